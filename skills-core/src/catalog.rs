@@ -1,0 +1,73 @@
+//! The block of names and descriptions that goes in a prompt.
+
+use crate::escape;
+
+/// The layout of a catalog.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// An `<available_skills>` element with one `<skill>` for each skill, as Strands writes it.
+    #[default]
+    Xml,
+    /// An `## Available Skills` heading, a line of guidance, then `- name: description` lines.
+    Markdown,
+    /// Bare `  - name: description` lines.
+    List,
+}
+
+/// What a catalog says about one skill.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry<'a> {
+    /// The skill's name.
+    pub name: &'a str,
+    /// The skill's description.
+    pub description: &'a str,
+    /// The path of its `SKILL.md`, for a skill on disk. Only XML shows it.
+    pub location: Option<&'a str>,
+}
+
+/// What opens a [`Format::Markdown`] catalog.
+pub const MARKDOWN_HEADING: &str = "## Available Skills\n\n\
+    When a task matches a description, load that skill with the `load_skill` tool.\n\n";
+
+/// Renders `entries` in the order given, or nothing if there are none.
+pub fn render<'a>(format: Format, entries: impl IntoIterator<Item = Entry<'a>>) -> String {
+    let (opening, closing) = match format {
+        Format::Xml => ("<available_skills>\n", "\n</available_skills>"),
+        Format::Markdown => (MARKDOWN_HEADING, ""),
+        Format::List => ("", ""),
+    };
+    let mut out = String::new();
+    for entry in entries {
+        out.push_str(if out.is_empty() { opening } else { "\n" });
+        entry.write(format, &mut out);
+    }
+    if !out.is_empty() {
+        out.push_str(closing);
+    }
+    out
+}
+
+impl Entry<'_> {
+    /// Appends this entry alone, without the block around it.
+    pub fn write(&self, format: Format, out: &mut String) {
+        if format == Format::Xml {
+            out.push_str("<skill>\n<name>");
+            out.push_str(&escape::xml(self.name));
+            out.push_str("</name>\n<description>");
+            out.push_str(&escape::xml(self.description));
+            out.push_str("</description>\n");
+            if let Some(location) = self.location {
+                out.push_str("<location>");
+                out.push_str(&escape::xml(location));
+                out.push_str("</location>\n");
+            }
+            out.push_str("</skill>");
+        } else {
+            out.push_str(if format == Format::List { "  - " } else { "- " });
+            out.push_str(&escape::one_line(self.name));
+            out.push_str(": ");
+            out.push_str(&escape::one_line(self.description));
+        }
+    }
+}

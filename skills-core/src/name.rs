@@ -1,0 +1,61 @@
+//! What makes a skill's name valid.
+
+use crate::spec::MAX_NAME;
+
+/// Says what the specification forbids in `name`, as the end of a sentence about it.
+pub fn fault(name: &str) -> Option<String> {
+    let name = normalize(name);
+    let length = name.chars().count();
+    if length == 0 {
+        Some("is empty".into())
+    } else if length > MAX_NAME {
+        Some(format!("has {length} characters, more than {MAX_NAME}"))
+    } else if let Some(c) = name.chars().find(|&c| c != '-' && !is_letter_or_digit(c)) {
+        Some(format!("contains {c:?}"))
+    } else if name.to_lowercase() != name {
+        Some("contains capitals".into())
+    } else if name.starts_with('-') || name.ends_with('-') {
+        Some("starts or ends with a hyphen".into())
+    } else if name.contains("--") {
+        Some("has two hyphens in a row".into())
+    } else {
+        None
+    }
+}
+
+/// The valid name nearest to `text`, if it holds a letter or a digit.
+pub fn slug(text: &str) -> Option<String> {
+    let mut spaced = String::new();
+    let mut after_lowercase = false;
+    for c in normalize(text).chars() {
+        if c.is_uppercase() && after_lowercase {
+            spaced.push('-');
+        }
+        after_lowercase = c.is_lowercase();
+        spaced.extend(c.to_lowercase());
+    }
+    let words = spaced.split(|c| !is_letter_or_digit(c));
+    let joined = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+    let cut: String = joined.chars().take(MAX_NAME).collect();
+    let slug = cut.trim_end_matches('-');
+    fault(slug).is_none().then(|| slug.to_owned())
+}
+
+/// The NFKC form in which names are compared. Without `parse` there are no Unicode tables, and
+/// only skills made in code need this.
+pub fn normalize(name: &str) -> std::borrow::Cow<'_, str> {
+    #[cfg(feature = "parse")]
+    if !name.is_ascii() {
+        return unicode_normalization::UnicodeNormalization::nfkc(name).collect();
+    }
+    name.into()
+}
+
+fn is_letter_or_digit(c: char) -> bool {
+    // Rust counts some combining marks as letters; the reference validator counts none.
+    #[cfg(feature = "parse")]
+    if !c.is_ascii() && unicode_normalization::char::is_combining_mark(c) {
+        return false;
+    }
+    c.is_alphanumeric()
+}
