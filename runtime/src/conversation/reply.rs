@@ -1,0 +1,137 @@
+//! What a tool call gives back.
+
+use std::fmt;
+
+use serde_json::Value;
+use skills_core::{escape, suggest};
+
+/// The most names that an error offers, and the most bytes that they may take.
+const MAX_SUGGESTIONS: usize = 10;
+const MAX_SUGGESTION_BYTES: usize = 500;
+
+/// The result of a tool call.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Output {
+    pub(super) text: String,
+    pub(super) data: Value,
+}
+
+impl Output {
+    /// What to send to the model.
+    #[must_use]
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The same as a JSON object, for the host. Fields may be added, but are never changed.
+    ///
+    /// | Tool | Fields |
+    /// |---|---|
+    /// | `load_skill` | `name`, `already_loaded`; unless that is true, also `description`, `origin`, `directory`, `allowed_tools`, `compatibility`, `resources`, `more_resources`, `content`, `next_offset` |
+    /// | `read_skill_resource` | `name`, `path`, `size`, `binary`; for text, also `content`, `offset`, `next_offset` |
+    /// | `list_skills` | `count`, `skills` (each `name`, `description`, `origin`), `next_offset` |
+    /// | `search_skills` | `skills` (the same, and `score`) |
+    #[must_use]
+    pub fn data(&self) -> &Value {
+        &self.data
+    }
+}
+
+/// Why a tool call failed. It displays as a `snake_case` word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// No such skill or resource is offered.
+    NotFound,
+    /// No skill is offered at all.
+    SkillUnavailable,
+    /// An argument is missing or of the wrong type.
+    InvalidArguments,
+    /// The tool is not one of the skill tools.
+    UnknownTool,
+    /// A resource is listed, but cannot be read.
+    Unreadable,
+    /// A user called for a skill that has `user-invocable: false`.
+    NotUserInvocable,
+}
+
+impl fmt::Display for ErrorKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::NotFound => "not_found",
+            Self::SkillUnavailable => "skill_unavailable",
+            Self::InvalidArguments => "invalid_arguments",
+            Self::UnknownTool => "unknown_tool",
+            Self::Unreadable => "unreadable",
+            Self::NotUserInvocable => "not_user_invocable",
+        })
+    }
+}
+
+/// A failed tool call. It displays as a message written for the model.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ToolError {
+    kind: ErrorKind,
+    message: String,
+}
+
+impl ToolError {
+    pub(super) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    /// `statement`, and then the `candidates` that are nearest to what was asked for.
+    pub(super) fn not_found<'a>(
+        statement: &str,
+        asked: &str,
+        candidates: impl Iterator<Item = &'a str> + Clone,
+    ) -> Self {
+        let mut room = MAX_SUGGESTION_BYTES;
+        let nearest = suggest::nearest(asked, candidates.clone(), MAX_SUGGESTIONS);
+        let fitting = nearest
+            .into_iter()
+            .map(escape::terminal_line)
+            .take_while(|name| room.checked_sub(name.len() + 2).map(|left| room = left).is_some());
+        let shown: Vec<_> = fitting.collect();
+        let message = match candidates.count() - shown.len() {
+            _ if shown.is_empty() => statement.into(),
+            0 => format!("{statement} Available: {}.", shown.join(", ")),
+            more => format!(
+                "{statement} The nearest are: {}, and there are {more} more.",
+                shown.join(", ")
+            ),
+        };
+        Self::new(ErrorKind::NotFound, message)
+    }
+
+    /// What went wrong.
+    #[must_use]
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Whether a corrected call can succeed.
+    #[must_use]
+    pub fn is_retryable(&self) -> bool {
+        matches!(
+            self.kind,
+            ErrorKind::NotFound | ErrorKind::InvalidArguments | ErrorKind::UnknownTool
+        )
+    }
+}
+
+impl fmt::Display for ToolError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for ToolError {}
+
+/// A name or a path inside a sentence: quoted, on one line, and short.
+pub(super) fn quoted(text: &str) -> String {
+    const MAX_BYTES: usize = 200;
+    let line = escape::terminal_line(&escape::shorten(text, MAX_BYTES)).into_owned();
+    let end = line.floor_char_boundary(MAX_BYTES);
+    format!("\"{}{}\"", &line[..end], if end < line.len() { "…" } else { "" })
+}

@@ -1,0 +1,205 @@
+//! Installs skills for the user's own agents, from a command-line tool that ships them.
+//!
+//! ```
+//! use skills_runtime::install::{Installer, Outcome, Status};
+//! use skills_runtime::{Client, Skills, include_skills};
+//!
+//! static SKILLS: Skills = include_skills!("skills");
+//!
+//! # let scratch = tempfile::tempdir()?;
+//! # let project = scratch.path();
+//! let installer = Installer::new("my-tool", Client::Claude.project_dir(project));
+//! for skill in &SKILLS {
+//!     assert_eq!(installer.install(skill)?, Outcome::Installed);
+//!     assert_eq!(installer.status(skill)?, Status::Current);
+//! }
+//! for name in installer.installed()? {
+//!     assert_eq!(installer.uninstall(&name)?, Outcome::Removed);
+//! }
+//! # Ok::<(), std::io::Error>(())
+//! ```
+//!
+//! Files are byte for byte those of the source. What was installed, and by which tool, is recorded
+//! in `.skills-install/NAME.json` beside the skills. Files that the user adds to a skill are kept.
+
+mod record;
+mod status;
+mod survey;
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::Skill;
+use crate::files::{self, Entry};
+use record::{Digests, Records};
+pub use status::{Conflict, Outcome, Status};
+
+/// Installs one tool's skills in one skills directory.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Installer {
+    owner: String,
+    dir: PathBuf,
+    force: bool,
+}
+
+impl Installer {
+    /// An installer for the tool called `owner`, working in the skills directory `dir`: one from
+    /// [`Client`](crate::Client), or any other. Keep `owner` the same across releases.
+    pub fn new(owner: impl Into<String>, dir: impl Into<PathBuf>) -> Self {
+        Self { owner: owner.into(), dir: dir.into(), force: false }
+    }
+
+    /// Overwrites and removes the user's edits, and skills of the same name from elsewhere.
+    pub fn force(self) -> Self {
+        Self { force: true, ..self }
+    }
+
+    /// The skills directory.
+    #[must_use]
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// The names of the skills that this tool has installed here, in any version, sorted.
+    ///
+    /// # Errors
+    ///
+    /// If the records cannot be read.
+    pub fn installed(&self) -> io::Result<Vec<String>> {
+        self.records().names()
+    }
+
+    /// Compares what is installed with `skill`. It writes nothing.
+    ///
+    /// # Errors
+    ///
+    /// If a file or the record cannot be read, or the skill's name cannot be a folder's.
+    pub fn status(&self, skill: &Skill) -> io::Result<Status> {
+        let entries = files::entries(skill)?;
+        survey::status(&self.folder(skill.name())?, self.recorded(skill.name())?.as_ref(), &entries)
+    }
+
+    /// Installs or updates `skill`. If it is interrupted, running it again finishes the work.
+    ///
+    /// # Errors
+    ///
+    /// As for [`status`](Self::status), and if a file cannot be written.
+    pub fn install(&self, skill: &Skill) -> io::Result<Outcome> {
+        let (name, entries) = (skill.name(), files::entries(skill)?);
+        let folder = self.folder(name)?;
+        let records = self.records();
+        let _lock = records.lock()?;
+        let recorded = self.recorded(name)?;
+        let outcome = match survey::status(&folder, recorded.as_ref(), &entries)? {
+            Status::Conflict(conflict) if !self.force => return Ok(Outcome::Refused(conflict)),
+            Status::Current => Outcome::Unchanged,
+            Status::Outdated | Status::Conflict(Conflict::Edited(_)) => {
+                update(&folder, &recorded.clone().unwrap_or_default(), &entries)?;
+                Outcome::Updated
+            }
+            status => {
+                files::remove_all(&folder)?;
+                // Recorded first: a folder without a record would be taken for someone else's.
+                records.write(name, &record::digests(&entries))?;
+                files::write_folder(records.dir(), &folder, &entries)?;
+                return Ok(if status == Status::NotInstalled {
+                    Outcome::Installed
+                } else {
+                    Outcome::Updated
+                });
+            }
+        };
+        let digests = record::digests(&entries);
+        if recorded.as_ref() != Some(&digests) {
+            records.write(name, &digests)?;
+        }
+        Ok(outcome)
+    }
+
+    /// Removes the skill called `name`, which the program need not still have.
+    ///
+    /// # Errors
+    ///
+    /// As for [`status`](Self::status), and if a file cannot be removed.
+    pub fn uninstall(&self, name: &str) -> io::Result<Outcome> {
+        let folder = self.folder(name)?;
+        let is_absent = files::inspect(&folder)?.is_none();
+        if self.recorded(name)?.is_none() && (is_absent || !self.force) {
+            return Ok(if is_absent {
+                Outcome::Unchanged
+            } else {
+                Outcome::Refused(Conflict::Foreign)
+            });
+        }
+        let records = self.records();
+        let _lock = records.lock()?;
+        if self.force {
+            files::remove_all(&folder)?;
+        } else if !is_absent {
+            let recorded = self.recorded(name)?.unwrap_or_default();
+            if let Some(conflict) = survey::removal_conflict(&folder, &recorded)? {
+                return Ok(Outcome::Refused(conflict));
+            }
+            remove_files(&folder, recorded.keys())?;
+            remove_empty(&folder);
+        }
+        records.remove(name)?;
+        Ok(if files::inspect(&folder)?.is_some() {
+            Outcome::RemovedExceptAdditions
+        } else {
+            Outcome::Removed
+        })
+    }
+
+    fn records(&self) -> Records<'_> {
+        Records::new(&self.dir, &self.owner)
+    }
+
+    /// With force, a record that cannot be read is as good as none.
+    fn recorded(&self, name: &str) -> io::Result<Option<Digests>> {
+        self.records().read(name).or_else(|error| if self.force { Ok(None) } else { Err(error) })
+    }
+
+    fn folder(&self, name: &str) -> io::Result<PathBuf> {
+        if name.contains('/') || name.starts_with('.') || !files::is_plain_path(name) {
+            return Err(io::Error::new(
+                io::ErrorKind::InvalidInput,
+                format!("the name {name:?} cannot be a folder's"),
+            ));
+        }
+        Ok(self.dir.join(name))
+    }
+}
+
+fn update(folder: &Path, recorded: &Digests, entries: &[Entry]) -> io::Result<()> {
+    let wanted: std::collections::BTreeSet<_> = entries.iter().map(|entry| entry.path).collect();
+    remove_files(folder, recorded.keys().filter(|path| !wanted.contains(path.as_str())))?;
+    entries
+        .iter()
+        .filter(|entry| !files::is_intact(folder, entry))
+        .try_for_each(|entry| files::write(folder, entry))
+}
+
+/// Removes those of `paths` that are plain files, and the subfolders that this empties.
+fn remove_files<'a>(folder: &Path, paths: impl Iterator<Item = &'a String>) -> io::Result<()> {
+    for path in paths {
+        if let files::Occupant::File(_) = files::occupant(folder, path)? {
+            files::remove_file(&files::join(folder, path))?;
+            path.rmatch_indices('/')
+                .for_each(|(slash, _)| remove_empty(&files::join(folder, &path[..slash])));
+        }
+    }
+    Ok(())
+}
+
+/// Removes `dir` if it holds nothing, or only the bytecode that running a script left there.
+fn remove_empty(dir: &Path) {
+    let is_leftover = |entry: io::Result<fs::DirEntry>| {
+        entry.is_ok_and(|entry| entry.file_name() == "__pycache__")
+    };
+    if fs::read_dir(dir).is_ok_and(|mut entries| entries.all(is_leftover)) {
+        let _ = files::remove_all(&dir.join("__pycache__"));
+        let _ = fs::remove_dir(dir);
+    }
+}

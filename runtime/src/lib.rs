@@ -1,0 +1,103 @@
+//! Embed [Agent Skills](https://agentskills.io) in a binary, and serve them to any agent loop.
+//! If it compiles, the skills are valid, whole, and in the binary.
+//!
+//! ```
+//! use serde_json::json;
+//! use skills_runtime::{Provider, Registry, Skills, include_skills};
+//!
+//! static SKILLS: Skills = include_skills!("skills");
+//!
+//! let registry = Registry::from(&SKILLS);
+//! let mut conversation = registry.conversation();
+//!
+//! // Send these with each request to the model.
+//! let system_prompt = conversation.system_prompt();
+//! let tools = conversation.tools_json(Provider::Anthropic);
+//! assert!(system_prompt.contains("<name>code-review</name>"));
+//! assert_eq!(tools[0]["name"], "load_skill");
+//!
+//! // Answer each tool call that comes back.
+//! let reply = match conversation.call("load_skill", &json!({"name": "code-review"})) {
+//!     Ok(output) => output.text().to_owned(),
+//!     Err(error) => error.to_string(),
+//! };
+//! assert!(reply.starts_with(r#"<skill name="code-review">"#));
+//! ```
+//!
+//! # Features
+//!
+//! With none of them, a binary holds no YAML, Markdown, async or network code.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `extract` | `Skill::extract`, so that scripts can run, and the `cache` and `install` modules |
+//! | `parse` | `Skill::parse`, for the text of a `SKILL.md` |
+//! | `fs` | Both of those, and `Registry::load`, for skills on disk |
+//! | `compress` | The `compress = true` setting |
+//! | `include_dir` | `Registry::add_include_dir` |
+
+#[cfg(feature = "extract")]
+pub mod cache;
+#[cfg(feature = "extract")]
+pub mod install;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+mod conversation;
+mod embedded;
+#[cfg(feature = "extract")]
+mod files;
+#[cfg(feature = "parse")]
+mod findings;
+mod macros;
+#[cfg(feature = "extract")]
+mod places;
+mod registry;
+mod skill;
+mod tokens;
+
+pub use conversation::{
+    Conversation, Disclosure, ErrorKind, InvalidDisclosure, InvalidToolName, Layout, Output,
+    Provider, StateError, Tool, ToolDefinition, ToolError, ToolNames,
+};
+pub use embedded::{Skills, UnknownSkill};
+#[cfg(feature = "parse")]
+pub use findings::{Finding, LoadError, LoadReport, Strictness};
+#[cfg(feature = "extract")]
+pub use places::{Client, project_root};
+pub use registry::{Registry, SearchHit, Shadowed};
+#[cfg(feature = "fs")]
+pub use registry::{Source, Trust};
+pub use skill::{InvalidSkill, Origin, Resource, Skill, SkillBuilder};
+pub use skills_core::catalog::Format;
+#[cfg(feature = "parse")]
+pub use skills_core::diagnostic::Severity;
+pub use skills_core::packed::{Value, ValueKind};
+pub use skills_core::spec::Irregularity;
+pub use tokens::{TokenEstimate, estimate_tokens};
+
+/// Embeds skills as [`include_skills!`] does, and gives each a name that the compiler checks.
+///
+/// Put it on an empty enum. The path is optional, as it is for `include_skills!`.
+///
+/// ```
+/// #[skills_runtime::skills("skills")]
+/// enum Builtin {}
+///
+/// assert_eq!(Builtin::CodeReview.skill().name(), "code-review");
+/// assert_eq!(Builtin::CodeReview.to_string(), "code-review");
+/// assert_eq!("code-review".parse(), Ok(Builtin::CodeReview));
+/// assert_eq!(Builtin::ALL.len(), Builtin::SKILLS.len());
+/// ```
+///
+/// A variant is the skill's name in UpperCamelCase, documented with its description. Where that is
+/// no identifier, or is `ALL` or `SKILLS`, it gets the prefix `Skill`: `Skill3dModel`, `SkillSelf`.
+/// Two names that give one variant are an error, so a new skill never renames an old variant.
+///
+/// The enum derives `Clone`, `Copy`, `Debug`, `Eq`, `Ord` and `Hash`, and implements `Display` and
+/// `FromStr`. Write further derives below the attribute. If the dependency is renamed, write
+/// `#[skills("skills", crate = new_name)]`.
+///
+pub use skills_macros::skills;

@@ -1,0 +1,59 @@
+//! The declarative halves of the macros. They pass on `$crate`, which survives a renamed
+//! dependency, and the build profile, which a procedural macro cannot see.
+
+/// Checks a directory of skills at compile time, and embeds it as [`Skills`](crate::Skills).
+///
+/// The path is relative to the package's `Cargo.toml`. It names a parent folder, with or without
+/// category folders in it, or one skill's folder. Without a path, the `dirs` setting is used, which
+/// is `["skills"]` by default.
+///
+/// ```
+/// use skills_runtime::{Format, Skills, include_skills};
+///
+/// static SKILLS: Skills = include_skills!("skills");
+/// const CATALOG: &str = SKILLS.catalog(Format::Xml);
+///
+/// assert!(CATALOG.starts_with("<available_skills>"));
+/// assert!(SKILLS.get("code-review").is_some());
+/// ```
+///
+/// # Errors
+///
+/// Each finding of a rule at `deny` is a compile error, and each at `warn` is a warning that
+/// `-D warnings` does not make fatal. Set levels in `[package.metadata.skills.lints]`.
+///
+/// # Limits
+///
+/// - Cargo notices an added file only if a build script watches the directory. `cargo skills init`
+///   writes one.
+/// - Changing only a file's mode rebuilds nothing.
+/// - Warnings are raised through the `deprecated` lint, so `#![forbid(deprecated)]` makes them errors.
+#[macro_export]
+macro_rules! include_skills {
+    ($($path:tt)*) => {{
+        #[cfg(debug_assertions)]
+        static EMBEDDED: $crate::Skills = $crate::__private::embed!([$crate] debug [$($path)*]);
+        #[cfg(not(debug_assertions))]
+        static EMBEDDED: $crate::Skills = $crate::__private::embed!([$crate] release [$($path)*]);
+        EMBEDDED
+    }};
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __embed_enum {
+    ($($input:tt)*) => {
+        #[cfg(debug_assertions)]
+        $crate::__private::embed_enum! { [$crate] debug $($input)* }
+        #[cfg(not(debug_assertions))]
+        $crate::__private::embed_enum! { [$crate] release $($input)* }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __track {
+    ($bytes:expr) => {
+        const _: &[u8] = $bytes;
+    };
+}

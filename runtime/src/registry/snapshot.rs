@@ -1,0 +1,155 @@
+//! A registry at one moment. Each tool call works on one, so a reload never shows half done.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::OnceLock;
+
+use skills_core::{catalog, escape, search};
+
+use crate::{Format, Skill, Skills};
+
+pub(crate) struct Snapshot {
+    /// Sorted by name.
+    skills: Vec<Skill>,
+    shadowed: Vec<Shadowed>,
+    /// The embedded set that `skills` is exactly, if there is one.
+    precomputed: Option<Skills>,
+    /// With the positions in `skills` of its documents.
+    index: OnceLock<(search::Index, Vec<usize>)>,
+}
+
+impl Snapshot {
+    pub(super) fn new<'a>(
+        weakest_first: impl Iterator<Item = &'a Skill>,
+        disabled: &BTreeSet<String>,
+        only_set: Option<Skills>,
+    ) -> Self {
+        let mut all: Vec<_> = weakest_first.collect();
+        let is_unmixed = |set: &Skills| {
+            set.len() == all.len() && disabled.iter().all(|name| set.get(name).is_none())
+        };
+        let precomputed = only_set.filter(is_unmixed);
+        all.retain(|skill| !disabled.contains(skill.name()));
+        // Stable, so that the strongest of each name stays last.
+        all.sort_by(|a, b| a.name().cmp(b.name()));
+        let (mut skills, mut shadowed) = (Vec::with_capacity(all.len()), Vec::new());
+        for rivals in all.chunk_by(|a, b| a.name() == b.name()) {
+            let Some((&winner, losers)) = rivals.split_last() else { continue };
+            shadowed.extend(
+                losers
+                    .iter()
+                    .map(|&hidden| Shadowed { winner: winner.clone(), hidden: hidden.clone() }),
+            );
+            skills.push(winner.clone());
+        }
+        Self { skills, shadowed, precomputed, index: OnceLock::new() }
+    }
+
+    pub fn skills(&self) -> &[Skill] {
+        &self.skills
+    }
+
+    /// The skills that a model may load.
+    pub fn offered(&self) -> impl Iterator<Item = &Skill> + Clone {
+        self.skills.iter().filter(|skill| skill.is_model_invocable())
+    }
+
+    pub fn offers_any(&self) -> bool {
+        self.offered().next().is_some()
+    }
+
+    pub fn shadowed(&self) -> &[Shadowed] {
+        &self.shadowed
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Skill> {
+        self.skills.get(self.skills.binary_search_by(|skill| skill.name().cmp(name)).ok()?)
+    }
+
+    pub fn catalog(&self, format: Format) -> Cow<'static, str> {
+        match self.precomputed {
+            Some(skills) => skills.catalog(format).into(),
+            None => catalog::render(format, self.offered().map(Skill::catalog_entry)).into(),
+        }
+    }
+
+    pub fn search(&self, query: &str, limit: usize) -> Vec<SearchHit> {
+        let (index, positions) = self.index.get_or_init(|| {
+            let documents = self.offered().map(|skill| {
+                let when = skill.text_field("when_to_use").unwrap_or_default();
+                (skill.name(), format!("{}\n{when}", skill.description()))
+            });
+            let positions =
+                (0..self.skills.len()).filter(|&at| self.skills[at].is_model_invocable());
+            (search::Index::new(documents), positions.collect())
+        });
+        let ranked = index.search(query, limit).into_iter();
+        let mut hits: Vec<_> = ranked
+            .map(|(id, score)| SearchHit { skill: self.skills[positions[id]].clone(), score })
+            .collect();
+        // A skill is always found by its own name, even one made of common words.
+        if let Some(named) = self.get(query.trim()).filter(|skill| skill.is_model_invocable()) {
+            let score = hits.first().map_or(1.0, SearchHit::score);
+            hits.retain(|hit| hit.skill.name() != named.name());
+            hits.insert(0, SearchHit { skill: named.clone(), score });
+            hits.truncate(limit);
+        }
+        hits
+    }
+}
+
+/// A skill that matches a search.
+#[derive(Clone, Debug)]
+pub struct SearchHit {
+    skill: Skill,
+    score: f32,
+}
+
+impl SearchHit {
+    /// The skill.
+    #[must_use]
+    pub fn skill(&self) -> &Skill {
+        &self.skill
+    }
+
+    /// How well it matches. Scores compare only within one search.
+    #[must_use]
+    pub fn score(&self) -> f32 {
+        self.score
+    }
+}
+
+/// A skill that is hidden by another of the same name. It displays as a line for the user.
+#[derive(Clone, Debug)]
+pub struct Shadowed {
+    winner: Skill,
+    hidden: Skill,
+}
+
+impl Shadowed {
+    /// The skill in force.
+    #[must_use]
+    pub fn winner(&self) -> &Skill {
+        &self.winner
+    }
+
+    /// The skill that it hides.
+    #[must_use]
+    pub fn hidden(&self) -> &Skill {
+        &self.hidden
+    }
+}
+
+impl fmt::Display for Shadowed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let describe = |skill: &Skill| match skill.location() {
+            Some(path) => format!("{}, {}", skill.origin(), path.display()),
+            None => skill.origin().to_string(),
+        };
+        let (winner, hidden) = (describe(&self.winner), describe(&self.hidden));
+        let line =
+            format!("the skill `{}` ({winner}) shadows another ({hidden})", self.winner.name());
+        f.write_str(&escape::terminal_line(&line))
+    }
+}

@@ -1,0 +1,57 @@
+//! Reads a file from disk only where it was when its skill was checked.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use skills_core::settings::Limits;
+
+/// Reads the regular file at `path`, a path that had no link in it and `checked_size` bytes.
+pub(super) fn read(path: &Path, checked_size: u64) -> io::Result<Vec<u8>> {
+    // Before opening too, because opening a pipe would wait for a writer.
+    if fs::canonicalize(path)? != path || !fs::metadata(path)?.is_file() {
+        return Err(replaced());
+    }
+    let file = File::open(path)?;
+    if !is_still_at(&file, path)? {
+        return Err(replaced());
+    }
+    let limit = Limits::default().file.bytes.max(checked_size);
+    let mut contents = Vec::new();
+    if file.take(limit + 1).read_to_end(&mut contents)? as u64 > limit {
+        return Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            "the file has grown past the size limit",
+        ));
+    }
+    Ok(contents)
+}
+
+fn replaced() -> io::Error {
+    io::Error::new(
+        io::ErrorKind::PermissionDenied,
+        "the file was replaced by a link or a special file after it was checked",
+    )
+}
+
+/// Catches a link that was swapped in between the check and the opening.
+fn is_still_at(file: &File, path: &Path) -> io::Result<bool> {
+    // Linux says where an open file is, which no later swap can change.
+    #[cfg(target_os = "linux")]
+    if let Ok(opened) =
+        fs::read_link(format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file)))
+    {
+        // An editor that saves by renaming may have just unlinked it.
+        let suffix =
+            opened.as_os_str().as_encoded_bytes().strip_prefix(path.as_os_str().as_encoded_bytes());
+        return Ok(matches!(suffix, Some(b"" | b" (deleted)")));
+    }
+    let (opened, named) = (file.metadata()?, fs::symlink_metadata(path)?);
+    #[cfg(unix)]
+    let identity = |of: &fs::Metadata| {
+        (std::os::unix::fs::MetadataExt::dev(of), std::os::unix::fs::MetadataExt::ino(of))
+    };
+    #[cfg(not(unix))]
+    let identity = |of: &fs::Metadata| (of.len(), of.created().ok());
+    Ok(named.is_file() && identity(&opened) == identity(&named) && fs::canonicalize(path)? == path)
+}

@@ -1,0 +1,126 @@
+//! The files of a skill.
+
+use std::borrow::Cow;
+use std::{fmt, io};
+
+use super::{Repr, Skill};
+use crate::__private::File;
+
+/// A file that belongs to a skill, other than its own `SKILL.md`.
+#[derive(Clone, Copy)]
+pub struct Resource<'a>(Stored<'a>);
+
+#[derive(Clone, Copy)]
+enum Stored<'a> {
+    Embedded(&'static File),
+    Owned(&'a OwnedFile),
+}
+
+pub(super) struct OwnedFile {
+    pub path: String,
+    pub size: u64,
+    pub executable: bool,
+    pub contents: Contents,
+}
+
+pub(super) enum Contents {
+    Memory(Cow<'static, [u8]>),
+    /// Where the file really was when it was checked.
+    #[cfg(feature = "fs")]
+    Disk(std::path::PathBuf),
+}
+
+impl<'a> Resource<'a> {
+    /// The path inside the skill's folder, with `/` on every system.
+    #[must_use]
+    pub fn path(&self) -> &'a str {
+        match self.0 {
+            Stored::Embedded(file) => file.path,
+            Stored::Owned(file) => &file.path,
+        }
+    }
+
+    /// The length in bytes, as it was when the skill was read.
+    #[must_use]
+    pub fn size(&self) -> u64 {
+        match self.0 {
+            Stored::Embedded(file) => file.unpacked_size.max(file.stored.len()) as u64,
+            Stored::Owned(file) => file.size,
+        }
+    }
+
+    /// Whether the source file had an execute bit, or starts with a shebang.
+    #[must_use]
+    pub fn is_executable(&self) -> bool {
+        match self.0 {
+            Stored::Embedded(file) => file.executable,
+            Stored::Owned(file) => file.executable,
+        }
+    }
+
+    /// The file's exact bytes. They are borrowed unless they are compressed or on disk.
+    ///
+    /// # Errors
+    ///
+    /// For a skill on disk, if the file cannot be read, or its path now leads somewhere else.
+    pub fn read(&self) -> io::Result<Cow<'a, [u8]>> {
+        match self.0 {
+            #[cfg(feature = "compress")]
+            Stored::Embedded(file) if file.unpacked_size > 0 => {
+                miniz_oxide::inflate::decompress_to_vec_with_limit(file.stored, file.unpacked_size)
+                    .map(Cow::Owned)
+                    .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error.to_string()))
+            }
+            Stored::Embedded(file) => Ok(Cow::Borrowed(file.stored)),
+            Stored::Owned(file) => match &file.contents {
+                Contents::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
+                #[cfg(feature = "fs")]
+                Contents::Disk(path) => super::confined::read(path, file.size).map(Cow::Owned),
+            },
+        }
+    }
+}
+
+impl fmt::Debug for Resource<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Resource")
+            .field("path", &self.path())
+            .field("size", &self.size())
+            .finish_non_exhaustive()
+    }
+}
+
+impl Skill {
+    /// Every file but the skill's own `SKILL.md`, sorted by path.
+    pub fn resources(&self) -> impl ExactSizeIterator<Item = Resource<'_>> + Clone {
+        let count = match &self.0 {
+            Repr::Embedded(record) => record.files.len(),
+            Repr::Shared(owned) => owned.files.len(),
+        };
+        (0..count).map(|index| self.resource_at(index))
+    }
+
+    /// The resource whose [path](Resource::path) is exactly `path`.
+    #[must_use]
+    pub fn resource(&self, path: &str) -> Option<Resource<'_>> {
+        let found = match &self.0 {
+            Repr::Embedded(record) => record.files.binary_search_by(|file| file.path.cmp(path)),
+            Repr::Shared(owned) => {
+                owned.files.binary_search_by(|file| file.path.as_str().cmp(path))
+            }
+        };
+        found.ok().map(|index| self.resource_at(index))
+    }
+
+    fn resource_at(&self, index: usize) -> Resource<'_> {
+        Resource(match &self.0 {
+            Repr::Embedded(record) => Stored::Embedded(&record.files[index]),
+            Repr::Shared(owned) => Stored::Owned(&owned.files[index]),
+        })
+    }
+}
+
+/// `bytes` as text, unless they are binary.
+pub(crate) fn as_text(bytes: &[u8]) -> Option<&str> {
+    str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'))
+}

@@ -1,0 +1,116 @@
+//! Writes checked skills as static data.
+//!
+//! The data is written as text and lexed once by rustc. Building it token by token in this
+//! unoptimized crate is several times slower.
+
+use std::fmt::Write;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use skills_core::catalog::{self, Entry, Format};
+use skills_core::escape::rust_string;
+use skills_core::skill::Skill;
+
+use crate::blobs::{self, Stored, path_literal};
+use crate::findings;
+use crate::input::Request;
+use crate::load::{Checked, load};
+
+pub(crate) fn expand(request: Request) -> TokenStream {
+    let mut checked = load(&request);
+    let warnings = findings::warnings(&checked.warnings, request.span());
+    match expression(&request, &mut checked) {
+        Some(skills) => quote!({ #warnings #skills }),
+        None => {
+            let (errors, stand_in) = findings::errors(&checked.errors, request.span());
+            quote!({ #warnings #errors #stand_in })
+        }
+    }
+}
+
+/// An expression of type `Skills`, unless there are errors. Any new one is added to `checked`.
+pub(crate) fn expression(request: &Request, checked: &mut Checked) -> Option<TokenStream> {
+    if !checked.errors.is_empty() {
+        return None;
+    }
+    let block = block(checked, request.is_release).and_then(|text| {
+        let tokens = text.parse::<proc_macro::TokenStream>();
+        tokens.map_err(|error| format!("cannot generate code for these skills: {error}"))
+    });
+    let block = TokenStream::from(block.map_err(|error| checked.errors.push(error)).ok()?);
+    let runtime = &request.runtime;
+    Some(quote!({
+        #[allow(unused_imports)]
+        use #runtime::__private::{self as p, File, Record, bytes, text, track};
+        #block
+    }))
+}
+
+fn block(Checked { skills, options, .. }: &Checked, is_release: bool) -> Result<String, String> {
+    let blobs = blobs::store(skills, options.settings.compress && is_release)?;
+    let mut out = blobs.items;
+    let count = skills.len();
+    // A changed setting must rebuild too.
+    let _ = write!(out, "track!(bytes!(\"{}\"));", path_literal(&options.settings.manifest)?);
+    let _ = write!(out, "static RECORDS:[Record;{count}]=[");
+    let mut stored = &blobs.stored[..];
+    for skill in skills {
+        let (own, rest) = stored.split_at(skill.files.len());
+        write_record(skill, own, &mut out)?;
+        stored = rest;
+    }
+    let _ =
+        write!(out, "];static SKILLS:[p::Skill;{count}]=p::handles(&RECORDS);p::skills(&SKILLS,[");
+    for format in [Format::Xml, Format::Markdown, Format::List] {
+        let listed = skills.iter().filter(|skill| skill.model_invocable);
+        let entries = listed.map(|skill| Entry {
+            name: &skill.name,
+            description: &skill.description,
+            location: None,
+        });
+        let _ = write!(out, "{},", proc_macro::Literal::string(&catalog::render(format, entries)));
+    }
+    Ok(out + "])")
+}
+
+fn write_record(skill: &Skill, stored: &[Stored], out: &mut String) -> Result<(), String> {
+    let path = path_literal(&skill.place.skill_md)?;
+    let content = &skill.text.content;
+    let is_plain =
+        |saved: &Vec<u8>| saved.strip_prefix("\u{feff}".as_bytes()) == Some(content.as_bytes());
+    let (text, original) = match skill.text.original.as_ref().is_none_or(is_plain) {
+        true => (format!("text!(\"{path}\")"), "p::None".into()),
+        false => (
+            proc_macro::Literal::string(content).to_string(),
+            format!("p::Some(bytes!(\"{path}\"))"),
+        ),
+    };
+    let irregularity = match skill.irregularity {
+        Some(irregularity) => format!("p::Some(p::Irregularity::{irregularity:?})"),
+        None => "p::None".into(),
+    };
+    let _ = write!(
+        out,
+        "Record{{name:\"{}\",description:\"{}\",frontmatter:\"{}\",allowed_tools:\"{}\",text:{text},\
+         original:{original},body_start:{},model_invocable:{},user_invocable:{},\
+         irregularity:{irregularity},files:&[",
+        rust_string(&skill.name),
+        rust_string(&skill.description),
+        rust_string(&skill.frontmatter),
+        rust_string(&skill.allowed_tools),
+        skill.body_start,
+        skill.model_invocable,
+        skill.user_invocable,
+    );
+    for (file, Stored { expression, is_compressed }) in skill.files.iter().zip(stored) {
+        let unpacked_size = if *is_compressed { file.size } else { 0 };
+        let _ = write!(
+            out,
+            "File{{path:\"{}\",stored:{expression},unpacked_size:{unpacked_size},executable:{}}},",
+            rust_string(&file.path),
+            file.executable,
+        );
+    }
+    out.push_str("]},");
+    Ok(())
+}
