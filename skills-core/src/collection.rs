@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::catalog::{self, Entry, Format};
-use crate::diagnostic::{Diagnostic, Position, Severity};
-use crate::report::{self, Options, Report};
+use crate::diagnostic::{Diagnostic, Position, sort};
+use crate::report::{Options, Report};
 use crate::skill::Skill;
 use crate::{name, rules, tokens};
 
@@ -82,12 +82,7 @@ impl<T> Collection<T> {
         let mut report = Report::new(options, None);
         rules::check_budget(tokens::estimate(&catalog::render(Format::Xml, entries)), &mut report);
         diagnostics.extend(report.finish());
-        report::sort(&mut diagnostics);
+        sort(&mut diagnostics);
         Self { skills: read.into_iter().map(|read| read.1).collect(), duplicates, found, diagnostics }
-    }
-
-    /// Whether any finding is an error.
-    pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(|found| found.severity == Severity::Error)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Severity, sort};
 use crate::rules::Rule;
 use crate::settings::{Level, Settings};
 
@@ -74,8 +74,4 @@ impl<'a> Report<'a> {
         sort(&mut self.diagnostics);
         self.diagnostics
     }
-}
-
-pub(crate) fn sort(diagnostics: &mut [Diagnostic]) {
-    diagnostics.sort_by(|a, b| (&a.path, a.line_and_column()).cmp(&(&b.path, b.line_and_column())));
 }

@@ -26,8 +26,8 @@ rule! {
     /// `cargo package` would drop an embedded file. Only `cargo skills check` looks for this.
     ///
     /// The published crate would build with part of a skill missing. Cargo drops ignored files,
-    /// those outside `include` or the package, and any folder that holds a `Cargo.toml`. Packages
-    /// with `publish = false` are not checked.
+    /// those outside `include` or the package, and any folder that holds a `Cargo.toml`. Allow
+    /// this rule in a package that is never published.
     NOT_PACKAGED = "not-packaged", Warn
 }
 

@@ -1,0 +1,79 @@
+//! The command line. Each command's own arguments are beside its code.
+
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+
+use crate::commands::{check, explain, init, list, new, prompt, search, show};
+
+/// Scaffold, check and inspect Agent Skills
+#[derive(Parser)]
+#[command(name = "cargo-skills", bin_name = "cargo skills", version)]
+#[command(after_help = "Exit status: 0 no errors, 1 errors found, 2 could not run.")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// When to use colour. `auto` respects NO_COLOR and pipes
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: Color,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Prepare a package: the skills folder, the dependency and the build script
+    Init(init::Arguments),
+    /// Create a skill
+    New(new::Arguments),
+    /// Find what is wrong with skills, and mend it
+    Check(check::Arguments),
+    /// List skills, with what each costs in estimated tokens
+    List(list::Arguments),
+    /// Print what `load_skill` gives the model
+    Show(show::Arguments),
+    /// Print the catalog, the system prompt or the tool definitions
+    Prompt(prompt::Arguments),
+    /// Show which skills a request would reach
+    Search(search::Arguments),
+    /// Explain a rule, or list them all
+    Explain(explain::Arguments),
+    /// Print a completion script for `cargo-skills`
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Color {
+    Auto,
+    Always,
+    Never,
+}
+
+impl Color {
+    pub fn apply(self) {
+        match self {
+            Self::Auto => anstream::ColorChoice::Auto,
+            Self::Always => anstream::ColorChoice::Always,
+            Self::Never => anstream::ColorChoice::Never,
+        }
+        .write_global();
+    }
+}
+
+/// The output of a command that has only these two.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum TextOrJson {
+    Text,
+    Json,
+}
+
+/// The arguments, and the subcommand's own matches, which keep the order of its flags.
+pub fn parse() -> (Cli, ArgMatches) {
+    // Cargo passes the subcommand's name on. Run directly, the program may not be given it.
+    let mut words: Vec<_> = std::env::args_os().collect();
+    if words.get(1).is_some_and(|word| word == "skills") {
+        words.remove(1);
+    }
+    let mut matches = Cli::command().get_matches_from(words);
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    (cli, matches.remove_subcommand().unwrap_or_default().1)
+}

@@ -1,0 +1,42 @@
+//! `cargo skills explain`
+
+use anyhow::{Result, anyhow};
+use clap::Args;
+use skills_core::rules::{self, Rule};
+use skills_core::settings::Profile;
+
+use super::Verdict;
+use crate::output::Output;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The rule, such as invalid-yaml [default: list them all]
+    rule: Option<String>,
+    /// Explain every rule, as docs/rules.md does
+    #[arg(long, conflicts_with = "rule")]
+    all: bool,
+}
+
+pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
+    if let Some(id) = &arguments.rule {
+        out.lines(&section(rules::find(id).map_err(|message| anyhow!(message))?));
+    } else if arguments.all {
+        out.lines("# Rules\n\nThis page is the output of `cargo skills explain --all`. [Settings](cli.md#settings) says how to\nchange a level.");
+        rules::ALL.iter().for_each(|rule| out.lines(&format!("\n{}", section(rule))));
+    } else {
+        for rule in rules::ALL {
+            out.lines(&format!("{:24} {:5}  {}", rule.id, rule.level.as_str(), rule.summary()));
+        }
+    }
+    Ok(Verdict::Clean)
+}
+
+fn section(rule: &Rule) -> String {
+    let mut levels = format!("Default level: `{}`.", rule.level.as_str());
+    for (name, profile) in [("spec", Profile::Spec), ("anthropic", Profile::Anthropic)] {
+        if profile.level(rule) != rule.level {
+            levels += &format!(" With `--profile {name}`: `{}`.", profile.level(rule).as_str());
+        }
+    }
+    format!("## {}\n\n{}\n\n{levels}", rule.id, rule.explanation())
+}

@@ -1,0 +1,117 @@
+//! `cargo skills list`
+
+use anyhow::Result;
+use clap::Args;
+use serde_json::json;
+use skills_core::escape::terminal_line;
+use skills_core::settings::show_size;
+use skills_runtime::__private::as_embedded;
+use skills_runtime::{Format, Registry, Skill, Value, ValueKind, estimate_tokens};
+
+use super::Verdict;
+use super::view::mention_errors;
+use crate::arguments::TextOrJson;
+use crate::output::{Output, counted};
+use crate::target::{Selection, Target};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    selection: Selection,
+    /// How to print the skills
+    #[arg(long, default_value = "text")]
+    format: TextOrJson,
+}
+
+pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
+    let targets = arguments.selection.targets()?;
+    let (mut verdict, mut documents) = (Verdict::Clean, Vec::new());
+    for (index, target) in targets.iter().enumerate() {
+        let collection = target
+            .load(&target.options, |skill| (target.shown(&skill.place.dir), as_embedded(skill)));
+        verdict = verdict.max(mention_errors(&collection));
+        let mut skills: Vec<_> =
+            collection.skills.into_iter().chain(collection.duplicates).collect();
+        skills.sort_by(|(_, a), (_, b)| a.name().cmp(b.name()));
+        if arguments.format == TextOrJson::Json {
+            documents.extend(skills.iter().map(|(path, skill)| document(path, skill)));
+            continue;
+        }
+        if let Some(package) = target.package.as_ref().filter(|_| targets.len() > 1) {
+            out.lines(&format!("{}{}:", if index > 0 { "\n" } else { "" }, package.name()));
+        }
+        table(&skills.into_iter().map(|(_, skill)| skill).collect::<Vec<_>>(), target, out);
+    }
+    if arguments.format == TextOrJson::Json {
+        out.json(&json!({"version": 1, "skills": documents}));
+    }
+    Ok(verdict)
+}
+
+fn document(path: &str, skill: &Skill) -> serde_json::Value {
+    json!({
+        "name": skill.name(),
+        "description": skill.description(),
+        "path": path,
+        "allowed_tools": skill.allowed_tools().collect::<Vec<_>>(),
+        "metadata": skill.metadata().map_or(json!({}), as_written),
+        "resources": skill.resources().map(|file| file.path()).collect::<Vec<_>>(),
+    })
+}
+
+/// A value with each scalar as its source text.
+fn as_written(value: Value) -> serde_json::Value {
+    match value.kind() {
+        ValueKind::List => value.items().map(as_written).collect(),
+        ValueKind::Map => value.entries().map(|(key, value)| (key, as_written(value))).collect(),
+        _ => value.as_str().into(),
+    }
+}
+
+fn table(skills: &[Skill], target: &Target, out: &mut Output) {
+    let mut rows = vec![["NAME", "CATALOG", "BODY", "RESOURCES", "SIZE"].map(String::from)];
+    let (mut bodies, mut resources, mut bytes) = (0, 0, 0);
+    for skill in skills {
+        let tokens = skill.token_estimate();
+        let size =
+            skill.skill_md().len() as u64 + skill.resources().map(|file| file.size()).sum::<u64>();
+        let catalog =
+            if skill.is_model_invocable() { tokens.catalog().to_string() } else { "hidden".into() };
+        let name = terminal_line(skill.name()).into_owned();
+        rows.push([
+            name,
+            catalog,
+            tokens.body().to_string(),
+            tokens.resources().to_string(),
+            show_size(size),
+        ]);
+        (bodies, resources, bytes) =
+            (bodies + tokens.body(), resources + tokens.resources(), bytes + size);
+    }
+    let catalog =
+        estimate_tokens(&skills.iter().cloned().collect::<Registry>().catalog(Format::Xml));
+    let total = format!("Total ({})", counted(skills.len(), "skill"));
+    rows.push([
+        total,
+        catalog.to_string(),
+        bodies.to_string(),
+        resources.to_string(),
+        show_size(bytes),
+    ]);
+
+    let width = rows.iter().map(|row| row[0].chars().count()).max().unwrap_or(0).min(64);
+    for [name, catalog, body, resources, size] in rows {
+        out.lines(&format!("{name:width$}  {catalog:>7}  {body:>7}  {resources:>9}  {size:>9}"));
+    }
+    out.lines(
+        "\nEstimated tokens: CATALOG in every prompt, BODY on loading, RESOURCES if all are read.",
+    );
+    if let Some((budget, _)) = target.options.settings.catalog_budget {
+        let standing = if catalog > budget {
+            format!("{} over", catalog - budget)
+        } else {
+            format!("{} left", budget - catalog)
+        };
+        out.lines(&format!("The catalog takes {catalog} of its budget of {budget}: {standing}."));
+    }
+}

@@ -1,0 +1,57 @@
+//! `cargo skills show`
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use serde_json::json;
+
+use super::{Verdict, view};
+use crate::arguments::TextOrJson;
+use crate::output::{Output, tell};
+use crate::target::Selection;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The skill's name
+    name: String,
+    #[command(flatten)]
+    selection: Selection,
+    /// How the skill is presented to the model
+    #[arg(long, default_value = "tagged")]
+    layout: Layout,
+    /// `text` spells out control characters; `json` is exact
+    #[arg(long, default_value = "text")]
+    format: TextOrJson,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Layout {
+    Tagged,
+    Provenance,
+    Strands,
+}
+
+pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
+    let (registry, verdict) = view::registry(&arguments.selection)?;
+    let mut conversation = registry.conversation().with_layout(match arguments.layout {
+        Layout::Tagged => skills_runtime::Layout::Tagged,
+        Layout::Provenance => skills_runtime::Layout::Provenance,
+        Layout::Strands => skills_runtime::Layout::Strands,
+    });
+    let name = &arguments.name;
+    let output = if registry.get(name).is_some_and(|skill| !skill.is_model_invocable()) {
+        tell(
+            "note",
+            &format!("the model cannot load this skill; this is what a user's `/{name}` gives it"),
+        );
+        conversation.activate(name)?
+    } else {
+        conversation.call("load_skill", &json!({"name": name}))?
+    };
+    match arguments.format {
+        TextOrJson::Text => out.document(output.text()),
+        TextOrJson::Json => {
+            out.json(&json!({"version": 1, "text": output.text(), "data": output.data()}))
+        }
+    }
+    Ok(verdict)
+}

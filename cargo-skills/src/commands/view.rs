@@ -1,0 +1,51 @@
+//! What `list`, `show`, `prompt` and `search` share: skills as the runtime would hold them.
+
+use anyhow::Result;
+use skills_core::diagnostic::Severity;
+use skills_core::{Collection, render};
+use skills_runtime::__private::as_embedded;
+use skills_runtime::Registry;
+
+use super::Verdict;
+use crate::output::{counted, tell};
+use crate::target::Selection;
+
+/// A registry of every selected skill that can be read.
+pub fn registry(selection: &Selection) -> Result<(Registry, Verdict)> {
+    let (registry, mut verdict) = (Registry::new(), Verdict::Clean);
+    for target in selection.targets()? {
+        let collection = target.load(&target.options, as_embedded);
+        verdict = verdict.max(mention_errors(&collection));
+        for replaced in collection.skills.into_iter().filter_map(|skill| registry.add(skill)) {
+            tell(
+                "warning",
+                &format!(
+                    "two packages have a skill `{}`, and the later one is used",
+                    replaced.name()
+                ),
+            );
+        }
+    }
+    Ok((registry, verdict))
+}
+
+/// Says that there are errors. They fail the command only if its result lacks a skill.
+pub fn mention_errors<T>(collection: &Collection<T>) -> Verdict {
+    let errors = collection.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+    if collection.found == 0
+        || collection.skills.len() < collection.found
+        || errors.clone().any(|error| error.blocking)
+    {
+        let lines: Vec<_> = errors.map(render::line).collect();
+        if !lines.is_empty() {
+            tell("error", &format!("the result is not complete:\n{}", lines.join("\n")));
+            return Verdict::Errors;
+        }
+    } else if let count @ 1.. = errors.count() {
+        tell(
+            "warning",
+            &format!("these skills have {}; see `cargo skills check`", counted(count, "error")),
+        );
+    }
+    Verdict::Clean
+}

@@ -1,0 +1,42 @@
+//! `cargo skills`: scaffolds, checks and inspects Agent Skills.
+
+mod arguments;
+mod atomic;
+mod commands;
+mod output;
+mod package;
+mod progress;
+mod report;
+mod target;
+mod templates;
+
+use std::process::ExitCode;
+
+use arguments::Command;
+use commands::Verdict;
+use output::Output;
+
+fn main() -> ExitCode {
+    let (cli, matches) = arguments::parse();
+    cli.color.apply();
+    let mut out = Output::new();
+    let verdict = match cli.command {
+        Command::Init(arguments) => commands::init::run(&arguments, &mut out),
+        Command::New(arguments) => commands::new::run(&arguments, &mut out),
+        Command::Check(arguments) => commands::check::run(&arguments, &matches, &mut out),
+        Command::List(arguments) => commands::list::run(&arguments, &mut out),
+        Command::Show(arguments) => commands::show::run(&arguments, &mut out),
+        Command::Prompt(arguments) => commands::prompt::run(&arguments, &mut out),
+        Command::Search(arguments) => commands::search::run(&arguments, &mut out),
+        Command::Explain(arguments) => commands::explain::run(&arguments, &mut out),
+        Command::Completions { shell } => Ok(commands::completions(shell, &mut out)),
+    };
+    match out.finish().and(verdict) {
+        Ok(Verdict::Clean) => ExitCode::SUCCESS,
+        Ok(Verdict::Errors) => ExitCode::from(1),
+        Err(error) => {
+            output::tell("error", &format!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}

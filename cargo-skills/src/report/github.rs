@@ -1,0 +1,22 @@
+//! Workflow commands, which GitHub Actions shows beside the code.
+
+use skills_core::diagnostic::{Diagnostic, display_path};
+use skills_core::escape::terminal_line;
+
+use crate::output::without_workflow_commands;
+
+pub fn annotation(found: &Diagnostic) -> String {
+    let clean = |text: &str| without_workflow_commands(&terminal_line(text)).replace('%', "%25");
+    let file = terminal_line(&display_path(&found.path))
+        .replace('%', "%25")
+        .replace(':', "%3A")
+        .replace(',', "%2C");
+    let place = found.line_and_column().map(|(line, column)| format!(",line={line},col={column}"));
+    let message = super::full_message(found, clean).replace('\n', "%0A");
+    format!(
+        "::{} file={file}{},title={}::{message}\n",
+        found.severity,
+        place.unwrap_or_default(),
+        found.rule.id
+    )
+}
