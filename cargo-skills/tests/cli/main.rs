@@ -1,1 +1,9 @@
-//! x
+//! Tests that drive the real program in throwaway folders.
+
+mod check;
+mod docs;
+mod fix;
+mod package;
+mod scaffold;
+mod support;
+mod view;

@@ -22,6 +22,25 @@ pub(super) struct Page<'a> {
 }
 
 impl Conversation {
+    /// The skill called `name`, if the model may use its files: it is offered, or the user
+    /// activated it. Look skills up with this in a tool of your own, such as one that runs scripts.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such skill. The message does not give away one that is hidden.
+    pub fn usable_skill(&self, name: &str) -> Result<Skill, ToolError> {
+        self.usable(&self.registry.snapshot(), name).cloned()
+    }
+
+    fn usable<'a>(&self, snapshot: &'a Snapshot, name: &str) -> Result<&'a Skill, ToolError> {
+        let is_active =
+            |skill: &Skill| self.active.iter().any(|active| active.name == skill.name());
+        let skill = snapshot.get(name.trim());
+        skill
+            .filter(|skill| skill.is_model_invocable() || is_active(skill))
+            .ok_or_else(|| no_such_skill(name, snapshot.offered()))
+    }
+
     pub(super) fn read(
         &self,
         snapshot: &Snapshot,
@@ -29,14 +48,7 @@ impl Conversation {
         path: &str,
         offset: usize,
     ) -> Result<Output, ToolError> {
-        let may_read = |skill: &&Skill| {
-            skill.is_model_invocable()
-                || self.active.iter().any(|active| active.name == skill.name())
-        };
-        let skill = snapshot
-            .get(name.trim())
-            .filter(may_read)
-            .ok_or_else(|| no_such_skill(name, snapshot.offered()))?;
+        let skill = self.usable(snapshot, name)?;
         // The path is only ever compared with the checked list. It is never joined to a folder.
         let path = path.strip_prefix("./").unwrap_or(path);
         let bytes = match skill.resource(path) {

@@ -1,1 +1,14 @@
-//! x
+//! Tests of the macros and the runtime.
+
+mod builds;
+mod conversation;
+mod embedded;
+#[cfg(unix)]
+mod extract;
+mod install;
+mod properties;
+mod registry;
+mod scratch;
+mod support;
+mod tools;
+mod ui;

@@ -40,6 +40,8 @@ pub(crate) fn links(markdown: &str) -> Vec<Link> {
         };
         let opener = match link_type {
             LinkType::Autolink | LinkType::Email => continue,
+            // Code that nobody put in backticks: `handlers[0](event.data)`.
+            _ if markdown[..span.start].ends_with(|c: char| c.is_ascii_alphanumeric()) => continue,
             LinkType::Inline => "](",
             _ => {
                 span = events.reference_definitions().get(&id).map_or(span, |definition| definition.span.clone());
@@ -79,10 +81,19 @@ impl Index {
         if let Some(near) = self.near(folder, &path).or_else(|| self.near("", &path)) {
             return Some(LinkFault::Broken(Some(near)));
         }
-        if is_placeholder(&path) || folder.split('/').any(|part| SAMPLE_FOLDERS.contains(&part)) {
+        let is_sample = folder.split('/').any(|part| SAMPLE_FOLDERS.contains(&part));
+        if is_sample || is_placeholder(&path) || self.is_page(&path) {
             return None;
         }
         Some(resolve(folder, &path).map_or(LinkFault::Leaves, |_| LinkFault::Broken(None)))
+    }
+
+    /// Whether `path` reads as a page of some site, such as `wiki/runbook`: it has no extension,
+    /// and starts in no folder that a skill has or usually has.
+    fn is_page(&self, path: &str) -> bool {
+        let Some((top, rest)) = path.split_once('/') else { return false };
+        let is_usual = matches!(top, "references" | "scripts" | "assets");
+        !path.contains('.') && !rest.is_empty() && !is_usual && !self.has(top)
     }
 }
 

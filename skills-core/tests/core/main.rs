@@ -1,1 +1,12 @@
-//! x
+//! Tests of the reader and the rules.
+
+mod bundles;
+mod cases;
+mod fixes;
+mod invariants;
+#[cfg(unix)]
+mod limits;
+mod properties;
+mod reading;
+mod settings;
+mod support;

@@ -1,0 +1,88 @@
+//! `init` and `new`.
+
+use crate::support::{DESCRIPTION, Folder, Run, repository};
+
+#[test]
+fn a_new_user_gets_from_init_to_a_running_program() {
+    let folder = Folder::new();
+    folder.package(".", "first-steps", "\n[dependencies] # ours\n");
+    let init = folder.run("init");
+    let once = folder.tree();
+    assert_eq!((init.status, folder.run("init").status), (0, 0));
+    assert_eq!(folder.tree(), once, "a second run changes nothing");
+    assert!(
+        folder.read("Cargo.toml").contains("[dependencies] # ours\nskills-runtime = { path = ")
+    );
+
+    let new = Run::of(
+        folder.command("new notes --scripts --references --assets --description").arg(DESCRIPTION),
+    );
+    assert_eq!((new.status, &*folder.check("-W unused-file --profile anthropic")), (0, "0"));
+    let embedding = init.stdout.lines().last().unwrap();
+    folder.write("src/main.rs", format!("{embedding}\nfn main() {{ print!(\"{{}}\", SKILLS.catalog(skills_runtime::Format::List)); }}"));
+    let run = folder.cargo("run --quiet");
+    assert_eq!((&*run.stdout, &*run.stderr), (&*format!("  - notes: {DESCRIPTION}"), ""));
+}
+
+#[test]
+fn init_takes_another_source_and_leaves_a_build_script_alone() {
+    let folder = Folder::new();
+    let script = "fn main() { println!(\"cargo:rerun-if-changed=a.c\"); }\n";
+    folder.package(".", "app", "").write("build.rs", script);
+    folder.write("Cargo.toml", folder.read("Cargo.toml").replace('\n', "\r\n"));
+    let before = folder.tree();
+    assert!(folder.run("init --path src").status == 2 && folder.tree() == before);
+
+    let run = folder.run("init --git https://example.com/skills.git");
+    assert!(
+        run.stdout.contains("    println!(\"cargo::rerun-if-changed=skills\");"),
+        "{}",
+        run.stdout
+    );
+    assert!(
+        folder
+            .read("Cargo.toml")
+            .ends_with("\r\nskills-runtime = { git = \"https://example.com/skills.git\" }\r\n")
+    );
+    assert_eq!(folder.read("build.rs"), script);
+
+    folder.package(".", "app", "");
+    assert_eq!(Run::of(folder.command("init --path").arg(repository())).status, 0);
+    assert!(folder.read("Cargo.toml").ends_with("runtime\" }\n"));
+}
+
+#[test]
+fn new_refuses_bad_input_and_never_overwrites() {
+    let folder = Folder::new();
+    folder
+        .package(".", "app", "")
+        .skill("skills/team/taken")
+        .write("skills/folder/notes.txt", "mine");
+    let before = folder.tree();
+    for (arguments, cause) in [
+        ("new My_Skill", "try `my-skill`"),
+        ("new ../up", "try `up`"),
+        ("new taken", "already exists, in skills/team/taken"),
+        ("new folder", "already exists"),
+        (&format!("new long --description {}", "x".repeat(1025)), "more than 1024"),
+        ("new blank --description=", "no `description`"),
+    ] {
+        let run = folder.run(arguments);
+        assert!(run.status == 2 && run.stderr.contains(cause), "{arguments}: {}", run.stderr);
+    }
+    assert_eq!(folder.tree(), before);
+}
+
+#[test]
+fn any_description_is_kept_and_filler_is_pointed_out() {
+    let folder = Folder::new();
+    let description = "- Does \"this\": {{name}} #1\\\nand that, when asked.";
+    assert_eq!(Run::of(folder.command("new 123 odd --description").arg(description)).status, 0);
+    assert_eq!(
+        folder.run("list odd --format json").json()["skills"][0]["description"],
+        description
+    );
+    assert_eq!(folder.check("odd"), "0");
+    folder.run("new notes plain");
+    assert_eq!(folder.check("plain"), "0 warning:placeholder-text");
+}

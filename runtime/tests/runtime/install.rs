@@ -1,0 +1,140 @@
+//! Installing skills for other agents.
+
+use std::fs;
+
+use skills_runtime::install::{Conflict, Installer, Outcome, Status};
+use skills_runtime::{Registry, Skill, Source, Strictness};
+use tempfile::{TempDir, tempdir};
+
+use crate::support::{SKILLS, builder, listing, skill_md, write};
+
+fn version(files: &[(&str, &'static str)]) -> Skill {
+    files
+        .iter()
+        .fold(builder("notes"), |skill, (path, text)| skill.resource(*path, text.as_bytes()))
+        .build()
+        .unwrap()
+}
+
+fn installed(skill: &Skill) -> (TempDir, Installer) {
+    let dir = tempdir().unwrap();
+    let installer = Installer::new("tool", dir.path());
+    assert_eq!(installer.status(skill).unwrap(), Status::NotInstalled);
+    assert_eq!(installer.install(skill).unwrap(), Outcome::Installed);
+    (dir, installer)
+}
+
+fn edited(path: &str) -> Outcome {
+    Outcome::Refused(Conflict::Edited(vec![path.into()]))
+}
+
+#[test]
+fn what_is_installed_loads_as_the_same_skill() {
+    let notes = SKILLS.get("notes").unwrap();
+    let (dir, installer) = installed(notes);
+    assert_eq!(installer.install(notes).unwrap(), Outcome::Unchanged);
+    let registry = Registry::new();
+    assert!(registry.load(Source::dir(dir.path()).strict()).unwrap().is_empty());
+    let files = |skill: &Skill| {
+        skill
+            .resources()
+            .map(|file| (file.path().to_owned(), file.read().unwrap().into_owned()))
+            .collect::<Vec<_>>()
+    };
+    let loaded = registry.get("notes").unwrap();
+    assert_eq!((loaded.skill_md(), files(&loaded)), (notes.skill_md(), files(notes)));
+
+    write(dir.path(), "notes/scripts/__pycache__/a.pyc", "");
+    assert_eq!(installer.uninstall("notes").unwrap(), Outcome::Removed);
+    assert_eq!(installer.uninstall("notes").unwrap(), Outcome::Unchanged);
+    assert_eq!(
+        (listing(dir.path()), installer.installed().unwrap()),
+        (vec![".skills-install".into()], vec![])
+    );
+}
+
+#[test]
+fn an_update_replaces_our_files_and_keeps_the_users() {
+    let (dir, installer) =
+        installed(&version(&[("a", "1"), ("old/b", "1"), ("file", "1"), ("folder/c", "1")]));
+    write(dir.path(), "notes/mine", "mine");
+    let next = version(&[("a", "2"), ("file/d", "2"), ("folder", "2")]);
+    // As if an earlier update was killed after its first file.
+    write(dir.path(), "notes/a", "2");
+    assert_eq!(installer.status(&next).unwrap(), Status::Outdated);
+    assert_eq!(installer.install(&next).unwrap(), Outcome::Updated);
+    assert_eq!(installer.status(&next).unwrap(), Status::Current);
+    assert_eq!(listing(&dir.path().join("notes")), ["SKILL.md", "a", "file", "folder", "mine"]);
+
+    assert_eq!(installer.install(&version(&[("mine", "ours")])).unwrap(), edited("mine"));
+    assert_eq!(installer.uninstall("notes").unwrap(), Outcome::RemovedExceptAdditions);
+    assert_eq!(listing(&dir.path().join("notes")), ["mine"]);
+}
+
+#[test]
+fn an_edit_is_kept_without_force() {
+    let (dir, installer) = installed(&version(&[("a", "1")]));
+    let next = version(&[("a", "2")]);
+    fs::remove_file(dir.path().join("notes/a")).unwrap();
+    assert_eq!(installer.install(&next).unwrap(), edited("a"));
+    write(dir.path(), "notes/a", "mine");
+    assert_eq!(
+        (installer.install(&next).unwrap(), installer.uninstall("notes").unwrap()),
+        (edited("a"), edited("a"))
+    );
+    assert_eq!(fs::read(dir.path().join("notes/a")).unwrap(), b"mine");
+    assert_eq!(installer.force().install(&next).unwrap(), Outcome::Updated);
+    assert_eq!(fs::read(dir.path().join("notes/a")).unwrap(), b"2");
+}
+
+#[test]
+fn what_others_installed_is_kept_without_force() {
+    let ours = version(&[]);
+    let (dir, _) = installed(&ours);
+    let other = Installer::new("other", dir.path());
+    let foreign = Outcome::Refused(Conflict::Foreign);
+    assert_eq!(
+        (other.install(&ours).unwrap(), other.uninstall("notes").unwrap()),
+        (foreign.clone(), foreign)
+    );
+    assert!(other.installed().unwrap().is_empty());
+    assert_eq!(other.clone().force().install(&ours).unwrap(), Outcome::Updated);
+    assert_eq!(other.installed().unwrap(), ["notes"]);
+}
+
+#[test]
+fn version_1_records_open() {
+    let dir = tempdir().unwrap();
+    let record = include_str!("../fixtures/formats/install-v1.json");
+    write(dir.path(), ".skills-install/notes.json", record);
+    write(dir.path(), "notes/SKILL.md", "old\n");
+    let installer = Installer::new("tool", dir.path());
+    assert_eq!(installer.status(&version(&[])).unwrap(), Status::Outdated);
+
+    for (from, to, cause) in [
+        ("\"version\": 1", "\"version\": 2", "has version 2"),
+        ("SKILL.md", "../outside", "inside the skill"),
+        ("{", "", "not an install record"),
+    ] {
+        write(dir.path(), ".skills-install/notes.json", record.replace(from, to));
+        let error = installer.uninstall("notes").unwrap_err().to_string();
+        assert!(error.contains("notes.json") && error.contains(cause), "{error}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn neither_a_name_nor_a_link_leads_outside() {
+    let ours = version(&[("sub/a", "1")]);
+    let ((dir, installer), outside) = (installed(&ours), tempdir().unwrap());
+    write(outside.path(), "a", "1");
+    fs::remove_dir_all(dir.path().join("notes/sub")).unwrap();
+    std::os::unix::fs::symlink(outside.path(), dir.path().join("notes/sub")).unwrap();
+    assert_eq!(installer.uninstall("notes").unwrap(), edited("sub/a"));
+    let forced = installer.force();
+    forced.install(&version(&[("sub/b", "2")])).unwrap();
+    assert_eq!(listing(outside.path()), ["a"]);
+
+    let (waived, _) = Skill::parse(skill_md("../escape", ""), Strictness::Lenient).unwrap();
+    assert!(forced.install(&waived).is_err() && forced.uninstall("..").is_err());
+}

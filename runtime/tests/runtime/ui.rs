@@ -1,0 +1,24 @@
+//! The compiler's messages. Refresh them with `TRYBUILD=overwrite`.
+
+use std::fs;
+use std::path::Path;
+
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in from.read_dir().unwrap().map(Result::unwrap) {
+        match entry.path().is_dir() {
+            true => copy(&entry.path(), &to.join(entry.file_name())),
+            false => drop(fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
+        }
+    }
+}
+
+#[test]
+fn messages() {
+    // The macro looks beside the manifest of trybuild's own package.
+    let skills = Path::new(env!("CARGO_TARGET_TMPDIR"))
+        .with_file_name("tests/trybuild/skills-runtime/skills");
+    let _ = fs::remove_dir_all(&skills);
+    copy(Path::new("tests/ui/skills"), &skills);
+    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+}
