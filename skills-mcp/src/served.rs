@@ -1,0 +1,115 @@
+//! One skill as the extension shows it: an entry, and a tree of files.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::iter;
+
+use rmcp::model::{
+    DIRECTORY_MIME_TYPE, Resource, SKILL_MD, Skill as Entry, SkillFrontmatter, SkillResource,
+    SkillResources,
+};
+use skills_runtime::Skill;
+
+use crate::omission::Fault;
+use crate::{OmissionKind, frontmatter, media, uri};
+
+/// The extension's limits on one skill, its `SKILL.md` included.
+const MAX_FILES: usize = 512;
+const MAX_BYTES: u64 = 16 * 1024 * 1024;
+
+/// A skill that passes every check that needs no file to be read.
+pub(crate) struct Served<'a> {
+    skill: &'a Skill,
+    frontmatter: SkillFrontmatter,
+}
+
+impl<'a> Served<'a> {
+    pub fn new(skill: &'a Skill) -> Result<Self, Fault> {
+        let frontmatter = frontmatter::of(skill)?;
+        check_size(skill)?;
+        match skill.resources().map(|file| file.path()).find(|path| !is_portable(path)) {
+            Some(path) => Err(OmissionKind::Path.because(format!(
+                "clients refuse the file name {path:?}, which means something else on Windows"
+            ))),
+            None => Ok(Self { skill, frontmatter }),
+        }
+    }
+
+    /// Reads and hashes every file. Nothing is kept, since a file on disk can change at any time.
+    pub fn entry(self) -> Result<Entry, Fault> {
+        let digest =
+            |(path, bytes): (&str, Cow<[u8]>)| SkillResource::from_bytes(self.uri(path), &bytes);
+        let files = self.files().map(|file| file.map(digest)).collect::<Result<_, _>>()?;
+        let entry = Entry::new(self.uri(SKILL_MD), self.frontmatter, SkillResources::Files(files));
+        // rmcp would fail the whole page, and a later release of it may check more.
+        entry.validate().map_err(|error| {
+            OmissionKind::Frontmatter.because(format!("rmcp refuses it: {:?}", error.to_string()))
+        })?;
+        Ok(entry)
+    }
+
+    /// The bytes of the file at `path`, if the skill has one there.
+    pub fn read(&self, path: &str) -> Option<Result<Cow<'a, [u8]>, Fault>> {
+        if path == SKILL_MD {
+            return Some(Ok(self.skill.skill_md().into()));
+        }
+        Some(self.skill.resource(path)?.read().map_err(|error| {
+            OmissionKind::Unreadable.because(format!("its file {path:?} cannot be read: {error}"))
+        }))
+    }
+
+    /// The direct children of the folder at `path`, sorted by URI. What is no folder has none.
+    pub fn children(&self, path: &str) -> Vec<Resource> {
+        let prefix = if path.is_empty() { String::new() } else { format!("{path}/") };
+        let mut children = BTreeMap::new();
+        for file in self.paths() {
+            let Some(inside) = file.strip_prefix(&prefix) else { continue };
+            let child = match inside.split_once('/') {
+                Some((folder, _)) => Resource::new(self.uri(&format!("{prefix}{folder}")), folder)
+                    .with_mime_type(DIRECTORY_MIME_TYPE),
+                None if file == SKILL_MD => self.skill_md(),
+                None => Resource::new(self.uri(file), inside)
+                    .with_mime_type(media::by_extension(file).unwrap_or(media::UNKNOWN)),
+            };
+            children.insert(child.uri.clone(), child);
+        }
+        children.into_values().collect()
+    }
+
+    /// The `SKILL.md` in a listing of resources, where it stands for the skill.
+    pub fn skill_md(&self) -> Resource {
+        Resource::new(self.uri(SKILL_MD), &self.frontmatter.name)
+            .with_description(&self.frontmatter.description)
+            .with_mime_type("text/markdown")
+    }
+
+    fn uri(&self, path: &str) -> String {
+        uri::format(self.skill.name(), path)
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &'a str> {
+        iter::once(SKILL_MD).chain(self.skill.resources().map(|file| file.path()))
+    }
+
+    fn files(&self) -> impl Iterator<Item = Result<(&'a str, Cow<'a, [u8]>), Fault>> {
+        self.paths().filter_map(|path| Some(self.read(path)?.map(|bytes| (path, bytes))))
+    }
+}
+
+fn check_size(skill: &Skill) -> Result<(), Fault> {
+    let files = skill.resources().len() + 1;
+    let bytes =
+        skill.resources().map(|file| file.size()).sum::<u64>() + skill.skill_md().len() as u64;
+    if files <= MAX_FILES && bytes <= MAX_BYTES {
+        return Ok(());
+    }
+    Err(OmissionKind::TooLarge.because(format!(
+        "it has {files} files and {bytes} bytes, and the limits are {MAX_FILES} and {MAX_BYTES}"
+    )))
+}
+
+/// The Python client takes `\` for a separator and `c:` for a drive, on every system.
+fn is_portable(path: &str) -> bool {
+    let has_drive = matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+    !has_drive && !path.contains('\\')
+}
