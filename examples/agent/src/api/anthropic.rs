@@ -1,0 +1,71 @@
+//! Anthropic Messages.
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::{Reply, Request, Service, ToolCall, ToolResult, call_field};
+
+pub const SERVICE: Service = Service {
+    host: "api.anthropic.com",
+    default_url: "https://api.anthropic.com",
+    key_variable: "ANTHROPIC_API_KEY",
+    url_variable: "ANTHROPIC_BASE_URL",
+};
+
+/// The API has no default of its own.
+const DEFAULT_MAX_TOKENS: u32 = 8192;
+
+pub fn headers(key: Option<&str>) -> Vec<(&'static str, String)> {
+    let mut headers = vec![("anthropic-version", "2023-06-01".into())];
+    headers.extend(key.map(|key| ("x-api-key", key.into())));
+    headers
+}
+
+pub fn tool(name: &str, description: &str, schema: &Value) -> Value {
+    json!({"name": name, "description": description, "input_schema": schema, "strict": true})
+}
+
+pub fn body(request: &Request) -> Value {
+    json!({
+        "model": request.model,
+        "max_tokens": request.max_tokens.map_or(DEFAULT_MAX_TOKENS, u32::from),
+        "system": request.system,
+        "tools": request.tools,
+        "messages": request.history,
+    })
+}
+
+pub fn reply(body: &Value) -> Result<Reply> {
+    let mut blocks = body["content"].as_array().context("it has no `content` list")?.clone();
+    // The API may send a blank text block, but refuses to be sent one.
+    blocks.retain(|block| block["text"].as_str().is_none_or(|text| !text.trim().is_empty()));
+    let of_type = |kind: &'static str| blocks.iter().filter(move |block| block["type"] == kind);
+    let call = |block: &Value| {
+        Ok(ToolCall {
+            id: call_field(block, "id")?,
+            name: call_field(block, "name")?,
+            arguments: Ok(block["input"].clone()),
+        })
+    };
+    Ok(Reply {
+        text: of_type("text")
+            .filter_map(|block| block["text"].as_str())
+            .collect::<Vec<_>>()
+            .join("\n"),
+        calls: of_type("tool_use").map(call).collect::<Result<_>>()?,
+        is_cut_off: matches!(
+            body["stop_reason"].as_str(),
+            Some("max_tokens" | "model_context_window_exceeded")
+        ),
+        message: json!({"role": "assistant", "content": blocks}),
+    })
+}
+
+pub fn result_message(results: Vec<ToolResult>) -> Value {
+    let blocks = results.into_iter().map(|ToolResult { call_id, outcome }| {
+        let is_error = outcome.is_err();
+        let (Ok(text) | Err(text)) = outcome;
+        json!({"type": "tool_result", "tool_use_id": call_id, "content": text, "is_error": is_error})
+    });
+    json!({"role": "user", "content": blocks.collect::<Vec<_>>()})
+}

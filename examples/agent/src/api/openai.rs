@@ -1,0 +1,84 @@
+//! OpenAI Chat Completions, with allowances for the servers that copy it.
+
+use anyhow::{Context, Result, bail};
+use serde_json::{Value, json};
+
+use super::{Reply, Request, Service, ToolCall, ToolResult, call_field};
+
+pub const SERVICE: Service = Service {
+    host: "api.openai.com",
+    default_url: "https://api.openai.com/v1",
+    key_variable: "OPENAI_API_KEY",
+    url_variable: "OPENAI_BASE_URL",
+};
+
+pub fn headers(key: Option<&str>) -> Vec<(&'static str, String)> {
+    key.map(|key| ("authorization", format!("Bearer {key}"))).into_iter().collect()
+}
+
+pub fn tool(name: &str, description: &str, schema: &Value) -> Value {
+    json!({
+        "type": "function",
+        "function": {"name": name, "description": description, "parameters": schema, "strict": true},
+    })
+}
+
+pub fn body(request: &Request) -> Value {
+    let system = json!({"role": "system", "content": request.system});
+    let messages: Vec<_> = [&system].into_iter().chain(request.history).collect();
+    let mut body = json!({"model": request.model, "tools": request.tools, "messages": messages});
+    if let Some(limit) = request.max_tokens {
+        body["max_completion_tokens"] = limit.get().into();
+    }
+    body
+}
+
+pub fn reply(body: &Value) -> Result<Reply> {
+    let choice = &body["choices"][0];
+    let mut message =
+        choice["message"].as_object().context("it has no `choices[0].message`")?.clone();
+    let mut calls = Vec::new();
+    // An empty list is left out of the history, where OpenAI would refuse it.
+    match message.remove("tool_calls").unwrap_or_default() {
+        Value::Null => {}
+        Value::Array(list) if list.is_empty() => {}
+        Value::Array(mut list) => {
+            calls = list.iter_mut().map(tool_call).collect::<Result<_>>()?;
+            message.insert("tool_calls".into(), list.into());
+        }
+        _ => bail!("its `tool_calls` is not a list"),
+    }
+    message.insert("role".into(), "assistant".into());
+    let text = match &choice["message"]["content"] {
+        Value::String(text) => text.clone(),
+        Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
+        _ => choice["message"]["refusal"].as_str().unwrap_or_default().into(),
+    };
+    Ok(Reply {
+        message: message.into(),
+        text,
+        calls,
+        is_cut_off: choice["finish_reason"] == "length",
+    })
+}
+
+/// Reads a call, and leaves it with valid arguments: a server that parses the history would
+/// otherwise refuse every later request.
+fn tool_call(call: &mut Value) -> Result<ToolCall> {
+    let (id, name) = (call_field(call, "id")?, call_field(&call["function"], "name")?);
+    let sent = &mut call["function"]["arguments"];
+    let arguments = match &*sent {
+        Value::String(text) if text.trim().is_empty() => Ok(json!({})),
+        Value::String(text) => serde_json::from_str(text),
+        parsed => Ok(parsed.clone()),
+    };
+    let object = arguments.as_ref().ok().filter(|value| value.is_object());
+    *sent = object.map_or_else(|| "{}".into(), Value::to_string).into();
+    Ok(ToolCall { id, name, arguments })
+}
+
+pub fn result_message(ToolResult { call_id, outcome }: ToolResult) -> Value {
+    // This API has no flag for a failed call.
+    let text = outcome.unwrap_or_else(|error| format!("Error: {error}"));
+    json!({"role": "tool", "tool_call_id": call_id, "content": text})
+}

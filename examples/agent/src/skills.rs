@@ -1,0 +1,31 @@
+//! The agent's own skills, under the user's and the project's.
+
+use anyhow::Result;
+use skills_runtime::{Registry, Skills, Source, Trust, include_skills, project_root};
+
+use crate::terminal;
+
+static SKILLS: Skills = include_skills!("skills");
+
+/// Loads every layer, and tells the user what was broken, hidden or left out.
+pub fn load(trust_project: bool) -> Result<Registry> {
+    let registry = Registry::from(&SKILLS);
+    let trust = if trust_project { Trust::Trusted } else { Trust::Untrusted };
+    let root = project_root(".");
+    let mut sources = vec![Source::user()];
+    // In the home directory, the project's skills are the user's.
+    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+    if home.is_none() || home != root.canonicalize().ok() {
+        sources.push(Source::project(root, trust));
+    }
+    for source in sources {
+        let report = registry.load(source)?;
+        if !report.is_empty() {
+            terminal::note(&report.to_string());
+        }
+        if !report.untrusted().is_empty() {
+            terminal::note("If you trust whoever wrote this project, pass --trust-project.");
+        }
+    }
+    Ok(registry)
+}
