@@ -16,10 +16,13 @@ pub struct Skills {
     pub(crate) catalogs: [&'static str; 3],
 }
 
+// `#[inline]` here and on `Skill` spares a program that only reads them from linking this crate
+// in each debug build.
 impl Skills {
     /// The names and descriptions of the skills that a model may load, as made at compile time.
     /// It is empty if there are none.
     #[must_use]
+    #[inline]
     pub const fn catalog(&self, format: Format) -> &'static str {
         match format {
             Format::Markdown => self.catalogs[1],
@@ -30,27 +33,32 @@ impl Skills {
 
     /// The skill called `name`, found by binary search.
     #[must_use]
+    #[inline]
     pub fn get(&self, name: &str) -> Option<&'static Skill> {
         self.skills.get(self.position(name)?)
     }
 
     /// Every skill, those hidden from the model included.
+    #[inline]
     pub fn iter(&self) -> std::slice::Iter<'static, Skill> {
         self.skills.iter()
     }
 
     /// The number of skills.
     #[must_use]
+    #[inline]
     pub const fn len(&self) -> usize {
         self.skills.len()
     }
 
     /// Whether there are no skills, which takes a waiver of `no-skills`.
     #[must_use]
+    #[inline]
     pub const fn is_empty(&self) -> bool {
         self.skills.is_empty()
     }
 
+    #[inline]
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
         self.skills.binary_search_by(|skill| skill.name().cmp(name)).ok()
     }
@@ -60,6 +68,7 @@ impl IntoIterator for Skills {
     type Item = &'static Skill;
     type IntoIter = std::slice::Iter<'static, Skill>;
 
+    #[inline]
     fn into_iter(self) -> Self::IntoIter {
         self.iter()
     }
@@ -69,6 +78,7 @@ impl<'a> IntoIterator for &'a Skills {
     type Item = &'a Skill;
     type IntoIter = std::slice::Iter<'a, Skill>;
 
+    #[inline]
     fn into_iter(self) -> Self::IntoIter {
         self.iter()
     }

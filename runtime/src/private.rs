@@ -66,6 +66,7 @@ pub const fn skills(skills: &'static [Skill], catalogs: [&'static str; 3]) -> Sk
     Skills { skills, catalogs }
 }
 
+#[inline]
 pub const fn nth(skills: Skills, index: usize) -> &'static Skill {
     &skills.skills[index]
 }

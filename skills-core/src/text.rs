@@ -92,7 +92,18 @@ impl LineEnd {
     }
 
     fn to_lf(self, saved: &str) -> String {
-        saved.replace(if self == Self::Cr { "\r" } else { "\r\n" }, "\n")
+        if self == Self::Cr {
+            return saved.replace('\r', "\n");
+        }
+        // A file that was converted twice has two carriage returns before each line feed.
+        let mut out = String::with_capacity(saved.len());
+        for line in saved.split_inclusive('\n') {
+            match line.strip_suffix('\n') {
+                Some(line) => out.extend([line.trim_end_matches('\r'), "\n"]),
+                None => out.push_str(line),
+            }
+        }
+        out
     }
 }
 

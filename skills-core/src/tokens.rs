@@ -7,6 +7,9 @@ const TWO_BYTES: u64 = 380;
 const THREE_BYTES: u64 = 1045;
 const FOUR_BYTES: u64 = 2000;
 
+/// No text is estimated at fewer bytes for each token than this.
+pub const MIN_BYTES_PER_TOKEN: usize = (4 * 1000 / FOUR_BYTES) as usize;
+
 /// Estimates how many tokens a model's tokenizer makes of `text`.
 pub fn estimate(text: &str) -> usize {
     let mut thousandths = text.len() as u64 * ASCII;

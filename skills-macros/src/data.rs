@@ -59,8 +59,9 @@ fn block(Checked { skills, options, .. }: &Checked, is_release: bool) -> Result<
         write_record(skill, own, &mut out)?;
         stored = rest;
     }
+    // Behind a reference, or rustc emits drop code for it, which links in the whole runtime.
     let _ =
-        write!(out, "];static SKILLS:[p::Skill;{count}]=p::handles(&RECORDS);p::skills(&SKILLS,[");
+        write!(out, "];static SKILLS:&[p::Skill;{count}]=&p::handles(&RECORDS);p::skills(SKILLS,[");
     for format in [Format::Xml, Format::Markdown, Format::List] {
         let listed = skills.iter().filter(|skill| skill.model_invocable);
         let entries = listed.map(|skill| Entry {

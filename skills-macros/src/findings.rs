@@ -14,7 +14,7 @@ pub(crate) fn text(diagnostic: &Diagnostic) -> String {
     drawn.strip_prefix(&severity).unwrap_or(&drawn).replacen("]: ", "] ", 1)
 }
 
-/// Items for all the errors but the last, and then that one as a stand-in for a value or a type.
+/// Items for all the errors but the last, and that one as an expression to stand in for a value.
 /// rustc says nothing more about code that uses such a stand-in.
 pub(crate) fn errors(messages: &[String], span: Span) -> (TokenStream, TokenStream) {
     let mut errors: Vec<_> = messages

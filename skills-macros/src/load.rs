@@ -51,7 +51,7 @@ fn check(request: &Request, options: Options) -> Checked {
     let collection = Search::new(&roots, &options).load(|skill| skill);
 
     let mut report = Report::new(&options, None);
-    if env::var_os("OUT_DIR").is_none() {
+    if env::var_os("OUT_DIR").is_none() && collection.found > 0 {
         report.push(rules::no_build_script(&options.base, &dirs));
     }
     // First, so that the cap on warnings cannot hide the one that explains a stale build.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 use skills_core::diagnostic::{display_path, quoted};
 use skills_core::escape;
 use syn::punctuated::Punctuated;
@@ -106,7 +106,14 @@ fn stand_in(
     span: Span,
 ) -> TokenStream {
     let (errors, stand_in) = findings::errors(errors, span);
-    quote!(#errors #vis type #ident = #stand_in;)
+    // A failed macro in a type's place gives `()`. In a constant's place it poisons the type.
+    let carrier = format_ident!("__{}StandIn", ident);
+    quote! {
+        #errors
+        #[doc(hidden)]
+        #vis struct #carrier<const ERROR: usize>;
+        #vis type #ident = #carrier<{ #stand_in }>;
+    }
 }
 
 /// A variant for each skill. A name that gives none, or another's, is added to the errors.

@@ -6,16 +6,16 @@ use serde_json::Value;
 use skills_runtime::{Conversation, ErrorKind, ToolDefinition};
 
 pub(crate) fn list(conversation: &Conversation) -> Vec<Tool> {
-    let mut tools: Vec<_> = conversation.tools().iter().map(convert).collect();
-    // A server has no system prompt, and many clients drop its `instructions`. A tool's description
-    // always reaches the model, so the catalog goes on the first tool, the one that loads a skill.
-    if let Some(load) = tools.first_mut() {
-        load.description = Some(conversation.system_prompt().into());
-    }
-    tools
+    conversation.tools().iter().map(|definition| convert(definition, conversation)).collect()
 }
 
-fn convert(definition: &ToolDefinition) -> Tool {
+fn convert(definition: &ToolDefinition, conversation: &Conversation) -> Tool {
+    // A server has no system prompt, and many clients drop its `instructions`. A tool's description
+    // always reaches the model, so the catalog goes on the one that loads a skill.
+    let description = match definition.tool() {
+        skills_runtime::Tool::Load => conversation.system_prompt(),
+        _ => definition.description().to_owned(),
+    };
     let mut schema = definition.input_schema().as_object().cloned().unwrap_or_default();
     // A client that kept an enum of names could not load a skill that is added later.
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
@@ -23,7 +23,7 @@ fn convert(definition: &ToolDefinition) -> Tool {
             property.remove("enum");
         }
     }
-    Tool::new(definition.name().to_owned(), definition.description().to_owned(), schema)
+    Tool::new(definition.name().to_owned(), description, schema)
         .with_annotations(ToolAnnotations::new().read_only(true).open_world(false))
 }
 

@@ -23,12 +23,19 @@ pub enum Provider {
 /// A tool in no provider's shape, for a framework that has its own type.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ToolDefinition {
+    tool: Tool,
     name: String,
     description: &'static str,
     input_schema: Value,
 }
 
 impl ToolDefinition {
+    /// Which tool it is, whatever it has been renamed to.
+    #[must_use]
+    pub fn tool(&self) -> Tool {
+        self.tool
+    }
+
     /// The name to pass to [`Conversation::call`].
     #[must_use]
     pub fn name(&self) -> &str {
@@ -60,7 +67,8 @@ impl Conversation {
     /// `load_skill` takes the names as an enum, unless they are deferred or pass the provider's limits.
     #[must_use]
     pub fn tools_json(&self, provider: Provider) -> Vec<Value> {
-        let shape = |ToolDefinition { name, description, input_schema: schema }| match provider {
+        let shape = |ToolDefinition { name, description, input_schema: schema, .. }| match provider
+        {
             Provider::Anthropic => {
                 json!({"name": name, "description": description, "input_schema": schema, "strict": true})
             }
@@ -132,6 +140,7 @@ impl Conversation {
                 ),
             };
             ToolDefinition {
+                tool,
                 name: self.names.tool(tool).into(),
                 description,
                 input_schema: schema(required, offset, provider),

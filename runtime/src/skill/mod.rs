@@ -101,24 +101,28 @@ macro_rules! field {
 impl Skill {
     /// The name by which the skill is loaded.
     #[must_use]
+    #[inline]
     pub fn name(&self) -> &str {
         field!(self.name)
     }
 
     /// What the skill does and when to use it, trimmed.
     #[must_use]
+    #[inline]
     pub fn description(&self) -> &str {
         field!(self.description)
     }
 
     /// Everything after the line that closes the frontmatter, with LF line ends.
     #[must_use]
+    #[inline]
     pub fn body(&self) -> &str {
         self.text().get(*field!(self.body_start)..).unwrap_or_default()
     }
 
     /// The exact bytes of the `SKILL.md`.
     #[must_use]
+    #[inline]
     pub fn skill_md(&self) -> &[u8] {
         match &self.0 {
             Repr::Embedded(record) => record.original.unwrap_or(record.text.as_bytes()),
@@ -193,6 +197,7 @@ impl Skill {
     }
 
     /// The `SKILL.md` as the model reads it: decoded, with LF line ends.
+    #[inline]
     pub(crate) fn text(&self) -> &str {
         let text: &str = field!(self.text);
         text.strip_prefix('\u{feff}').unwrap_or(text)

@@ -33,6 +33,7 @@ pub(super) enum Contents {
 impl<'a> Resource<'a> {
     /// The path inside the skill's folder, with `/` on every system.
     #[must_use]
+    #[inline]
     pub fn path(&self) -> &'a str {
         match self.0 {
             Stored::Embedded(file) => file.path,
@@ -92,6 +93,7 @@ impl fmt::Debug for Resource<'_> {
 
 impl Skill {
     /// Every file but the skill's own `SKILL.md`, sorted by path.
+    #[inline]
     pub fn resources(&self) -> impl ExactSizeIterator<Item = Resource<'_>> + Clone {
         let count = match &self.0 {
             Repr::Embedded(record) => record.files.len(),
@@ -112,6 +114,7 @@ impl Skill {
         found.ok().map(|index| self.resource_at(index))
     }
 
+    #[inline]
     fn resource_at(&self, index: usize) -> Resource<'_> {
         Resource(match &self.0 {
             Repr::Embedded(record) => Stored::Embedded(&record.files[index]),

@@ -17,7 +17,8 @@ pub(super) fn apply(file: &mut FileChange, changes: &[Change]) -> bool {
     }
     let recoded = changes.iter().find_map(|change| match change {
         Change::ToUtf8 => Some(text::characters(&file.after).0),
-        Change::FromWindows1252 => text::from_windows_1252(&file.after),
+        Change::FromWindows1252 => text::from_windows_1252(&file.after)
+            .filter(|recoded| verify::stays_readable(&file.after, recoded.as_bytes())),
         _ => None,
     });
     if let Some(recoded) = recoded {
@@ -64,8 +65,17 @@ pub(super) fn apply(file: &mut FileChange, changes: &[Change]) -> bool {
 /// Makes `edits`, whose spans count a CRLF as one byte, in text that has its own line ends.
 fn splice(saved: &str, edits: &[&Edit]) -> String {
     let line_end = LineEnd::of(saved);
-    let crlfs: Vec<_> = saved.match_indices("\r\n").enumerate().map(|(earlier, (at, _))| at - earlier).collect();
-    let locate = |offset: usize| offset + crlfs.partition_point(|&at| at < offset);
+    // For each line feed, its offset as read, and the carriage returns dropped up to it.
+    let mut dropped = 0;
+    let line_feeds = saved.match_indices('\n').map(|(at, _)| {
+        dropped += at - saved[..at].trim_end_matches('\r').len();
+        (at - dropped, dropped)
+    });
+    let line_feeds: Vec<_> = line_feeds.collect();
+    let locate = |offset: usize| {
+        let passed = &line_feeds[..line_feeds.partition_point(|&(at, _)| at < offset)];
+        offset + passed.last().map_or(0, |&(_, dropped)| dropped)
+    };
     let mut out = String::with_capacity(saved.len());
     let mut copied = 0;
     for Edit { span, text } in edits {

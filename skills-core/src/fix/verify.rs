@@ -1,6 +1,17 @@
 //! Proves that a fix changed only what it was meant to.
 
 use crate::frontmatter::{Fence, Frontmatter};
+use crate::text::Text;
+
+/// Whether a frontmatter that could be read in `before` still can in `after`.
+pub(super) fn stays_readable(before: &[u8], after: &[u8]) -> bool {
+    let is_readable = |bytes: &[u8]| {
+        let text = Text::decode(bytes.to_vec()).content;
+        let frontmatter = Fence::find(&text).ok().and_then(|fence| Frontmatter::read(&text, fence).ok());
+        frontmatter.is_some_and(|frontmatter| frontmatter.text("description").is_some())
+    };
+    is_readable(after) || !is_readable(before)
+}
 
 /// Whether `after` reads as `before` does, apart from `keys`, or the body if that `may_differ`.
 pub(super) fn keeps_the_rest(before: &str, after: &str, keys: &[&str], body_may_differ: bool) -> bool {

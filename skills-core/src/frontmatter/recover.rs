@@ -218,7 +218,7 @@ impl Reading {
             return vec![requote(&inner.replace("''", "'"))];
         }
         let bare = inner.replace("\\\"", "\"");
-        let escapes_kept = format!("\"{}\"", bare.replace('"', "\\\""));
+        let escapes_kept = format!("\"{}\"", bare.replace('"', "\\\"").replace('\r', "\\r"));
         vec![indent_continuations(&escapes_kept), requote(&bare)]
     }
 }

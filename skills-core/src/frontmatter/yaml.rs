@@ -181,11 +181,10 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
             if self.unsupported.is_none() {
                 self.unsupported_near = span.start;
             }
-            // The parser takes `007` for a string, where the core schema has an integer.
+            // The parser takes `007` and `1e999` for strings, where the core schema has numbers.
             let before = &self.source[..span.start];
-            if is_decimal(text) && !before.ends_with(['"', '\'']) && !before.ends_with("!!str ") {
-                kind = ValueKind::Integer;
-            }
+            let is_plain = || !before.ends_with(['"', '\'']) && !before.ends_with("!!str ");
+            kind = number_kind(text).filter(|_| is_plain()).unwrap_or(kind);
         }
         Ok(Node { text: text.into(), span, ..Node::new(kind) })
     }
@@ -214,9 +213,20 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
     }
 }
 
-fn is_decimal(text: &str) -> bool {
-    let (([b'+' | b'-', digits @ ..], _) | (_, digits)) = (text.as_bytes(), text.as_bytes());
-    !digits.is_empty() && digits.iter().all(u8::is_ascii_digit)
+/// The type of a plain scalar, if the core schema makes it a number in digits.
+fn number_kind(text: &str) -> Option<ValueKind> {
+    let unsigned = match text.as_bytes() {
+        [b'+' | b'-', ..] => &text[1..],
+        [b'0'..=b'9' | b'.', ..] => text,
+        _ => return None,
+    };
+    let is_whole = |digits: &str, radix| !digits.is_empty() && digits.chars().all(|c| c.is_digit(radix));
+    let is_prefixed = |(prefix, radix)| text.strip_prefix(prefix).is_some_and(|rest| is_whole(rest, radix));
+    if is_whole(unsigned, 10) || [("0x", 16), ("0o", 8)].into_iter().any(is_prefixed) {
+        return Some(ValueKind::Integer);
+    }
+    // Rust writes a float as the core schema does, but also takes the words `inf` and `nan`.
+    (text.contains(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok()).then_some(ValueKind::Float)
 }
 
 /// The second pass: asks for each scalar of a known tree as a string.
@@ -244,16 +254,12 @@ impl<'de> Visitor<'de> for Fill<'_> {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<(), E> {
-        // Where the parser and the core schema differ: endless digits, `0b1` and `-0x1`.
-        let unsigned = text.trim_start_matches(['+', '-']);
-        let signed_radix = unsigned != text && unsigned.contains(['x', 'o']);
-        match self.node.kind {
-            ValueKind::Float if is_decimal(text) => self.node.kind = ValueKind::Integer,
-            ValueKind::Integer if unsigned.starts_with("0b") || signed_radix => {
-                self.node.kind = ValueKind::String;
-            }
-            _ => {}
-        }
+        // The parser takes endless digits for a float, and `0b1` or `-0x1` for an integer.
+        self.node.kind = match self.node.kind {
+            ValueKind::Float => number_kind(text).unwrap_or(ValueKind::Float),
+            ValueKind::Integer => number_kind(text).unwrap_or(ValueKind::String),
+            kind => kind,
+        };
         self.node.text = text.into();
         self.node.span = span_of(self.source, text);
         Ok(())

@@ -102,15 +102,16 @@ impl Index {
     fn similar(&self, path: &str) -> Option<&str> {
         let (folder, name) = split(path);
         let respelled = [path.replace('_', "-"), format!("{folder}{}", name.replace('-', "_"))];
-        let extended = NEEDED_EXTENSIONS.iter().map(|extension| format!("{path}{extension}"));
+        let lacking = NEEDED_EXTENSIONS.iter().filter(|_| !name.contains('.'));
+        let extended = lacking.map(|extension| format!("{path}{extension}"));
         let yaml = [path.replace(".yml", ".yaml"), path.replace(".yaml", ".yml")];
         // `reference/` for `references/`, and the reverse.
         let renumbered = path.split_once('/').map(|(top, rest)| match top.strip_suffix('s') {
             Some(singular) => format!("{singular}/{rest}"),
             None => format!("{top}s/{rest}"),
         });
-        let mut guesses = respelled.into_iter().chain(extended).chain(yaml).chain(renumbered);
-        guesses.find_map(|guess| self.same_but_for_case(&guess)).or_else(|| self.mistyped(folder, name))
+        let guesses = respelled.into_iter().chain(extended).chain(yaml).chain(renumbered);
+        guesses.filter(|guess| guess != path).find_map(|guess| self.same_but_for_case(&guess)).or_else(|| self.mistyped(folder, name))
     }
 
     fn mistyped(&self, folder: &str, name: &str) -> Option<&str> {

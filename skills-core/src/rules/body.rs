@@ -31,6 +31,8 @@ pub(crate) fn check_body(source: Source, body_start: usize, report: &mut Report)
         let lines = count_lines(body) + usize::from(!body.ends_with('\n'));
         let excess = if lines > MAX_LINES {
             Some(format!("the body has {lines} lines, more than {MAX_LINES}"))
+        } else if body.len() <= MAX_TOKENS * tokens::MIN_BYTES_PER_TOKEN {
+            None
         } else {
             let tokens = tokens::estimate(body);
             (tokens > MAX_TOKENS).then(|| format!("the body has about {tokens} tokens, more than {MAX_TOKENS}"))

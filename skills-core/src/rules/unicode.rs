@@ -8,6 +8,10 @@ use crate::tokens::is_ascii;
 
 /// Lines that are reported in one file.
 const MAX_FINDINGS: usize = 20;
+/// The first bytes, in UTF-8, of the characters that are looked for.
+const BIDI_LEAD: u8 = 0xe2;
+const TAG_LEAD: u8 = 0xf3;
+const BLOCK_BYTES: usize = 256;
 const HELP: &str = "remove it, or name it in words, as in U+202E";
 
 rule! {
@@ -48,10 +52,18 @@ pub(super) fn check_escaped_unicode(document: Document, report: &mut Report) {
 
 fn first_hidden(text: &str) -> Option<(usize, String)> {
     let bytes = text.as_bytes();
-    let (mut at, length) = (0, bytes.len());
+    let (mut at, mut block_end, length) = (0, 0, bytes.len());
     while at < length {
-        // The first bytes of U+2000 to U+2FFF, and of U+C0000 and above.
-        if bytes[at] == 0xe2 || bytes[at] == 0xf3 {
+        if at >= block_end {
+            // Most blocks are ruled out by `contains`, which is precompiled.
+            block_end = length.min(at + BLOCK_BYTES);
+            let block = &bytes[at..block_end];
+            if !block.contains(&BIDI_LEAD) && !block.contains(&TAG_LEAD) {
+                at = block_end;
+                continue;
+            }
+        }
+        if bytes[at] == BIDI_LEAD || bytes[at] == TAG_LEAD {
             let rest = &text[at..];
             let c = rest.chars().next()?;
             if is_bidi_control(c) {

@@ -74,6 +74,13 @@ proptest! {
 
 #[test]
 fn fuzz_findings() {
-    const FINDINGS: &[&[u8]] = &[];
+    const FINDINGS: &[&[u8]] = &[
+        // Re-encoding turned a stray line into a key, which broke the YAML.
+        b"---\nname: notes\ndescription: Reviews notes\nallow\xd6ed: a\nstray\nb :t: c\n---\n",
+        // The first of two descriptions was taken for the text of the second.
+        b"---\nname: notes\ndescription: Reviews: notes\ndescription: \n- a list\n---\n",
+        // Dropping a quote put a carriage return before a line feed.
+        b"---\nname: notes\ndescription: \"Use \"notes\" here\r\"\n  and there\n---\n",
+    ];
     FINDINGS.iter().for_each(|bytes| check_all(bytes));
 }

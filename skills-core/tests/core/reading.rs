@@ -25,6 +25,7 @@ fn every_certain_way_of_saving_reads_as_the_clean_file() {
     for (bytes, expected) in [
         (clean.replace('\n', "\r\n").into_bytes(), ""),
         (clean.replace('\n', "\r").into(), ""),
+        (clean.replace('\n', "\r\r\n").into(), ""),
         (clean.replace("---\n", "--- \t\n").into(), ""),
         (marked.clone().into(), "not-plain-utf8@1"),
         (format!("\u{feff}{marked}").into(), "not-plain-utf8@1"),
@@ -106,6 +107,7 @@ fn scalars_keep_their_type_and_text() {
     for (written, kind) in [
         ("1.10", Float),
         ("1e3", Float),
+        ("1e999", Float),
         ("007", Integer),
         ("0x1F", Integer),
         ("123456789012345678901", Integer),

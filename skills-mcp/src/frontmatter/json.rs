@@ -33,8 +33,6 @@ fn convert(key: &str, value: Value<'_>, yaml: &str) -> Result<Json, Fault> {
         ValueKind::Bool => value.as_bool().map(Json::Bool),
         ValueKind::Integer => integer(text).map(Json::Number),
         ValueKind::Float => float(text).map(Json::Number),
-        // The runtime takes a number that overflows, such as `1e999`, for a string. Clients do not.
-        ValueKind::String if overflows(text) && !is_quoted(text, yaml) => None,
         ValueKind::String => Some(text.into()),
         _ => None,
     };
@@ -66,10 +64,6 @@ fn is_number(text: &str) -> bool {
     // Rust's syntax for a float is the core schema's, apart from the words `inf` and `nan`.
     let is_decimal = text.contains(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok();
     is_decimal || prefixed_digits(text).is_some()
-}
-
-fn overflows(text: &str) -> bool {
-    is_number(text) && integer(text).is_none() && float(text).is_none()
 }
 
 fn is_keyword(text: &str) -> bool {

@@ -75,7 +75,7 @@ impl ScriptTool {
         };
         let (name, path, args) =
             (text("name")?, text("path")?, script_arguments(&arguments["args"])?);
-        let skill = usable_skill(conversation, name)?;
+        let skill = conversation.usable_skill(name)?;
         // Only a path from the skill's checked list is ever joined to a folder.
         let script =
             skill.resource(path.strip_prefix("./").unwrap_or(path)).with_context(|| {
@@ -128,15 +128,6 @@ impl ScriptTool {
         ["API_KEY", "APIKEY", "ADMIN_KEY", "AUTH_TOKEN"].iter().any(|part| name.contains(part))
             || self.api_key.as_deref().is_some_and(holds)
     }
-}
-
-/// A skill that is hidden from the model counts once the user has called for it.
-fn usable_skill(conversation: &Conversation, name: &str) -> Result<Skill> {
-    let is_active = || conversation.active().iter().any(|skill| skill.name() == name);
-    let skill = conversation.registry().get(name);
-    skill
-        .filter(|skill| skill.is_model_invocable() || is_active())
-        .with_context(|| format!("There is no skill {name:?}."))
 }
 
 fn script_arguments(args: &Value) -> Result<Vec<&str>> {
