@@ -10,14 +10,17 @@ struct Scan(Vec<HashMap<String, f32>>);
 
 impl Scan {
     fn new(skills: &[Skill]) -> Self {
-        let documents: Vec<_> = skills.iter().map(|skill| document_terms(skill.name(), skill.description())).collect();
+        let documents: Vec<_> =
+            skills.iter().map(|skill| document_terms(skill.name(), skill.description())).collect();
         let length = |terms: &Vec<(String, f32)>| terms.iter().map(|(_, count)| count).sum::<f32>();
         let mean = documents.iter().map(length).sum::<f32>() / skills.len() as f32;
         let mut holders = HashMap::<&str, usize>::new();
         documents.iter().flatten().for_each(|(term, _)| *holders.entry(term).or_default() += 1);
         let score = |terms: &Vec<(String, f32)>| {
             let relative = length(terms) / mean;
-            let each = terms.iter().map(|(term, count)| (term.clone(), rarity(holders[&**term], skills.len()) * presence(*count, relative)));
+            let each = terms.iter().map(|(term, count)| {
+                (term.clone(), rarity(holders[&**term], skills.len()) * presence(*count, relative))
+            });
             each.collect()
         };
         Self(documents.iter().map(score).collect())
@@ -25,7 +28,9 @@ impl Scan {
 
     fn search(&self, query: &str) -> Vec<(usize, f32)> {
         let terms = query_terms(query);
-        let score = |own: &HashMap<String, f32>| terms.iter().filter_map(|(term, weight)| Some(weight * own.get(term)?)).sum();
+        let score = |own: &HashMap<String, f32>| {
+            terms.iter().filter_map(|(term, weight)| Some(weight * own.get(term)?)).sum()
+        };
         best(self.0.iter().map(score).collect(), 5)
     }
 }
@@ -35,10 +40,18 @@ pub fn run(dir: &str) {
     assert!(registry.load(Source::dir(dir)).unwrap().is_empty());
     let skills = registry.skills();
     let scan = Scan::new(&skills);
-    let queries: Vec<_> = skills.iter().step_by(200).filter_map(|skill| skill.body().lines().last()?.split('.').next()).collect();
+    let queries: Vec<_> = skills
+        .iter()
+        .step_by(200)
+        .filter_map(|skill| skill.body().lines().last()?.split('.').next())
+        .collect();
     for query in &queries {
         let hits = registry.search(query, 5);
-        assert!(hits.iter().map(|hit| hit.skill().name()).eq(scan.search(query).iter().map(|&(at, _)| skills[at].name())));
+        assert!(
+            hits.iter()
+                .map(|hit| hit.skill().name())
+                .eq(scan.search(query).iter().map(|&(at, _)| skills[at].name()))
+        );
     }
     let ours = crate::microseconds(queries.len(), |call| registry.search(queries[call], 5));
     let peer = crate::microseconds(queries.len(), |call| scan.search(queries[call]));

@@ -1,6 +1,6 @@
 //! The skills of one run, and the rules that look across them.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use crate::catalog::{self, Entry, Format};
@@ -58,7 +58,7 @@ impl<T> Outcome<T> {
 impl<T> Collection<T> {
     pub(crate) fn new(outcomes: Vec<Outcome<T>>, mut diagnostics: Vec<Diagnostic>, options: &Options) -> Self {
         let found = outcomes.len();
-        let mut by_name = BTreeMap::<String, Box<(Summary, T)>>::new();
+        let mut by_name = HashMap::<String, Box<(Summary, T)>>::new();
         let mut duplicates = Vec::new();
         for outcome in outcomes {
             diagnostics.extend(outcome.diagnostics);
@@ -74,7 +74,7 @@ impl<T> Collection<T> {
             }
         }
         let mut read: Vec<_> = by_name.into_values().collect();
-        read.sort_by(|a, b| a.0.name.cmp(&b.0.name));
+        crate::sort::by(&mut read, |a, b| a.0.name.cmp(&b.0.name));
 
         let entries = read.iter().filter_map(|read| {
             Some(Entry { name: &read.0.name, description: read.0.description.as_ref()?, location: None })

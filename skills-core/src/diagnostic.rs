@@ -131,7 +131,7 @@ impl Diagnostic {
 
 /// Orders findings by file, and then by position.
 pub fn sort(diagnostics: &mut [Diagnostic]) {
-    diagnostics.sort_by(|a, b| (&a.path, a.line_and_column()).cmp(&(&b.path, b.line_and_column())));
+    crate::sort::by(diagnostics, |a, b| (&a.path, a.line_and_column()).cmp(&(&b.path, b.line_and_column())));
 }
 
 /// A text file that findings can point into.

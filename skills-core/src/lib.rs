@@ -5,11 +5,16 @@
 //! The macro runs this code unoptimized on every build. That is why loops over whole files index
 //! bytes by hand or call precompiled parts of `std`, where an iterator chain would read better.
 
+// Some helpers serve only the modules that the macro leaves out.
+#![cfg_attr(not(feature = "run-time"), allow(dead_code))]
+
 pub mod catalog;
 pub mod escape;
 pub mod name;
 pub mod packed;
+#[cfg(feature = "run-time")]
 pub mod search;
+pub mod sort;
 pub mod spec;
 pub mod suggest;
 pub mod tokens;
@@ -23,6 +28,7 @@ with_parse! {
     pub mod disk;
     pub mod fix;
     pub mod frontmatter;
+    #[cfg(feature = "run-time")]
     pub mod memory;
     pub mod parallel;
     pub mod render;

@@ -1,6 +1,6 @@
 //! Collects findings at the levels that the settings give them.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Severity, sort};
@@ -17,7 +17,7 @@ pub struct Options {
     /// Whether a file that had to be read whole stays in memory.
     pub keep_contents: bool,
     /// Contents to read in place of what is on disk, for fixes that are not written yet.
-    pub overlay: BTreeMap<PathBuf, Vec<u8>>,
+    pub overlay: HashMap<PathBuf, Vec<u8>>,
 }
 
 impl Options {

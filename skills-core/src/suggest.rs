@@ -25,7 +25,7 @@ pub fn nearest<'a>(
             (if partial { edits.min(2) } else { edits }, edits, candidate)
         })
         .collect();
-    ranked.sort_unstable();
+    crate::sort::by(&mut ranked, Ord::cmp);
     ranked.into_iter().take(limit).map(|(_, _, candidate)| candidate).collect()
 }
 

@@ -7,6 +7,7 @@ use std::path::Path;
 use skills_core::diagnostic::display_path;
 use skills_core::escape::rust_string;
 use skills_core::skill::{File, Skill};
+use skills_core::sort;
 
 /// The expression for each resource, in order, and the items that they refer to.
 pub(crate) struct Blobs {
@@ -44,7 +45,7 @@ pub(crate) fn store(skills: &[Skill], compress: bool) -> Result<Blobs, String> {
         skills.iter().map(|skill| path_literal(&skill.place.dir)).collect::<Result<Vec<_>, _>>()?;
     let mut sizes: Vec<_> =
         skills.iter().flat_map(|skill| &skill.files).map(|file| file.size).collect();
-    sizes.sort_unstable();
+    sort::by(&mut sizes, Ord::cmp);
     let mut sources = Vec::with_capacity(sizes.len());
     for (skill, dir) in skills.iter().zip(&dirs) {
         for file in &skill.files {
@@ -75,7 +76,7 @@ pub(crate) fn store(skills: &[Skill], compress: bool) -> Result<Blobs, String> {
         .enumerate()
         .map(|(index, source)| (source.file.size, source.contents.as_deref(), index))
         .collect();
-    order.sort_unstable();
+    sort::by(&mut order, Ord::cmp);
     let groups: Vec<_> = order.chunk_by(|a, b| a.1.is_some() && a.1 == b.1).collect();
     let packed = match compress {
         true => skills_core::parallel::map(&groups, 1, |group| deflate(group[0].1?)),

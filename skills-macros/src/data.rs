@@ -5,8 +5,7 @@
 
 use std::fmt::Write;
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro::{Literal, TokenStream};
 use skills_core::catalog::{self, Entry, Format};
 use skills_core::escape::rust_string;
 use skills_core::skill::Skill;
@@ -15,17 +14,14 @@ use crate::blobs::{self, Stored, path_literal};
 use crate::findings;
 use crate::input::Request;
 use crate::load::{Checked, load};
+use crate::tokens::template;
 
-pub(crate) fn expand(request: Request) -> TokenStream {
-    let mut checked = load(&request);
-    let warnings = findings::warnings(&checked.warnings, request.span());
-    match expression(&request, &mut checked) {
-        Some(skills) => quote!({ #warnings #skills }),
-        None => {
-            let (errors, stand_in) = findings::errors(&checked.errors, request.span());
-            quote!({ #warnings #errors #stand_in })
-        }
-    }
+pub(crate) fn expand(request: &Request) -> TokenStream {
+    let mut checked = load(request);
+    let warnings = findings::warnings(&checked.warnings, request.span);
+    let value = expression(request, &mut checked)
+        .unwrap_or_else(|| findings::errors(&checked.errors, request.span));
+    template("{ $warnings $value }", &[("warnings", &warnings), ("value", &value)])
 }
 
 /// An expression of type `Skills`, unless there are errors. Any new one is added to `checked`.
@@ -34,16 +30,16 @@ pub(crate) fn expression(request: &Request, checked: &mut Checked) -> Option<Tok
         return None;
     }
     let block = block(checked, request.is_release).and_then(|text| {
-        let tokens = text.parse::<proc_macro::TokenStream>();
+        let tokens = text.parse::<TokenStream>();
         tokens.map_err(|error| format!("cannot generate code for these skills: {error}"))
     });
-    let block = TokenStream::from(block.map_err(|error| checked.errors.push(error)).ok()?);
-    let runtime = &request.runtime;
-    Some(quote!({
+    let block = block.map_err(|error| checked.errors.push(error)).ok()?;
+    let code = "{
         #[allow(unused_imports)]
-        use #runtime::__private::{self as p, File, Record, bytes, text, track};
-        #block
-    }))
+        use $runtime::__private::{self as p, File, Record, bytes, text, track};
+        $block
+    }";
+    Some(template(code, &[("runtime", &request.runtime), ("block", &block)]))
 }
 
 fn block(Checked { skills, options, .. }: &Checked, is_release: bool) -> Result<String, String> {
@@ -69,7 +65,7 @@ fn block(Checked { skills, options, .. }: &Checked, is_release: bool) -> Result<
             description: &skill.description,
             location: None,
         });
-        let _ = write!(out, "{},", proc_macro::Literal::string(&catalog::render(format, entries)));
+        let _ = write!(out, "{},", Literal::string(&catalog::render(format, entries)));
     }
     Ok(out + "])")
 }
@@ -81,10 +77,7 @@ fn write_record(skill: &Skill, stored: &[Stored], out: &mut String) -> Result<()
         |saved: &Vec<u8>| saved.strip_prefix("\u{feff}".as_bytes()) == Some(content.as_bytes());
     let (text, original) = match skill.text.original.as_ref().is_none_or(is_plain) {
         true => (format!("text!(\"{path}\")"), "p::None".into()),
-        false => (
-            proc_macro::Literal::string(content).to_string(),
-            format!("p::Some(bytes!(\"{path}\"))"),
-        ),
+        false => (Literal::string(content).to_string(), format!("p::Some(bytes!(\"{path}\"))")),
     };
     let irregularity = match skill.irregularity {
         Some(irregularity) => format!("p::Some(p::Irregularity::{irregularity:?})"),

@@ -5,6 +5,7 @@ mod data;
 mod findings;
 mod input;
 mod load;
+mod tokens;
 mod typed;
 
 use proc_macro::TokenStream;
@@ -13,18 +14,21 @@ use proc_macro::TokenStream;
 #[doc(hidden)]
 #[proc_macro]
 pub fn embed(input: TokenStream) -> TokenStream {
-    syn::parse(input).map_or_else(syn::Error::into_compile_error, data::expand).into()
+    match input::Request::parse(input) {
+        Ok(request) => data::expand(&request),
+        Err(misuse) => findings::error(misuse.message, misuse.span),
+    }
 }
 
 /// Expands to an enum of skills. Called by `#[skills]`.
 #[doc(hidden)]
 #[proc_macro]
 pub fn embed_enum(input: TokenStream) -> TokenStream {
-    syn::parse(input).map_or_else(syn::Error::into_compile_error, typed::expand).into()
+    typed::expand(input).unwrap_or_else(input::Misuse::into_item)
 }
 
 /// This attribute is defined in `skills-macros`; use it through `skills-runtime`.
 #[proc_macro_attribute]
 pub fn skills(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    typed::forward(arguments.into(), item.into()).into()
+    typed::forward(arguments, &item)
 }

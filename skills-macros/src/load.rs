@@ -42,8 +42,7 @@ fn options() -> Result<Options, String> {
 }
 
 fn check(request: &Request, options: Options) -> Checked {
-    let named = request.dir.as_ref().map(syn::LitStr::value);
-    let dirs = named.as_deref().map_or_else(|| options.settings.dirs(), |dir| vec![dir]);
+    let dirs = request.dir.as_deref().map_or_else(|| options.settings.dirs(), |dir| vec![dir]);
     // People who come from `include_dir!` write this prefix.
     let dirs: Vec<_> =
         dirs.into_iter().map(|dir| dir.trim_start_matches("$CARGO_MANIFEST_DIR/")).collect();

@@ -1,16 +1,14 @@
 //! `#[skills]`: an enum with a variant for each skill.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro::{Span, TokenStream};
 use skills_core::diagnostic::{display_path, quoted};
-use skills_core::escape;
-use syn::punctuated::Punctuated;
-use syn::{Data, DeriveInput, Path, Token};
+use skills_core::escape::{self, rust_string};
 
-use crate::input::{Arguments, EnumRequest};
+use crate::input::{Arguments, Enum, Misuse, NOT_AN_EMPTY_ENUM, Request};
 use crate::load::{Checked, load};
+use crate::tokens::{single, template};
 use crate::{data, findings};
 
 const DERIVES: [&str; 8] =
@@ -18,107 +16,117 @@ const DERIVES: [&str; 8] =
 /// Identifiers that a variant cannot take: a keyword, and the enum's own constants.
 const RESERVED: [&str; 3] = ["Self", "ALL", "SKILLS"];
 
-/// Checks the attribute's use, and hands it to the runtime, which adds the build profile.
-pub(crate) fn forward(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let misuse = "`#[skills]` goes on an empty enum without generics, such as `enum Builtin {}`";
-    let Ok(input) = syn::parse2::<DeriveInput>(item.clone()) else {
-        let error = syn::Error::new(Span::call_site(), misuse).into_compile_error();
-        return quote!(#error #item);
-    };
-    if !matches!(&input.data, Data::Enum(data) if data.variants.is_empty())
-        || !input.generics.params.is_empty()
-    {
-        return stand_in(&input, &[misuse.into()], input.ident.span());
-    }
-    match syn::parse2(arguments) {
-        Ok(Arguments { dir, runtime }) => {
-            let runtime = runtime.map_or(quote!(::skills_runtime), |path| quote!(#path));
-            quote!(#runtime::__embed_enum! { [#dir] #item })
+const ENUM: &str = "
+    $warnings
+
+    $attributes
+    #[derive($derives)]
+    $visibility enum $name { $variants }
+
+    impl $name {
+        /// All the skills, as `include_skills!` gives them.
+        pub const SKILLS: $runtime::Skills = {
+            // A static, so that each use of the constant does not copy the catalogs.
+            static EMBEDDED: $runtime::Skills = $skills;
+            EMBEDDED
+        };
+
+        /// Every variant, sorted by the skill's name.
+        pub const ALL: &'static [Self] = &[$all];
+
+        /// The skill that this variant stands for.
+        #[must_use]
+        pub const fn skill(self) -> &'static $runtime::Skill {
+            $runtime::__private::nth(Self::SKILLS, self as usize)
         }
-        Err(error) => stand_in(&input, &[error.to_string()], error.span()),
+    }
+
+    #[automatically_derived]
+    impl ::core::fmt::Display for $name {
+        fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+            formatter.pad(self.skill().name())
+        }
+    }
+
+    #[automatically_derived]
+    impl ::core::str::FromStr for $name {
+        type Err = $runtime::UnknownSkill;
+
+        fn from_str(name: &str) -> ::core::result::Result<Self, $runtime::UnknownSkill> {
+            $runtime::__private::position(Self::SKILLS, name).map(|index| Self::ALL[index])
+        }
+    }";
+
+/// Checks the attribute's use, and hands it to the runtime, which adds the build profile.
+pub(crate) fn forward(arguments: TokenStream, item: &TokenStream) -> TokenStream {
+    match (Enum::parse(item.clone()), Arguments::parse(arguments)) {
+        (Err(misuse), _) => {
+            template("$error $item", &[("error", &misuse.into_item()), ("item", item)])
+        }
+        (Ok(own), _) if !own.is_empty => {
+            stand_in(&own, &[NOT_AN_EMPTY_ENUM.into()], own.name.span())
+        }
+        (Ok(own), Err(misuse)) => stand_in(&own, &[misuse.message.into()], misuse.span),
+        (Ok(_), Ok(Arguments { dir, runtime })) => template(
+            "$runtime::__embed_enum! { [$dir] $item }",
+            &[("runtime", &runtime), ("dir", &dir), ("item", item)],
+        ),
     }
 }
 
-pub(crate) fn expand(EnumRequest { request, item }: EnumRequest) -> TokenStream {
+pub(crate) fn expand(input: TokenStream) -> Result<TokenStream, Misuse> {
+    let request = Request::parse(input)?;
+    let own = Enum::parse(request.item.clone())?;
     let mut checked = load(&request);
-    let variants = variants(&mut checked);
-    let warnings = findings::warnings(&checked.warnings, request.span());
+    let names = variants(&mut checked);
+    let warnings = findings::warnings(&checked.warnings, request.span);
     let Some(skills) = data::expression(&request, &mut checked) else {
-        let stand_in = stand_in(&item, &checked.errors, request.span());
-        return quote!(#warnings #stand_in);
+        return Ok([warnings, stand_in(&own, &checked.errors, request.span)].into_iter().collect());
     };
 
-    let DeriveInput { attrs, vis, ident, .. } = &item;
-    let runtime = &request.runtime;
-    let docs = checked.skills.iter().map(|skill| documentation(&skill.description));
-    let written = derives(&item);
-    let derives = DERIVES.iter().filter(|name| !written.iter().any(|own| own == *name));
-    let derives = derives.map(|name| Ident::new(name, Span::call_site()));
-    quote! {
-        #warnings
-
-        #(#attrs)*
-        #[derive(#(::core::prelude::v1::#derives),*)]
-        #vis enum #ident {
-            #(#[doc = #docs] #variants,)*
-        }
-
-        impl #ident {
-            /// All the skills, as `include_skills!` gives them.
-            pub const SKILLS: #runtime::Skills = {
-                // A static, so that each use of the constant does not copy the catalogs.
-                static EMBEDDED: #runtime::Skills = #skills;
-                EMBEDDED
-            };
-
-            /// Every variant, sorted by the skill's name.
-            pub const ALL: &'static [Self] = &[#(Self::#variants),*];
-
-            /// The skill that this variant stands for.
-            #[must_use]
-            pub const fn skill(self) -> &'static #runtime::Skill {
-                #runtime::__private::nth(Self::SKILLS, self as usize)
-            }
-        }
-
-        #[automatically_derived]
-        impl ::core::fmt::Display for #ident {
-            fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                formatter.pad(self.skill().name())
-            }
-        }
-
-        #[automatically_derived]
-        impl ::core::str::FromStr for #ident {
-            type Err = #runtime::UnknownSkill;
-
-            fn from_str(name: &str) -> ::core::result::Result<Self, #runtime::UnknownSkill> {
-                #runtime::__private::position(Self::SKILLS, name).map(|index| Self::ALL[index])
-            }
-        }
+    let (mut variants, mut all, mut derives) = (String::new(), String::new(), String::new());
+    for (name, skill) in names.iter().zip(&checked.skills) {
+        variants +=
+            &format!("#[doc = \"{}\"] {name},", rust_string(&documentation(&skill.description)));
+        all += &format!("Self::{name},");
     }
+    for name in DERIVES.iter().filter(|name| !own.derived.iter().any(|written| written == *name)) {
+        derives += &format!("::core::prelude::v1::{name},");
+    }
+    let values = [
+        ("warnings", &warnings),
+        ("attributes", &own.attributes),
+        ("derives", &template(&derives, &[])),
+        ("visibility", &own.visibility),
+        ("name", &single(own.name)),
+        ("variants", &template(&variants, &[])),
+        ("all", &template(&all, &[])),
+        ("runtime", &request.runtime),
+        ("skills", &skills),
+    ];
+    Ok(template(ENUM, &values))
 }
 
 /// The errors, with a type in place of the enum that makes every use of it pass in silence.
-fn stand_in(
-    DeriveInput { vis, ident, .. }: &DeriveInput,
-    errors: &[String],
-    span: Span,
-) -> TokenStream {
-    let (errors, stand_in) = findings::errors(errors, span);
+fn stand_in(own: &Enum, errors: &[String], span: Span) -> TokenStream {
     // A failed macro in a type's place gives `()`. In a constant's place it poisons the type.
-    let carrier = format_ident!("__{}StandIn", ident);
-    quote! {
-        #errors
+    let code = "
         #[doc(hidden)]
-        #vis struct #carrier<const ERROR: usize>;
-        #vis type #ident = #carrier<{ #stand_in }>;
-    }
+        $visibility struct $carrier<const ERROR: usize>;
+        $visibility type $name = $carrier<$errors>;";
+    let carrier = format!("__{}StandIn", own.name.to_string().trim_start_matches("r#"));
+    let values = [
+        ("visibility", &own.visibility),
+        ("carrier", &template(&carrier, &[])),
+        ("name", &single(own.name.clone())),
+        ("errors", &findings::errors(errors, span)),
+    ];
+    template(code, &values)
 }
 
 /// A variant for each skill. A name that gives none, or another's, is added to the errors.
-fn variants(Checked { skills, errors, options, .. }: &mut Checked) -> Vec<Ident> {
-    let mut owners = BTreeMap::new();
+fn variants(Checked { skills, errors, options, .. }: &mut Checked) -> Vec<String> {
+    let mut owners = HashMap::new();
     let mut variants = Vec::new();
     for skill in skills.iter() {
         let path = display_path(options.shown(&skill.place.skill_md));
@@ -130,7 +138,7 @@ fn variants(Checked { skills, errors, options, .. }: &mut Checked) -> Vec<Ident>
             ));
             continue;
         };
-        if let Some(first) = owners.insert(variant.to_string(), name.clone()) {
+        if let Some(first) = owners.insert(variant.clone(), name.clone()) {
             errors.push(format!(
                 "{first} and {name} would both be the variant `{variant}`; rename one"
             ));
@@ -140,7 +148,7 @@ fn variants(Checked { skills, errors, options, .. }: &mut Checked) -> Vec<Ident>
     variants
 }
 
-fn variant(name: &str) -> Option<Ident> {
+fn variant(name: &str) -> Option<String> {
     let mut camel = String::new();
     for word in skills_core::name::normalize(name).split(|c: char| !c.is_alphanumeric()) {
         let mut letters = word.chars();
@@ -153,9 +161,7 @@ fn variant(name: &str) -> Option<Ident> {
             && letters.all(unicode_ident::is_xid_continue)
     };
     let candidates = [camel.clone(), format!("Skill{camel}")];
-    let text =
-        candidates.iter().find(|text| is_identifier(text) && !RESERVED.contains(&text.as_str()))?;
-    Some(Ident::new(text, Span::call_site()))
+    candidates.into_iter().find(|text| is_identifier(text) && !RESERVED.contains(&text.as_str()))
 }
 
 /// A description as one paragraph of plain text: no doctest, link or HTML can come of it.
@@ -171,13 +177,4 @@ fn documentation(description: &str) -> String {
     }
     // An entity keeps rustdoc from warning of a bare URL.
     doc.replace("://", "&#58;//")
-}
-
-/// The traits that the user derives already.
-fn derives(item: &DeriveInput) -> Vec<Ident> {
-    let lists = item.attrs.iter().filter(|attribute| attribute.path().is_ident("derive"));
-    let paths = lists.filter_map(|list| {
-        list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated).ok()
-    });
-    paths.flatten().filter_map(|path| Some(path.segments.last()?.ident.clone())).collect()
 }

@@ -35,14 +35,17 @@ impl Package {
     /// `dependencies` and `settings` are the bodies of their tables. `RUNTIME` stands for its path.
     pub fn new(name: &'static str, dependencies: &str, settings: &str, main: &str) -> Self {
         let package = Self { dir: tempfile::tempdir().unwrap(), name };
-        let dependencies = dependencies.replace("RUNTIME", repository().join("runtime").to_str().unwrap());
+        let dependencies =
+            dependencies.replace("RUNTIME", repository().join("runtime").to_str().unwrap());
         let manifest = format!(
             "[package]\nname = '{name}'\nedition = '2024'\n[profile.release]\nstrip = true\n\
              [dependencies]\n{dependencies}\n[package.metadata.skills]\n{settings}"
         );
         fs::create_dir(package.path("src")).unwrap();
         fs::copy(repository().join("Cargo.lock"), package.path("Cargo.lock")).unwrap();
-        for (path, text) in [("Cargo.toml", &*manifest), ("src/main.rs", main), ("build.rs", "fn main() {}")] {
+        for (path, text) in
+            [("Cargo.toml", &*manifest), ("src/main.rs", main), ("build.rs", "fn main() {}")]
+        {
             fs::write(package.path(path), text).unwrap();
         }
         copy(&shared("real-skills/skills"), &package.path("skills"));

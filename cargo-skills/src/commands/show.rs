@@ -38,6 +38,10 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
         Layout::Strands => skills_runtime::Layout::Strands,
     });
     let name = &arguments.name;
+    if verdict == Verdict::Errors && registry.get(name).is_none() {
+        tell("error", &format!("no skill `{name}` could be read"));
+        return Ok(verdict);
+    }
     let output = if registry.get(name).is_some_and(|skill| !skill.is_model_invocable()) {
         tell(
             "note",

@@ -48,6 +48,7 @@ fn list() {
         .run("list --format json");
     assert_eq!((run.status, run.json()["skills"].as_array().unwrap().len()), (1, 4));
     assert!(run.stderr.contains("skills/broken/SKILL.md:1:1: error[missing-frontmatter]"));
+    assert_eq!(folder.run("show broken").status, 1);
 }
 
 #[test]

@@ -12,7 +12,7 @@ mod reply;
 mod state;
 mod tools;
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use serde_json::Value;
 
@@ -63,7 +63,7 @@ pub struct Conversation {
     names: ToolNames,
     disclosure: Disclosure,
     context_window: usize,
-    pinned: BTreeSet<String>,
+    pinned: HashSet<String>,
     listed_resources: usize,
     result_bytes: usize,
     #[cfg(feature = "extract")]
@@ -80,7 +80,7 @@ impl Conversation {
             names: ToolNames::default(),
             disclosure: Disclosure::default(),
             context_window: DEFAULT_CONTEXT_WINDOW,
-            pinned: BTreeSet::new(),
+            pinned: HashSet::new(),
             listed_resources: DEFAULT_LISTED_RESOURCES,
             result_bytes: DEFAULT_RESULT_BYTES,
             #[cfg(feature = "extract")]

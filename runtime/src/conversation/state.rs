@@ -46,7 +46,7 @@ impl Conversation {
     /// The `allowed-tools` of the active skills, each once. Enforcing them is the host's job.
     #[must_use]
     pub fn allowed_tools(&self) -> Vec<String> {
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = std::collections::HashSet::new();
         let snapshot = self.registry.snapshot();
         let tools = self.active_in(&snapshot).flat_map(Skill::allowed_tools);
         tools.filter(|&tool| seen.insert(tool)).map(String::from).collect()

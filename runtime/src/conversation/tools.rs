@@ -152,8 +152,10 @@ impl Conversation {
 
 fn schema(required: Vec<(&str, Value)>, offset: Option<&str>, provider: Option<Provider>) -> Value {
     let mut names: Vec<_> = required.iter().map(|&(name, _)| name).collect();
-    let mut properties: Map<_, _> =
-        required.into_iter().map(|(name, schema)| (name.into(), schema)).collect();
+    let mut properties = Map::new();
+    for (name, schema) in required {
+        properties.insert(name.into(), schema);
+    }
     if let Some(description) = offset {
         let mut kind = json!("integer");
         // In OpenAI's strict mode every property is required, and an optional one is nullable.

@@ -7,7 +7,7 @@ mod included;
 mod snapshot;
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
@@ -55,11 +55,11 @@ struct Shared {
 #[derive(Default)]
 struct Layers {
     built_in: Vec<BuiltIn>,
-    added: BTreeMap<String, Skill>,
+    added: HashMap<String, Skill>,
     #[cfg(feature = "fs")]
     disk: Vec<(Source, Vec<Skill>)>,
-    replaced: BTreeMap<String, Skill>,
-    disabled: BTreeSet<String>,
+    replaced: HashMap<String, Skill>,
+    disabled: HashSet<String>,
     /// Made when it is next needed, so that many changes in a row cost one merge.
     snapshot: OnceLock<Arc<Snapshot>>,
 }

@@ -1,11 +1,11 @@
 //! A registry at one moment. Each tool call works on one, so a reload never shows half done.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::OnceLock;
 
-use skills_core::{catalog, escape, search};
+use skills_core::{catalog, escape, search, sort};
 
 use crate::{Format, Skill, Skills};
 
@@ -22,7 +22,7 @@ pub(crate) struct Snapshot {
 impl Snapshot {
     pub(super) fn new<'a>(
         weakest_first: impl Iterator<Item = &'a Skill>,
-        disabled: &BTreeSet<String>,
+        disabled: &HashSet<String>,
         only_set: Option<Skills>,
     ) -> Self {
         let mut all: Vec<_> = weakest_first.collect();
@@ -32,7 +32,7 @@ impl Snapshot {
         let precomputed = only_set.filter(is_unmixed);
         all.retain(|skill| !disabled.contains(skill.name()));
         // Stable, so that the strongest of each name stays last.
-        all.sort_by(|a, b| a.name().cmp(b.name()));
+        sort::by(&mut all, |a, b| a.name().cmp(b.name()));
         let (mut skills, mut shadowed) = (Vec::with_capacity(all.len()), Vec::new());
         for rivals in all.chunk_by(|a, b| a.name() == b.name()) {
             let Some((&winner, losers)) = rivals.split_last() else { continue };

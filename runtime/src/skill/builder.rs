@@ -69,6 +69,7 @@ impl Skill {
     }
 }
 
+// What is not generic is `#[inline]`, so that only programs that use the builder compile it.
 impl SkillBuilder {
     /// Sets the instructions, in Markdown.
     pub fn body(self, body: impl Into<String>) -> Self {
@@ -98,11 +99,13 @@ impl SkillBuilder {
     }
 
     /// Keeps the skill from the model, as `disable-model-invocation: true` does.
+    #[inline]
     pub fn hidden_from_model(self) -> Self {
         Self { model_invocable: false, ..self }
     }
 
     /// Keeps the skill from the user's `/name`, as `user-invocable: false` does.
+    #[inline]
     pub fn hidden_from_user(self) -> Self {
         Self { user_invocable: false, ..self }
     }
@@ -123,6 +126,7 @@ impl SkillBuilder {
     ///
     /// If the name, the description or the compatibility breaks the specification, or a resource's
     /// path is not a plain relative one.
+    #[inline]
     pub fn build(self) -> Result<Skill, InvalidSkill> {
         if let Some(fault) = self.fault() {
             return Err(InvalidSkill(format!(
@@ -155,6 +159,7 @@ impl SkillBuilder {
         }))))
     }
 
+    #[inline]
     fn fault(&self) -> Option<String> {
         let too_long = |key, text: &str, max| {
             (text.chars().count() > max)
@@ -177,6 +182,7 @@ impl SkillBuilder {
             })
     }
 
+    #[inline]
     fn frontmatter(&self) -> Frontmatter {
         let mut out = Frontmatter::default();
         let texts = [
@@ -228,6 +234,7 @@ struct Frontmatter {
 }
 
 impl Frontmatter {
+    #[inline]
     fn push(&mut self, key: &str, kind: ValueKind, content: &str, yaml: &str) {
         self.yaml += &format!("{key}:{yaml}\n");
         packed::push(&mut self.packed, ValueKind::String, key);

@@ -169,7 +169,7 @@ impl Walk<'_> {
 fn entries(dir: &Path) -> io::Result<Vec<(OsString, FileType)>> {
     let read = |entry: io::Result<fs::DirEntry>| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?)));
     let mut entries = fs::read_dir(dir)?.map(read).collect::<io::Result<Vec<_>>>()?;
-    entries.sort_unstable_by(|a, b| a.0.as_encoded_bytes().cmp(b.0.as_encoded_bytes()));
+    crate::sort::by(&mut entries, |a, b| a.0.as_encoded_bytes().cmp(b.0.as_encoded_bytes()));
     Ok(entries)
 }
 

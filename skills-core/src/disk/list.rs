@@ -1,6 +1,6 @@
 //! Lists the files of one skill, and holds them to the limits before any is read.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{HashSet, VecDeque};
 use std::fs::{self, DirEntry, Metadata};
 use std::path::{Path, PathBuf};
 
@@ -23,7 +23,7 @@ pub(super) fn gather(skill: &Located, root: &Root, report: &mut Report) -> Optio
         report,
         files: Vec::new(),
         file_name: None,
-        visited: BTreeSet::new(),
+        visited: HashSet::new(),
         linked: VecDeque::new(),
     };
     walk.visit(&Folder { prefix: String::new(), link_target: None, depth: 0 });
@@ -35,7 +35,7 @@ pub(super) fn gather(skill: &Located, root: &Root, report: &mut Report) -> Optio
         report.push(rules::too_many(&skill.dir, MAX_FILES, "files"));
         return None;
     }
-    files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    crate::sort::by(&mut files, |a, b| a.path.cmp(&b.path));
 
     let file_name = file_name.unwrap_or(skill.file_name.clone());
     let skill_md = skill.dir.join(&file_name);
@@ -69,7 +69,7 @@ struct Walk<'a, 'r> {
     files: Vec<File>,
     file_name: Option<String>,
     /// The resolved folders that links led to.
-    visited: BTreeSet<PathBuf>,
+    visited: HashSet<PathBuf>,
     linked: VecDeque<Folder>,
 }
 
@@ -103,7 +103,7 @@ impl Walk<'_, '_> {
                 Err(_) => self.report.push(not_unicode(&entry.path())),
             }
         }
-        named.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        crate::sort::by(&mut named, |a, b| a.0.cmp(&b.0));
         if folder.depth == 0 {
             let wanted = &self.skill.file_name;
             let mut names = named.iter().map(|(name, _)| name);

@@ -1,6 +1,6 @@
 //! The frontmatter tree while it is being checked.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::packed::{self, ValueKind};
@@ -63,7 +63,7 @@ impl Node {
 
     /// Keeps the last value of each key, as lenient parsers do, and collects the repeats.
     pub(super) fn drop_duplicates(&mut self, repeats: &mut Vec<Node>) {
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::new();
         let before = repeats.len();
         repeats.extend(self.entries().map(|(key, _)| key).filter(|key| !seen.insert(&key.text)).cloned());
         if repeats.len() > before {

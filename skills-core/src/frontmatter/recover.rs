@@ -41,7 +41,7 @@ pub(super) fn recover(source: &str, error: YamlError) -> Result<(Node, Vec<Repai
     if repairs.is_empty() {
         return Err(error);
     }
-    repairs.sort_by_key(|repair| repair.span.start);
+    crate::sort::by(&mut repairs, |a, b| a.span.start.cmp(&b.span.start));
     let mut mended = source.to_owned();
     for repair in repairs.iter().rev() {
         mended.replace_range(repair.span.clone(), &repair.replacement);

@@ -1,7 +1,6 @@
 //! The paths in a skill, looked up exactly or nearly.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
 
 use crate::name::normalize;
 use crate::skill::File;
@@ -29,8 +28,8 @@ pub(crate) struct Index {
     paths: Vec<String>,
     /// For each first letter, a bit for each length that a name like a bundled file's can have.
     shapes: [u64; 32],
-    /// Paths by their folded form, made on the first miss.
-    folded: OnceCell<BTreeMap<String, usize>>,
+    /// The folded form of each path with its index, sorted. Made on the first miss.
+    folded: OnceCell<Vec<(String, usize)>>,
 }
 
 impl Index {
@@ -88,13 +87,18 @@ impl Index {
     }
 
     fn same_but_for_case(&self, path: &str) -> Option<&str> {
-        let folded = self.folded.get_or_init(|| self.paths.iter().map(|path| fold(path)).zip(0..).collect());
+        let folded = self.folded.get_or_init(|| {
+            let mut folded: Vec<_> = self.paths.iter().map(|path| fold(path)).zip(0..).collect();
+            crate::sort::by(&mut folded, Ord::cmp);
+            folded
+        });
+        let first_from = |key: &str| folded.get(folded.partition_point(|(path, _)| path.as_str() < key));
         let key = fold(path);
-        if let Some(&index) = folded.get(&key) {
+        if let Some(&(_, index)) = first_from(&key).filter(|(path, _)| *path == key) {
             return Some(&self.paths[index]);
         }
         let prefix = format!("{key}/");
-        let (_, &inside) = folded.range(prefix.clone()..).next().filter(|(path, _)| path.starts_with(&prefix))?;
+        let &(_, inside) = first_from(&prefix).filter(|(path, _)| path.starts_with(&prefix))?;
         let (end, _) = self.paths[inside].match_indices('/').nth(key.matches('/').count())?;
         Some(&self.paths[inside][..end])
     }

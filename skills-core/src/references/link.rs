@@ -56,7 +56,7 @@ pub(crate) fn links(markdown: &str) -> Vec<Link> {
         });
         links.push(Link { target: dest_url.to_string(), span, path_span });
     }
-    links.sort_by_key(|link| link.span.start);
+    crate::sort::by(&mut links, |a, b| a.span.start.cmp(&b.span.start));
     links.dedup_by_key(|link| link.span.clone());
     links
 }

@@ -1,6 +1,6 @@
 //! The files beside a `SKILL.md`.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Source};
@@ -63,12 +63,12 @@ pub(crate) fn check_resource(path: &Path, name: &str, head: &[u8], report: &mut 
 /// Gathers the words of a skill's texts, to find the files that none of them names.
 pub(crate) struct UnusedFiles {
     /// `None` when there is nothing to find.
-    words: Option<BTreeSet<String>>,
+    words: Option<HashSet<String>>,
 }
 
 impl UnusedFiles {
     pub fn new(files: &[File], report: &Report) -> Self {
-        Self { words: (!files.is_empty() && report.wants(&UNUSED_FILE)).then(BTreeSet::new) }
+        Self { words: (!files.is_empty() && report.wants(&UNUSED_FILE)).then(HashSet::new) }
     }
 
     pub fn is_wanted(&self) -> bool {

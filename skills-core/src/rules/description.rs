@@ -102,7 +102,9 @@ pub(crate) fn check_description(document: Document, report: &mut Report) -> Opti
 /// Reports a description that is a list or a map, and reads it as the text that it was meant as.
 fn recover_text(document: Document, field: &Field, report: &mut Report) -> Option<String> {
     let finding = super::wrong_type(document, field, "text");
-    let leaf = prose_leaves(document).filter(|leaf| leaf.key == "description").last();
+    // By its place, since the key may be given twice.
+    let is_own = |leaf: &Leaf| leaf.key == "description" && leaf.value.start > field.key_span.start;
+    let leaf = prose_leaves(document).find(is_own);
     let typed = leaf.map(|leaf| (&document.source.text[leaf.value.clone()], leaf.value));
     // A block list is a list by intent.
     let Some((typed, span)) = typed.filter(|(typed, _)| !typed.starts_with("- ")) else {

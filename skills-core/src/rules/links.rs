@@ -1,6 +1,6 @@
 //! References from a skill's Markdown to its files.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::diagnostic::{Diagnostic, Source, quoted};
@@ -54,7 +54,7 @@ pub(crate) fn check_references(source: Source, start: usize, folder: &str, index
 
     if scan.has_doubtful_link && (report.wants(&BROKEN_LINK) || report.wants(&LINK_LEAVES_SKILL)) {
         // One target that is wrong in many places is one fault, unless each can be fixed.
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::new();
         let faults = links(markdown).into_iter().filter_map(|link| {
             let fault = index.judge_link(folder, &link.target)?;
             let is_fixable = matches!(fault, LinkFault::Broken(Some(_)));

@@ -66,13 +66,15 @@ pub fn presence(count: f32, relative_length: f32) -> f32 {
 
 /// The positions of the highest positive scores, best first. Ties go to the earlier one.
 pub fn best(scores: Vec<f32>, limit: usize) -> Vec<(usize, f32)> {
-    let mut hits: Vec<_> =
-        scores.into_iter().enumerate().filter(|&(_, score)| score > 0.0).collect();
-    let order = |a: &(usize, f32), b: &(usize, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-    if hits.len() > limit {
-        hits.select_nth_unstable_by(limit, order);
-        hits.truncate(limit);
+    let mut hits = Vec::<(usize, f32)>::new();
+    let mut floor = 0.0;
+    for (position, score) in scores.into_iter().enumerate() {
+        if score > floor {
+            hits.insert(hits.partition_point(|&(_, known)| known >= score), (position, score));
+            if hits.len() > limit {
+                floor = hits.pop().map_or(floor, |(_, dropped)| dropped);
+            }
+        }
     }
-    hits.sort_unstable_by(order);
     hits
 }

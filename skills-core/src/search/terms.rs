@@ -1,7 +1,5 @@
 //! Turns text into weighted terms.
 
-use std::collections::BTreeMap;
-
 use super::stem::stem;
 
 /// A word in the name counts as this many in the description.
@@ -30,9 +28,8 @@ const EXCLUSIONS: [&str; 7] = [
 
 /// Each term of a skill, with how often it occurs.
 pub fn document_terms(name: &str, text: &str) -> Vec<(String, f32)> {
-    let mut terms = BTreeMap::<String, f32>::new();
-    let mut add =
-        |text, weight| each_term(text, |term, _| *terms.entry(term).or_default() += weight);
+    let mut terms = Vec::new();
+    let mut add = |text, weight| each_term(text, &mut |term, _| terms.push((term, weight)));
     add(name, NAME_WEIGHT);
     for sentence in text.split(". ").flat_map(str::lines) {
         let lower = sentence.to_ascii_lowercase();
@@ -41,20 +38,31 @@ pub fn document_terms(name: &str, text: &str) -> Vec<(String, f32)> {
         add(wanted, 1.0);
         add(excluded, EXCLUSION_WEIGHT);
     }
-    terms.into_iter().collect()
+    merged(terms, |a, b| a + b)
 }
 
 /// Each distinct term of a request, with its weight.
 pub fn query_terms(query: &str) -> Vec<(String, f32)> {
-    let mut terms = BTreeMap::<String, f32>::new();
-    each_term(&query[..query.floor_char_boundary(MAX_QUERY_BYTES)], |term, weight| {
-        let known = terms.entry(term).or_default();
-        *known = known.max(weight);
-    });
-    terms.into_iter().collect()
+    let mut terms = Vec::new();
+    let query = &query[..query.floor_char_boundary(MAX_QUERY_BYTES)];
+    each_term(query, &mut |term, weight| terms.push((term, weight)));
+    merged(terms, f32::max)
 }
 
-fn each_term(text: &str, mut emit: impl FnMut(String, f32)) {
+/// Each term once, in order, with its weights combined.
+fn merged(mut terms: Vec<(String, f32)>, combine: fn(f32, f32) -> f32) -> Vec<(String, f32)> {
+    crate::sort::by(&mut terms, |a, b| a.0.cmp(&b.0));
+    terms.dedup_by(|again, first| {
+        let is_same = again.0 == first.0;
+        if is_same {
+            first.1 = combine(first.1, again.1);
+        }
+        is_same
+    });
+    terms
+}
+
+fn each_term(text: &str, emit: &mut dyn FnMut(String, f32)) {
     let characters: Vec<char> = text.chars().map(narrow).collect();
     let mut previous: Option<String> = None;
     for run in characters.chunk_by(|&a, &b| Script::of(a) == Script::of(b)) {

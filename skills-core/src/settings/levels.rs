@@ -1,6 +1,6 @@
 //! Decides how much each rule matters.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use crate::rules::{self, Rule};
 
@@ -68,7 +68,7 @@ pub struct Levels {
     /// `[package.metadata.skills.lints]`.
     pub lints: Table,
     /// `[package.metadata.skills.overrides]`, by folder name.
-    pub overrides: BTreeMap<String, Table>,
+    pub overrides: HashMap<String, Table>,
     /// `-A`, `-W` and `-D` on the command line.
     pub flags: Table,
 }

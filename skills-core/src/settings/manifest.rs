@@ -65,7 +65,8 @@ impl Settings {
             Err(error) => reader.fault(error.span().unwrap_or(0..0), error.message().into()),
         }
         let mut faults = reader.faults;
-        faults.sort_by_key(|(position, _)| position.as_ref().map(|at| (at.line, at.column)));
+        let place = |position: &Option<Position>| position.as_ref().map(|at| (at.line, at.column));
+        crate::sort::by(&mut faults, |a, b| place(&a.0).cmp(&place(&b.0)));
         if faults.is_empty() { Ok(settings) } else { Err(SettingsError { path: path.into(), faults }) }
     }
 }

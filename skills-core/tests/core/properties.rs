@@ -81,6 +81,8 @@ fn fuzz_findings() {
         b"---\nname: notes\ndescription: Reviews: notes\ndescription: \n- a list\n---\n",
         // Dropping a quote put a carriage return before a line feed.
         b"---\nname: notes\ndescription: \"Use \"notes\" here\r\"\n  and there\n---\n",
+        // The same, where the second has no text of its own.
+        b"---\nname: notes\ndescription:Reviews\ndescription: \n- a: b\n---\n\xf2",
     ];
     FINDINGS.iter().for_each(|bytes| check_all(bytes));
 }

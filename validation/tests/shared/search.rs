@@ -21,6 +21,10 @@ fn the_right_skill_is_among_the_first_five_for_four_requests_in_five() {
         })
         .collect();
     let first = ranks.iter().filter(|&&rank| rank == 0).count();
-    println!("search: of {} requests, {} in the first five and {first} first", requests.len(), ranks.len());
+    println!(
+        "search: of {} requests, {} in the first five and {first} first",
+        requests.len(),
+        ranks.len()
+    );
     assert!(ranks.len() * 5 >= requests.len() * 4);
 }

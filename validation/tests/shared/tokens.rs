@@ -18,12 +18,22 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 
 #[test]
 fn the_estimate_is_within_fifteen_percent() {
-    for (name, tokenizer) in [("o200k_base", tiktoken_rs::o200k_base_singleton()), ("cl100k_base", tiktoken_rs::cl100k_base_singleton())] {
+    for (name, tokenizer) in [
+        ("o200k_base", tiktoken_rs::o200k_base_singleton()),
+        ("cl100k_base", tiktoken_rs::cl100k_base_singleton()),
+    ] {
         for dir in ["real-skills/skills", "real-skills/skills/superpowers-zh"] {
             let skills = skills(dir);
-            let error = |text: &str| (estimate_tokens(text) as f64 / tokenizer.encode_ordinary(text).len() as f64 - 1.0).abs();
+            let error = |text: &str| {
+                (estimate_tokens(text) as f64 / tokenizer.encode_ordinary(text).len() as f64 - 1.0)
+                    .abs()
+            };
             let bodies = median(skills.iter().map(|skill| error(skill.body())));
-            println!("estimate: {name}, {} skills: median error {:.1}%", skills.len(), bodies * 100.0);
+            println!(
+                "estimate: {name}, {} skills: median error {:.1}%",
+                skills.len(),
+                bodies * 100.0
+            );
             assert!(bodies <= 0.15);
         }
     }
@@ -44,12 +54,26 @@ fn loading_on_demand_costs_a_fraction_of_inlining() {
         let tools = count(&Value::from(conversation.tools_json(Provider::Anthropic)).to_string());
 
         let on_disk: Registry = sample.cloned().collect();
-        let load = |skill: Skill| on_disk.conversation().call("load_skill", &json!({"name": skill.name()})).ok();
-        let without_folder = |text: &str| text.lines().filter(|line| !line.starts_with("Directory: ")).collect::<Vec<_>>().join("\n");
-        let loads: Vec<_> = on_disk.skills().into_iter().filter_map(load).map(|output| count(&without_folder(output.text()))).collect();
+        let load = |skill: Skill| {
+            on_disk.conversation().call("load_skill", &json!({"name": skill.name()})).ok()
+        };
+        let without_folder = |text: &str| {
+            text.lines()
+                .filter(|line| !line.starts_with("Directory: "))
+                .collect::<Vec<_>>()
+                .join("\n")
+        };
+        let loads: Vec<_> = on_disk
+            .skills()
+            .into_iter()
+            .filter_map(load)
+            .map(|output| count(&without_folder(output.text())))
+            .collect();
         let mean_load = loads.iter().sum::<usize>() / loads.len();
         let total = prompt + tools + mean_load;
-        println!("cost: {size} skills: inlined {inlined}; prompt {prompt} + tools {tools} + mean load {mean_load} = {total}");
+        println!(
+            "cost: {size} skills: inlined {inlined}; prompt {prompt} + tools {tools} + mean load {mean_load} = {total}"
+        );
         assert!(total * 3 < inlined);
     }
 }

@@ -1,0 +1,89 @@
+"""Bad input is refused within a second of CPU and 1 GB of address space, and input at each limit works.
+
+Usage: limits.py CARGO_SKILLS
+"""
+
+import json
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+MIB = 1 << 20
+NOBODY = 65534
+
+
+def skill(root: Path, name: str = "notes", extra: str = "", size: int = 0) -> Path:
+    (root / name).mkdir(parents=True)
+    text = f"---\nname: {name}\ndescription: Turns notes into action items.\n{extra}\n---\n"
+    (root / name / "SKILL.md").write_text(text + ("[a](b.md) " * (size // 10)).ljust(size)[len(text):])
+    return root / name
+
+
+def files(root: Path, sizes: list[int]) -> None:
+    folder = skill(root)
+    for index, size in enumerate(sizes):
+        with open(folder / f"{index}.md", "wb") as file:
+            file.truncate(size)
+
+
+def skills(root: Path, count: int) -> None:
+    for index in range(count):
+        skill(root, f"s{index}")
+
+
+def forbidden(root: Path) -> None:
+    (skill(root) / "private.txt").touch(mode=0)
+
+
+# Each lays out input at its limit, plus `past`.
+LIMITS = {
+    "SKILL.md size": lambda root, past: skill(root, size=4 * MIB + past),
+    "frontmatter size": lambda root, past: skill(root, extra="a: " + "x" * (65536 - 60 + past)),
+    "YAML depth": lambda root, past: skill(root, extra="a: " + "[" * (31 + past * 30_000) + "]" * 31),
+    "YAML nodes": lambda root, past: skill(root, extra="a: [" + "1," * (9993 + past) + "]"),
+    "folder depth": lambda root, past: skill(root.joinpath(*"d" * (31 + past))),
+    "file size": lambda root, past: files(root, [64 * MIB + past]),
+    "skill size": lambda root, past: files(root, [64 * MIB] * 7 + [64 * MIB - 65 + past]),
+    "files in a skill": lambda root, past: files(root, [0] * (49_999 + past)),
+    "skills": lambda root, past: skills(root, 50_000 + past),
+}
+UNREADABLE = {
+    "a pipe": lambda root: os.mkfifo(skill(root) / "pipe"),
+    "a link to itself": lambda root: (skill(root) / "loop").symlink_to("loop"),
+    "a name that is not UTF-8": lambda root: (skill(root) / os.fsdecode(b"caf\xe9")).touch(),
+    "a file without permission": forbidden,
+}
+
+
+def expect(title: str, lay_out, rules: set[str]) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chmod(scratch, 0o755)
+        program = shutil.copy(sys.argv[1], scratch)
+        lay_out(Path(scratch, "skills"))
+        before = os.times()
+        done = subprocess.run(
+            [program, "check", "skills", "--format", "json"],
+            cwd=scratch,
+            capture_output=True,
+            timeout=60,
+            # Root can read anything.
+            user=NOBODY if os.geteuid() == 0 else None,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9)),
+        )
+        seconds = sum(os.times()[2:4]) - sum(before[2:4])
+    assert done.returncode == bool(rules), f"{title}: {done}"
+    errors = {found["rule"] for found in json.loads(done.stdout)["diagnostics"] if found["severity"] == "error"}
+    print(f"{title}: {', '.join(errors) or 'works'}, {seconds:.2f} s", flush=True)
+    assert errors == rules and (seconds < 1 or not rules)
+
+
+if __name__ == "__main__":
+    for title, lay_out in LIMITS.items():
+        expect(f"{title}, at the limit", lambda root: lay_out(root, 0), set())
+        expect(f"{title}, past it", lambda root: lay_out(root, 1), {"limit-exceeded"})
+    for title, lay_out in UNREADABLE.items():
+        expect(title, lay_out, {"unreadable"})
