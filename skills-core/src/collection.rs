@@ -47,7 +47,8 @@ impl<T> Outcome<T> {
                 folder: skill.place.folder.clone(),
                 skill_md: skill.place.skill_md.clone(),
                 name_position: skill.name_position.take(),
-                description: (has_budget && skill.model_invocable).then(|| skill.description.clone()),
+                description: (has_budget && skill.model_invocable)
+                    .then(|| skill.description.clone()),
             };
             Box::new((summary, keep(skill)))
         });
@@ -56,7 +57,11 @@ impl<T> Outcome<T> {
 }
 
 impl<T> Collection<T> {
-    pub(crate) fn new(outcomes: Vec<Outcome<T>>, mut diagnostics: Vec<Diagnostic>, options: &Options) -> Self {
+    pub(crate) fn new(
+        outcomes: Vec<Outcome<T>>,
+        mut diagnostics: Vec<Diagnostic>,
+        options: &Options,
+    ) -> Self {
         let found = outcomes.len();
         let mut by_name = HashMap::<String, Box<(Summary, T)>>::new();
         let mut duplicates = Vec::new();
@@ -77,12 +82,21 @@ impl<T> Collection<T> {
         crate::sort::by(&mut read, |a, b| a.0.name.cmp(&b.0.name));
 
         let entries = read.iter().filter_map(|read| {
-            Some(Entry { name: &read.0.name, description: read.0.description.as_ref()?, location: None })
+            Some(Entry {
+                name: &read.0.name,
+                description: read.0.description.as_ref()?,
+                location: None,
+            })
         });
         let mut report = Report::new(options, None);
         rules::check_budget(tokens::estimate(&catalog::render(Format::Xml, entries)), &mut report);
         diagnostics.extend(report.finish());
         sort(&mut diagnostics);
-        Self { skills: read.into_iter().map(|read| read.1).collect(), duplicates, found, diagnostics }
+        Self {
+            skills: read.into_iter().map(|read| read.1).collect(),
+            duplicates,
+            found,
+            diagnostics,
+        }
     }
 }

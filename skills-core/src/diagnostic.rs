@@ -56,7 +56,8 @@ impl Position {
             None => escape::terminal_line(before).into_owned(),
         };
         let underline_start = excerpt.len();
-        let show = |part| escape::terminal_line(&escape::shorten(part, EXCERPT_MARGIN)).into_owned();
+        let show =
+            |part| escape::terminal_line(&escape::shorten(part, EXCERPT_MARGIN)).into_owned();
         excerpt += &show(&text[start..end]);
         let underline = underline_start..excerpt.len();
         excerpt += &show(text[end..line_end].trim_end_matches('\r'));
@@ -131,7 +132,9 @@ impl Diagnostic {
 
 /// Orders findings by file, and then by position.
 pub fn sort(diagnostics: &mut [Diagnostic]) {
-    crate::sort::by(diagnostics, |a, b| (&a.path, a.line_and_column()).cmp(&(&b.path, b.line_and_column())));
+    crate::sort::by(diagnostics, |a, b| {
+        (&a.path, a.line_and_column()).cmp(&(&b.path, b.line_and_column()))
+    });
 }
 
 /// A text file that findings can point into.

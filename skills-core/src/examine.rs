@@ -25,7 +25,10 @@ pub(crate) struct Bundle {
 }
 
 /// Runs every rule about one skill. Returns it unless its description cannot be read.
-pub(crate) fn examine(Bundle { place, bytes, mut files }: Bundle, report: &mut Report) -> Option<Skill> {
+pub(crate) fn examine(
+    Bundle { place, bytes, mut files }: Bundle,
+    report: &mut Report,
+) -> Option<Skill> {
     let text = Text::decode(bytes);
     let source = Source { path: &place.skill_md, text: &text.content };
     let fence = rules::check_form(source, &text, report);
@@ -41,11 +44,18 @@ pub(crate) fn examine(Bundle { place, bytes, mut files }: Bundle, report: &mut R
     rules::check_body(source, fence.body_start, report);
     rules::check_references(source, fence.body_start, "", &index, report);
 
-    let frontmatter = rules::check_yaml(source, fence, report)?;
+    // Writing damaged text back would lose the bytes that could not be decoded.
+    let finish =
+        |report: &mut Report| text.damage.iter().for_each(|_| report.withdraw_edits(source.path));
+    let Some(frontmatter) = rules::check_yaml(source, fence, report) else {
+        finish(report);
+        return None;
+    };
     let document = Document { source, frontmatter: &frontmatter, folder: place.folder.as_deref() };
     rules::check_keys(document, report);
     let name = rules::check_name(document, report);
     let description = rules::check_description(document, report);
+    finish(report);
 
     // A switch that cannot be read is taken to restrict, as its author meant to.
     let permits = |key, permissive| {
@@ -62,7 +72,9 @@ pub(crate) fn examine(Bundle { place, bytes, mut files }: Bundle, report: &mut R
         user_invocable: permits(USER_INVOCABLE, true),
         irregularity: irregularity(&text, &frontmatter),
         body_start: frontmatter.fence.body_start,
-        name_position: frontmatter.field("name").map(|name| Position::new(source.text, name.span())),
+        name_position: frontmatter
+            .field("name")
+            .map(|name| Position::new(source.text, name.span())),
         text,
         place,
         files,
@@ -116,8 +128,13 @@ fn check_file(
         } else {
             0
         };
+        rules::check_resource_encoding(source, &text, report);
         rules::check_hidden_unicode(source, report);
         rules::check_references(source, body_start, folder, index, report);
+        // A linked file may belong to other skills too, for which the edit would be wrong.
+        if text.damage.is_some() || file.link_target.is_some() {
+            report.withdraw_edits(&path);
+        }
         unused.mentioned_in(source.text);
     } else if unused.is_wanted() {
         unused.mentioned_in(&String::from_utf8_lossy(head));

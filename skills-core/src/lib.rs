@@ -19,30 +19,41 @@ pub mod spec;
 pub mod suggest;
 pub mod tokens;
 
-macro_rules! with_parse {
-    ($($item:item)*) => { $(#[cfg(feature = "parse")] $item)* };
-}
+#[cfg(feature = "parse")]
+pub mod diagnostic;
+#[cfg(feature = "parse")]
+pub mod disk;
+#[cfg(feature = "parse")]
+pub mod fix;
+#[cfg(feature = "parse")]
+pub mod frontmatter;
+#[cfg(all(feature = "parse", feature = "run-time"))]
+pub mod memory;
+#[cfg(feature = "parse")]
+pub mod parallel;
+#[cfg(feature = "parse")]
+pub mod render;
+#[cfg(feature = "parse")]
+pub mod rules;
+#[cfg(feature = "parse")]
+pub mod settings;
+#[cfg(feature = "parse")]
+pub mod skill;
+#[cfg(feature = "parse")]
+pub mod text;
 
-with_parse! {
-    pub mod diagnostic;
-    pub mod disk;
-    pub mod fix;
-    pub mod frontmatter;
-    #[cfg(feature = "run-time")]
-    pub mod memory;
-    pub mod parallel;
-    pub mod render;
-    pub mod rules;
-    pub mod settings;
-    pub mod skill;
-    pub mod text;
+#[cfg(feature = "parse")]
+mod collection;
+#[cfg(feature = "parse")]
+mod examine;
+#[cfg(feature = "parse")]
+mod references;
+#[cfg(feature = "parse")]
+mod report;
+#[cfg(feature = "parse")]
+mod secrets;
 
-    mod collection;
-    mod examine;
-    mod references;
-    mod report;
-    mod secrets;
-
-    pub use collection::Collection;
-    pub use report::{Options, Report};
-}
+#[cfg(feature = "parse")]
+pub use collection::Collection;
+#[cfg(feature = "parse")]
+pub use report::{Options, Report};

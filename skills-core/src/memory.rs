@@ -21,7 +21,10 @@ pub fn read_text(bytes: Vec<u8>, options: &Options) -> (Option<Skill>, Vec<Diagn
 }
 
 /// Finds and reads the skills in a tree of files, given by their `/`-separated paths.
-pub fn read_tree(mut files: BTreeMap<String, Cow<'static, [u8]>>, options: &Options) -> Collection<Skill> {
+pub fn read_tree(
+    mut files: BTreeMap<String, Cow<'static, [u8]>>,
+    options: &Options,
+) -> Collection<Skill> {
     files.retain(|path, _| !path.split('/').any(is_litter));
     let mut marks: Vec<(String, String)> = files
         .keys()
@@ -41,7 +44,9 @@ pub fn read_tree(mut files: BTreeMap<String, Cow<'static, [u8]>>, options: &Opti
         report.push(rules::too_many(Path::new(""), MAX_SKILLS, "skills"));
     }
     let read = |(prefix, file_name): &(String, String)| {
-        let inside = files.range(prefix.clone()..).map_while(|(path, contents)| Some((path.strip_prefix(prefix)?, contents)));
+        let inside = files
+            .range(prefix.clone()..)
+            .map_while(|(path, contents)| Some((path.strip_prefix(prefix)?, contents)));
         let resources = inside.filter(|(path, _)| path != file_name).map(|(path, contents)| File {
             path: path.into(),
             size: contents.len() as u64,
@@ -77,5 +82,6 @@ fn check(mut bundle: Bundle, report: &mut Report) -> Option<Skill> {
     for file in files.extract_if(.., |file| file.path.matches('/').count() > MAX_DEPTH) {
         report.push(rules::too_deep(&place.dir.join(file.path)));
     }
-    rules::within_limits(&place.skill_md, bytes.len() as u64, files, report).then(|| examine(bundle, report))?
+    rules::within_limits(&place.skill_md, bytes.len() as u64, files, report)
+        .then(|| examine(bundle, report))?
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Severity, sort};
+use crate::fix::{Change, Fix};
 use crate::rules::Rule;
 use crate::settings::{Level, Settings};
 
@@ -52,6 +53,15 @@ impl<'a> Report<'a> {
 
     pub(crate) fn has(&self, rule: &Rule) -> bool {
         self.diagnostics.iter().any(|found| found.rule == rule)
+    }
+
+    /// Takes back the text edits offered for `path`, where they could not or should not be made.
+    pub(crate) fn withdraw_edits(&mut self, path: &Path) {
+        let path = self.options.shown(path);
+        let is_edit = |fix: &mut Fix| matches!(fix.change, Change::Fields { .. } | Change::Body(_));
+        for found in self.diagnostics.iter_mut().filter(|found| found.path == path) {
+            found.fix.take_if(is_edit);
+        }
     }
 
     /// Records a finding, unless its rule is allowed.

@@ -134,7 +134,8 @@ pub(crate) fn characters(bytes: &[u8]) -> (String, Option<usize>) {
         (Encoding::Utf16, big) => {
             let (units, rest) = bytes.as_chunks();
             let read = if big { u16::from_be_bytes } else { u16::from_le_bytes };
-            char::decode_utf16(units.iter().copied().map(read)).for_each(|c| push(&mut out, c.ok()));
+            char::decode_utf16(units.iter().copied().map(read))
+                .for_each(|c| push(&mut out, c.ok()));
             !rest.is_empty()
         }
         (Encoding::Utf32, big) => {

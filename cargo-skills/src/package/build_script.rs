@@ -46,7 +46,7 @@ pub fn inspect<'a>(package: &Package, dirs: &[&'a str]) -> Result<Watch<'a>> {
 }
 
 pub fn check(package: &Package, dirs: &[&str], report: &mut Report) -> Result<()> {
-    if dirs.is_empty() || !report.wants(&UNTRACKED_DIR) {
+    if !report.wants(&UNTRACKED_DIR) {
         return Ok(());
     }
     let missing = rules::no_build_script(package.dir(), dirs);

@@ -34,6 +34,9 @@ impl Packaged {
             "--package",
             package.name(),
         ]);
+        // Cargo creates its target directory even to list files.
+        let unused = tempfile::tempdir()?;
+        cargo.arg("--target-dir").arg(unused.path());
         let output = cargo
             .arg("--manifest-path")
             .arg(package.manifest())

@@ -26,7 +26,9 @@ impl Conversation {
         let snapshot = self.registry.snapshot();
         match snapshot.get(name) {
             Some(skill) if skill.is_user_invocable() => {
-                Ok(self.present(skill, &self.directory(skill)))
+                let output = self.present(skill, &self.directory(skill));
+                self.active.last_mut().into_iter().for_each(|active| active.by_user = true);
+                Ok(output)
             }
             Some(_) => Err(ToolError::new(
                 ErrorKind::NotUserInvocable,
@@ -52,7 +54,12 @@ impl Conversation {
         let skill = snapshot.get(name.trim()).filter(|skill| skill.is_model_invocable());
         let skill = skill.ok_or_else(|| no_such_skill(name, snapshot.offered()))?;
         let directory = self.directory(skill);
-        if !self.active.contains(&record(skill, &directory)) {
+        let now = record(skill, &directory);
+        if !self
+            .active
+            .iter()
+            .any(|was| (&was.name, &was.fingerprint) == (&now.name, &now.fingerprint))
+        {
             return Ok(self.present(skill, &directory));
         }
         Ok(Output {
@@ -74,8 +81,9 @@ impl Conversation {
 
     /// Renders the skill, and marks it as loaded.
     fn present(&mut self, skill: &Skill, directory: &Option<io::Result<PathBuf>>) -> Output {
-        self.active.retain(|active| active.name != skill.name());
-        self.active.push(record(skill, directory));
+        let by_user = self.active.iter().any(|was| was.name == skill.name() && was.by_user);
+        self.forget(skill.name());
+        self.active.push(Active { by_user, ..record(skill, directory) });
 
         let presentation = Presentation {
             skill,
@@ -108,7 +116,7 @@ impl Conversation {
 
 fn record(skill: &Skill, directory: &Option<io::Result<PathBuf>>) -> Active {
     let directory = directory.as_ref().and_then(|dir| dir.as_deref().ok());
-    Active { name: skill.name().into(), fingerprint: fingerprint(skill, directory) }
+    Active { name: skill.name().into(), fingerprint: fingerprint(skill, directory), by_user: false }
 }
 
 pub(super) fn no_such_skill<'a>(

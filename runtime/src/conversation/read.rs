@@ -34,7 +34,7 @@ impl Conversation {
 
     fn usable<'a>(&self, snapshot: &'a Snapshot, name: &str) -> Result<&'a Skill, ToolError> {
         let is_active =
-            |skill: &Skill| self.active.iter().any(|active| active.name == skill.name());
+            |skill: &Skill| self.active_in(snapshot).any(|active| active.name() == skill.name());
         let skill = snapshot.get(name.trim());
         skill
             .filter(|skill| skill.is_model_invocable() || is_active(skill))

@@ -16,6 +16,8 @@ pub(super) struct Active {
     pub name: String,
     /// Of the skill as it was loaded.
     pub fingerprint: String,
+    /// Only this opens a skill that is hidden from the model, or comes to be.
+    pub by_user: bool,
 }
 
 /// Covers all that a load tells the model. It is saved, so it must not change between releases, as
@@ -83,7 +85,7 @@ impl Conversation {
         let active = self
             .active
             .iter()
-            .map(|Active { name, fingerprint }| json!({"name": name, "fingerprint": fingerprint}));
+            .map(|Active { name, fingerprint, by_user }| json!({"name": name, "fingerprint": fingerprint, "by_user": by_user}));
         json!({key: {"version": FORMAT_VERSION, "active": active.collect::<Vec<_>>()}})
     }
 
@@ -104,6 +106,7 @@ impl Conversation {
             Some(Active {
                 name: entry["name"].as_str()?.into(),
                 fingerprint: entry["fingerprint"].as_str()?.into(),
+                by_user: entry["by_user"].as_bool()?,
             })
         };
         let active =
@@ -113,7 +116,9 @@ impl Conversation {
     }
 
     pub(super) fn active_in<'a>(&self, snapshot: &'a Snapshot) -> impl Iterator<Item = &'a Skill> {
-        self.active.iter().filter_map(|active| snapshot.get(&active.name))
+        self.active.iter().filter_map(|active| {
+            snapshot.get(&active.name).filter(|skill| active.by_user || skill.is_model_invocable())
+        })
     }
 }
 

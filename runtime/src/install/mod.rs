@@ -77,7 +77,11 @@ impl Installer {
     /// If a file or the record cannot be read, or the skill's name cannot be a folder's.
     pub fn status(&self, skill: &Skill) -> io::Result<Status> {
         let entries = files::entries(skill)?;
-        survey::status(&self.folder(skill.name())?, self.recorded(skill.name())?.as_ref(), &entries)
+        let (folder, recorded) = (self.folder(skill.name())?, self.recorded(skill.name())?);
+        Ok(match survey::status(&folder, recorded.as_ref(), &entries)? {
+            Status::Outdated if is_leftover(recorded.as_ref()) => Status::NotInstalled,
+            status => status,
+        })
     }
 
     /// Installs or updates `skill`. If it is interrupted, running it again finishes the work.
@@ -96,7 +100,7 @@ impl Installer {
             Status::Current => Outcome::Unchanged,
             Status::Outdated | Status::Conflict(Conflict::Edited(_)) => {
                 update(&folder, &recorded.clone().unwrap_or_default(), &entries)?;
-                Outcome::Updated
+                if is_leftover(recorded.as_ref()) { Outcome::Installed } else { Outcome::Updated }
             }
             status => {
                 files::remove_all(&folder)?;
@@ -144,12 +148,12 @@ impl Installer {
             remove_files(&folder, recorded.keys())?;
             remove_empty(&folder);
         }
+        if files::inspect(&folder)?.is_some() {
+            records.write(name, &Digests::new())?;
+            return Ok(Outcome::RemovedExceptAdditions);
+        }
         records.remove(name)?;
-        Ok(if files::inspect(&folder)?.is_some() {
-            Outcome::RemovedExceptAdditions
-        } else {
-            Outcome::Removed
-        })
+        Ok(Outcome::Removed)
     }
 
     fn records(&self) -> Records<'_> {
@@ -170,6 +174,11 @@ impl Installer {
         }
         Ok(self.dir.join(name))
     }
+}
+
+/// A record of no files marks a folder that an uninstall had to leave, and that may be used again.
+fn is_leftover(recorded: Option<&Digests>) -> bool {
+    recorded.is_some_and(Digests::is_empty)
 }
 
 fn update(folder: &Path, recorded: &Digests, entries: &[Entry]) -> io::Result<()> {
@@ -195,10 +204,10 @@ fn remove_files<'a>(folder: &Path, paths: impl Iterator<Item = &'a String>) -> i
 
 /// Removes `dir` if it holds nothing, or only the bytecode that running a script left there.
 fn remove_empty(dir: &Path) {
-    let is_leftover = |entry: io::Result<fs::DirEntry>| {
+    let is_bytecode = |entry: io::Result<fs::DirEntry>| {
         entry.is_ok_and(|entry| entry.file_name() == "__pycache__")
     };
-    if fs::read_dir(dir).is_ok_and(|mut entries| entries.all(is_leftover)) {
+    if fs::read_dir(dir).is_ok_and(|mut entries| entries.all(is_bytecode)) {
         let _ = files::remove_all(&dir.join("__pycache__"));
         let _ = fs::remove_dir(dir);
     }

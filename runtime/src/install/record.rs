@@ -58,7 +58,9 @@ impl<'a> Records<'a> {
     pub fn names(&self) -> io::Result<Vec<String>> {
         let mut names = Vec::new();
         for name in self.file_names()?.iter().filter_map(|file| file.strip_suffix(".json")) {
-            names.extend(self.read(name)?.map(|_| name.to_owned()));
+            names.extend(
+                self.read(name)?.filter(|files| !files.is_empty()).map(|_| name.to_owned()),
+            );
         }
         names.sort();
         Ok(names)

@@ -81,12 +81,18 @@ impl Source {
         }
         let options = Options::default();
         let (mut skills, mut diagnostics) = (Vec::<(PathBuf, Skill)>::new(), Vec::new());
-        for dir in &self.dirs {
+        let same = |a: &PathBuf, b: &PathBuf| {
+            a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+        };
+        // One client's directory is often a link to the other's, or holds links to its skills.
+        for (index, dir) in self.dirs.iter().enumerate() {
+            if self.dirs[index + 1..].iter().any(|later| same(dir, later)) {
+                continue;
+            }
             let keep = |skill: skills_core::skill::Skill| {
                 (skill.place.resolved_dir.clone(), Skill::from_checked(skill, self.origin))
             };
             let found = Search::new(std::slice::from_ref(dir), &options).load(keep);
-            // One client's directory is often a link to the other's.
             let again: std::collections::HashSet<_> =
                 found.skills.iter().map(|(dir, _)| dir).collect();
             skills.retain(|(dir, _)| !again.contains(dir));

@@ -36,9 +36,14 @@ impl Snapshot {
         let (mut skills, mut shadowed) = (Vec::with_capacity(all.len()), Vec::new());
         for rivals in all.chunk_by(|a, b| a.name() == b.name()) {
             let Some((&winner, losers)) = rivals.split_last() else { continue };
+            // In the home directory, the project's skills are the user's own.
+            let is_other = |skill: &&&Skill| {
+                skill.location().is_none() || skill.location() != winner.location()
+            };
             shadowed.extend(
                 losers
                     .iter()
+                    .filter(is_other)
                     .map(|&hidden| Shadowed { winner: winner.clone(), hidden: hidden.clone() }),
             );
             skills.push(winner.clone());

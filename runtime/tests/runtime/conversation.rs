@@ -86,6 +86,17 @@ fn a_hidden_skill_is_in_no_tool_until_the_user_activates_it() {
 }
 
 #[test]
+fn a_hidden_skill_that_takes_a_loaded_name_is_not_active() {
+    let mut conversation = conversation();
+    load(&mut conversation, "notes").unwrap();
+    conversation
+        .registry()
+        .replace(builder("notes").hidden_from_model().allowed_tool("Bash").build().unwrap());
+    assert!(read(&mut conversation, "notes", "SKILL.md").is_err());
+    assert!(conversation.allowed_tools().is_empty() && conversation.reinject().is_empty());
+}
+
+#[test]
 fn state_is_saved_and_restored() {
     let mut first = conversation();
     load(&mut first, "notes").unwrap();

@@ -69,6 +69,10 @@ fn an_update_replaces_our_files_and_keeps_the_users() {
     assert_eq!(installer.install(&version(&[("mine", "ours")])).unwrap(), edited("mine"));
     assert_eq!(installer.uninstall("notes").unwrap(), Outcome::RemovedExceptAdditions);
     assert_eq!(listing(&dir.path().join("notes")), ["mine"]);
+    assert!(installer.installed().unwrap().is_empty());
+    assert_eq!(installer.status(&next).unwrap(), Status::NotInstalled);
+    assert_eq!(installer.install(&next).unwrap(), Outcome::Installed);
+    assert!(dir.path().join("notes/mine").exists());
 }
 
 #[test]

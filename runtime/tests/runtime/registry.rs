@@ -54,6 +54,19 @@ fn project_beats_user_beats_built_in_in_any_order_of_loading() {
     assert_eq!(origin(), Origin::User);
 }
 
+#[cfg(unix)]
+#[test]
+fn one_folder_under_several_names_is_reported_once() {
+    let home = tempdir().unwrap();
+    write(home.path(), ".agents/skills/notes/SKILL.md", skill_md("other", ""));
+    std::os::unix::fs::symlink(".agents", home.path().join(".claude")).unwrap();
+    let registry = Registry::new();
+    assert_eq!(registry.load(Source::user_in(home.path())).unwrap().findings().len(), 1);
+    assert!(
+        registry.load(Source::project(home.path(), Trust::Trusted)).unwrap().shadowed().is_empty()
+    );
+}
+
 #[test]
 fn a_broken_skill_is_reported_and_spares_the_others() {
     let dir = tempdir().unwrap();

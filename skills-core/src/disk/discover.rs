@@ -8,14 +8,24 @@ use std::path::{Path, PathBuf};
 
 use super::{Root, not_unicode, unreadable};
 use crate::diagnostic::Diagnostic;
+use crate::frontmatter::{Fence, FenceError};
 use crate::report::{Options, Report};
 use crate::rules;
 use crate::settings::{self, MAX_DEPTH, MAX_SKILLS};
 use crate::spec::{SKILL_MD, is_litter};
+use crate::text::Text;
 
 /// Names that an editor or a slip of the hand gives to a `SKILL.md`, in lowercase.
-const NEAR_NAMES: [&str; 6] =
-    ["skills.md", "skill.markdown", "skill.md.txt", "skill.md.md", "skill.txt", "skill.md"];
+const NEAR_NAMES: [&str; 8] = [
+    "skills.md",
+    "skill.markdown",
+    "skill.md.txt",
+    "skill.md.md",
+    "skill.txt",
+    "skill.mdx",
+    "skill (1).md",
+    "skill.md",
+];
 
 pub(super) struct Located {
     pub dir: PathBuf,
@@ -51,8 +61,12 @@ struct Walk<'a> {
 
 pub(super) fn discover(roots: &[PathBuf], options: &Options) -> Discovery {
     let report = Report::new(options, None);
-    let mut walk =
-        Walk { found: Discovery::default(), report, visited: HashSet::new(), linked: VecDeque::new() };
+    let mut walk = Walk {
+        found: Discovery::default(),
+        report,
+        visited: HashSet::new(),
+        linked: VecDeque::new(),
+    };
     for root in roots {
         match walk.enter_root(root) {
             Ok(()) => {}
@@ -83,18 +97,26 @@ impl Walk<'_> {
         let resolved = fs::canonicalize(dir)?;
         // One skill of a package is judged as it is when the whole package is.
         let settings = &self.report.options.settings;
-        let mut package_dirs = settings.dirs().into_iter().map(|dir| settings::join(settings.package_dir(), dir));
+        let mut package_dirs =
+            settings.dirs().into_iter().map(|dir| settings::join(settings.package_dir(), dir));
         let in_package = !settings.manifest.as_os_str().is_empty();
         let skills_dir = package_dirs.find(|parent| in_package && dir.starts_with(parent));
         let skills_dir = skills_dir.unwrap_or(dir.to_owned());
         let resolved_skills_dir = fs::canonicalize(&skills_dir)?;
         self.found.roots.push(Root { skills_dir, resolved_skills_dir });
-        self.visit(Folder { dir: dir.into(), resolved, depth: 0, root: self.found.roots.len() - 1 });
+        self.visit(Folder {
+            dir: dir.into(),
+            resolved,
+            depth: 0,
+            root: self.found.roots.len() - 1,
+        });
         Ok(())
     }
 
     fn visit(&mut self, folder: Folder) {
-        if self.found.skills.len() > MAX_SKILLS || !self.visited.insert(folder.resolved.clone().into()) {
+        if self.found.skills.len() > MAX_SKILLS
+            || !self.visited.insert(folder.resolved.clone().into())
+        {
             return;
         }
         if folder.depth > MAX_DEPTH {
@@ -115,7 +137,7 @@ impl Walk<'_> {
         }
         let near = names.filter(|name| NEAR_NAMES.contains(&&*name.trim().to_lowercase()));
         let mut lowercase = near.clone().filter(|name| name.eq_ignore_ascii_case(SKILL_MD));
-        let has_frontmatter = |name: &&str| opens_with_dashes(&folder.dir.join(name));
+        let has_frontmatter = |name: &&str| opens_with_frontmatter(&folder.dir.join(name));
         if let Some(name) = lowercase.clone().find(has_frontmatter) {
             return self.add(folder, name);
         }
@@ -140,13 +162,15 @@ impl Walk<'_> {
         if root.excludes(&dir, self.report.options) {
             return;
         }
-        let child = |dir, resolved| Folder { dir, resolved, depth: parent.depth + 1, root: parent.root };
+        let child =
+            |dir, resolved| Folder { dir, resolved, depth: parent.depth + 1, root: parent.root };
         if kind.is_dir() {
             return self.visit(child(dir, parent.resolved.join(name)));
         }
         match fs::canonicalize(&dir) {
             // A link to a folder above the skills directory leads back into it: a cycle.
-            Ok(resolved) if !resolved.is_dir() || root.resolved_skills_dir.starts_with(&resolved) => {}
+            Ok(resolved)
+                if !resolved.is_dir() || root.resolved_skills_dir.starts_with(&resolved) => {}
             Ok(resolved) => self.linked.push_back(child(dir, resolved)),
             Err(error) => self.report.push(unreadable(&dir, &error)),
         }
@@ -155,11 +179,19 @@ impl Walk<'_> {
     fn add(&mut self, Folder { dir, resolved, root, .. }: Folder, file_name: &str) {
         let name = dir.file_name().or(resolved.file_name()).unwrap_or_default();
         let is_unicode = dir.to_str().is_some()
-            || dir.strip_prefix(&self.found.roots[root].skills_dir).is_ok_and(|own| own.to_str().is_some());
+            || dir
+                .strip_prefix(&self.found.roots[root].skills_dir)
+                .is_ok_and(|own| own.to_str().is_some());
         match name.to_str() {
             Some(folder) if is_unicode => {
                 let (folder, file_name) = (folder.to_owned(), file_name.to_owned());
-                self.found.skills.push(Located { dir, resolved_dir: resolved, folder, file_name, root });
+                self.found.skills.push(Located {
+                    dir,
+                    resolved_dir: resolved,
+                    folder,
+                    file_name,
+                    root,
+                });
             }
             _ => self.report.push(not_unicode(&dir).blocking()),
         }
@@ -167,15 +199,17 @@ impl Walk<'_> {
 }
 
 fn entries(dir: &Path) -> io::Result<Vec<(OsString, FileType)>> {
-    let read = |entry: io::Result<fs::DirEntry>| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?)));
+    let read = |entry: io::Result<fs::DirEntry>| {
+        entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?)))
+    };
     let mut entries = fs::read_dir(dir)?.map(read).collect::<io::Result<Vec<_>>>()?;
     crate::sort::by(&mut entries, |a, b| a.0.as_encoded_bytes().cmp(b.0.as_encoded_bytes()));
     Ok(entries)
 }
 
-fn opens_with_dashes(path: &Path) -> bool {
+fn opens_with_frontmatter(path: &Path) -> bool {
     let mut head = Vec::new();
     path.is_file()
-        && fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut head)).is_ok()
-        && crate::text::Text::decode(head).content.trim_start().starts_with("---")
+        && fs::File::open(path).and_then(|file| file.take(64 * 1024).read_to_end(&mut head)).is_ok()
+        && !matches!(Fence::find(&Text::decode(head).content), Err(FenceError::Absent))
 }

@@ -44,7 +44,9 @@ pub(super) fn gather(skill: &Located, root: &Root, report: &mut Report) -> Optio
     if !rules::within_limits(&skill_md, size, &mut files, report) {
         return None;
     }
-    let bytes = read(&skill_md, size, report.options).map_err(|fault| report.push(fault.blocking())).ok()?;
+    let bytes = read(&skill_md, size, report.options)
+        .map_err(|fault| report.push(fault.blocking()))
+        .ok()?;
     let place = Place {
         dir: skill.dir.clone(),
         resolved_dir: skill.resolved_dir.clone(),
@@ -85,7 +87,10 @@ impl Walk<'_, '_> {
         if let Some(target) = &folder.link_target {
             // The skill's own folders were all read first, and a folder above it is a cycle.
             let own = &self.skill.resolved_dir;
-            if target.starts_with(own) || own.starts_with(target) || !self.visited.insert(target.clone()) {
+            if target.starts_with(own)
+                || own.starts_with(target)
+                || !self.visited.insert(target.clone())
+            {
                 return;
             }
         }
@@ -108,7 +113,8 @@ impl Walk<'_, '_> {
             let wanted = &self.skill.file_name;
             let mut names = named.iter().map(|(name, _)| name);
             let exact = names.clone().find(|name| *name == wanted);
-            self.file_name = exact.or_else(|| names.find(|name| name.eq_ignore_ascii_case(wanted))).cloned();
+            self.file_name =
+                exact.or_else(|| names.find(|name| name.eq_ignore_ascii_case(wanted))).cloned();
             if self.file_name.is_none() {
                 let message = "this file went away while it was being read";
                 self.refuse(Diagnostic::new(&UNREADABLE, &dir.join(wanted), message), true);
@@ -124,7 +130,10 @@ impl Walk<'_, '_> {
     fn visit_entry(&mut self, parent: &Folder, name: &str, entry: &DirEntry) {
         let options = self.report.options;
         let is_skill_md = parent.depth == 0 && self.file_name.as_deref() == Some(name);
-        if !is_skill_md && !options.settings.exclude.is_empty() && self.root.excludes(&entry.path(), options) {
+        if !is_skill_md
+            && !options.settings.exclude.is_empty()
+            && self.root.excludes(&entry.path(), options)
+        {
             return;
         }
         let mut path = parent.prefix.clone();
@@ -133,7 +142,8 @@ impl Walk<'_, '_> {
         let mut metadata = entry.metadata();
         let is_link = metadata.as_ref().is_ok_and(Metadata::is_symlink);
         if is_link {
-            metadata = fs::canonicalize(entry.path()).and_then(|target| fs::metadata(link_target.insert(target)));
+            metadata = fs::canonicalize(entry.path())
+                .and_then(|target| fs::metadata(link_target.insert(target)));
         }
         let metadata = match metadata {
             Ok(metadata) => metadata,
@@ -152,7 +162,11 @@ impl Walk<'_, '_> {
             if is_link { self.linked.push_back(folder) } else { self.visit(&folder) }
         } else {
             let what = if metadata.is_dir() { "a folder" } else { "a pipe, a socket or a device" };
-            let fault = Diagnostic::new(&UNREADABLE, &entry.path(), format!("this is {what}, not a regular file"));
+            let fault = Diagnostic::new(
+                &UNREADABLE,
+                &entry.path(),
+                format!("this is {what}, not a regular file"),
+            );
             self.refuse(fault.help("remove it, or put a file in its place"), is_skill_md);
         }
     }
@@ -162,13 +176,20 @@ impl Walk<'_, '_> {
             || target.starts_with(&self.root.resolved_skills_dir);
         if !inside {
             let written = fs::read_link(link).unwrap_or(target.to_owned());
-            let message = format!("the link to {} leads outside the skills directory", quoted(&written.to_string_lossy()));
-            self.report.push(Diagnostic::new(&SYMLINK_ESCAPE, link, message).help("copy the file into the skill"));
+            let message = format!(
+                "the link to {} leads outside the skills directory",
+                quoted(&written.to_string_lossy())
+            );
+            self.report.push(
+                Diagnostic::new(&SYMLINK_ESCAPE, link, message)
+                    .help("copy the file into the skill"),
+            );
             if self.report.level(&SYMLINK_ESCAPE) == crate::settings::Level::Deny {
                 return false;
             }
         }
-        let is_secret = target.file_name().and_then(|name| name.to_str()).is_some_and(is_secret_name);
+        let is_secret =
+            target.file_name().and_then(|name| name.to_str()).is_some_and(is_secret_name);
         if is_secret && target.is_file() {
             self.report.push(rules::secret_file(link));
             return false;

@@ -47,10 +47,14 @@ impl<'a> Search<'a> {
         let mut diagnostics = found.diagnostics;
         let mut report = Report::new(options, None);
         if outcomes.is_empty() && !diagnostics.iter().any(|found| found.blocking) {
-            roots.iter().for_each(|root| report.push(rules::no_skills(root, found.missing.contains(root))));
+            roots
+                .iter()
+                .for_each(|root| report.push(rules::no_skills(root, found.missing.contains(root))));
         } else {
             for root in &found.missing {
-                report.push(Diagnostic::new(&UNREADABLE, root, "this folder does not exist").blocking());
+                report.push(
+                    Diagnostic::new(&UNREADABLE, root, "this folder does not exist").blocking(),
+                );
             }
         }
         diagnostics.extend(report.finish());
@@ -74,8 +78,12 @@ fn unreadable(path: &Path, error: &std::io::Error) -> Diagnostic {
     match std::fs::read_link(path) {
         Ok(target) if std::fs::metadata(path).is_err() => {
             let target = crate::diagnostic::quoted(&target.to_string_lossy());
-            Diagnostic::new(&UNREADABLE, path, format!("the link to {target} cannot be resolved: {error}"))
-                .help("point the link at something that exists, or remove it")
+            Diagnostic::new(
+                &UNREADABLE,
+                path,
+                format!("the link to {target} cannot be resolved: {error}"),
+            )
+            .help("point the link at something that exists, or remove it")
         }
         _ => Diagnostic::new(&UNREADABLE, path, format!("cannot be read: {error}"))
             .help("check its permissions, or leave it out with `exclude`"),

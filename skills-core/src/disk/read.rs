@@ -8,7 +8,11 @@ use crate::diagnostic::Diagnostic;
 use crate::report::Options;
 
 /// The first `length` bytes of a regular file, whose size the caller has checked.
-pub(crate) fn read(path: &Path, length: u64, options: &Options) -> Result<Vec<u8>, Box<Diagnostic>> {
+pub(crate) fn read(
+    path: &Path,
+    length: u64,
+    options: &Options,
+) -> Result<Vec<u8>, Box<Diagnostic>> {
     if let Some(contents) = options.overlay.get(path) {
         return Ok(contents.clone());
     }

@@ -37,25 +37,45 @@ pub(super) fn apply(file: &mut FileChange, changes: &[Change]) -> bool {
     let attempt = |edits: &[&Edit], keys: &[&str], moves_body| {
         let bytes = text::encode_like(&file.after, &splice(&saved, edits));
         let after = Text::decode(bytes.clone());
-        let is_sound = bytes != file.after && after.damage.is_none() && verify::keeps_the_rest(&before.content, &after.content, keys, moves_body);
+        let is_sound = bytes != file.after
+            && after.damage.is_none()
+            && verify::keeps_the_rest(&before.content, &after.content, keys, moves_body);
         is_sound.then_some(bytes)
     };
 
-    // Fixes to the frontmatter are proved one at a time. Those to the body can go together.
+    // Repairs go together, as they were recovered: one alone may parse as something else.
+    let repairs = changes.iter().filter_map(|change| match change {
+        Change::Fields { edit, keys } if keys.is_empty() => Some(edit),
+        _ => None,
+    });
+    let repairs: Vec<_> = repairs.collect();
+    if let Some(bytes) = attempt(&repairs, &[], false) {
+        file.after = bytes;
+        file.fixed += repairs.len();
+        return true;
+    }
+
+    // Other fixes to the frontmatter are proved one at a time. Those to the body can go together.
     let field_fix = changes.iter().find_map(|change| match change {
-        Change::Fields { edit, keys } => attempt(&[edit], &keys.iter().map(String::as_str).collect::<Vec<_>>(), false),
+        Change::Fields { edit, keys } => {
+            attempt(&[edit], &keys.iter().map(String::as_str).collect::<Vec<_>>(), false)
+        }
         _ => None,
     });
     let (mut edits, mut count) = (Vec::<&Edit>::new(), 0);
     for change in changes {
         if let Change::Body(own) = change
-            && edits.last().zip(own.first()).is_none_or(|(last, next)| last.span.end < next.span.start)
+            && edits
+                .last()
+                .zip(own.first())
+                .is_none_or(|(last, next)| last.span.end < next.span.start)
         {
             edits.extend(own);
             count += 1;
         }
     }
-    let fixed = field_fix.map(|bytes| (bytes, 1)).or_else(|| Some((attempt(&edits, &[], true)?, count)));
+    let fixed =
+        field_fix.map(|bytes| (bytes, 1)).or_else(|| Some((attempt(&edits, &[], true)?, count)));
     let Some((bytes, count)) = fixed else { return false };
     file.after = bytes;
     file.fixed += count;

@@ -47,9 +47,14 @@ impl Plan {
             for Diagnostic { path, fix, .. } in check(&options) {
                 match fix.filter(|fix| fix.safety <= safety).map(|fix| fix.change) {
                     Some(Change::Create { path, text }) => {
-                        plan.files.insert(path, FileChange { after: text.into(), fixed: 1, ..FileChange::default() });
+                        plan.files.insert(
+                            path,
+                            FileChange { after: text.into(), fixed: 1, ..FileChange::default() },
+                        );
                     }
-                    Some(change) => by_file.entry(options.base.join(path)).or_default().push(change),
+                    Some(change) => {
+                        by_file.entry(options.base.join(path)).or_default().push(change)
+                    }
                     None => {}
                 }
             }
@@ -59,7 +64,11 @@ impl Plan {
                     Some(file) => file,
                     None => {
                         let bytes = read(&path)?;
-                        FileChange { before: Some(bytes.clone()), after: bytes, ..FileChange::default() }
+                        FileChange {
+                            before: Some(bytes.clone()),
+                            after: bytes,
+                            ..FileChange::default()
+                        }
                     }
                 };
                 if apply::apply(&mut file, &changes) {

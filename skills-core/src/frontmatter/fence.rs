@@ -36,7 +36,8 @@ impl Fence {
                 break (dashes..dashes + 3, start + line.len() + 1);
             } else if trimmed.starts_with("```") || trimmed.starts_with("~~~") || is_field(line) {
                 return Err(FenceError::Absent);
-            } else if !trimmed.is_empty() && !trimmed.starts_with('#') && !trimmed.starts_with("//") {
+            } else if !trimmed.is_empty() && !trimmed.starts_with('#') && !trimmed.starts_with("//")
+            {
                 titles += 1;
                 if titles > MAX_TITLE_LINES {
                     return Err(FenceError::Absent);

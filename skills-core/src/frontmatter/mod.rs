@@ -4,6 +4,7 @@ mod fence;
 mod node;
 pub(crate) mod outline;
 mod quote;
+mod reading;
 mod recover;
 mod tools;
 mod yaml;

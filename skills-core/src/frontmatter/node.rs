@@ -65,7 +65,9 @@ impl Node {
     pub(super) fn drop_duplicates(&mut self, repeats: &mut Vec<Node>) {
         let mut seen = HashSet::new();
         let before = repeats.len();
-        repeats.extend(self.entries().map(|(key, _)| key).filter(|key| !seen.insert(&key.text)).cloned());
+        repeats.extend(
+            self.entries().map(|(key, _)| key).filter(|key| !seen.insert(&key.text)).cloned(),
+        );
         if repeats.len() > before {
             let pairs = self.children.as_chunks::<2>().0.iter().rev();
             let kept: Vec<_> = pairs.filter(|[key, _]| seen.remove(&key.text)).collect();

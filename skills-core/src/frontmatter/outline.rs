@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::lines;
-use crate::rules::{PROSE_KEYS, is_known_key};
+use crate::rules::PROSE_KEYS;
 
 /// A value written after a `key:` or a `-`, with the lines that continue it.
 #[derive(Debug)]
 pub(crate) struct Leaf<'a> {
-    /// Empty for a list item.
+    /// Without quotes. Empty for a list item.
     pub key: &'a str,
+    pub is_top_level: bool,
     /// The column of the key or the dash.
     pub indent: usize,
     /// What stands between the key and the value.
@@ -19,13 +20,17 @@ pub(crate) struct Leaf<'a> {
 
 impl Leaf<'_> {
     pub fn is_prose(&self) -> bool {
-        self.indent == 0 && PROSE_KEYS.contains(&self.key)
+        self.is_top_level && PROSE_KEYS.contains(&self.key)
     }
 }
 
 pub(crate) fn leaves(source: &str) -> Vec<Leaf<'_>> {
     let mut leaves = Vec::new();
     let mut lines = lines(source).peekable();
+    let first =
+        source.lines().find(|line| !line.trim().is_empty() && !line.trim().starts_with('#'));
+    let margin = first.map_or(0, |line| line.len() - line.trim_start_matches(' ').len());
+    let open_leaf = |start, line| open_leaf(start, line, margin);
     while let Some((start, line)) = lines.next() {
         let Some(mut leaf) = open_leaf(start, line) else { continue };
         let rest = &source[leaf.value.clone()];
@@ -39,7 +44,8 @@ pub(crate) fn leaves(source: &str) -> Vec<Leaf<'_>> {
             let stray = leaf.is_prose()
                 && !after_blank
                 && !text.starts_with('#')
-                && open_leaf(start, line).is_none_or(|next| next.key.is_empty() || next.key.contains(' '));
+                && open_leaf(start, line)
+                    .is_none_or(|next| next.key.is_empty() || next.key.contains(' '));
             after_blank = text.trim().is_empty();
             if !after_blank && indent <= leaf.indent && !stray {
                 break;
@@ -59,12 +65,17 @@ pub(crate) fn leaves(source: &str) -> Vec<Leaf<'_>> {
     leaves
 }
 
+/// Whether a word before a colon is more likely a key than the start of a sentence.
+pub(super) fn is_key_like(word: &str) -> bool {
+    word.len() > 1 && word.chars().all(|c| c.is_ascii_lowercase() || matches!(c, '-' | '_'))
+}
+
 fn is_anchor(text: &str) -> bool {
     text.starts_with('&') && !text.contains(' ')
 }
 
 /// The leaf that starts on this line, with only this line's part of its value.
-fn open_leaf(start: usize, line: &str) -> Option<Leaf<'_>> {
+fn open_leaf(start: usize, line: &str, margin: usize) -> Option<Leaf<'_>> {
     let mut rest = line.trim_start_matches([' ', '\t']);
     let mut dash = None;
     while let Some(item) = rest.strip_prefix("- ") {
@@ -72,13 +83,14 @@ fn open_leaf(start: usize, line: &str) -> Option<Leaf<'_>> {
         rest = item.trim_start_matches(' ');
     }
     let column = line.len() - rest.len();
-    let (key, indent, value) = match split_key(rest, column == 0) {
+    let (key, indent, value) = match split_key(rest, column == margin) {
         Some((key, value)) => (key, column, value),
         None => ("", dash?, rest),
     };
     let value_start = start + line.len() - value.len();
     Some(Leaf {
-        key,
+        key: key.trim_matches(['"', '\'']),
+        is_top_level: indent == margin,
         indent,
         separator: start + column + key.len()..value_start,
         value: value_start..value_start + value.trim_end_matches([' ', '\t']).len(),
@@ -94,8 +106,8 @@ fn split_key(line: &str, top_level: bool) -> Option<(&str, &str)> {
     let is_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | '/' | '$' | ' ');
     let is_key = match spaced {
         true => !bare.is_empty() && bare.chars().all(is_word),
-        // A forgotten space is clear only after a key that everyone knows.
-        false => top_level && is_known_key(key),
+        // Without the space, it must look like a key and not like a sentence or a URL.
+        false => top_level && is_key_like(key) && !value.starts_with("//"),
     };
     is_key.then(|| (key, value.trim_start()))
 }

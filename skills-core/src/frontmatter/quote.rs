@@ -12,8 +12,13 @@ pub fn scalar(text: &str) -> String {
         Some(value.kind == ValueKind::String && value.text == text)
     };
     // YAML 1.1 parsers also take `no` for a boolean, and `1_000` or `2026-01-05` for numbers.
-    let is_word = text.starts_with(char::is_alphabetic) && crate::packed::parse_flag(text).is_none();
-    if is_word && !text.contains(needs_yaml_escape) && !text.contains('\t') && reads_back() == Some(true) {
+    let is_word =
+        text.starts_with(char::is_alphabetic) && crate::packed::parse_flag(text).is_none();
+    if is_word
+        && !text.contains(needs_yaml_escape)
+        && !text.contains('\t')
+        && reads_back() == Some(true)
+    {
         return text.into();
     }
     yaml_string(text)

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::outline::{Leaf, leaves};
-use super::quote::{indent_continuations, requote};
+use super::reading::Reading;
 use super::yaml::{self, YamlError};
 use super::{Node, lines};
 use crate::fix::Safety;
@@ -48,7 +48,8 @@ pub(super) fn recover(source: &str, error: YamlError) -> Result<(Node, Vec<Repai
     }
     match yaml::parse(&mended) {
         Ok(root) => Ok((root, repairs)),
-        Err(YamlError::Syntax { offset, problem }) => match original_span(&repairs, offset..offset) {
+        Err(YamlError::Syntax { offset, problem }) => match original_span(&repairs, offset..offset)
+        {
             Some(span) => Err(YamlError::Syntax { offset: span.start, problem }),
             None => Err(error),
         },
@@ -111,114 +112,46 @@ fn value_repair(source: &str, leaf: &Leaf) -> Result<Option<Repair>, YamlError> 
         return Ok(None);
     }
     let gap = if leaf.is_prose() { &source[leaf.separator.end..leaf.value.start] } else { "" };
-    let parse_alone = |value: &str| yaml::parse(&format!("{}key: {gap}{value}\n", " ".repeat(leaf.indent)));
+    let parse_alone =
+        |value: &str| yaml::parse(&format!("{}key: {gap}{value}\n", " ".repeat(leaf.indent)));
     let problem = match parse_alone(typed) {
         Ok(_) => return Ok(None),
-        Err(YamlError::Syntax { problem, .. }) if problem == "unknown anchor" && !typed.starts_with('*') => {
+        Err(YamlError::Syntax { problem, .. })
+            if problem == "unknown anchor" && !typed.starts_with('*') =>
+        {
             return Ok(None);
         }
         Err(YamlError::Syntax { problem, .. }) => problem,
         Err(limit) => return Err(limit),
     };
     let subject = if leaf.key.is_empty() { "this item".into() } else { format!("`{}`", leaf.key) };
-    let reading = Reading::of(typed);
+    let typed = without_comment(typed);
+    let reading = Reading::of(typed, leaf);
     let problem = format!("{subject} {}", reading.cause(typed, &problem));
     if reading == Reading::Unclosed && (leaf.is_prose() || leaf.key == "name") {
         return Err(YamlError::Syntax { offset: leaf.value.start, problem });
     }
-    let replacement = reading.rewrites(typed).into_iter().find(|value| parse_alone(value).is_ok());
+    let replacement =
+        reading.rewrites(typed, leaf).into_iter().find(|value| parse_alone(value).is_ok());
     Ok(replacement.map(|replacement| Repair {
-        span: leaf.value.clone(),
+        span: leaf.value.start..leaf.value.start + typed.len(),
         replacement,
-        safety: if reading == Reading::Unclosed { Safety::Unsafe } else { Safety::Safe },
+        safety: reading.safety(),
         problem,
-        help: match reading {
-            Reading::Block => "indent every line of the text by the same amount",
-            Reading::Wrapped => "escape the inner quotes and backslashes, or use the other kind of quote",
-            Reading::Unclosed => "close it, or put the whole value in quotes",
-            Reading::Plain | Reading::Continued(_) => "put the whole value in quotes",
-        },
+        help: reading.help(),
     }))
 }
 
-/// What the author meant by a value that does not parse.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Reading {
-    /// Text, with every character counting.
-    Plain,
-    /// Text between the first and the last quote.
-    Wrapped,
-    /// A string whose quote closes at this offset, and then more lines of it.
-    Continued(usize),
-    /// The lines under a `|` or a `>`.
-    Block,
-    /// A quote or a bracket is never closed, so the value may be cut short.
-    Unclosed,
-}
-
-impl Reading {
-    fn of(typed: &str) -> Self {
-        let first_line = typed.lines().next().unwrap_or_default().trim_end();
-        match typed.as_bytes()[0] {
-            b'|' | b'>' if first_line[1..].trim_matches(['+', '-']).is_empty() => Self::Block,
-            b'[' | b'{' if typed.matches(['[', '{']).count() > typed.matches([']', '}']).count() => {
-                Self::Unclosed
-            }
-            quote @ (b'"' | b'\'') => Self::of_quoted(typed, char::from(quote)),
-            _ => Self::Plain,
-        }
-    }
-
-    fn of_quoted(typed: &str, quote: char) -> Self {
-        let quotes: Vec<_> = typed.match_indices(quote).map(|(at, _)| at).skip(1).collect();
-        let Some(&first) = quotes.first() else { return Self::Unclosed };
-        let ends_line = |&at: &usize| typed[at + 1..].trim_start_matches([' ', '\t']).starts_with('\n');
-        // In `"Use "x" here"` the second quote opens something. In `"x" or "y"` it closes.
-        let opens = typed[..first].ends_with([' ', '(', '\\']) || typed[first + 1..].starts_with(char::is_alphanumeric);
-        match quotes.iter().copied().find(ends_line) {
-            Some(close) if close == first || (opens && !typed.ends_with(quote)) => Self::Continued(close),
-            _ if typed.ends_with(quote) && (opens || quotes.len() == 1 || quotes.len() % 2 == 0) => Self::Wrapped,
-            _ => Self::Plain,
-        }
-    }
-
-    fn cause(self, typed: &str, parser_says: &str) -> String {
-        let first = typed.chars().next().unwrap_or_default();
-        match self {
-            Self::Block => "has lines that are not indented as its block needs".into(),
-            Self::Unclosed => format!("opens a `{first}` that is never closed"),
-            Self::Continued(_) => "goes on after its closing quote".into(),
-            Self::Wrapped if parser_says.contains("escape") || parser_says.contains("hexadecimal") => {
-                "has a backslash that is no escape".into()
-            }
-            _ if parser_says.starts_with("control characters") => "contains a control character".into(),
-            Self::Wrapped => "has unescaped quotes inside its quotes".into(),
-            Self::Plain if "@`%*&!|>[]{},\"'-?".contains(first) => {
-                format!("starts with {first:?}, which has a meaning in YAML")
-            }
-            Self::Plain if typed.contains(": ") || typed.contains(":\n") || typed.ends_with(':') => {
-                "contains an unquoted `: `".into()
-            }
-            Self::Plain => format!("cannot be read without quotes ({parser_says})"),
-        }
-    }
-
-    /// Ways to write the value validly, the most faithful first.
-    fn rewrites(self, typed: &str) -> Vec<String> {
-        let inner = match self {
-            Self::Plain | Self::Unclosed => return vec![requote(typed)],
-            Self::Block => {
-                let lines: Vec<_> = typed.split('\n').map(|line| line.trim_start_matches([' ', '\t'])).collect();
-                return vec![indent_continuations(&lines.join("\n"))];
-            }
-            Self::Wrapped => typed[1..typed.len() - 1].to_owned(),
-            Self::Continued(close) => [&typed[1..close], &typed[close + 1..]].concat(),
-        };
-        if typed.starts_with('\'') {
-            return vec![requote(&inner.replace("''", "'"))];
-        }
-        let bare = inner.replace("\\\"", "\"");
-        let escapes_kept = format!("\"{}\"", bare.replace('"', "\\\"").replace('\r', "\\r"));
-        vec![indent_continuations(&escapes_kept), requote(&bare)]
+/// A value less the comment that ends it. `#standup` is text, and so is whatever is inside quotes.
+fn without_comment(typed: &str) -> &str {
+    let last_line = typed.rfind('\n').unwrap_or(0);
+    let is_wrapped =
+        ['"', '\''].iter().any(|&quote| typed.starts_with(quote) && typed.ends_with(quote));
+    match typed[last_line..]
+        .find(" # ")
+        .map(|at| typed[..last_line + at].trim_end_matches([' ', '\t']))
+    {
+        Some(value) if !is_wrapped && !value.is_empty() => value,
+        _ => typed,
     }
 }

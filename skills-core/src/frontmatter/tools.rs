@@ -18,7 +18,7 @@ pub(crate) fn allowed_tools(value: &Node) -> Option<Vec<String>> {
 }
 
 /// Splits at each separator that is outside parentheses.
-fn split(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<String> {
+pub(super) fn split(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<String> {
     // A parenthesis that never closes must not swallow the tools after it.
     let last_close = text.rfind(')').unwrap_or(0);
     let (mut depth, mut offset) = (0_usize, 0);

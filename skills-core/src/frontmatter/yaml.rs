@@ -38,7 +38,9 @@ pub(super) fn parse(source: &str) -> Result<Node, YamlError> {
         for (end, _) in source.match_indices(['[', '{']).step_by(BRACKETS_PER_STEP).skip(1) {
             match shape(&source[..end]) {
                 // An error that does not move with the cut is not caused by it.
-                Err(error) if matches!(error, YamlError::Limit(_)) || previous == Some(error.clone()) => {
+                Err(error)
+                    if matches!(error, YamlError::Limit(_)) || previous == Some(error.clone()) =>
+                {
                     return Err(error);
                 }
                 result => previous = result.err(),
@@ -172,7 +174,8 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
         self.text_bytes += text.len();
         if self.text_bytes > self.source.len() * MAX_ALIAS_GROWTH {
-            let limit = format!("aliases make the frontmatter over {MAX_ALIAS_GROWTH} times longer");
+            let limit =
+                format!("aliases make the frontmatter over {MAX_ALIAS_GROWTH} times longer");
             return self.exceed(limit);
         }
         let span = span_of(self.source, text);
@@ -200,7 +203,9 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
             }
             let key = entries.next_key_seed(&mut *builder)?;
             if key.as_ref().is_some_and(|key| key.as_text().is_none()) {
-                builder.unsupported.get_or_insert("a list or a map stands where a key should".into());
+                builder
+                    .unsupported
+                    .get_or_insert("a list or a map stands where a key should".into());
             }
             Ok(key)
         })
@@ -220,13 +225,16 @@ fn number_kind(text: &str) -> Option<ValueKind> {
         [b'0'..=b'9' | b'.', ..] => text,
         _ => return None,
     };
-    let is_whole = |digits: &str, radix| !digits.is_empty() && digits.chars().all(|c| c.is_digit(radix));
-    let is_prefixed = |(prefix, radix)| text.strip_prefix(prefix).is_some_and(|rest| is_whole(rest, radix));
+    let is_whole =
+        |digits: &str, radix| !digits.is_empty() && digits.chars().all(|c| c.is_digit(radix));
+    let is_prefixed =
+        |(prefix, radix)| text.strip_prefix(prefix).is_some_and(|rest| is_whole(rest, radix));
     if is_whole(unsigned, 10) || [("0x", 16), ("0o", 8)].into_iter().any(is_prefixed) {
         return Some(ValueKind::Integer);
     }
     // Rust writes a float as the core schema does, but also takes the words `inf` and `nan`.
-    (text.contains(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok()).then_some(ValueKind::Float)
+    (text.contains(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok())
+        .then_some(ValueKind::Float)
 }
 
 /// The second pass: asks for each scalar of a known tree as a string.

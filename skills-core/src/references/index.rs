@@ -9,6 +9,8 @@ use crate::suggest::distance;
 
 /// In a larger folder, some name is one edit from anything.
 const MAX_SIBLINGS: usize = 100;
+/// How many paths are looked through for one word.
+const MAX_SEARCHED: usize = 1000;
 /// Shorter names are one edit from other real words.
 const MIN_TYPO_LENGTH: usize = 6;
 /// Files that are run or read by their whole name. A module is imported without its extension.
@@ -77,8 +79,21 @@ impl Index {
         let parts = tail.trim_end_matches('/').split('/').count();
         let kept = found.rmatch_indices('/').nth(parts - 1).map_or(0, |(slash, _)| slash + 1);
         let lead = &slashed[..slashed.len() - tail.len()];
-        let path = format!("{lead}{}{}", &found[kept..], if tail.ends_with('/') { "/" } else { "" });
+        let path =
+            format!("{lead}{}{}", &found[kept..], if tail.ends_with('/') { "/" } else { "" });
         (resolve(folder, &path).as_deref() == Some(found)).then_some(Near { path, is_certain })
+    }
+
+    /// The one file that is `written`, a path under `references/` or `scripts/`, but for its folder.
+    pub fn moved(&self, written: &str) -> Option<Near> {
+        let own = ["references/", "scripts/"].into_iter().find(|own| written.starts_with(own))?;
+        // A file of that name among the templates is meant to be copied to the user's `scripts/`.
+        let is_candidate = |path: &&String| {
+            split(path).1 == split(written).1 && (path.starts_with(own) || !path.contains('/'))
+        };
+        let mut candidates = self.paths.iter().take(MAX_SEARCHED).filter(is_candidate);
+        let first = candidates.next().filter(|path| *path != SKILL_MD)?;
+        candidates.next().is_none().then(|| Near { path: first.clone(), is_certain: false })
     }
 
     fn under<'a>(&'a self, prefix: &str) -> impl Iterator<Item = &'a String> {
@@ -92,7 +107,8 @@ impl Index {
             crate::sort::by(&mut folded, Ord::cmp);
             folded
         });
-        let first_from = |key: &str| folded.get(folded.partition_point(|(path, _)| path.as_str() < key));
+        let first_from =
+            |key: &str| folded.get(folded.partition_point(|(path, _)| path.as_str() < key));
         let key = fold(path);
         if let Some(&(_, index)) = first_from(&key).filter(|(path, _)| *path == key) {
             return Some(&self.paths[index]);
@@ -115,12 +131,18 @@ impl Index {
             None => format!("{top}s/{rest}"),
         });
         let guesses = respelled.into_iter().chain(extended).chain(yaml).chain(renumbered);
-        guesses.filter(|guess| guess != path).find_map(|guess| self.same_but_for_case(&guess)).or_else(|| self.mistyped(folder, name))
+        guesses
+            .filter(|guess| guess != path)
+            .find_map(|guess| self.same_but_for_case(&guess))
+            .or_else(|| self.mistyped(folder, name))
     }
 
     fn mistyped(&self, folder: &str, name: &str) -> Option<&str> {
         let (stem, extension) = name.rsplit_once('.')?;
-        if folder.is_empty() || stem.len() < MIN_TYPO_LENGTH || self.under(folder).nth(MAX_SIBLINGS).is_some() {
+        if folder.is_empty()
+            || stem.len() < MIN_TYPO_LENGTH
+            || self.under(folder).nth(MAX_SIBLINGS).is_some()
+        {
             return None;
         }
         // `step-1` is no typo of `step-2`, nor `option-a` of `option-b`.
@@ -129,10 +151,16 @@ impl Index {
             words.chain(stem.matches(char::is_numeric)).collect::<String>()
         };
         let is_typo = |known: &str| {
-            known.len().abs_diff(stem.len()) < 2 && labels(known) == labels(stem) && distance(known, stem) == 1
+            known.len().abs_diff(stem.len()) < 2
+                && labels(known) == labels(stem)
+                && distance(known, stem) == 1
         };
         let mut siblings = self.under(folder).map(String::as_str);
-        siblings.find(|path| path[folder.len()..].rsplit_once('.').is_some_and(|(known, same)| same == extension && is_typo(known)))
+        siblings.find(|path| {
+            path[folder.len()..]
+                .rsplit_once('.')
+                .is_some_and(|(known, same)| same == extension && is_typo(known))
+        })
     }
 }
 

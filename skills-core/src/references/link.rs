@@ -7,7 +7,15 @@ use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 use super::index::{Index, Near, resolve};
 
 /// Ways to write the skill's own folder.
-pub(super) const ROOT_VARIABLES: [&str; 4] = ["{baseDir}/", "${CLAUDE_SKILL_DIR}/", "${SKILL_DIR}/", "$SKILL_DIR/"];
+pub(super) const ROOT_VARIABLES: [&str; 7] = [
+    "<skill-dir>/",
+    "<skill_dir>/",
+    "{skill_dir}/",
+    "{baseDir}/",
+    "${CLAUDE_SKILL_DIR}/",
+    "${SKILL_DIR}/",
+    "$SKILL_DIR/",
+];
 /// Files in these folders are samples of output, whose links belong to the user's project.
 const SAMPLE_FOLDERS: [&str; 5] = ["assets", "templates", "template", "examples", "example"];
 
@@ -35,22 +43,34 @@ pub(crate) fn links(markdown: &str) -> Vec<Link> {
     let mut events = Parser::new_ext(markdown, Options::ENABLE_FOOTNOTES).into_offset_iter();
     let mut links = Vec::new();
     while let Some((event, mut span)) = events.next() {
-        let Event::Start(Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. }) = event else {
+        let Event::Start(
+            Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. },
+        ) = event
+        else {
             continue;
         };
         let opener = match link_type {
             LinkType::Autolink | LinkType::Email => continue,
             // Code that nobody put in backticks: `handlers[0](event.data)`.
-            _ if markdown[..span.start].ends_with(|c: char| c.is_ascii_alphanumeric()) => continue,
+            _ if markdown[..span.start].ends_with(|c: char| c.is_ascii_alphanumeric())
+                && !dest_url.contains('/') =>
+            {
+                continue;
+            }
             LinkType::Inline => "](",
             _ => {
-                span = events.reference_definitions().get(&id).map_or(span, |definition| definition.span.clone());
+                span = events
+                    .reference_definitions()
+                    .get(&id)
+                    .map_or(span, |definition| definition.span.clone());
                 "]:"
             }
         };
         let path = path_of(&dest_url);
         let path_span = markdown[span.clone()].rmatch_indices(opener).find_map(|(at, _)| {
-            let written = markdown[span.start + at + opener.len()..span.end].trim_start().trim_start_matches('<');
+            let written = markdown[span.start + at + opener.len()..span.end]
+                .trim_start()
+                .trim_start_matches('<');
             let start = span.end - written.len();
             written.starts_with(path).then_some(start..start + path.len())
         });
@@ -64,7 +84,10 @@ pub(crate) fn links(markdown: &str) -> Vec<Link> {
 impl Index {
     /// What is wrong with a link to `target` from a file in `folder`, if anything.
     pub fn judge_link(&self, folder: &str, target: &str) -> Option<LinkFault> {
-        if matches!(target.as_bytes(), [] | [b'#' | b'/' | b'~', ..] | [b'h', b't', b't', b'p', b's', b':', ..]) {
+        if matches!(
+            target.as_bytes(),
+            [] | [b'#' | b'/' | b'~', ..] | [b'h', b't', b't', b'p', b's', b':', ..]
+        ) {
             return None;
         }
         let written = path_of(target);
@@ -74,9 +97,15 @@ impl Index {
         if is_bundled(folder, &path) || is_bundled("", &path) || has_scheme(written) {
             return None;
         }
-        if let Some((variable, rest)) = ROOT_VARIABLES.iter().find_map(|variable| Some((variable, path.strip_prefix(variable)?))) {
+        if let Some((variable, rest)) = ROOT_VARIABLES
+            .iter()
+            .find_map(|variable| Some((variable, path.strip_prefix(variable)?)))
+        {
             let near = self.near("", rest).filter(|_| !is_bundled("", rest))?;
-            return Some(LinkFault::Broken(Some(Near { path: format!("{variable}{}", near.path), ..near })));
+            return Some(LinkFault::Broken(Some(Near {
+                path: format!("{variable}{}", near.path),
+                ..near
+            })));
         }
         if let Some(near) = self.near(folder, &path).or_else(|| self.near("", &path)) {
             return Some(LinkFault::Broken(Some(near)));
@@ -100,7 +129,8 @@ impl Index {
 impl Near {
     /// The same, written so that it can stand in a link.
     pub fn for_link(self) -> Self {
-        let escapes = [("%", "%25"), (" ", "%20"), ("(", "%28"), (")", "%29"), ("#", "%23"), ("?", "%3F")];
+        let escapes =
+            [("%", "%25"), (" ", "%20"), ("(", "%28"), (")", "%29"), ("#", "%23"), ("?", "%3F")];
         let path = escapes.iter().fold(self.path, |path, (from, to)| path.replace(from, to));
         Self { path, ..self }
     }
@@ -113,7 +143,10 @@ fn path_of(target: &str) -> &str {
 
 fn has_scheme(path: &str) -> bool {
     let first = path.split('/').next().unwrap_or_default();
-    let is_host = first.starts_with("www.") || [".com", ".org", ".io", ".dev"].iter().any(|end| first.ends_with(end));
+    let is_host = first.starts_with("www.")
+        || [".com", ".org", ".net", ".edu", ".gov", ".io", ".dev", ".ai", ".app", ".co", ".cn"]
+            .iter()
+            .any(|end| first.ends_with(end));
     first.contains([':', '@']) || is_host
 }
 
@@ -121,9 +154,12 @@ fn is_placeholder(path: &str) -> bool {
     let lower = path.to_lowercase();
     let name = path.rsplit('/').next().unwrap_or_default();
     // A bare word, as in `[title](url)`.
-    (!path.contains(['.', '/']) && !name.starts_with("LICEN"))
+    lower.starts_with("your")
+        || (!path.contains(['.', '/']) && !name.starts_with("LICEN"))
         || path.contains(['{', '}', '<', '>', '$', '*', '[', '|', '…', ',', '='])
-        || ["...", "path/to", "path-to", "link-to", "link/to", "your-", "your_", "xxx", "yyyy"].iter().any(|mark| lower.contains(mark))
+        || ["...", "path/to", "path-to", "link-to", "link/to", "xxx", "yyyy"]
+            .iter()
+            .any(|mark| lower.contains(mark))
 }
 
 fn percent_decode(text: &str) -> String {

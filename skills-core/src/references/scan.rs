@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::index::{Index, Near, resolve};
 use super::link::ROOT_VARIABLES;
+use crate::spec::SKILL_MD;
 
 /// Files of the user's project that are written in capitals, whatever a skill bundles.
 const PROJECT_FILES: [&str; 8] =
@@ -27,9 +28,17 @@ impl Scan {
         let (mut at, last) = (0, bytes.len().saturating_sub(1));
         while at < last {
             match bytes[at] {
-                b']' if bytes[at + 1] == b'(' || (bytes[at + 1] == b':' && opens_line(bytes, at)) => {
+                b']' if bytes[at + 1] == b'('
+                    || (bytes[at + 1] == b':' && opens_line(bytes, at)) =>
+                {
                     let target = link_target(bytes, at + 2);
-                    scan.has_doubtful_link = scan.has_doubtful_link || is_doubtful(&markdown[target.clone()], bytes.get(target.end), folder, index);
+                    scan.has_doubtful_link = scan.has_doubtful_link
+                        || is_doubtful(
+                            &markdown[target.clone()],
+                            bytes.get(target.end),
+                            folder,
+                            index,
+                        );
                     at = target.end;
                 }
                 b'.' | b'/' if is_path_byte(bytes[at + 1]) => {
@@ -71,7 +80,8 @@ fn link_target(bytes: &[u8], mut start: usize) -> Range<usize> {
 
 fn is_doubtful(target: &str, next: Option<&u8>, folder: &str, index: &Index) -> bool {
     // Only the parser can tell where these end, or what they stand for.
-    let is_obscure = || !target.contains(':') && (target.contains(['<', '(', '\\', '&']) || next == Some(&b']'));
+    let is_obscure =
+        || !target.contains(':') && (target.contains(['<', '(', '\\', '&']) || next == Some(&b']'));
     target.len() > MAX_PATH || index.judge_link(folder, target).is_some() || is_obscure()
 }
 
@@ -100,22 +110,35 @@ fn word_around(bytes: &[u8], at: usize) -> (Range<usize>, usize) {
     (start..end, name_start)
 }
 
-fn near_miss(markdown: &str, mut word: Range<usize>, mut folder: &str, index: &Index) -> Option<(Range<usize>, Near)> {
+fn near_miss(
+    markdown: &str,
+    mut word: Range<usize>,
+    mut folder: &str,
+    index: &Index,
+) -> Option<(Range<usize>, Near)> {
     if word.len() > MAX_PATH {
         return None;
     }
     let after_slash = word.start + markdown[word.clone()].find('/').map_or(0, |slash| slash + 1);
-    if after_slash > word.start && ROOT_VARIABLES.iter().any(|variable| markdown[..after_slash].ends_with(variable)) {
+    if after_slash > word.start
+        && ROOT_VARIABLES.iter().any(|variable| markdown[..after_slash].ends_with(variable))
+    {
         (word.start, folder) = (after_slash, "");
     }
-    let (before, written, after) = (&markdown[..word.start], &markdown[word.clone()], &markdown[word.end..]);
+    let (before, written, after) = (
+        &markdown[markdown.floor_char_boundary(word.start.saturating_sub(MAX_PATH))..word.start],
+        &markdown[word.clone()],
+        &markdown[word.end..],
+    );
     let is_bundled = |folder| resolve(folder, written).is_some_and(|path| index.has(&path));
     if is_bundled("") || is_bundled(folder) {
         return None;
     }
     // Part of something longer: an absolute path, a pattern, a variable, or a name with an accent.
+    let run = before.rsplit(char::is_whitespace).next().unwrap_or_default();
     let is_fragment = written.starts_with('/')
-        || before.ends_with(|c: char| matches!(c, '\\' | '$' | '}' | '%' | '@' | '\u{c0}'..='\u{52f}'))
+        || run.contains("://")
+        || before.ends_with(|c: char| matches!(c, '\\' | '$' | '}' | '%' | '\u{c0}'..='\u{52f}'))
         || (before.ends_with('*') && !after.starts_with('*'))
         || (after.starts_with('*') && !before.ends_with('*'))
         || after.starts_with(['{', '$', '('])
@@ -127,8 +150,14 @@ fn near_miss(markdown: &str, mut word: Range<usize>, mut folder: &str, index: &I
         return None;
     }
     let is_bare = !written.contains('/');
-    // Beside a reference, `Node.js` or `DESIGN.md` is seldom meant as the sibling that it resembles.
-    let near = index.near("", written).or_else(|| index.near(folder, written).filter(|_| !is_bare))?;
-    let is_plausible = !is_bare || (!index.has_name(written) && near.path != crate::spec::SKILL_MD);
-    is_plausible.then_some((word, near))
+    // `Node.js` is a product. And beside a reference, `DESIGN.md` is seldom its sibling.
+    if is_bare && written.ends_with(".js") {
+        return None;
+    }
+    let elsewhere = || index.near(folder, written).or_else(|| index.moved(written));
+    let mut near = index.near("", written).or_else(|| (!is_bare).then(elsewhere)?)?;
+    // `./App.tsx` or `Assets/Icon.png` may be the user's own, in the case that their project has.
+    near.is_certain &= near.path.ends_with(".md")
+        || ["scripts/", "references/"].iter().any(|own| near.path.contains(own));
+    (!is_bare || (near.path != SKILL_MD && !index.has_name(written))).then_some((word, near))
 }

@@ -35,19 +35,28 @@ pub(crate) fn check_body(source: Source, body_start: usize, report: &mut Report)
             None
         } else {
             let tokens = tokens::estimate(body);
-            (tokens > MAX_TOKENS).then(|| format!("the body has about {tokens} tokens, more than {MAX_TOKENS}"))
+            (tokens > MAX_TOKENS)
+                .then(|| format!("the body has about {tokens} tokens, more than {MAX_TOKENS}"))
         };
         if let Some(message) = excess {
             let first_line = source.text.len() - body.trim_start().len()..source.text.len();
             let finding = source.finding(&BODY_TOO_LONG, first_line, message);
-            report.push(finding.help("move detail into files under `references/`, and link to them"));
+            report
+                .push(finding.help("move detail into files under `references/`, and link to them"));
         }
     }
     // Searching for one character is precompiled, and far quicker here than searching for a word.
     let before_paren = "TODO".len();
-    let mut starts = source.text.match_indices('(').filter_map(|(at, _)| at.checked_sub(before_paren));
-    if let Some(at) = starts.find(|&at| source.text.as_bytes()[at..].starts_with(FILLER_MARK.as_bytes())) {
-        let finding = source.finding(&PLACEHOLDER_TEXT, at..at + FILLER_MARK.len(), "the scaffold's filler is still here");
+    let mut starts =
+        source.text.match_indices('(').filter_map(|(at, _)| at.checked_sub(before_paren));
+    if let Some(at) =
+        starts.find(|&at| source.text.as_bytes()[at..].starts_with(FILLER_MARK.as_bytes()))
+    {
+        let finding = source.finding(
+            &PLACEHOLDER_TEXT,
+            at..at + FILLER_MARK.len(),
+            "the scaffold's filler is still here",
+        );
         report.push(finding.help(format!("replace each `{FILLER_MARK}` note with your own text")));
     }
 }

@@ -40,15 +40,23 @@ rule! {
 }
 
 pub(crate) fn secret_file(path: &Path) -> Diagnostic {
-    Diagnostic::new(&SECRET_FILE, path, "this file looks like a secret, and is left out of the skill")
-        .help("move it out of the skills directory, or list it in `exclude`")
+    Diagnostic::new(
+        &SECRET_FILE,
+        path,
+        "this file looks like a secret, and is left out of the skill",
+    )
+    .help("move it out of the skills directory, or list it in `exclude`")
 }
 
 pub(crate) fn check_resource(path: &Path, name: &str, head: &[u8], report: &mut Report) {
     if name == SKILL_MD {
         let message = "this skill is inside another, so it is only bundled as a resource";
-        report.push(Diagnostic::new(&NESTED_SKILL, path, message).help("move its folder beside the outer skill"));
+        report.push(
+            Diagnostic::new(&NESTED_SKILL, path, message)
+                .help("move its folder beside the outer skill"),
+        );
     }
+    let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
     if has_shebang(head)
         && let Some(end) = head.iter().position(|byte| matches!(byte, b'\r' | b'\n'))
         && head[end] == b'\r'
@@ -91,11 +99,20 @@ impl UnusedFiles {
         let Some(words) = self.words else { return };
         for file in files {
             let name = file.path.rsplit(['/', ' ']).next().unwrap_or_default();
-            let is_named = file.path.split_inclusive('/').chain([name]).any(|part| words.contains(part))
-                || name.strip_suffix(".py").is_some_and(|module| words.contains(module) || module == "__init__");
-            let is_for_others = ["LICENSE", "LICENCE", "NOTICE", "README", "agents/"].iter().any(|start| file.path.starts_with(start));
+            let is_named =
+                file.path.split_inclusive('/').chain([name]).any(|part| words.contains(part))
+                    || name
+                        .strip_suffix(".py")
+                        .is_some_and(|module| words.contains(module) || module == "__init__");
+            let is_for_others = ["LICENSE", "LICENCE", "NOTICE", "README", "agents/"]
+                .iter()
+                .any(|start| file.path.starts_with(start));
             if !is_named && !is_for_others {
-                let finding = Diagnostic::new(&UNUSED_FILE, &place.dir.join(&file.path), "no text in the skill names this file");
+                let finding = Diagnostic::new(
+                    &UNUSED_FILE,
+                    &place.dir.join(&file.path),
+                    "no text in the skill names this file",
+                );
                 report.push(finding.help("mention it in SKILL.md, or leave it out with `exclude`"));
             }
         }

@@ -35,7 +35,8 @@ rule! {
 }
 
 rule! {
-    /// A ` #` cuts an unquoted `description`, `when_to_use` or `compatibility` short.
+    /// A ` #` cuts an unquoted `description`,
+    /// `when_to_use`, `compatibility` or `allowed-tools` short.
     ///
     /// YAML takes the rest of the line for a comment, so the model never sees it. The fix quotes
     /// the whole text. It is unsafe where a space follows the `#`, as that may be a real comment;
@@ -69,7 +70,9 @@ pub(crate) fn check_description(document: Document, report: &mut Report) -> Opti
         let length = field.value.text.trim().chars().count();
         if length > max {
             let message = format!("`{key}` has {length} characters, more than {max}");
-            report.push(source.finding(rule, field.span(), message).help("move detail into the body"));
+            report.push(
+                source.finding(rule, field.span(), message).help("move detail into the body"),
+            );
         }
     }
 
@@ -80,20 +83,34 @@ pub(crate) fn check_description(document: Document, report: &mut Report) -> Opti
     let span = field.as_ref().map_or(frontmatter.fence.opening.clone(), Field::span);
     let finding = |rule, message: &str| source.finding(rule, span.clone(), message);
     let Some(description) = frontmatter.text("description") else {
-        report.push(finding(&MISSING_DESCRIPTION, "the skill has no `description`").help(WHAT_AND_WHEN));
+        let rest = source.text[span.end..].lines().next().unwrap_or_default();
+        let help = match rest.trim_start_matches([':', ' ']) {
+            lost if lost.starts_with('#') => {
+                format!("{} is a comment; put it in quotes", quoted(lost))
+            }
+            _ => WHAT_AND_WHEN.into(),
+        };
+        report.push(finding(&MISSING_DESCRIPTION, "the skill has no `description`").help(help));
         let is_waived = report.level(&MISSING_DESCRIPTION) != crate::settings::Level::Deny;
         return is_waived.then(String::new);
     };
     let name = frontmatter.text("name").or(document.folder).unwrap_or_default();
     let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     if description.len() < name.len() * 2 && letters(description) == letters(name) {
-        report.push(finding(&VAGUE_DESCRIPTION, "the description only repeats the name").help(WHAT_AND_WHEN));
+        report.push(
+            finding(&VAGUE_DESCRIPTION, "the description only repeats the name")
+                .help(WHAT_AND_WHEN),
+        );
     } else if description.chars().count() < MIN_DESCRIPTION && !is_cut {
-        let message = format!("the description {} is too short to choose the skill by", quoted(description));
+        let message =
+            format!("the description {} is too short to choose the skill by", quoted(description));
         report.push(finding(&VAGUE_DESCRIPTION, &message).help(WHAT_AND_WHEN));
     }
     if report.wants(&TAG_IN_DESCRIPTION) && description.contains(['<', '>']) {
-        report.push(finding(&TAG_IN_DESCRIPTION, "the description contains `<` or `>`").help("say it in words"));
+        report.push(
+            finding(&TAG_IN_DESCRIPTION, "the description contains `<` or `>`")
+                .help("say it in words"),
+        );
     }
     super::check_escaped_unicode(document, report);
     Some(description.into())
@@ -104,7 +121,7 @@ fn recover_text(document: Document, field: &Field, report: &mut Report) -> Optio
     let finding = super::wrong_type(document, field, "text");
     // By its place, since the key may be given twice.
     let is_own = |leaf: &Leaf| leaf.key == "description" && leaf.value.start > field.key_span.start;
-    let leaf = prose_leaves(document).find(is_own);
+    let leaf = top_leaves(document).find(is_own);
     let typed = leaf.map(|leaf| (&document.source.text[leaf.value.clone()], leaf.value));
     // A block list is a list by intent.
     let Some((typed, span)) = typed.filter(|(typed, _)| !typed.starts_with("- ")) else {
@@ -116,10 +133,11 @@ fn recover_text(document: Document, field: &Field, report: &mut Report) -> Optio
     Some(typed.lines().map(str::trim).collect::<Vec<_>>().join(" "))
 }
 
-/// The values that hold sentences, with spans into the whole file.
-fn prose_leaves(document: Document<'_>) -> impl Iterator<Item = Leaf<'_>> {
+/// The top-level values, with spans into the whole file.
+fn top_leaves(document: Document<'_>) -> impl Iterator<Item = Leaf<'_>> {
     let yaml = document.frontmatter.fence.yaml.clone();
-    let leaves = leaves(&document.source.text[yaml.clone()]).into_iter().filter(Leaf::is_prose);
+    let leaves =
+        leaves(&document.source.text[yaml.clone()]).into_iter().filter(|leaf| leaf.is_top_level);
     leaves.map(move |leaf| Leaf { value: shift(leaf.value, yaml.start), ..leaf })
 }
 
@@ -129,10 +147,12 @@ fn check_truncation(document: Document, report: &mut Report) -> bool {
     if !source.text[frontmatter.fence.yaml.clone()].contains('#') {
         return false;
     }
+    let is_at_risk = |leaf: &Leaf| leaf.is_prose() || leaf.key == "allowed-tools";
     let mut is_cut = false;
-    for leaf in prose_leaves(document).take(super::PROSE_KEYS.len()) {
+    for leaf in top_leaves(document).filter(is_at_risk).take(super::PROSE_KEYS.len() + 1) {
         let typed = &source.text[leaf.value.clone()];
-        let is_recovered = frontmatter.repairs.iter().any(|repair| repair.span == leaf.value);
+        let is_recovered =
+            frontmatter.repairs.iter().any(|repair| repair.span.start == leaf.value.start);
         let is_plain = !typed.starts_with(['"', '\'', '|', '>', '[', '{', '&', '*', '!', '#']);
         let is_text = frontmatter.text(leaf.key).is_some();
         let mut hashes = typed.match_indices('#').map(|(at, _)| at);
@@ -140,9 +160,13 @@ fn check_truncation(document: Document, report: &mut Report) -> bool {
         let Some(cut) = cut.filter(|_| is_plain && is_text && !is_recovered) else { continue };
         let lost = &typed[cut..];
         let may_be_comment = lost.trim_start_matches('#').starts_with([' ', '\t']) || lost == "#";
+        if may_be_comment && !leaf.is_prose() {
+            continue;
+        }
         let safety = if may_be_comment { Safety::Unsafe } else { Safety::Safe };
         let message = format!("`{}` is cut at ` #`, and loses {}", leaf.key, quoted(lost));
-        let finding = source.finding(&TRUNCATED_VALUE, leaf.value.start + cut..leaf.value.end, message);
+        let finding =
+            source.finding(&TRUNCATED_VALUE, leaf.value.start + cut..leaf.value.end, message);
         let change = Change::fields(Edit::new(leaf.value, requote(typed)), &[leaf.key]);
         report.push(finding.help("put the whole value in quotes").fix(safety, change));
         is_cut |= leaf.key == "description";

@@ -49,32 +49,51 @@ pub(crate) fn no_skills(root: &Path, is_missing: bool) -> Diagnostic {
         true => "this folder does not exist, so there are no skills",
         false => "no SKILL.md was found in this folder",
     };
-    Diagnostic::new(&NO_SKILLS, root, message).help("check the path, or add a skill with `cargo skills new NAME`")
+    Diagnostic::new(&NO_SKILLS, root, message)
+        .help("check the path, or add a skill with `cargo skills new NAME`")
 }
 
 pub(crate) fn too_many(dir: &Path, limit: usize, things: &str) -> Diagnostic {
-    Diagnostic::new(&LIMIT_EXCEEDED, dir, format!("this folder holds more than the limit of {limit} {things}"))
-        .help("leave some out with `exclude`")
-        .blocking()
+    Diagnostic::new(
+        &LIMIT_EXCEEDED,
+        dir,
+        format!("this folder holds more than the limit of {limit} {things}"),
+    )
+    .help("leave some out with `exclude`")
+    .blocking()
 }
 
 pub(crate) fn too_deep(dir: &Path) -> Diagnostic {
-    Diagnostic::new(&LIMIT_EXCEEDED, dir, format!("folders nest deeper than the limit of {MAX_DEPTH} levels"))
-        .help("move it up, or leave it out with `exclude`")
-        .blocking()
+    Diagnostic::new(
+        &LIMIT_EXCEEDED,
+        dir,
+        format!("folders nest deeper than the limit of {MAX_DEPTH} levels"),
+    )
+    .help("move it up, or leave it out with `exclude`")
+    .blocking()
 }
 
 /// Drops each file that is too large. Returns whether what is left may be read.
-pub(crate) fn within_limits(skill_md: &Path, size: u64, files: &mut Vec<File>, report: &mut Report) -> bool {
+pub(crate) fn within_limits(
+    skill_md: &Path,
+    size: u64,
+    files: &mut Vec<File>,
+    report: &mut Report,
+) -> bool {
     let settings = &report.options.settings;
     let limits = settings.limits;
     let dir = skill_md.parent().unwrap_or(skill_md);
     for file in files.extract_if(.., |file| file.size > limits.file.bytes) {
-        limits.file.check("this file", &dir.join(&file.path), file.size).into_iter().for_each(|fault| report.push(fault));
+        limits
+            .file
+            .check("this file", &dir.join(&file.path), file.size)
+            .into_iter()
+            .for_each(|fault| report.push(fault));
     }
     let total = files.iter().fold(size, |total, file| total.saturating_add(file.size));
     if settings.levels.profile == Profile::Anthropic && total >= MAX_UPLOAD_BYTES {
-        let message = format!("this skill has {}, and an upload must be under 30 MB", show_size(total));
+        let message =
+            format!("this skill has {}, and an upload must be under 30 MB", show_size(total));
         report.push(Diagnostic::new(&LIMIT_EXCEEDED, dir, message));
     }
     let fault = limits.skill_md.check("this SKILL.md", skill_md, size);

@@ -24,10 +24,11 @@ rule! {
 }
 
 rule! {
-    /// A `SKILL.md` has a byte-order mark, or is UTF-16 or UTF-32.
+    /// A `SKILL.md` has a byte-order mark or is UTF-16 or UTF-32, or a bundled Markdown file is not
+    /// UTF-8.
     ///
-    /// It reads correctly here, but many clients find no frontmatter in it. The fix saves it as
-    /// plain UTF-8.
+    /// The `SKILL.md` reads correctly here, but many clients find no frontmatter in it. A resource
+    /// keeps its bytes, so the model is told that it is binary. The fix saves either as plain UTF-8.
     NOT_PLAIN_UTF8 = "not-plain-utf8", Warn
 }
 
@@ -50,8 +51,10 @@ rule! {
 /// Checks the file's name and encoding, and finds its frontmatter.
 pub(crate) fn check_form(source: Source, text: &Text, report: &mut Report) -> Option<Fence> {
     if let Some(name) = source.path.file_name().filter(|name| *name != SKILL_MD) {
-        let message = format!("this file is named `{}`, which most clients do not look for", name.display());
-        let finding = Diagnostic::new(&MISNAMED_FILE, source.path, message).help("rename it to `SKILL.md`");
+        let message =
+            format!("this file is named `{}`, which most clients do not look for", name.display());
+        let finding =
+            Diagnostic::new(&MISNAMED_FILE, source.path, message).help("rename it to `SKILL.md`");
         report.push(finding.fix(Safety::Safe, Change::Rename(SKILL_MD)));
     }
     let fence = Fence::find(source.text);
@@ -60,9 +63,13 @@ pub(crate) fn check_form(source: Source, text: &Text, report: &mut Report) -> Op
         let (length, message) = match text.encoding {
             _ if is_nul => (1, "this file holds a NUL byte, so it is binary or unmarked UTF-16"),
             Encoding::Utf8 | Encoding::Utf8Bom => (3, "this file is not valid UTF-8"),
-            Encoding::Utf16 | Encoding::Utf32 => (3, "this file is not valid in the encoding that it starts in"),
+            Encoding::Utf16 | Encoding::Utf32 => {
+                (3, "this file is not valid in the encoding that it starts in")
+            }
         };
-        let mut finding = source.finding(&INVALID_ENCODING, offset..offset + length, message).help("save it as UTF-8");
+        let mut finding = source
+            .finding(&INVALID_ENCODING, offset..offset + length, message)
+            .help("save it as UTF-8");
         if text::from_windows_1252(text.bytes()).is_some() {
             finding = finding.help("save it as UTF-8; it may be Windows-1252 now");
             finding = finding.fix(Safety::Unsafe, Change::FromWindows1252);
@@ -78,7 +85,9 @@ pub(crate) fn check_form(source: Source, text: &Text, report: &mut Report) -> Op
             Encoding::Utf32 => "this file is UTF-32",
             _ => "this file starts with a byte-order mark",
         };
-        let finding = source.finding(&NOT_PLAIN_UTF8, 0..0, message).help("save it as UTF-8 without a byte-order mark");
+        let finding = source
+            .finding(&NOT_PLAIN_UTF8, 0..0, message)
+            .help("save it as UTF-8 without a byte-order mark");
         report.push(finding.fix(Safety::Safe, Change::ToUtf8));
     }
     match fence {
@@ -88,10 +97,18 @@ pub(crate) fn check_form(source: Source, text: &Text, report: &mut Report) -> Op
         }
         Err(error) => {
             let (span, message, help) = match error {
-                FenceError::Unclosed(span) => (span, "the frontmatter is never closed", "end it with a line that holds only `---`"),
+                FenceError::Unclosed(span) => (
+                    span,
+                    "the frontmatter is never closed",
+                    "end it with a line that holds only `---`",
+                ),
                 FenceError::Absent => (
                     0..source.text.len(),
-                    if source.text.trim().is_empty() { "this file is empty" } else { "this file has no frontmatter" },
+                    if source.text.trim().is_empty() {
+                        "this file is empty"
+                    } else {
+                        "this file has no frontmatter"
+                    },
                     "start it with a `---` line, then `name:` and `description:`, then another `---`",
                 ),
             };
@@ -99,6 +116,22 @@ pub(crate) fn check_form(source: Source, text: &Text, report: &mut Report) -> Op
             None
         }
     }
+}
+
+pub(crate) fn check_resource_encoding(source: Source, text: &Text, report: &mut Report) {
+    if text.damage.is_none() && matches!(text.encoding, Encoding::Utf8 | Encoding::Utf8Bom) {
+        return;
+    }
+    let at = text.damage.unwrap_or(0);
+    let message = "this file is not UTF-8 text, so the model cannot read it";
+    let finding = source.finding(&NOT_PLAIN_UTF8, at..at, message).help("save it as UTF-8");
+    report.push(match text.damage {
+        None => finding.fix(Safety::Safe, Change::ToUtf8),
+        Some(_) if text::from_windows_1252(text.bytes()).is_some() => {
+            finding.fix(Safety::Unsafe, Change::FromWindows1252)
+        }
+        Some(_) => finding,
+    });
 }
 
 fn check_preamble(source: Source, fence: &Fence, report: &mut Report) {
@@ -115,6 +148,12 @@ fn check_preamble(source: Source, fence: &Fence, report: &mut Report) {
         edits.push(Edit::new(fence.body_start..fence.body_start, format!("{line_end}{preamble}")));
         ("text", Safety::Unsafe)
     };
-    let finding = source.finding(&TEXT_BEFORE_FRONTMATTER, span, format!("{what} stands above the frontmatter"));
-    report.push(finding.help("make `---` the first line of the file").fix(safety, Change::Body(edits)));
+    let finding = source.finding(
+        &TEXT_BEFORE_FRONTMATTER,
+        span,
+        format!("{what} stands above the frontmatter"),
+    );
+    report.push(
+        finding.help("make `---` the first line of the file").fix(safety, Change::Body(edits)),
+    );
 }

@@ -34,12 +34,19 @@ rule! {
     /// `scripts/fill` for `scripts/fill.py`.
     ///
     /// The model will use it as written, and fail. Paths that are like no bundled file are taken to
-    /// be the user's own. The fix corrects case; other guesses are unsafe.
+    /// be the user's own. The fix corrects the case of a Markdown file, a reference or a script.
+    /// Other guesses are unsafe.
     MISSING_FILE = "missing-file", Warn
 }
 
 /// Checks the Markdown from `start` on, in a file whose folder inside the skill is `folder`.
-pub(crate) fn check_references(source: Source, start: usize, folder: &str, index: &Index, report: &mut Report) {
+pub(crate) fn check_references(
+    source: Source,
+    start: usize,
+    folder: &str,
+    index: &Index,
+    report: &mut Report,
+) {
     let markdown = &source.text[start..];
     let scan = Scan::new(markdown, folder, index);
     let with_fix = |finding: Diagnostic, span: Option<Range<usize>>, near: Near| {
@@ -65,12 +72,22 @@ pub(crate) fn check_references(source: Source, start: usize, folder: &str, index
             let target = quoted(link.path());
             report.push(match fault {
                 LinkFault::Leaves => source
-                    .finding(&LINK_LEAVES_SKILL, span, format!("the link to {target} leads out of the skill"))
+                    .finding(
+                        &LINK_LEAVES_SKILL,
+                        span,
+                        format!("the link to {target} leads out of the skill"),
+                    )
                     .help("bundle the file, or name the other skill in words"),
                 LinkFault::Broken(near) => {
-                    let finding = source.finding(&BROKEN_LINK, span, format!("the link to {target} names no file in the skill"));
+                    let finding = source.finding(
+                        &BROKEN_LINK,
+                        span,
+                        format!("the link to {target} names no file in the skill"),
+                    );
                     match near {
-                        Some(near) => with_fix(finding, link.path_span.as_ref().map(moved), near.for_link()),
+                        Some(near) => {
+                            with_fix(finding, link.path_span.as_ref().map(moved), near.for_link())
+                        }
                         None => finding.help("add the file, or remove the link"),
                     }
                 }
@@ -79,8 +96,16 @@ pub(crate) fn check_references(source: Source, start: usize, folder: &str, index
     }
     if report.wants(&MISSING_FILE) {
         for (span, near) in scan.near_misses.into_iter().take(MAX_FINDINGS) {
-            let message = format!("the skill has no {}, but it has {}", quoted(&markdown[span.clone()]), quoted(&near.path));
-            report.push(with_fix(source.finding(&MISSING_FILE, moved(&span), message), Some(moved(&span)), near));
+            let message = format!(
+                "the skill has no {}, but it has {}",
+                quoted(&markdown[span.clone()]),
+                quoted(&near.path)
+            );
+            report.push(with_fix(
+                source.finding(&MISSING_FILE, moved(&span), message),
+                Some(moved(&span)),
+                near,
+            ));
         }
     }
 }

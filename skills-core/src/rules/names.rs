@@ -61,7 +61,10 @@ pub(crate) fn check_name(document: Document, report: &mut Report) -> Option<Stri
     let span = field.as_ref().map_or(frontmatter.fence.opening.clone(), Field::span);
     let finding = |rule, message: String| source.finding(rule, span.clone(), message);
     let valid_folder = || folder.filter(|folder| name::fault(folder).is_none());
-    let rename = |finding: Diagnostic| match (valid_folder(), field.as_ref().and_then(|field| field.value.span.clone())) {
+    let rename = |finding: Diagnostic| match (
+        valid_folder(),
+        field.as_ref().and_then(|field| field.value.span.clone()),
+    ) {
         (Some(folder), Some(span)) => {
             let in_quotes = source.text[..span.start].ends_with(['"', '\'']);
             let edit = Edit::new(span, if in_quotes { folder.into() } else { scalar(folder) });
@@ -74,7 +77,9 @@ pub(crate) fn check_name(document: Document, report: &mut Report) -> Option<Stri
         Some(name) => name,
         None => {
             let mut fault = match &field {
-                Some(field) if field.value.as_text().is_none() => super::wrong_type(document, field, "text"),
+                Some(field) if field.value.as_text().is_none() => {
+                    super::wrong_type(document, field, "text")
+                }
                 _ => missing_name(document, field.as_ref(), valid_folder()),
             };
             fault.blocking = folder.is_none();
@@ -90,7 +95,8 @@ pub(crate) fn check_name(document: Document, report: &mut Report) -> Option<Stri
         return Some(name.into());
     }
 
-    let mut differing_folder = folder.filter(|folder| name::normalize(folder) != name::normalize(name));
+    let mut differing_folder =
+        folder.filter(|folder| name::normalize(folder) != name::normalize(name));
     if let Some(fault) = name::fault(name) {
         let slug = name::slug(name);
         let invalid = finding(&INVALID_NAME, format!("the name {} {fault}", quoted(name)));
@@ -105,11 +111,15 @@ pub(crate) fn check_name(document: Document, report: &mut Report) -> Option<Stri
             None => invalid.help("use lowercase letters, digits and single hyphens"),
         });
     } else if !name.is_ascii() {
-        let message = format!("the name {} is not ASCII, so MCP clients refuse the skill", quoted(name));
-        report.push(finding(&NON_ASCII_NAME, message).help("use only `a` to `z`, digits and hyphens"));
+        let message =
+            format!("the name {} is not ASCII, so MCP clients refuse the skill", quoted(name));
+        report.push(
+            finding(&NON_ASCII_NAME, message).help("use only `a` to `z`, digits and hyphens"),
+        );
     }
     if let Some(folder) = differing_folder {
-        let message = format!("the name {} differs from its folder, {}", quoted(name), quoted(folder));
+        let message =
+            format!("the name {} differs from its folder, {}", quoted(name), quoted(folder));
         let help = match valid_folder() {
             Some(folder) => format!("write `name: {folder}`, or rename the folder"),
             None => "rename the folder".into(),
@@ -129,11 +139,18 @@ fn missing_name(document: Document, empty: Option<&Field>, folder: Option<&str>)
     let fence = &document.frontmatter.fence;
     let span = empty.map_or(fence.opening.clone(), Field::span);
     let finding = document.source.finding(&MISSING_NAME, span, "the skill has no `name`");
-    let Some(folder) = folder else { return finding.help("add a `name`, equal to that of the folder") };
+    let Some(folder) = folder else {
+        return finding.help("add a `name`, equal to that of the folder");
+    };
     let line = format!("name: {}", scalar(folder));
     let finding = finding.help(format!("write `{line}`"));
     // A misspelled `name` is mended by its own fix.
-    if empty.is_some() || document.frontmatter.fields().any(|field| super::meant_key(document, &field.key.text) == Some("name")) {
+    if empty.is_some()
+        || document
+            .frontmatter
+            .fields()
+            .any(|field| super::meant_key(document, &field.key.text) == Some("name"))
+    {
         return finding;
     }
     let edit = Edit::new(fence.yaml.start..fence.yaml.start, line + "\n");
@@ -147,6 +164,7 @@ pub(crate) fn duplicate_name(first: &Summary, second: &Summary, report: &mut Rep
         position: second.name_position.clone(),
         // The reference validator looks at one skill at a time.
         blocking: report.options.settings.levels.profile != Profile::Spec,
-        ..Diagnostic::new(&DUPLICATE_NAME, &second.skill_md, message).help("rename one, or leave it out with `exclude`")
+        ..Diagnostic::new(&DUPLICATE_NAME, &second.skill_md, message)
+            .help("rename one, or leave it out with `exclude`")
     });
 }

@@ -33,12 +33,15 @@ rule! {
 
 pub(crate) fn check_budget(tokens: usize, report: &mut Report) {
     let settings = &report.options.settings;
-    let Some((budget, position)) = settings.catalog_budget.clone().filter(|(budget, _)| tokens > *budget) else {
+    let Some((budget, position)) =
+        settings.catalog_budget.clone().filter(|(budget, _)| tokens > *budget)
+    else {
         return;
     };
     let message = format!("the catalog takes about {tokens} tokens, over the budget of {budget}");
-    let finding = Diagnostic::new(&CATALOG_OVER_BUDGET, &settings.manifest, message)
-        .help("shorten some descriptions, or raise the budget; `cargo skills list` shows what each costs");
+    let finding = Diagnostic::new(&CATALOG_OVER_BUDGET, &settings.manifest, message).help(
+        "shorten some descriptions, or raise the budget; `cargo skills list` shows what each costs",
+    );
     report.push(Diagnostic { position: Some(position), ..finding });
 }
 
@@ -52,7 +55,10 @@ pub fn watch_statement(dir: &str) -> String {
 pub fn no_build_script(package_dir: &Path, dirs: &[&str]) -> Diagnostic {
     let statements: Vec<_> = dirs.iter().map(|dir| watch_statement(dir)).collect();
     let path = crate::settings::join(package_dir, dirs.first().copied().unwrap_or_default());
-    let help = format!("run `cargo skills init`, or add this build.rs: fn main() {{ {} }}", statements.join(" "));
+    let help = format!(
+        "run `cargo skills init`, or add this build.rs: fn main() {{ {} }}",
+        statements.join(" ")
+    );
     let message = "no build script watches this folder, so adding a file does not rebuild";
     Diagnostic::new(&UNTRACKED_DIR, &path, message).help(help)
 }

@@ -45,7 +45,8 @@ pub(super) fn check_escaped_unicode(document: Document, report: &mut Report) {
     }
     for field in document.frontmatter.fields() {
         if let Some((_, message)) = first_hidden(&field.value.pack()) {
-            return report.push(document.source.finding(&HIDDEN_UNICODE, field.span(), message).help(HELP));
+            return report
+                .push(document.source.finding(&HIDDEN_UNICODE, field.span(), message).help(HELP));
         }
     }
 }
@@ -67,13 +68,20 @@ fn first_hidden(text: &str) -> Option<(usize, String)> {
             let rest = &text[at..];
             let c = rest.chars().next()?;
             if is_bidi_control(c) {
-                return Some((at, format!("the invisible U+{:04X} reorders the text around it", u32::from(c))));
+                return Some((
+                    at,
+                    format!("the invisible U+{:04X} reorders the text around it", u32::from(c)),
+                ));
             }
             if is_tag(c) {
                 let tags = &rest[..rest.find(|c| !is_tag(c)).unwrap_or(rest.len())];
-                let spelled: String = tags.chars().map(|tag| char::from(u32::from(tag) as u8)).collect();
+                let spelled: String =
+                    tags.chars().map(|tag| char::from(u32::from(tag) as u8)).collect();
                 if !is_flag(&text[..at], &spelled) {
-                    return Some((at, format!("invisible tag characters spell {}", quoted(&spelled))));
+                    return Some((
+                        at,
+                        format!("invisible tag characters spell {}", quoted(&spelled)),
+                    ));
                 }
                 at += tags.len() - 1;
             }
@@ -85,6 +93,9 @@ fn first_hidden(text: &str) -> Option<(usize, String)> {
 
 /// A flag such as Scotland's is a black flag, a subdivision code in tags, and a cancel tag.
 fn is_flag(before: &str, spelled: &str) -> bool {
-    let is_code = |code: &str| (3..=6).contains(&code.len()) && code.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit());
+    let is_code = |code: &str| {
+        (3..=6).contains(&code.len())
+            && code.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
+    };
     before.ends_with('\u{1f3f4}') && spelled.strip_suffix('\x7f').is_some_and(is_code)
 }

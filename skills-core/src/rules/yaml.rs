@@ -41,14 +41,18 @@ pub(crate) fn check_yaml(source: Source, fence: Fence, report: &mut Report) -> O
         }
         Ok(frontmatter) => {
             let message = format!("the frontmatter is {}, not a map", frontmatter.root.describe());
-            source.finding(&super::WRONG_TYPE, yaml, message).help("write one `key: value` on each line")
+            source
+                .finding(&super::WRONG_TYPE, yaml, message)
+                .help("write one `key: value` on each line")
         }
-        Err(YamlError::Limit(message)) => source.finding(&LIMIT_EXCEEDED, opening, message).help("move the data to a file of its own"),
+        Err(YamlError::Limit(message)) => source
+            .finding(&LIMIT_EXCEEDED, opening, message)
+            .help("move the data to a file of its own"),
         Err(YamlError::Syntax { offset, problem }) => {
             let offset = offset.min(yaml.end.saturating_sub(1));
             source
                 .finding(&INVALID_YAML, offset..offset + 1, format!("the frontmatter is not valid YAML: {problem}"))
-                .help("check the indentation, and that every quote and bracket is closed")
+                .help("check the indentation, each quote and bracket, and that no `---` is missing above")
         }
     };
     report.push(fault.blocking());

@@ -46,9 +46,16 @@ impl Profile {
         match self {
             Self::Default => rule.level,
             _ if among(&[&UNKNOWN_KEY, &NOT_PLAIN_UTF8, &TEXT_BEFORE_FRONTMATTER]) => Level::Deny,
-            Self::Spec if among(&[&SYMLINK_ESCAPE, &HIDDEN_UNICODE, &DUPLICATE_NAME]) => Level::Warn,
+            Self::Spec if among(&[&SYMLINK_ESCAPE, &HIDDEN_UNICODE, &DUPLICATE_NAME]) => {
+                Level::Warn
+            }
             Self::Anthropic
-                if among(&[&RESERVED_NAME, &TAG_IN_DESCRIPTION, &NON_ASCII_NAME, &MISNAMED_FILE]) =>
+                if among(&[
+                    &RESERVED_NAME,
+                    &TAG_IN_DESCRIPTION,
+                    &NON_ASCII_NAME,
+                    &MISNAMED_FILE,
+                ]) =>
             {
                 Level::Deny
             }

@@ -58,7 +58,8 @@ impl Settings {
             Ok(manifest) => {
                 let package = manifest.get_ref().get("package");
                 let metadata = package.and_then(|package| package.get_ref().get("metadata"));
-                if let Some(table) = metadata.and_then(|metadata| metadata.get_ref().get("skills")) {
+                if let Some(table) = metadata.and_then(|metadata| metadata.get_ref().get("skills"))
+                {
                     reader.settings(table, &mut settings);
                 }
             }
@@ -67,7 +68,11 @@ impl Settings {
         let mut faults = reader.faults;
         let place = |position: &Option<Position>| position.as_ref().map(|at| (at.line, at.column));
         crate::sort::by(&mut faults, |a, b| place(&a.0).cmp(&place(&b.0)));
-        if faults.is_empty() { Ok(settings) } else { Err(SettingsError { path: path.into(), faults }) }
+        if faults.is_empty() {
+            Ok(settings)
+        } else {
+            Err(SettingsError { path: path.into(), faults })
+        }
     }
 }
 
@@ -80,6 +85,9 @@ impl Reader<'_> {
     fn settings(&mut self, table: &Value, settings: &mut Settings) {
         for (key, value) in self.entries(table) {
             match &**key.get_ref() {
+                "dirs" if value.get_ref().as_array().is_some_and(|dirs| dirs.is_empty()) => {
+                    self.fault(value.span(), "`dirs` must name at least one folder".into());
+                }
                 "dirs" => {
                     let dirs = self.strings(value).into_iter();
                     settings.dirs = Some(dirs.map(|(dir, _)| dir.to_owned()).collect());
@@ -110,8 +118,15 @@ impl Reader<'_> {
                 }
                 "limits" => self.limits(value, &mut settings.limits),
                 _ => {
-                    let known =
-                        ["dirs", "exclude", "compress", "catalog-budget", "lints", "overrides", "limits"];
+                    let known = [
+                        "dirs",
+                        "exclude",
+                        "compress",
+                        "catalog-budget",
+                        "lints",
+                        "overrides",
+                        "limits",
+                    ];
                     self.unknown("setting", key, &known);
                 }
             }
@@ -142,7 +157,8 @@ impl Reader<'_> {
                 self.unknown("limit", key, &known);
                 continue;
             };
-            let read = |value: &DeValue| whole_number(value).or_else(|| parse_size(value.as_str()?));
+            let read =
+                |value: &DeValue| whole_number(value).or_else(|| parse_size(value.as_str()?));
             let size = self.expect(value, r#"bytes, or a size such as "128 MiB""#, read);
             limit.bytes = size.unwrap_or(limit.bytes);
         }
@@ -154,7 +170,8 @@ impl Reader<'_> {
 
     fn strings<'v>(&mut self, value: &'v Value) -> Vec<(&'v str, Range<usize>)> {
         let items = self.expect(value, "a list of strings", DeValue::as_array);
-        let read = |item: &'v Value| Some((self.expect(item, "a string", DeValue::as_str)?, item.span()));
+        let read =
+            |item: &'v Value| Some((self.expect(item, "a string", DeValue::as_str)?, item.span()));
         items.into_iter().flatten().filter_map(read).collect()
     }
 

@@ -40,6 +40,22 @@ fn a_misnamed_file_is_read_but_an_index_is_not() {
 }
 
 #[test]
+fn a_misnamed_file_with_a_comment_on_top_is_still_found() {
+    let tree = Tree::with_notes();
+    tree.file("other/skills.md", format!("<!-- ours -->\n{}", skill_md("other", "", "")));
+    assert_eq!(names(&tree.load()), ["notes", "other"]);
+}
+
+#[test]
+fn a_reference_that_the_model_cannot_read_is_reported_and_never_edited_blind() {
+    let tree = Tree::with_notes();
+    tree.file("notes/a.md", b"\xff\xfeH\0i\0").file("notes/b.md", b"Caf\xe9 [a](A.md)");
+    let all = tree.load();
+    assert_eq!(found(&all), "not-plain-utf8@1 not-plain-utf8@1 broken-link@1");
+    assert!(all.diagnostics[2].fix.is_none());
+}
+
+#[test]
 fn one_name_twice_cannot_be_waived() {
     let tree = Tree::new();
     let all =

@@ -95,6 +95,10 @@ fn other_keys() {
         ("allowed_tools: Read", "misspelled-key@4"),
         ("allowedTools: Read", "misspelled-key@4"),
         ("user-invokable: false", "misspelled-key@4"),
+        ("metadata:\n\u{a0}\u{a0}author: me", "misspelled-key@5"),
+        ("allowed-tools: Read Bash(gh issue view #*)", "truncated-value@4"),
+        ("allowed-tools: Read # ours", ""),
+        ("\"when_to_use\": For the #standup channel.", "truncated-value@4"),
         ("licence: MIT", "misspelled-key@4"),
         ("when-to-use: Always.", "misspelled-key@4"),
         (&format!("compatibility: {}", "é".repeat(500)), ""),
@@ -136,6 +140,9 @@ fn references_that_are_wrong() {
         ("[a][g]\n\n[g]: references/gone.md", "broken-link@7"),
         ("[a]({baseDir}/references/GUIDE.md)", "broken-link@5"),
         ("[a](../other/SKILL.md)", "link-leaves-skill@5"),
+        ("See[a](references/your-first-app.md)", "broken-link@5"),
+        ("Run scripts/tools/fill.py", "missing-file@5"),
+        ("@references/Guide.md and <skill-dir>/scripts/fill", "missing-file@5 missing-file@5"),
         ("Read references/GUIDE.md.", "missing-file@5"),
         ("请阅读references/GUIDE.md。", "missing-file@5"),
         ("Read **reference/guide.md**", "missing-file@5"),
@@ -155,6 +162,7 @@ fn references_that_are_fine() {
         "`[a](gone.md)`\n\n```md\n[b](gone.md)\n```\n\n    [c](gone.md)\n\n<!-- [d](gone.md) -->",
         "Write `docs/minutes.md` and scripts/deploy.sh in the user's project.",
         "[GUIDE.md](references/guide.md), guide.md, scripts/fill.py, scripts/fill.* and scripts/",
+        "https://example.com/a?f=references/GUIDE.md [a](example.net/page.html)",
         "https://example.com/references/GUIDE.md and handlers[0](event.data)",
     ] {
         assert_finds(&skill_md("notes", "", body), "");

@@ -37,6 +37,7 @@ fn quoting_keeps_comments_and_layout() {
             "'Reviews \"notes\": owners\n  come first.'",
         ),
         ("It's for \"notes\": C:\\ too.", Safe, r#""It's for \"notes\": C:\\ too.""#),
+        ("Reviews the notes: all. # ours", Safe, "\"Reviews the notes: all.\" # ours"),
         ("Posts the notes in #standup today.", Safe, "\"Posts the notes in #standup today.\""),
         (
             "Reviews the meeting notes. # shorten",
@@ -66,6 +67,8 @@ fn keys_and_names() {
         &skill_md("notes", "", ""),
     );
     assert_fix(&skill_md("'Notes' # ours", "", ""), Unsafe, &skill_md("'notes' # ours", "", ""));
+    let list = skill_md("notes", "licenses: [MIT, Zlib]\n", "");
+    assert_eq!(fixed(list.as_bytes(), &Options::default(), Unsafe), list.as_bytes());
     let both = skill_md("notes", "allowed-tools: Read\nallowed_tools: Grep\n", "");
     assert_eq!(fixed(both.as_bytes(), &Options::default(), Unsafe), both.as_bytes());
 }

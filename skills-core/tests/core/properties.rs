@@ -83,6 +83,9 @@ fn fuzz_findings() {
         b"---\nname: notes\ndescription: \"Use \"notes\" here\r\"\n  and there\n---\n",
         // The same, where the second has no text of its own.
         b"---\nname: notes\ndescription:Reviews\ndescription: \n- a: b\n---\n\xf2",
+        // Either of two repairs, made alone, gave valid YAML that read otherwise.
+        b"---\ndescription: Reviews the notes here\nname:0\r-d nam:: 'aame: al:
+name:0'''\n---\n",
     ];
     FINDINGS.iter().for_each(|bytes| check_all(bytes));
 }

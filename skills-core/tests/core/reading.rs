@@ -77,6 +77,9 @@ fn invalid_yaml_is_recovered_where_the_intent_is_clear() {
         (r#""Reads notes under C:\Users\me.""#, r"Reads notes under C:\Users\me."),
         ("\"Reviews meeting notes.\"\n  Use when asked.", "Reviews meeting notes. Use when asked."),
         ("Posts notes: in the #standup channel.", "Posts notes: in the #standup channel."),
+        ("Reviews the notes: owners first.  # shorten", "Reviews the notes: owners first."),
+        (">- Reviews the meeting notes.", "Reviews the meeting notes."),
+        ("Reviews the meeting notes.\n  user-invocable: true", "Reviews the meeting notes."),
         ("|\nReviews the meeting notes.", "Reviews the meeting notes."),
     ] {
         let (skill, findings) =
@@ -150,6 +153,21 @@ fn every_form_of_allowed_tools() {
         assert_eq!(
             (&tools[..], &*findings),
             (&["Bash(git log x, git diff *)", "Read", "Grep"][..], "")
+        );
+    }
+}
+
+#[test]
+fn recovery_keeps_keys_and_lists_what_they_are() {
+    let (hidden, _) =
+        skill(skill_md("notes", "  disable-model-invocation: true\nversion:1.0\n", ""));
+    assert_eq!((&*hidden.description, hidden.model_invocable), (DESCRIPTION, false));
+    for written in [r#""Read", "*""#, "[Read, *]", "[Read, '*'],"] {
+        let (skill, findings) =
+            skill(skill_md("notes", &format!("allowed-tools: {written}\n"), ""));
+        assert_eq!(
+            (skill.allowed_tools, &*findings),
+            (packed::strings(["Read", "*"]), "invalid-yaml@4")
         );
     }
 }

@@ -21,6 +21,7 @@ fn every_mistake_is_reported_with_its_place_and_a_suggestion() {
         r#"Cargo.toml:8:15: expected "allow", "warn" or "deny", found `'forbid'`"#,
     ];
     assert_eq!(error.lines().collect::<Vec<_>>(), expected);
+    assert!(Settings::parse(Path::new("Cargo.toml"), "package.metadata.skills.dirs = []").is_err());
 }
 
 #[test]

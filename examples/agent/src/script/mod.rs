@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
-use skills_runtime::{Conversation, Skill, cache};
+use skills_runtime::{Conversation, cache};
 
 use crate::input::Input;
 use crate::options::Options;
