@@ -28,9 +28,8 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
 
 /// Writes a new file, and fails if there is one already.
 pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
-    let create =
-        || -> io::Result<()> { Ok(drop(staged(path, contents)?.persist_noclobber(path)?)) };
-    create().with_context(|| format!("cannot create {}", display_path(path)))
+    let create = || -> io::Result<_> { Ok(staged(path, contents)?.persist_noclobber(path)?) };
+    create().map(drop).with_context(|| format!("cannot create {}", display_path(path)))
 }
 
 fn staged(path: &Path, contents: &[u8]) -> io::Result<tempfile::NamedTempFile> {

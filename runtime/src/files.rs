@@ -39,8 +39,7 @@ pub(crate) fn entries(skill: &Skill) -> io::Result<Vec<Entry<'_>>> {
 /// Whether a `/`-separated path stays under the folder that it is joined to.
 pub(crate) fn is_plain_path(path: &str) -> bool {
     path.split('/').all(|part| {
-        let mut components = Path::new(part).components();
-        let is_one_name = matches!((components.next(), components.next()), (Some(Component::Normal(name)), None) if name == part);
+        let is_one_name = Path::new(part).components().eq([Component::Normal(part.as_ref())]);
         is_one_name && !part.contains('\0') && !(cfg!(windows) && is_special_on_windows(part))
     })
 }

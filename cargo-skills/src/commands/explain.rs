@@ -21,7 +21,10 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     if let Some(id) = &arguments.rule {
         out.lines(&section(rules::find(id).map_err(|message| anyhow!(message))?));
     } else if arguments.all {
-        out.lines("# Rules\n\nThis page is the output of `cargo skills explain --all`. [Settings](cli.md#settings) says how to\nchange a level.");
+        out.lines(
+            "# Rules\n\nThis page is the output of `cargo skills explain --all`. \
+             [Settings](cli.md#settings) says how to\nchange a level.",
+        );
         rules::ALL.iter().for_each(|rule| out.lines(&format!("\n{}", section(rule))));
     } else {
         for rule in rules::ALL {

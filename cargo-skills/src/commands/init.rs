@@ -53,7 +53,10 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
             atomic::create(&path, templates::build_script(&dirs).as_bytes())?;
             out.line(&format!("Created {}", target.shown(&path)));
         }
-        Watch::Disabled => out.line("Cargo.toml has `build = false`. Remove it and run this again, or added files will not rebuild."),
+        Watch::Disabled => out.line(
+            "Cargo.toml has `build = false`. Remove it and run this again, \
+             or added files will not rebuild.",
+        ),
         Watch::Script { path, unwatched } if unwatched.is_empty() => {
             out.line(&format!("Kept {}, which already watches the skills", target.shown(&path)));
             if std::fs::read_to_string(&path).is_ok_and(|script| !script.contains("rerun-if-")) {
@@ -62,7 +65,10 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
             }
         }
         Watch::Script { path, unwatched } => {
-            out.line(&format!("Kept {}. Add this to its `main`, or added files will not rebuild:", target.shown(&path)));
+            let script = target.shown(&path);
+            out.line(&format!(
+                "Kept {script}. Add this to its `main`, or added files will not rebuild:"
+            ));
             unwatched.iter().for_each(|dir| out.line(&format!("    {}", watch_statement(dir))));
         }
     }

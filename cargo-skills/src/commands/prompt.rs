@@ -82,10 +82,11 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     if let Some(provider) = arguments.tools {
         out.json(&tools(provider));
     } else if arguments.format == Format::Json {
+        let formats = [Format::Xml, Format::Markdown, Format::List];
         out.json(&json!({
             "version": 1,
             "system_prompt": conversation.system_prompt(),
-            "catalogs": by_name(&[Format::Xml, Format::Markdown, Format::List], |format| catalog(format).into()),
+            "catalogs": by_name(&formats, |format| catalog(format).into()),
             "tools": by_name(Provider::value_variants(), tools),
         }));
     } else {

@@ -45,7 +45,10 @@ impl Workspace {
                 let here = std::env::current_dir().context("cannot find the working directory")?;
                 let nearest =
                     here.ancestors().map(|dir| dir.join("Cargo.toml")).find(|path| path.is_file());
-                nearest.context("there is no Cargo.toml here or above; run this in a cargo package, or give a path")?
+                nearest.context(
+                    "there is no Cargo.toml here or above; \
+             run this in a cargo package, or give a path",
+                )?
             }
         };
         Ok(Self { metadata: metadata(&manifest)?, manifest })

@@ -41,7 +41,8 @@ impl Findings {
         let all = self.diagnostics.iter();
         match format {
             Format::Json => {
-                return out.json(&json!({"version": 1, "skills": self.skills, "diagnostics": all.map(document).collect::<Vec<_>>()}));
+                let all: Vec<_> = all.map(document).collect();
+                return out.json(&json!({"version": 1, "skills": self.skills, "diagnostics": all}));
             }
             Format::Sarif => return out.json(&sarif::log(&self.diagnostics)),
             Format::Text => {

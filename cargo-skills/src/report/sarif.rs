@@ -42,12 +42,15 @@ fn result(found: &Diagnostic) -> Value {
         location["region"] = json!({"startLine": line, "startColumn": column});
     }
     // In a SARIF message, brackets make a link.
-    let literal = |text: &str| text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+    let literal = |text: &str| match text.contains("](") {
+        true => text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]"),
+        false => text.into(),
+    };
     json!({
         "ruleId": found.rule.id,
         "ruleIndex": rules::ALL.iter().position(|rule| *rule == found.rule),
         "level": found.severity.to_string(),
-        "message": {"text": super::full_message(found, |text| if text.contains("](") { literal(text) } else { text.into() })},
+        "message": {"text": super::full_message(found, literal)},
         "locations": [{"physicalLocation": location}],
     })
 }

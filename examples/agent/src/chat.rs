@@ -34,7 +34,8 @@ impl Chat {
             scripts: ScriptTool::new(options, endpoint.key.clone())?,
             client: Client::new(endpoint, options.request_timeout),
             instructions: format!(
-                "You are an assistant in a terminal. Answer briefly. The user's working directory is {directory:?}."
+                "You are an assistant in a terminal. Answer briefly. \
+             The user's working directory is {directory:?}."
             ),
             max_rounds: options.max_rounds,
             max_tokens: options.max_tokens,

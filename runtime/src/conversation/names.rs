@@ -100,7 +100,8 @@ fn checked(name: &str, is_taken: bool) -> Result<String, InvalidToolName> {
         (true, false) => Ok(name.into()),
         (true, true) => Err(InvalidToolName(format!("the name {name:?} is already in use"))),
         (false, _) => Err(InvalidToolName(format!(
-            "the name {name:?} must be 1 to 64 ASCII letters, digits, `_` or `-`, and start with a letter or `_`"
+            "the name {name:?} must be 1 to 64 ASCII letters, digits, `_` or `-`, \
+             and start with a letter or `_`"
         ))),
     }
 }

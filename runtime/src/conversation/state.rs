@@ -85,7 +85,9 @@ impl Conversation {
         let active = self
             .active
             .iter()
-            .map(|Active { name, fingerprint, by_user }| json!({"name": name, "fingerprint": fingerprint, "by_user": by_user}));
+            .map(|Active { name, fingerprint, by_user }| {
+ json!({"name": name, "fingerprint": fingerprint, "by_user": by_user})
+});
         json!({key: {"version": FORMAT_VERSION, "active": active.collect::<Vec<_>>()}})
     }
 
@@ -138,8 +140,15 @@ impl fmt::Display for StateError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Missing => f.write_str("no skill state is saved under this key"),
-            Self::UnknownVersion(version) => write!(f, "the skill state has version {version}, but this release reads version {FORMAT_VERSION}"),
-            Self::Malformed => f.write_str("the skill state needs a `version`, and an `active` list of names with fingerprints"),
+            Self::UnknownVersion(version) => write!(
+                f,
+                "the skill state has version {version}, \
+             but this release reads version {FORMAT_VERSION}"
+            ),
+            Self::Malformed => f.write_str(
+                "the skill state needs a `version`, \
+             and an `active` list of names with fingerprints",
+            ),
         }
     }
 }

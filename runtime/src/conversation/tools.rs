@@ -77,7 +77,13 @@ impl Conversation {
                 "function": {"name": name, "description": description, "parameters": schema, "strict": true},
             }),
             Provider::OpenAiResponses => {
-                json!({"type": "function", "name": name, "description": description, "parameters": schema, "strict": true})
+                json!({
+                    "type": "function",
+                    "name": name,
+                    "description": description,
+                    "parameters": schema,
+                    "strict": true,
+                })
             }
             Provider::Gemini => {
                 json!({"name": name, "description": description, "parametersJsonSchema": schema})
@@ -112,7 +118,8 @@ impl Conversation {
                         schema["enum"] = names.into();
                     }
                     (
-                        "Load a skill's instructions. Call it before starting a task that the skill describes.",
+                        "Load a skill's instructions. \
+             Call it before starting a task that the skill describes.",
                         vec![(parameter, schema)],
                         None,
                     )

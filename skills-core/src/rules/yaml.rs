@@ -50,9 +50,10 @@ pub(crate) fn check_yaml(source: Source, fence: Fence, report: &mut Report) -> O
             .help("move the data to a file of its own"),
         Err(YamlError::Syntax { offset, problem }) => {
             let offset = offset.min(yaml.end.saturating_sub(1));
-            source
-                .finding(&INVALID_YAML, offset..offset + 1, format!("the frontmatter is not valid YAML: {problem}"))
-                .help("check the indentation, each quote and bracket, and that no `---` is missing above")
+            let message = format!("the frontmatter is not valid YAML: {problem}");
+            source.finding(&INVALID_YAML, offset..offset + 1, message).help(
+                "check the indentation, each quote and bracket, and that no `---` is missing above",
+            )
         }
     };
     report.push(fault.blocking());
