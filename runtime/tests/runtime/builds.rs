@@ -178,3 +178,20 @@ fn a_release_binary_has_each_file_once_compressed_if_asked_and_no_path() {
     project.succeed("run");
     assert_eq!(count("debug", &text), 1, "a debug build does not compress");
 }
+
+#[cfg(unix)]
+#[test]
+fn bad_input_is_refused_as_the_command_line_refuses_it() {
+    let project = Project::new("refused");
+    let pipe = project.path("skills/notes/pipe");
+    assert!(std::process::Command::new("mkfifo").arg(pipe).status().unwrap().success());
+    std::os::unix::fs::symlink("loop", project.path("skills/notes/loop")).unwrap();
+    let huge = fs::File::create(project.path("skills/notes/huge.bin")).unwrap();
+    huge.set_len((64 << 20) + 1).unwrap();
+    project.write("skills/deep/SKILL.md", format!("---\na: {}\n---\n", "[".repeat(50_000)));
+    project.write("skills/long/SKILL.md", skill_md("long", &"x".repeat(4 << 20)));
+    let stderr = project.cargo("build").stderr;
+    let count = |rule| stderr.matches(&format!("error: [{rule}]")).count();
+    assert_eq!((count("unreadable"), count("limit-exceeded")), (2, 3), "{stderr}");
+    assert!(stderr.contains("due to 5 previous errors"));
+}
