@@ -115,6 +115,7 @@ fn rewrite<'a>(
 }
 
 /// Escapes text for the inside of a Rust string literal.
+#[cfg(feature = "parse")]
 pub fn rust_string(text: &str) -> Cow<'_, str> {
     rewrite(text, b"\"\\", |c, out| {
         // rustc refuses a literal that holds a bare carriage return or a bidi control.

@@ -24,6 +24,7 @@ pub fn fault(name: &str) -> Option<String> {
 }
 
 /// The valid name nearest to `text`, if it holds a letter or a digit.
+#[cfg(feature = "parse")]
 pub fn slug(text: &str) -> Option<String> {
     let mut spaced = String::new();
     let mut after_lowercase = false;

@@ -5,7 +5,22 @@ const MAX_COMPARED: usize = 100;
 
 /// The number of edits between two words, counting a swap of neighbours as one.
 pub fn distance(a: &str, b: &str) -> usize {
-    strsim::osa_distance(head(a), head(b))
+    // Written out, since a crate for it would add to every user's build.
+    let [a, b] = [a, b].map(|word| head(word).chars().collect::<Vec<_>>());
+    let width = b.len() + 1;
+    let mut edits = vec![0; (a.len() + 1) * width];
+    for at in 0..edits.len() {
+        let (i, j) = (at / width, at % width);
+        edits[at] = if i == 0 || j == 0 {
+            i + j
+        } else {
+            let replaced = edits[at - width - 1] + usize::from(a[i - 1] != b[j - 1]);
+            let is_swap = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+            let swapped = if is_swap { edits[at - 2 * width - 2] + 1 } else { replaced };
+            replaced.min(swapped).min(edits[at - width] + 1).min(edits[at - 1] + 1)
+        };
+    }
+    edits[edits.len() - 1]
 }
 
 /// Up to `limit` of `candidates`, those most like `word` first.
@@ -30,6 +45,7 @@ pub fn nearest<'a>(
 }
 
 /// Help for a `word` that is none of `candidates`: the likely one, or else all of them.
+#[cfg(feature = "parse")]
 pub fn advice(word: &str, candidates: &[&str]) -> String {
     match nearest(word, candidates.iter().copied(), 1).first() {
         Some(best) if best.contains(word) || distance(word, best) <= best.len().div_ceil(3) => {

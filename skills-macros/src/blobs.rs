@@ -78,10 +78,13 @@ pub(crate) fn store(skills: &[Skill], compress: bool) -> Result<Blobs, String> {
         .collect();
     sort::by(&mut order, Ord::cmp);
     let groups: Vec<_> = order.chunk_by(|a, b| a.1.is_some() && a.1 == b.1).collect();
-    let packed = match compress {
-        true => skills_core::parallel::map(&groups, 1, |group| deflate(group[0].1?)),
-        false => vec![None; groups.len()],
-    };
+    #[cfg(feature = "compress")]
+    let packed =
+        skills_core::parallel::map(&groups, if compress { 1 } else { usize::MAX }, |group| {
+            deflate(group[0].1.filter(|_| compress)?)
+        });
+    #[cfg(not(feature = "compress"))]
+    let packed = vec![None::<Vec<u8>>; groups.len()];
 
     let mut blobs = Blobs { items: String::new(), stored: vec![Stored::default(); sources.len()] };
     for (number, (group, packed)) in groups.into_iter().zip(packed).enumerate() {
@@ -114,9 +117,4 @@ pub(crate) fn store(skills: &[Skill], compress: bool) -> Result<Blobs, String> {
 fn deflate(bytes: &[u8]) -> Option<Vec<u8>> {
     let packed = miniz_oxide::deflate::compress_to_vec(bytes, 6);
     (packed.len() < bytes.len() - bytes.len() / 20).then_some(packed)
-}
-
-#[cfg(not(feature = "compress"))]
-fn deflate(_: &[u8]) -> Option<Vec<u8>> {
-    None
 }

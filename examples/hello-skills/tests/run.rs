@@ -1,4 +1,4 @@
-//! Runs the example as its README does.
+//! Runs the example as a user would.
 
 use std::fs;
 use std::path::Path;

@@ -60,6 +60,11 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
+    fn edit_distance_agrees_with_strsim(a in "[abé]{0,7}", b in "[abé]{0,7}") {
+        prop_assert_eq!(skills_core::suggest::distance(&a, &b), strsim::osa_distance(&a, &b));
+    }
+
+    #[test]
     fn untidy_files(text in untidy_file()) {
         check_all(text.as_bytes());
     }
