@@ -49,11 +49,3 @@ macro_rules! __embed_enum {
         $crate::__private::embed_enum! { [$crate] release $($input)* }
     };
 }
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __track {
-    ($bytes:expr) => {
-        const _: &[u8] = $bytes;
-    };
-}

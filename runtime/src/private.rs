@@ -7,7 +7,7 @@ pub use core::{include_bytes as bytes, include_str as text};
 pub use skills_macros::{embed, embed_enum};
 
 use crate::skill::Repr;
-pub use crate::{__track as track, Irregularity, Skill};
+pub use crate::{Irregularity, Skill};
 use crate::{Skills, UnknownSkill};
 
 pub struct Record {

@@ -12,6 +12,8 @@ use skills_core::sort;
 /// The expression for each resource, in order, and the items that they refer to.
 pub(crate) struct Blobs {
     pub items: String,
+    /// Includes, each with a comma, of the files that no expression includes.
+    pub unincluded: String,
     pub stored: Vec<Stored>,
 }
 
@@ -86,7 +88,11 @@ pub(crate) fn store(skills: &[Skill], compress: bool) -> Result<Blobs, String> {
     #[cfg(not(feature = "compress"))]
     let packed = vec![None::<Vec<u8>>; groups.len()];
 
-    let mut blobs = Blobs { items: String::new(), stored: vec![Stored::default(); sources.len()] };
+    let mut blobs = Blobs {
+        items: String::new(),
+        unincluded: String::new(),
+        stored: vec![Stored::default(); sources.len()],
+    };
     for (number, (group, packed)) in groups.into_iter().zip(packed).enumerate() {
         let (size, _, first) = group[0];
         if group.len() == 1 && packed.is_none() {
@@ -100,10 +106,9 @@ pub(crate) fn store(skills: &[Skill], compress: bool) -> Result<Blobs, String> {
             None => (size, sources[first].include()),
         };
         let _ = write!(blobs.items, "static B{number}:[u8;{length}]=*{bytes};");
-        // rustc tracks a file only if it is included. An unused constant adds nothing to the binary.
         for &(.., index) in group {
             if packed.is_some() || index != first {
-                let _ = write!(blobs.items, "track!({});", sources[index].include());
+                let _ = write!(blobs.unincluded, "{},", sources[index].include());
             }
             blobs.stored[index] =
                 Stored { expression: format!("&B{number}"), is_compressed: packed.is_some() };

@@ -36,7 +36,7 @@ pub(crate) fn expression(request: &Request, checked: &mut Checked) -> Option<Tok
     let block = block.map_err(|error| checked.errors.push(error)).ok()?;
     let code = "{
         #[allow(unused_imports)]
-        use $runtime::__private::{self as p, File, Record, bytes, text, track};
+        use $runtime::__private::{self as p, File, Record, bytes, text};
         $block
     }";
     Some(template(code, &[("runtime", &request.runtime), ("block", &block)]))
@@ -46,8 +46,10 @@ fn block(Checked { skills, options, .. }: &Checked, is_release: bool) -> Result<
     let blobs = blobs::store(skills, options.settings.compress && is_release)?;
     let mut out = blobs.items;
     let count = skills.len();
-    // A changed setting must rebuild too.
-    let _ = write!(out, "track!(bytes!(\"{}\"));", path_literal(&options.settings.manifest)?);
+    // rustc tracks only what is included, and an unused constant adds nothing to the binary. It is
+    // one item because name resolution is quadratic in macros that expand to items.
+    let manifest = path_literal(&options.settings.manifest)?;
+    let _ = write!(out, "const _:&[&[u8]]=&[{}bytes!(\"{manifest}\")];", blobs.unincluded);
     let _ = write!(out, "static RECORDS:[Record;{count}]=[");
     let mut stored = &blobs.stored[..];
     for skill in skills {
