@@ -24,7 +24,17 @@ pub struct Record {
     pub model_invocable: bool,
     pub user_invocable: bool,
     pub irregularity: Option<Irregularity>,
+    /// The files of the whole set, of which this skill's are `first_file..end_file`.
     pub files: &'static [File],
+    pub first_file: usize,
+    pub end_file: usize,
+}
+
+impl Record {
+    #[inline]
+    pub(crate) fn own_files(&self) -> &'static [File] {
+        &self.files[self.first_file..self.end_file]
+    }
 }
 
 pub struct File {
@@ -48,6 +58,8 @@ pub const fn handles<const N: usize>(records: &'static [Record; N]) -> [Skill; N
         user_invocable: false,
         irregularity: None,
         files: &[],
+        first_file: 0,
+        end_file: 0,
     };
     let mut skills = [const { Skill(Repr::Embedded(&BLANK)) }; N];
     let mut index = 0;

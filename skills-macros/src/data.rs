@@ -8,7 +8,7 @@ use std::fmt::Write;
 use proc_macro::{Literal, TokenStream};
 use skills_core::catalog::{self, Entry, Format};
 use skills_core::escape::rust_string;
-use skills_core::skill::Skill;
+use skills_core::skill::{File, Skill};
 
 use crate::blobs::{self, Stored, path_literal};
 use crate::findings;
@@ -50,12 +50,16 @@ fn block(Checked { skills, options, .. }: &Checked, is_release: bool) -> Result<
     // one item because name resolution is quadratic in macros that expand to items.
     let manifest = path_literal(&options.settings.manifest)?;
     let _ = write!(out, "const _:&[&[u8]]=&[{}bytes!(\"{manifest}\")];", blobs.unincluded);
-    let _ = write!(out, "static RECORDS:[Record;{count}]=[");
-    let mut stored = &blobs.stored[..];
+    // One table for all the skills, because rustc is quadratic in the borrows of one static.
+    out.push_str("static FILES:&[File]=&[");
+    for (file, stored) in skills.iter().flat_map(|skill| &skill.files).zip(&blobs.stored) {
+        write_file(file, stored, &mut out);
+    }
+    let _ = write!(out, "];static RECORDS:[Record;{count}]=[");
+    let mut first_file = 0;
     for skill in skills {
-        let (own, rest) = stored.split_at(skill.files.len());
-        write_record(skill, own, &mut out)?;
-        stored = rest;
+        write_record(skill, first_file, &mut out)?;
+        first_file += skill.files.len();
     }
     // Behind a reference, or rustc emits drop code for it, which links in the whole runtime.
     let _ =
@@ -72,7 +76,7 @@ fn block(Checked { skills, options, .. }: &Checked, is_release: bool) -> Result<
     Ok(out + "])")
 }
 
-fn write_record(skill: &Skill, stored: &[Stored], out: &mut String) -> Result<(), String> {
+fn write_record(skill: &Skill, first_file: usize, out: &mut String) -> Result<(), String> {
     let path = path_literal(&skill.place.skill_md)?;
     let content = &skill.text.content;
     let is_plain =
@@ -89,7 +93,7 @@ fn write_record(skill: &Skill, stored: &[Stored], out: &mut String) -> Result<()
         out,
         "Record{{name:\"{}\",description:\"{}\",frontmatter:\"{}\",allowed_tools:\"{}\",text:{text},\
          original:{original},body_start:{},model_invocable:{},user_invocable:{},\
-         irregularity:{irregularity},files:&[",
+         irregularity:{irregularity},files:FILES,first_file:{first_file},end_file:{}}},",
         rust_string(&skill.name),
         rust_string(&skill.description),
         rust_string(&skill.frontmatter),
@@ -97,16 +101,17 @@ fn write_record(skill: &Skill, stored: &[Stored], out: &mut String) -> Result<()
         skill.body_start,
         skill.model_invocable,
         skill.user_invocable,
+        first_file + skill.files.len(),
     );
-    for (file, Stored { expression, is_compressed }) in skill.files.iter().zip(stored) {
-        let unpacked_size = if *is_compressed { file.size } else { 0 };
-        let _ = write!(
-            out,
-            "File{{path:\"{}\",stored:{expression},unpacked_size:{unpacked_size},executable:{}}},",
-            rust_string(&file.path),
-            file.executable,
-        );
-    }
-    out.push_str("]},");
     Ok(())
+}
+
+fn write_file(file: &File, Stored { expression, is_compressed }: &Stored, out: &mut String) {
+    let unpacked_size = if *is_compressed { file.size } else { 0 };
+    let _ = write!(
+        out,
+        "File{{path:\"{}\",stored:{expression},unpacked_size:{unpacked_size},executable:{}}},",
+        rust_string(&file.path),
+        file.executable,
+    );
 }

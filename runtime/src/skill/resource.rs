@@ -96,7 +96,7 @@ impl Skill {
     #[inline]
     pub fn resources(&self) -> impl ExactSizeIterator<Item = Resource<'_>> + Clone {
         let count = match &self.0 {
-            Repr::Embedded(record) => record.files.len(),
+            Repr::Embedded(record) => record.own_files().len(),
             Repr::Shared(owned) => owned.files.len(),
         };
         (0..count).map(|index| self.resource_at(index))
@@ -106,7 +106,9 @@ impl Skill {
     #[must_use]
     pub fn resource(&self, path: &str) -> Option<Resource<'_>> {
         let found = match &self.0 {
-            Repr::Embedded(record) => record.files.binary_search_by(|file| file.path.cmp(path)),
+            Repr::Embedded(record) => {
+                record.own_files().binary_search_by(|file| file.path.cmp(path))
+            }
             Repr::Shared(owned) => {
                 owned.files.binary_search_by(|file| file.path.as_str().cmp(path))
             }
@@ -117,7 +119,7 @@ impl Skill {
     #[inline]
     fn resource_at(&self, index: usize) -> Resource<'_> {
         Resource(match &self.0 {
-            Repr::Embedded(record) => Stored::Embedded(&record.files[index]),
+            Repr::Embedded(record) => Stored::Embedded(&record.own_files()[index]),
             Repr::Shared(owned) => Stored::Owned(&owned.files[index]),
         })
     }
