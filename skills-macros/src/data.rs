@@ -51,7 +51,9 @@ fn block(Checked { skills, options, .. }: &Checked, is_release: bool) -> Result<
     let manifest = path_literal(&options.settings.manifest)?;
     let _ = write!(out, "const _:&[&[u8]]=&[{}bytes!(\"{manifest}\")];", blobs.unincluded);
     // One table for all the skills, because rustc is quadratic in the borrows of one static.
-    out.push_str("static FILES:&[File]=&[");
+    // It is a static of its own, or rustc would walk it again for each skill that points at it.
+    let files = blobs.stored.len();
+    let _ = write!(out, "static FILES:&[File]=&TABLE;static TABLE:[File;{files}]=[");
     for (file, stored) in skills.iter().flat_map(|skill| &skill.files).zip(&blobs.stored) {
         write_file(file, stored, &mut out);
     }
