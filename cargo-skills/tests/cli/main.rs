@@ -4,6 +4,8 @@ mod check;
 mod docs;
 mod fix;
 mod package;
+#[cfg(unix)]
+mod rules;
 mod scaffold;
 mod support;
 mod view;
