@@ -70,6 +70,8 @@ def expect(title: str, lay_out, rules: set[str]) -> None:
             cwd=scratch,
             capture_output=True,
             timeout=60,
+            # Each thread reserves address space, so their number must not depend on the machine.
+            env={**os.environ, "RAYON_NUM_THREADS": "2"},
             # Root can read anything.
             user=NOBODY if os.geteuid() == 0 else None,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9)),

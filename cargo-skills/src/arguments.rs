@@ -22,7 +22,7 @@ pub enum Command {
     Init(init::Arguments),
     /// Create a skill
     New(new::Arguments),
-    /// Find what is wrong with skills, and mend it
+    /// Find what is wrong with skills, and fix it
     Check(check::Arguments),
     /// List skills, with what each costs in estimated tokens
     List(list::Arguments),
@@ -57,13 +57,6 @@ impl Color {
         }
         .write_global();
     }
-}
-
-/// The output of a command that has only these two.
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum TextOrJson {
-    Text,
-    Json,
 }
 
 /// The arguments, and the subcommand's own matches, which keep the order of its flags.

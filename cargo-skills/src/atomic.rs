@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use skills_core::diagnostic::display_path;
+use skills_core::path;
 
 /// Replaces an existing file's contents. It keeps its mode, and a link to it stays a link.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
@@ -23,13 +23,13 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
         new.persist(real)?;
         Ok(())
     };
-    replace().with_context(|| format!("cannot write {}", display_path(path)))
+    replace().with_context(|| format!("cannot write {}", path::display(path)))
 }
 
 /// Writes a new file, and fails if there is one already.
 pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
     let create = || -> io::Result<_> { Ok(staged(path, contents)?.persist_noclobber(path)?) };
-    create().map(drop).with_context(|| format!("cannot create {}", display_path(path)))
+    create().map(drop).with_context(|| format!("cannot create {}", path::display(path)))
 }
 
 fn staged(path: &Path, contents: &[u8]) -> io::Result<tempfile::NamedTempFile> {

@@ -4,15 +4,13 @@ mod arguments;
 mod atomic;
 mod commands;
 mod output;
-mod package;
-mod progress;
-mod report;
-mod target;
-mod templates;
+mod project;
+mod scaffold;
 
 use std::process::ExitCode;
 
-use arguments::Command;
+use arguments::{Cli, Command};
+use clap::CommandFactory;
 use commands::Verdict;
 use output::Output;
 
@@ -29,7 +27,9 @@ fn main() -> ExitCode {
         Command::Prompt(arguments) => commands::prompt::run(&arguments, &mut out),
         Command::Search(arguments) => commands::search::run(&arguments, &mut out),
         Command::Explain(arguments) => commands::explain::run(&arguments, &mut out),
-        Command::Completions { shell } => Ok(commands::completions(shell, &mut out)),
+        Command::Completions { shell } => {
+            Ok(commands::completions::run(shell, Cli::command(), &mut out))
+        }
     };
     match out.finish().and(verdict) {
         Ok(Verdict::Clean) => ExitCode::SUCCESS,

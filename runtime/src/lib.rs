@@ -36,47 +36,54 @@
 //! | `compress` | The `compress = true` setting |
 //! | `include_dir` | `Registry::add_include_dir` |
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+// Each layer imports only those above it in this list.
+mod table;
+
+mod skill;
+
+mod search;
+
 #[cfg(feature = "extract")]
-pub mod cache;
+mod client;
+
+mod registry;
+
+#[cfg(feature = "parse")]
+mod load;
+
 #[cfg(feature = "extract")]
-pub mod install;
+mod store;
+
+mod conversation;
 
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
 
-mod conversation;
-mod embedded;
-#[cfg(feature = "extract")]
-mod files;
-#[cfg(feature = "parse")]
-mod findings;
 mod macros;
-#[cfg(feature = "extract")]
-mod places;
-mod registry;
-mod skill;
-mod tokens;
 
+#[cfg(feature = "extract")]
+pub use client::{Client, project_root};
 pub use conversation::{
     Conversation, Disclosure, ErrorKind, InvalidDisclosure, InvalidToolName, Layout, Output,
     Provider, StateError, Tool, ToolDefinition, ToolError, ToolNames,
 };
-pub use embedded::{Skills, UnknownSkill};
 #[cfg(feature = "parse")]
-pub use findings::{Finding, LoadError, LoadReport, Strictness};
-#[cfg(feature = "extract")]
-pub use places::{Client, project_root};
+pub use load::{Finding, LoadError, LoadReport, Severity, Strictness};
 pub use registry::{Registry, SearchHit, Shadowed};
 #[cfg(feature = "fs")]
 pub use registry::{Source, Trust};
-pub use skill::{InvalidSkill, Origin, Resource, Skill, SkillBuilder};
+pub use skill::{
+    InvalidSkill, Origin, Resource, Skill, SkillBuilder, Skills, TokenEstimate, UnknownSkill,
+    estimate_tokens,
+};
 pub use skills_core::catalog::Format;
-#[cfg(feature = "parse")]
-pub use skills_core::diagnostic::Severity;
-pub use skills_core::packed::{Value, ValueKind};
 pub use skills_core::spec::Irregularity;
-pub use tokens::{TokenEstimate, estimate_tokens};
+pub use skills_core::value::{Value, ValueKind};
+#[cfg(feature = "extract")]
+pub use store::{cache, install};
 
 /// Embeds skills as [`include_skills!`] does, and gives each a name that the compiler checks.
 ///

@@ -1,5 +1,5 @@
 //! The declarative halves of the macros. They pass on `$crate`, which survives a renamed
-//! dependency, and the build profile, which a procedural macro cannot see.
+//! dependency, and the build profile and features, which a procedural macro cannot see.
 
 /// Checks a directory of skills at compile time, and embeds it as [`Skills`](crate::Skills).
 ///
@@ -32,9 +32,9 @@
 macro_rules! include_skills {
     ($($path:tt)*) => {{
         #[cfg(debug_assertions)]
-        static EMBEDDED: $crate::Skills = $crate::__private::embed!([$crate] debug [$($path)*]);
+        static EMBEDDED: $crate::Skills = $crate::__call!(embed debug [$($path)*]);
         #[cfg(not(debug_assertions))]
-        static EMBEDDED: $crate::Skills = $crate::__private::embed!([$crate] release [$($path)*]);
+        static EMBEDDED: $crate::Skills = $crate::__call!(embed release [$($path)*]);
         EMBEDDED
     }};
 }
@@ -44,8 +44,22 @@ macro_rules! include_skills {
 macro_rules! __embed_enum {
     ($($input:tt)*) => {
         #[cfg(debug_assertions)]
-        $crate::__private::embed_enum! { [$crate] debug $($input)* }
+        $crate::__call! { embed_enum debug $($input)* }
         #[cfg(not(debug_assertions))]
-        $crate::__private::embed_enum! { [$crate] release $($input)* }
+        $crate::__call! { embed_enum release $($input)* }
     };
+}
+
+#[cfg(feature = "compress")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __call {
+    ($name:ident $($input:tt)*) => { $crate::__private::$name! { [$crate] inflates $($input)* } };
+}
+
+#[cfg(not(feature = "compress"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __call {
+    ($name:ident $($input:tt)*) => { $crate::__private::$name! { [$crate] plain $($input)* } };
 }

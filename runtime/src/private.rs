@@ -4,46 +4,14 @@
 pub use core::option::Option::{None, Some};
 pub use core::{include_bytes as bytes, include_str as text};
 
+pub use skills_core::spec::Irregularity;
 pub use skills_macros::{embed, embed_enum};
 
-use crate::skill::Repr;
-pub use crate::{Irregularity, Skill};
-use crate::{Skills, UnknownSkill};
-
-pub struct Record {
-    pub name: &'static str,
-    pub description: &'static str,
-    pub frontmatter: &'static str,
-    pub allowed_tools: &'static str,
-    /// The `SKILL.md` with LF line ends. It may start with a byte-order mark.
-    pub text: &'static str,
-    /// The bytes of the `SKILL.md`, where they are not those of `text`.
-    pub original: Option<&'static [u8]>,
-    /// Counted from after any byte-order mark.
-    pub body_start: usize,
-    pub model_invocable: bool,
-    pub user_invocable: bool,
-    pub irregularity: Option<Irregularity>,
-    /// The files of the whole set, of which this skill's are `first_file..end_file`.
-    pub files: &'static [File],
-    pub first_file: usize,
-    pub end_file: usize,
-}
-
-impl Record {
-    #[inline]
-    pub(crate) fn own_files(&self) -> &'static [File] {
-        &self.files[self.first_file..self.end_file]
-    }
-}
-
-pub struct File {
-    pub path: &'static str,
-    pub stored: &'static [u8],
-    /// Zero if `stored` is not compressed.
-    pub unpacked_size: usize,
-    pub executable: bool,
-}
+use crate::conversation::Provider;
+pub use crate::skill::Skill;
+use crate::skill::handle::Repr;
+pub use crate::skill::record::{File, Record};
+use crate::skill::{Skills, UnknownSkill};
 
 pub const fn handles<const N: usize>(records: &'static [Record; N]) -> [Skill; N] {
     static BLANK: Record = Record {
@@ -89,6 +57,11 @@ pub fn position(skills: Skills, name: &str) -> Result<usize, UnknownSkill> {
 
 /// A skill read from disk, presented as the macro would embed it.
 #[cfg(feature = "fs")]
-pub fn as_embedded(skill: skills_core::skill::Skill) -> Skill {
-    Skill::from_checked(skill, crate::Origin::BuiltIn)
+pub fn as_embedded(skill: crate::load::Checked) -> Skill {
+    crate::load::from_disk(skill, crate::skill::Origin::BuiltIn)
+}
+
+/// Each provider, with the names that the command line takes for it.
+pub fn providers() -> impl Iterator<Item = (Provider, &'static [&'static str])> {
+    Provider::ALL.iter().map(|&provider| (provider, provider.row().names))
 }

@@ -1,7 +1,6 @@
 //! Keeps text from a skill as text, wherever it is put.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 /// Whether a character changes the direction in which the text after it is displayed.
 pub fn is_bidi_control(c: char) -> bool {
@@ -13,16 +12,27 @@ pub fn is_tag(c: char) -> bool {
     matches!(c, '\u{e0000}'..='\u{e007f}')
 }
 
+/// Whether a terminal would act on a character or hide it. Line breaks count, and a tab does not.
+pub fn is_unprintable(c: char) -> bool {
+    let is_separator = matches!(c, '\u{2028}' | '\u{2029}');
+    (c.is_control() && c != '\t') || is_separator || is_bidi_control(c) || is_tag(c)
+}
+
+/// Whether YAML would refuse a character, or read it as a line break.
+pub fn needs_yaml_escape(c: char) -> bool {
+    let special = matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+    special || (c.is_control() && c != '\t')
+}
+
 /// Escapes text for the inside of an XML element.
 pub fn xml(text: &str) -> Cow<'_, str> {
-    rewrite(text, b"&<>", |c, out| match c {
-        '&' => out.push_str("&amp;"),
-        '<' => out.push_str("&lt;"),
-        '>' => out.push_str("&gt;"),
-        '\n' | '\t' => out.push(c),
-        '\u{fffe}' | '\u{ffff}' => spell_out(c, out),
-        _ if c.is_control() => spell_out(c, out),
-        _ => out.push(c),
+    replace(text, |c| match c {
+        '&' => Some("&amp;".into()),
+        '<' => Some("&lt;".into()),
+        '>' => Some("&gt;".into()),
+        '\n' | '\t' => None,
+        '\u{fffe}' | '\u{ffff}' => Some(spelled_out(c)),
+        _ => c.is_control().then(|| spelled_out(c)),
     })
 }
 
@@ -33,96 +43,48 @@ pub fn xml_attribute(text: &str) -> String {
 
 /// Joins the lines of `text` with spaces, so that it cannot start an entry of its own.
 pub fn one_line(text: &str) -> Cow<'_, str> {
-    let mut after_break = false;
-    rewrite(text, b"", |c, out| match c {
+    let (mut after_break, mut after_space) = (false, false);
+    replace(text, |c| match c {
         '\n' | '\r' | '\x0b' | '\x0c' | '\u{85}' | '\u{2028}' | '\u{2029}' => {
-            if !out.ends_with(' ') {
-                out.push(' ');
-            }
+            let space = if after_break || after_space { "" } else { " " };
             after_break = true;
+            Some(space.into())
         }
-        ' ' | '\t' if after_break => {}
+        ' ' | '\t' if after_break => Some(String::new()),
         _ => {
-            after_break = false;
-            if c.is_control() && c != '\t' {
-                spell_out(c, out);
-            } else {
-                out.push(c);
-            }
+            (after_break, after_space) = (false, c == ' ');
+            (c.is_control() && c != '\t').then(|| spelled_out(c))
         }
     })
 }
 
 /// Spells out whatever a terminal would act on or hide, line breaks included.
 pub fn terminal_line(text: &str) -> Cow<'_, str> {
-    rewrite(text, b"", |c, out| {
-        let hidden = is_bidi_control(c) || is_tag(c) || matches!(c, '\u{2028}' | '\u{2029}');
-        if hidden || (c.is_control() && c != '\t') {
-            spell_out(c, out);
-        } else {
-            out.push(c);
-        }
-    })
+    replace(text, |c| is_unprintable(c).then(|| spelled_out(c)))
 }
 
 /// `text` as a double-quoted YAML scalar on one line.
 pub fn yaml_string(text: &str) -> String {
-    let inner = rewrite(text, b"\"\\", |c, out| match c {
-        '"' | '\\' => out.extend(['\\', c]),
-        '\n' => out.push_str("\\n"),
-        _ if needs_yaml_escape(c) => out.push_str(&format!("\\U{:08X}", u32::from(c))),
-        _ => out.push(c),
+    let inner = replace(text, |c| match c {
+        '"' | '\\' => Some(format!("\\{c}")),
+        '\n' => Some("\\n".into()),
+        _ => needs_yaml_escape(c).then(|| format!("\\U{:08X}", u32::from(c))),
     });
     format!("\"{inner}\"")
 }
 
-/// Whether YAML would refuse a character, or read it as a line break.
-pub(crate) fn needs_yaml_escape(c: char) -> bool {
-    let special = matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
-    special || (c.is_control() && c != '\t')
+fn spelled_out(c: char) -> String {
+    c.escape_default().to_string()
 }
 
-/// Cuts `text` after `max` characters, and marks the cut.
-pub fn shorten(text: &str, max: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(max) {
-        Some((end, _)) => format!("{}…", &text[..end]).into(),
-        None => text.into(),
-    }
-}
-
-fn spell_out(c: char, out: &mut String) {
-    let _ = write!(out, "{}", c.escape_default());
-}
-
-/// Passes each character through `write`, unless all are printable ASCII and none is `special`.
-fn rewrite<'a>(
-    text: &'a str,
-    special: &[u8],
-    mut write: impl FnMut(char, &mut String),
-) -> Cow<'a, str> {
-    let mut rest = text.as_bytes();
-    while let [b' '..=b'~', tail @ ..] = rest {
-        rest = tail;
-    }
-    if rest.is_empty() && !special.iter().any(|byte| text.as_bytes().contains(byte)) {
-        return text.into();
-    }
-    let mut out = String::with_capacity(text.len() + 16);
-    for c in text.chars() {
-        write(c, &mut out);
-    }
-    out.into()
-}
-
-/// Escapes text for the inside of a Rust string literal.
-#[cfg(feature = "parse")]
-pub fn rust_string(text: &str) -> Cow<'_, str> {
-    rewrite(text, b"\"\\", |c, out| {
-        // rustc refuses a literal that holds a bare carriage return or a bidi control.
-        if matches!(c, '"' | '\\') || c.is_control() || is_bidi_control(c) {
-            spell_out(c, out);
-        } else {
-            out.push(c);
+/// `text`, with each character replaced for which `replacement` gives something.
+fn replace(text: &str, mut replacement: impl FnMut(char) -> Option<String>) -> Cow<'_, str> {
+    let (mut out, mut copied) = (String::new(), 0);
+    for (at, c) in text.char_indices() {
+        if let Some(replacement) = replacement(c) {
+            out.extend([&text[copied..at], &replacement]);
+            copied = at + c.len_utf8();
         }
-    })
+    }
+    if copied == 0 { text.into() } else { (out + &text[copied..]).into() }
 }

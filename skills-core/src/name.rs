@@ -1,16 +1,30 @@
 //! What makes a skill's name valid.
 
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 use crate::spec::MAX_NAME;
 
 /// Says what the specification forbids in `name`, as the end of a sentence about it.
 pub fn fault(name: &str) -> Option<String> {
-    let name = normalize(name);
+    fault_among(&normalize(name), is_letter_or_digit)
+}
+
+/// As [`fault`], for a skill that is made in code. Its name may also have the vowel signs that
+/// Unicode counts as letters and the reference validator does not, as in `हिंदी`.
+pub fn fault_in_code(name: &str) -> Option<String> {
+    fault_among(name, char::is_alphanumeric).and_then(|_| fault(name))
+}
+
+fn fault_among(name: &str, is_allowed: fn(char) -> bool) -> Option<String> {
     let length = name.chars().count();
     if length == 0 {
         Some("is empty".into())
     } else if length > MAX_NAME {
         Some(format!("has {length} characters, more than {MAX_NAME}"))
-    } else if let Some(c) = name.chars().find(|&c| c != '-' && !is_letter_or_digit(c)) {
+    } else if let Some(c) = name.chars().find(|&c| c != '-' && !is_allowed(c)) {
         Some(format!("contains {c:?}"))
     } else if name.to_lowercase() != name {
         Some("contains capitals".into())
@@ -23,8 +37,7 @@ pub fn fault(name: &str) -> Option<String> {
     }
 }
 
-/// The valid name nearest to `text`, if it holds a letter or a digit.
-#[cfg(feature = "parse")]
+/// The valid name nearest to `text`, if it contains a letter or a digit.
 pub fn slug(text: &str) -> Option<String> {
     let mut spaced = String::new();
     let mut after_lowercase = false;
@@ -42,21 +55,12 @@ pub fn slug(text: &str) -> Option<String> {
     fault(slug).is_none().then(|| slug.to_owned())
 }
 
-/// The NFKC form in which names are compared. Without `parse` there are no Unicode tables, and
-/// only skills made in code need this.
-pub fn normalize(name: &str) -> std::borrow::Cow<'_, str> {
-    #[cfg(feature = "parse")]
-    if !name.is_ascii() {
-        return unicode_normalization::UnicodeNormalization::nfkc(name).collect();
-    }
-    name.into()
+/// The NFKC form, in which names are compared.
+pub fn normalize(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { name.nfkc().collect() }
 }
 
 fn is_letter_or_digit(c: char) -> bool {
     // Rust counts some combining marks as letters; the reference validator counts none.
-    #[cfg(feature = "parse")]
-    if !c.is_ascii() && unicode_normalization::char::is_combining_mark(c) {
-        return false;
-    }
-    c.is_alphanumeric()
+    c.is_ascii_alphanumeric() || (c.is_alphanumeric() && !is_combining_mark(c))
 }

@@ -1,4 +1,4 @@
-//! Constants of the Agent Skills specification, and what its clients add to it.
+//! The Agent Skills specification, what its clients add to it, and our own limits.
 
 /// The file that makes a folder a skill.
 pub const SKILL_MD: &str = "SKILL.md";
@@ -9,10 +9,92 @@ pub const MAX_DESCRIPTION: usize = 1024;
 /// The longest `compatibility`, in characters.
 pub const MAX_COMPATIBILITY: usize = 500;
 
+/// How deep folders, and YAML values, may nest.
+pub const MAX_DEPTH: usize = 32;
+/// The most YAML nodes in one frontmatter, counting each use of an alias.
+pub const MAX_YAML_NODES: usize = 10_000;
+/// The most files in one skill.
+pub const MAX_FILES: usize = 50_000;
+/// The most skills in one run.
+pub const MAX_SKILLS: usize = 50_000;
+/// The largest resource in bytes, unless the settings raise it.
+pub const MAX_FILE_SIZE: u64 = 64 << 20;
+
 /// The key that keeps a skill from the model.
 pub const DISABLE_MODEL_INVOCATION: &str = "disable-model-invocation";
 /// The key that, when false, keeps a skill from the user's `/name`.
 pub const USER_INVOCABLE: &str = "user-invocable";
+
+/// What a key takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// Any scalar, read as it is written.
+    Text,
+    /// Keys with values.
+    Map,
+    /// The names of tools, as text or a list.
+    Tools,
+    /// A yes or a no.
+    Flag,
+    /// Whatever its client takes.
+    Any,
+}
+
+/// A frontmatter key that the specification or a client knows.
+#[derive(Debug)]
+pub struct Key {
+    /// How it is written.
+    pub name: &'static str,
+    /// What it takes.
+    pub shape: Shape,
+    /// Whether the specification has it.
+    pub is_standard: bool,
+    /// Whether its value is sentences.
+    pub is_prose: bool,
+}
+
+/// Every known key.
+pub const KEYS: &[Key] = &[
+    Key::standard("name", Shape::Text),
+    Key::standard("description", Shape::Text).prose(),
+    Key::standard("license", Shape::Text),
+    Key::standard("compatibility", Shape::Text).prose(),
+    Key::standard("allowed-tools", Shape::Tools),
+    Key::standard("metadata", Shape::Map),
+    Key::of_client(DISABLE_MODEL_INVOCATION, Shape::Flag),
+    Key::of_client(USER_INVOCABLE, Shape::Flag),
+    Key::of_client("when_to_use", Shape::Any).prose(),
+    Key::of_client("argument-hint", Shape::Any),
+    Key::of_client("disallowed-tools", Shape::Any),
+    Key::of_client("arguments", Shape::Any),
+    Key::of_client("model", Shape::Any),
+    Key::of_client("effort", Shape::Any),
+    Key::of_client("context", Shape::Any),
+    Key::of_client("agent", Shape::Any),
+    Key::of_client("background", Shape::Any),
+    Key::of_client("paths", Shape::Any),
+    Key::of_client("hooks", Shape::Any),
+    Key::of_client("shell", Shape::Any),
+];
+
+impl Key {
+    /// The known key called `name`.
+    pub fn find(name: &str) -> Option<&'static Self> {
+        KEYS.iter().find(|key| key.name == name)
+    }
+
+    const fn standard(name: &'static str, shape: Shape) -> Self {
+        Self { name, shape, is_standard: true, is_prose: false }
+    }
+
+    const fn of_client(name: &'static str, shape: Shape) -> Self {
+        Self { name, shape, is_standard: false, is_prose: false }
+    }
+
+    const fn prose(self) -> Self {
+        Self { is_prose: true, ..self }
+    }
+}
 
 /// How a `SKILL.md` that reads well here differs from what a strict client expects to reparse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,20 +128,4 @@ impl std::fmt::Display for Irregularity {
 pub fn has_shebang(contents: &[u8]) -> bool {
     // `#![` opens a Rust inner attribute.
     contents.starts_with(b"#!") && !contents.starts_with(b"#![")
-}
-
-/// Whether a file or folder name is litter from a tool or an editor, and never part of a skill.
-pub fn is_litter(name: &str) -> bool {
-    matches!(
-        name.as_bytes(),
-        b".git"
-            | b"node_modules"
-            | b"__pycache__"
-            | b".DS_Store"
-            | [.., b'~']
-            | [.., b'.', b'b', b'a', b'k']
-            | [.., b'.', b's', b'w', b'p' | b'o']
-            | [b'#', .., b'#']
-            | [b'.', b'#', ..]
-    )
 }

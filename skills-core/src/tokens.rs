@@ -1,38 +1,16 @@
 //! A token estimate that needs no tokenizer.
 
-// Thousandths of a token for one character, by its length in UTF-8. They lie between `o200k_base`
-// and `cl100k_base`. Builds are held to `catalog-budget` with these, so they must never go up.
-const ASCII: u64 = 225;
-const TWO_BYTES: u64 = 380;
-const THREE_BYTES: u64 = 1045;
-const FOUR_BYTES: u64 = 2000;
-
-/// No text is estimated at fewer bytes for each token than this.
-pub const MIN_BYTES_PER_TOKEN: usize = (4 * 1000 / FOUR_BYTES) as usize;
+/// Thousandths of a token for a character of one, two, three and four bytes in UTF-8. They lie
+/// between `o200k_base` and `cl100k_base`. `catalog-budget` uses them, so they must never go up.
+const WEIGHTS: [u64; 4] = [225, 380, 1045, 2000];
 
 /// Estimates how many tokens a model's tokenizer makes of `text`.
 pub fn estimate(text: &str) -> usize {
-    let mut thousandths = text.len() as u64 * ASCII;
-    if !is_ascii(text) {
-        thousandths = 0;
-        let mut rest = text.as_bytes();
-        while let [byte, tail @ ..] = rest {
-            thousandths += match *byte {
-                0x00..=0x7f => ASCII,
-                0x80..=0xbf => 0,
-                0xc0..=0xdf => TWO_BYTES,
-                0xe0..=0xef => THREE_BYTES,
-                0xf0..=0xff => FOUR_BYTES,
-            };
-            rest = tail;
-        }
-    }
+    let thousandths = match text.is_ascii() {
+        true => text.len() as u64 * WEIGHTS[0],
+        false => text.chars().map(|c| WEIGHTS[c.len_utf8() - 1]).sum(),
+    };
     thousandths.div_ceil(1000) as usize
-}
-
-/// `str::is_ascii` is inlined, and so is slow in the macro. Counting characters is precompiled.
-pub(crate) fn is_ascii(text: &str) -> bool {
-    text.chars().count() == text.len()
 }
 
 #[cfg(test)]
@@ -40,10 +18,11 @@ mod tests {
     use super::estimate;
 
     #[test]
-    fn the_estimate_never_rises() {
-        for (character, ceiling) in [("a", 225), ("я", 380), ("技", 1045), ("🦀", 2000)] {
-            assert!((1..=ceiling).contains(&estimate(&character.repeat(1000))));
+    fn each_script_has_its_weight() {
+        for (text, tokens) in [("a", 225), ("я", 380), ("技", 1045), ("🦀", 2000), ("a技", 1270)]
+        {
+            assert_eq!(estimate(&text.repeat(1000)), tokens, "a weight may fall, but never rise");
         }
-        assert_eq!(estimate(""), 0);
+        assert_eq!((estimate(""), estimate("a")), (0, 1));
     }
 }

@@ -2,18 +2,15 @@
 
 use anyhow::{Result, anyhow, bail};
 use clap::{ArgGroup, ArgMatches, Args, ValueEnum};
-use skills_core::diagnostic::{Diagnostic, Severity};
-use skills_core::fix::{Plan, Safety};
-use skills_core::rules::{self, NOT_PACKAGED, Rule};
-use skills_core::settings::{self, Level};
-use skills_core::{Options, Report};
+use skills_check::diagnostic::{self, Level, Rule, Safety, Severity, find_rule};
+use skills_check::fix::Plan;
+use skills_check::fs::Disk;
+use skills_check::rules;
 
-use super::{Verdict, fix};
-use crate::output::{Output, tell};
-use crate::package::packaged::Packaged;
-use crate::package::{build_script, version};
-use crate::report::{Findings, Format};
-use crate::target::{Selection, Target};
+use super::fix;
+use super::verdict::Verdict;
+use crate::output::{Findings, Format, Output, diff, tell};
+use crate::project::{Selection, version};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("fixing").multiple(true))]
@@ -38,7 +35,7 @@ pub struct Arguments {
     /// Make every warning an error
     #[arg(long)]
     deny_warnings: bool,
-    /// Mend what can safely be mended
+    /// Make the safe fixes
     #[arg(long, group = "fixing")]
     fix: bool,
     /// Print what --fix would change, and change nothing
@@ -65,26 +62,30 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, out: &mut Output) -> Res
     let safety = if arguments.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
     let mut findings = Findings::default();
     for mut target in arguments.selection.targets()? {
-        let levels = &mut target.options.settings.levels;
+        let levels = &mut target.settings.levels;
         levels.flags = flags.clone();
         levels.profile = match arguments.profile {
-            None => settings::Profile::Default,
-            Some(Profile::Spec) => settings::Profile::Spec,
-            Some(Profile::Anthropic) => settings::Profile::Anthropic,
+            None => diagnostic::Profile::Default,
+            Some(Profile::Spec) => diagnostic::Profile::Spec,
+            Some(Profile::Anthropic) => diagnostic::Profile::Anthropic,
         };
+        if let Some(warning) = target.package.as_ref().and_then(version::mismatch) {
+            tell("warning", &warning);
+        }
+        let mut package = target.package_facts()?;
         if arguments.fix || arguments.diff {
-            let in_package = package_findings(&target)?;
-            let check = |options: &Options| {
-                [target.load(options, drop).diagnostics, in_package.clone()].concat()
-            };
-            let plan = Plan::new(&target.options, safety, check, |path| std::fs::read(path))?;
+            let plan =
+                Plan::new(&Disk, safety, |fs| target.check(fs, package.as_ref()).diagnostics)?;
             if arguments.diff {
-                fix::preview(&plan, &target, out);
-            } else {
+                diff::print(&plan, |path| target.shown(path), out);
+            } else if !plan.files.is_empty() {
                 findings.fixed += fix::write(&plan)?;
+                package = target.package_facts()?;
             }
         }
-        check(&target, &mut findings)?;
+        let checked = target.check(&Disk, package.as_ref());
+        findings.skills += checked.found;
+        findings.diagnostics.extend(checked.diagnostics);
     }
     if arguments.deny_warnings || arguments.deny.iter().any(|rule| rule == "warnings") {
         findings.diagnostics.iter_mut().for_each(|found| found.severity = Severity::Error);
@@ -111,7 +112,7 @@ impl Arguments {
                 if (flag, id.as_str()) != ("deny", "warnings") {
                     flags.push((
                         position,
-                        rules::find(id).map_err(|message| anyhow!(message))?,
+                        find_rule(id, rules::ALL).map_err(|message| anyhow!(message))?,
                         level,
                     ));
                 }
@@ -120,46 +121,4 @@ impl Arguments {
         flags.sort_by_key(|&(position, ..)| position);
         Ok(flags.into_iter().map(|(_, rule, level)| (rule, level)).collect())
     }
-}
-
-fn check(target: &Target, findings: &mut Findings) -> Result<()> {
-    let options = &target.options;
-    let packaged = target.package.as_ref().and_then(|package| {
-        version::mismatch(package).inspect(|warning| tell("warning", warning));
-        let levels = &options.settings.levels;
-        let mut folders = levels.overrides.keys().map(|folder| Some(folder.as_str())).chain([None]);
-        let is_wanted = folders.any(|folder| levels.of(&NOT_PACKAGED, folder) != Level::Allow);
-        let asked = is_wanted.then(|| Packaged::ask_cargo(package))?;
-        asked
-            .inspect_err(|error| {
-                tell(
-                    "warning",
-                    &format!("`not-packaged` was not checked, because cargo failed:\n{error:#}"),
-                )
-            })
-            .ok()
-    });
-    let collection = target.load(options, |skill| {
-        let mut report = Report::new(options, skill.place.folder.as_deref());
-        packaged.iter().for_each(|packaged| packaged.check(&skill, &mut report));
-        report.finish()
-    });
-    findings.skills += collection.found;
-    let mut all = collection.diagnostics;
-    all.extend(collection.skills.into_iter().flatten());
-    all.extend(package_findings(target)?);
-    skills_core::diagnostic::sort(&mut all);
-    findings.diagnostics.extend(all);
-    Ok(())
-}
-
-fn package_findings(target: &Target) -> Result<Vec<Diagnostic>> {
-    let mut report = Report::new(&target.options, None);
-    // Watching a folder that is not there would rebuild the package every time.
-    if let Some(package) =
-        target.package.as_ref().filter(|_| target.roots.iter().all(|root| root.exists()))
-    {
-        build_script::check(package, &target.options.settings.dirs(), &mut report)?;
-    }
-    Ok(report.finish())
 }

@@ -2,10 +2,10 @@
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use skills_core::rules::{self, Rule};
-use skills_core::settings::Profile;
+use skills_check::diagnostic::{Profile, Rule, find_rule};
+use skills_check::rules;
 
-use super::Verdict;
+use super::verdict::Verdict;
 use crate::output::Output;
 
 #[derive(Args)]
@@ -19,7 +19,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     if let Some(id) = &arguments.rule {
-        out.lines(&section(rules::find(id).map_err(|message| anyhow!(message))?));
+        out.lines(&section(find_rule(id, rules::ALL).map_err(|message| anyhow!(message))?));
     } else if arguments.all {
         out.lines(
             "# Rules\n\nThis page is the output of `cargo skills explain --all`. \
@@ -28,17 +28,22 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
         rules::ALL.iter().for_each(|rule| out.lines(&format!("\n{}", section(rule))));
     } else {
         for rule in rules::ALL {
-            out.lines(&format!("{:24} {:5}  {}", rule.id, rule.level.as_str(), rule.summary()));
+            out.lines(&format!(
+                "{:24} {:5}  {}",
+                rule.id,
+                rule.level(Profile::Default).as_str(),
+                rule.summary()
+            ));
         }
     }
     Ok(Verdict::Clean)
 }
 
 fn section(rule: &Rule) -> String {
-    let mut levels = format!("Default level: `{}`.", rule.level.as_str());
+    let mut levels = format!("Default level: `{}`.", rule.level(Profile::Default).as_str());
     for (name, profile) in [("spec", Profile::Spec), ("anthropic", Profile::Anthropic)] {
-        if profile.level(rule) != rule.level {
-            levels += &format!(" With `--profile {name}`: `{}`.", profile.level(rule).as_str());
+        if rule.level(profile) != rule.level(Profile::Default) {
+            levels += &format!(" With `--profile {name}`: `{}`.", rule.level(profile).as_str());
         }
     }
     format!("## {}\n\n{}\n\n{levels}", rule.id, rule.explanation())

@@ -2,17 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
-use skills_core::rules::watch_statement;
+use skills_check::load::BuildScript;
+use skills_check::rules::package::untracked_dir::{self, watch_statement};
 
-use super::Verdict;
+use super::verdict::Verdict;
+use crate::atomic;
 use crate::output::Output;
-use crate::package::build_script::{self, Watch};
-use crate::package::dependency::{self, Source};
-use crate::package::{Packages, RUNTIME, Workspace};
-use crate::target::Target;
-use crate::{atomic, templates};
+use crate::project::dependency::{self, Source};
+use crate::project::{Packages, RUNTIME, Target, Workspace, build_script};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -29,9 +28,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     let package = Workspace::open(&arguments.packages)?.single(&arguments.packages)?;
     let target = Target::of_package(package.clone())?;
-    let dirs = target.options.settings.dirs();
+    let roots = target.settings.roots();
     // Whatever can be refused is settled before anything is written.
-    let watch = build_script::inspect(&package, &dirs)?;
+    let watch = build_script::inspect(&package, &roots)?;
     let source = match (&arguments.git, &arguments.path) {
         _ if package.runtime().is_some() => None,
         (Some(url), _) => Some(Source::Git { url: url.clone(), rev: None }),
@@ -40,8 +39,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     };
 
     for root in target.roots.iter().filter(|root| !root.is_dir()) {
-        std::fs::create_dir_all(root)
-            .with_context(|| format!("cannot create {}", target.shown(root)))?;
+        fs_err::create_dir_all(root)?;
         out.line(&format!("Created {}/", target.shown(root)));
     }
     out.line(&match source {
@@ -49,27 +47,28 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
         None => format!("Kept the dependency on {RUNTIME} as it is"),
     });
     match watch {
-        Watch::NoScript(path) => {
-            atomic::create(&path, templates::build_script(&dirs).as_bytes())?;
+        BuildScript::Missing => {
+            let path = package.dir().join("build.rs");
+            atomic::create(&path, untracked_dir::build_script(&roots).as_bytes())?;
             out.line(&format!("Created {}", target.shown(&path)));
         }
-        Watch::Disabled => out.line(
+        BuildScript::Disabled => out.line(
             "Cargo.toml has `build = false`. Remove it and run this again, \
              or added files will not rebuild.",
         ),
-        Watch::Script { path, unwatched } if unwatched.is_empty() => {
+        BuildScript::Present { path, unwatched } if unwatched.is_empty() => {
             out.line(&format!("Kept {}, which already watches the skills", target.shown(&path)));
             if std::fs::read_to_string(&path).is_ok_and(|script| !script.contains("rerun-if-")) {
                 out.line("If it ever prints a `rerun-if` line, itself or through a dependency, also add:");
-                dirs.iter().for_each(|dir| out.line(&format!("    {}", watch_statement(dir))));
+                roots.iter().for_each(|root| out.line(&format!("    {}", watch_statement(root))));
             }
         }
-        Watch::Script { path, unwatched } => {
+        BuildScript::Present { path, unwatched } => {
             let script = target.shown(&path);
             out.line(&format!(
                 "Kept {script}. Add this to its `main`, or added files will not rebuild:"
             ));
-            unwatched.iter().for_each(|dir| out.line(&format!("    {}", watch_statement(dir))));
+            unwatched.iter().for_each(|root| out.line(&format!("    {}", watch_statement(root))));
         }
     }
     out.lines("\nNext, run `cargo skills new NAME`, and embed the skills:\n");

@@ -1,18 +1,17 @@
 //! `cargo skills list`
 
 use anyhow::Result;
+use bytesize::ByteSize;
 use clap::Args;
 use serde_json::json;
 use skills_core::escape::terminal_line;
-use skills_core::settings::show_size;
 use skills_runtime::__private::as_embedded;
 use skills_runtime::{Format, Registry, Skill, Value, ValueKind, estimate_tokens};
 
-use super::Verdict;
+use super::verdict::Verdict;
 use super::view::mention_errors;
-use crate::arguments::TextOrJson;
-use crate::output::{Output, counted};
-use crate::target::{Selection, Target};
+use crate::output::{Output, TextOrJson, counted};
+use crate::project::{Selection, Target};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -27,11 +26,9 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     let targets = arguments.selection.targets()?;
     let (mut verdict, mut documents) = (Verdict::Clean, Vec::new());
     for (index, target) in targets.iter().enumerate() {
-        let collection = target
-            .load(&target.options, |skill| (target.shown(&skill.place.dir), as_embedded(skill)));
-        verdict = verdict.max(mention_errors(&collection));
-        let mut skills: Vec<_> =
-            collection.skills.into_iter().chain(collection.duplicates).collect();
+        let checked = target.load(|skill| (target.shown(&skill.place.dir), as_embedded(skill)));
+        verdict = verdict.max(mention_errors(&checked));
+        let mut skills: Vec<_> = checked.skills.into_iter().chain(checked.duplicates).collect();
         skills.sort_by(|(_, a), (_, b)| a.name().cmp(b.name()));
         if arguments.format == TextOrJson::Json {
             documents.extend(skills.iter().map(|(path, skill)| document(path, skill)));
@@ -83,7 +80,7 @@ fn table(skills: &[Skill], target: &Target, out: &mut Output) {
             catalog,
             tokens.body().to_string(),
             tokens.resources().to_string(),
-            show_size(size),
+            ByteSize(size).to_string(),
         ]);
         (bodies, resources, bytes) =
             (bodies + tokens.body(), resources + tokens.resources(), bytes + size);
@@ -96,7 +93,7 @@ fn table(skills: &[Skill], target: &Target, out: &mut Output) {
         catalog.to_string(),
         bodies.to_string(),
         resources.to_string(),
-        show_size(bytes),
+        ByteSize(bytes).to_string(),
     ]);
 
     let width = rows.iter().map(|row| row[0].chars().count()).max().unwrap_or(0).min(64);
@@ -106,7 +103,7 @@ fn table(skills: &[Skill], target: &Target, out: &mut Output) {
     out.lines(
         "\nEstimated tokens: CATALOG in every prompt, BODY on loading, RESOURCES if all are read.",
     );
-    if let Some((budget, _)) = target.options.settings.catalog_budget {
+    if let Some(budget) = target.settings.catalog_budget.as_ref().map(|budget| budget.tokens) {
         let standing = if catalog > budget {
             format!("{} over", catalog - budget)
         } else {

@@ -1,13 +1,16 @@
 //! `cargo skills prompt`
 
 use anyhow::Result;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
-use skills_runtime::Disclosure;
+use skills_runtime::__private::providers;
+use skills_runtime::{Disclosure, Provider};
 
-use super::{Verdict, view};
+use super::verdict::Verdict;
+use super::view;
 use crate::output::Output;
-use crate::target::Selection;
+use crate::project::Selection;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -21,6 +24,7 @@ pub struct Arguments {
     system: bool,
     /// Print this provider's tool definitions instead
     #[arg(long, visible_alias = "provider", value_name = "PROVIDER", conflicts_with = "system")]
+    #[arg(value_parser = provider_parser())]
     tools: Option<Provider>,
     /// When the system prompt and the tools defer skills to a search: true, false, auto or auto:N
     #[arg(long, value_name = "WHEN", default_value = "auto")]
@@ -38,15 +42,6 @@ enum Format {
     Json,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Provider {
-    Anthropic,
-    #[value(alias = "openai")]
-    OpenaiChat,
-    OpenaiResponses,
-    Gemini,
-}
-
 impl Format {
     fn of_catalog(self) -> skills_runtime::Format {
         match self {
@@ -57,15 +52,12 @@ impl Format {
     }
 }
 
-impl Provider {
-    fn in_runtime(self) -> skills_runtime::Provider {
-        match self {
-            Self::Anthropic => skills_runtime::Provider::Anthropic,
-            Self::OpenaiChat => skills_runtime::Provider::OpenAiChat,
-            Self::OpenaiResponses => skills_runtime::Provider::OpenAiResponses,
-            Self::Gemini => skills_runtime::Provider::Gemini,
-        }
-    }
+fn provider_parser() -> impl TypedValueParser<Value = Provider> {
+    let choices = providers().map(|(_, names)| PossibleValue::new(names[0]).aliases(&names[1..]));
+    PossibleValuesParser::new(choices).try_map(|typed| {
+        let mut named = providers().filter(|(_, names)| names.contains(&typed.as_str()));
+        named.next().map(|(provider, _)| provider).ok_or("no such provider")
+    })
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
@@ -78,16 +70,17 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
         conversation = conversation.with_context_window(tokens);
     }
     let catalog = |format: Format| registry.catalog(format.of_catalog()).into_owned();
-    let tools = |provider: Provider| Value::from(conversation.tools_json(provider.in_runtime()));
+    let tools = |provider: Provider| Value::from(conversation.tools_json(provider));
     if let Some(provider) = arguments.tools {
         out.json(&tools(provider));
     } else if arguments.format == Format::Json {
-        let formats = [Format::Xml, Format::Markdown, Format::List];
+        let formats =
+            [("xml", Format::Xml), ("markdown", Format::Markdown), ("list", Format::List)];
         out.json(&json!({
             "version": 1,
             "system_prompt": conversation.system_prompt(),
-            "catalogs": by_name(&formats, |format| catalog(format).into()),
-            "tools": by_name(Provider::value_variants(), tools),
+            "catalogs": Value::from_iter(formats.map(|(name, format)| (name, catalog(format)))),
+            "tools": Value::from_iter(providers().map(|(provider, names)| (names[0], tools(provider)))),
         }));
     } else {
         let text =
@@ -97,14 +90,4 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
         }
     }
     Ok(verdict)
-}
-
-/// An object with an entry for each choice, under its name on the command line.
-fn by_name<T: ValueEnum + Copy>(choices: &[T], value: impl Fn(T) -> Value) -> Value {
-    choices
-        .iter()
-        .filter_map(|&choice| {
-            Some((choice.to_possible_value()?.get_name().to_owned(), value(choice)))
-        })
-        .collect()
 }

@@ -3,13 +3,14 @@
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
-use skills_core::escape::{one_line, shorten};
+use skills_core::escape::one_line;
+use skills_core::text::shorten;
 use skills_runtime::SearchHit;
 
-use super::{Verdict, view};
-use crate::arguments::TextOrJson;
-use crate::output::{Output, tell};
-use crate::target::Selection;
+use super::verdict::Verdict;
+use super::view;
+use crate::output::{Output, TextOrJson, tell};
+use crate::project::Selection;
 
 #[derive(Args)]
 pub struct Arguments {

@@ -4,10 +4,10 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::{Verdict, view};
-use crate::arguments::TextOrJson;
-use crate::output::{Output, tell};
-use crate::target::Selection;
+use super::verdict::Verdict;
+use super::view;
+use crate::output::{Output, TextOrJson, tell};
+use crate::project::Selection;
 
 #[derive(Args)]
 pub struct Arguments {

@@ -1,22 +1,23 @@
 //! What `list`, `show`, `prompt` and `search` share: skills as the runtime would hold them.
 
 use anyhow::Result;
-use skills_core::diagnostic::Severity;
-use skills_core::{Collection, render};
+use skills_check::check::Checked;
+use skills_check::diagnostic::Severity;
+use skills_check::render;
 use skills_runtime::__private::as_embedded;
 use skills_runtime::Registry;
 
-use super::Verdict;
+use super::verdict::Verdict;
 use crate::output::{counted, tell};
-use crate::target::Selection;
+use crate::project::Selection;
 
 /// A registry of every selected skill that can be read.
 pub fn registry(selection: &Selection) -> Result<(Registry, Verdict)> {
     let (registry, mut verdict) = (Registry::new(), Verdict::Clean);
     for target in selection.targets()? {
-        let collection = target.load(&target.options, as_embedded);
-        verdict = verdict.max(mention_errors(&collection));
-        for replaced in collection.skills.into_iter().filter_map(|skill| registry.add(skill)) {
+        let checked = target.load(as_embedded);
+        verdict = verdict.max(mention_errors(&checked));
+        for replaced in checked.skills.into_iter().filter_map(|skill| registry.add(skill)) {
             tell(
                 "warning",
                 &format!(
@@ -30,11 +31,11 @@ pub fn registry(selection: &Selection) -> Result<(Registry, Verdict)> {
 }
 
 /// Says that there are errors. They fail the command only if its result lacks a skill.
-pub fn mention_errors<T>(collection: &Collection<T>) -> Verdict {
-    let errors = collection.diagnostics.iter().filter(|found| found.severity == Severity::Error);
-    if collection.found == 0
-        || collection.skills.len() < collection.found
-        || errors.clone().any(|error| error.blocking)
+pub fn mention_errors<T>(checked: &Checked<T>) -> Verdict {
+    let errors = checked.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+    if checked.found == 0
+        || checked.skills.len() < checked.found
+        || errors.clone().any(|error| error.is_fatal)
     {
         let lines: Vec<_> = errors.map(render::line).collect();
         if !lines.is_empty() {

@@ -157,3 +157,38 @@ fn output_is_in_order_and_a_closed_pipe_is_no_panic() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(1), &b""[..]));
 }
+
+#[test]
+fn tag_characters_are_never_printed_unseen() {
+    let folder = Folder::new();
+    let hidden = "\u{e0068}\u{e0069}";
+    let text = format!(
+        "---\nname: notes\ndescription: Reviews{hidden} notes: all of them.\n---\nGo{hidden}.\n"
+    );
+    folder.write("notes/SKILL.md", text);
+    for (arguments, spelled) in [
+        ("show notes .", r"Go\u{e0068}\u{e0069}."),
+        ("prompt .", r"Reviews\u{e0068}"),
+        ("search notes .", r"Reviews\u{e0068}"),
+        ("check . --diff", r#"+description: "Reviews\u{e0068}"#),
+        ("check .", "Go\u{fffd}\u{fffd}."),
+        ("list . --format json", r"Reviews\udb40\udc68"),
+    ] {
+        let output = folder.run(arguments).stdout;
+        assert!(
+            output.contains(spelled) && !output.contains(['\u{e0068}', '\u{e0069}']),
+            "{arguments}: {output}"
+        );
+    }
+}
+
+#[test]
+fn a_very_long_line_is_named_but_not_drawn() {
+    let folder = Folder::new();
+    folder.write(
+        "notes/SKILL.md",
+        skill_md("notes", "", &format!("{} [a](gone.md)", "é".repeat(6000))),
+    );
+    let output = folder.run("check .").stdout;
+    assert!(output.contains("--> notes/SKILL.md:5:6006\n") && output.len() < 500, "{output}");
+}

@@ -23,7 +23,8 @@ fn the_rules_page_is_what_explain_prints() {
         folder.run("explain --all").stdout == rules,
         "run `cargo skills explain --all > docs/rules.md`"
     );
-    assert!(rules.contains(&folder.run("explain truncated-value").stdout));
+    let one = folder.run("explain truncated-value").stdout;
+    assert!(one.starts_with("## truncated-value\n") && rules.contains(&one), "{one}");
 }
 
 #[test]

@@ -27,7 +27,11 @@ fn a_second_run_changes_nothing_and_a_rename_needs_asking_for() {
     assert_eq!(folder.check(". --fix"), "1 error:invalid-name");
     let once = folder.tree();
     assert_eq!(once.len(), 3);
-    assert!(!folder.run("check . --fix").stdout.contains("Fixed") && folder.tree() == once);
+    let again = folder.run("check . --fix");
+    assert_eq!(
+        (again.status, again.stdout.lines().last(), folder.tree()),
+        (1, Some("Checked 1 skill: 1 error. `--fix --unsafe-fixes` can fix 1."), once)
+    );
     assert_eq!(
         folder.run("check . --fix --unsafe-fixes").stdout,
         "Fixed 1 problem. Checked 1 skill: no problems.\n"

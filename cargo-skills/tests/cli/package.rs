@@ -37,7 +37,7 @@ fn files_that_cargo_would_not_package() {
     assert_eq!(text.matches("warning[not-packaged]").count(), 2, "{text}");
     assert!(
         text.contains("--> skills/notes/data.csv")
-            && text.contains("a folder that holds a Cargo.toml")
+            && text.contains("a folder that contains a Cargo.toml")
     );
     assert_eq!(folder.tree(), before, "checking writes nothing");
 }
@@ -92,4 +92,18 @@ fn another_version_of_the_runtime_is_pointed_out() {
     };
     assert!(warning("0.0.7").contains("`app` uses skills-runtime 0.0.7, but this is cargo-skills"));
     assert_eq!(warning(env!("CARGO_PKG_VERSION")), "");
+}
+
+#[test]
+fn dirs_may_start_with_the_manifest_directory_as_in_the_macro() {
+    let folder = Folder::new();
+    folder.package(
+        ".",
+        "app",
+        "[package.metadata.skills]\ndirs = ['$CARGO_MANIFEST_DIR/skills']\n",
+    );
+    assert_eq!(folder.run("init").status, 0);
+    assert!(folder.read("build.rs").contains("rerun-if-changed=skills\""));
+    assert_eq!(folder.skill("skills/notes").run("check").stdout, "Checked 1 skill: no problems.\n");
+    assert!(!folder.path("$CARGO_MANIFEST_DIR").exists());
 }

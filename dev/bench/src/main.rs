@@ -1,5 +1,9 @@
 //! Start-up and search, each beside its peer in one process.
 
+// The scan must score as the runtime does, and that code is private.
+#[allow(dead_code)]
+#[path = "../../../runtime/src/search/mod.rs"]
+mod ranking;
 mod search;
 mod startup;
 

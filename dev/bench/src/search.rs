@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
-use skills_core::search::{best, document_terms, presence, query_terms, rarity};
 use skills_runtime::{Registry, Skill, Source};
+
+use crate::ranking::index::{best, presence, rarity};
+use crate::ranking::terms::{document_terms, query_terms};
 
 /// Each skill's terms with their scores, worked out beforehand as they are for the index.
 struct Scan(Vec<HashMap<String, f32>>);

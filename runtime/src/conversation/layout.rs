@@ -4,12 +4,13 @@ use std::io;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use skills_core::escape::{one_line, shorten, xml, xml_attribute};
+use skills_core::escape::{one_line, xml, xml_attribute};
 use skills_core::spec::SKILL_MD;
+use skills_core::text::{head, shorten};
 
-use crate::Skill;
+use crate::skill::Skill;
 
-/// Only a waived name is longer, and a result must have room for its body.
+/// Only a name that breaks the specification is longer, and a result must have room for its body.
 const MAX_NAME: usize = 64;
 const CUT_NOTE: &str = "\n... (cut to fit; the frontmatter is in SKILL.md)";
 
@@ -168,7 +169,7 @@ fn line(label: &str, text: &str) -> String {
 /// `text` in at most `room` bytes, cut after a whole line where there is one.
 fn cut(mut text: String, room: usize) -> String {
     if text.len() > room {
-        text.truncate(text.floor_char_boundary(room.saturating_sub(CUT_NOTE.len())));
+        text.truncate(head(&text, room.saturating_sub(CUT_NOTE.len())).len());
         text.truncate(text.rfind('\n').unwrap_or(text.len()));
         text += CUT_NOTE;
     }

@@ -2,26 +2,9 @@
 
 use std::fmt;
 
-use super::reply::quoted;
-use super::{ErrorKind, ToolError};
-
-/// One of the model's tools.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Tool {
-    /// `load_skill {name}`
-    Load,
-    /// `read_skill_resource {name, path, offset?}`
-    ReadResource,
-    /// `list_skills {offset?}`
-    List,
-    /// `search_skills {query}`
-    Search,
-}
-
-impl Tool {
-    pub(super) const ALL: [Self; 4] = [Self::Load, Self::ReadResource, Self::List, Self::Search];
-}
+use super::options::Renames;
+use super::reply::{ErrorKind, ToolError, quoted};
+use super::tools::Tool;
 
 /// The names of the tools, and of the parameter that takes a skill's name.
 ///
@@ -33,18 +16,8 @@ impl Tool {
 /// assert_eq!(names.tool(Tool::Load), "skills");
 /// # Ok::<(), skills_runtime::InvalidToolName>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ToolNames {
-    tools: [String; 4],
-    parameter: String,
-}
-
-impl Default for ToolNames {
-    fn default() -> Self {
-        let tools = ["load_skill", "read_skill_resource", "list_skills", "search_skills"];
-        Self { tools: tools.map(String::from), parameter: "name".into() }
-    }
-}
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ToolNames(pub(super) Renames);
 
 impl ToolNames {
     /// Renames a tool.
@@ -53,8 +26,9 @@ impl ToolNames {
     ///
     /// If some provider would refuse the name, or another tool has it.
     pub fn with_tool(mut self, tool: Tool, name: &str) -> Result<Self, InvalidToolName> {
-        self.tools[tool as usize] =
-            checked(name, self.find(name).is_some_and(|other| other != tool))?;
+        let name = checked(name, find(&self.0, name).is_some_and(|other| other != tool))?;
+        self.0.tools.insert(tool.row().name, name);
+        self.0.tools.retain(|usual, own| usual != own);
         Ok(self)
     }
 
@@ -63,32 +37,32 @@ impl ToolNames {
     /// # Errors
     ///
     /// If some provider would refuse the name, or another parameter has it.
-    pub fn with_name_parameter(self, name: &str) -> Result<Self, InvalidToolName> {
-        Ok(Self { parameter: checked(name, matches!(name, "path" | "offset"))?, ..self })
+    pub fn with_name_parameter(mut self, name: &str) -> Result<Self, InvalidToolName> {
+        let is_taken = Tool::ALL.iter().any(|tool| {
+            let mut names = tool.row().parameters.iter().map(|parameter| parameter.fixed_name());
+            names.clone().any(|own| own.is_none()) && names.any(|own| own == Some(name))
+        });
+        self.0.parameter = checked(name, is_taken)?;
+        Ok(self)
     }
 
     /// What `tool` is called.
     #[must_use]
     pub fn tool(&self, tool: Tool) -> &str {
-        &self.tools[tool as usize]
+        self.0.of(tool.row().name)
     }
+}
 
-    pub(super) fn parameter(&self) -> &str {
-        &self.parameter
-    }
+/// The tool that is called `name`.
+pub(super) fn find(renames: &Renames, name: &str) -> Option<Tool> {
+    Tool::ALL.iter().copied().find(|tool| renames.of(tool.row().name) == name)
+}
 
-    pub(super) fn find(&self, name: &str) -> Option<Tool> {
-        Tool::ALL.into_iter().find(|&tool| self.tool(tool) == name)
-    }
-
-    pub(super) fn unknown(&self, name: &str) -> ToolError {
-        let message = format!(
-            "There is no tool {}. The skill tools are {}.",
-            quoted(name),
-            self.tools.join(", ")
-        );
-        ToolError::new(ErrorKind::UnknownTool, message)
-    }
+pub(super) fn unknown(renames: &Renames, name: &str) -> ToolError {
+    let all: Vec<_> = Tool::ALL.iter().map(|tool| renames.of(tool.row().name)).collect();
+    let message =
+        format!("There is no tool {}. The skill tools are {}.", quoted(name), all.join(", "));
+    ToolError::new(ErrorKind::UnknownTool, message)
 }
 
 /// Holds a name to what Anthropic, OpenAI and Gemini all accept.

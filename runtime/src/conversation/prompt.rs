@@ -1,28 +1,30 @@
 //! The section of the system prompt.
 
-use skills_core::catalog::{self, MARKDOWN_HEADING};
+use skills_core::catalog::{self, Format, MARKDOWN_HEADING};
 
-use super::{Conversation, Disclosure, Tool};
-use crate::registry::Snapshot;
-use crate::{Format, Skill, estimate_tokens};
+use super::chat::Conversation;
+use super::tools::Tool;
+use crate::skill::Skill;
 
 impl Conversation {
     /// Short instructions and the catalog, to add to the system prompt. It is empty if no skill is
     /// offered. It changes only when the registry does, so it can be cached by the provider.
     #[must_use]
     pub fn system_prompt(&self) -> String {
-        let snapshot = self.registry.snapshot();
+        let view = self.view();
+        let (snapshot, options) = (&view.snapshot, view.options);
         if !snapshot.offers_any() {
             return String::new();
         }
-        let [load, read, list, search] = Tool::ALL.map(|tool| self.names.tool(tool));
+        let [load, read, list, search] = [Tool::Load, Tool::ReadResource, Tool::List, Tool::Search]
+            .map(|tool| options.names.of(tool.row().name));
         let mut prompt = format!(
             "Skills hold instructions for particular tasks. When a task matches a skill's description, \
              call `{load}` before you start, and follow what it returns. Read the files that a skill \
              mentions with `{read}`, and only when you need them."
         );
-        let catalog = if self.defers(&snapshot) {
-            let pinned = snapshot.offered().filter(|skill| self.pinned.contains(skill.name()));
+        let catalog = if view.defers() {
+            let pinned = snapshot.offered().filter(|skill| options.pinned.contains(skill.name()));
             let unlisted = snapshot.offered().count() - pinned.clone().count();
             if unlisted > 0 {
                 prompt += &format!(
@@ -30,11 +32,12 @@ impl Conversation {
                      with a few words about it. `{list}` shows them all."
                 );
             }
-            catalog::render(self.format, pinned.map(Skill::catalog_entry)).into()
+            catalog::render(options.format, pinned.map(Skill::catalog_entry)).into()
         } else {
-            snapshot.catalog(self.format)
+            snapshot.catalog(options.format)
         };
-        match catalog.strip_prefix(MARKDOWN_HEADING).filter(|_| self.format == Format::Markdown) {
+        match catalog.strip_prefix(MARKDOWN_HEADING).filter(|_| options.format == Format::Markdown)
+        {
             Some(entries) => {
                 format!("{prompt}\n\n{}{entries}", MARKDOWN_HEADING.replace("load_skill", load))
             }
@@ -46,17 +49,6 @@ impl Conversation {
     /// Whether the skills are deferred just now, and only pinned ones are in the prompt.
     #[must_use]
     pub fn is_deferred(&self) -> bool {
-        self.defers(&self.registry.snapshot())
-    }
-
-    pub(super) fn defers(&self, snapshot: &Snapshot) -> bool {
-        match self.disclosure {
-            Disclosure::UpFront => false,
-            Disclosure::Deferred => true,
-            Disclosure::Auto { percent } => {
-                let tokens = estimate_tokens(&snapshot.catalog(self.format));
-                tokens.saturating_mul(100) >= self.context_window.saturating_mul(percent.into())
-            }
-        }
+        self.view().defers()
     }
 }

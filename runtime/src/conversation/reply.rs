@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde_json::Value;
+use skills_core::text::{head, shorten};
 use skills_core::{escape, suggest};
 
 /// The most names that an error offers, and the most bytes that they may take.
@@ -131,7 +132,7 @@ impl std::error::Error for ToolError {}
 /// A name or a path inside a sentence: quoted, on one line, and short.
 pub(super) fn quoted(text: &str) -> String {
     const MAX_BYTES: usize = 200;
-    let line = escape::terminal_line(&escape::shorten(text, MAX_BYTES)).into_owned();
-    let end = line.floor_char_boundary(MAX_BYTES);
+    let line = escape::terminal_line(&shorten(text, MAX_BYTES)).into_owned();
+    let end = head(&line, MAX_BYTES).len();
     format!("\"{}{}\"", &line[..end], if end < line.len() { "…" } else { "" })
 }

@@ -5,9 +5,11 @@ use std::collections::HashSet;
 use std::fmt;
 use std::sync::OnceLock;
 
-use skills_core::{catalog, escape, search, sort};
+use skills_core::catalog::{self, Format};
+use skills_core::escape;
 
-use crate::{Format, Skill, Skills};
+use crate::search::index::Index;
+use crate::skill::{Skill, Skills};
 
 pub(crate) struct Snapshot {
     /// Sorted by name.
@@ -16,7 +18,7 @@ pub(crate) struct Snapshot {
     /// The embedded set that `skills` is exactly, if there is one.
     precomputed: Option<Skills>,
     /// With the positions in `skills` of its documents.
-    index: OnceLock<(search::Index, Vec<usize>)>,
+    index: OnceLock<(Index, Vec<usize>)>,
 }
 
 impl Snapshot {
@@ -32,7 +34,7 @@ impl Snapshot {
         let precomputed = only_set.filter(is_unmixed);
         all.retain(|skill| !disabled.contains(skill.name()));
         // Stable, so that the strongest of each name stays last.
-        sort::by(&mut all, |a, b| a.name().cmp(b.name()));
+        all.sort_by(|a, b| a.name().cmp(b.name()));
         let (mut skills, mut shadowed) = (Vec::with_capacity(all.len()), Vec::new());
         for rivals in all.chunk_by(|a, b| a.name() == b.name()) {
             let Some((&winner, losers)) = rivals.split_last() else { continue };
@@ -87,7 +89,7 @@ impl Snapshot {
             });
             let positions =
                 (0..self.skills.len()).filter(|&at| self.skills[at].is_model_invocable());
-            (search::Index::new(documents), positions.collect())
+            (Index::new(documents), positions.collect())
         });
         let ranked = index.search(query, limit).into_iter();
         let mut hits: Vec<_> = ranked

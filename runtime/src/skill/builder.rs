@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use skills_core::packed::{self, ValueKind};
 use skills_core::spec::{
     self, DISABLE_MODEL_INVOCATION, MAX_COMPATIBILITY, MAX_DESCRIPTION, SKILL_MD, USER_INVOCABLE,
 };
-use skills_core::{escape, name};
+use skills_core::value::{self, ValueKind};
+use skills_core::{escape, name, path, text};
 
+use super::handle::{Origin, Owned, Repr, Skill};
 use super::resource::{Contents, OwnedFile};
-use super::{Origin, Owned, Repr, Skill};
 
 /// Makes a [`Skill`] from fields. Start with [`Skill::builder`].
 #[derive(Clone, Debug)]
@@ -69,7 +69,6 @@ impl Skill {
     }
 }
 
-// What is not generic is `#[inline]`, so that only programs that use the builder compile it.
 impl SkillBuilder {
     /// Sets the instructions, in Markdown.
     pub fn body(self, body: impl Into<String>) -> Self {
@@ -99,13 +98,11 @@ impl SkillBuilder {
     }
 
     /// Keeps the skill from the model, as `disable-model-invocation: true` does.
-    #[inline]
     pub fn hidden_from_model(self) -> Self {
         Self { model_invocable: false, ..self }
     }
 
     /// Keeps the skill from the user's `/name`, as `user-invocable: false` does.
-    #[inline]
     pub fn hidden_from_user(self) -> Self {
         Self { user_invocable: false, ..self }
     }
@@ -126,12 +123,11 @@ impl SkillBuilder {
     ///
     /// If the name, the description or the compatibility breaks the specification, or a resource's
     /// path is not a plain relative one.
-    #[inline]
     pub fn build(self) -> Result<Skill, InvalidSkill> {
         if let Some(fault) = self.fault() {
             return Err(InvalidSkill(format!(
                 "cannot make the skill {:?}: {fault}",
-                escape::shorten(&self.name, 100)
+                text::shorten(&self.name, 100)
             )));
         }
         let Frontmatter { yaml, packed } = self.frontmatter();
@@ -146,7 +142,7 @@ impl SkillBuilder {
             name: self.name,
             description: self.description,
             frontmatter: packed,
-            allowed_tools: packed::strings(self.allowed_tools.iter().map(String::as_str)),
+            allowed_tools: value::strings(self.allowed_tools.iter().map(String::as_str)),
             body_start: head.len(),
             text: head + &self.body.replace("\r\n", "\n"),
             original: None,
@@ -159,20 +155,18 @@ impl SkillBuilder {
         }))))
     }
 
-    #[inline]
     fn fault(&self) -> Option<String> {
         let too_long = |key, text: &str, max| {
             (text.chars().count() > max)
                 .then(|| format!("its {key} has more than {max} characters"))
         };
         let is_bad = |path: &&String| {
-            let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
-            path.split('/')
-                .any(|part| matches!(part, "" | "." | "..") || part.contains(['\\', '\0']))
+            !path::is_plain(path)
+                || path.contains('\\')
                 || path.split('/').next().is_some_and(|first| first.eq_ignore_ascii_case(SKILL_MD))
-                || folders.any(|folder| self.resources.contains_key(folder))
+                || path::folders(path).any(|folder| self.resources.contains_key(folder))
         };
-        name::fault(&self.name)
+        name::fault_in_code(&self.name)
             .map(|fault| format!("its name {fault}"))
             .or_else(|| self.description.is_empty().then(|| "its description is empty".into()))
             .or_else(|| too_long("description", &self.description, MAX_DESCRIPTION))
@@ -182,7 +176,6 @@ impl SkillBuilder {
             })
     }
 
-    #[inline]
     fn frontmatter(&self) -> Frontmatter {
         let mut out = Frontmatter::default();
         let texts = [
@@ -200,15 +193,14 @@ impl SkillBuilder {
             let tools = self.allowed_tools.iter().map(String::as_str);
             let yaml: String =
                 tools.clone().map(|tool| format!("\n  - {}", escape::yaml_string(tool))).collect();
-            out.push("allowed-tools", ValueKind::List, &packed::strings(tools), &yaml);
+            out.push("allowed-tools", ValueKind::List, &value::strings(tools), &yaml);
         }
         if !self.metadata.is_empty() {
             let line = |(key, value): (&String, &String)| {
                 format!("\n  {}: {}", escape::yaml_string(key), escape::yaml_string(value))
             };
-            let nodes = packed::strings(
-                self.metadata.iter().flat_map(|(key, value)| [key.as_str(), value]),
-            );
+            let nodes =
+                value::strings(self.metadata.iter().flat_map(|(key, value)| [key.as_str(), value]));
             out.push(
                 "metadata",
                 ValueKind::Map,
@@ -234,10 +226,9 @@ struct Frontmatter {
 }
 
 impl Frontmatter {
-    #[inline]
     fn push(&mut self, key: &str, kind: ValueKind, content: &str, yaml: &str) {
         self.yaml += &format!("{key}:{yaml}\n");
-        packed::push(&mut self.packed, ValueKind::String, key);
-        packed::push(&mut self.packed, kind, content);
+        value::push(&mut self.packed, ValueKind::String, key);
+        value::push(&mut self.packed, kind, content);
     }
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use skills_core::settings::Limits;
+use skills_core::spec::MAX_FILE_SIZE;
 
 /// Reads the regular file at `path`, a path that had no link in it and `checked_size` bytes.
 pub(super) fn read(path: &Path, checked_size: u64) -> io::Result<Vec<u8>> {
@@ -16,7 +16,7 @@ pub(super) fn read(path: &Path, checked_size: u64) -> io::Result<Vec<u8>> {
     if !is_still_at(&file, path)? {
         return Err(replaced());
     }
-    let limit = Limits::default().file.bytes.max(checked_size);
+    let limit = MAX_FILE_SIZE.max(checked_size);
     let mut contents = Vec::new();
     if file.take(limit + 1).read_to_end(&mut contents)? as u64 > limit {
         return Err(io::Error::new(

@@ -3,27 +3,26 @@
 use std::borrow::Cow;
 use std::{fmt, io};
 
-use super::{Repr, Skill};
-use crate::__private::File;
+use super::record::File;
 
 /// A file that belongs to a skill, other than its own `SKILL.md`.
 #[derive(Clone, Copy)]
-pub struct Resource<'a>(Stored<'a>);
+pub struct Resource<'a>(pub(super) Stored<'a>);
 
 #[derive(Clone, Copy)]
-enum Stored<'a> {
+pub(super) enum Stored<'a> {
     Embedded(&'static File),
     Owned(&'a OwnedFile),
 }
 
-pub(super) struct OwnedFile {
+pub(crate) struct OwnedFile {
     pub path: String,
     pub size: u64,
     pub executable: bool,
     pub contents: Contents,
 }
 
-pub(super) enum Contents {
+pub(crate) enum Contents {
     Memory(Cow<'static, [u8]>),
     /// Where the file really was when it was checked.
     #[cfg(feature = "fs")]
@@ -88,40 +87,6 @@ impl fmt::Debug for Resource<'_> {
             .field("path", &self.path())
             .field("size", &self.size())
             .finish_non_exhaustive()
-    }
-}
-
-impl Skill {
-    /// Every file but the skill's own `SKILL.md`, sorted by path.
-    #[inline]
-    pub fn resources(&self) -> impl ExactSizeIterator<Item = Resource<'_>> + Clone {
-        let count = match &self.0 {
-            Repr::Embedded(record) => record.own_files().len(),
-            Repr::Shared(owned) => owned.files.len(),
-        };
-        (0..count).map(|index| self.resource_at(index))
-    }
-
-    /// The resource whose [path](Resource::path) is exactly `path`.
-    #[must_use]
-    pub fn resource(&self, path: &str) -> Option<Resource<'_>> {
-        let found = match &self.0 {
-            Repr::Embedded(record) => {
-                record.own_files().binary_search_by(|file| file.path.cmp(path))
-            }
-            Repr::Shared(owned) => {
-                owned.files.binary_search_by(|file| file.path.as_str().cmp(path))
-            }
-        };
-        found.ok().map(|index| self.resource_at(index))
-    }
-
-    #[inline]
-    fn resource_at(&self, index: usize) -> Resource<'_> {
-        Resource(match &self.0 {
-            Repr::Embedded(record) => Stored::Embedded(&record.own_files()[index]),
-            Repr::Shared(owned) => Stored::Owned(&owned.files[index]),
-        })
     }
 }
 

@@ -5,6 +5,7 @@ mod conversation;
 mod embedded;
 #[cfg(unix)]
 mod extract;
+mod features;
 mod install;
 mod properties;
 mod registry;

@@ -135,7 +135,8 @@ fn many_threads_call_while_it_reloads() {
                     load(&mut conversation, "a").unwrap();
                     let hits =
                         conversation.call("search_skills", &json!({"query": "notes"})).unwrap();
-                    let skills = &hits.data()["skills"];
+                    let skills = hits.data()["skills"].as_array().unwrap();
+                    assert_eq!(skills.len(), 2);
                     assert_eq!(
                         skills[0]["description"], skills[1]["description"],
                         "half a reload was seen"
@@ -168,6 +169,29 @@ fn include_dir_gives_the_same_skills_as_the_macro() {
         load(&mut registry.conversation(), "notes"),
         load(&mut Registry::from(&SKILLS).conversation(), "notes")
     );
+}
+
+#[test]
+fn include_dir_passes_over_an_index_as_the_macro_does() {
+    static DIR: include_dir::Dir =
+        include_dir::include_dir!("$CARGO_MANIFEST_DIR/tests/fixtures/indexed");
+    static EMBEDDED: skills_runtime::Skills =
+        skills_runtime::include_skills!("tests/fixtures/indexed");
+    for dir in [&DIR, DIR.get_dir("notes").unwrap()] {
+        let registry = Registry::new();
+        assert!(registry.add_include_dir(dir, Strictness::Strict).unwrap().is_empty());
+        assert_eq!(
+            (registry.len(), &*registry.catalog(Format::Xml)),
+            (1, EMBEDDED.catalog(Format::Xml))
+        );
+    }
+}
+
+#[test]
+fn a_feature_never_refuses_a_name_that_builds_without_it() {
+    for name in ["हिंदी", "cafe\u{301}", "技能"] {
+        assert_eq!(builder(name).build().unwrap().name(), name);
+    }
 }
 
 #[test]

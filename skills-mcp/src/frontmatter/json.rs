@@ -4,31 +4,29 @@ use rmcp::model::JsonObject;
 use serde_json::{Number, Value as Json};
 use skills_runtime::{Value, ValueKind};
 
-use super::source::is_quoted;
 use crate::OmissionKind::Frontmatter;
 use crate::omission::Fault;
 
-/// Converts a map that was parsed from `yaml`.
-pub(super) fn object(map: Value<'_>, yaml: &str) -> Result<JsonObject, Fault> {
-    let entry = |(key, value): (&str, _)| {
+pub(super) fn object(map: Value<'_>) -> Result<JsonObject, Fault> {
+    let entry = |((key, value), typed): ((&str, _), Value)| {
         if key == "__proto__" {
             return Err(Frontmatter.because("JavaScript clients refuse its key \"__proto__\""));
         }
-        if (is_keyword(key) || is_number(key)) && !is_quoted(key, yaml) {
+        if typed.kind() != ValueKind::String {
             return Err(
                 Frontmatter.because(format!("its key {key:?} is not a string; put it in quotes"))
             );
         }
-        Ok((key.to_owned(), convert(key, value, yaml)?))
+        Ok((key.to_owned(), convert(key, value)?))
     };
-    map.entries().map(entry).collect()
+    map.entries().zip(map.keys()).map(entry).collect()
 }
 
-fn convert(key: &str, value: Value<'_>, yaml: &str) -> Result<Json, Fault> {
+fn convert(key: &str, value: Value<'_>) -> Result<Json, Fault> {
     let text = value.as_str().unwrap_or_default();
     let json = match value.kind() {
-        ValueKind::Map => return object(value, yaml).map(Json::Object),
-        ValueKind::List => return value.items().map(|item| convert(key, item, yaml)).collect(),
+        ValueKind::Map => return object(value).map(Json::Object),
+        ValueKind::List => return value.items().map(|item| convert(key, item)).collect(),
         ValueKind::Null => Some(Json::Null),
         ValueKind::Bool => value.as_bool().map(Json::Bool),
         ValueKind::Integer => integer(text).map(Json::Number),
@@ -58,17 +56,4 @@ fn prefixed_digits(text: &str) -> Option<(&str, u32)> {
         let digits = text.strip_prefix(prefix).filter(|digits| !digits.is_empty())?;
         digits.chars().all(|c| c.is_digit(radix)).then_some((digits, radix))
     })
-}
-
-fn is_number(text: &str) -> bool {
-    // Rust's syntax for a float is the core schema's, apart from the words `inf` and `nan`.
-    let is_decimal = text.contains(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok();
-    is_decimal || prefixed_digits(text).is_some()
-}
-
-fn is_keyword(text: &str) -> bool {
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    matches!(text, "" | "~" | "null" | "Null" | "NULL" | ".nan" | ".NaN" | ".NAN")
-        || matches!(text, "true" | "True" | "TRUE" | "false" | "False" | "FALSE")
-        || matches!(unsigned, ".inf" | ".Inf" | ".INF")
 }

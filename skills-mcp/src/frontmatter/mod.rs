@@ -1,6 +1,6 @@
 //! A skill's frontmatter as the extension sends it, if clients will accept it.
 //!
-//! A client parses the `SKILL.md` again and refuses any difference, so nothing can be mended here.
+//! A client parses the `SKILL.md` again and refuses any difference, so nothing can be repaired here.
 
 mod json;
 mod source;
@@ -20,7 +20,8 @@ pub(crate) fn of(skill: &Skill) -> Result<SkillFrontmatter, Fault> {
     if let Some(irregularity) = skill.irregularity() {
         return Err(Irregular(irregularity).because(irregularity.to_string()));
     }
-    let mut fields = json::object(skill.frontmatter(), source::yaml(skill)?)?;
+    source::check(skill)?;
+    let mut fields = json::object(skill.frontmatter())?;
     let name = text(&fields, "name", MAX_NAME, Name)?;
     if !name.split('-').all(is_name_word) {
         return Err(Name.because(format!(

@@ -10,8 +10,8 @@ const MAX_CHARACTERS: usize = 65_536;
 /// YAML parsers disagree on whether these end a line, so the Python client refuses them.
 const AMBIGUOUS: [char; 5] = ['\r', '\u{85}', '\u{2028}', '\u{2029}', '\u{feff}'];
 
-/// The `SKILL.md` up to its closing `---`, if every client would find the same.
-pub(super) fn yaml(skill: &Skill) -> Result<&str, Fault> {
+/// Checks that every client would find the same frontmatter in the `SKILL.md`.
+pub(super) fn check(skill: &Skill) -> Result<(), Fault> {
     let text = str::from_utf8(skill.skill_md())
         .map_err(|_| Frontmatter.because("its SKILL.md is not UTF-8"))?;
     let stray = || Frontmatter.because("a `---` line of its frontmatter has something after it");
@@ -37,10 +37,5 @@ pub(super) fn yaml(skill: &Skill) -> Result<&str, Fault> {
         return Err(Frontmatter
             .because(format!("its frontmatter has more than {MAX_CHARACTERS} characters")));
     }
-    Ok(&text[..end])
-}
-
-/// Whether `scalar` stands in quotes in `yaml`. The tree keeps neither quotes nor a key's type.
-pub(super) fn is_quoted(scalar: &str, yaml: &str) -> bool {
-    ['"', '\''].iter().any(|quote| yaml.contains(&format!("{quote}{scalar}{quote}")))
+    Ok(())
 }

@@ -88,6 +88,8 @@ async fn other_frontmatter() {
         ("x: 18446744073709551616", "JSON cannot carry"),
         (&format!("x: 0x{}", "f".repeat(40)), "JSON cannot carry"),
         ("404: x", "key \"404\""),
+        ("1: x\ny: \"1\"", "key \"1\""),
+        ("x: {\"1\": a}\ny: {1: b}", "key \"1\""),
         ("x: {true: y}", "key \"true\""),
         ("__proto__: x", "__proto__"),
         ("x: \"a\u{2028}b\"", "\\u{2028}"),

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::{Reply, Request, Service, ToolCall, ToolResult, call_field};
+use super::wire::{Reply, Request, Service, ToolCall, ToolResult, call_field};
 
 pub const SERVICE: Service = Service {
     host: "api.anthropic.com",

@@ -2,12 +2,13 @@
 
 mod anthropic;
 mod openai;
-
-use std::num::NonZeroU32;
+mod wire;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use skills_runtime::Provider;
+
+pub use wire::{Reply, Request, Service, ToolCall, ToolResult};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Api {
@@ -16,43 +17,6 @@ pub enum Api {
     /// OpenAI Chat Completions, or a server that copies it
     #[value(name = "openai")]
     OpenAi,
-}
-
-/// A provider's hosted service, and the variables that its own SDKs read.
-pub struct Service {
-    pub host: &'static str,
-    pub default_url: &'static str,
-    pub key_variable: &'static str,
-    pub url_variable: &'static str,
-}
-
-pub struct Request<'a> {
-    pub model: &'a str,
-    pub max_tokens: Option<NonZeroU32>,
-    pub system: &'a str,
-    pub tools: &'a [Value],
-    pub history: &'a [Value],
-}
-
-pub struct Reply {
-    /// For the history. It keeps the fields that are not read here, such as signed reasoning.
-    pub message: Value,
-    pub text: String,
-    pub calls: Vec<ToolCall>,
-    /// Whether a token limit ended it.
-    pub is_cut_off: bool,
-}
-
-pub struct ToolCall {
-    pub id: String,
-    pub name: String,
-    pub arguments: serde_json::Result<Value>,
-}
-
-pub struct ToolResult {
-    pub call_id: String,
-    /// Either way, text for the model.
-    pub outcome: Result<String, String>,
 }
 
 impl Api {
@@ -120,9 +84,4 @@ impl Api {
 
 pub fn user_message(text: &str) -> Value {
     json!({"role": "user", "content": text})
-}
-
-/// A field without which a tool call cannot be answered, even with an error.
-fn call_field(call: &Value, field: &str) -> Result<String> {
-    call[field].as_str().map(String::from).with_context(|| format!("a tool call has no `{field}`"))
 }

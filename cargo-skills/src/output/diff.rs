@@ -1,0 +1,35 @@
+//! Shows a plan of fixes.
+
+use std::path::Path;
+
+use similar::TextDiff;
+use skills_check::fix::{FileChange, Plan};
+use skills_check::source::Source;
+use skills_core::escape::terminal_line;
+
+use super::terminal::Output;
+
+pub fn print(plan: &Plan, shown: impl Fn(&Path) -> String, out: &mut Output) {
+    let shown = |path: &Path| terminal_line(&shown(path)).into_owned();
+    for (path, FileChange { before, after, rename, .. }) in &plan.files {
+        let old_name = if before.is_some() { shown(path) } else { "/dev/null".into() };
+        let new_name = shown(&rename.map_or(path.clone(), |name| path.with_file_name(name)));
+        if rename.is_some() {
+            out.lines(&format!("rename {old_name} to {new_name}"));
+        }
+        let [old, new] =
+            [before.as_deref().unwrap_or_default(), after].map(|bytes| Source::decode(path, bytes));
+        if old.encoding != new.encoding {
+            out.lines(&format!("save {new_name} as plain UTF-8"));
+        }
+        // With its own line ends, so that `patch` takes the diff.
+        let (old, new) = (old.as_typed(), new.as_typed());
+        let diff = TextDiff::from_lines(&old, &new)
+            .unified_diff()
+            .header(&old_name, &new_name)
+            .to_string();
+        if let Some(diff) = diff.strip_suffix('\n') {
+            out.document(diff);
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! What the commands print.
+
+pub mod diff;
+mod findings;
+mod github;
+mod sarif;
+mod terminal;
+
+pub use findings::{Findings, Format};
+pub use terminal::{Output, TextOrJson, counted, tell};

@@ -1,0 +1,128 @@
+//! Standard output and standard error. Text from a skill passes through here as text only.
+
+use std::borrow::Cow;
+use std::fmt::Write as _;
+use std::io::{self, BufWriter, StdoutLock, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use anyhow::Context;
+use clap::ValueEnum;
+use serde_json::Value;
+use skills_check::render::Style;
+use skills_core::escape::{is_unprintable, terminal_line};
+
+/// The output of a command that has only these two.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum TextOrJson {
+    Text,
+    Json,
+}
+
+pub struct Output {
+    stdout: BufWriter<AutoStream<StdoutLock<'static>>>,
+    style: Style,
+    failure: Option<io::Error>,
+}
+
+impl Output {
+    pub fn new() -> Self {
+        let stdout = io::stdout().lock();
+        let (style, stream) = match AutoStream::choice(&stdout) {
+            // Nothing styled is written, so there is nothing to strip.
+            ColorChoice::Never => (Style::Plain, AutoStream::always_ansi(stdout)),
+            choice => (Style::Styled, AutoStream::new(stdout, choice)),
+        };
+        Self { stdout: BufWriter::new(stream), style, failure: None }
+    }
+
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
+    /// Writes lines that are free of terminal escapes already, or meant to have them.
+    pub fn lines(&mut self, text: &str) {
+        for line in text.split('\n') {
+            self.raw(&without_workflow_commands(line));
+            self.raw("\n");
+        }
+    }
+
+    /// Writes one line that may hold anything.
+    pub fn line(&mut self, text: &str) {
+        self.lines(&terminal_line(text));
+    }
+
+    /// Writes a skill's own text and a line end, spelling out what would be acted on or hidden.
+    pub fn document(&mut self, text: &str) {
+        let mut shown = String::with_capacity(text.len());
+        let mut characters = text.chars().peekable();
+        while let Some(c) = characters.next() {
+            let is_layout =
+                c == '\n' || (c == '\r' && matches!(characters.peek(), Some('\n') | None));
+            if is_unprintable(c) && !is_layout {
+                shown.extend(c.escape_default());
+            } else {
+                shown.push(c);
+            }
+        }
+        if std::env::var_os("GITHUB_ACTIONS").is_some() {
+            self.lines(&shown);
+        } else {
+            self.raw(&(shown + "\n"));
+        }
+    }
+
+    /// Writes one JSON document, with escapes for what JSON allows bare but a terminal or a log acts on.
+    pub fn json(&mut self, document: &Value) {
+        let mut shown = String::new();
+        for c in document.to_string().replace("##[", "#\\u0023[").chars() {
+            if is_unprintable(c) {
+                for unit in c.encode_utf16(&mut [0; 2]) {
+                    let _ = write!(shown, "\\u{unit:04x}");
+                }
+            } else {
+                shown.push(c);
+            }
+        }
+        self.raw(&(shown + "\n"));
+    }
+
+    /// Writes text exactly as it is.
+    pub fn raw(&mut self, text: &str) {
+        if self.failure.is_none() {
+            self.failure = self.stdout.write_all(text.as_bytes()).err();
+        }
+    }
+
+    pub fn finish(mut self) -> anyhow::Result<()> {
+        match self.failure.take().map_or_else(|| self.stdout.flush(), Err) {
+            // The reader has what it wanted, as `head` does. The verdict stands.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            result => result.context("cannot write the output"),
+        }
+    }
+}
+
+/// Tells the user something that is not a result.
+pub fn tell(label: &str, message: &str) {
+    for (index, line) in message.lines().enumerate() {
+        let label = if index == 0 { format!("{label}: ") } else { "  ".into() };
+        // With standard error closed there is nobody left to tell.
+        let _ =
+            writeln!(io::stderr(), "{label}{}", without_workflow_commands(&terminal_line(line)));
+    }
+}
+
+/// `count` with `noun`, in the plural where that is needed.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// GitHub Actions obeys a log line that starts with `::`, or has `##[` anywhere.
+pub fn without_workflow_commands(line: &str) -> Cow<'_, str> {
+    if !line.trim_start().starts_with("::") && !line.contains("##[") {
+        return line.into();
+    }
+    let escape = if line.trim_start().starts_with("::") { "\\" } else { "" };
+    format!("{escape}{}", line.replace("##[", "##\\[")).into()
+}

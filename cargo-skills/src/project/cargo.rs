@@ -1,0 +1,137 @@
+//! What cargo knows about packages.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use cargo_metadata::{Dependency, DependencyKind, Metadata, MetadataCommand};
+use clap::Args;
+use skills_check::config::DEFAULT_DIR;
+use skills_core::suggest;
+
+pub const RUNTIME: &str = "skills-runtime";
+
+#[derive(Args)]
+pub struct Packages {
+    /// The package to work on
+    #[arg(short, long, value_name = "NAME")]
+    package: Vec<String>,
+    /// The Cargo.toml of the package or workspace
+    #[arg(long, value_name = "PATH")]
+    manifest_path: Option<PathBuf>,
+}
+
+pub struct Workspace {
+    metadata: Metadata,
+    /// The manifest that was named, or else the one nearest to the working directory.
+    manifest: PathBuf,
+}
+
+#[derive(Clone)]
+pub struct Package {
+    pub(super) metadata: cargo_metadata::Package,
+    pub(super) workspace_root: PathBuf,
+}
+
+impl Workspace {
+    pub fn open(choice: &Packages) -> Result<Self> {
+        let manifest = match &choice.manifest_path {
+            Some(path) => path.clone(),
+            None => {
+                let here = std::env::current_dir().context("cannot find the working directory")?;
+                let nearest =
+                    here.ancestors().map(|dir| dir.join("Cargo.toml")).find(|path| path.is_file());
+                nearest.context(
+                    "there is no Cargo.toml here or above; run this in a cargo package, or give a path",
+                )?
+            }
+        };
+        Ok(Self { metadata: metadata(&manifest)?, manifest })
+    }
+
+    pub fn root(&self) -> &Path {
+        self.metadata.workspace_root.as_std_path()
+    }
+
+    /// The packages to read skills from. It is empty if a workspace has none with any.
+    pub fn with_skills(&self, choice: &Packages, whole: bool) -> Result<Vec<Package>> {
+        if !choice.package.is_empty() {
+            return choice.package.iter().map(|name| self.named(name)).collect();
+        }
+        let all: Vec<_> = self.members().filter(Package::has_skills).collect();
+        Ok(match self.current() {
+            Some(current) if all.is_empty() => vec![current],
+            Some(current) if !whole && (current.has_skills() || current.dir() != self.root()) => {
+                vec![current]
+            }
+            _ => all,
+        })
+    }
+
+    /// The one package to change.
+    pub fn single(&self, choice: &Packages) -> Result<Package> {
+        match &choice.package[..] {
+            [name] => self.named(name),
+            [] => self.current().context("this is a workspace; choose a package with `-p NAME`"),
+            _ => bail!("this command works on one package at a time"),
+        }
+    }
+
+    fn members(&self) -> impl Iterator<Item = Package> {
+        let mut members = self.metadata.workspace_packages();
+        members.sort_by_key(|member| &member.manifest_path);
+        members
+            .into_iter()
+            .map(|member| Package { metadata: member.clone(), workspace_root: self.root().into() })
+    }
+
+    fn current(&self) -> Option<Package> {
+        let manifest = self.manifest.canonicalize().ok()?;
+        self.members()
+            .find(|member| member.manifest().canonicalize().is_ok_and(|own| own == manifest))
+    }
+
+    fn named(&self, name: &str) -> Result<Package> {
+        self.members().find(|member| member.name() == name).ok_or_else(|| {
+            let names: Vec<_> =
+                self.metadata.packages.iter().map(|package| package.name.as_str()).collect();
+            anyhow!("the workspace has no package `{name}`; {}", suggest::advice(name, &names))
+        })
+    }
+}
+
+impl Package {
+    pub fn name(&self) -> &str {
+        &self.metadata.name
+    }
+
+    pub fn manifest(&self) -> &Path {
+        self.metadata.manifest_path.as_std_path()
+    }
+
+    pub fn dir(&self) -> &Path {
+        self.manifest().parent().unwrap_or(Path::new(""))
+    }
+
+    /// Its dependency on the runtime, under whatever name.
+    pub fn runtime(&self) -> Option<&Dependency> {
+        self.metadata.dependencies.iter().find(|dependency| {
+            dependency.name == RUNTIME && dependency.kind == DependencyKind::Normal
+        })
+    }
+
+    fn has_skills(&self) -> bool {
+        let dir = self.dir().join(DEFAULT_DIR);
+        // In a workspace, `skills/` may be a member package rather than a skills directory.
+        self.metadata.metadata.get("skills").is_some()
+            || (dir.is_dir() && !dir.join("Cargo.toml").exists())
+    }
+}
+
+pub(super) fn metadata(manifest: &Path) -> Result<Metadata> {
+    MetadataCommand::new().manifest_path(manifest).no_deps().exec().map_err(|error| match error {
+        cargo_metadata::Error::CargoMetadata { stderr } => {
+            anyhow!("cargo cannot read the package:\n{}", stderr.trim())
+        }
+        error => anyhow!(error).context("cannot run `cargo metadata`"),
+    })
+}

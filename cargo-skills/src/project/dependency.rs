@@ -1,0 +1,150 @@
+//! Adds the runtime to a manifest.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use percent_encoding::percent_decode_str;
+use skills_core::path;
+use toml_edit::{DocumentMut, InlineTable, Item, Value};
+
+use super::cargo::{Package, RUNTIME};
+use super::manifest::read_manifest;
+use crate::atomic;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Where the runtime comes from.
+#[derive(Debug, PartialEq)]
+pub enum Source {
+    Git { url: String, rev: Option<String> },
+    Path(PathBuf),
+    Registry,
+    Workspace,
+}
+
+impl Source {
+    /// The runtime at `path`, or in the checkout there, as `package` can refer to it.
+    pub fn at(path: &Path, package: &Package) -> Result<Self> {
+        let runtime =
+            [path.to_owned(), path.join("runtime")].into_iter().find(|dir| is_runtime(dir));
+        let runtime = runtime.with_context(|| {
+            format!(
+                "{} holds neither {RUNTIME} nor a checkout of cargo-skills",
+                path::display(path)
+            )
+        })?;
+        let is_here = std::env::current_dir().is_ok_and(|here| here == package.dir());
+        Ok(Self::Path(if is_here { runtime } else { std::path::absolute(runtime)? }))
+    }
+
+    /// The workspace's entry if it has one, or else the source of this program.
+    pub fn default_for(package: &Package) -> Result<Self> {
+        let (_, root) = read_manifest(&package.workspace_root.join("Cargo.toml"))?;
+        if root
+            .get("workspace")
+            .and_then(|workspace| workspace.get("dependencies")?.get(RUNTIME))
+            .is_some()
+        {
+            return Ok(Self::Workspace);
+        }
+        // A program that was built but not installed has no record.
+        let source = install_record().map_or_else(
+            || Self::beside(Path::new(env!("CARGO_MANIFEST_DIR"))),
+            |id| Self::from_id(&id),
+        );
+        source.context("cannot tell where cargo-skills came from; pass `--git URL` or `--path DIR`")
+    }
+
+    /// Reads a source as cargo records it, such as `git+URL?branch=main#COMMIT`.
+    fn from_id(id: &str) -> Option<Self> {
+        match id.split_once('+')? {
+            ("git", url) => {
+                let rev = url.split_once('#').map(|(_, commit)| commit.into());
+                Some(Self::Git { url: url.split(['?', '#']).next()?.into(), rev })
+            }
+            ("path", url) => {
+                let path = percent_decode_str(url.strip_prefix("file://")?).decode_utf8().ok()?;
+                Self::beside(Path::new(if cfg!(windows) {
+                    path.trim_start_matches('/')
+                } else {
+                    &path
+                }))
+            }
+            _ => Some(Self::Registry),
+        }
+    }
+
+    /// The runtime that goes with the source of this program in `dir`.
+    fn beside(dir: &Path) -> Option<Self> {
+        // An unpacked `cargo package` archive takes its siblings from the registry, or a `[patch]`.
+        if dir.join("Cargo.toml.orig").exists() {
+            return Some(Self::Registry);
+        }
+        Some(dir.with_file_name("runtime")).filter(|dir| is_runtime(dir)).map(Self::Path)
+    }
+
+    fn value(&self) -> Value {
+        let entries: Vec<(&str, Value)> = match self {
+            Self::Registry => return VERSION.into(),
+            Self::Workspace => vec![("workspace", true.into())],
+            Self::Path(path) => vec![("path", path::display(path).into())],
+            Self::Git { url, rev } => [("git", url.into())]
+                .into_iter()
+                .chain(rev.iter().map(|rev| ("rev", rev.into())))
+                .collect(),
+        };
+        InlineTable::from_iter(entries).into()
+    }
+}
+
+/// Adds the dependency, keeping the rest of the manifest as it is. Returns the new line.
+pub fn add(package: &Package, source: &Source) -> Result<String> {
+    let (text, mut manifest) = read_manifest(package.manifest())?;
+    let dependencies = manifest.entry("dependencies").or_insert(toml_edit::table());
+    let dependencies =
+        dependencies.as_table_like_mut().context("`dependencies` in Cargo.toml is not a table")?;
+    dependencies.insert(RUNTIME, Item::Value(source.value()));
+    let mut edited = manifest.to_string();
+    if text.contains("\r\n") {
+        edited = edited.replace("\r\n", "\n").replace('\n', "\r\n");
+    }
+    atomic::replace(package.manifest(), edited.as_bytes())?;
+    Ok(format!("{RUNTIME} = {}", source.value()))
+}
+
+fn is_runtime(dir: &Path) -> bool {
+    let name =
+        |manifest: DocumentMut| Some(manifest.get("package")?.get("name")?.as_str()? == RUNTIME);
+    read_manifest(&dir.join("Cargo.toml")).is_ok_and(|(_, manifest)| name(manifest) == Some(true))
+}
+
+/// The source in the record that `cargo install` keeps beside its `bin` folder.
+fn install_record() -> Option<String> {
+    let program = std::env::current_exe().ok()?;
+    let (_, record) = read_manifest(&program.parent()?.with_file_name(".crates.toml")).ok()?;
+    let prefix = format!("{} {VERSION} (", env!("CARGO_PKG_NAME"));
+    record
+        .get("v1")?
+        .as_table()?
+        .iter()
+        .find_map(|(id, _)| Some(id.strip_prefix(&prefix)?.strip_suffix(')')?.to_owned()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Source;
+
+    #[test]
+    fn reads_the_sources_that_cargo_records() {
+        let git = Source::Git {
+            url: "https://example.com/skills.git".into(),
+            rev: Some("abc123".into()),
+        };
+        assert_eq!(
+            Source::from_id("git+https://example.com/skills.git?branch=main#abc123"),
+            Some(git)
+        );
+        assert_eq!(Source::from_id("registry+https://example.com/index"), Some(Source::Registry));
+        assert_eq!(Source::from_id("path+file:///no/such/checkout/cargo-skills"), None);
+    }
+}

@@ -1,0 +1,91 @@
+//! Fills in the templates.
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::Args;
+use fs_err as fs;
+use skills_check::rules::skill::placeholder_text::FILLER_MARK;
+use skills_check::syntax::yaml::scalar;
+use skills_core::spec::{SKILL_MD, has_shebang};
+
+use super::templates::fill;
+use crate::atomic;
+
+#[derive(Args)]
+pub struct Extras {
+    /// Add scripts/, with a script to start from
+    #[arg(long)]
+    scripts: bool,
+    /// Add references/, for what the model reads only when it needs to
+    #[arg(long)]
+    references: bool,
+    /// Add assets/, for files that go into the output
+    #[arg(long)]
+    assets: bool,
+}
+
+/// Each path with its text, the `SKILL.md` first.
+pub fn files(
+    name: &str,
+    description: Option<&str>,
+    wanted: &Extras,
+) -> Vec<(&'static str, String)> {
+    let extras = [
+        (wanted.scripts, "scripts/run.sh", "Run `scripts/run.sh`, and read what it prints."),
+        (
+            wanted.references,
+            "references/details.md",
+            "Read [the details](references/details.md) when these steps are not enough.",
+        ),
+        (wanted.assets, "assets/template.md", "Start the output from `assets/template.md`."),
+    ];
+    let extras = extras.into_iter().filter(|&(wanted, ..)| wanted);
+    let (description, opening) = match description {
+        Some(description) => (description.trim().to_owned(), description.trim().to_owned()),
+        None => (
+            format!("{FILLER_MARK} say what this skill does. Use when the user asks for that."),
+            format!(
+                "{FILLER_MARK} write the steps to follow, as you would for a capable newcomer."
+            ),
+        ),
+    };
+    let instructions: Vec<_> =
+        [opening.as_str()].into_iter().chain(extras.clone().map(|(.., step)| step)).collect();
+    let mut letters = name.chars().map(|c| if c == '-' { ' ' } else { c });
+    let title: String =
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    let values = [
+        ("name", &*scalar(name)),
+        ("description", &scalar(&description)),
+        ("title", &title),
+        ("instructions", &instructions.join("\n\n")),
+    ];
+    [(SKILL_MD, fill("SKILL.md.in", &values))]
+        .into_iter()
+        .chain(extras.map(|(_, path, _)| (path, fill(path, &[]))))
+        .collect()
+}
+
+/// Writes one of those files, which must not exist yet.
+pub fn write(path: &Path, text: &str) -> Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    atomic::create(path, text.as_bytes())?;
+    if has_shebang(text.as_bytes()) {
+        make_executable(path)?;
+    }
+    Ok(())
+}
+
+#[cfg(unix)]
+fn make_executable(path: &Path) -> std::io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = fs::metadata(path)?.permissions().mode();
+    // For whoever may read it.
+    fs::set_permissions(path, std::fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
+}
+
+#[cfg(not(unix))]
+fn make_executable(_: &Path) -> std::io::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,10 @@
+pub use b::B;
+
+mod a {
+    pub struct A(crate::B);
+}
+
+mod b {
+    use super::a::A;
+    pub struct B(Box<A>);
+}

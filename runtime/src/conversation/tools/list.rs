@@ -1,0 +1,43 @@
+//! `list_skills`.
+
+use serde_json::json;
+
+use super::arguments::{Arguments, invalid};
+use super::spec::{Parameter, Spec, with_any_skill};
+use super::summary::{fitting_lines, summary};
+use crate::conversation::reply::{Output, ToolError};
+use crate::conversation::state::State;
+use crate::conversation::view::View;
+
+pub(super) const TOOL: Spec = Spec {
+    name: "list_skills",
+    description: "List every skill's name and description.",
+    parameters: &[Parameter::Offset {
+        description: "The entry to go on from, as an earlier result gave it.",
+    }],
+    is_offered: with_any_skill,
+    call,
+};
+
+fn call(view: &View, _: &mut State, arguments: &Arguments) -> Result<Output, ToolError> {
+    let offset = arguments.offset()?;
+    let count = view.snapshot.offered().count();
+    if offset >= count {
+        return Err(invalid(format!(
+            "The offset {offset} is past the last of the {count} skills."
+        )));
+    }
+    let lines = fitting_lines(view, view.snapshot.offered().skip(offset));
+    let next_offset = Some(offset + lines.len()).filter(|&next| next < count);
+    let mut text = format!("{count} skill(s) registered:\n\n{}", lines.join("\n"));
+    if let Some(next) = next_offset {
+        text += &format!(
+            "\n\n[{} more. To go on, call {} with offset {next}.]",
+            count - next,
+            view.options.names.of(TOOL.name)
+        );
+    }
+    let skills: Vec<_> =
+        view.snapshot.offered().skip(offset).take(lines.len()).map(summary).collect();
+    Ok(Output { text, data: json!({"count": count, "skills": skills, "next_offset": next_offset}) })
+}

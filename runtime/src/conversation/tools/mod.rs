@@ -1,0 +1,26 @@
+//! The model's tools: one file each, and the one table of them.
+
+pub(super) mod arguments;
+pub(super) mod spec;
+mod summary;
+
+mod list;
+pub(super) mod load;
+mod read;
+mod search;
+
+use crate::table::table;
+
+table! {
+    /// One of the model's tools.
+    pub enum Tool: spec::Spec {
+        /// `load_skill {name}`
+        Load => load::TOOL,
+        /// `read_skill_resource {name, path, offset?}`
+        ReadResource => read::TOOL,
+        /// `list_skills {offset?}`
+        List => list::TOOL,
+        /// `search_skills {query}`
+        Search => search::TOOL,
+    }
+}

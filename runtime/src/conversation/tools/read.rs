@@ -1,0 +1,136 @@
+//! `read_skill_resource`.
+
+use std::borrow::Cow;
+
+use serde_json::json;
+use skills_core::escape::one_line;
+use skills_core::spec::SKILL_MD;
+use skills_core::text::head;
+
+use super::arguments::{Arguments, invalid};
+use super::spec::{Parameter, Spec};
+use crate::conversation::reply::{ErrorKind, Output, ToolError, quoted};
+use crate::conversation::state::State;
+use crate::conversation::view::View;
+use crate::skill::Skill;
+use crate::skill::resource::as_text;
+
+pub(super) const TOOL: Spec = Spec {
+    name: "read_skill_resource",
+    description: "Read a file that belongs to a skill.",
+    parameters: &[
+        Parameter::Skill,
+        Parameter::Text {
+            name: "path",
+            description: "The file's path inside the skill, such as references/guide.md.",
+        },
+        Parameter::Offset { description: "The byte to go on from, as an earlier result gave it." },
+    ],
+    // A skill that the user activated may be hidden from the model, and still have files to read.
+    is_offered: |view, state| view.snapshot.offers_any() || view.active(state).next().is_some(),
+    call,
+};
+
+/// Part of a text, and what to tell the model about the rest.
+pub(super) struct Page<'a> {
+    pub content: &'a str,
+    pub note: String,
+    pub next_offset: Option<usize>,
+}
+
+fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output, ToolError> {
+    let (name, path) = (arguments.text(&view.options.names.parameter)?, arguments.text("path")?);
+    let offset = arguments.offset()?;
+    let skill = view.usable(state, name)?;
+    // The path is only ever compared with the checked list. It is never joined to a folder.
+    let path = path.strip_prefix("./").unwrap_or(path);
+    let bytes = match skill.resource(path) {
+        Some(resource) => resource.read().map_err(|error| {
+            ToolError::new(
+                ErrorKind::Unreadable,
+                format!("{} cannot be read: {error}.", quoted(path)),
+            )
+        })?,
+        None if path == SKILL_MD => Cow::Borrowed(skill.text().as_bytes()),
+        None => return Err(no_such_file(skill, path)),
+    };
+    let size = bytes.len();
+    let Some(text) = as_text(&bytes) else {
+        let mut text = format!(
+            "{} is a binary file of {size} bytes, so it cannot be shown as text.",
+            quoted(path)
+        );
+        if let Some(Ok(dir)) = view.directory(skill) {
+            let place = format!(" It is at {}", one_line(&dir.join(path).to_string_lossy()));
+            text.extend(
+                Some(place).filter(|place| text.len() + place.len() <= view.options.result_bytes),
+            );
+        }
+        return Ok(Output {
+            text,
+            data: json!({"name": skill.name(), "path": path, "size": size, "binary": true}),
+        });
+    };
+    if offset > size {
+        return Err(invalid(format!(
+            "The offset {offset} is past the end of {}, which has {size} bytes.",
+            quoted(path)
+        )));
+    }
+    let offset = head(text, offset).len();
+    let Page { content, note, next_offset } =
+        page(view, path, text, offset, view.options.result_bytes);
+    Ok(Output {
+        // Some providers refuse an empty result.
+        text: if content.is_empty() {
+            format!("[End of file, at {size} bytes.]")
+        } else {
+            [content, &note].concat()
+        },
+        data: json!({
+            "name": skill.name(),
+            "path": path,
+            "size": size,
+            "binary": false,
+            "content": content,
+            "offset": offset,
+            "next_offset": next_offset,
+        }),
+    })
+}
+
+/// As much of `text` from `start` as fits in `room` bytes together with its note.
+pub(super) fn page<'a>(
+    view: &View,
+    path: &str,
+    text: &'a str,
+    start: usize,
+    room: usize,
+) -> Page<'a> {
+    if text.len() - start <= room {
+        return Page { content: &text[start..], note: String::new(), next_offset: None };
+    }
+    let (tool, path, size) = (view.options.names.of(TOOL.name), quoted(path), text.len());
+    let note = |end| {
+        format!(
+            "\n\n[Cut at byte {end} of {size}. To go on, call {tool} with path {path} and offset {end}.]"
+        )
+    };
+    let end = head(text, start + room.saturating_sub(note(size).len())).len();
+    Page { content: &text[start..end], note: note(end), next_offset: Some(end) }
+}
+
+fn no_such_file(skill: &Skill, path: &str) -> ToolError {
+    let paths = skill.resources().map(|file| file.path());
+    let folder = format!("{}/", path.trim_end_matches('/'));
+    let inside = paths.clone().filter(|path| path.starts_with(&folder));
+    if inside.clone().next().is_some() {
+        return ToolError::not_found(
+            &format!("{} is a folder. Name a file in it.", quoted(path)),
+            path,
+            inside,
+        );
+    }
+    let statement = format!("The skill {} has no file {}.", quoted(skill.name()), quoted(path));
+    ToolError::not_found(&statement, path, paths.chain([SKILL_MD]))
+}

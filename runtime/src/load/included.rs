@@ -1,0 +1,46 @@
+//! Loading skills from an `include_dir::Dir`.
+
+use std::path::Path;
+
+use include_dir::{Dir, DirEntry};
+use skills_check::fs::Memory;
+
+use super::convert::from_memory;
+use super::findings::{LoadError, LoadReport, Strictness};
+use crate::registry::Registry;
+use crate::registry::layers::BuiltIn;
+use crate::skill::Origin;
+
+impl Registry {
+    /// Adds the skills in a directory that `include_dir!` embedded, as built-in ones.
+    ///
+    /// This is for moving over. They are parsed and checked now rather than at compile time, and
+    /// only a shebang makes a file executable.
+    ///
+    /// # Errors
+    ///
+    /// Only when strict, if a finding would fail a build. The registry is then unchanged.
+    pub fn add_include_dir(
+        &self,
+        dir: &Dir<'static>,
+        strictness: Strictness,
+    ) -> Result<LoadReport, LoadError> {
+        let (skills, report) =
+            from_memory(&Memory::from_iter(files(dir)), dir.path(), Origin::BuiltIn);
+        let mut report = report.accept(strictness)?;
+        self.change(|layers| layers.built_in.push(BuiltIn::Included(skills.clone())));
+        report.shadowed = self.shadowed();
+        report
+            .shadowed
+            .retain(|case| skills.iter().any(|skill| skill.name() == case.winner().name()));
+        Ok(report)
+    }
+}
+
+fn files(dir: &Dir<'static>) -> Vec<(&'static Path, &'static [u8])> {
+    let each = dir.entries().iter().flat_map(|entry| match entry {
+        DirEntry::Dir(dir) => files(dir),
+        DirEntry::File(file) => vec![(file.path(), file.contents())],
+    });
+    each.collect()
+}

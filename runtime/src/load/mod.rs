@@ -1,0 +1,16 @@
+//! Skills that are read at run time. Nothing else in this crate uses `skills-check`.
+
+mod convert;
+#[cfg(feature = "fs")]
+mod disk;
+mod findings;
+#[cfg(feature = "include_dir")]
+mod included;
+mod text;
+
+#[cfg(feature = "fs")]
+pub(crate) use convert::from_disk;
+pub use findings::{Finding, LoadError, LoadReport, Strictness};
+pub use skills_check::diagnostic::Severity;
+#[cfg(feature = "fs")]
+pub(crate) use skills_check::load::Skill as Checked;

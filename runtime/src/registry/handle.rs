@@ -1,0 +1,193 @@
+//! The handle through which a program reads and changes its skills.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+
+use skills_core::catalog::Format;
+
+use super::layers::{BuiltIn, Layers};
+use super::snapshot::{SearchHit, Shadowed, Snapshot};
+use crate::skill::{Skill, Skills, TokenEstimate, estimate_tokens};
+
+/// The skills that an agent can use: embedded, made in code, and loaded from disk.
+///
+/// A clone is another handle to the same registry. It can be changed from any thread, and open
+/// conversations see the change on their next call.
+///
+/// Of two skills with one name, the later in this list wins, and [`shadowed`](Self::shadowed) says
+/// so: embedded, [added](Self::add), from a named directory, the user's, the project's,
+/// [replaced](Self::replace). Among equals, the one added last wins.
+///
+/// ```
+/// use skills_runtime::{Registry, Skill, Skills, include_skills};
+///
+/// static SKILLS: Skills = include_skills!("skills");
+///
+/// let registry = Registry::from(&SKILLS);
+/// registry.add(Skill::builder("haiku", "Writes haiku. Use when asked for a short poem.").build()?);
+/// registry.disable("code-review");
+///
+/// assert!(registry.get("code-review").is_none());
+/// assert_eq!(registry.search("a poem, please", 5)[0].skill().name(), "haiku");
+/// # Ok::<(), skills_runtime::InvalidSkill>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Registry {
+    shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+struct Shared {
+    layers: RwLock<Layers>,
+    /// Held while the disk is read, so that an older reading cannot overwrite a newer one.
+    #[cfg(feature = "fs")]
+    loading: std::sync::Mutex<()>,
+}
+
+impl Registry {
+    /// An empty registry.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a set of embedded skills.
+    pub fn add_embedded(&self, skills: &Skills) {
+        self.change(|layers| layers.built_in.push(BuiltIn::Embedded(*skills)));
+    }
+
+    /// Adds a skill that one on disk can still shadow. Returns the one added before by that name.
+    pub fn add(&self, skill: Skill) -> Option<Skill> {
+        self.change(|layers| layers.added.insert(skill.name().into(), skill))
+    }
+
+    /// Puts a skill in place of any other of its name, whatever the source. Returns the
+    /// replacement made before by that name.
+    pub fn replace(&self, skill: Skill) -> Option<Skill> {
+        self.change(|layers| layers.replaced.insert(skill.name().into(), skill))
+    }
+
+    /// Undoes [`add`](Self::add) and [`replace`](Self::replace) for `name`, and returns the skill
+    /// that they had put in force. To hide a skill of another source, [`disable`](Self::disable) it.
+    pub fn remove(&self, name: &str) -> Option<Skill> {
+        self.change(|layers| layers.replaced.remove(name).or(layers.added.remove(name)))
+    }
+
+    /// Hides every skill called `name`, now and after a reload, from the model and the user alike.
+    pub fn disable(&self, name: &str) {
+        self.change(|layers| layers.disabled.insert(name.into()));
+    }
+
+    /// Undoes [`disable`](Self::disable).
+    pub fn enable(&self, name: &str) {
+        self.change(|layers| layers.disabled.remove(name));
+    }
+
+    /// The skill in force under `name`, even if it is hidden from the model.
+    #[must_use]
+    pub fn get(&self, name: &str) -> Option<Skill> {
+        self.snapshot().get(name).cloned()
+    }
+
+    /// Every skill in force, sorted by name, those hidden from the model included.
+    #[must_use]
+    pub fn skills(&self) -> Vec<Skill> {
+        self.snapshot().skills().to_vec()
+    }
+
+    /// The number of skills in force.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.snapshot().skills().len()
+    }
+
+    /// Whether no skill is in force.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Each skill that another of the same name hides.
+    #[must_use]
+    pub fn shadowed(&self) -> Vec<Shadowed> {
+        self.snapshot().shadowed().to_vec()
+    }
+
+    /// The names and descriptions of the skills that a model may load. With one embedded set and
+    /// nothing else, it borrows the catalog made at compile time.
+    #[must_use]
+    pub fn catalog(&self, format: Format) -> Cow<'static, str> {
+        self.snapshot().catalog(format)
+    }
+
+    /// The `limit` skills that best match `query`, best first, of those that a model may load.
+    /// The index is built by the first search after a change.
+    #[must_use]
+    pub fn search(&self, query: &str, limit: usize) -> Vec<SearchHit> {
+        self.snapshot().search(query, limit)
+    }
+
+    /// Estimates what the XML catalog, all bodies and all text resources cost. It reads every resource.
+    #[must_use]
+    pub fn token_estimate(&self) -> TokenEstimate {
+        let snapshot = self.snapshot();
+        let catalog = estimate_tokens(&snapshot.catalog(Format::Xml));
+        let each = snapshot.skills().iter().map(Skill::token_estimate);
+        let (body, resources) =
+            each.fold((0, 0), |sum, own| (sum.0 + own.body, sum.1 + own.resources));
+        TokenEstimate { catalog, body, resources }
+    }
+
+    pub(crate) fn snapshot(&self) -> Arc<Snapshot> {
+        let layers = self.layers();
+        layers.snapshot.get_or_init(|| Arc::new(layers.merge())).clone()
+    }
+
+    /// Keeps other threads from reading the disk until the result is dropped.
+    #[cfg(feature = "fs")]
+    pub(crate) fn lock_loading(&self) -> std::sync::MutexGuard<'_, ()> {
+        self.shared.loading.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn layers(&self) -> RwLockReadGuard<'_, Layers> {
+        self.shared.layers.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn change<T>(&self, change: impl FnOnce(&mut Layers) -> T) -> T {
+        let mut layers = self.shared.layers.write().unwrap_or_else(PoisonError::into_inner);
+        layers.snapshot.take();
+        change(&mut layers)
+    }
+}
+
+impl From<&Skills> for Registry {
+    fn from(skills: &Skills) -> Self {
+        let registry = Self::new();
+        registry.add_embedded(skills);
+        registry
+    }
+}
+
+impl From<Skills> for Registry {
+    fn from(skills: Skills) -> Self {
+        Self::from(&skills)
+    }
+}
+
+impl FromIterator<Skill> for Registry {
+    /// [Adds](Self::add) each skill to a new registry.
+    fn from_iter<I: IntoIterator<Item = Skill>>(skills: I) -> Self {
+        let registry = Self::new();
+        for skill in skills {
+            registry.add(skill);
+        }
+        registry
+    }
+}
+
+impl fmt::Debug for Registry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.snapshot().skills()).finish()
+    }
+}

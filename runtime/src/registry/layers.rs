@@ -1,0 +1,45 @@
+//! Each source's skills, kept apart so that any can change alone.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, OnceLock};
+
+use super::snapshot::Snapshot;
+#[cfg(feature = "fs")]
+use super::source::Source;
+use crate::skill::{Skill, Skills};
+
+#[derive(Default)]
+pub(crate) struct Layers {
+    pub built_in: Vec<BuiltIn>,
+    pub added: HashMap<String, Skill>,
+    #[cfg(feature = "fs")]
+    pub disk: Vec<(Source, Vec<Skill>)>,
+    pub replaced: HashMap<String, Skill>,
+    pub disabled: HashSet<String>,
+    /// Made when it is next needed, so that many changes in a row cost one merge.
+    pub snapshot: OnceLock<Arc<Snapshot>>,
+}
+
+pub(crate) enum BuiltIn {
+    Embedded(Skills),
+    #[cfg(feature = "include_dir")]
+    Included(Vec<Skill>),
+}
+
+impl Layers {
+    pub fn merge(&self) -> Snapshot {
+        let built_in = self.built_in.iter().flat_map(|set| match set {
+            BuiltIn::Embedded(skills) => skills.iter(),
+            #[cfg(feature = "include_dir")]
+            BuiltIn::Included(skills) => skills.iter(),
+        });
+        let weakest_first = built_in.chain(self.added.values());
+        #[cfg(feature = "fs")]
+        let weakest_first = weakest_first.chain(self.disk.iter().flat_map(|(_, skills)| skills));
+        let only_set = match self.built_in[..] {
+            [BuiltIn::Embedded(skills)] => Some(skills),
+            _ => None,
+        };
+        Snapshot::new(weakest_first.chain(self.replaced.values()), &self.disabled, only_set)
+    }
+}

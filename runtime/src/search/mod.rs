@@ -1,0 +1,4 @@
+//! Ranks skills against a request.
+
+pub mod index;
+pub mod terms;

@@ -1,0 +1,152 @@
+//! Turns text into weighted terms.
+
+use rust_stemmers::{Algorithm, Stemmer};
+use skills_core::text::head;
+
+/// A word in the name counts as this many in the description.
+const NAME_WEIGHT: f32 = 2.0;
+/// Descriptions also say what a skill is not for. Those words are weak evidence.
+const EXCLUSION_WEIGHT: f32 = 0.3;
+/// Two words in a row, beside each of them alone.
+const PAIR_WEIGHT: f32 = 0.3;
+/// The start of a word, which matches across endings and compounds that stemming misses.
+const PREFIX_WEIGHT: f32 = 0.4;
+const PREFIX_LENGTH: usize = 4;
+/// One Chinese or Japanese character, beside the pairs that it is in.
+const CHARACTER_WEIGHT: f32 = 0.3;
+/// More of a request than this says nothing new, and only costs time.
+const MAX_QUERY_BYTES: usize = 8192;
+
+const EXCLUSIONS: [&str; 7] = [
+    "do not use",
+    "don't use",
+    "not for ",
+    "not use for",
+    "never use",
+    "do not trigger",
+    "not intended for",
+];
+
+/// Each term of a skill, with how often it occurs.
+pub fn document_terms(name: &str, text: &str) -> Vec<(String, f32)> {
+    let mut terms = Vec::new();
+    let mut add = |text, weight| each_term(text, &mut |term, _| terms.push((term, weight)));
+    add(name, NAME_WEIGHT);
+    for sentence in text.split(". ").flat_map(str::lines) {
+        let lower = sentence.to_ascii_lowercase();
+        let cut = EXCLUSIONS.iter().filter_map(|phrase| lower.find(phrase)).min();
+        let (wanted, excluded) = sentence.split_at(cut.unwrap_or(sentence.len()));
+        add(wanted, 1.0);
+        add(excluded, EXCLUSION_WEIGHT);
+    }
+    merged(terms, |a, b| a + b)
+}
+
+/// Each distinct term of a request, with its weight.
+pub fn query_terms(query: &str) -> Vec<(String, f32)> {
+    let mut terms = Vec::new();
+    let query = head(query, MAX_QUERY_BYTES);
+    each_term(query, &mut |term, weight| terms.push((term, weight)));
+    merged(terms, f32::max)
+}
+
+/// Each term once, in order, with its weights combined.
+fn merged(mut terms: Vec<(String, f32)>, combine: fn(f32, f32) -> f32) -> Vec<(String, f32)> {
+    terms.sort_by(|a, b| a.0.cmp(&b.0));
+    terms.dedup_by(|again, first| {
+        let is_same = again.0 == first.0;
+        if is_same {
+            first.1 = combine(first.1, again.1);
+        }
+        is_same
+    });
+    terms
+}
+
+fn each_term(text: &str, emit: &mut dyn FnMut(String, f32)) {
+    let characters: Vec<char> = text.chars().map(narrow).collect();
+    let mut previous: Option<String> = None;
+    for run in characters.chunk_by(|&a, &b| Script::of(a) == Script::of(b)) {
+        match Script::of(run[0]) {
+            Script::Separator => {}
+            Script::Unspaced => {
+                run.iter().for_each(|c| emit(c.to_string(), CHARACTER_WEIGHT));
+                run.windows(2).for_each(|pair| emit(pair.iter().collect(), 1.0));
+                previous = None;
+            }
+            Script::Spaced => {
+                let word = lowercase(run);
+                if is_stop_word(&word) {
+                    continue;
+                }
+                // `AutoCalib` and `cuda13` are also their parts.
+                let parts = run.chunk_by(|a, b| {
+                    !(a.is_lowercase() && b.is_uppercase()) && a.is_numeric() == b.is_numeric()
+                });
+                for part in parts.filter(|part| (3..run.len()).contains(&part.len())) {
+                    emit(stem(&lowercase(part)), PREFIX_WEIGHT);
+                }
+                if run.len() >= PREFIX_LENGTH {
+                    emit(lowercase(&run[..PREFIX_LENGTH]) + "*", PREFIX_WEIGHT);
+                }
+                // Joined without a space, so that `fine-tune` also meets `finetune`.
+                if let Some(previous) = &previous {
+                    emit(stem(&format!("{previous}{word}")), PAIR_WEIGHT);
+                }
+                emit(stem(&word), 1.0);
+                previous = Some(word);
+            }
+        }
+    }
+}
+
+#[derive(PartialEq)]
+enum Script {
+    Separator,
+    Spaced,
+    /// Written without spaces between words: Chinese, Japanese and Thai. Korean joins its particles.
+    Unspaced,
+}
+
+impl Script {
+    fn of(c: char) -> Self {
+        match c {
+            '\u{e01}'..='\u{e4e}' => Self::Unspaced,
+            _ if !c.is_alphanumeric() => Self::Separator,
+            '\u{3005}'..='\u{9fff}'
+            | '\u{ac00}'..='\u{d7af}'
+            | '\u{f900}'..='\u{faff}'
+            | '\u{ff66}'..='\u{ff9f}'
+            | '\u{20000}'..='\u{3ffff}' => Self::Unspaced,
+            _ => Self::Spaced,
+        }
+    }
+}
+
+/// Full-width letters and digits, as East Asian keyboards type them, are the ASCII ones.
+fn narrow(c: char) -> char {
+    match c {
+        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xfee0) as u8),
+        _ => c,
+    }
+}
+
+/// Strips English endings, so that `calibrating` finds `calibration`.
+fn stem(word: &str) -> String {
+    Stemmer::create(Algorithm::English).stem(word).into_owned()
+}
+
+fn lowercase(run: &[char]) -> String {
+    run.iter().flat_map(|c| c.to_lowercase()).collect()
+}
+
+fn is_stop_word(word: &str) -> bool {
+    const WORDS: &str = " a about after all also am an and any are as at be because been before but by \
+        can could d did do does for from had has have he help her here his how i if in into is it its \
+        just like ll m me my need no not of on or our please re s she should so some t than that the \
+        their them then there these they this those through to us use ve want was we were what when \
+        where which while who why will with would you your ";
+    static SET: std::sync::LazyLock<std::collections::HashSet<&str>> =
+        std::sync::LazyLock::new(|| WORDS.split_whitespace().collect());
+    SET.contains(word)
+}

@@ -1,0 +1,248 @@
+//! The one type for a skill, embedded or made at run time.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use skills_core::catalog::Entry;
+use skills_core::spec::Irregularity;
+use skills_core::value::{self, Value, ValueKind};
+
+use super::record::Record;
+use super::resource::{OwnedFile, Resource, Stored};
+
+/// A skill: its frontmatter, its instructions and its files. Cloning it is cheap.
+///
+/// ```
+/// # static SKILLS: skills_runtime::Skills = skills_runtime::include_skills!("skills");
+/// let skill = SKILLS.get("code-review").unwrap();
+/// assert!(skill.body().contains("# Code review"));
+/// assert_eq!(skill.metadata().and_then(|map| map.get("version")?.as_str()), Some("1.10"));
+///
+/// let checklist = skill.resource("references/checklist.md").unwrap();
+/// assert!(checklist.read()?.starts_with(b"# Checklist"));
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Skill(pub(crate) Repr);
+
+#[derive(Clone)]
+pub(crate) enum Repr {
+    Embedded(&'static Record),
+    Shared(Arc<Owned>),
+}
+
+/// The counterpart of a [`Record`] for a skill made at run time.
+pub(crate) struct Owned {
+    pub name: String,
+    pub description: String,
+    pub frontmatter: String,
+    pub allowed_tools: String,
+    pub text: String,
+    pub original: Option<Vec<u8>>,
+    pub body_start: usize,
+    pub model_invocable: bool,
+    pub user_invocable: bool,
+    pub irregularity: Option<Irregularity>,
+    pub files: Vec<OwnedFile>,
+    pub origin: Origin,
+    /// The path of its `SKILL.md`, for a skill on disk.
+    pub location: Option<PathBuf>,
+}
+
+/// Where a skill came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Origin {
+    /// Embedded in the binary.
+    BuiltIn,
+    /// Made by the program, from fields or from text.
+    Code,
+    /// Loaded from a folder that the program named.
+    Directory,
+    /// Loaded from the user's own skills directories.
+    User,
+    /// Loaded from a trusted project's skills directories.
+    Project,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::BuiltIn => "built-in",
+            Self::Code => "code",
+            Self::Directory => "directory",
+            Self::User => "user",
+            Self::Project => "project",
+        })
+    }
+}
+
+/// Borrows a field that both kinds of skill have.
+macro_rules! field {
+    ($skill:ident.$name:ident) => {
+        match &$skill.0 {
+            Repr::Embedded(record) => &record.$name,
+            Repr::Shared(owned) => &owned.$name,
+        }
+    };
+}
+
+impl Skill {
+    /// The name by which the skill is loaded.
+    #[must_use]
+    #[inline]
+    pub fn name(&self) -> &str {
+        field!(self.name)
+    }
+
+    /// What the skill does and when to use it, trimmed.
+    #[must_use]
+    #[inline]
+    pub fn description(&self) -> &str {
+        field!(self.description)
+    }
+
+    /// Everything after the line that closes the frontmatter, with LF line ends.
+    #[must_use]
+    #[inline]
+    pub fn body(&self) -> &str {
+        self.text().get(*field!(self.body_start)..).unwrap_or_default()
+    }
+
+    /// The exact bytes of the `SKILL.md`.
+    #[must_use]
+    #[inline]
+    pub fn skill_md(&self) -> &[u8] {
+        match &self.0 {
+            Repr::Embedded(record) => record.original.unwrap_or(record.text.as_bytes()),
+            Repr::Shared(owned) => owned.original.as_deref().unwrap_or(owned.text.as_bytes()),
+        }
+    }
+
+    /// The whole frontmatter, as a map of every key that was written.
+    #[must_use]
+    pub fn frontmatter(&self) -> Value<'_> {
+        value::map(field!(self.frontmatter))
+    }
+
+    /// The `license` key.
+    #[must_use]
+    pub fn license(&self) -> Option<&str> {
+        self.text_field("license")
+    }
+
+    /// The `compatibility` key: what the skill needs of its environment.
+    #[must_use]
+    pub fn compatibility(&self) -> Option<&str> {
+        self.text_field("compatibility")
+    }
+
+    /// The map under the `metadata` key.
+    #[must_use]
+    pub fn metadata(&self) -> Option<Value<'_>> {
+        self.frontmatter().get("metadata").filter(|value| value.kind() == ValueKind::Map)
+    }
+
+    /// The tools in `allowed-tools`, however they were separated.
+    pub fn allowed_tools(&self) -> impl Iterator<Item = &str> + Clone {
+        value::values(field!(self.allowed_tools)).filter_map(Value::as_str)
+    }
+
+    /// Whether the model is offered the skill: false with `disable-model-invocation: true`.
+    #[must_use]
+    pub fn is_model_invocable(&self) -> bool {
+        *field!(self.model_invocable)
+    }
+
+    /// Whether a user may call for the skill by name: false with `user-invocable: false`.
+    #[must_use]
+    pub fn is_user_invocable(&self) -> bool {
+        *field!(self.user_invocable)
+    }
+
+    /// Why a strict client that parses [`skill_md`](Self::skill_md) itself might refuse it, or
+    /// read it otherwise.
+    #[must_use]
+    pub fn irregularity(&self) -> Option<Irregularity> {
+        *field!(self.irregularity)
+    }
+
+    /// Where the skill came from.
+    #[must_use]
+    pub fn origin(&self) -> Origin {
+        match &self.0 {
+            Repr::Embedded(_) => Origin::BuiltIn,
+            Repr::Shared(owned) => owned.origin,
+        }
+    }
+
+    /// The absolute path of the `SKILL.md`, for a skill that was loaded from disk.
+    #[must_use]
+    pub fn location(&self) -> Option<&Path> {
+        match &self.0 {
+            Repr::Embedded(_) => None,
+            Repr::Shared(owned) => owned.location.as_deref(),
+        }
+    }
+
+    /// Every file but the skill's own `SKILL.md`, sorted by path.
+    #[inline]
+    pub fn resources(&self) -> impl ExactSizeIterator<Item = Resource<'_>> + Clone {
+        let count = match &self.0 {
+            Repr::Embedded(record) => record.own_files().len(),
+            Repr::Shared(owned) => owned.files.len(),
+        };
+        (0..count).map(|index| self.resource_at(index))
+    }
+
+    /// The resource whose [path](Resource::path) is exactly `path`.
+    #[must_use]
+    pub fn resource(&self, path: &str) -> Option<Resource<'_>> {
+        let found = match &self.0 {
+            Repr::Embedded(record) => {
+                record.own_files().binary_search_by(|file| file.path.cmp(path))
+            }
+            Repr::Shared(owned) => {
+                owned.files.binary_search_by(|file| file.path.as_str().cmp(path))
+            }
+        };
+        found.ok().map(|index| self.resource_at(index))
+    }
+
+    #[inline]
+    fn resource_at(&self, index: usize) -> Resource<'_> {
+        Resource(match &self.0 {
+            Repr::Embedded(record) => Stored::Embedded(&record.own_files()[index]),
+            Repr::Shared(owned) => Stored::Owned(&owned.files[index]),
+        })
+    }
+
+    /// The `SKILL.md` as the model reads it: decoded, with LF line ends.
+    #[inline]
+    pub(crate) fn text(&self) -> &str {
+        let text: &str = field!(self.text);
+        text.strip_prefix('\u{feff}').unwrap_or(text)
+    }
+
+    pub(crate) fn catalog_entry(&self) -> Entry<'_> {
+        Entry {
+            name: self.name(),
+            description: self.description(),
+            location: self.location().and_then(Path::to_str),
+        }
+    }
+
+    pub(crate) fn text_field(&self, key: &str) -> Option<&str> {
+        Some(self.frontmatter().get(key)?.as_str()?.trim()).filter(|text| !text.is_empty())
+    }
+}
+
+impl fmt::Debug for Skill {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Skill")
+            .field("name", &self.name())
+            .field("origin", &self.origin())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,74 @@
+//! The cache that skills are [extracted](crate::Skill::extract) to, so that their scripts can run.
+//!
+//! A skill's folder is named `NAME-HASH` by its content, so any number of processes and versions
+//! of a program can share one cache. Nothing is removed from it except by [`prune`].
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
+use fs_err as fs;
+
+use super::extract;
+use super::files::{self, PARTIAL_PREFIX};
+use crate::skill::Skill;
+
+/// A folder that was written to this recently may belong to a process that is still writing.
+const WRITER_GRACE: Duration = Duration::from_secs(3600);
+
+/// The current user's cache directory for the skills of the program called `application`.
+///
+/// That is `APPLICATION/skills` under `$XDG_CACHE_HOME` or `~/.cache` on Linux, `~/Library/Caches`
+/// on macOS, and `%LOCALAPPDATA%` on Windows. It is `None` if the user has no such place.
+#[must_use]
+pub fn user_dir(application: &str) -> Option<PathBuf> {
+    let base = choose_native_strategy().ok()?.cache_dir();
+    base.is_absolute().then(|| base.join(application).join("skills"))
+}
+
+/// Removes the extracted skills that are not among `keep` and have not been used for `unused_for`,
+/// and whatever killed processes left half written. Returns what it removed.
+///
+/// Each extraction counts as a use. Choose a time longer than a session lasts, since another
+/// version of the program may still be using its own folders. Anything else in `cache_dir` stays.
+///
+/// # Errors
+///
+/// If the cache cannot be listed, or something in it cannot be removed.
+pub fn prune<'a>(
+    cache_dir: impl AsRef<Path>,
+    keep: impl IntoIterator<Item = &'a Skill>,
+    unused_for: Duration,
+) -> io::Result<Vec<PathBuf>> {
+    let cache_dir = cache_dir.as_ref();
+    let name_of = |skill| Ok(extract::folder_name(skill, &files::entries(skill)?));
+    let keep = keep.into_iter().map(name_of).collect::<io::Result<BTreeSet<_>>>()?;
+    let entries = match fs::read_dir(cache_dir) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries?,
+    };
+    let mut removed = Vec::new();
+    for entry in entries {
+        let entry = entry?;
+        let min_age = match entry.file_name().to_str() {
+            Some(name) if name.starts_with(PARTIAL_PREFIX) => WRITER_GRACE,
+            Some(name) if extract::is_folder_name(name) && !keep.contains(name) => unused_for,
+            _ => continue,
+        };
+        // Another prune may have got there first.
+        let Some(found) = files::inspect(&entry.path())? else { continue };
+        if found.is_dir() && found.modified()?.elapsed().unwrap_or_default() >= min_age {
+            // Moved aside first, so that no process sees half a skill under its real name.
+            let trash = tempfile::Builder::new().prefix(PARTIAL_PREFIX).tempdir_in(cache_dir)?;
+            match fs::rename(entry.path(), trash.path().join("old")) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+                moved => moved.and_then(|()| trash.close())?,
+            }
+            removed.push(entry.path());
+        }
+    }
+    removed.sort();
+    Ok(removed)
+}

@@ -1,0 +1,31 @@
+//! Installs skills for the user's own agents, from a command-line tool that ships them.
+//!
+//! ```
+//! use skills_runtime::install::{Installer, Outcome, Status};
+//! use skills_runtime::{Client, Skills, include_skills};
+//!
+//! static SKILLS: Skills = include_skills!("skills");
+//!
+//! # let scratch = tempfile::tempdir()?;
+//! # let project = scratch.path();
+//! let installer = Installer::new("my-tool", Client::Claude.project_dir(project));
+//! for skill in &SKILLS {
+//!     assert_eq!(installer.install(skill)?, Outcome::Installed);
+//!     assert_eq!(installer.status(skill)?, Status::Current);
+//! }
+//! for name in installer.installed()? {
+//!     assert_eq!(installer.uninstall(&name)?, Outcome::Removed);
+//! }
+//! # Ok::<(), std::io::Error>(())
+//! ```
+//!
+//! Files are byte for byte those of the source. What was installed, and by which tool, is recorded
+//! in `.skills-install/NAME.json` beside the skills. Files that the user adds to a skill are kept.
+
+mod installer;
+mod record;
+mod status;
+mod survey;
+
+pub use installer::Installer;
+pub use status::{Conflict, Outcome, Status};

@@ -1,0 +1,35 @@
+//! The globs of the `exclude` key.
+
+use std::path::Path;
+
+use glob::{MatchOptions, Pattern, PatternError};
+
+/// As in a `.gitignore`: a glob with a `/` before its end starts at the top, and any other matches
+/// at every depth.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Exclude(Vec<Pattern>);
+
+impl Exclude {
+    pub fn add(&mut self, glob: &str) -> Result<(), PatternError> {
+        let glob = glob.trim_end_matches('/');
+        let anywhere = if glob.contains('/') || glob == "**" { "" } else { "**/" };
+        // A folder that matches is not entered, so `drafts/**` comes to the folder itself.
+        let glob = glob.strip_suffix("/**").unwrap_or(glob);
+        let glob = glob.trim_start_matches("./").trim_start_matches('/');
+        self.0.push(Pattern::new(&format!("{anywhere}{glob}"))?);
+        Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether a glob matches `path`, taken relative to any of `bases`.
+    pub fn matches(&self, path: &Path, bases: &[&Path]) -> bool {
+        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+        self.0.iter().any(|pattern| {
+            let mut relative = bases.iter().filter_map(|base| path.strip_prefix(base).ok());
+            relative.any(|path| pattern.matches_path_with(path, options))
+        })
+    }
+}

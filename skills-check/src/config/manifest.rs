@@ -1,0 +1,176 @@
+//! Reads the settings from a `Cargo.toml`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use skills_core::text::quoted;
+use skills_core::{escape, path, suggest};
+use toml::Spanned;
+use toml::de::{DeTable, Deserializer};
+
+use super::levels::Table;
+use super::limits::Limits;
+use super::settings::{Budget, Settings};
+use crate::diagnostic::{Level, Location, Rule, find_rule};
+use crate::source::Source;
+
+/// One key of the table. Each is read alone, so that one mistake does not hide the next.
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Setting {
+    Dirs(Spanned<Vec<String>>),
+    Exclude(Vec<Spanned<String>>),
+    Compress(bool),
+    CatalogBudget(Spanned<usize>),
+    Lints(Lints),
+    Overrides(BTreeMap<String, Lints>),
+    Limits(Limits),
+}
+
+type Lints = BTreeMap<Spanned<String>, Spanned<String>>;
+
+/// Everything that is wrong with a package's settings. It displays as a line for each mistake.
+#[derive(Clone, Debug)]
+pub struct SettingsError {
+    /// The manifest, as it is shown.
+    pub path: PathBuf,
+    pub(crate) mistakes: Vec<(Location, String)>,
+}
+
+impl fmt::Display for SettingsError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, (location, message)) in self.mistakes.iter().enumerate() {
+            write!(f, "{}{}", if index > 0 { "\n" } else { "" }, path::display(&self.path))?;
+            if let Some((line, column)) = location.line_and_column() {
+                write!(f, ":{line}:{column}")?;
+            }
+            write!(f, ": {}", escape::terminal_line(message))?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for SettingsError {}
+
+impl Settings {
+    /// Reads the settings in `manifest`, whose levels may name any of `rules`.
+    pub(crate) fn parse(manifest: Source, rules: &[&'static Rule]) -> Result<Self, SettingsError> {
+        let manifest = Arc::new(manifest);
+        let mut reader = Reader {
+            settings: Self { manifest: Some(manifest.path.clone()), ..Self::default() },
+            manifest: &manifest,
+            rules,
+            mistakes: Vec::new(),
+        };
+        if let Err(error) = reader.read() {
+            reader.refuse(&error);
+        }
+        let Reader { settings, mut mistakes, .. } = reader;
+        mistakes.sort_by_key(|(location, _)| location.offset());
+        match mistakes.is_empty() {
+            true => Ok(settings),
+            false => Err(SettingsError { path: manifest.path.clone(), mistakes }),
+        }
+    }
+}
+
+struct Reader<'a> {
+    settings: Settings,
+    manifest: &'a Arc<Source>,
+    rules: &'a [&'static Rule],
+    mistakes: Vec<(Location, String)>,
+}
+
+impl Reader<'_> {
+    fn read(&mut self) -> Result<(), toml::de::Error> {
+        let document = DeTable::parse(&self.manifest.text)?;
+        let package = document.get_ref().get("package");
+        let table =
+            package.and_then(|package| package.get_ref().get("metadata")?.get_ref().get("skills"));
+        let Some(table) = table else { return Ok(()) };
+        let Some(entries) = table.get_ref().as_table() else {
+            self.mistake(table.span(), "`skills` must be a table".into());
+            return Ok(());
+        };
+        for (key, value) in entries {
+            let alone =
+                Spanned::new(key.span(), DeTable::from_iter([(key.clone(), value.clone())]));
+            match Setting::deserialize(Deserializer::from(alone)) {
+                Ok(setting) => self.apply(setting),
+                Err(error) => self.refuse(&error),
+            }
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, setting: Setting) {
+        match setting {
+            Setting::Dirs(dirs) if dirs.get_ref().is_empty() => {
+                self.mistake(dirs.span(), "`dirs` must name at least one folder".into());
+            }
+            Setting::Dirs(dirs) => self.settings.dirs = Some(dirs.into_inner()),
+            Setting::Exclude(globs) => {
+                for glob in globs {
+                    if let Err(error) = self.settings.exclude.add(glob.get_ref()) {
+                        let message =
+                            format!("{} is no glob: {}", quoted(glob.get_ref()), error.msg);
+                        self.mistake(glob.span(), message);
+                    }
+                }
+            }
+            Setting::Compress(compress) => self.settings.compress = compress,
+            Setting::CatalogBudget(tokens) => {
+                let location = Location::span(self.manifest, tokens.span());
+                self.settings.catalog_budget =
+                    Some(Budget { tokens: tokens.into_inner(), location });
+            }
+            Setting::Lints(lints) => self.settings.levels.lints = self.levels(lints),
+            Setting::Overrides(overrides) => {
+                let each =
+                    overrides.into_iter().map(|(folder, lints)| (folder, self.levels(lints)));
+                self.settings.levels.overrides = each.collect();
+            }
+            Setting::Limits(limits) => self.settings.limits = limits,
+        }
+    }
+
+    fn levels(&mut self, lints: Lints) -> Table {
+        let mut table = Table::new();
+        for (id, word) in lints {
+            let mut levels = [Level::Allow, Level::Warn, Level::Deny].into_iter();
+            let level = levels.find(|level| level.as_str() == word.get_ref());
+            if level.is_none() {
+                let found = quoted(word.get_ref());
+                self.mistake(
+                    word.span(),
+                    format!("expected `allow`, `warn` or `deny`, found {found}"),
+                );
+            }
+            match find_rule(id.get_ref(), self.rules) {
+                Ok(rule) => table.extend(level.map(|level| (rule, level))),
+                Err(message) => self.mistake(id.span(), message),
+            }
+        }
+        table
+    }
+
+    fn refuse(&mut self, error: &toml::de::Error) {
+        // serde says "unknown variant `typed`, expected one of `a`, `b`" of an unknown key.
+        let names: Vec<_> = error.message().split('`').skip(1).step_by(2).collect();
+        let message = match &names[..] {
+            [typed, known @ ..] if error.message().starts_with("unknown variant") => {
+                format!("unknown setting {}; {}", quoted(typed), suggest::advice(typed, known))
+            }
+            _ => error.message().replace("usize", "a whole number, 0 or more"),
+        };
+        self.mistake(error.span().unwrap_or_default(), message);
+    }
+
+    fn mistake(&mut self, span: Range<usize>, message: String) {
+        self.mistakes.push((Location::span(self.manifest, span), message));
+    }
+}

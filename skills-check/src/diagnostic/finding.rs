@@ -1,0 +1,88 @@
+//! A finding, with where it is and how to fix it.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::edit::Fix;
+use super::rule::Rule;
+use crate::source::Source;
+
+/// How much a finding matters, once the settings are applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Worth fixing, but the build goes on.
+    Warning,
+    /// Fails a build, `cargo skills check`, and strict loading.
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// What a finding is about.
+#[derive(Clone, Debug)]
+pub enum Location {
+    /// A file or a folder as a whole.
+    Path(PathBuf),
+    /// Some bytes of a file's text.
+    Span(Arc<Source>, Range<usize>),
+}
+
+impl Location {
+    pub(crate) fn span(source: &Arc<Source>, span: Range<usize>) -> Self {
+        Self::Span(source.clone(), span)
+    }
+
+    /// The file or folder.
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Path(path) => path,
+            Self::Span(source, _) => &source.path,
+        }
+    }
+
+    /// The line and the column in characters, both from 1.
+    pub fn line_and_column(&self) -> Option<(usize, usize)> {
+        match self {
+            Self::Path(_) => None,
+            Self::Span(source, span) => Some(source.line_and_column(span.start)),
+        }
+    }
+
+    pub(crate) fn offset(&self) -> Option<usize> {
+        match self {
+            Self::Path(_) => None,
+            Self::Span(_, span) => Some(span.start),
+        }
+    }
+}
+
+/// One thing wrong with a skill or a package.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    /// The rule that found it.
+    pub rule: &'static Rule,
+    /// Whether it is an error.
+    pub severity: Severity,
+    /// Where it is.
+    pub location: Location,
+    /// The path of `location` as the user is shown it.
+    pub path: PathBuf,
+    /// What is wrong.
+    pub message: String,
+    /// How to fix it.
+    pub help: Option<String>,
+    /// The change that fixes it.
+    pub fix: Option<Fix>,
+    /// Whether a skill, or a part of one, is lost to it. It is then an error at every level.
+    pub is_fatal: bool,
+}

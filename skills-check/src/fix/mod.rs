@@ -1,0 +1,8 @@
+//! Works out what the fixes would make of each file. It writes nothing.
+
+mod apply;
+mod plan;
+mod verify;
+
+pub use apply::FileChange;
+pub use plan::Plan;

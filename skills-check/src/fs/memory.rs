@@ -1,0 +1,65 @@
+//! Files that are already in memory.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use super::system::{Bytes, FileSystem, Kind, Metadata};
+
+/// Files by their relative paths. The top folder is the empty path, and there are no links.
+#[derive(Debug, Default)]
+pub struct Memory(BTreeMap<PathBuf, Bytes>);
+
+impl<P: Into<PathBuf>, B: Into<Bytes>> FromIterator<(P, B)> for Memory {
+    fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> Self {
+        Self(files.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect())
+    }
+}
+
+impl Memory {
+    /// The path from `dir` of each file under it, in order.
+    fn under<'a>(&'a self, dir: &'a Path) -> impl Iterator<Item = &'a Path> {
+        self.0.range(dir.to_owned()..).map_while(move |(path, _)| path.strip_prefix(dir).ok())
+    }
+}
+
+impl FileSystem for Memory {
+    fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, Kind)>> {
+        let first_part = |path: &Path| {
+            let mut parts = path.iter();
+            let name = parts.next()?.to_owned();
+            Some((name, if parts.next().is_some() { Kind::Folder } else { Kind::File }))
+        };
+        let mut entries: Vec<_> = self.under(dir).filter_map(first_part).collect();
+        entries.dedup();
+        Ok(entries)
+    }
+
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        let (kind, size) = match self.0.get(path) {
+            Some(bytes) => (Kind::File, bytes.len() as u64),
+            None if path == Path::new("") || self.under(path).next().is_some() => (Kind::Folder, 0),
+            None => return Err(ErrorKind::NotFound.into()),
+        };
+        Ok(Metadata { kind, size, is_executable: false })
+    }
+
+    fn link_text(&self, _: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
+        self.metadata(path).map(|_| path.to_owned())
+    }
+
+    fn read(&self, path: &Path, length: u64) -> io::Result<Bytes> {
+        let wanted = ..usize::try_from(length).map_err(io::Error::other)?;
+        let head = match self.0.get(path).ok_or(ErrorKind::NotFound)? {
+            Cow::Borrowed(bytes) => bytes.get(wanted).map(Cow::Borrowed),
+            Cow::Owned(bytes) => bytes.get(wanted).map(|head| head.to_vec().into()),
+        };
+        Ok(head.ok_or(ErrorKind::UnexpectedEof)?)
+    }
+}

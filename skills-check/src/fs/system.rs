@@ -1,0 +1,61 @@
+//! What loading needs of a file system.
+
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// A file's contents. They are borrowed if they are in the program itself.
+pub type Bytes = Cow<'static, [u8]>;
+
+/// What a name in a folder stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A regular file.
+    File,
+    /// A folder.
+    Folder,
+    /// A symbolic link.
+    Link,
+    /// A pipe, a socket or a device.
+    Special,
+}
+
+/// What is at a path, once links are followed.
+#[derive(Clone, Copy, Debug)]
+pub struct Metadata {
+    /// It is never [`Kind::Link`].
+    pub kind: Kind,
+    /// A file's length in bytes.
+    pub size: u64,
+    /// Whether it has an execute bit.
+    pub is_executable: bool,
+}
+
+/// A tree of files that can be read.
+pub trait FileSystem: Sync {
+    /// The names in a folder, sorted.
+    fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, Kind)>>;
+
+    /// What is at `path`, or where its links lead.
+    fn metadata(&self, path: &Path) -> io::Result<Metadata>;
+
+    /// The target of a link, as it is written. It is `None` for anything else.
+    fn link_text(&self, path: &Path) -> Option<PathBuf>;
+
+    /// `path` with every link resolved.
+    fn resolve(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// The first `length` bytes of a regular file that has at least so many.
+    fn read(&self, path: &Path, length: u64) -> io::Result<Bytes>;
+
+    /// A whole regular file.
+    fn read_all(&self, path: &Path) -> io::Result<Bytes> {
+        self.read(path, self.metadata(path)?.size)
+    }
+
+    /// Whether `path` is of this kind, or is a link to something that is.
+    fn is(&self, kind: Kind, path: &Path) -> bool {
+        self.metadata(path).is_ok_and(|found| found.kind == kind)
+    }
+}

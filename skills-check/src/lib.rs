@@ -1,0 +1,19 @@
+//! Reads skills, and then judges them, for the macro, `cargo skills` and loading at run time.
+//!
+//! Loading gives data and never a finding. Rules are pure functions over that data, and
+//! [`check`] applies their levels. Each module imports only those before it in this list:
+//! [`source`], [`syntax`], [`diagnostic`], [`config`], [`fs`], [`load`], [`rules`], [`check`],
+//! and then [`fix`] and [`render`].
+//!
+//! This crate is internal and makes no stability promise. Depend on `skills-runtime` instead.
+
+pub mod check;
+pub mod config;
+pub mod diagnostic;
+pub mod fix;
+pub mod fs;
+pub mod load;
+pub mod render;
+pub mod rules;
+pub mod source;
+pub mod syntax;

@@ -1,0 +1,223 @@
+//! Finds the folders that are skills.
+
+use std::collections::{HashSet, VecDeque};
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use skills_core::spec::{MAX_DEPTH, MAX_SKILLS, SKILL_MD};
+
+use super::litter::is_litter;
+use super::problem::{Cause, Problem};
+use super::skill::Place;
+use crate::config::Settings;
+use crate::fs::{FileSystem, Kind};
+use crate::source::Source;
+use crate::syntax::fence::{Fence, FenceError};
+
+/// Names that an editor or a slip of the hand gives to a `SKILL.md`, in lowercase.
+const NEAR_NAMES: [&str; 8] = [
+    "skills.md",
+    "skill.markdown",
+    "skill.md.txt",
+    "skill.md.md",
+    "skill.txt",
+    "skill.mdx",
+    "skill (1).md",
+    "skill.md",
+];
+/// How much of a file is searched for the start of a frontmatter.
+const PEEK_BYTES: u64 = 64 * 1024;
+
+#[derive(Default)]
+pub(crate) struct Discovery {
+    pub skills: Vec<Located>,
+    /// If nothing at all was found: each root, and whether it exists.
+    pub empty_roots: Vec<(PathBuf, bool)>,
+    pub problems: Vec<Problem>,
+}
+
+/// A skill that is found, and not yet read.
+pub(crate) struct Located {
+    pub place: Place,
+    pub(super) skills_dir: Arc<SkillsDir>,
+    /// What its folder contains.
+    pub(super) entries: Vec<(OsString, Kind)>,
+}
+
+/// The skills directory that a root is, or lies in.
+pub(super) struct SkillsDir {
+    pub path: PathBuf,
+    pub resolved: PathBuf,
+}
+
+/// Looks under `roots`. Each is a parent folder, a skill's folder or a `SKILL.md`.
+pub(crate) fn discover(fs: &dyn FileSystem, settings: &Settings, roots: &[PathBuf]) -> Discovery {
+    let mut walk = Walk {
+        fs,
+        settings,
+        found: Discovery::default(),
+        visited: HashSet::new(),
+        linked: VecDeque::new(),
+    };
+    let mut missing = Vec::new();
+    for root in roots {
+        match walk.enter(root) {
+            Ok(()) => {}
+            Err(error)
+                if error.kind() == io::ErrorKind::NotFound && fs.link_text(root).is_none() =>
+            {
+                missing.push(root);
+            }
+            Err(error) => walk.found.problems.push(Problem::unreadable(fs, root, error).fatal()),
+        }
+    }
+    while let Some(folder) = walk.linked.pop_front() {
+        walk.visit(folder);
+    }
+    let mut found = walk.found;
+    if found.skills.len() > MAX_SKILLS {
+        found.skills.clear();
+        found.problems.push(Problem::at(&roots[0], Cause::TooManySkills).fatal());
+    }
+    if found.skills.is_empty() && !found.problems.iter().any(|problem| problem.is_fatal) {
+        found.empty_roots =
+            roots.iter().map(|root| (root.clone(), !missing.contains(&root))).collect();
+    } else {
+        found
+            .problems
+            .extend(missing.iter().map(|root| Problem::at(root, Cause::MissingRoot).fatal()));
+    }
+    found
+}
+
+struct Folder {
+    dir: PathBuf,
+    resolved: PathBuf,
+    depth: usize,
+    skills_dir: Arc<SkillsDir>,
+}
+
+struct Walk<'a> {
+    fs: &'a dyn FileSystem,
+    settings: &'a Settings,
+    found: Discovery,
+    visited: HashSet<OsString>,
+    /// Linked folders wait for the real ones, so that a skill keeps its own folder's name.
+    linked: VecDeque<Folder>,
+}
+
+impl Walk<'_> {
+    fn enter(&mut self, root: &Path) -> io::Result<()> {
+        let names_file = root.file_name().is_some_and(|name| name.eq_ignore_ascii_case(SKILL_MD));
+        let dir = match root.parent() {
+            Some(parent) if names_file && self.fs.metadata(root)?.kind != Kind::Folder => parent,
+            _ => root,
+        };
+        let resolved = self.fs.resolve(dir)?;
+        // One skill of a package is judged as it is when the whole package is.
+        let of_package = self.settings.manifest.iter().flat_map(|_| self.settings.roots());
+        let parent = of_package.map(|root| root.path).find(|parent| dir.starts_with(parent));
+        let path = parent.unwrap_or(dir.into());
+        let skills_dir = Arc::new(SkillsDir { resolved: self.fs.resolve(&path)?, path });
+        self.visit(Folder { dir: dir.into(), resolved, depth: 0, skills_dir });
+        Ok(())
+    }
+
+    fn visit(&mut self, folder: Folder) {
+        if self.found.skills.len() > MAX_SKILLS
+            || !self.visited.insert(folder.resolved.clone().into())
+        {
+            return;
+        }
+        if folder.depth > MAX_DEPTH {
+            return self.found.problems.push(Problem::at(&folder.dir, Cause::TooDeep).fatal());
+        }
+        let entries = match self.fs.entries(&folder.dir) {
+            Ok(entries) => entries,
+            Err(error) => {
+                let problem = Problem::unreadable(self.fs, &folder.dir, error);
+                return self.found.problems.push(problem.fatal());
+            }
+        };
+        if entries.iter().any(|(name, _)| name == SKILL_MD) {
+            return self.add(folder, SKILL_MD, entries);
+        }
+        let files = entries.iter().filter(|(_, kind)| *kind != Kind::Folder);
+        let names = files.filter_map(|(name, _)| name.to_str());
+        // Build output, such as cargo's `target`, has copies of the skills.
+        if folder.depth > 0 && names.clone().any(|name| name == "CACHEDIR.TAG") {
+            return;
+        }
+        let mut near = names.filter(|name| NEAR_NAMES.contains(&&*name.trim().to_lowercase()));
+        let mut lowercase = near.clone().filter(|name| name.eq_ignore_ascii_case(SKILL_MD));
+        let fs = self.fs;
+        let has_frontmatter = |name: &&str| opens_with_frontmatter(fs, &folder.dir.join(name));
+        if let Some(name) = lowercase.clone().find(has_frontmatter) {
+            return self.add(folder, name, entries.clone());
+        }
+        let before = self.found.skills.len() + self.linked.len();
+        for (name, kind) in &entries {
+            self.visit_entry(&folder, name, *kind);
+        }
+        // Above other skills, such a file is more likely their index than a skill itself.
+        if self.found.skills.len() + self.linked.len() == before
+            && let Some(name) = lowercase.next().or_else(|| near.find(has_frontmatter))
+        {
+            self.add(folder, name, entries.clone());
+        }
+    }
+
+    fn visit_entry(&mut self, parent: &Folder, name: &OsStr, kind: Kind) {
+        if !matches!(kind, Kind::Folder | Kind::Link) || name.to_str().is_some_and(is_litter) {
+            return;
+        }
+        let (dir, skills_dir) = (parent.dir.join(name), &parent.skills_dir);
+        if self.settings.excludes(&dir, &skills_dir.path) {
+            return;
+        }
+        let child = |dir, resolved| Folder {
+            dir,
+            resolved,
+            depth: parent.depth + 1,
+            skills_dir: skills_dir.clone(),
+        };
+        if kind == Kind::Folder {
+            return self.visit(child(dir, parent.resolved.join(name)));
+        }
+        match self.fs.resolve(&dir) {
+            // A link to a folder above the skills directory leads back into it: a cycle.
+            Ok(resolved) if skills_dir.resolved.starts_with(&resolved) => {}
+            Ok(resolved) if self.fs.is(Kind::Folder, &resolved) => {
+                self.linked.push_back(child(dir, resolved));
+            }
+            Ok(_) => {}
+            Err(error) => self.found.problems.push(Problem::unreadable(self.fs, &dir, error)),
+        }
+    }
+
+    fn add(&mut self, folder: Folder, file_name: &str, entries: Vec<(OsString, Kind)>) {
+        let Folder { dir, resolved, skills_dir, .. } = folder;
+        let name = dir.file_name().or(resolved.file_name());
+        let own_part = dir.strip_prefix(&skills_dir.path).unwrap_or(&dir);
+        if own_part.to_str().is_none() || name.is_some_and(|name| name.to_str().is_none()) {
+            return self.found.problems.push(Problem::at(&dir, Cause::NameNotUnicode).fatal());
+        }
+        let place = Place {
+            folder: name.and_then(OsStr::to_str).map(String::from),
+            skill_md: dir.join(file_name),
+            dir,
+            resolved_dir: resolved,
+        };
+        self.found.skills.push(Located { place, skills_dir, entries });
+    }
+}
+
+fn opens_with_frontmatter(fs: &dyn FileSystem, path: &Path) -> bool {
+    let file = fs.metadata(path).ok().filter(|found| found.kind == Kind::File);
+    let head = file.and_then(|file| fs.read(path, file.size.min(PEEK_BYTES)).ok());
+    head.is_some_and(|head| {
+        !matches!(Fence::find(&Source::decode(path, &head).text), Err(FenceError::Absent))
+    })
+}

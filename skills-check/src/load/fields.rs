@@ -1,0 +1,142 @@
+//! What a skill's frontmatter says.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use skills_core::spec::{DISABLE_MODEL_INVOCATION, Irregularity, USER_INVOCABLE};
+use skills_core::value::{ValueKind, parse_flag};
+
+use super::problem::{Cause, Problem};
+use crate::config::{Limits, Size};
+use crate::diagnostic::Location;
+use crate::source::Source;
+use crate::syntax::fence::Fence;
+use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::yaml::YamlError;
+
+/// A frontmatter that is a map, with the file that it is in.
+#[derive(Debug)]
+pub(crate) struct Fields {
+    pub source: Arc<Source>,
+    pub frontmatter: Frontmatter,
+    /// The name of the skill's folder, if it has one.
+    pub folder: Option<String>,
+}
+
+/// How the `description` is given.
+pub(crate) enum Description<'a> {
+    /// Trimmed, and not empty.
+    Text(&'a str),
+    Missing,
+    /// Text in brackets, which YAML takes for a list or a map, at this span.
+    Bracketed(Range<usize>),
+    /// A list or a map that was meant as one.
+    Unreadable,
+}
+
+impl Fields {
+    pub(super) fn read(
+        source: &Arc<Source>,
+        fence: Fence,
+        folder: Option<String>,
+        limits: &Limits,
+    ) -> Result<Self, Problem> {
+        let (opening, yaml) = (fence.opening.clone(), fence.yaml.clone());
+        if let Some(problem) =
+            Problem::too_large(limits, Size::Frontmatter, &source.path, yaml.len() as u64)
+        {
+            return Err(Problem { location: Location::span(source, opening), ..problem });
+        }
+        let (span, cause) = match Frontmatter::read(&source.text, fence) {
+            Ok(frontmatter) if frontmatter.root.kind == ValueKind::Map => {
+                return Ok(Self { source: source.clone(), frontmatter, folder });
+            }
+            Ok(frontmatter) => (yaml, Cause::NotAMap(frontmatter.root.describe())),
+            Err(YamlError::Limit(message)) => (opening, Cause::YamlOverLimit(message)),
+            Err(YamlError::Syntax { offset, problem }) => {
+                let offset = offset.min(yaml.end.saturating_sub(1));
+                (offset..offset + 1, Cause::InvalidYaml(problem))
+            }
+        };
+        Err(Problem::new(Location::span(source, span), cause).fatal())
+    }
+
+    /// The name that the skill goes by: its own, or else its folder's.
+    pub fn name(&self) -> Option<&str> {
+        self.frontmatter.text("name").or(self.folder.as_deref())
+    }
+
+    pub fn description(&self) -> Description<'_> {
+        let Some(field) =
+            self.frontmatter.field("description").filter(|field| field.value.as_text().is_none())
+        else {
+            return self
+                .frontmatter
+                .text("description")
+                .map_or(Description::Missing, Description::Text);
+        };
+        // By its place, since the key may be given twice.
+        let mut typed = self.frontmatter.typed_values(&self.source.text);
+        let own =
+            typed.find(|leaf| leaf.key == "description" && leaf.value.start > field.key_span.start);
+        match own.map(|leaf| leaf.value) {
+            Some(span) if !self.source.text[span.clone()].starts_with("- ") => {
+                Description::Bracketed(span)
+            }
+            _ => Description::Unreadable,
+        }
+    }
+
+    /// The description as the model gets it. A missing one is empty.
+    pub fn description_text(&self) -> Option<Cow<'_, str>> {
+        match self.description() {
+            Description::Text(text) => Some(text.into()),
+            Description::Missing => Some("".into()),
+            Description::Bracketed(span) => {
+                let lines: Vec<_> = self.source.text[span].lines().map(str::trim).collect();
+                Some(lines.join(" ").into())
+            }
+            Description::Unreadable => None,
+        }
+    }
+
+    pub fn allowed_tools(&self) -> Vec<String> {
+        self.frontmatter
+            .field("allowed-tools")
+            .and_then(|field| field.value.as_tools())
+            .unwrap_or_default()
+    }
+
+    pub fn is_model_invocable(&self) -> bool {
+        self.permits(DISABLE_MODEL_INVOCATION, false)
+    }
+
+    pub fn is_user_invocable(&self) -> bool {
+        self.permits(USER_INVOCABLE, true)
+    }
+
+    /// A flag that cannot be read is taken to restrict, as its author meant to.
+    fn permits(&self, key: &str, permissive: bool) -> bool {
+        let flag = self.frontmatter.field(key).filter(|field| field.value.kind != ValueKind::Null);
+        flag.is_none_or(|field| parse_flag(&field.value.text) == Some(permissive))
+    }
+
+    /// What would trouble a strict client.
+    pub fn irregularity(&self) -> Option<Irregularity> {
+        let (text, frontmatter) = (&self.source.text, &self.frontmatter);
+        let Fence { opening, yaml, body_start } = &frontmatter.fence;
+        let fences = [&text[..yaml.start], &text[yaml.end..*body_start]];
+        if !self.source.is_plain() {
+            Some(Irregularity::Encoding)
+        } else if opening.start > 0 {
+            Some(Irregularity::TextBeforeFrontmatter)
+        } else if !frontmatter.repairs.is_empty() || !fences.iter().all(|line| line.is_ascii()) {
+            Some(Irregularity::RecoveredYaml)
+        } else if !frontmatter.duplicates.is_empty() {
+            Some(Irregularity::DuplicateKey)
+        } else {
+            frontmatter.uses_anchors_or_tags(text).then_some(Irregularity::AnchorOrTag)
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! What kept something from being read.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use bytesize::ByteSize;
+
+use crate::config::{Limits, Size};
+use crate::diagnostic::Location;
+use crate::fs::{FileSystem, Kind};
+
+/// Something that loading met. A rule turns it into a finding.
+#[derive(Debug)]
+pub(crate) struct Problem {
+    pub location: Location,
+    pub cause: Cause,
+    /// Whether a skill is lost, or a part of one that its author cannot have meant to leave out.
+    pub is_fatal: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Cause {
+    Io(io::Error),
+    DanglingLink {
+        target: PathBuf,
+        error: io::Error,
+    },
+    NameNotUnicode,
+    /// A skills directory is missing, beside others that have skills.
+    MissingRoot,
+    NotAFile(Kind),
+    OutsideLink {
+        target: PathBuf,
+    },
+    Secret,
+    TooLarge {
+        what: Size,
+        size: u64,
+        limit: ByteSize,
+    },
+    TooManySkills,
+    TooManyFiles,
+    TooDeep,
+    /// Some bytes of a `SKILL.md` are not text.
+    Undecodable,
+    NoFrontmatter,
+    UnclosedFrontmatter,
+    /// With the parser's reason.
+    InvalidYaml(String),
+    YamlOverLimit(String),
+    /// With what the frontmatter is instead.
+    NotAMap(&'static str),
+}
+
+impl Problem {
+    pub(super) fn new(location: Location, cause: Cause) -> Self {
+        Self { location, cause, is_fatal: false }
+    }
+
+    pub(super) fn at(path: &Path, cause: Cause) -> Self {
+        Self::new(Location::Path(path.into()), cause)
+    }
+
+    pub(super) fn unreadable(fs: &dyn FileSystem, path: &Path, error: io::Error) -> Self {
+        match fs.link_text(path).filter(|_| fs.metadata(path).is_err()) {
+            Some(target) => Self::at(path, Cause::DanglingLink { target, error }),
+            None => Self::at(path, Cause::Io(error)),
+        }
+    }
+
+    /// The problem with `what` at `path`, if its `size` is past the limit.
+    pub(super) fn too_large(limits: &Limits, what: Size, path: &Path, size: u64) -> Option<Self> {
+        let limit = limits.of(what);
+        (size > limit.as_u64())
+            .then(|| Self::at(path, Cause::TooLarge { what, size, limit }).fatal())
+    }
+
+    pub(super) fn fatal(self) -> Self {
+        Self { is_fatal: true, ..self }
+    }
+}

@@ -1,0 +1,114 @@
+//! Reads one skill.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use skills_core::path;
+use skills_core::spec::has_shebang;
+
+use super::discover::Located;
+use super::document::Document;
+use super::fields::Fields;
+use super::list::{Listing, OutsideLinks, list};
+use super::problem::{Cause, Problem};
+use super::references::Index;
+use super::secrets::{is_private_key, is_secret_name};
+use super::skill::{Contents, File, LoadedSkill};
+use crate::config::{Settings, Size};
+use crate::diagnostic::Location;
+use crate::fs::FileSystem;
+use crate::source::Source;
+use crate::syntax::fence::{Fence, FenceError};
+
+/// How much is read of a file that is not Markdown: enough for a key after its certificates.
+const HEAD_BYTES: u64 = 16 * 1024;
+
+pub(crate) fn load(
+    fs: &dyn FileSystem,
+    settings: &Settings,
+    located: &Located,
+    outside_links: OutsideLinks,
+) -> LoadedSkill {
+    let Listing { skill_md, files, problems } = list(fs, settings, located, outside_links);
+    let place = &located.place;
+    let mut skill = LoadedSkill {
+        place: place.clone(),
+        skill_md: None,
+        body: None,
+        fields: None,
+        files: Vec::new(),
+        problems,
+    };
+    let source = match skill_md.map(|size| fs.read(&place.skill_md, size)) {
+        Some(Ok(bytes)) => Arc::new(Source::decode(&place.skill_md, &bytes)),
+        Some(Err(error)) => {
+            skill.problems.push(Problem::unreadable(fs, &place.skill_md, error).fatal());
+            return skill;
+        }
+        None => return skill,
+    };
+
+    let index = Index::new(files.iter().map(|file| file.path.clone()).collect());
+    for file in files {
+        match read_file(fs, settings, &place.dir, file, &index) {
+            Ok(file) => skill.files.push(file),
+            Err(problem) => skill.problems.push(problem),
+        }
+    }
+    if let Some(fence) = find_fence(&source, &mut skill.problems) {
+        skill.body = Some(Document::read(source.clone(), Some(fence.clone()), "", &index));
+        match Fields::read(&source, fence, place.folder.clone(), &settings.limits) {
+            Ok(fields) => skill.fields = Some(fields),
+            Err(problem) => skill.problems.push(problem),
+        }
+    }
+    LoadedSkill { skill_md: Some(source), ..skill }
+}
+
+fn find_fence(source: &Arc<Source>, problems: &mut Vec<Problem>) -> Option<Fence> {
+    let problem = |span, cause| Problem::new(Location::span(source, span), cause);
+    let fatal = match (Fence::find(&source.text), source.damage.clone()) {
+        (Ok(fence), None) => return Some(fence),
+        // Stray bytes leave the rest readable, unless a NUL shows that it is all something else.
+        (Ok(fence), Some(span)) if &source.text[span.clone()] != "\0" => {
+            problems.push(problem(span, Cause::Undecodable));
+            return Some(fence);
+        }
+        (_, Some(span)) => problem(span, Cause::Undecodable),
+        (Err(FenceError::Absent), None) => problem(0..source.text.len(), Cause::NoFrontmatter),
+        (Err(FenceError::Unclosed(span)), None) => problem(span, Cause::UnclosedFrontmatter),
+    };
+    problems.push(fatal.fatal());
+    None
+}
+
+fn read_file(
+    fs: &dyn FileSystem,
+    settings: &Settings,
+    dir: &Path,
+    file: File,
+    index: &Index,
+) -> Result<File, Problem> {
+    let path = dir.join(&file.path);
+    let (folder, name) = path::split(&file.path);
+    if is_secret_name(name) {
+        return Err(Problem::at(&path, Cause::Secret));
+    }
+    let is_markdown = name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("md"))
+        && file.size <= settings.limits.of(Size::SkillMd).as_u64();
+    let length = if is_markdown { file.size } else { file.size.min(HEAD_BYTES) };
+    let bytes = fs.read(&path, length).map_err(|error| Problem::unreadable(fs, &path, error))?;
+    if is_private_key(name, &bytes[..bytes.len().min(HEAD_BYTES as usize)]) {
+        return Err(Problem::at(&path, Cause::Secret));
+    }
+    let is_executable = file.is_executable || has_shebang(&bytes);
+    let contents = if is_markdown {
+        let source = Source::decode(path, &bytes);
+        let fence = source.text.starts_with("---").then(|| Fence::find(&source.text).ok());
+        let document = Document::read(Arc::new(source), fence.flatten(), folder, index);
+        Contents::Markdown(Document { is_linked: file.link_target.is_some(), ..document })
+    } else {
+        Contents::Head(bytes)
+    };
+    Ok(File { is_executable, contents, ..file })
+}

@@ -1,0 +1,101 @@
+//! A skill as it was read, whatever is wrong with it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::document::Document;
+use super::fields::Fields;
+use super::problem::Problem;
+use crate::fs::Bytes;
+use crate::source::Source;
+
+/// All that the rules know of one skill.
+#[derive(Debug)]
+pub(crate) struct LoadedSkill {
+    pub place: Place,
+    /// Its `SKILL.md`, if that could be read.
+    pub skill_md: Option<Arc<Source>>,
+    /// The Markdown of its `SKILL.md`, if that has a frontmatter.
+    pub body: Option<Document>,
+    /// The frontmatter, if it could be parsed.
+    pub fields: Option<Fields>,
+    /// Its resources, sorted by path.
+    pub files: Vec<File>,
+    pub problems: Vec<Problem>,
+}
+
+impl LoadedSkill {
+    /// Whether its name and description could be read.
+    pub fn is_usable(&self) -> bool {
+        let is_read =
+            |fields: &Fields| fields.name().is_some() && fields.description_text().is_some();
+        self.fields.as_ref().is_some_and(is_read)
+    }
+
+    /// The body, and each bundled Markdown file.
+    pub fn documents(&self) -> impl Iterator<Item = &Document> {
+        self.body.iter().chain(self.files.iter().filter_map(File::document))
+    }
+}
+
+/// Where a skill was found.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// Its folder, as reached from the skills directory.
+    pub dir: PathBuf,
+    /// That folder with every link resolved.
+    pub resolved_dir: PathBuf,
+    /// The name of the folder. `None` for a skill read from text alone.
+    pub folder: Option<String>,
+    /// The path of its `SKILL.md`, as that file is really named.
+    pub skill_md: PathBuf,
+}
+
+/// A resource.
+#[derive(Debug)]
+pub struct File {
+    /// Its path inside the skill, with `/`.
+    pub path: String,
+    /// Its length in bytes.
+    pub size: u64,
+    /// Whether it has an execute bit or a shebang.
+    pub is_executable: bool,
+    /// Where it really is, if a link leads to it.
+    pub link_target: Option<PathBuf>,
+    pub(super) contents: Contents,
+}
+
+/// As much of a file as the rules need.
+#[derive(Debug)]
+pub(super) enum Contents {
+    Head(Bytes),
+    Markdown(Document),
+}
+
+impl Default for Contents {
+    fn default() -> Self {
+        Self::Head(Bytes::default())
+    }
+}
+
+impl File {
+    /// Its first bytes.
+    pub(crate) fn head(&self) -> &[u8] {
+        match &self.contents {
+            Contents::Head(head) => head,
+            Contents::Markdown(document) => document.source.bytes(),
+        }
+    }
+
+    /// All its bytes, if they were read.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        Some(self.head()).filter(|head| head.len() as u64 == self.size)
+    }
+
+    pub(crate) fn document(&self) -> Option<&Document> {
+        match &self.contents {
+            Contents::Head(_) => None,
+            Contents::Markdown(document) => Some(document),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! A skill that can be embedded or served.
+
+use std::sync::Arc;
+
+use skills_core::catalog::Entry;
+use skills_core::spec::Irregularity;
+use skills_core::value;
+
+use super::skill::{File, LoadedSkill, Place};
+use crate::source::Source;
+
+/// A skill whose name and description could be read.
+#[derive(Debug)]
+pub struct Skill {
+    /// Its name, or its folder's if it gives none.
+    pub name: String,
+    /// Its description, trimmed.
+    pub description: String,
+    /// The entries of its frontmatter, [packed](skills_core::value).
+    pub frontmatter: String,
+    /// The tools of `allowed-tools`, [packed](skills_core::value).
+    pub allowed_tools: String,
+    /// Whether the model is offered the skill.
+    pub model_invocable: bool,
+    /// Whether a user may call for the skill by name.
+    pub user_invocable: bool,
+    /// What would trouble a strict client.
+    pub irregularity: Option<Irregularity>,
+    /// Its `SKILL.md`.
+    pub source: Arc<Source>,
+    /// Where the body starts in `source`.
+    pub body_start: usize,
+    /// Where it was found.
+    pub place: Place,
+    /// Its resources, sorted by path.
+    pub files: Vec<File>,
+}
+
+impl Skill {
+    pub(crate) fn new(LoadedSkill { place, fields, files, .. }: LoadedSkill) -> Option<Self> {
+        let fields = fields?;
+        Some(Self {
+            name: fields.name()?.into(),
+            description: fields.description_text()?.into(),
+            frontmatter: fields.frontmatter.root.pack(),
+            allowed_tools: value::strings(fields.allowed_tools().iter().map(String::as_str)),
+            model_invocable: fields.is_model_invocable(),
+            user_invocable: fields.is_user_invocable(),
+            irregularity: fields.irregularity(),
+            body_start: fields.frontmatter.fence.body_start,
+            source: fields.source,
+            place,
+            files,
+        })
+    }
+
+    /// What a catalog says of the skill, if the model is offered it.
+    pub fn catalog_entry(&self) -> Option<Entry<'_>> {
+        let entry = Entry { name: &self.name, description: &self.description, location: None };
+        self.model_invocable.then_some(entry)
+    }
+}

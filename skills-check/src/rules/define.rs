@@ -1,0 +1,69 @@
+//! How a rule is written, and the data that it can look at.
+
+use std::path::PathBuf;
+
+use super::report::Report;
+use crate::config::Budget;
+use crate::diagnostic::Location;
+use crate::load::{Fields, LoadedSkill, Package, Problem};
+
+/// A pure function from some data to findings.
+#[derive(Clone, Copy)]
+pub(crate) enum Check {
+    /// Runs on each thing that could not be read.
+    Problem(fn(&Problem, &mut Report)),
+    /// Runs on each skill.
+    Skill(fn(&LoadedSkill, &mut Report)),
+    /// Runs on each frontmatter that could be parsed.
+    Fields(fn(&Fields, &mut Report)),
+    /// Runs once, on all the skills.
+    Set(fn(&Set, &mut Report)),
+    /// Runs once, if the skills are a cargo package's.
+    Package(fn(&Package, &mut Report)),
+    /// Runs on each skill of a cargo package.
+    PackagedSkill(fn(&Package, &LoadedSkill, &mut Report)),
+}
+
+/// The skills of one run.
+pub(crate) struct Set<'a> {
+    /// Sorted by name. No two share one.
+    pub members: &'a [Member],
+    /// Each skill whose name was taken, after the `SKILL.md` of the member that has it.
+    pub duplicates: &'a [(PathBuf, Member)],
+    /// If nothing at all was found: each root, and whether it exists.
+    pub empty_roots: &'a [(PathBuf, bool)],
+    pub budget: Option<&'a Budget>,
+}
+
+/// What is kept of a skill for the rules about the set.
+pub(crate) struct Member {
+    pub name: String,
+    pub description: String,
+    pub is_model_invocable: bool,
+    pub folder: Option<String>,
+    /// Where its name is written.
+    pub location: Location,
+}
+
+/// Defines the rule of a file. Its doc comment is what `cargo skills explain` shows, and the
+/// tests run the `yaml` and `markdown` blocks in it: the first must be found, and the second not.
+macro_rules! rule {
+    (
+        $(#[doc = $doc:literal])+
+        $id:literal, $level:ident $(, $profile:ident => $profile_level:ident)*;
+        $($kind:ident($check:path)),+
+    ) => {
+        /// The rule's name, levels and explanation.
+        pub static RULE: $crate::diagnostic::Rule = $crate::diagnostic::Rule {
+            id: $id,
+            default_level: $crate::diagnostic::Level::$level,
+            profiles: &[$(
+                ($crate::diagnostic::Profile::$profile, $crate::diagnostic::Level::$profile_level)
+            ),*],
+            doc: concat!($($doc, "\n"),+),
+        };
+        pub(crate) const CHECKS: &[$crate::rules::define::Check] =
+            &[$($crate::rules::define::Check::$kind($check)),+];
+    };
+}
+pub(crate) use rule;

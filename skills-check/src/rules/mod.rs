@@ -1,0 +1,120 @@
+//! The rules: one file each, and the one list of them.
+
+// A rule is documented by its `rule!`.
+#![allow(missing_docs)]
+
+pub(crate) mod define;
+pub(crate) mod report;
+
+/// Rules about one skill.
+pub mod skill {
+    pub mod body_too_long;
+    pub mod broken_link;
+    pub mod compatibility_too_long;
+    pub mod crlf_script;
+    pub mod description_too_long;
+    pub mod duplicate_key;
+    pub mod hidden_unicode;
+    pub mod invalid_encoding;
+    pub mod invalid_name;
+    pub mod invalid_yaml;
+    pub mod limit_exceeded;
+    pub mod link_leaves_skill;
+    pub mod misnamed_file;
+    pub mod missing_description;
+    pub mod missing_file;
+    pub mod missing_frontmatter;
+    pub mod missing_name;
+    pub mod misspelled_key;
+    pub mod name_mismatch;
+    pub mod nested_skill;
+    pub mod non_ascii_name;
+    pub mod non_string_metadata;
+    pub mod not_plain_utf8;
+    pub mod placeholder_text;
+    pub mod reserved_name;
+    pub mod secret_file;
+    pub mod symlink_escape;
+    pub mod tag_in_description;
+    pub mod text_before_frontmatter;
+    pub mod truncated_value;
+    pub mod unknown_key;
+    pub mod unreadable;
+    pub mod unused_file;
+    pub mod vague_description;
+    pub mod wrong_type;
+
+    /// What several of these rules share.
+    mod support {
+        pub mod length;
+        pub mod naming;
+        pub mod paths;
+    }
+}
+
+/// Rules about the skills together.
+pub mod set {
+    pub mod catalog_over_budget;
+    pub mod duplicate_name;
+    pub mod no_skills;
+}
+
+/// Rules about the cargo package that embeds them.
+pub mod package {
+    pub mod not_packaged;
+    pub mod untracked_dir;
+}
+
+use crate::diagnostic::Rule;
+
+macro_rules! registry {
+    ($($group:ident::$rule:ident,)+) => {
+        /// Every rule, in the order of the documentation.
+        pub static ALL: &[&Rule] = &[$(&$group::$rule::RULE),+];
+        pub(crate) static CHECKS: &[(&Rule, &[define::Check])] =
+            &[$((&$group::$rule::RULE, $group::$rule::CHECKS)),+];
+    };
+}
+
+registry! {
+    set::no_skills,
+    skill::unreadable,
+    skill::limit_exceeded,
+    skill::symlink_escape,
+    skill::invalid_encoding,
+    skill::missing_frontmatter,
+    skill::invalid_yaml,
+    skill::duplicate_key,
+    skill::wrong_type,
+    skill::missing_name,
+    skill::invalid_name,
+    skill::name_mismatch,
+    set::duplicate_name,
+    skill::missing_description,
+    skill::description_too_long,
+    skill::compatibility_too_long,
+    skill::hidden_unicode,
+    set::catalog_over_budget,
+    skill::not_plain_utf8,
+    skill::text_before_frontmatter,
+    skill::misnamed_file,
+    skill::truncated_value,
+    skill::misspelled_key,
+    skill::non_ascii_name,
+    skill::nested_skill,
+    skill::broken_link,
+    skill::link_leaves_skill,
+    skill::missing_file,
+    skill::body_too_long,
+    skill::vague_description,
+    skill::placeholder_text,
+    skill::crlf_script,
+    skill::secret_file,
+    package::untracked_dir,
+    package::not_packaged,
+    skill::unknown_key,
+    skill::non_string_metadata,
+    skill::tag_in_description,
+    skill::reserved_name,
+    skill::unused_file,
+}

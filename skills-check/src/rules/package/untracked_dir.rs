@@ -1,0 +1,80 @@
+use crate::config::Root;
+use crate::diagnostic::{Change, Safety};
+use crate::load::{BuildScript, Package};
+use crate::rules::define::rule;
+use crate::rules::report::Report;
+
+rule! {
+    /// No build script watches the skills directory.
+    ///
+    /// Cargo notices edited and removed files by itself, but not added ones, so a new skill would
+    /// be missing from the next build. The macro finds a missing script, and the fix writes one.
+    /// `cargo skills check` also finds a script that watches only other things, and never edits it.
+    ///
+    /// This `build.rs` is reported:
+    ///
+    /// ```text
+    /// println!("cargo::rerun-if-changed=schema.proto");
+    /// ```
+    ///
+    /// Add this line to it:
+    ///
+    /// ```text
+    /// println!("cargo::rerun-if-changed=skills");
+    /// ```
+    "untracked-dir", Warn;
+    Package(check)
+}
+
+fn check(package: &Package, report: &mut Report) {
+    const NO_SCRIPT: &str =
+        "no build script watches this folder, so adding a file does not rebuild";
+    let (Some(script), Some(first)) = (&package.build_script, package.roots.first()) else {
+        return;
+    };
+    match script {
+        BuildScript::Missing => {
+            let statements: Vec<_> = package.roots.iter().map(watch_statement).collect();
+            let main = format!("fn main() {{ {} }}", statements.join(" "));
+            let create = Change::Create {
+                path: package.dir.join("build.rs"),
+                text: build_script(&package.roots),
+            };
+            report
+                .at_path(&first.path, NO_SCRIPT)
+                .help(format!("run `cargo skills init`, or add this build.rs: {main}"))
+                .fix(Safety::Safe, create);
+        }
+        BuildScript::Disabled => {
+            report
+                .at_path(&first.path, NO_SCRIPT)
+                .help("remove `build = false` from Cargo.toml, and run `cargo skills init`");
+        }
+        BuildScript::Present { path, unwatched } => {
+            for root in unwatched {
+                let dir = &root.relative;
+                let message = format!(
+                    "this script does not watch `{dir}`, so adding a file there does not rebuild"
+                );
+                report
+                    .at_path(path, message)
+                    .help(format!("add this to its `main`: {}", watch_statement(root)));
+            }
+        }
+    }
+}
+
+/// The statement by which a build script watches `root`.
+pub fn watch_statement(root: &Root) -> String {
+    let line = format!("cargo::rerun-if-changed={}", root.relative);
+    format!("println!({:?});", line.replace('{', "{{").replace('}', "}}"))
+}
+
+/// A build script that watches `roots`.
+pub fn build_script(roots: &[Root]) -> String {
+    const PURPOSE: &str =
+        "Rebuilds when a skill's file is added, which cargo does not notice by itself.";
+    let lines: String =
+        roots.iter().map(|root| format!("    {}\n", watch_statement(root))).collect();
+    format!("//! {PURPOSE}\n\nfn main() {{\n{lines}}}\n")
+}

@@ -1,0 +1,114 @@
+//! What a rule says, before any level is applied.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::diagnostic::{Change, Fix, Location, Profile, Rule, Safety};
+use crate::load::{Fields, Problem};
+use crate::source::Source;
+
+/// The most findings that one rule reports in one file.
+pub(crate) const MAX_FINDINGS: usize = 100;
+
+/// Collects the findings of one rule.
+pub(crate) struct Report<'a> {
+    /// The client that the skills must suit.
+    pub profile: Profile,
+    /// Paths under this folder are shown relative to it.
+    pub base: &'a Path,
+    pub findings: Vec<Finding>,
+}
+
+pub(crate) struct Finding {
+    pub location: Location,
+    pub message: String,
+    pub help: Option<String>,
+    pub fix: Option<Fix>,
+    pub is_fatal: bool,
+    pub overlaps: Vec<Overlap>,
+    /// For a rule about the set, the folder of the skill whose overrides apply.
+    pub folder: Option<String>,
+}
+
+/// Another rule that reports the same mistake. One mistake should give one finding.
+pub(crate) enum Overlap {
+    /// Drop this finding unless that rule is allowed.
+    Any(&'static Rule),
+    /// Drop this finding unless that rule is less severe.
+    AsSevere(&'static Rule),
+}
+
+impl Report<'_> {
+    pub fn add(&mut self, location: Location, message: impl Into<String>) -> &mut Finding {
+        let index = self.findings.len();
+        self.findings.push(Finding {
+            location,
+            message: message.into(),
+            help: None,
+            fix: None,
+            is_fatal: false,
+            overlaps: Vec::new(),
+            folder: None,
+        });
+        &mut self.findings[index]
+    }
+
+    /// A finding about some of a file's text.
+    pub fn at(
+        &mut self,
+        source: &Arc<Source>,
+        span: Range<usize>,
+        message: impl Into<String>,
+    ) -> &mut Finding {
+        self.add(Location::span(source, span), message)
+    }
+
+    /// A finding about the value of `key`, or about the frontmatter if it has none.
+    pub fn at_key(
+        &mut self,
+        fields: &Fields,
+        key: &str,
+        message: impl Into<String>,
+    ) -> &mut Finding {
+        self.at(&fields.source, fields.frontmatter.span_of(key), message)
+    }
+
+    /// A finding about a file or a folder as a whole.
+    pub fn at_path(&mut self, path: &Path, message: impl Into<String>) -> &mut Finding {
+        self.add(Location::Path(path.into()), message)
+    }
+
+    /// The finding for something that loading met.
+    pub fn problem(&mut self, problem: &Problem, message: impl Into<String>) -> &mut Finding {
+        self.add(problem.location.clone(), message).fatal_if(problem.is_fatal)
+    }
+
+    /// `path` as a message shows it.
+    pub fn shown(&self, path: &Path) -> String {
+        skills_core::path::display(path.strip_prefix(self.base).unwrap_or(path))
+    }
+}
+
+impl Finding {
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn fix(&mut self, safety: Safety, change: Change) -> &mut Self {
+        self.fix = Some(Fix { safety, change });
+        self
+    }
+
+    /// Makes it an error at every level, because allowing it would lose content in silence.
+    pub fn fatal_if(&mut self, is_fatal: bool) -> &mut Self {
+        self.is_fatal = is_fatal;
+        self
+    }
+
+    pub fn overlaps(&mut self, overlap: Overlap) -> &mut Self {
+        self.overlaps.push(overlap);
+        self
+    }
+}

@@ -1,0 +1,32 @@
+use skills_core::text::quoted;
+
+use crate::diagnostic::Profile;
+use crate::rules::define::{Set, rule};
+use crate::rules::report::Report;
+
+rule! {
+    /// Two skills have the same name.
+    ///
+    /// Only one could ever be loaded, so this is an error at every level. Rename one, or leave it
+    /// out with `exclude`.
+    ///
+    /// This is reported:
+    ///
+    /// ```text
+    /// skills/home/notes/SKILL.md     name: notes
+    /// skills/work/notes/SKILL.md     name: notes
+    /// ```
+    "duplicate-name", Deny, Spec => Warn;
+    Set(check)
+}
+
+fn check(set: &Set, report: &mut Report) {
+    // The reference validator looks at one skill at a time.
+    let is_fatal = report.profile != Profile::Spec;
+    for (first, second) in set.duplicates {
+        let owner = report.shown(first);
+        let message = format!("the name {} is already that of {owner}", quoted(&second.name));
+        let finding = report.add(second.location.clone(), message).fatal_if(is_fatal);
+        finding.help("rename one, or leave it out with `exclude`").folder = second.folder.clone();
+    }
+}

@@ -1,0 +1,46 @@
+use skills_core::tokens;
+
+use crate::load::LoadedSkill;
+use crate::rules::define::rule;
+use crate::rules::report::Report;
+
+rule! {
+    /// The body has over 500 lines, or over 5,000 estimated tokens.
+    ///
+    /// The model pays for all of it on every load. Move what is only sometimes needed into files
+    /// under `references/`, and link to them.
+    ///
+    /// This is reported:
+    ///
+    /// ```text
+    /// SKILL.md               40 lines of steps, and 900 about the API
+    /// ```
+    ///
+    /// Split it:
+    ///
+    /// ```text
+    /// SKILL.md               40 lines of steps, and a link
+    /// references/api.md      900 lines about the API
+    /// ```
+    "body-too-long", Warn;
+    Skill(check)
+}
+
+const MAX_LINES: usize = 500;
+const MAX_TOKENS: usize = 5000;
+
+fn check(skill: &LoadedSkill, report: &mut Report) {
+    let Some(document) = &skill.body else { return };
+    let (body, end) = (document.body(), document.source.text.len());
+    let (lines, tokens) = (body.lines().count(), tokens::estimate(body));
+    let message = if lines > MAX_LINES {
+        format!("the body has {lines} lines, more than {MAX_LINES}")
+    } else if tokens > MAX_TOKENS {
+        format!("the body has about {tokens} tokens, more than {MAX_TOKENS}")
+    } else {
+        return;
+    };
+    report
+        .at(&document.source, end - body.trim_start().len()..end, message)
+        .help("move detail into files under `references/`, and link to them");
+}

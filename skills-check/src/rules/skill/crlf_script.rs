@@ -1,0 +1,44 @@
+use std::sync::Arc;
+
+use skills_core::spec::has_shebang;
+
+use crate::load::LoadedSkill;
+use crate::rules::define::rule;
+use crate::rules::report::Report;
+use crate::source::Source;
+
+rule! {
+    /// A script's `#!` line ends in a carriage return.
+    ///
+    /// Unix then looks for an interpreter whose name ends in one, and the script does not start.
+    /// Resources keep their bytes, so save the script with LF line ends.
+    ///
+    /// This is reported:
+    ///
+    /// ```text
+    /// #!/bin/sh\r\n
+    /// ```
+    ///
+    /// To keep git from changing it back, put this in `.gitattributes`:
+    ///
+    /// ```text
+    /// *.sh text eol=lf
+    /// ```
+    "crlf-script", Warn;
+    Skill(check)
+}
+
+fn check(skill: &LoadedSkill, report: &mut Report) {
+    for file in &skill.files {
+        let head = file.head().strip_prefix("\u{feff}".as_bytes()).unwrap_or(file.head());
+        if has_shebang(head)
+            && let Some(end) = head.iter().position(|byte| matches!(byte, b'\r' | b'\n'))
+            && head[end] == b'\r'
+        {
+            let line = Arc::new(Source::decode(skill.place.dir.join(&file.path), &head[..end]));
+            let message =
+                "this `#!` line ends in a carriage return, so Unix cannot start the script";
+            report.at(&line, 0..line.text.len(), message).help("save it with LF line ends");
+        }
+    }
+}

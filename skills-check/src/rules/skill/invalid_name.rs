@@ -1,0 +1,41 @@
+use skills_core::name;
+use skills_core::text::quoted;
+
+use super::support::naming::{at_name, rename_to_folder};
+use crate::load::Fields;
+use crate::rules::define::rule;
+use crate::rules::report::Report;
+
+rule! {
+    /// The `name` is not 1 to 64 lowercase letters, digits and single inner hyphens.
+    ///
+    /// Strict clients refuse the skill. Where the folder's name is the valid form, the fix writes
+    /// it. That is unsafe, because callers may use the old name.
+    ///
+    /// This is reported:
+    ///
+    /// ```yaml
+    /// name: Notes
+    /// ```
+    ///
+    /// Write this instead:
+    ///
+    /// ```yaml
+    /// name: notes
+    /// ```
+    "invalid-name", Deny;
+    Fields(check)
+}
+
+fn check(fields: &Fields, report: &mut Report) {
+    let Some(name) = fields.name() else { return };
+    let Some(fault) = name::fault(name) else { return };
+    let finding = at_name(report, fields, format!("the name {} {fault}", quoted(name)));
+    match (name::slug(name), &fields.folder) {
+        (Some(slug), Some(folder)) if slug != *folder => {
+            finding.help(format!("name both the skill and its folder `{slug}`"))
+        }
+        (Some(slug), _) => rename_to_folder(finding.help(format!("write `{slug}`")), fields),
+        (None, _) => finding.help("use lowercase letters, digits and single hyphens"),
+    };
+}

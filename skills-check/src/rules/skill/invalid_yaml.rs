@@ -1,0 +1,45 @@
+use crate::diagnostic::{Change, Edit, Safety};
+use crate::load::{Cause, Fields, Problem};
+use crate::rules::define::rule;
+use crate::rules::report::Report;
+
+rule! {
+    /// The frontmatter is not valid YAML.
+    ///
+    /// Most clients drop such a skill without a message. The usual causes are an unquoted `: `,
+    /// inner quotes, lines after a closing quote, and a leading `@` or backtick. Where the meaning
+    /// is clear the value is recovered, and the fix quotes it. Otherwise this is an error at every
+    /// level.
+    ///
+    /// This is reported:
+    ///
+    /// ```yaml
+    /// description: Reviews notes in two passes: owners, then dates.
+    /// ```
+    ///
+    /// Write this instead:
+    ///
+    /// ```yaml
+    /// description: "Reviews notes in two passes: owners, then dates."
+    /// ```
+    "invalid-yaml", Deny;
+    Problem(check_unparsed), Fields(check_recovered)
+}
+
+fn check_unparsed(problem: &Problem, report: &mut Report) {
+    if let Cause::InvalidYaml(reason) = &problem.cause {
+        report.problem(problem, format!("the frontmatter is not valid YAML: {reason}")).help(
+            "check the indentation, each quote and bracket, and that no `---` is missing above",
+        );
+    }
+}
+
+fn check_recovered(fields: &Fields, report: &mut Report) {
+    for repair in &fields.frontmatter.repairs {
+        let edit = Edit::new(repair.span.clone(), &repair.replacement);
+        report
+            .at(&fields.source, repair.span.clone(), &repair.problem)
+            .help(repair.help)
+            .fix(Safety::unsafe_if(repair.is_guess), Change::Repair(edit));
+    }
+}

@@ -1,0 +1,38 @@
+use skills_core::spec::SKILL_MD;
+
+use crate::diagnostic::{Change, Safety};
+use crate::load::LoadedSkill;
+use crate::rules::define::rule;
+use crate::rules::report::Report;
+
+rule! {
+    /// A skill's file is named `skill.md`, `SKILL.md.txt` or the like.
+    ///
+    /// It is read here, but most clients look for exactly `SKILL.md`. The fix renames it.
+    ///
+    /// This is reported:
+    ///
+    /// ```text
+    /// skills/notes/Skill.md
+    /// ```
+    ///
+    /// Write this instead:
+    ///
+    /// ```text
+    /// skills/notes/SKILL.md
+    /// ```
+    "misnamed-file", Warn, Anthropic => Deny;
+    Skill(check)
+}
+
+fn check(skill: &LoadedSkill, report: &mut Report) {
+    let Some(source) = &skill.skill_md else { return };
+    if let Some(name) = source.path.file_name().filter(|name| *name != SKILL_MD) {
+        let message =
+            format!("this file is named `{}`, which most clients do not look for", name.display());
+        report
+            .at_path(&source.path, message)
+            .help("rename it to `SKILL.md`")
+            .fix(Safety::Safe, Change::Rename(SKILL_MD));
+    }
+}

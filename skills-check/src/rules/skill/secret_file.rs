@@ -1,0 +1,31 @@
+use crate::load::{Cause, Problem};
+use crate::rules::define::rule;
+use crate::rules::report::Report;
+
+rule! {
+    /// A skill contains a `.env` file or a private key.
+    ///
+    /// Anyone with the binary could read it, so it is left out, whatever this rule's level.
+    ///
+    /// This is reported:
+    ///
+    /// ```text
+    /// skills/deploy/.env
+    /// ```
+    ///
+    /// A sample is bundled:
+    ///
+    /// ```text
+    /// skills/deploy/.env.example
+    /// ```
+    "secret-file", Warn;
+    Problem(check)
+}
+
+fn check(problem: &Problem, report: &mut Report) {
+    if let Cause::Secret = problem.cause {
+        report
+            .problem(problem, "this file looks like a secret, and is left out of the skill")
+            .help("move it out of the skills directory, or list it in `exclude`");
+    }
+}

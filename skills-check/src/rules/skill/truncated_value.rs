@@ -1,0 +1,81 @@
+use std::ops::Range;
+
+use skills_core::text::quoted;
+
+use crate::diagnostic::{Change, Edit, Safety};
+use crate::load::Fields;
+use crate::rules::define::rule;
+use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::syntax::yaml::requote;
+
+rule! {
+    /// A ` #` cuts an unquoted `description`, `when_to_use`, `compatibility` or `allowed-tools`
+    /// short.
+    ///
+    /// YAML takes the rest of the line for a comment, so the model never sees it. The fix quotes
+    /// the whole text. It is unsafe where a space follows the `#`, because that may be a real
+    /// comment. To keep a comment, quote the value before it.
+    ///
+    /// This is reported:
+    ///
+    /// ```yaml
+    /// description: Posts the meeting notes in #standup.
+    /// ```
+    ///
+    /// Write this instead:
+    ///
+    /// ```yaml
+    /// description: "Posts the meeting notes in #standup."
+    /// ```
+    "truncated-value", Warn;
+    Fields(check)
+}
+
+/// A value that a comment ends early.
+pub(super) struct Cut<'a> {
+    pub key: &'a str,
+    value: Range<usize>,
+    /// Where the `#` is.
+    at: usize,
+    may_be_comment: bool,
+}
+
+fn check(fields: &Fields, report: &mut Report) {
+    for Cut { key, value, at, may_be_comment } in cuts(fields) {
+        let text = &fields.source.text;
+        let message = format!("`{key}` is cut at ` #`, and loses {}", quoted(&text[at..value.end]));
+        let edit = Edit::new(value.clone(), requote(&text[value.clone()]));
+        report
+            .at(&fields.source, at..value.end, message)
+            .help("put the whole value in quotes")
+            .fix(Safety::unsafe_if(may_be_comment), Change::fields(edit, &[key]));
+    }
+}
+
+pub(super) fn cuts(fields: &Fields) -> Vec<Cut<'_>> {
+    let (text, frontmatter) = (&fields.source.text, &fields.frontmatter);
+    if !text[frontmatter.fence.yaml.clone()].contains('#') {
+        return Vec::new();
+    }
+    let at_risk = frontmatter
+        .typed_values(text)
+        .filter(|leaf| leaf.is_prose() || leaf.key == "allowed-tools");
+    let cuts = at_risk.take(MAX_FINDINGS).filter_map(|leaf| {
+        let typed = &text[leaf.value.clone()];
+        let mut hashes = typed.match_indices('#').map(|(at, _)| at);
+        let at = hashes.find(|&at| typed[..at].ends_with([' ', '\t']))?;
+        let lost = &typed[at..];
+        let may_be_comment = lost.trim_start_matches('#').starts_with([' ', '\t']) || lost == "#";
+        let is_plain = !typed.starts_with(['"', '\'', '|', '>', '[', '{', '&', '*', '!', '#'])
+            && frontmatter.text(leaf.key).is_some()
+            && frontmatter.repairs.iter().all(|repair| repair.span.start != leaf.value.start);
+        let at = leaf.value.start + at;
+        (is_plain && (leaf.is_prose() || !may_be_comment)).then_some(Cut {
+            key: leaf.key,
+            value: leaf.value,
+            at,
+            may_be_comment,
+        })
+    });
+    cuts.collect()
+}

@@ -1,0 +1,49 @@
+use skills_core::text::quoted;
+
+use crate::fs::Kind;
+use crate::load::{Cause, Problem};
+use crate::rules::define::rule;
+use crate::rules::report::Report;
+
+rule! {
+    /// A file or folder cannot be read: an I/O error, a link that leads nowhere, a pipe or a
+    /// device, or a name that is not UTF-8.
+    ///
+    /// The skill would ship without it. Fix it, or leave it out with `exclude`. If you allow this
+    /// rule, an unreadable resource is left out, and an unreadable `SKILL.md` is still an error.
+    ///
+    /// This is reported:
+    ///
+    /// ```text
+    /// skills/notes/guide.md -> ../old/guide.md     a link to a deleted file
+    /// ```
+    "unreadable", Deny;
+    Problem(check)
+}
+
+fn check(problem: &Problem, report: &mut Report) {
+    const REPLACE: &str = "remove it, or put a file in its place";
+    let (message, help) = match &problem.cause {
+        Cause::Io(error) => (
+            format!("cannot be read: {error}"),
+            "check its permissions, or leave it out with `exclude`",
+        ),
+        Cause::DanglingLink { target, error } => (
+            format!(
+                "the link to {} cannot be resolved: {error}",
+                quoted(&target.to_string_lossy())
+            ),
+            "point the link at something that exists, or remove it",
+        ),
+        Cause::NameNotUnicode => ("this name is not UTF-8".into(), "rename it"),
+        Cause::MissingRoot => {
+            ("this folder does not exist".into(), "create it, or correct the path")
+        }
+        Cause::NotAFile(Kind::Folder) => ("this is a folder, not a regular file".into(), REPLACE),
+        Cause::NotAFile(_) => {
+            ("this is a pipe, a socket or a device, not a regular file".into(), REPLACE)
+        }
+        _ => return,
+    };
+    report.problem(problem, message).help(help);
+}

@@ -1,0 +1,61 @@
+use std::collections::HashSet;
+
+use crate::load::LoadedSkill;
+use crate::rules::define::rule;
+use crate::rules::report::Report;
+
+rule! {
+    /// No text in the skill names a bundled file, or the folder that it is in.
+    ///
+    /// It adds to the binary, and the model has no reason to read it. Mention it, or leave it out
+    /// with `exclude`.
+    ///
+    /// This is reported in a skill that also has `references/guide.md`:
+    ///
+    /// ```markdown
+    /// Run `scripts/fill.py`.
+    /// ```
+    ///
+    /// Write this instead:
+    ///
+    /// ```markdown
+    /// Read `references/guide.md`, and run `scripts/fill.py`.
+    /// ```
+    "unused-file", Allow;
+    Skill(check)
+}
+
+/// Files that are there for people or for clients, and not for the model.
+const FOR_OTHERS: [&str; 5] = ["LICENSE", "LICENCE", "NOTICE", "README", "agents/"];
+
+fn check(skill: &LoadedSkill, report: &mut Report) {
+    let Some(skill_md) = &skill.skill_md else { return };
+    let resources = skill.files.iter().map(|file| match file.document() {
+        Some(document) => document.source.text.as_str().into(),
+        None => String::from_utf8_lossy(file.head()),
+    });
+    let texts: Vec<_> = resources.chain([skill_md.text.as_str().into()]).collect();
+    let words: HashSet<_> = texts.iter().flat_map(|text| last_parts(text)).collect();
+    for file in &skill.files {
+        let name = file.path.rsplit(['/', ' ']).next().unwrap_or_default();
+        let is_named =
+            file.path.split_inclusive('/').chain([name]).any(|part| words.contains(part));
+        let is_imported = name
+            .strip_suffix(".py")
+            .is_some_and(|module| words.contains(module) || module == "__init__");
+        if !is_named && !is_imported && !FOR_OTHERS.iter().any(|start| file.path.starts_with(start))
+        {
+            report
+                .at_path(&skill.place.dir.join(&file.path), "no text in the skill names this file")
+                .help("mention it in SKILL.md, or leave it out with `exclude`");
+        }
+    }
+}
+
+/// The last part of each word, taken as a path. A folder counts only where it is named alone, as `fonts/`.
+fn last_parts(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && !"._-/".contains(c)).map(|path| {
+        let path = path.trim_end_matches('.');
+        &path[path.trim_end_matches('/').rfind('/').map_or(0, |slash| slash + 1)..]
+    })
+}

@@ -1,0 +1,45 @@
+use skills_core::text::quoted;
+
+use super::truncated_value::cuts;
+use crate::load::{Description, Fields};
+use crate::rules::define::rule;
+use crate::rules::report::Report;
+
+rule! {
+    /// The `description` has under 20 characters, or only repeats the name.
+    ///
+    /// A model cannot tell from it when to load the skill.
+    ///
+    /// This is reported:
+    ///
+    /// ```yaml
+    /// description: Does notes.
+    /// ```
+    ///
+    /// Write this instead:
+    ///
+    /// ```yaml
+    /// description: Turns notes into action items. Use when the user shares notes.
+    /// ```
+    "vague-description", Warn;
+    Fields(check)
+}
+
+const MIN_CHARACTERS: usize = 20;
+
+fn check(fields: &Fields, report: &mut Report) {
+    let Description::Text(description) = fields.description() else { return };
+    let name = fields.name().unwrap_or_default();
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let is_cut = || cuts(fields).iter().any(|cut| cut.key == "description");
+    let message = if description.len() < name.len() * 2 && letters(description) == letters(name) {
+        "the description only repeats the name".into()
+    } else if description.chars().count() < MIN_CHARACTERS && !is_cut() {
+        format!("the description {} is too short to choose the skill by", quoted(description))
+    } else {
+        return;
+    };
+    report
+        .at_key(fields, "description", message)
+        .help("say what the skill does, and when to use it");
+}

@@ -1,0 +1,77 @@
+use skills_core::spec::{Key, Shape};
+use skills_core::text::quoted;
+
+use crate::diagnostic::{Change, Edit, Safety};
+use crate::load::{Cause, Description, Fields, Problem};
+use crate::rules::define::rule;
+use crate::rules::report::Report;
+use crate::syntax::yaml::requote;
+
+rule! {
+    /// A value has a type that its key does not take.
+    ///
+    /// `name`, `description`, `license` and `compatibility` take any scalar, read as it is written.
+    /// `metadata` takes a map, `allowed-tools` text or a list, and `disable-model-invocation` and
+    /// `user-invocable` a yes or a no. Text that starts with `[` or `{` needs quotes.
+    ///
+    /// This is reported:
+    ///
+    /// ```yaml
+    /// compatibility: [Linux only]
+    /// ```
+    ///
+    /// Write this instead:
+    ///
+    /// ```yaml
+    /// compatibility: "[Linux only]"
+    /// ```
+    "wrong-type", Deny;
+    Problem(check_whole), Fields(check_values)
+}
+
+/// The most bytes from the end of a key to its value: a quote, a colon and a space.
+const MAX_SEPARATOR: usize = 3;
+
+fn check_whole(problem: &Problem, report: &mut Report) {
+    if let Cause::NotAMap(found) = problem.cause {
+        report
+            .problem(problem, format!("the frontmatter is {found}, not a map"))
+            .help("write one `key: value` on each line");
+    }
+}
+
+fn check_values(fields: &Fields, report: &mut Report) {
+    for field in fields.frontmatter.fields() {
+        let Some(key) = Key::find(&field.key.text).filter(|key| !field.value.fits(key.shape))
+        else {
+            continue;
+        };
+        // A recovered value has its type from the repair, which `invalid-yaml` reports.
+        let after_key = field.key_span.end..=field.key_span.end + MAX_SEPARATOR;
+        let is_recovered =
+            fields.frontmatter.repairs.iter().any(|repair| after_key.contains(&repair.span.start));
+        if is_recovered && !matches!(key.name, "name" | "description") {
+            continue;
+        }
+        let expected = match key.shape {
+            Shape::Text | Shape::Any => "text",
+            Shape::Map => "a map",
+            Shape::Tools => "text or a list of names",
+            Shape::Flag => "`true` or `false`",
+        };
+        let found = field.value.as_text().map_or(field.value.describe().into(), quoted);
+        let message = format!("`{}` must be {expected}, but is {found}", key.name);
+        let finding = report.at(&fields.source, field.span(), message).help(match key.shape {
+            Shape::Text => "put the whole value in quotes".into(),
+            _ => format!("write {expected}, or remove the key"),
+        });
+        match (key.name, fields.description()) {
+            ("name", _) => finding.fatal_if(fields.name().is_none()),
+            ("description", Description::Bracketed(span)) => {
+                let edit = Edit::new(span.clone(), requote(&fields.source.text[span]));
+                finding.fix(Safety::Safe, Change::fields(edit, &["description"]))
+            }
+            (name, _) => finding.fatal_if(name == "description"),
+        };
+    }
+}

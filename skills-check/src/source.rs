@@ -1,0 +1,140 @@
+//! A file's text, and where its lines are.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// How a file's characters are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    /// UTF-8 with no byte-order mark.
+    Utf8,
+    /// UTF-8 after a byte-order mark.
+    Utf8Bom,
+    /// UTF-16 after a byte-order mark.
+    Utf16,
+}
+
+/// A decoded file. Every span in this crate is a range of bytes in the `text` of one.
+pub struct Source {
+    /// Where the file is.
+    pub path: PathBuf,
+    /// The characters, with LF line ends and no byte-order mark.
+    pub text: String,
+    /// The bytes as saved, where they are not those of `text`.
+    pub original: Option<Vec<u8>>,
+    /// How the file was saved.
+    pub encoding: Encoding,
+    /// The first character that stands for bytes that are not text: a NUL, or U+FFFD.
+    pub damage: Option<Range<usize>>,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    /// Reads `bytes` as UTF-8, or as UTF-16 if a byte-order mark says so.
+    pub fn decode(path: impl Into<PathBuf>, bytes: &[u8]) -> Self {
+        let (decoded, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        let encoding = if encoding != encoding_rs::UTF_8 {
+            Encoding::Utf16
+        } else if bytes.starts_with("\u{feff}".as_bytes()) {
+            Encoding::Utf8Bom
+        } else {
+            Encoding::Utf8
+        };
+        let text = with_line_feeds(decoded.trim_start_matches(BYTE_ORDER_MARK)).into_owned();
+        let first = |c: char| text.find(c).map(|at| at..at + c.len_utf8());
+        let malformed = is_malformed.then(|| first(char::REPLACEMENT_CHARACTER)).flatten();
+        Self {
+            path: path.into(),
+            original: (text.as_bytes() != bytes).then(|| bytes.to_vec()),
+            damage: [first('\0'), malformed].into_iter().flatten().min_by_key(|span| span.start),
+            text,
+            encoding,
+            line_starts: OnceLock::new(),
+        }
+    }
+
+    /// The bytes as saved.
+    pub fn bytes(&self) -> &[u8] {
+        self.original.as_deref().unwrap_or(self.text.as_bytes())
+    }
+
+    /// The characters with their own line ends, and no byte-order mark.
+    pub fn as_typed(&self) -> String {
+        encoding_rs::UTF_8.decode(self.bytes()).0.trim_start_matches(BYTE_ORDER_MARK).into()
+    }
+
+    /// Whether a fix can change some of the text, and leave every other byte as it is.
+    pub fn is_editable(&self) -> bool {
+        self.encoding != Encoding::Utf16 && self.damage.is_none()
+    }
+
+    /// Whether a reader that knows only UTF-8, LF and CRLF reads the same text.
+    pub(crate) fn is_plain(&self) -> bool {
+        let has_lone_returns = self.bytes().contains(&b'\r') && !self.bytes().contains(&b'\n');
+        self.encoding == Encoding::Utf8 && self.damage.is_none() && !has_lone_returns
+    }
+
+    /// The number, from 1, and the span of the line that contains `offset`.
+    pub(crate) fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
+        let starts = self.line_starts.get_or_init(|| {
+            [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+        });
+        let number = starts.partition_point(|&start| start <= offset);
+        (number, starts[number - 1]..starts.get(number).map_or(self.text.len(), |next| next - 1))
+    }
+
+    /// The line and the column in characters, both from 1.
+    pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
+        let (number, line) = self.line_at(offset);
+        let before = skills_core::text::head(&self.text[line.clone()], offset - line.start);
+        (number, before.chars().count() + 1)
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source").field("path", &self.path).finish_non_exhaustive()
+    }
+}
+
+/// What ends the first line of `typed`.
+pub(crate) fn line_end(typed: &str) -> &'static str {
+    match typed.find('\n') {
+        Some(end) if typed[..end].ends_with('\r') => "\r\n",
+        None if typed.contains('\r') => "\r",
+        _ => "\n",
+    }
+}
+
+fn with_line_feeds(typed: &str) -> Cow<'_, str> {
+    if !typed.contains('\r') {
+        return typed.into();
+    }
+    if line_end(typed) == "\r" {
+        return typed.replace('\r', "\n").into();
+    }
+    // A file that was converted twice has two carriage returns before each line feed.
+    let lines = typed.split_inclusive('\n').flat_map(|line| match line.strip_suffix('\n') {
+        Some(line) => [line.trim_end_matches('\r'), "\n"],
+        None => [line, ""],
+    });
+    lines.collect()
+}
+
+/// Each line of `text` with its offset, without the line feed.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    text.split_terminator('\n').scan(0, |next, line| {
+        let start = std::mem::replace(next, *next + line.len() + 1);
+        Some((start, line))
+    })
+}
+
+/// `span`, moved forward.
+pub(crate) fn shift(span: Range<usize>, by: usize) -> Range<usize> {
+    span.start + by..span.end + by
+}

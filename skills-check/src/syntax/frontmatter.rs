@@ -1,0 +1,100 @@
+//! Reads the YAML at the top of a `SKILL.md`.
+
+use std::ops::Range;
+
+use skills_core::value::ValueKind;
+
+use super::fence::Fence;
+use super::yaml::outline::{Leaf, leaves};
+use super::yaml::recover::{self, Repair};
+use super::yaml::{self, Node, YamlError};
+use crate::source::shift;
+
+/// A frontmatter that could be read. Every span is an offset into the whole file.
+#[derive(Clone, Debug)]
+pub(crate) struct Frontmatter {
+    pub fence: Fence,
+    pub root: Node,
+    /// What had to be repaired before the YAML parsed.
+    pub repairs: Vec<Repair>,
+    /// Each key that repeats an earlier one. The later value is the one kept.
+    pub duplicates: Vec<Node>,
+}
+
+impl Frontmatter {
+    /// Parses the YAML inside `fence`, recovering it if its intent is clear.
+    pub fn read(text: &str, fence: Fence) -> Result<Self, YamlError> {
+        let (source, start) = (&text[fence.yaml.clone()], fence.yaml.start);
+        let (mut root, mut repairs) = match yaml::parse(source) {
+            Ok(root) => (root, Vec::new()),
+            Err(error) => recover::recover(source, error).map_err(|error| error.shifted(start))?,
+        };
+        root.move_spans(&|span| Some(shift(recover::original_span(&repairs, span)?, start)));
+        for repair in &mut repairs {
+            repair.span = shift(repair.span.clone(), start);
+        }
+        if root.kind == ValueKind::Null {
+            root = Node::new(ValueKind::Map);
+        }
+        let mut duplicates = Vec::new();
+        root.drop_duplicates(&mut duplicates);
+        Ok(Self { fence, root, repairs, duplicates })
+    }
+
+    /// The top-level entry under `key`.
+    pub fn field(&self, key: &str) -> Option<Field<'_>> {
+        self.fields().find(|field| field.key.text == key)
+    }
+
+    /// Every top-level entry.
+    pub fn fields(&self) -> impl Iterator<Item = Field<'_>> {
+        let fallback = self.fence.opening.clone();
+        self.root.entries().map(move |(key, value)| Field {
+            key_span: key.span.clone().unwrap_or(fallback.clone()),
+            key,
+            value,
+        })
+    }
+
+    /// The trimmed text under `key`, unless there is none.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        Some(self.field(key)?.value.as_text()?.trim()).filter(|text| !text.is_empty())
+    }
+
+    /// The value under `key`, or the opening `---` if there is none.
+    pub fn span_of(&self, key: &str) -> Range<usize> {
+        self.field(key).map_or(self.fence.opening.clone(), |field| field.span())
+    }
+
+    /// The top-level values as they were typed in `text`, which is the whole file.
+    pub fn typed_values<'a>(&self, text: &'a str) -> impl Iterator<Item = Leaf<'a>> + use<'a> {
+        let yaml = self.fence.yaml.clone();
+        let top = leaves(&text[yaml.clone()]).into_iter().filter(|leaf| leaf.is_top_level);
+        top.map(move |leaf| Leaf { value: shift(leaf.value, yaml.start), ..leaf })
+    }
+
+    /// Whether the YAML has an anchor, an alias or a tag.
+    pub fn uses_anchors_or_tags(&self, text: &str) -> bool {
+        let source = &text[self.fence.yaml.clone()];
+        let may_open_node = |(at, _): (usize, &str)| {
+            source[..at].ends_with([' ', '\t', '\n', '[', '{', ',']) || at == 0
+        };
+        let marked = |mark| source.match_indices(mark).any(may_open_node);
+        // The parser resolves them unseen. `@` is legal wherever they are not, and nowhere else.
+        (marked('&') || marked('!')) && yaml::parse(&source.replace(['&', '!'], "@")).is_err()
+    }
+}
+
+/// A key with its value.
+pub(crate) struct Field<'a> {
+    pub key: &'a Node,
+    pub key_span: Range<usize>,
+    pub value: &'a Node,
+}
+
+impl Field<'_> {
+    /// The value if it stands on one line as it reads, or else the key.
+    pub fn span(&self) -> Range<usize> {
+        self.value.span.clone().filter(|span| !span.is_empty()).unwrap_or(self.key_span.clone())
+    }
+}

@@ -1,0 +1,63 @@
+//! The links of a Markdown file.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
+
+use crate::source::shift;
+
+/// A link or an image. Every span is an offset into the whole file.
+#[derive(Clone, Debug)]
+pub(crate) struct Link {
+    /// The destination, without its fragment or query.
+    pub path: String,
+    /// The whole link, or its definition.
+    pub span: Range<usize>,
+    /// Where `path` stands, if it is written without escapes.
+    pub path_span: Option<Range<usize>>,
+}
+
+impl Link {
+    /// What a finding underlines.
+    pub fn marked(&self) -> Range<usize> {
+        self.path_span.clone().unwrap_or(self.span.clone())
+    }
+}
+
+/// Every link and image outside code in `text` from `start` on, in order.
+pub(crate) fn links(text: &str, start: usize) -> Vec<Link> {
+    let markdown = &text[start..];
+    let mut events = Parser::new_ext(markdown, Options::ENABLE_FOOTNOTES).into_offset_iter();
+    let mut links = Vec::new();
+    while let Some((event, span)) = events.next() {
+        let Event::Start(
+            Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. },
+        ) = event
+        else {
+            continue;
+        };
+        // Code that nobody put in backticks: `handlers[0](event.data)`.
+        let is_call = markdown[..span.start].ends_with(|c: char| c.is_ascii_alphanumeric())
+            && !dest_url.contains('/');
+        let (span, opener) = match link_type {
+            LinkType::Autolink | LinkType::Email => continue,
+            _ if is_call => continue,
+            LinkType::Inline => (span, "]("),
+            _ => {
+                let definition = events.reference_definitions().get(&id);
+                (definition.map_or(span, |definition| definition.span.clone()), "]:")
+            }
+        };
+        let span = shift(span, start);
+        let path = dest_url.split(['#', '?']).next().unwrap_or_default();
+        let path_span = text[span.clone()].rmatch_indices(opener).find_map(|(at, _)| {
+            let rest = &text[span.start + at + opener.len()..span.end];
+            let written = rest.trim_start().trim_start_matches('<');
+            written.starts_with(path).then(|| shift(0..path.len(), span.end - written.len()))
+        });
+        links.push(Link { path: path.into(), span, path_span });
+    }
+    links.sort_by_key(|link| link.span.start);
+    links.dedup_by_key(|link| link.span.clone());
+    links
+}

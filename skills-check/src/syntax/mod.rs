@@ -1,0 +1,7 @@
+//! The grammars of a skill's files. They turn text into data, and know nothing of rules.
+
+pub(crate) mod allowed_tools;
+pub(crate) mod fence;
+pub(crate) mod frontmatter;
+pub(crate) mod markdown;
+pub mod yaml;

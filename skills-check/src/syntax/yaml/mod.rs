@@ -1,0 +1,13 @@
+//! YAML, with each scalar's type, text and place, and recovery from the usual mistakes.
+
+mod node;
+pub(crate) mod outline;
+mod parser;
+mod quote;
+mod reading;
+pub(crate) mod recover;
+
+pub(crate) use node::Node;
+pub(crate) use parser::{YamlError, parse};
+pub(crate) use quote::requote;
+pub use quote::scalar;

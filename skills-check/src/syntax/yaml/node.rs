@@ -1,0 +1,109 @@
+//! The frontmatter tree while it is being checked.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use skills_core::spec::Shape;
+use skills_core::value::{self, ValueKind};
+
+use crate::syntax::allowed_tools;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub kind: ValueKind,
+    /// A scalar's text as written, without quotes or escapes.
+    pub text: String,
+    /// A list's items, or a map's keys and values in turn.
+    pub children: Vec<Node>,
+    /// Where `text` stands, if it stands in the source just as it reads.
+    pub span: Option<Range<usize>>,
+}
+
+impl Node {
+    pub fn new(kind: ValueKind) -> Self {
+        Self { kind, text: String::new(), children: Vec::new(), span: None }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        (!matches!(self.kind, ValueKind::List | ValueKind::Map)).then_some(&self.text)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&Node, &Node)> {
+        let pairs = if self.kind == ValueKind::Map { self.children.as_chunks().0 } else { &[] };
+        pairs.iter().map(|[key, value]| (key, value))
+    }
+
+    /// The tools that the node names, if it is text or a list of it.
+    pub fn as_tools(&self) -> Option<Vec<String>> {
+        match self.kind {
+            ValueKind::Null => Some(Vec::new()),
+            ValueKind::Map => None,
+            ValueKind::List => {
+                // Joined and split again, because a flow list cuts `Bash(a, b)` at its comma.
+                let items: Option<Vec<_>> = self.children.iter().map(Node::as_text).collect();
+                Some(allowed_tools::from_items(&items?.join(", ")))
+            }
+            _ => Some(allowed_tools::from_text(&self.text)),
+        }
+    }
+
+    /// Whether a key of this `shape` takes the node. Every key may be left empty.
+    pub fn fits(&self, shape: Shape) -> bool {
+        self.kind == ValueKind::Null
+            || match shape {
+                Shape::Text => self.as_text().is_some(),
+                Shape::Map => self.kind == ValueKind::Map,
+                Shape::Tools => self.as_tools().is_some(),
+                Shape::Flag => value::parse_flag(&self.text).is_some(),
+                Shape::Any => true,
+            }
+    }
+
+    /// The node's type, for a message.
+    pub fn describe(&self) -> &'static str {
+        match self.kind {
+            ValueKind::Null => "nothing",
+            ValueKind::Bool => "a boolean",
+            ValueKind::Integer | ValueKind::Float => "a number",
+            ValueKind::List => "a list",
+            ValueKind::Map => "a map",
+            _ => "text",
+        }
+    }
+
+    /// The [packed](skills_core::value) form of the node's text or children.
+    pub fn pack(&self) -> String {
+        let mut out = self.text.clone();
+        for child in &self.children {
+            match child.as_text() {
+                Some(text) => value::push(&mut out, child.kind, text),
+                None => value::push(&mut out, child.kind, &child.pack()),
+            }
+        }
+        out
+    }
+
+    pub fn move_spans(&mut self, to: &impl Fn(Range<usize>) -> Option<Range<usize>>) {
+        self.span = self.span.take().and_then(to);
+        for child in &mut self.children {
+            child.move_spans(to);
+        }
+    }
+
+    /// Keeps the last value of each key, as lenient parsers do, and collects the repeats.
+    pub fn drop_duplicates(&mut self, repeats: &mut Vec<Node>) {
+        let mut seen = HashSet::new();
+        let before = repeats.len();
+        repeats.extend(
+            self.entries().map(|(key, _)| key).filter(|key| !seen.insert(&key.text)).cloned(),
+        );
+        if repeats.len() > before {
+            let pairs = self.children.as_chunks::<2>().0.iter().rev();
+            let kept: Vec<_> = pairs.filter(|[key, _]| seen.remove(&key.text)).collect();
+            self.children = kept.into_iter().rev().flatten().cloned().collect();
+        }
+        for child in &mut self.children {
+            child.drop_duplicates(repeats);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! What must hold for any bytes at all. The property tests and the fuzz targets share these.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use skills_check::check::{Checked, Checker};
+use skills_check::config::Settings;
+use skills_check::diagnostic::{Level, Safety, Severity};
+use skills_check::fix::Plan;
+use skills_check::fs::{FileSystem, Memory};
+use skills_check::load::Skill;
+use skills_check::render::{self, Style};
+use skills_check::rules;
+use skills_check::source::Source;
+use skills_core::escape::is_unprintable;
+
+const SKILL_MD: &str = "notes/SKILL.md";
+
+/// A skill with `bytes` as its `SKILL.md`, and two resources.
+fn files(bytes: &[u8]) -> Memory {
+    Memory::from_iter([
+        (SKILL_MD, bytes.to_vec()),
+        ("notes/references/guide.md", b"Be brief.\n".to_vec()),
+        ("notes/scripts/fill.py", b"print()\n".to_vec()),
+    ])
+}
+
+fn check(fs: &dyn FileSystem, settings: &Settings) -> Checked<Skill> {
+    Checker::new(fs, settings).run(&["".into()])
+}
+
+/// Reads `bytes` as the `SKILL.md` of that skill.
+pub fn read(bytes: &[u8], settings: &Settings) -> Checked<Skill> {
+    check(&files(bytes), settings)
+}
+
+/// `bytes` after every fix up to `safety`.
+pub fn fixed(bytes: &[u8], settings: &Settings, safety: Safety) -> Vec<u8> {
+    let mut plan = Plan::new(&files(bytes), safety, |fs| check(fs, settings).diagnostics).unwrap();
+    plan.files.remove(Path::new(SKILL_MD)).map_or(bytes.to_vec(), |file| file.after)
+}
+
+fn allowing_all() -> Settings {
+    let mut settings = Settings::default();
+    settings.levels.flags = rules::ALL.iter().map(|&rule| (rule, Level::Allow)).collect();
+    settings
+}
+
+/// A skill is read whole or reported, and every finding can be shown safely.
+pub fn reading_is_sound(bytes: &[u8]) {
+    let found = read(bytes, &Settings::default());
+    let lines = Source::decode("", bytes).text.split('\n').count();
+    for finding in &found.diagnostics {
+        let shown = render::snippet(finding, Style::Plain) + &render::line(finding);
+        assert!(!shown.contains(|c: char| is_unprintable(c) && c != '\n'), "{shown:?}");
+        assert!(
+            finding.location.line_and_column().is_none_or(|(line, _)| line <= lines),
+            "{shown}"
+        );
+    }
+    // With every rule allowed, a skill that is lost is still an error.
+    let lenient = read(bytes, &allowing_all());
+    assert!(
+        !lenient.skills.is_empty()
+            || lenient.diagnostics.iter().any(|found| found.severity == Severity::Error)
+    );
+    match found.skills.first() {
+        Some(skill) => {
+            assert_eq!(skill.source.bytes(), bytes);
+            assert!(skill.source.text.is_char_boundary(skill.body_start));
+            assert!(!skill.description.is_empty() && !skill.name.is_empty());
+        }
+        None => {
+            assert!(found.diagnostics.iter().any(|finding| finding.severity == Severity::Error))
+        }
+    }
+}
+
+/// Recovered YAML reads just as it does once its fixes are made, and is then valid.
+pub fn recovery_matches_its_fix(bytes: &[u8]) {
+    let mut settings = allowing_all();
+    settings.levels.flags.push((&rules::skill::invalid_yaml::RULE, Level::Deny));
+    let Some(before) = read(bytes, &settings).skills.pop() else { return };
+    let after = read(&fixed(bytes, &settings, Safety::Unsafe), &settings);
+    assert_eq!(after.skills[0].frontmatter, before.frontmatter);
+    if before.source.is_editable() {
+        assert!(after.diagnostics.is_empty(), "{:?}", after.diagnostics);
+    }
+}
+
+/// Fixing twice is fixing once, a readable skill stays readable, and no letter or digit is lost.
+pub fn fixes_converge_and_lose_nothing(bytes: &[u8]) {
+    let mut settings = Settings::default();
+    for safety in [Safety::Safe, Safety::Unsafe] {
+        let once = fixed(bytes, &settings, safety);
+        assert_eq!(fixed(&once, &settings, safety), once);
+        assert!(read(&once, &settings).skills.len() >= read(bytes, &settings).skills.len());
+    }
+    // Correcting a spelling is the one safe fix that is meant to change letters.
+    settings.levels.flags.push((&rules::skill::misspelled_key::RULE, Level::Allow));
+    let after = letters(&fixed(bytes, &settings, Safety::Safe));
+    for (letter, count) in letters(bytes) {
+        assert!(after.get(&letter).is_some_and(|&kept| kept >= count), "lost {letter:?}");
+    }
+}
+
+/// How often each letter and digit occurs, outside the percent escapes of links.
+fn letters(bytes: &[u8]) -> BTreeMap<char, usize> {
+    let text = Source::decode("", bytes).text;
+    let mut parts = text.split('%');
+    let first = parts.next().unwrap_or_default().chars();
+    let mut counts = BTreeMap::new();
+    for c in
+        first.chain(parts.flat_map(|part| part.chars().skip(2))).filter(char::is_ascii_alphanumeric)
+    {
+        *counts.entry(c.to_ascii_lowercase()).or_default() += 1;
+    }
+    counts
+}

@@ -1,0 +1,8 @@
+//! Writes the code that each macro expands to.
+
+mod blobs;
+mod data;
+mod typed;
+
+pub(crate) use data::skills;
+pub(crate) use typed::{enumeration, forward};

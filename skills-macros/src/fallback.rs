@@ -1,0 +1,46 @@
+//! Shows errors and warnings through rustc, without causing further ones.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::DeriveInput;
+
+use crate::input::Enum;
+
+/// An expression that fails with each message. rustc says nothing more about code that uses it.
+pub(crate) fn errors(messages: &[String], span: Span) -> TokenStream {
+    let each = messages.iter().map(|message| syn::LitStr::new(message, span));
+    quote_spanned!(span=> { #(::core::compile_error!(#each));* })
+}
+
+/// The same for a mistake in how the macro was called.
+pub(crate) fn misuse(error: &syn::Error) -> TokenStream {
+    errors(&[error.to_string()], error.span())
+}
+
+/// Items that raise each warning. On stable Rust, only the use of something deprecated can.
+pub(crate) fn warnings(notes: &[String], span: Span) -> TokenStream {
+    let usage = quote_spanned!(span=> SKILL_WARNING);
+    // Only the lints table may make one fatal: `warn(warnings)` undoes `-D warnings` here.
+    quote! {#(
+        #[warn(warnings, deprecated)]
+        const _: () = {
+            #[deprecated(note = #notes)]
+            const SKILL_WARNING: () = ();
+            #usage
+        };
+    )*}
+}
+
+/// A type in place of the enum, which raises `errors` and makes every use of it pass in silence.
+pub(crate) fn stand_in(
+    Enum(DeriveInput { vis, ident, .. }): &Enum,
+    errors: &TokenStream,
+) -> TokenStream {
+    let carrier = format_ident!("__{}StandIn", ident, span = Span::call_site());
+    // A failed macro in a type's place gives `()`. In a constant's place it poisons the type.
+    quote! {
+        #[doc(hidden)]
+        #vis struct #carrier<const ERROR: usize>;
+        #vis type #ident = #carrier<#errors>;
+    }
+}
