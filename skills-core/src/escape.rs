@@ -2,9 +2,15 @@
 
 use std::borrow::Cow;
 
-/// Whether a character changes the direction in which the text after it is displayed.
+/// The characters that change the direction in which the text after them is displayed.
+pub const BIDI_CONTROLS: [char; 9] = [
+    '\u{202a}', '\u{202b}', '\u{202c}', '\u{202d}', '\u{202e}', '\u{2066}', '\u{2067}', '\u{2068}',
+    '\u{2069}',
+];
+
+/// Whether a character is one of the [`BIDI_CONTROLS`].
 pub fn is_bidi_control(c: char) -> bool {
-    matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    !c.is_ascii() && BIDI_CONTROLS.contains(&c)
 }
 
 /// Whether a character is an invisible copy of an ASCII one.

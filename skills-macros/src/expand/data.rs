@@ -158,13 +158,13 @@ mod tests {
                         path: "a.txt",
                         stored: &BLOB0,
                         unpacked_size: 0usize,
-                        executable: false,
+                        executable: false
                     },
                     File {
                         path: "b.txt",
                         stored: &BLOB0,
                         unpacked_size: 0usize,
-                        executable: false,
+                        executable: false
                     },
                     File {
                         path: "run",

@@ -49,6 +49,10 @@ impl Index {
         Self { paths, shapes, folded: OnceCell::new() }
     }
 
+    pub fn has_resources(&self) -> bool {
+        self.paths.len() > 1
+    }
+
     /// Whether `name` could be near a resource's. It rules out most words before the real search.
     pub fn may_resemble(&self, name: &str) -> bool {
         self.shapes.contains(&(initial(name), name.len()))

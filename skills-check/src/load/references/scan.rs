@@ -26,6 +26,9 @@ pub(crate) struct Mention {
 
 /// The near misses in `text` from `start` on, for a file in `folder`.
 pub(crate) fn near_misses(text: &str, start: usize, folder: &str, index: &Index) -> Vec<Mention> {
+    if !index.has_resources() {
+        return Vec::new();
+    }
     let words = path_words(text, start).filter(|word| {
         word.len() <= MAX_PATH && index.may_resemble(path::split(&text[word.clone()]).1)
     });

@@ -32,11 +32,11 @@ const MAX_TOKENS: usize = 5000;
 fn check(skill: &LoadedSkill, report: &mut Report) {
     let Some(document) = &skill.body else { return };
     let (body, end) = (document.body(), document.source.text.len());
-    let (lines, tokens) = (body.lines().count(), tokens::estimate(body));
+    let lines = body.matches('\n').count() + usize::from(!body.ends_with('\n'));
     let message = if lines > MAX_LINES {
         format!("the body has {lines} lines, more than {MAX_LINES}")
-    } else if tokens > MAX_TOKENS {
-        format!("the body has about {tokens} tokens, more than {MAX_TOKENS}")
+    } else if tokens::exceeds(body, MAX_TOKENS) {
+        format!("the body has about {} tokens, more than {MAX_TOKENS}", tokens::estimate(body))
     } else {
         return;
     };

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use skills_core::escape::{is_bidi_control, is_tag};
+use skills_core::escape::{BIDI_CONTROLS, is_bidi_control, is_tag};
 use skills_core::text::quoted;
 
 use crate::load::{Document, Fields, LoadedSkill};
@@ -33,8 +33,8 @@ rule! {
 const HELP: &str = "remove it, or name it in words, as in U+202E";
 
 fn check_text(skill: &LoadedSkill, report: &mut Report) {
-    for Document { source, .. } in skill.documents().filter(|file| !file.source.text.is_ascii()) {
-        let lines = lines(&source.text).filter(|(_, line)| !line.is_ascii());
+    for Document { source, .. } in skill.documents().filter(|file| may_hide(&file.source.text)) {
+        let lines = lines(&source.text).filter(|(_, line)| may_hide(line));
         let found = lines.filter_map(|(start, line)| Some((start, first_hidden(line)?)));
         for (start, (span, message)) in found.take(MAX_FINDINGS) {
             report.at(source, shift(span, start), message).help(HELP);
@@ -55,6 +55,15 @@ fn check_escapes(fields: &Fields, report: &mut Report) {
     for (span, message) in found.take(MAX_FINDINGS) {
         report.at(&fields.source, span, message).help(HELP);
     }
+}
+
+/// Counting and searching are precompiled, and so far quicker in the macro than testing each character.
+fn may_hide(text: &str) -> bool {
+    const FIRST_BYTE_OF_TAG: u8 = 0xf3;
+    let is_ascii = text.chars().count() == text.len();
+    !is_ascii
+        && (text.as_bytes().contains(&FIRST_BYTE_OF_TAG)
+            || BIDI_CONTROLS.iter().any(|&c| text.matches(c).next().is_some()))
 }
 
 fn first_hidden(text: &str) -> Option<(Range<usize>, String)> {
