@@ -1,6 +1,7 @@
 //! A file's text, and where its lines are.
 
 use std::borrow::Cow;
+use std::char::REPLACEMENT_CHARACTER;
 use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -46,12 +47,19 @@ impl Source {
             Encoding::Utf8
         };
         let text = with_line_feeds(decoded.trim_start_matches(BYTE_ORDER_MARK)).into_owned();
-        let first = |c: char| text.find(c).map(|at| at..at + c.len_utf8());
-        let malformed = is_malformed.then(|| first(char::REPLACEMENT_CHARACTER)).flatten();
+        let nth = |c: char, n| text.match_indices(c).nth(n).map(|(at, _)| at..at + c.len_utf8());
+        // The text may already have had some U+FFFD above the first bad byte.
+        let typed = || {
+            bytes
+                .utf8_chunks()
+                .next()
+                .map_or(0, |chunk| chunk.valid().matches(REPLACEMENT_CHARACTER).count())
+        };
+        let malformed = is_malformed.then(|| nth(REPLACEMENT_CHARACTER, typed())).flatten();
         Self {
             path: path.into(),
             original: (text.as_bytes() != bytes).then(|| bytes.to_vec()),
-            damage: [first('\0'), malformed].into_iter().flatten().min_by_key(|span| span.start),
+            damage: [nth('\0', 0), malformed].into_iter().flatten().min_by_key(|span| span.start),
             text,
             encoding,
             line_starts: OnceLock::new(),

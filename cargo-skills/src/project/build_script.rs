@@ -55,11 +55,13 @@ impl Script {
                         .is_ok_and(|meta| meta.path.is_ident("doc")) => {}
                 TokenTree::Group(group) => self.collect(group.stream()),
                 TokenTree::Ident(name) => self.names.push(name.to_string()),
-                TokenTree::Literal(literal) => {
-                    if let syn::Lit::Str(text) = syn::Lit::new(literal) {
-                        self.strings.push(text.value());
+                TokenTree::Literal(literal) => match syn::Lit::new(literal) {
+                    syn::Lit::Str(text) => self.strings.push(text.value()),
+                    syn::Lit::ByteStr(bytes) => {
+                        self.strings.extend(String::from_utf8(bytes.value()))
                     }
-                }
+                    _ => {}
+                },
                 TokenTree::Punct(_) => {}
             }
         }
@@ -116,6 +118,7 @@ mod tests {
             ("/// Prints cargo:rerun-if-changed=a.\nfn main() {}", "skills", true),
             ("/* /* nested */ \"rerun-if-changed=a\" */ fn main() {}", "skills", true),
             (r##"let _ = r#"a " b"#; println!("cargo:rerun-if-changed=skills");"##, "skills", true),
+            (r#"out.write_all(b"cargo:rerun-if-changed=a\n");"#, "skills", false),
             ("/* cargo:rerun-if-changed=a */ fn main() {}", "skills", true),
             (
                 r#"for dir in ["proto", "skills"] { println!("cargo:rerun-if-changed={dir}"); }"#,

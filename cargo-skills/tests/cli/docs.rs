@@ -48,3 +48,16 @@ fn the_readme_shows_real_output() {
     let run = folder.cargo("run --quiet");
     assert!(run.stdout.contains("<name>notes</name>") && run.stderr.is_empty(), "{}", run.stderr);
 }
+
+#[test]
+fn every_page_with_rust_in_it_is_compiled() {
+    let compiled = page("dev/manual/src/lib.rs") + &page("skills-mcp/Cargo.toml");
+    for file in repository().join("docs").read_dir().unwrap() {
+        let path = format!("docs/{}", file.unwrap().file_name().display());
+        assert_eq!(
+            page(&path).contains("```rust"),
+            compiled.contains(&format!("/{path}\"")),
+            "{path}"
+        );
+    }
+}

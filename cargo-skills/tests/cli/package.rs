@@ -107,3 +107,11 @@ fn dirs_may_start_with_the_manifest_directory_as_in_the_macro() {
     assert_eq!(folder.skill("skills/notes").run("check").stdout, "Checked 1 skill: no problems.\n");
     assert!(!folder.path("$CARGO_MANIFEST_DIR").exists());
 }
+
+#[test]
+fn no_fix_watches_a_folder_that_is_not_there() {
+    let folder = Folder::new();
+    folder.package(".", "app", "[package.metadata.skills]\ndirs = ['gone', 'skills']\n");
+    assert_eq!(folder.skill("skills/notes").check("--fix"), "1 error:unreadable");
+    assert!(!folder.path("build.rs").exists());
+}

@@ -35,15 +35,10 @@ pub(super) fn fingerprint(skill: &Skill, directory: &Option<io::Result<PathBuf>>
         }
     };
     feed(skill.text().as_bytes());
-    feed(
-        directory
-            .iter()
-            .flatten()
-            .next()
-            .map(|dir| dir.to_string_lossy())
-            .unwrap_or_default()
-            .as_bytes(),
-    );
+    match directory {
+        Some(Ok(dir)) => feed(dir.to_string_lossy().as_bytes()),
+        _ => feed(b""),
+    }
     for file in skill.resources() {
         feed(file.path().as_bytes());
         feed(&file.size().to_le_bytes());

@@ -99,7 +99,7 @@ fn mark_used(folder: &Path) {
         options.read(true).open(folder).and_then(|folder| folder.set_modified(SystemTime::now()));
 }
 
-/// The name is only for people. A waived one can hold anything, so little of it is kept.
+/// The name is only for people. One that breaks the rules can contain anything, so little of it is kept.
 pub(super) fn folder_name(skill: &Skill, entries: &[Entry]) -> String {
     let safe = skill
         .name()

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::config::Levels;
 use crate::diagnostic::{Diagnostic, Level, Location, Rule, Severity};
-use crate::load::{LoadedSkill, Package, Problem};
+use crate::load::{Cause, LoadedSkill, Package, Problem};
 use crate::rules::CHECKS;
 use crate::rules::define::{Check, Set};
 use crate::rules::report::{Finding, Overlap, Report};
@@ -34,15 +34,15 @@ impl Judge<'_> {
 
     /// What is wrong beyond any one skill. `problems` are those of the search for them.
     pub fn set(&self, set: &Set, problems: &[Problem]) -> Vec<Diagnostic> {
+        let has_missing_root = set.empty_roots.iter().any(|(_, exists)| !exists)
+            || problems.iter().any(|problem| matches!(problem.cause, Cause::MissingRoot));
         self.run(None, |_, check, report| match (check, self.package) {
             (Check::Problem(check), _) => {
                 problems.iter().for_each(|problem| check(problem, report))
             }
             (Check::Set(check), _) => check(set, report),
             // Watching a folder that is not there would rebuild the package every time.
-            (Check::Package(check), Some(package))
-                if set.empty_roots.iter().all(|(_, exists)| *exists) =>
-            {
+            (Check::Package(check), Some(package)) if !has_missing_root => {
                 check(package, report);
             }
             _ => {}

@@ -13,9 +13,9 @@ impl Exclude {
     pub fn add(&mut self, glob: &str) -> Result<(), PatternError> {
         let glob = glob.trim_end_matches('/');
         let anywhere = if glob.contains('/') || glob == "**" { "" } else { "**/" };
+        let glob = glob.trim_start_matches("./").trim_start_matches('/');
         // A folder that matches is not entered, so `drafts/**` comes to the folder itself.
         let glob = glob.strip_suffix("/**").unwrap_or(glob);
-        let glob = glob.trim_start_matches("./").trim_start_matches('/');
         self.0.push(Pattern::new(&format!("{anywhere}{glob}"))?);
         Ok(())
     }

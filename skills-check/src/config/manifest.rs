@@ -33,6 +33,15 @@ enum Setting {
 
 type Lints = BTreeMap<Spanned<String>, Spanned<String>>;
 
+/// What serde and bytesize say that they expect, in the words of the manual.
+const PLAIN_WORDS: [(&str, &str); 5] = [
+    ("usize", "a whole number, 0 or more"),
+    ("expected a sequence", "expected a list"),
+    ("expected a map", "expected a table"),
+    ("integer overflow", r#"bytes, or a size such as "128 MiB""#),
+    ("parsable string", r#"bytes, or a size such as "128 MiB""#),
+];
+
 /// Everything that is wrong with a package's settings. It displays as a line for each mistake.
 #[derive(Clone, Debug)]
 pub struct SettingsError {
@@ -165,7 +174,9 @@ impl Reader<'_> {
             [typed, known @ ..] if error.message().starts_with("unknown variant") => {
                 format!("unknown setting {}; {}", quoted(typed), suggest::advice(typed, known))
             }
-            _ => error.message().replace("usize", "a whole number, 0 or more"),
+            _ => PLAIN_WORDS
+                .iter()
+                .fold(error.message().into(), |text: String, (from, to)| text.replace(from, to)),
         };
         self.mistake(error.span().unwrap_or_default(), message);
     }

@@ -48,6 +48,8 @@ fn an_uncertain_encoding_is_an_error_at_its_line() {
     let (_, findings) =
         skill(b"---\r\nname: notes\r\ndescription: Notes from the caf\xe9 meeting.\r\n---\r\n");
     assert_eq!(findings, "invalid-encoding@3");
+    let pasted = [skill_md("notes", "", "\u{fffd}\n\n").as_bytes(), b"\xff"].concat();
+    assert_eq!(skill(pasted).1, "invalid-encoding@7");
     let clean = skill_md("notes", "", "Café.\n");
     let marked = format!("\u{feff}{clean}");
     for other in [

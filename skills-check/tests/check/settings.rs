@@ -22,6 +22,15 @@ fn every_mistake_is_reported_with_its_place_and_a_suggestion() {
 }
 
 #[test]
+fn a_bad_size_says_what_a_size_is() {
+    for size in ["-1", "'10 Gbit'"] {
+        let manifest = format!("package.metadata.skills.limits.file-size = {size}");
+        let error = parse_settings(Path::new("Cargo.toml"), &manifest).unwrap_err().to_string();
+        assert!(error.ends_with(r#"expected bytes, or a size such as "128 MiB""#), "{error}");
+    }
+}
+
+#[test]
 fn an_override_beats_the_lints_table_for_one_folder() {
     let tree = Tree::new();
     tree.file("a/SKILL.md", skill_md("one", "", "")).file("b/SKILL.md", skill_md("two", "", ""));
@@ -83,6 +92,7 @@ fn a_glob_with_a_slash_starts_at_the_top() {
             "{glob}"
         );
     }
+    assert_eq!(found(&tree.load_with("exclude = ['/**']")), "no-skills");
     for glob in ["drafts", "drafts/", "**/drafts/**"] {
         let all = tree.load_with(&format!("exclude = ['{glob}']"));
         assert_eq!((names(&all), files(&all.skills[0])), (vec!["notes"], vec![]), "{glob}");

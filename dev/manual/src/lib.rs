@@ -1,0 +1,14 @@
+//! Each page with Rust in it, as a documentation test. `skills-mcp` tests `docs/mcp.md`.
+#![cfg(doctest)]
+
+#[doc = include_str!("../../../README.md")]
+struct Readme;
+
+#[doc = include_str!("../../../docs/getting-started.md")]
+struct GettingStarted;
+
+#[doc = include_str!("../../../docs/agent-loop.md")]
+struct AgentLoop;
+
+#[doc = include_str!("../../../docs/shipping.md")]
+struct Shipping;
