@@ -9,7 +9,7 @@ COMMON = "the a of to and in for with when each then if that is it from use file
 SYLLABLES = [c + v for c in "bcdfgklmnprstv" for v in "aeiou"]
 
 
-def write_skills(root: Path, count: int) -> None:
+def write_skills(root: Path, count: int, linked: bool = False) -> None:
     """Writes `count` skills under `root`, the same on every run, unless they are there."""
     done = root / "complete"
     if done.exists():
@@ -34,6 +34,8 @@ def write_skills(root: Path, count: int) -> None:
             f"# Skill {index}\n\nRead [the guide](references/guide.md) and [the API](references/api.md#calls),\n"
             "or [the site](https://example.com/docs). Then run `scripts/run.py`.\n\n"
         )
+        if linked:
+            head += f"First read [one](../skill-{(index + 1) % count:05}/SKILL.md) and `../skill-{index // 2:05}/scripts/run.py`.\n\n"
         files = {
             "SKILL.md": fill(head, 6000),
             "references/guide.md": fill("# Guide\n\nSee [the API](api.md).\n\n", 2500),

@@ -32,7 +32,7 @@
 //! |---|---|
 //! | `extract` | `Skill::extract`, so that scripts can run, and the `cache` and `install` modules |
 //! | `parse` | `Skill::parse`, for the text of a `SKILL.md` |
-//! | `fs` | Both of those, and `Registry::load`, for skills on disk |
+//! | `fs` | Both of those, and `Registry::load` and `Registry::live`, for skills on disk |
 //! | `compress` | The `compress = true` setting |
 //! | `include_dir` | `Registry::add_include_dir` |
 
@@ -87,7 +87,7 @@ pub use store::{cache, install};
 
 /// Embeds skills as [`include_skills!`] does, and gives each a name that the compiler checks.
 ///
-/// Put it on an empty enum. The path is optional, as it is for `include_skills!`.
+/// Put it on an empty enum. The paths are optional, as they are for `include_skills!`.
 ///
 /// ```
 /// #[skills_runtime::skills("skills")]

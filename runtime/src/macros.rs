@@ -3,9 +3,10 @@
 
 /// Checks a directory of skills at compile time, and embeds it as [`Skills`](crate::Skills).
 ///
-/// The path is relative to the package's `Cargo.toml`. It names a parent folder, with or without
-/// category folders in it, or one skill's folder. Without a path, the `dirs` setting is used, which
-/// is `["skills"]` by default.
+/// Each path is relative to the package's `Cargo.toml`. It names a parent folder, with or without
+/// category folders in it, one skill's folder, or one Markdown file. `$NAME` in it is a variable of
+/// the build, as in `include_skills!("skills", "$OUT_DIR/generated")`. Without a path, the `dirs`
+/// setting is used, which is `["skills"]` by default.
 ///
 /// ```
 /// use skills_runtime::{Format, Skills, include_skills};
@@ -26,7 +27,7 @@
 ///
 /// - Cargo notices an added file only if a build script watches the directory. `cargo skills init`
 ///   writes one.
-/// - Changing only a file's mode rebuilds nothing.
+/// - Changing only a file's mode, or replacing a file with an older one, rebuilds nothing.
 /// - Warnings are raised through the `deprecated` lint, so `#![forbid(deprecated)]` makes them errors.
 #[macro_export]
 macro_rules! include_skills {

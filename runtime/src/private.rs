@@ -10,26 +10,11 @@ pub use skills_macros::{embed, embed_enum};
 use crate::conversation::Provider;
 pub use crate::skill::Skill;
 use crate::skill::handle::Repr;
-pub use crate::skill::record::{File, Record};
+pub use crate::skill::record::{File, Record, Sources, USUAL};
 use crate::skill::{Skills, UnknownSkill};
 
 pub const fn handles<const N: usize>(records: &'static [Record; N]) -> [Skill; N] {
-    static BLANK: Record = Record {
-        name: "",
-        description: "",
-        frontmatter: "",
-        allowed_tools: "",
-        text: "",
-        original: None,
-        body_start: 0,
-        model_invocable: false,
-        user_invocable: false,
-        irregularity: None,
-        files: &[],
-        first_file: 0,
-        end_file: 0,
-    };
-    let mut skills = [const { Skill(Repr::Embedded(&BLANK)) }; N];
+    let mut skills = [const { Skill(Repr::Embedded(&USUAL)) }; N];
     let mut index = 0;
     while index < N {
         // Assigning would drop the blank, and a destructor cannot run at compile time.
@@ -42,8 +27,12 @@ pub const fn handles<const N: usize>(records: &'static [Record; N]) -> [Skill; N
     skills
 }
 
-pub const fn skills(skills: &'static [Skill], catalogs: [&'static str; 3]) -> Skills {
-    Skills { skills, catalogs }
+pub const fn skills(
+    skills: &'static [Skill],
+    catalogs: [&'static str; 3],
+    sources: Option<&'static Sources>,
+) -> Skills {
+    Skills { skills, catalogs, sources }
 }
 
 #[inline]

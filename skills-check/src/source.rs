@@ -7,6 +7,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use skills_core::stamp::{self, Stamp, Vars};
+
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// How a file's characters are stored.
@@ -32,6 +34,8 @@ pub struct Source {
     pub encoding: Encoding,
     /// The first character that stands for bytes that are not text: a NUL, or U+FFFD.
     pub damage: Option<Range<usize>>,
+    /// The values that were filled in.
+    pub stamps: Vec<Stamp>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -62,8 +66,22 @@ impl Source {
             damage: [nth('\0', 0), malformed].into_iter().flatten().min_by_key(|span| span.start),
             text,
             encoding,
+            stamps: Vec::new(),
             line_starts: OnceLock::new(),
         }
+    }
+
+    /// The file as if it had been saved in UTF-8 with `vars` filled in, if it names any.
+    pub(crate) fn stamped(self, vars: &Vars) -> Self {
+        if vars.is_empty() || self.damage.is_some() {
+            return self;
+        }
+        let (_, stamps) = stamp::fill(&self.text, vars);
+        if stamps.is_empty() {
+            return self;
+        }
+        let (filled, _) = stamp::fill(&self.as_typed(), vars);
+        Self { stamps, encoding: self.encoding, ..Self::decode(self.path, filled.as_bytes()) }
     }
 
     /// The bytes as saved.

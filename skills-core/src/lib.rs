@@ -7,6 +7,7 @@ pub mod escape;
 pub mod name;
 pub mod path;
 pub mod spec;
+pub mod stamp;
 pub mod suggest;
 pub mod text;
 pub mod tokens;

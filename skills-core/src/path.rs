@@ -1,7 +1,17 @@
 //! Paths inside a skill, which are relative and have `/` on every system.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
+/// Ways to write the skill's own folder.
+pub const FOLDER_VARIABLES: [&str; 7] = [
+    "<skill-dir>/",
+    "<skill_dir>/",
+    "{skill_dir}/",
+    "{baseDir}/",
+    "${CLAUDE_SKILL_DIR}/",
+    "${SKILL_DIR}/",
+    "$SKILL_DIR/",
+];
 /// A path's folder, with its slash, and its name.
 pub fn split(path: &str) -> (&str, &str) {
     path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
@@ -12,22 +22,66 @@ pub fn folders(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     path.match_indices('/').map(|(slash, _)| &path[..slash])
 }
 
-/// The path that `written` names when it is read from `folder`, which is empty or ends in `/`.
-/// It is `None` if that climbs above the folder that `folder` is relative to.
-pub fn resolve(folder: &str, written: &str) -> Option<String> {
-    let mut path = folder.to_owned();
-    for part in written.split('/') {
+/// The path that `written` names when it is read from `folder`. It starts with `..` parts if it
+/// climbs above the folder that both are relative to, and has none anywhere else.
+pub fn normalize(folder: &str, written: &str) -> String {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(written.split('/')) {
         match part {
             "" | "." => {}
-            ".." => path.truncate(split(path.strip_suffix('/')?).0.len()),
-            _ => {
-                path.push_str(part);
-                path.push('/');
-            }
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
         }
     }
-    path.pop();
-    Some(path)
+    parts.join("/")
+}
+
+/// As [`normalize`], unless the path climbs out.
+pub fn resolve(folder: &str, written: &str) -> Option<String> {
+    Some(normalize(folder, written)).filter(|path| climbs(path) == 0)
+}
+
+/// How many `..` parts `path` starts with.
+pub fn climbs(path: &str) -> usize {
+    path.split('/').take_while(|part| *part == "..").count()
+}
+
+/// What follows `folder` in `path`, which is empty if they are the same.
+pub fn inside<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    let rest = path.strip_prefix(folder)?;
+    rest.strip_prefix('/').or(rest.is_empty().then_some(""))
+}
+
+/// The variable for the skill's folder that `written` starts with, and the rest.
+pub fn split_variable(written: &str) -> Option<(&'static str, &str)> {
+    FOLDER_VARIABLES.iter().find_map(|&variable| Some((variable, written.strip_prefix(variable)?)))
+}
+
+/// Whether a file of this name is Markdown.
+pub fn is_markdown(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("md"))
+}
+
+/// A path of this system without its `..` parts, found without looking at the disk.
+pub fn lexical(path: &Path) -> PathBuf {
+    let mut out = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if out.file_name().is_some() => drop(out.pop()),
+            _ => out.push(part),
+        }
+    }
+    out
+}
+
+/// The way from the folder `from` to `to`, with `/`. Both are [`lexical`].
+pub fn between(from: &Path, to: &Path) -> String {
+    let common = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+    let up = from.iter().skip(common).map(|_| "..".into());
+    up.chain(to.iter().skip(common).map(|part| part.to_string_lossy()))
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 /// Whether `path` is made of names only: no part is empty, `.` or `..`.

@@ -5,10 +5,12 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Data, DeriveInput, Error, Ident, LitStr, Path, Result, Token, bracketed, parse_quote};
 
+const NOT_A_PATH: &str =
+    r#"expected a string literal such as "skills": a folder, relative to Cargo.toml"#;
 const NOT_AN_EMPTY_ENUM: &str =
     "`#[skills]` goes on an empty enum without generics, such as `enum Builtin {}`";
 
-/// What `skills-runtime` passes on: `[itself] plain|inflates debug|release ["dir"]`, and any item.
+/// What `skills-runtime` passes on: `[itself] plain|inflates debug|release ["dir", …]`, and any item.
 pub(crate) struct Request {
     pub runtime: TokenStream,
     /// Whether that runtime has the `compress` feature. This crate's own feature does not tell,
@@ -16,14 +18,14 @@ pub(crate) struct Request {
     pub can_inflate: bool,
     /// Whether the crate is built without debug assertions, which a macro cannot see for itself.
     pub is_release: bool,
-    pub dir: Option<LitStr>,
+    pub dirs: Vec<LitStr>,
     pub item: TokenStream,
 }
 
 impl Request {
     /// Where findings are shown.
     pub fn span(&self) -> Span {
-        self.dir.as_ref().map_or_else(Span::call_site, LitStr::span)
+        self.dirs.first().map_or_else(Span::call_site, LitStr::span)
     }
 }
 
@@ -34,52 +36,51 @@ impl Parse for Request {
         let can_inflate = input.parse::<Ident>()? == "inflates";
         let is_release = input.parse::<Ident>()? == "release";
         bracketed!(arguments in input);
-        let dir = leading_dir(&arguments)?;
+        let dirs = leading_dirs(&arguments)?;
         if !arguments.is_empty() {
-            return Err(arguments.error(
-                r#"expected one path, as in "skills"; list several in `dirs` in Cargo.toml"#,
-            ));
+            return Err(arguments.error(NOT_A_PATH));
         }
-        Ok(Self { runtime: runtime.parse()?, can_inflate, is_release, dir, item: input.parse()? })
+        Ok(Self { runtime: runtime.parse()?, can_inflate, is_release, dirs, item: input.parse()? })
     }
 }
 
-/// The arguments of `#[skills("dir", crate = path)]`. Both are optional.
+/// The arguments of `#[skills("dir", …, crate = path)]`. All are optional.
 pub(crate) struct Arguments {
-    pub dir: Option<LitStr>,
+    pub dirs: Vec<LitStr>,
     pub runtime: Path,
 }
 
 impl Parse for Arguments {
     fn parse(input: ParseStream) -> Result<Self> {
-        let dir = if input.peek(Token![crate]) { None } else { leading_dir(input)? };
+        let dirs = leading_dirs(input)?;
         if input.is_empty() {
-            return Ok(Self { dir, runtime: parse_quote!(::skills_runtime) });
+            return Ok(Self { dirs, runtime: parse_quote!(::skills_runtime) });
         }
         if !input.peek(Token![crate]) {
-            return Err(input.error("expected `crate = path::to::skills_runtime`"));
+            return Err(input.error(if input.peek2(Token![=]) {
+                "expected `crate = path::to::skills_runtime`"
+            } else {
+                NOT_A_PATH
+            }));
         }
         input.parse::<Token![crate]>()?;
         input.parse::<Token![=]>()?;
         let runtime = input.parse()?;
         input.parse::<Option<Token![,]>>()?;
-        Ok(Self { dir, runtime })
+        Ok(Self { dirs, runtime })
     }
 }
 
-/// An optional path, and its comma.
-fn leading_dir(input: ParseStream) -> Result<Option<LitStr>> {
-    if input.is_empty() {
-        return Ok(None);
+/// Any number of paths, each with its comma.
+fn leading_dirs(input: ParseStream) -> Result<Vec<LitStr>> {
+    let mut dirs = Vec::new();
+    while input.peek(LitStr) {
+        dirs.push(input.parse()?);
+        if !input.is_empty() {
+            input.parse::<Token![,]>()?;
+        }
     }
-    if !input.peek(LitStr) {
-        return Err(input.error(
-            r#"expected a string literal such as "skills": a folder, relative to Cargo.toml"#,
-        ));
-    }
-    let dir = input.parse()?;
-    input.parse::<Option<Token![,]>>()?;
-    Ok(Some(dir))
+    Ok(dirs)
 }
 
 /// The enum that `#[skills]` was put on.

@@ -1,15 +1,16 @@
 //! Reads and checks the skills that a macro was asked for.
 
-use std::env;
-use std::path::{Path, PathBuf};
+use std::path::{self, PathBuf};
+use std::{env, io};
 
 use skills_check::check::{Checker, read_settings};
-use skills_check::config::Settings;
+use skills_check::config::{Root, Settings};
 use skills_check::diagnostic::{Diagnostic, Severity};
-use skills_check::fs::{Disk, FileSystem};
+use skills_check::fs::{Disk, FileSystem, Kind};
 use skills_check::load::{BuildScript, Package, Skill};
 use skills_check::render::{self, Style};
 use skills_check::rules::package::untracked_dir;
+use syn::LitStr;
 
 use crate::input::Request;
 
@@ -19,17 +20,17 @@ const NO_FEATURE: &str =
 /// What the macro knows of the build that it runs in.
 pub(crate) struct Build<'a> {
     pub fs: &'a dyn FileSystem,
-    pub package_dir: Option<PathBuf>,
-    pub has_build_script: bool,
+    pub variable: fn(&str) -> Option<String>,
 }
 
 impl Build<'_> {
     pub fn current() -> Self {
-        Self {
-            fs: &Disk,
-            package_dir: env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from),
-            has_build_script: env::var_os("OUT_DIR").is_some(),
-        }
+        Self { fs: &Disk, variable: |name| env::var(name).ok() }
+    }
+
+    /// Without cargo, paths are relative to wherever rustc runs.
+    fn package_dir(&self) -> io::Result<PathBuf> {
+        path::absolute((self.variable)("CARGO_MANIFEST_DIR").unwrap_or(".".into()))
     }
 }
 
@@ -40,36 +41,61 @@ pub(crate) struct Loaded {
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
     pub settings: Settings,
+    /// The paths that were asked for, as they are written.
+    pub sources: Vec<String>,
 }
 
 pub(crate) fn load(request: &Request, build: &Build) -> Loaded {
-    let failure = |errors: &str| Loaded {
-        errors: errors.lines().map(String::from).collect(),
-        ..Loaded::default()
-    };
-    let Some(package_dir) = &build.package_dir else {
-        return failure("CARGO_MANIFEST_DIR is not set; build with cargo");
-    };
-    match read_settings(build.fs, &package_dir.join("Cargo.toml")) {
-        Ok(settings) => check(request, build, package_dir, settings),
-        Err(mut error) => {
-            error.path = "Cargo.toml".into();
-            failure(&error.to_string())
+    match prepare(request, build) {
+        Ok((settings, sources, roots)) => {
+            Loaded { sources, ..check(request, build, settings, &roots) }
+        }
+        Err(errors) => {
+            Loaded { errors: errors.lines().map(String::from).collect(), ..Loaded::default() }
         }
     }
 }
 
-fn check(request: &Request, build: &Build, dir: &Path, settings: Settings) -> Loaded {
-    let roots = match &request.dir {
-        Some(dir) => vec![settings.root(&dir.value())],
-        None => settings.roots(),
+/// The settings, and the sources both as they are written and as they are found.
+fn prepare(request: &Request, build: &Build) -> Result<(Settings, Vec<String>, Vec<Root>), String> {
+    let dir = build.package_dir().map_err(|error| format!("cannot find the package: {error}"))?;
+    let manifest = dir.join("Cargo.toml");
+    let mut settings = match build.fs.is(Kind::File, &manifest) {
+        true => read_settings(build.fs, &manifest).map_err(|mut error| {
+            error.path = skills_core::path::between(&dir, &error.path).into();
+            error.to_string()
+        })?,
+        false => Settings::without_manifest(&dir),
     };
-    let paths: Vec<_> = roots.iter().map(|root| root.path.clone()).collect();
-    let build_script = (!build.has_build_script).then_some(BuildScript::Missing);
-    let package = Package { dir: dir.into(), roots, build_script, packaged: None };
+    let sources = match request.dirs.is_empty() {
+        true => settings.dirs(),
+        false => request.dirs.iter().map(LitStr::value).collect(),
+    };
+    if let Some(unset) = settings.bind(&sources, build.variable).first() {
+        return Err(format!("`vars` in Cargo.toml cannot be filled in: {unset}"));
+    }
+    let root = |written: &String| {
+        settings.root(written).map_err(|unset| {
+            let advice = if unset.0 == "OUT_DIR" {
+                "; cargo sets it only for a package with a build script"
+            } else {
+                ""
+            };
+            format!("cannot find {written:?}: {unset}{advice}")
+        })
+    };
+    let roots = sources.iter().map(root).collect::<Result<_, _>>()?;
+    Ok((settings, sources, roots))
+}
+
+fn check(request: &Request, build: &Build, settings: Settings, roots: &[Root]) -> Loaded {
+    let (dir, is_cargo) = (settings.package_dir(), !settings.manifests.is_empty());
+    let build_script =
+        (is_cargo && (build.variable)("OUT_DIR").is_none()).then_some(BuildScript::Missing);
+    let package = Package::new(dir, roots, build_script, None);
     let mut checked =
-        Checker { fs: build.fs, settings: &settings, base: dir, package: Some(&package) }
-            .run(&paths);
+        Checker { base: dir, package: Some(&package), ..Checker::new(build.fs, &settings) }
+            .run(roots);
 
     // First, so that the cap on warnings cannot hide the one that explains a stale build.
     checked.diagnostics.sort_by_key(|found| *found.rule != untracked_dir::RULE);
@@ -83,7 +109,7 @@ fn check(request: &Request, build: &Build, dir: &Path, settings: Settings) -> Lo
     } else if settings.compress && !request.can_inflate {
         warnings.push(format!("{NO_FEATURE} under [dependencies], so nothing is compressed"));
     }
-    Loaded { skills: checked.skills, errors, warnings, settings }
+    Loaded { skills: checked.skills, errors, warnings, settings, sources: Vec::new() }
 }
 
 fn capped(warnings: Vec<&Diagnostic>) -> Vec<String> {

@@ -72,6 +72,9 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, out: &mut Output) -> Res
         if let Some(warning) = target.package.as_ref().and_then(version::mismatch) {
             tell("warning", &warning);
         }
+        if let Some(note) = target.unpublished_settings() {
+            tell("note", &note);
+        }
         let mut package = target.package_facts()?;
         if arguments.fix || arguments.diff {
             let plan =

@@ -4,6 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use skills_check::check::read_settings;
+use skills_check::config::Root;
+use skills_check::fs::Disk;
 use skills_check::load::BuildScript;
 use skills_check::rules::package::untracked_dir::{self, watch_statement};
 
@@ -11,6 +14,7 @@ use super::verdict::Verdict;
 use crate::atomic;
 use crate::output::Output;
 use crate::project::dependency::{self, Source};
+use crate::project::directory::Choice;
 use crate::project::{Packages, RUNTIME, Target, Workspace, build_script};
 
 #[derive(Args)]
@@ -21,16 +25,19 @@ pub struct Arguments {
     /// Take skills-runtime from this folder, or from the checkout in it
     #[arg(long, value_name = "DIR")]
     path: Option<PathBuf>,
+    /// Keep the skills in this folder [default: skills, in the package or at the workspace's root]
+    #[arg(long, value_name = "DIR")]
+    dir: Option<PathBuf>,
     #[command(flatten)]
     packages: Packages,
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     let package = Workspace::open(&arguments.packages)?.single(&arguments.packages)?;
-    let target = Target::of_package(package.clone())?;
-    let roots = target.settings.roots();
+    let settings = read_settings(&Disk, package.manifest())?;
     // Whatever can be refused is settled before anything is written.
-    let watch = build_script::inspect(&package, &roots)?;
+    let choice = Choice::new(&package, &settings, arguments.dir.as_deref())?;
+    build_script::inspect(&package, &[])?;
     let source = match (&arguments.git, &arguments.path) {
         _ if package.runtime().is_some() => None,
         (Some(url), _) => Some(Source::Git { url: url.clone(), rev: None }),
@@ -38,7 +45,14 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
         _ => Some(Source::default_for(&package)?),
     };
 
-    for root in target.roots.iter().filter(|root| !root.is_dir()) {
+    if let Some(choice) = choice {
+        choice.apply(&package, &settings)?.iter().for_each(|line| out.line(line));
+    }
+    let target = Target::of_package(package.clone())?;
+    let roots = Root::written_by_hand(&target.roots);
+    let is_wanted =
+        |root: &&PathBuf| !root.exists() && root.extension().is_none_or(|end| end != "md");
+    for root in roots.iter().map(|root| &root.path).filter(is_wanted) {
         fs_err::create_dir_all(root)?;
         out.line(&format!("Created {}/", target.shown(root)));
     }
@@ -46,7 +60,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
         Some(source) => format!("Added {}", dependency::add(&package, &source)?),
         None => format!("Kept the dependency on {RUNTIME} as it is"),
     });
-    match watch {
+    match build_script::inspect(&package, &roots)? {
         BuildScript::Missing => {
             let path = package.dir().join("build.rs");
             atomic::create(&path, untracked_dir::build_script(&roots).as_bytes())?;

@@ -4,6 +4,7 @@ use anyhow::Result;
 use bytesize::ByteSize;
 use clap::Args;
 use serde_json::json;
+use skills_check::load::Standing;
 use skills_core::escape::terminal_line;
 use skills_runtime::__private::as_embedded;
 use skills_runtime::{Format, Registry, Skill, Value, ValueKind, estimate_tokens};
@@ -26,9 +27,20 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     let targets = arguments.selection.targets()?;
     let (mut verdict, mut documents) = (Verdict::Clean, Vec::new());
     for (index, target) in targets.iter().enumerate() {
-        let checked = target.load(|skill| (target.shown(&skill.place.dir), as_embedded(skill)));
+        let checked = target.load();
         verdict = verdict.max(mention_errors(&checked));
-        let mut skills: Vec<_> = checked.skills.into_iter().chain(checked.duplicates).collect();
+        let placed = checked.skills.into_iter().chain(checked.duplicates).map(|skill| {
+            let place = &skill.place;
+            (
+                target.shown(if place.standing == Standing::File {
+                    &place.skill_md
+                } else {
+                    &place.dir
+                }),
+                as_embedded(skill),
+            )
+        });
+        let mut skills: Vec<_> = placed.collect();
         skills.sort_by(|(_, a), (_, b)| a.name().cmp(b.name()));
         if arguments.format == TextOrJson::Json {
             documents.extend(skills.iter().map(|(path, skill)| document(path, skill)));
@@ -50,6 +62,10 @@ fn document(path: &str, skill: &Skill) -> serde_json::Value {
         "name": skill.name(),
         "description": skill.description(),
         "path": path,
+        "category": skill.category(),
+        "license": skill.license(),
+        "model_invocable": skill.is_model_invocable(),
+        "requires": skill.requires().collect::<Vec<_>>(),
         "allowed_tools": skill.allowed_tools().collect::<Vec<_>>(),
         "metadata": skill.metadata().map_or(json!({}), as_written),
         "resources": skill.resources().map(|file| file.path()).collect::<Vec<_>>(),

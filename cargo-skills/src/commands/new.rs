@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use skills_check::check::Checker;
-use skills_check::config::Settings;
+use skills_check::config::{Root, Settings};
 use skills_check::diagnostic::Severity;
 use skills_check::fs::Memory;
 use skills_check::rules::skill::placeholder_text;
@@ -46,8 +46,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
         scaffold::files(&arguments.name, arguments.description.as_deref(), &arguments.extras);
     let unwritten =
         Memory::from_iter(files.iter().map(|(path, text)| (path, text.clone().into_bytes())));
-    let findings =
-        Checker::new(&unwritten, &Settings::default()).run(&[PathBuf::new()]).diagnostics;
+    let findings = Checker::new(&unwritten, &Settings::default()).run(&[Root::at("")]).diagnostics;
     if let Some(error) = findings.iter().find(|finding| finding.severity == Severity::Error) {
         bail!("{}", error.message);
     }
@@ -75,14 +74,23 @@ impl Arguments {
             return Ok(parent.clone());
         }
         let target = Target::of_package(Workspace::open(&self.packages)?.single(&self.packages)?)?;
-        let existing = target.load(|skill| (skill.name, skill.place.dir)).skills;
-        if let Some((name, dir)) =
-            existing.iter().find(|(name, _)| name::normalize(name) == name::normalize(&self.name))
+        let existing = target.load().skills;
+        if let Some(skill) = existing
+            .iter()
+            .find(|skill| name::normalize(&skill.name) == name::normalize(&self.name))
         {
-            bail!("a skill called `{name}` already exists, in {}", target.shown(dir));
+            bail!(
+                "a skill called `{}` already exists, in {}",
+                skill.name,
+                target.shown(&skill.place.dir)
+            );
         }
-        let root = target.roots.first().context("`dirs` in Cargo.toml is empty")?;
-        if root.join(SKILL_MD).exists() {
+        let roots = Root::written_by_hand(&target.roots);
+        let is_one_skill = |root: &Root| root.path.is_file() || root.path.join(SKILL_MD).exists();
+        let root = roots.iter().find(|root| !is_one_skill(root)).or(roots.first());
+        let source @ Root { path: root, .. } =
+            root.context("every folder in `dirs` is generated, so give a path")?;
+        if is_one_skill(source) {
             bail!("{} is itself a skill, so another cannot go in it", target.shown(root));
         }
         Ok(target.relative(root).into())

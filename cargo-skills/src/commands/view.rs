@@ -15,9 +15,11 @@ use crate::project::Selection;
 pub fn registry(selection: &Selection) -> Result<(Registry, Verdict)> {
     let (registry, mut verdict) = (Registry::new(), Verdict::Clean);
     for target in selection.targets()? {
-        let checked = target.load(as_embedded);
+        let checked = target.load();
         verdict = verdict.max(mention_errors(&checked));
-        for replaced in checked.skills.into_iter().filter_map(|skill| registry.add(skill)) {
+        for replaced in
+            checked.skills.into_iter().filter_map(|skill| registry.add(as_embedded(skill)))
+        {
             tell(
                 "warning",
                 &format!(
@@ -31,10 +33,10 @@ pub fn registry(selection: &Selection) -> Result<(Registry, Verdict)> {
 }
 
 /// Says that there are errors. They fail the command only if its result lacks a skill.
-pub fn mention_errors<T>(checked: &Checked<T>) -> Verdict {
+pub fn mention_errors(checked: &Checked) -> Verdict {
     let errors = checked.diagnostics.iter().filter(|found| found.severity == Severity::Error);
     if checked.found == 0
-        || checked.skills.len() < checked.found
+        || checked.skills.len() + checked.duplicates.len() < checked.found
         || errors.clone().any(|error| error.is_fatal)
     {
         let lines: Vec<_> = errors.map(render::line).collect();

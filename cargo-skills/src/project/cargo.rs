@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::{Dependency, DependencyKind, Metadata, MetadataCommand};
 use clap::Args;
-use skills_check::config::DEFAULT_DIR;
+use skills_check::check::read_settings;
+use skills_check::config::RootKind;
+use skills_check::fs::Disk;
 use skills_core::suggest;
 
 pub const RUNTIME: &str = "skills-runtime";
@@ -30,6 +32,7 @@ pub struct Workspace {
 pub struct Package {
     pub(super) metadata: cargo_metadata::Package,
     pub(super) workspace_root: PathBuf,
+    pub(super) target_dir: PathBuf,
 }
 
 impl Workspace {
@@ -45,7 +48,11 @@ impl Workspace {
                 )?
             }
         };
-        Ok(Self { metadata: metadata(&manifest)?, manifest })
+        Self::at(&manifest)
+    }
+
+    pub(super) fn at(manifest: &Path) -> Result<Self> {
+        Ok(Self { metadata: metadata(manifest)?, manifest: manifest.into() })
     }
 
     pub fn root(&self) -> &Path {
@@ -79,12 +86,14 @@ impl Workspace {
     fn members(&self) -> impl Iterator<Item = Package> {
         let mut members = self.metadata.workspace_packages();
         members.sort_by_key(|member| &member.manifest_path);
-        members
-            .into_iter()
-            .map(|member| Package { metadata: member.clone(), workspace_root: self.root().into() })
+        members.into_iter().map(|member| Package {
+            metadata: member.clone(),
+            workspace_root: self.root().into(),
+            target_dir: self.metadata.target_directory.clone().into(),
+        })
     }
 
-    fn current(&self) -> Option<Package> {
+    pub(super) fn current(&self) -> Option<Package> {
         let manifest = self.manifest.canonicalize().ok()?;
         self.members()
             .find(|member| member.manifest().canonicalize().is_ok_and(|own| own == manifest))
@@ -119,11 +128,22 @@ impl Package {
         })
     }
 
+    pub(super) fn is_published(&self) -> bool {
+        self.metadata.publish.as_ref().is_none_or(|registries| !registries.is_empty())
+    }
+
     fn has_skills(&self) -> bool {
-        let dir = self.dir().join(DEFAULT_DIR);
-        // In a workspace, `skills/` may be a member package rather than a skills directory.
-        self.metadata.metadata.get("skills").is_some()
-            || (dir.is_dir() && !dir.join("Cargo.toml").exists())
+        // A mistake in the settings is reported when they are read again.
+        let Ok(settings) = read_settings(&Disk, self.manifest()) else { return true };
+        let has = |written: &String| match settings.root(written) {
+            Ok(root) if root.kind == RootKind::Source && !root.relative.starts_with("..") => {
+                // In a workspace, `skills/` may be a member package rather than a skills directory.
+                root.path.exists() && !root.path.join("Cargo.toml").exists()
+            }
+            // What the workspace names for all is only for those that embed skills.
+            _ => self.runtime().is_some(),
+        };
+        self.metadata.metadata.get("skills").is_some() || settings.dirs().iter().any(has)
     }
 }
 

@@ -8,8 +8,7 @@ use skills_core::path;
 use toml_edit::{DocumentMut, InlineTable, Item, Value};
 
 use super::cargo::{Package, RUNTIME};
-use super::manifest::read_manifest;
-use crate::atomic;
+use super::manifest::{edit_manifest, read_manifest};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -99,16 +98,14 @@ impl Source {
 
 /// Adds the dependency, keeping the rest of the manifest as it is. Returns the new line.
 pub fn add(package: &Package, source: &Source) -> Result<String> {
-    let (text, mut manifest) = read_manifest(package.manifest())?;
-    let dependencies = manifest.entry("dependencies").or_insert(toml_edit::table());
-    let dependencies =
-        dependencies.as_table_like_mut().context("`dependencies` in Cargo.toml is not a table")?;
-    dependencies.insert(RUNTIME, Item::Value(source.value()));
-    let mut edited = manifest.to_string();
-    if text.contains("\r\n") {
-        edited = edited.replace("\r\n", "\n").replace('\n', "\r\n");
-    }
-    atomic::replace(package.manifest(), edited.as_bytes())?;
+    edit_manifest(package.manifest(), |manifest| {
+        let dependencies = manifest.entry("dependencies").or_insert(toml_edit::table());
+        let dependencies = dependencies
+            .as_table_like_mut()
+            .context("`dependencies` in Cargo.toml is not a table")?;
+        dependencies.insert(RUNTIME, Item::Value(source.value()));
+        Ok(())
+    })?;
     Ok(format!("{RUNTIME} = {}", source.value()))
 }
 

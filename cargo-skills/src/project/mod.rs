@@ -3,11 +3,15 @@
 pub mod build_script;
 mod cargo;
 pub mod dependency;
+pub mod directory;
 mod manifest;
 mod packaged;
+mod selection;
 mod target;
 mod threads;
+mod variables;
 pub mod version;
 
 pub use cargo::{Packages, RUNTIME, Workspace};
-pub use target::{Selection, Target};
+pub use selection::Selection;
+pub use target::Target;

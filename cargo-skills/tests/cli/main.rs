@@ -4,8 +4,10 @@ mod check;
 mod docs;
 mod fix;
 mod package;
+mod recipes;
 #[cfg(unix)]
 mod rules;
 mod scaffold;
+mod sets;
 mod support;
 mod view;

@@ -17,6 +17,10 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
+fn target_dir() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch")
+}
+
 pub struct Run {
     pub status: i32,
     pub stdout: String,
@@ -101,6 +105,7 @@ impl Folder {
             "CLICOLOR_FORCE",
             "GITHUB_ACTIONS",
             "OUT_DIR",
+            "CARGO_TARGET_DIR",
             "RUSTFLAGS",
             "CARGO_TERM_COLOR",
         ] {
@@ -121,6 +126,11 @@ impl Folder {
         Run::of(&mut self.command(arguments))
     }
 
+    /// The same, with the target directory that [`cargo`](Self::cargo) builds in.
+    pub fn run_after_build(&self, arguments: &str) -> Run {
+        Run::of(self.command(arguments).env("CARGO_TARGET_DIR", target_dir()))
+    }
+
     /// The exit status of `check`, and then each finding as `severity:rule`.
     #[track_caller]
     pub fn check(&self, arguments: &str) -> String {
@@ -136,7 +146,7 @@ impl Folder {
     pub fn cargo(&self, arguments: &str) -> Run {
         fs::copy(repository().join("Cargo.lock"), self.path("Cargo.lock")).unwrap();
         let mut cargo = self.program(env!("CARGO"));
-        cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch"));
+        cargo.env("CARGO_TARGET_DIR", target_dir());
         Run::of(cargo.env("CARGO_PROFILE_DEV_DEBUG", "0").args(arguments.split(' ')))
     }
 }

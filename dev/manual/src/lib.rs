@@ -1,4 +1,5 @@
-//! Each page with Rust in it, as a documentation test. `skills-mcp` tests `docs/mcp.md`.
+//! Each page with Rust in it, as a documentation test. `skills-mcp` tests `docs/mcp.md`, and
+//! `cargo-skills` builds the recipes in `docs/sources.md`.
 #![cfg(doctest)]
 
 #[doc = include_str!("../../../README.md")]

@@ -6,11 +6,13 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 use skills_runtime::install::{Installer, Outcome};
-use skills_runtime::{Client, Skills, project_root};
+use skills_runtime::{Client, Skill, Skills, project_root};
 
 #[derive(Args)]
 pub struct Arguments {
     action: Action,
+    /// The skills to install, with those that they require [default: all]
+    names: Vec<String>,
     /// Work in your home directory, not in this project
     #[arg(long)]
     user: bool,
@@ -45,7 +47,7 @@ pub fn run(arguments: &Arguments, skills: Skills) -> Result<ExitCode, Box<dyn Er
         };
         match arguments.action {
             Action::Install => {
-                for skill in skills {
+                for skill in arguments.chosen(skills)? {
                     report(skill.name(), installer.install(skill)?);
                 }
             }
@@ -56,7 +58,11 @@ pub fn run(arguments: &Arguments, skills: Skills) -> Result<ExitCode, Box<dyn Er
             }
             // By the records, which also know the skills of earlier versions.
             Action::Uninstall => {
-                for name in installer.installed()? {
+                for name in installer
+                    .installed()?
+                    .into_iter()
+                    .filter(|name| arguments.names.is_empty() || arguments.names.contains(name))
+                {
                     report(&name, installer.uninstall(&name)?);
                 }
             }
@@ -69,6 +75,18 @@ pub fn run(arguments: &Arguments, skills: Skills) -> Result<ExitCode, Box<dyn Er
 }
 
 impl Arguments {
+    fn chosen(&self, skills: Skills) -> Result<Vec<&'static Skill>, String> {
+        if let Some(name) = self.names.iter().find(|name| skills.get(name).is_none()) {
+            return Err(format!("no skill is called {name:?}"));
+        }
+        let wanted: Vec<_> =
+            self.names.iter().flat_map(|name| skills.with_required(name)).collect();
+        let is_wanted = |skill: &&Skill| {
+            wanted.is_empty() || wanted.iter().any(|own| own.name() == skill.name())
+        };
+        Ok(skills.iter().filter(is_wanted).collect())
+    }
+
     fn dirs(&self) -> Result<Vec<PathBuf>, Box<dyn Error>> {
         let clients = [Client::Agents, Client::Claude].into_iter();
         Ok(match &self.dir {

@@ -47,3 +47,13 @@ fn installs_at_the_git_root_and_spares_edits() {
     assert!(run(dir.path(), &["skills", "install", "--user"]).0);
     assert!(dir.path().join("home/.agents/skills/commit-message/references/examples.md").is_file());
 }
+
+#[test]
+fn a_named_skill_brings_those_that_it_requires() {
+    let dir = tempfile::tempdir().unwrap();
+    let (ok, text) = run(dir.path(), &["skills", "install", "release-notes", "--dir", "out"]);
+    assert!(
+        ok && text.ends_with("  commit-message: installed\n  release-notes: installed\n"),
+        "{text}"
+    );
+}

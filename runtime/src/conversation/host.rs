@@ -25,7 +25,8 @@ impl Conversation {
         let snapshot = &view.snapshot;
         match snapshot.get(name) {
             Some(skill) if skill.is_user_invocable() => {
-                let output = present(&view, state, skill, &view.directory(skill));
+                let directory = view.directory(state, skill);
+                let output = present(&view, state, skill, &directory);
                 state.active.last_mut().into_iter().for_each(|active| active.by_user = true);
                 Ok(output)
             }
@@ -48,7 +49,13 @@ impl Conversation {
     pub fn reinject(&mut self) -> Vec<Output> {
         let (view, state) = self.split();
         let skills: Vec<_> = view.active(state).cloned().collect();
-        skills.iter().map(|skill| present(&view, state, skill, &view.directory(skill))).collect()
+        skills
+            .iter()
+            .map(|skill| {
+                let directory = view.directory(state, skill);
+                present(&view, state, skill, &directory)
+            })
+            .collect()
     }
 
     /// The skill called `name`, if the model may use its files: it is offered, or the user

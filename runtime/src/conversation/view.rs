@@ -40,20 +40,29 @@ impl View<'_> {
     }
 
     /// The skill called `name`, if the model may use its files.
+    pub fn find_usable(&self, state: &State, name: &str) -> Option<&Skill> {
+        let is_activated =
+            || state.active.iter().any(|active| active.by_user && active.name == name);
+        self.snapshot.get(name).filter(|skill| skill.is_model_invocable() || is_activated())
+    }
+
+    /// The same, with an error that does not give away a hidden skill.
     pub fn usable(&self, state: &State, name: &str) -> Result<&Skill, ToolError> {
-        let is_active =
-            |skill: &Skill| self.active(state).any(|active| active.name() == skill.name());
-        let skill = self.snapshot.get(name.trim());
-        skill
-            .filter(|skill| skill.is_model_invocable() || is_active(skill))
+        self.find_usable(state, name.trim())
             .ok_or_else(|| no_such_skill(name, self.snapshot.offered()))
     }
 
     /// The skill's real folder, if it has one or there is a cache to make one in.
-    pub fn directory(&self, skill: &Skill) -> Option<io::Result<PathBuf>> {
+    #[cfg_attr(not(feature = "extract"), allow(unused_variables))]
+    pub fn directory(&self, state: &State, skill: &Skill) -> Option<io::Result<PathBuf>> {
         let own = skill.location().and_then(Path::parent).map(|dir| Ok(dir.into()));
         #[cfg(feature = "extract")]
-        let own = own.or_else(|| Some(skill.extract(self.options.cache_dir.as_ref()?)));
+        let own = own.or_else(|| {
+            let cache_dir = self.options.cache_dir.as_ref()?;
+            let bundle =
+                crate::store::bundle::Bundle::new(skill, |name| self.find_usable(state, name));
+            Some(bundle.and_then(|bundle| bundle.extract(cache_dir)))
+        });
         own
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use skills_check::check::Checker;
-use skills_check::config::Settings;
+use skills_check::config::{Root, Settings};
 use skills_check::fs::{FileSystem, Memory};
 use skills_check::load::{File, Place, Skill as Checked};
 
@@ -15,7 +15,7 @@ use crate::skill::{Origin, Skill};
 
 /// Reads and checks the skills under `root`.
 pub(super) fn from_memory(files: &Memory, root: &Path, origin: Origin) -> (Vec<Skill>, LoadReport) {
-    let found = Checker::new(files, &Settings::default()).run(&[root.into()]);
+    let found = Checker::new(files, &Settings::default()).run(&[Root::at(root)]);
     let contents = |place: &Place, file: &File| {
         Contents::Memory(
             files.read_all(&place.dir.join(&file.path)).expect("the file was just listed"),
@@ -28,19 +28,35 @@ pub(super) fn from_memory(files: &Memory, root: &Path, origin: Origin) -> (Vec<S
 /// A skill whose resources stay on disk until they are read.
 #[cfg(feature = "fs")]
 pub(crate) fn from_disk(skill: Checked, origin: Origin) -> Skill {
-    convert(skill, origin, |place, file| {
-        let own = || skills_core::path::join(&place.resolved_dir, &file.path);
-        Contents::Disk(file.link_target.clone().unwrap_or_else(own))
+    convert(skill, origin, |place, file| match file.bytes().filter(|_| file.is_stamped()) {
+        Some(filled) => Contents::Memory(filled.to_vec().into()),
+        None => Contents::Disk(real_path(place, file)),
     })
 }
 
+/// A skill that keeps its small files as they were checked, whatever happens to them later.
+#[cfg(feature = "fs")]
+pub(super) fn as_checked(skill: Checked) -> Skill {
+    convert(skill, Origin::BuiltIn, |place, file| match file.bytes() {
+        Some(bytes) => Contents::Memory(bytes.to_vec().into()),
+        None => Contents::Disk(real_path(place, file)),
+    })
+}
+
+#[cfg(feature = "fs")]
+fn real_path(place: &Place, file: &File) -> std::path::PathBuf {
+    file.link_target
+        .clone()
+        .unwrap_or_else(|| skills_core::path::join(&place.resolved_dir, &file.path))
+}
+
 fn convert(skill: Checked, origin: Origin, contents: impl Fn(&Place, &File) -> Contents) -> Skill {
-    let files = skill.files.into_iter().map(|file| OwnedFile {
-        contents: contents(&skill.place, &file),
-        path: file.path,
+    let owned = |path: &str, file: &File| OwnedFile {
+        path: path.into(),
         size: file.size,
         executable: file.is_executable,
-    });
+        contents: contents(&skill.place, file),
+    };
     Skill(Repr::Shared(Arc::new(Owned {
         name: skill.name,
         description: skill.description,
@@ -52,7 +68,10 @@ fn convert(skill: Checked, origin: Origin, contents: impl Fn(&Place, &File) -> C
         model_invocable: skill.model_invocable,
         user_invocable: skill.user_invocable,
         irregularity: skill.irregularity,
-        files: files.collect(),
+        category: skill.place.category.clone().unwrap_or_default(),
+        links: skill.links,
+        files: skill.files.iter().map(|file| owned(&file.path, file)).collect(),
+        shared: skill.shared.iter().map(|shared| owned(&shared.path, &shared.file)).collect(),
         origin,
         location: (!matches!(origin, Origin::BuiltIn | Origin::Code))
             .then_some(skill.place.skill_md),

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use skills_check::check::{Checker, InOrder};
-use skills_check::config::Settings;
+use skills_check::check::Checker;
+use skills_check::config::{Root, Settings};
 use skills_check::fs::Disk;
 use skills_check::rules::set::no_skills;
 
@@ -28,13 +28,16 @@ fn read(source: &Source) -> Result<(Vec<Skill>, LoadReport), LoadError> {
         if source.dirs[index + 1..].iter().any(|later| same(dir, later)) {
             continue;
         }
-        let found =
-            Checker::new(&Disk, &settings).run_with(std::slice::from_ref(dir), &InOrder, |skill| {
-                (skill.place.resolved_dir.clone(), from_disk(skill, source.origin))
-            });
-        let again: HashSet<_> = found.skills.iter().map(|(dir, _)| dir).collect();
+        let found = Checker::new(&Disk, &settings).run(&[Root::at(dir)]);
+        let again: HashSet<_> =
+            found.skills.iter().map(|skill| &skill.place.resolved_dir).collect();
         skills.retain(|(dir, _)| !again.contains(dir));
-        skills.extend(found.skills);
+        skills.extend(
+            found
+                .skills
+                .into_iter()
+                .map(|skill| (skill.place.resolved_dir.clone(), from_disk(skill, source.origin))),
+        );
         diagnostics.extend(found.diagnostics);
     }
     diagnostics
@@ -88,7 +91,8 @@ impl Registry {
         Ok(report)
     }
 
-    /// Reads every loaded source again, and switches to the result in one step.
+    /// Reads every loaded source again, and switches to the result in one step. For a
+    /// [live](Self::live) registry, the report also has what is wrong in its source folders.
     ///
     /// # Errors
     ///
@@ -97,6 +101,7 @@ impl Registry {
         let _loading = self.lock_loading();
         let sources: Vec<_> = self.layers().disk.iter().map(|(source, _)| source.clone()).collect();
         let (mut disk, mut total) = (Vec::new(), LoadReport::default());
+        total.findings = self.followed_findings();
         for source in sources {
             let (skills, report) = read(&source)?;
             total.findings.extend(report.findings);

@@ -28,7 +28,7 @@ impl Registry {
         let (skills, report) =
             from_memory(&Memory::from_iter(files(dir)), dir.path(), Origin::BuiltIn);
         let mut report = report.accept(strictness)?;
-        self.change(|layers| layers.built_in.push(BuiltIn::Included(skills.clone())));
+        self.change(|layers| layers.built_in.push(BuiltIn::Read(skills.clone())));
         report.shadowed = self.shadowed();
         report
             .shadowed

@@ -6,7 +6,11 @@ mod disk;
 mod findings;
 #[cfg(feature = "include_dir")]
 mod included;
+#[cfg(feature = "fs")]
+mod live;
 mod text;
+#[cfg(feature = "fs")]
+mod watched;
 
 #[cfg(feature = "fs")]
 pub(crate) use convert::from_disk;

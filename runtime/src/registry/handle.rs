@@ -6,6 +6,8 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use skills_core::catalog::Format;
 
+#[cfg(feature = "fs")]
+use super::layers::Follower;
 use super::layers::{BuiltIn, Layers};
 use super::snapshot::{SearchHit, Shadowed, Snapshot};
 use crate::skill::{Skill, Skills, TokenEstimate, estimate_tokens};
@@ -43,6 +45,8 @@ struct Shared {
     /// Held while the disk is read, so that an older reading cannot overwrite a newer one.
     #[cfg(feature = "fs")]
     loading: std::sync::Mutex<()>,
+    #[cfg(feature = "fs")]
+    follower: Option<std::sync::Mutex<Box<dyn Follower>>>,
 }
 
 impl Registry {
@@ -88,6 +92,15 @@ impl Registry {
     #[must_use]
     pub fn get(&self, name: &str) -> Option<Skill> {
         self.snapshot().get(name).cloned()
+    }
+
+    /// The skill called `name`, and then each that it [requires](Skill::requires), directly or
+    /// not. It is empty if there is no such skill.
+    #[must_use]
+    pub fn with_required(&self, name: &str) -> Vec<Skill> {
+        let snapshot = self.snapshot();
+        let all = snapshot.get(name).map(|skill| skill.with_required(|name| snapshot.get(name)));
+        all.into_iter().flatten().cloned().collect()
     }
 
     /// Every skill in force, sorted by name, those hidden from the model included.
@@ -140,14 +153,10 @@ impl Registry {
     }
 
     pub(crate) fn snapshot(&self) -> Arc<Snapshot> {
+        #[cfg(feature = "fs")]
+        self.catch_up();
         let layers = self.layers();
         layers.snapshot.get_or_init(|| Arc::new(layers.merge())).clone()
-    }
-
-    /// Keeps other threads from reading the disk until the result is dropped.
-    #[cfg(feature = "fs")]
-    pub(crate) fn lock_loading(&self) -> std::sync::MutexGuard<'_, ()> {
-        self.shared.loading.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn layers(&self) -> RwLockReadGuard<'_, Layers> {
@@ -158,6 +167,42 @@ impl Registry {
         let mut layers = self.shared.layers.write().unwrap_or_else(PoisonError::into_inner);
         layers.snapshot.take();
         change(&mut layers)
+    }
+}
+
+#[cfg(feature = "fs")]
+impl Registry {
+    /// Keeps other threads from reading the disk until the result is dropped.
+    pub(crate) fn lock_loading(&self) -> std::sync::MutexGuard<'_, ()> {
+        self.shared.loading.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// `skills`, which `follower` keeps up to date.
+    pub(crate) fn following(skills: &Skills, follower: impl Follower) -> Self {
+        let follower: Box<dyn Follower> = Box::new(follower);
+        let registry = Self {
+            shared: Arc::new(Shared { follower: Some(follower.into()), ..Shared::default() }),
+        };
+        registry.add_embedded(skills);
+        registry.catch_up();
+        registry
+    }
+
+    pub(crate) fn with_follower<T>(
+        &self,
+        action: impl FnOnce(&mut dyn Follower) -> T,
+    ) -> Option<T> {
+        let mut follower =
+            self.shared.follower.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
+        Some(action(&mut **follower))
+    }
+
+    pub(crate) fn catch_up(&self) {
+        self.with_follower(|follower| {
+            if let Some(skills) = follower.changed() {
+                self.change(|layers| layers.built_in[0] = BuiltIn::Read(skills));
+            }
+        });
     }
 }
 

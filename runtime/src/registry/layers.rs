@@ -22,16 +22,23 @@ pub(crate) struct Layers {
 
 pub(crate) enum BuiltIn {
     Embedded(Skills),
-    #[cfg(feature = "include_dir")]
-    Included(Vec<Skill>),
+    #[cfg(any(feature = "fs", feature = "include_dir"))]
+    Read(Vec<Skill>),
+}
+
+/// Keeps the first built-in set up to date with its source.
+#[cfg(feature = "fs")]
+pub(crate) trait Follower: std::any::Any + Send {
+    /// All the skills of the set, if they may have changed.
+    fn changed(&mut self) -> Option<Vec<Skill>>;
 }
 
 impl Layers {
     pub fn merge(&self) -> Snapshot {
         let built_in = self.built_in.iter().flat_map(|set| match set {
             BuiltIn::Embedded(skills) => skills.iter(),
-            #[cfg(feature = "include_dir")]
-            BuiltIn::Included(skills) => skills.iter(),
+            #[cfg(any(feature = "fs", feature = "include_dir"))]
+            BuiltIn::Read(skills) => skills.iter(),
         });
         let weakest_first = built_in.chain(self.added.values());
         #[cfg(feature = "fs")]

@@ -8,11 +8,13 @@ use std::sync::Arc;
 use skills_core::spec::{
     self, DISABLE_MODEL_INVOCATION, MAX_COMPATIBILITY, MAX_DESCRIPTION, SKILL_MD, USER_INVOCABLE,
 };
+use skills_core::stamp::{self, Vars};
 use skills_core::value::{self, ValueKind};
-use skills_core::{escape, name, path, text};
+use skills_core::{name, path, text};
 
+use super::fields::Node;
 use super::handle::{Origin, Owned, Repr, Skill};
-use super::resource::{Contents, OwnedFile};
+use super::resource::{OwnedFile, Resource, Stored, as_text};
 
 /// Makes a [`Skill`] from fields. Start with [`Skill::builder`].
 #[derive(Clone, Debug)]
@@ -28,6 +30,9 @@ pub struct SkillBuilder {
     model_invocable: bool,
     user_invocable: bool,
     resources: BTreeMap<String, Cow<'static, [u8]>>,
+    vars: Vars,
+    /// The skill that gives whatever is not set.
+    base: Option<Skill>,
 }
 
 /// Why [`SkillBuilder::build`] refused a skill.
@@ -65,6 +70,29 @@ impl Skill {
             model_invocable: true,
             user_invocable: true,
             resources: BTreeMap::new(),
+            vars: Vars::new(),
+            base: None,
+        }
+    }
+
+    /// Starts a changed copy of this skill. It keeps every key, resource and link that is not set
+    /// again, and its origin is [`Origin::Code`].
+    ///
+    /// ```
+    /// # static SKILLS: skills_runtime::Skills = skills_runtime::include_skills!("skills");
+    /// let review = SKILLS.get("code-review").unwrap();
+    /// let ours = review.to_builder().body("Review the code of {{team}}.").var("team", "storage").build()?;
+    /// assert_eq!(ours.body(), "Review the code of storage.");
+    /// assert!(ours.resource("references/checklist.md").is_some());
+    /// # Ok::<(), skills_runtime::InvalidSkill>(())
+    /// ```
+    pub fn to_builder(&self) -> SkillBuilder {
+        SkillBuilder {
+            body: self.body().into(),
+            model_invocable: self.is_model_invocable(),
+            user_invocable: self.is_user_invocable(),
+            base: Some(self.clone()),
+            ..Self::builder(self.name(), self.description())
         }
     }
 }
@@ -73,6 +101,17 @@ impl SkillBuilder {
     /// Sets the instructions, in Markdown.
     pub fn body(self, body: impl Into<String>) -> Self {
         Self { body: body.into(), ..self }
+    }
+
+    /// Sets the description.
+    pub fn description(self, description: impl Into<String>) -> Self {
+        Self { description: description.into().trim().into(), ..self }
+    }
+
+    /// Fills `{{name}}` with `value` in the body, the frontmatter's values and each Markdown resource.
+    pub fn var(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.vars.insert(name.into(), value.into());
+        self
     }
 
     /// Sets `license`.
@@ -124,111 +163,145 @@ impl SkillBuilder {
     /// If the name, the description or the compatibility breaks the specification, or a resource's
     /// path is not a plain relative one.
     pub fn build(self) -> Result<Skill, InvalidSkill> {
-        if let Some(fault) = self.fault() {
-            return Err(InvalidSkill(format!(
+        let refuse = |fault| {
+            InvalidSkill(format!(
                 "cannot make the skill {:?}: {fault}",
                 text::shorten(&self.name, 100)
-            )));
-        }
-        let Frontmatter { yaml, packed } = self.frontmatter();
-        let head = format!("---\n{yaml}---\n");
-        let files = self.resources.into_iter().map(|(path, contents)| OwnedFile {
-            path,
-            size: contents.len() as u64,
-            executable: spec::has_shebang(&contents),
-            contents: Contents::Memory(contents),
-        });
+            ))
+        };
+        let fill = |text: &str| stamp::fill(text, &self.vars).0;
+        let description = fill(&self.description);
+        self.fault(&description).map_or(Ok(()), |fault| Err(refuse(fault)))?;
+        let files = self.files().map_err(refuse)?;
+        let (base, frontmatter) = (self.base.as_ref(), self.frontmatter());
+        // While the frontmatter says the same, it keeps its comments and layout.
+        let head = match base.filter(|base| {
+            base.irregularity().is_none() && Node::of(base.frontmatter()) == frontmatter
+        }) {
+            Some(base) => format!(
+                "{}\n",
+                base.text()[..base.text().len() - base.body().len()].trim_end_matches('\n')
+            ),
+            None => format!("---{}\n---\n", frontmatter.yaml(0)),
+        };
+        let tools: Vec<_> = self.all_tools().map(fill).collect();
         Ok(Skill(Repr::Shared(Arc::new(Owned {
-            name: self.name,
-            description: self.description,
-            frontmatter: packed,
-            allowed_tools: value::strings(self.allowed_tools.iter().map(String::as_str)),
+            name: self.name.clone(),
+            description,
+            frontmatter: frontmatter.pack(),
+            allowed_tools: value::strings(tools.iter().map(String::as_str)),
             body_start: head.len(),
-            text: head + &self.body.replace("\r\n", "\n"),
+            text: head + &fill(&self.body).replace("\r\n", "\n"),
             original: None,
             model_invocable: self.model_invocable,
             user_invocable: self.user_invocable,
             irregularity: None,
-            files: files.collect(),
+            category: base.and_then(Skill::category).unwrap_or_default().into(),
+            links: base.map(Skill::packed_links).unwrap_or_default().into(),
+            files,
+            shared: base.iter().flat_map(|base| base.shared()).map(OwnedFile::like).collect(),
             origin: Origin::Code,
             location: None,
         }))))
     }
 
-    fn fault(&self) -> Option<String> {
+    /// What is wrong with the fields that were set here. The others have been accepted before.
+    fn fault(&self, description: &str) -> Option<String> {
+        let base = self.base.as_ref();
         let too_long = |key, text: &str, max| {
             (text.chars().count() > max)
                 .then(|| format!("its {key} has more than {max} characters"))
+        };
+        let is_file = |path: &str| {
+            self.resources.contains_key(path)
+                || base.is_some_and(|base| base.resource(path).is_some())
+        };
+        let is_folder = |path: &str| {
+            let mut kept = base.iter().flat_map(|base| base.resources());
+            kept.any(|file| path::inside(path, file.path()).is_some_and(|rest| !rest.is_empty()))
         };
         let is_bad = |path: &&String| {
             !path::is_plain(path)
                 || path.contains('\\')
                 || path.split('/').next().is_some_and(|first| first.eq_ignore_ascii_case(SKILL_MD))
-                || path::folders(path).any(|folder| self.resources.contains_key(folder))
+                || path::folders(path).any(is_file)
+                || is_folder(path)
         };
+        let description =
+            Some(description).filter(|own| base.is_none_or(|base| base.description() != *own));
         name::fault_in_code(&self.name)
+            .filter(|_| base.is_none())
             .map(|fault| format!("its name {fault}"))
-            .or_else(|| self.description.is_empty().then(|| "its description is empty".into()))
-            .or_else(|| too_long("description", &self.description, MAX_DESCRIPTION))
+            .or_else(|| description?.is_empty().then(|| "its description is empty".into()))
+            .or_else(|| too_long("description", description?, MAX_DESCRIPTION))
             .or_else(|| too_long("compatibility", self.compatibility.as_ref()?, MAX_COMPATIBILITY))
             .or_else(|| {
                 Some(format!("{:?} is no path for a resource", self.resources.keys().find(is_bad)?))
             })
     }
 
-    fn frontmatter(&self) -> Frontmatter {
-        let mut out = Frontmatter::default();
+    fn all_tools(&self) -> impl Iterator<Item = &str> {
+        self.base
+            .iter()
+            .flat_map(Skill::allowed_tools)
+            .chain(self.allowed_tools.iter().map(String::as_str))
+    }
+
+    fn files(&self) -> Result<Vec<OwnedFile>, String> {
+        let kept = self.base.iter().flat_map(Skill::resources).map(OwnedFile::like);
+        let set = self.resources.iter().map(|(path, bytes)| {
+            OwnedFile::in_memory(path.clone(), bytes.clone(), spec::has_shebang(bytes))
+        });
+        let mut files: BTreeMap<_, _> =
+            kept.chain(set).map(|file| (file.path.clone(), file)).collect();
+        for (path, file) in
+            files.iter_mut().filter(|(path, _)| !self.vars.is_empty() && path::is_markdown(path))
+        {
+            let bytes = Resource(Stored::Owned(file))
+                .read()
+                .map_err(|error| format!("{path:?} cannot be read: {error}"))?;
+            if let Some((filled, _)) = as_text(&bytes).map(|text| stamp::fill(text, &self.vars)) {
+                *file =
+                    OwnedFile::in_memory(path.clone(), filled.into_bytes().into(), file.executable);
+            }
+        }
+        Ok(files.into_values().collect())
+    }
+
+    fn frontmatter(&self) -> Node {
+        let base = self.base.as_ref();
+        let mut map = base.map_or(Node::Map(Vec::new()), |base| Node::of(base.frontmatter()));
         let texts = [
-            ("name", Some(&self.name)),
-            ("description", Some(&self.description)),
-            ("license", self.license.as_ref()),
-            ("compatibility", self.compatibility.as_ref()),
+            ("name", Some(&self.name), base.and_then(|base| base.text_field("name"))),
+            (
+                "description",
+                Some(&self.description),
+                base.and_then(|base| base.text_field("description")),
+            ),
+            ("license", self.license.as_ref(), None),
+            ("compatibility", self.compatibility.as_ref(), None),
         ];
-        for (key, text) in texts {
-            if let Some(text) = text {
-                out.push(key, ValueKind::String, text, &format!(" {}", escape::yaml_string(text)));
+        for (key, text, kept) in texts {
+            if let Some(text) = text.filter(|text| Some(text.as_str()) != kept) {
+                map.set(key, Node::text(text));
             }
         }
         if !self.allowed_tools.is_empty() {
-            let tools = self.allowed_tools.iter().map(String::as_str);
-            let yaml: String =
-                tools.clone().map(|tool| format!("\n  - {}", escape::yaml_string(tool))).collect();
-            out.push("allowed-tools", ValueKind::List, &value::strings(tools), &yaml);
+            map.set("allowed-tools", Node::List(self.all_tools().map(Node::text).collect()));
         }
         if !self.metadata.is_empty() {
-            let line = |(key, value): (&String, &String)| {
-                format!("\n  {}: {}", escape::yaml_string(key), escape::yaml_string(value))
-            };
-            let nodes =
-                value::strings(self.metadata.iter().flat_map(|(key, value)| [key.as_str(), value]));
-            out.push(
-                "metadata",
-                ValueKind::Map,
-                &nodes,
-                &self.metadata.iter().map(line).collect::<String>(),
-            );
+            let mut metadata =
+                base.and_then(Skill::metadata).map_or(Node::Map(Vec::new()), Node::of);
+            self.metadata.iter().for_each(|(key, text)| metadata.set(key, Node::text(text)));
+            map.set("metadata", metadata);
         }
-        if !self.model_invocable {
-            out.push(DISABLE_MODEL_INVOCATION, ValueKind::Bool, "true", " true");
+        if !self.model_invocable && base.is_none_or(Skill::is_model_invocable) {
+            map.set(DISABLE_MODEL_INVOCATION, Node::Scalar(ValueKind::Bool, "true".into()));
         }
-        if !self.user_invocable {
-            out.push(USER_INVOCABLE, ValueKind::Bool, "false", " false");
+        if !self.user_invocable && base.is_none_or(Skill::is_user_invocable) {
+            map.set(USER_INVOCABLE, Node::Scalar(ValueKind::Bool, "false".into()));
         }
-        out
-    }
-}
-
-/// The same entries as YAML and as a tree, since there may be no parser to make one from the other.
-#[derive(Default)]
-struct Frontmatter {
-    yaml: String,
-    packed: String,
-}
-
-impl Frontmatter {
-    fn push(&mut self, key: &str, kind: ValueKind, content: &str, yaml: &str) {
-        self.yaml += &format!("{key}:{yaml}\n");
-        value::push(&mut self.packed, ValueKind::String, key);
-        value::push(&mut self.packed, kind, content);
+        map.fill(&self.vars);
+        map
     }
 }

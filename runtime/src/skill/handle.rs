@@ -44,7 +44,10 @@ pub(crate) struct Owned {
     pub model_invocable: bool,
     pub user_invocable: bool,
     pub irregularity: Option<Irregularity>,
+    pub category: String,
+    pub links: String,
     pub files: Vec<OwnedFile>,
+    pub shared: Vec<OwnedFile>,
     pub origin: Origin,
     /// The path of its `SKILL.md`, for a skill on disk.
     pub location: Option<PathBuf>,
@@ -168,6 +171,13 @@ impl Skill {
         *field!(self.irregularity)
     }
 
+    /// The folders between its source and it, with `/`, if there are any.
+    #[must_use]
+    pub fn category(&self) -> Option<&str> {
+        let category: &str = field!(self.category);
+        (!category.is_empty()).then_some(category)
+    }
+
     /// Where the skill came from.
     #[must_use]
     pub fn origin(&self) -> Origin {
@@ -223,6 +233,23 @@ impl Skill {
     pub(crate) fn text(&self) -> &str {
         let text: &str = field!(self.text);
         text.strip_prefix('\u{feff}').unwrap_or(text)
+    }
+
+    pub(crate) fn packed_links(&self) -> &str {
+        field!(self.links)
+    }
+
+    /// The files of the `shared` setting. Each path is the way from this skill's folder.
+    pub(crate) fn shared(&self) -> Vec<Resource<'_>> {
+        match &self.0 {
+            Repr::Embedded(record) => record.files[record.shared.0..record.shared.1]
+                .iter()
+                .map(|file| Resource(Stored::Embedded(file)))
+                .collect(),
+            Repr::Shared(owned) => {
+                owned.shared.iter().map(|file| Resource(Stored::Owned(file))).collect()
+            }
+        }
     }
 
     pub(crate) fn catalog_entry(&self) -> Entry<'_> {

@@ -3,7 +3,9 @@
 mod builder;
 #[cfg(feature = "fs")]
 mod confined;
+mod fields;
 pub(crate) mod handle;
+mod links;
 pub(crate) mod record;
 pub(crate) mod resource;
 pub(crate) mod set;

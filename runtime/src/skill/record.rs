@@ -17,17 +17,49 @@ pub struct Record {
     pub model_invocable: bool,
     pub user_invocable: bool,
     pub irregularity: Option<Irregularity>,
-    /// The files of the whole set, of which this skill's are `first_file..end_file`.
+    /// Empty if it has none.
+    pub category: &'static str,
+    /// A packed map from the way to another skill's folder to its name, sorted by name.
+    pub links: &'static str,
+    /// The files of the whole set.
     pub files: &'static [File],
-    pub first_file: usize,
-    pub end_file: usize,
+    /// Where this skill's resources start and end in `files`.
+    pub own: (usize, usize),
+    /// The same for the shared files, whose paths are from this skill's folder.
+    pub shared: (usize, usize),
 }
+
+/// What a record has unless it says otherwise.
+pub const USUAL: Record = Record {
+    name: "",
+    description: "",
+    frontmatter: "",
+    allowed_tools: "",
+    text: "",
+    original: None,
+    body_start: 0,
+    model_invocable: true,
+    user_invocable: true,
+    irregularity: None,
+    category: "",
+    links: "",
+    files: &[],
+    own: (0, 0),
+    shared: (0, 0),
+};
 
 impl Record {
     #[inline]
     pub(crate) fn own_files(&self) -> &'static [File] {
-        &self.files[self.first_file..self.end_file]
+        &self.files[self.own.0..self.own.1]
     }
+}
+
+/// What a macro was asked for, and where. Only a debug build has it.
+pub struct Sources {
+    pub package_dir: &'static str,
+    pub dirs: &'static [&'static str],
+    pub variables: &'static [(&'static str, &'static str)],
 }
 
 pub struct File {

@@ -15,6 +15,7 @@ pub(super) enum Stored<'a> {
     Owned(&'a OwnedFile),
 }
 
+#[derive(Clone)]
 pub(crate) struct OwnedFile {
     pub path: String,
     pub size: u64,
@@ -22,7 +23,9 @@ pub(crate) struct OwnedFile {
     pub contents: Contents,
 }
 
+#[derive(Clone)]
 pub(crate) enum Contents {
+    Embedded(&'static File),
     Memory(Cow<'static, [u8]>),
     /// Where the file really was when it was checked.
     #[cfg(feature = "fs")]
@@ -73,11 +76,31 @@ impl<'a> Resource<'a> {
             }
             Stored::Embedded(file) => Ok(Cow::Borrowed(file.stored)),
             Stored::Owned(file) => match &file.contents {
+                Contents::Embedded(file) => Resource(Stored::Embedded(file)).read(),
                 Contents::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
                 #[cfg(feature = "fs")]
                 Contents::Disk(path) => super::confined::read(path, file.size).map(Cow::Owned),
             },
         }
+    }
+}
+
+impl OwnedFile {
+    /// The same file, without reading it.
+    pub fn like(resource: Resource) -> Self {
+        match resource.0 {
+            Stored::Owned(file) => file.clone(),
+            Stored::Embedded(file) => Self {
+                path: file.path.into(),
+                size: resource.size(),
+                executable: file.executable,
+                contents: Contents::Embedded(file),
+            },
+        }
+    }
+
+    pub fn in_memory(path: String, bytes: Cow<'static, [u8]>, executable: bool) -> Self {
+        Self { path, size: bytes.len() as u64, executable, contents: Contents::Memory(bytes) }
     }
 }
 

@@ -6,6 +6,7 @@ use skills_core::catalog::Format;
 use skills_core::{suggest, text};
 
 use super::handle::Skill;
+use super::record::Sources;
 
 /// The skills that [`include_skills!`](crate::include_skills) embedded, sorted by name.
 ///
@@ -15,6 +16,8 @@ pub struct Skills {
     pub(crate) skills: &'static [Skill],
     /// XML, Markdown and list.
     pub(crate) catalogs: [&'static str; 3],
+    #[cfg_attr(not(feature = "fs"), allow(dead_code))]
+    pub(crate) sources: Option<&'static Sources>,
 }
 
 // `#[inline]` here and on `Skill` spares a program that only reads them from linking this crate
@@ -37,6 +40,13 @@ impl Skills {
     #[inline]
     pub fn get(&self, name: &str) -> Option<&'static Skill> {
         self.skills.get(self.position(name)?)
+    }
+
+    /// The skill called `name`, and then each that it [requires](Skill::requires), directly or
+    /// not. Install these together. It is empty if there is no such skill.
+    #[must_use]
+    pub fn with_required(&self, name: &str) -> Vec<&'static Skill> {
+        self.get(name).map(|skill| skill.with_required(|name| self.get(name))).unwrap_or_default()
     }
 
     /// Every skill, those hidden from the model included.

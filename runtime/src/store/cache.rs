@@ -3,7 +3,7 @@
 //! A skill's folder is named `NAME-HASH` by its content, so any number of processes and versions
 //! of a program can share one cache. Nothing is removed from it except by [`prune`].
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,6 +11,7 @@ use std::time::Duration;
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use fs_err as fs;
 
+use super::bundle::Bundle;
 use super::extract;
 use super::files::{self, PARTIAL_PREFIX};
 use crate::skill::Skill;
@@ -43,8 +44,17 @@ pub fn prune<'a>(
     unused_for: Duration,
 ) -> io::Result<Vec<PathBuf>> {
     let cache_dir = cache_dir.as_ref();
-    let name_of = |skill| Ok(extract::folder_name(skill, &files::entries(skill)?));
-    let keep = keep.into_iter().map(name_of).collect::<io::Result<BTreeSet<_>>>()?;
+    let skills: Vec<_> = keep.into_iter().collect();
+    let offered: HashMap<_, _> = skills
+        .iter()
+        .filter(|skill| skill.is_model_invocable())
+        .map(|&skill| (skill.name(), skill))
+        .collect();
+    let mut keep = BTreeSet::new();
+    for skill in skills {
+        keep.insert(extract::folder_name(skill, &files::entries(skill)?));
+        keep.insert(Bundle::new(skill, |name| offered.get(name).copied())?.folder_name());
+    }
     let entries = match fs::read_dir(cache_dir) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
         entries => entries?,

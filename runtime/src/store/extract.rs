@@ -16,7 +16,8 @@ const ATTEMPTS: usize = 4;
 
 impl Skill {
     /// Writes the skill to a folder under `cache_dir`, if it is not there already, and returns the
-    /// folder's absolute path. Scripts get their execute bits. Nothing is run.
+    /// folder's absolute path. Scripts get their execute bits. Nothing is run. The skills that it
+    /// [requires](Self::requires) are not written; `load_skill` puts them beside it.
     ///
     /// Each call compares every file, and repairs one that was deleted or altered. Files that
     /// scripts left behind stay. Many processes may call it at once, and one that is killed or
@@ -35,27 +36,30 @@ impl Skill {
     ///
     /// If the cache cannot be written, or cannot hold these files under their names.
     pub fn extract(&self, cache_dir: impl AsRef<Path>) -> io::Result<PathBuf> {
-        let cache_dir = std::path::absolute(cache_dir)?;
-        let entries = files::entries(self)?;
-        let folder = cache_dir.join(folder_name(self, &entries));
-        let mut failure = None;
-        for _ in 0..ATTEMPTS {
-            match damaged(&folder, &entries)? {
-                Some(damaged) if damaged.is_empty() => {
-                    mark_used(&folder);
-                    return Ok(folder);
-                }
-                Some(damaged) => {
-                    failure =
-                        damaged.into_iter().try_for_each(|entry| files::write(&folder, entry)).err()
-                }
-                None => failure = create(&cache_dir, &folder, &entries).err(),
-            }
-        }
-        let unsettled = "the files do not stay as written; two names may differ only in case";
-        Err(failure
-            .unwrap_or_else(|| io::Error::other(format!("{}: {unsettled}", folder.display()))))
+        write(cache_dir.as_ref(), self, &files::entries(self)?)
     }
+}
+
+/// Writes `entries` to a folder that is named after `skill` and after them.
+pub(super) fn write(cache_dir: &Path, skill: &Skill, entries: &[Entry]) -> io::Result<PathBuf> {
+    let cache_dir = std::path::absolute(cache_dir)?;
+    let folder = cache_dir.join(folder_name(skill, entries));
+    let mut failure = None;
+    for _ in 0..ATTEMPTS {
+        match damaged(&folder, entries)? {
+            Some(damaged) if damaged.is_empty() => {
+                mark_used(&folder);
+                return Ok(folder);
+            }
+            Some(damaged) => {
+                failure =
+                    damaged.into_iter().try_for_each(|entry| files::write(&folder, entry)).err()
+            }
+            None => failure = create(&cache_dir, &folder, entries).err(),
+        }
+    }
+    let unsettled = "the files do not stay as written; two names may differ only in case";
+    Err(failure.unwrap_or_else(|| io::Error::other(format!("{}: {unsettled}", folder.display()))))
 }
 
 /// The entries that are not intact, or `None` if there is no real folder.

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 
-use crate::skill::Skill;
+use crate::skill::{Resource, Skill};
 
 /// What starts the name of anything that is still being written.
 pub(crate) const PARTIAL_PREFIX: &str = ".partial-";
@@ -22,6 +22,12 @@ pub(crate) struct Entry<'a> {
     pub executable: bool,
 }
 
+impl<'a> Entry<'a> {
+    pub fn of(file: Resource<'a>) -> io::Result<Self> {
+        Ok(Self { path: file.path(), bytes: file.read()?, executable: file.is_executable() })
+    }
+}
+
 /// Every file of `skill`. The `SKILL.md` is last, so that no client sees a skill before its files.
 pub(crate) fn entries(skill: &Skill) -> io::Result<Vec<Entry<'_>>> {
     let resources = skill.resources().map(|file| {
@@ -31,7 +37,7 @@ pub(crate) fn entries(skill: &Skill) -> io::Result<Vec<Entry<'_>>> {
                 format!("{:?} is no path on this system", file.path()),
             ));
         }
-        Ok(Entry { path: file.path(), bytes: file.read()?, executable: file.is_executable() })
+        Entry::of(file)
     });
     resources
         .chain([Ok(Entry { path: SKILL_MD, bytes: skill.skill_md().into(), executable: false })])

@@ -1,5 +1,6 @@
 //! Writes skills to disk: to a cache for their scripts, and to the folders of other agents.
 
+pub(crate) mod bundle;
 pub mod cache;
 mod extract;
 mod files;

@@ -85,7 +85,9 @@ proptest! {
         let registry = Registry::new();
         let _ = registry.load(Source::dir(dir.path())).unwrap();
         let result = read(&mut registry.conversation(), "notes", &path.replace("ROOT", dir.path().to_str().unwrap()));
-        prop_assert_eq!(result.ok().map(|output| output.text().to_owned()), matches!(&*path, "a.txt" | "./a.txt").then(|| "listed".into()));
+        let served = result.ok().map(|output| output.text().to_owned());
+        prop_assert!(served.as_ref().is_none_or(|text| text == "listed" || *text == skill_md("notes", "")), "{:?}", served);
+        prop_assert!(served.is_some() || !matches!(&*path, "a.txt" | "./a.txt" | "../notes/a.txt"));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 use skills_runtime::{Skills, include_skills, skills};
 
 static NOT_A_LITERAL: Skills = include_skills!(skills);
-static TWO_PATHS: Skills = include_skills!("skills/good", "skills/broken");
+static UNSET: Skills = include_skills!("skills/good", "$OUT_DIR/generated");
 
 #[skills("skills/good")]
 enum NotEmpty {

@@ -1,29 +1,24 @@
 //! The one way from folders to checked skills.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use skills_core::name;
 
+use super::attach::Attacher;
 use super::judge::Judge;
-use crate::config::{Settings, SettingsError};
-use crate::diagnostic::{Diagnostic, Level, Location};
+use super::neighbours;
+use super::workers::{InOrder, Workers};
+use crate::config::{Root, Settings};
+use crate::diagnostic::{Diagnostic, Level, Severity};
 use crate::fs::FileSystem;
-use crate::load::{self, LoadedSkill, Located, OutsideLinks, Package, Skill};
-use crate::rules;
-use crate::rules::define::{Member, Set};
+use crate::load::{
+    self, Destination, Discovery, Linker, LoadedSkill, Located, Outline, OutsideLinks, Package,
+    Place, Skill,
+};
+use crate::rules::define::Set;
 use crate::rules::skill::{missing_description, symlink_escape};
-use crate::source::Source;
-
-/// Reads the settings in the manifest at `path`. One without the table gives the defaults.
-pub fn read_settings(fs: &dyn FileSystem, path: &Path) -> Result<Settings, SettingsError> {
-    let bytes = fs.read_all(path).map_err(|error| SettingsError {
-        path: path.into(),
-        mistakes: vec![(Location::Path(path.into()), error.to_string())],
-    })?;
-    Settings::parse(Source::decode(path, &bytes), rules::ALL)
-}
 
 /// Where skills are read from, and how they are judged.
 #[derive(Clone, Copy)]
@@ -36,129 +31,187 @@ pub struct Checker<'a> {
     pub base: &'a Path,
     /// The package, for the rules about it.
     pub package: Option<&'a Package>,
+    /// What the result is for.
+    pub purpose: Purpose,
+}
+
+/// What a run is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// To embed or serve exactly these skills.
+    Use,
+    /// To show a person the skills of every build, `alternatives` included.
+    Show,
+    /// The same, for the findings and their fixes alone. No skill is kept.
+    Review,
 }
 
 /// What was read, and what is wrong with it.
-#[derive(Debug)]
-pub struct Checked<T> {
+#[derive(Debug, Default)]
+pub struct Checked {
     /// The skills that can be used, sorted by name. No two share a name.
-    pub skills: Vec<T>,
+    pub skills: Vec<Skill>,
     /// Those whose name an earlier skill had taken.
-    pub duplicates: Vec<T>,
+    pub duplicates: Vec<Skill>,
+    /// Each skill that has an error of its own.
+    pub broken: Vec<Place>,
     /// How many were found, usable or not.
     pub found: usize,
     /// The findings, by file and then by position.
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Does one job for each skill. The command brings threads and a progress bar this way.
-pub trait Workers {
-    /// The results of `work`, in the order of `items`.
-    fn map<I: Sync, T: Send>(&self, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T>;
-}
-
-/// Works on the calling thread.
-pub struct InOrder;
-
-impl Workers for InOrder {
-    fn map<I: Sync, T: Send>(&self, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
-        items.iter().map(work).collect()
-    }
-}
-
 impl<'a> Checker<'a> {
     /// Checks outside any package, and shows paths as they are.
     pub fn new(fs: &'a dyn FileSystem, settings: &'a Settings) -> Self {
-        Self { fs, settings, base: Path::new(""), package: None }
+        Self { fs, settings, base: Path::new(""), package: None, purpose: Purpose::Use }
     }
 
-    /// Reads and checks the skills under `roots`: parent folders, skills' folders or `SKILL.md`s.
-    pub fn run(&self, roots: &[PathBuf]) -> Checked<Skill> {
-        self.run_with(roots, &InOrder, |skill| skill)
+    /// Reads and checks the skills under `roots`.
+    pub fn run(&self, roots: &[Root]) -> Checked {
+        self.run_with(roots, &InOrder)
     }
 
-    /// As [`run`](Self::run). Only what `keep` makes of each skill stays in memory.
-    pub fn run_with<T: Send>(
-        &self,
-        roots: &[PathBuf],
-        workers: &impl Workers,
-        keep: impl Fn(Skill) -> T + Sync,
-    ) -> Checked<T> {
+    /// As [`run`](Self::run), with `workers` to share out the skills.
+    pub fn run_with(&self, roots: &[Root], workers: &impl Workers) -> Checked {
         let judge = Judge { levels: &self.settings.levels, base: self.base, package: self.package };
         let discovery = load::discover(self.fs, self.settings, roots);
-        let outcomes = workers.map(&discovery.skills, |located| {
-            let loaded = self.load(located);
-            let diagnostics = judge.skill(&loaded);
-            (self.admit(loaded).map(|(member, skill)| (member, keep(skill))), diagnostics)
-        });
-        let (usable, diagnostics): (Vec<_>, Vec<_>) = outcomes.into_iter().unzip();
-        let mut diagnostics: Vec<_> = diagnostics.into_iter().flatten().collect();
+        let each = workers.map(&discovery.skills, |located| self.read(located, &judge));
+        let (outlines, (mut skills, mut findings)): (Vec<_>, (Vec<_>, Vec<_>)) =
+            each.into_iter().unzip();
 
-        let (named, repeated) = by_name(usable.into_iter().flatten());
-        let (members, skills): (Vec<_>, _) = named.into_iter().unzip();
-        let (repeats, duplicates): (Vec<_>, _) = repeated.into_iter().unzip();
-        let set = Set {
-            members: &members,
-            duplicates: &repeats,
-            empty_roots: &discovery.empty_roots,
-            budget: self.settings.catalog_budget.as_ref(),
+        let has_links = outlines.iter().any(|skill| skill.readings().next().is_some());
+        let mut fixes = findings.iter().flatten().filter_map(|found| found.fix.as_ref());
+        let has_renames = self.purpose == Purpose::Review && fixes.any(neighbours::renames);
+        let around = match has_links || has_renames {
+            true => neighbours::find(self.fs, self.settings, roots, &outlines),
+            false => Vec::new(),
         };
-        diagnostics.extend(judge.set(&set, &discovery.problems));
-        diagnostics
-            .sort_by(|a, b| (&a.path, a.location.offset()).cmp(&(&b.path, b.location.offset())));
-        Checked { skills, duplicates, found: discovery.skills.len(), diagnostics }
+        let holder = load::load_shared(self.fs, self.settings);
+        let mut diagnostics = judge.skill(&holder);
+        let shared: Vec<_> = holder.files.into_iter().map(Arc::new).collect();
+        if has_links || !shared.is_empty() {
+            let others = workers.map(&around, |located| Outline::of(&self.load(located)));
+            let linker =
+                Linker::new(self.fs, self.settings, outlines.iter().chain(&others), &shared);
+            let mut attacher = Attacher {
+                linker: &linker,
+                package_dir: self.settings.package_dir(),
+                shared: &shared,
+                lists: HashMap::new(),
+            };
+            // A path may lead into a source that could not be found.
+            let is_partial = self.purpose != Purpose::Use
+                && self.settings.roots().len() < self.settings.dirs().len();
+            for ((outline, skill), findings) in outlines.iter().zip(&mut skills).zip(&mut findings)
+            {
+                let mut references = linker.follow(outline);
+                references.retain(|own| {
+                    let is_unknown =
+                        matches!(own.destination, Destination::Nowhere { correction: None });
+                    !(is_partial && is_unknown && own.path.written.contains("../"))
+                });
+                findings.extend(judge.references(&references, outline.place.folder.as_deref()));
+                skill.iter_mut().for_each(|skill| attacher.attach(skill, &references));
+            }
+        }
+
+        let has_error = |findings: &[Diagnostic]| {
+            findings.iter().any(|found| found.severity == Severity::Error)
+        };
+        let broken = outlines.iter().zip(&findings).filter(|(_, findings)| has_error(findings));
+        let broken = broken.map(|(skill, _)| skill.place.clone()).collect();
+        diagnostics.extend(findings.into_iter().flatten());
+        if has_renames {
+            let all: Vec<_> = discovery.skills.iter().chain(&around).collect();
+            neighbours::keep_used_names(&mut diagnostics, &outlines, &all, workers, |located| {
+                self.load(located)
+            });
+        }
+        let checked = Checked { broken, found: outlines.len(), diagnostics, ..Checked::default() };
+        self.gather(checked, &outlines, skills, &discovery, &judge)
+    }
+
+    /// Loads and judges one skill.
+    fn read(
+        &self,
+        located: &Located,
+        judge: &Judge,
+    ) -> (Outline, (Option<Skill>, Vec<Diagnostic>)) {
+        let loaded = self.load(located);
+        let (mut outline, findings) = (Outline::of(&loaded), judge.skill(&loaded));
+        // Lowering `missing-description` is how a user says that such a skill is of use.
+        let level =
+            self.settings.levels.of(&missing_description::RULE, located.place.folder.as_deref());
+        outline.identity.take_if(|own| own.description.is_empty() && level == Level::Deny);
+        let is_kept = outline.identity.is_some() && self.purpose != Purpose::Review;
+        (outline, (is_kept.then(|| Skill::new(loaded)).flatten(), findings))
     }
 
     /// Lowering `symlink-escape` is how a user says that outside files may be read.
     fn load(&self, located: &Located) -> LoadedSkill {
-        let outside_links =
-            match self.settings.levels.of(&symlink_escape::RULE, located.place.folder.as_deref()) {
-                Level::Deny => OutsideLinks::Skip,
-                Level::Warn | Level::Allow => OutsideLinks::Follow,
-            };
+        let Settings { levels, package_dir, manifests, .. } = self.settings;
+        let outside_links = match levels.of(&symlink_escape::RULE, located.place.folder.as_deref())
+        {
+            // Another build system has chosen the inputs, and there are no settings to ask.
+            Level::Deny if package_dir.is_some() && manifests.is_empty() => OutsideLinks::Sandboxed,
+            Level::Deny => OutsideLinks::Skip,
+            Level::Warn | Level::Allow => OutsideLinks::Follow,
+        };
         load::load(self.fs, self.settings, located, outside_links)
     }
 
-    /// The skill, if it can be used. One without a description can, if the user said so.
-    fn admit(&self, loaded: LoadedSkill) -> Option<(Member, Skill)> {
-        let name_span = loaded.fields.as_ref()?.frontmatter.span_of("name");
-        let skill = Skill::new(loaded)?;
-        let folder = skill.place.folder.clone();
-        if skill.description.is_empty()
-            && self.settings.levels.of(&missing_description::RULE, folder.as_deref()) == Level::Deny
-        {
-            return None;
-        }
-        // Without its body, so that a large set does not stay in memory.
-        let head =
-            Source::decode(&skill.source.path, &skill.source.text.as_bytes()[..skill.body_start]);
-        let member = Member {
-            name: skill.name.clone(),
-            description: skill.description.clone(),
-            is_model_invocable: skill.model_invocable,
-            folder,
-            location: Location::Span(Arc::new(head), name_span),
+    /// Sorts the skills by name, and runs the rules about the set.
+    fn gather(
+        &self,
+        mut checked: Checked,
+        outlines: &[Outline],
+        skills: Vec<Option<Skill>>,
+        discovery: &Discovery,
+        judge: &Judge,
+    ) -> Checked {
+        let alternatives: Vec<_> = self
+            .settings
+            .alternatives
+            .iter()
+            .filter_map(|dir| self.settings.root(dir).ok())
+            .collect();
+        let alternative = |skill: &Outline| {
+            let own =
+                alternatives.iter().position(|root| skill.place.skill_md.starts_with(&root.path));
+            own.filter(|_| self.purpose != Purpose::Use)
         };
-        Some((member, skill))
-    }
-}
-
-type Named<T> = Vec<(Member, T)>;
-type Repeated<T> = Vec<((PathBuf, Member), T)>;
-
-/// The first skill of each name, sorted; and the others, each with the path of that first one.
-fn by_name<T>(skills: impl Iterator<Item = (Member, T)>) -> (Named<T>, Repeated<T>) {
-    let (mut owners, mut firsts, mut repeats) =
-        (HashMap::<_, PathBuf>::new(), Vec::new(), Vec::new());
-    for (member, skill) in skills {
-        let name = name::normalize(&member.name).into_owned();
-        if let Some(owner) = owners.get(&name) {
-            repeats.push(((owner.clone(), member), skill));
-        } else {
-            owners.insert(name, member.location.path().into());
-            firsts.push((member, skill));
+        let (mut owners, mut members, mut duplicates) =
+            (HashMap::<_, Vec<&Outline>>::new(), Vec::new(), Vec::new());
+        for (outline, skill) in outlines.iter().zip(skills) {
+            let Some(identity) = &outline.identity else { continue };
+            let earlier = owners.entry(name::normalize(&identity.name)).or_default();
+            if earlier.is_empty() {
+                members.push(identity);
+                checked.skills.extend(skill);
+            } else {
+                checked.duplicates.extend(skill);
+            }
+            let meets = |other: &&&Outline| {
+                alternative(other).zip(alternative(outline)).is_none_or(|(a, b)| a == b)
+            };
+            match earlier.iter().find(meets) {
+                Some(first) => duplicates.push((*first, outline)),
+                None => earlier.push(outline),
+            }
         }
+        members.sort_by_key(|member| &member.name);
+        checked.skills.sort_by(|a, b| a.name.cmp(&b.name));
+        let set = Set {
+            members: &members,
+            duplicates: &duplicates,
+            empty_roots: &discovery.empty_roots,
+            budget: self.settings.catalog_budget.as_ref(),
+        };
+        checked.diagnostics.extend(judge.set(&set, &discovery.problems));
+        checked
+            .diagnostics
+            .sort_by(|a, b| (&a.path, a.location.offset()).cmp(&(&b.path, b.location.offset())));
+        checked
     }
-    firsts.sort_by(|a, b| a.0.name.cmp(&b.0.name));
-    (firsts, repeats)
 }

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::config::Levels;
-use crate::diagnostic::{Diagnostic, Level, Location, Rule, Severity};
-use crate::load::{Cause, LoadedSkill, Package, Problem};
+use crate::diagnostic::{Diagnostic, Fix, Level, Location, Rule, Severity};
+use crate::load::{Cause, LoadedSkill, Package, Problem, Reference};
 use crate::rules::CHECKS;
 use crate::rules::define::{Check, Set};
 use crate::rules::report::{Finding, Overlap, Report};
@@ -29,6 +29,15 @@ impl Judge<'_> {
             (Check::Fields(check), Some(fields), _) => check(fields, report),
             (Check::PackagedSkill(check), _, Some(package)) => check(package, skill, report),
             _ => {}
+        })
+    }
+
+    /// What is wrong with the paths that leave the skill in `folder`.
+    pub fn references(&self, references: &[Reference], folder: Option<&str>) -> Vec<Diagnostic> {
+        self.run(folder, |_, check, report| {
+            if let Check::References(check) = check {
+                check(references, report);
+            }
         })
     }
 
@@ -96,8 +105,8 @@ impl Judge<'_> {
             Level::Warn => Severity::Warning,
             Level::Allow => return None,
         };
-        if matches!(&location, Location::Span(source, _) if !source.is_editable()) {
-            fix.take_if(|fix| fix.change.edits_text());
+        if let Location::Span(source, _) = &location {
+            fix = fix.and_then(|fix| Some(Fix { change: fix.change.for_file(source)?, ..fix }));
         }
         let path = location.path().strip_prefix(self.base).unwrap_or(location.path()).into();
         Some(Diagnostic { rule, severity, location, path, message, help, fix, is_fatal })

@@ -29,6 +29,10 @@ pub enum Size {
 pub struct Limits(BTreeMap<Size, ByteSize>);
 
 impl Limits {
+    pub(super) fn extend(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     /// The largest size that passes.
     pub fn of(&self, size: Size) -> ByteSize {
         self.0.get(&size).copied().unwrap_or(match size {

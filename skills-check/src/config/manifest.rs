@@ -1,6 +1,6 @@
 //! Reads the settings from a `Cargo.toml`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -12,6 +12,7 @@ use skills_core::{escape, path, suggest};
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
+use super::exclude::Exclude;
 use super::levels::Table;
 use super::limits::Limits;
 use super::settings::{Budget, Settings};
@@ -29,6 +30,9 @@ enum Setting {
     Lints(Lints),
     Overrides(BTreeMap<String, Lints>),
     Limits(Limits),
+    Vars(BTreeMap<String, String>),
+    Shared(Vec<String>),
+    Alternatives(Vec<String>),
 }
 
 type Lints = BTreeMap<Spanned<String>, Spanned<String>>;
@@ -65,47 +69,75 @@ impl fmt::Display for SettingsError {
 
 impl std::error::Error for SettingsError {}
 
-impl Settings {
-    /// Reads the settings in `manifest`, whose levels may name any of `rules`.
-    pub(crate) fn parse(manifest: Source, rules: &[&'static Rule]) -> Result<Self, SettingsError> {
-        let manifest = Arc::new(manifest);
+/// A `Cargo.toml`.
+pub(crate) struct Manifest(pub Arc<Source>);
+
+impl Manifest {
+    /// Whether it has a table called `section`.
+    pub fn has(&self, section: &str) -> bool {
+        DeTable::parse(&self.0.text).is_ok_and(|document| document.get_ref().contains_key(section))
+    }
+
+    /// The text, or the texts of the list, under `key` in `section`.
+    pub fn texts(&self, section: &str, key: &str) -> Vec<String> {
+        let Ok(document) = DeTable::parse(&self.0.text) else { return Vec::new() };
+        let Some(value) =
+            document.get_ref().get(section).and_then(|table| table.get_ref().get(key))
+        else {
+            return Vec::new();
+        };
+        let items = value.get_ref().as_array().map_or(std::slice::from_ref(value), |items| items);
+        items.iter().filter_map(|item| item.get_ref().as_str()).map(String::from).collect()
+    }
+
+    /// Lays the `metadata.skills` of `section` over `settings`, and returns its keys. Levels may
+    /// name any of `rules`.
+    pub fn apply(
+        &self,
+        section: &str,
+        settings: &mut Settings,
+        rules: &[&'static Rule],
+    ) -> Result<BTreeSet<String>, SettingsError> {
         let mut reader = Reader {
-            settings: Self { manifest: Some(manifest.path.clone()), ..Self::default() },
-            manifest: &manifest,
+            settings,
+            manifest: &self.0,
             rules,
+            keys: BTreeSet::new(),
             mistakes: Vec::new(),
         };
-        if let Err(error) = reader.read() {
+        if let Err(error) = reader.read(section) {
             reader.refuse(&error);
         }
-        let Reader { settings, mut mistakes, .. } = reader;
+        let Reader { keys, mut mistakes, .. } = reader;
         mistakes.sort_by_key(|(location, _)| location.offset());
         match mistakes.is_empty() {
-            true => Ok(settings),
-            false => Err(SettingsError { path: manifest.path.clone(), mistakes }),
+            true => Ok(keys),
+            false => Err(SettingsError { path: self.0.path.clone(), mistakes }),
         }
     }
 }
 
 struct Reader<'a> {
-    settings: Settings,
+    settings: &'a mut Settings,
     manifest: &'a Arc<Source>,
     rules: &'a [&'static Rule],
+    keys: BTreeSet<String>,
     mistakes: Vec<(Location, String)>,
 }
 
 impl Reader<'_> {
-    fn read(&mut self) -> Result<(), toml::de::Error> {
+    fn read(&mut self, section: &str) -> Result<(), toml::de::Error> {
         let document = DeTable::parse(&self.manifest.text)?;
-        let package = document.get_ref().get("package");
+        let section = document.get_ref().get(section);
         let table =
-            package.and_then(|package| package.get_ref().get("metadata")?.get_ref().get("skills"));
+            section.and_then(|section| section.get_ref().get("metadata")?.get_ref().get("skills"));
         let Some(table) = table else { return Ok(()) };
         let Some(entries) = table.get_ref().as_table() else {
             self.mistake(table.span(), "`skills` must be a table".into());
             return Ok(());
         };
         for (key, value) in entries {
+            self.keys.insert(key.get_ref().to_string());
             let alone =
                 Spanned::new(key.span(), DeTable::from_iter([(key.clone(), value.clone())]));
             match Setting::deserialize(Deserializer::from(alone)) {
@@ -116,6 +148,7 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// A table is merged with that of the workspace, and any other value replaces it.
     fn apply(&mut self, setting: Setting) {
         match setting {
             Setting::Dirs(dirs) if dirs.get_ref().is_empty() => {
@@ -123,6 +156,7 @@ impl Reader<'_> {
             }
             Setting::Dirs(dirs) => self.settings.dirs = Some(dirs.into_inner()),
             Setting::Exclude(globs) => {
+                self.settings.exclude = Exclude::default();
                 for glob in globs {
                     if let Err(error) = self.settings.exclude.add(glob.get_ref()) {
                         let message =
@@ -137,13 +171,20 @@ impl Reader<'_> {
                 self.settings.catalog_budget =
                     Some(Budget { tokens: tokens.into_inner(), location });
             }
-            Setting::Lints(lints) => self.settings.levels.lints = self.levels(lints),
-            Setting::Overrides(overrides) => {
-                let each =
-                    overrides.into_iter().map(|(folder, lints)| (folder, self.levels(lints)));
-                self.settings.levels.overrides = each.collect();
+            Setting::Lints(lints) => {
+                let levels = self.levels(lints);
+                self.settings.levels.lints.extend(levels);
             }
-            Setting::Limits(limits) => self.settings.limits = limits,
+            Setting::Overrides(overrides) => {
+                for (folder, lints) in overrides {
+                    let levels = self.levels(lints);
+                    self.settings.levels.overrides.entry(folder).or_default().extend(levels);
+                }
+            }
+            Setting::Limits(limits) => self.settings.limits.extend(limits),
+            Setting::Vars(vars) => self.settings.written_vars.extend(vars),
+            Setting::Shared(files) => self.settings.shared = files,
+            Setting::Alternatives(dirs) => self.settings.alternatives = dirs,
         }
     }
 

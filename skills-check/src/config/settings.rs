@@ -1,23 +1,45 @@
 //! A package's settings, and the folders that they name.
 
+use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
+
+use skills_core::stamp::Vars;
 
 use super::exclude::Exclude;
 use super::levels::Levels;
 use super::limits::Limits;
+use super::root::{Root, RootKind};
+use super::variables::{self, Unset, Variables};
 use crate::diagnostic::Location;
 
 /// The skills directory of a package that names none.
 pub const DEFAULT_DIR: &str = "skills";
+const MANIFEST_DIR: &str = "CARGO_MANIFEST_DIR";
 
 /// A package's settings.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    /// The package's `Cargo.toml`, if there is a package.
-    pub manifest: Option<PathBuf>,
+    /// The folder that paths are relative to, if there is a package.
+    pub package_dir: Option<PathBuf>,
+    /// The manifests that were read: the package's, and then the workspace's.
+    pub manifests: Vec<PathBuf>,
+    /// The keys that only the workspace gives.
+    pub inherited: BTreeSet<String>,
     /// The `dirs` key, where it is given.
     pub dirs: Option<Vec<String>>,
+    /// Folders of which one build embeds only one.
+    pub alternatives: Vec<String>,
+    /// Files outside any skill that skills may link to.
+    pub shared: Vec<String>,
     pub(crate) exclude: Exclude,
+    /// The `vars` key, as it is written.
+    pub(crate) written_vars: Vars,
+    /// What is filled in, once the variables are [bound](Self::bind).
+    pub(crate) vars: Vars,
+    /// The values that were [bound](Self::bind).
+    pub variables: Variables,
+    /// Generated sources that are not there to be read. They count as if their variable were unset.
+    pub unavailable: BTreeSet<String>,
     /// Whether release builds compress resources.
     pub compress: bool,
     /// The `catalog-budget` key.
@@ -36,40 +58,73 @@ pub struct Budget {
     pub(crate) location: Location,
 }
 
-/// A skills directory of a package.
-#[derive(Clone, Debug)]
-pub struct Root {
-    /// The path from the package's folder, as a build script gives it to cargo.
-    pub relative: String,
-    /// Where it is.
-    pub path: PathBuf,
-}
-
 impl Settings {
-    /// The package's folder.
+    /// The defaults, for a package in `dir` that has no manifest.
+    pub fn without_manifest(dir: &Path) -> Self {
+        Self { package_dir: Some(dir.into()), ..Self::default() }
+    }
+
+    /// The package's folder, or the empty path.
     pub fn package_dir(&self) -> &Path {
-        self.manifest.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+        self.package_dir.as_deref().unwrap_or(Path::new(""))
     }
 
-    /// The skills directories that `dirs` names.
-    pub fn roots(&self) -> Vec<Root> {
-        match &self.dirs {
-            Some(dirs) => dirs.iter().map(|dir| self.root(dir)).collect(),
-            None => vec![self.root(DEFAULT_DIR)],
+    /// The sources in `dirs`, as they are written.
+    pub fn dirs(&self) -> Vec<String> {
+        self.dirs.clone().unwrap_or_else(|| vec![DEFAULT_DIR.into()])
+    }
+
+    /// Looks up each variable in `sources` and in `vars`. Returns those in `vars` that have no
+    /// value, whose placeholders then stay as they are.
+    pub fn bind(
+        &mut self,
+        sources: &[String],
+        mut value: impl FnMut(&str) -> Option<String>,
+    ) -> Vec<Unset> {
+        for name in
+            sources.iter().chain(self.written_vars.values()).flat_map(|text| variables::names(text))
+        {
+            self.variables.extend(value(&name).map(|value| (name, value)));
         }
+        let mut unset = Vec::new();
+        for (name, written) in &self.written_vars {
+            match variables::expand(written, |name| self.variables.get(name).cloned()) {
+                Ok(value) => drop(self.vars.insert(name.clone(), value.replace("\r\n", "\n"))),
+                Err(variable) => unset.push(variable),
+            }
+        }
+        unset
     }
 
-    /// The folder that a path in `dirs`, or in a macro call, names.
-    pub fn root(&self, written: &str) -> Root {
-        // People who come from `include_dir!` write this prefix.
-        let relative = match written.strip_prefix("$CARGO_MANIFEST_DIR") {
-            Some("" | "/") => ".",
-            Some(rest) if rest.starts_with('/') => rest.trim_start_matches('/'),
-            _ => written,
+    /// Those of the sources in `dirs` whose variables have values.
+    pub fn roots(&self) -> Vec<Root> {
+        self.dirs().iter().filter_map(|dir| self.root(dir).ok()).collect()
+    }
+
+    /// What a path in the settings, or in a macro call, names.
+    pub fn root(&self, written: &str) -> Result<Root, Unset> {
+        let package_dir = self.package_dir();
+        let expanded = variables::expand(written, |name| match name {
+            MANIFEST_DIR => package_dir.to_str().map(String::from),
+            _ => self.variables.get(name).cloned(),
+        })?;
+        let joined = package_dir.join(&expanded);
+        let path: PathBuf = joined.components().filter(|part| *part != Component::CurDir).collect();
+        let names = variables::names(written);
+        if let Some(name) = names.first().filter(|_| self.unavailable.contains(written)) {
+            return Err(Unset(name.clone()));
+        }
+        let relative = match path.strip_prefix(package_dir) {
+            Ok(inside) if !names.is_empty() => skills_core::path::display(inside),
+            _ => expanded.clone(),
         };
-        let joined = self.package_dir().join(relative);
-        let path = joined.components().filter(|part| *part != Component::CurDir).collect();
-        Root { relative: relative.into(), path }
+        let is_generated =
+            Path::new(&expanded).is_absolute() && names.iter().any(|name| name != MANIFEST_DIR);
+        Ok(Root {
+            relative,
+            path,
+            kind: if is_generated { RootKind::Generated } else { RootKind::Source },
+        })
     }
 
     /// Whether `exclude` leaves out `path`, which is in `skills_dir`.

@@ -3,6 +3,10 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use skills_core::stamp::Stamp;
+
+use crate::source::Source;
+
 /// Whether a fix keeps what the author meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Safety {
@@ -59,12 +63,20 @@ impl Change {
         Self::Fields { edit, keys: keys.iter().map(|&key| key.into()).collect() }
     }
 
-    pub(crate) fn edits_text(&self) -> bool {
-        matches!(self, Self::Repair(_) | Self::Fields { .. } | Self::Body(_))
+    /// The change, which was worked out on the text of `source`, for the file as it is saved.
+    pub(crate) fn for_file(self, source: &Source) -> Option<Self> {
+        Some(match self {
+            Self::Repair(edit) => Self::Repair(edit.for_file(source)?),
+            Self::Fields { edit, keys } => Self::Fields { edit: edit.for_file(source)?, keys },
+            Self::Body(edits) => Self::Body(
+                edits.into_iter().map(|edit| edit.for_file(source)).collect::<Option<_>>()?,
+            ),
+            Self::ToUtf8 | Self::Rename(_) | Self::Create { .. } => self,
+        })
     }
 }
 
-/// A replacement in the text of a [`Source`](crate::source::Source).
+/// A replacement in the text of a [`Source`].
 #[derive(Clone, Debug)]
 pub struct Edit {
     pub(crate) span: Range<usize>,
@@ -74,5 +86,31 @@ pub struct Edit {
 impl Edit {
     pub(crate) fn new(span: Range<usize>, text: impl Into<String>) -> Self {
         Self { span, text: text.into() }
+    }
+
+    /// Puts back the placeholder of each value that was filled in, so that none is written out.
+    fn for_file(self, source: &Source) -> Option<Self> {
+        let Self { span: Range { mut start, mut end }, mut text } = self;
+        let (span, mut searched) = (start..end, 0);
+        for Stamp { span: own, placeholder } in
+            source.stamps.iter().take_while(|stamp| stamp.span.start < span.end)
+        {
+            if own.end <= span.start {
+                start = start + placeholder.len() - own.len();
+            } else if span.start <= own.start && own.end <= span.end {
+                let value = &source.text[own.clone()];
+                // Only a value that occurs once can be told from the author's own words.
+                if text[searched..].matches(value).count() != 1 {
+                    return None;
+                }
+                let at = searched + text[searched..].find(value)?;
+                text.replace_range(at..at + value.len(), placeholder);
+                searched = at + placeholder.len();
+            } else {
+                return None;
+            }
+            end = end + placeholder.len() - own.len();
+        }
+        source.is_editable().then_some(Self { span: start..end, text })
     }
 }

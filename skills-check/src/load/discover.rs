@@ -6,12 +6,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use skills_core::path;
 use skills_core::spec::{MAX_DEPTH, MAX_SKILLS, SKILL_MD};
 
 use super::litter::is_litter;
+use super::place::{Place, Standing};
 use super::problem::{Cause, Problem};
-use super::skill::Place;
-use crate::config::Settings;
+use crate::config::{Root, RootKind, Settings};
 use crate::fs::{FileSystem, Kind};
 use crate::source::Source;
 use crate::syntax::fence::{Fence, FenceError};
@@ -50,10 +51,12 @@ pub(crate) struct Located {
 pub(super) struct SkillsDir {
     pub path: PathBuf,
     pub resolved: PathBuf,
+    /// The folder that categories are counted from.
+    top: PathBuf,
+    is_generated: bool,
 }
 
-/// Looks under `roots`. Each is a parent folder, a skill's folder or a `SKILL.md`.
-pub(crate) fn discover(fs: &dyn FileSystem, settings: &Settings, roots: &[PathBuf]) -> Discovery {
+pub(crate) fn discover(fs: &dyn FileSystem, settings: &Settings, roots: &[Root]) -> Discovery {
     let mut walk = Walk {
         fs,
         settings,
@@ -62,8 +65,8 @@ pub(crate) fn discover(fs: &dyn FileSystem, settings: &Settings, roots: &[PathBu
         linked: VecDeque::new(),
     };
     let mut missing = Vec::new();
-    for root in roots {
-        match walk.enter(root) {
+    for source @ Root { path: root, .. } in roots {
+        match walk.enter(source) {
             Ok(()) => {}
             Err(error)
                 if error.kind() == io::ErrorKind::NotFound && fs.link_text(root).is_none() =>
@@ -79,11 +82,11 @@ pub(crate) fn discover(fs: &dyn FileSystem, settings: &Settings, roots: &[PathBu
     let mut found = walk.found;
     if found.skills.len() > MAX_SKILLS {
         found.skills.clear();
-        found.problems.push(Problem::at(&roots[0], Cause::TooManySkills).fatal());
+        found.problems.push(Problem::at(&roots[0].path, Cause::TooManySkills).fatal());
     }
     if found.skills.is_empty() && !found.problems.iter().any(|problem| problem.is_fatal) {
         found.empty_roots =
-            roots.iter().map(|root| (root.clone(), !missing.contains(&root))).collect();
+            roots.iter().map(|root| (root.path.clone(), !missing.contains(&&root.path))).collect();
     } else {
         found
             .problems
@@ -109,20 +112,55 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn enter(&mut self, root: &Path) -> io::Result<()> {
-        let names_file = root.file_name().is_some_and(|name| name.eq_ignore_ascii_case(SKILL_MD));
-        let dir = match root.parent() {
-            Some(parent) if names_file && self.fs.metadata(root)?.kind != Kind::Folder => parent,
-            _ => root,
+    fn enter(&mut self, root: &Root) -> io::Result<()> {
+        let file =
+            root.path.file_name().filter(|name| name.to_str().is_some_and(path::is_markdown));
+        let file = match file {
+            Some(name) if self.fs.metadata(&root.path)?.kind != Kind::Folder => name.to_str(),
+            _ => None,
         };
+        let dir = file.and(root.path.parent()).unwrap_or(&root.path);
         let resolved = self.fs.resolve(dir)?;
-        // One skill of a package is judged as it is when the whole package is.
-        let of_package = self.settings.manifest.iter().flat_map(|_| self.settings.roots());
+        let home = match &root.kind {
+            RootKind::Picked { home } => home.clone(),
+            _ => None,
+        };
+        // `exclude` and links go by the package's skills directory, even for a part of it.
+        let of_package = self.settings.package_dir.iter().flat_map(|_| self.settings.roots());
         let parent = of_package.map(|root| root.path).find(|parent| dir.starts_with(parent));
-        let path = parent.unwrap_or(dir.into());
-        let skills_dir = Arc::new(SkillsDir { resolved: self.fs.resolve(&path)?, path });
-        self.visit(Folder { dir: dir.into(), resolved, depth: 0, skills_dir });
+        let path = parent.or(home.clone()).unwrap_or(dir.into());
+        let skills_dir = Arc::new(SkillsDir {
+            resolved: self.fs.resolve(&path)?,
+            path,
+            top: home.unwrap_or(dir.into()),
+            is_generated: root.kind == RootKind::Generated,
+        });
+        let folder = Folder { dir: dir.into(), resolved, depth: 0, skills_dir };
+        match file.filter(|name| !name.eq_ignore_ascii_case(SKILL_MD)) {
+            Some(name) => self.add_file(folder, name),
+            None => self.visit(folder),
+        }
         Ok(())
+    }
+
+    /// Adds a skill that is one Markdown file, whatever is beside it.
+    fn add_file(&mut self, Folder { dir, resolved, skills_dir, .. }: Folder, name: &str) {
+        if self.visited.insert(resolved.join(name).into()) {
+            let place = Place {
+                folder: name.rsplit_once('.').map(|(stem, _)| stem.into()),
+                skill_md: dir.join(name),
+                dir,
+                resolved_dir: resolved,
+                category: None,
+                standing: Standing::File,
+                is_generated: skills_dir.is_generated,
+            };
+            self.found.skills.push(Located {
+                place,
+                skills_dir,
+                entries: vec![(name.into(), Kind::File)],
+            });
+        }
     }
 
     fn visit(&mut self, folder: Folder) {
@@ -204,7 +242,11 @@ impl Walk<'_> {
         if own_part.to_str().is_none() || name.is_some_and(|name| name.to_str().is_none()) {
             return self.found.problems.push(Problem::at(&dir, Cause::NameNotUnicode).fatal());
         }
+        let below_top = path::between(&skills_dir.top, &dir);
         let place = Place {
+            category: below_top.rsplit_once('/').map(|(category, _)| category.into()),
+            standing: if below_top.is_empty() { Standing::Folder } else { Standing::Member },
+            is_generated: skills_dir.is_generated,
             folder: name.and_then(OsStr::to_str).map(String::from),
             skill_md: dir.join(file_name),
             dir,

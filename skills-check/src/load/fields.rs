@@ -7,6 +7,7 @@ use std::sync::Arc;
 use skills_core::spec::{DISABLE_MODEL_INVOCATION, Irregularity, USER_INVOCABLE};
 use skills_core::value::{ValueKind, parse_flag};
 
+use super::place::{Place, Standing};
 use super::problem::{Cause, Problem};
 use crate::config::{Limits, Size};
 use crate::diagnostic::Location;
@@ -22,6 +23,7 @@ pub(crate) struct Fields {
     pub frontmatter: Frontmatter,
     /// The name of the skill's folder, if it has one.
     pub folder: Option<String>,
+    pub standing: Standing,
 }
 
 /// How the `description` is given.
@@ -39,7 +41,7 @@ impl Fields {
     pub(super) fn read(
         source: &Arc<Source>,
         fence: Fence,
-        folder: Option<String>,
+        place: &Place,
         limits: &Limits,
     ) -> Result<Self, Problem> {
         let (opening, yaml) = (fence.opening.clone(), fence.yaml.clone());
@@ -50,7 +52,12 @@ impl Fields {
         }
         let (span, cause) = match Frontmatter::read(&source.text, fence) {
             Ok(frontmatter) if frontmatter.root.kind == ValueKind::Map => {
-                return Ok(Self { source: source.clone(), frontmatter, folder });
+                return Ok(Self {
+                    source: source.clone(),
+                    frontmatter,
+                    folder: place.folder.clone(),
+                    standing: place.standing,
+                });
             }
             Ok(frontmatter) => (yaml, Cause::NotAMap(frontmatter.root.describe())),
             Err(YamlError::Limit(message)) => (opening, Cause::YamlOverLimit(message)),

@@ -10,7 +10,7 @@ use super::discover::Located;
 use super::litter::is_litter;
 use super::problem::{Cause, Problem};
 use super::secrets::is_secret_name;
-use super::skill::{Contents, File};
+use super::skill::File;
 use crate::config::{Settings, Size};
 use crate::fs::{FileSystem, Kind};
 
@@ -19,6 +19,8 @@ use crate::fs::{FileSystem, Kind};
 pub(crate) enum OutsideLinks {
     Follow,
     Skip,
+    /// Follow without a problem if the `SKILL.md` is a link too, as every input is in a sandbox.
+    Sandboxed,
 }
 
 #[derive(Default)]
@@ -44,9 +46,14 @@ pub(super) fn list(
         listing: Listing::default(),
         visited: HashSet::new(),
         linked: VecDeque::new(),
+        real_dir: None,
     };
     let top =
         Folder { dir: skill.place.dir.clone(), prefix: String::new(), link_target: None, depth: 0 };
+    let skill_md = &skill.place.skill_md;
+    if skill.entries.iter().any(|(name, kind)| *kind == Kind::Link && skill_md.ends_with(name)) {
+        walk.real_dir = fs.resolve(skill_md).ok().and_then(|real| Some(real.parent()?.into()));
+    }
     walk.visit_entries(&top, &skill.entries);
     while let Some(folder) = walk.linked.pop_front() {
         walk.visit(&folder);
@@ -72,6 +79,8 @@ struct Walk<'a> {
     /// The resolved folders that links led to.
     visited: HashSet<PathBuf>,
     linked: VecDeque<Folder>,
+    /// The folder that the `SKILL.md` is really in, if it is a link.
+    real_dir: Option<PathBuf>,
 }
 
 impl Walk<'_> {
@@ -158,13 +167,7 @@ impl Walk<'_> {
         if found.kind != Kind::File {
             return Err(Problem::at(&path, Cause::NotAFile(found.kind)));
         }
-        self.listing.files.push(File {
-            path: inner,
-            size: found.size,
-            is_executable: found.is_executable,
-            link_target,
-            contents: Contents::default(),
-        });
+        self.listing.files.push(File::unread(inner, found, link_target));
         Ok(())
     }
 
@@ -172,12 +175,10 @@ impl Walk<'_> {
     fn follow(&mut self, link: &Path) -> Result<Option<PathBuf>, Problem> {
         let target =
             self.fs.resolve(link).map_err(|error| Problem::unreadable(self.fs, link, error))?;
-        if !target.starts_with(&self.skill.place.resolved_dir)
-            && !target.starts_with(&self.skill.skills_dir.resolved)
-        {
+        if !self.is_at_home(link, &target) {
             let written = self.fs.link_text(link).unwrap_or(target.clone());
             self.listing.problems.push(Problem::at(link, Cause::OutsideLink { target: written }));
-            if self.outside_links == OutsideLinks::Skip {
+            if self.outside_links != OutsideLinks::Follow {
                 return Ok(None);
             }
         }
@@ -186,6 +187,18 @@ impl Walk<'_> {
             return Err(Problem::at(link, Cause::Secret));
         }
         Ok(Some(target))
+    }
+
+    fn is_at_home(&self, link: &Path, target: &Path) -> bool {
+        let Located { place, skills_dir, .. } = self.skill;
+        // Stow and Nix link each file to the one of the same path in a real folder.
+        let is_mirrored = self.real_dir.as_ref().is_some_and(|real| {
+            self.outside_links == OutsideLinks::Sandboxed
+                || target.strip_prefix(real) == link.strip_prefix(&place.dir)
+        });
+        is_mirrored
+            || target.starts_with(&place.resolved_dir)
+            || target.starts_with(&skills_dir.resolved)
     }
 
     /// Whether the resources and the `SKILL.md` are together past the limit.

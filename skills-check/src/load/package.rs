@@ -2,7 +2,7 @@
 //! find it out in their own way.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::config::Root;
 
@@ -11,12 +11,24 @@ use crate::config::Root;
 pub struct Package {
     /// The package's folder.
     pub dir: PathBuf,
-    /// The skills directories.
+    /// The sources that are in its own files.
     pub roots: Vec<Root>,
     /// Its build script, if that was looked at.
     pub build_script: Option<BuildScript>,
     /// The files that `cargo package` would keep, if cargo was asked.
     pub packaged: Option<HashSet<PathBuf>>,
+}
+
+impl Package {
+    /// The package in `dir` that embeds `roots`.
+    pub fn new(
+        dir: &Path,
+        roots: &[Root],
+        build_script: Option<BuildScript>,
+        packaged: Option<HashSet<PathBuf>>,
+    ) -> Self {
+        Self { dir: dir.into(), roots: Root::written_by_hand(roots), build_script, packaged }
+    }
 }
 
 /// What a package has for a build script.

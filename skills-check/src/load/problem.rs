@@ -29,6 +29,8 @@ pub(crate) enum Cause {
     /// A skills directory is missing, beside others that have skills.
     MissingRoot,
     NotAFile(Kind),
+    /// `shared` names a folder.
+    SharedFolder,
     OutsideLink {
         target: PathBuf,
     },

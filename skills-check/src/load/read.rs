@@ -31,16 +31,11 @@ pub(crate) fn load(
 ) -> LoadedSkill {
     let Listing { skill_md, files, problems } = list(fs, settings, located, outside_links);
     let place = &located.place;
-    let mut skill = LoadedSkill {
-        place: place.clone(),
-        skill_md: None,
-        body: None,
-        fields: None,
-        files: Vec::new(),
-        problems,
-    };
+    let mut skill = LoadedSkill::unread(place.clone(), problems);
     let source = match skill_md.map(|size| fs.read(&place.skill_md, size)) {
-        Some(Ok(bytes)) => Arc::new(Source::decode(&place.skill_md, &bytes)),
+        Some(Ok(bytes)) => {
+            Arc::new(Source::decode(&place.skill_md, &bytes).stamped(&settings.vars))
+        }
         Some(Err(error)) => {
             skill.problems.push(Problem::unreadable(fs, &place.skill_md, error).fatal());
             return skill;
@@ -57,7 +52,7 @@ pub(crate) fn load(
     }
     if let Some(fence) = find_fence(&source, &mut skill.problems) {
         skill.body = Some(Document::read(source.clone(), Some(fence.clone()), "", &index));
-        match Fields::read(&source, fence, place.folder.clone(), &settings.limits) {
+        match Fields::read(&source, fence, place, &settings.limits) {
             Ok(fields) => skill.fields = Some(fields),
             Err(problem) => skill.problems.push(problem),
         }
@@ -82,7 +77,7 @@ fn find_fence(source: &Arc<Source>, problems: &mut Vec<Problem>) -> Option<Fence
     None
 }
 
-fn read_file(
+pub(super) fn read_file(
     fs: &dyn FileSystem,
     settings: &Settings,
     dir: &Path,
@@ -94,21 +89,23 @@ fn read_file(
     if is_secret_name(name) {
         return Err(Problem::at(&path, Cause::Secret));
     }
-    let is_markdown = name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("md"))
-        && file.size <= settings.limits.of(Size::SkillMd).as_u64();
+    let is_markdown =
+        path::is_markdown(name) && file.size <= settings.limits.of(Size::SkillMd).as_u64();
     let length = if is_markdown { file.size } else { file.size.min(HEAD_BYTES) };
     let bytes = fs.read(&path, length).map_err(|error| Problem::unreadable(fs, &path, error))?;
     if is_private_key(name, &bytes[..bytes.len().min(HEAD_BYTES as usize)]) {
         return Err(Problem::at(&path, Cause::Secret));
     }
     let is_executable = file.is_executable || has_shebang(&bytes);
+    let mut size = file.size;
     let contents = if is_markdown {
-        let source = Source::decode(path, &bytes);
+        let source = Source::decode(path, &bytes).stamped(&settings.vars);
+        size = source.bytes().len() as u64;
         let fence = source.text.starts_with("---").then(|| Fence::find(&source.text).ok());
         let document = Document::read(Arc::new(source), fence.flatten(), folder, index);
         Contents::Markdown(Document { is_linked: file.link_target.is_some(), ..document })
     } else {
         Contents::Head(bytes)
     };
-    Ok(File { is_executable, contents, ..file })
+    Ok(File { size, is_executable, contents, ..file })
 }

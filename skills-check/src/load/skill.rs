@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::document::Document;
 use super::fields::Fields;
+use super::place::Place;
 use super::problem::Problem;
-use crate::fs::Bytes;
+use crate::fs::{Bytes, Metadata};
 use crate::source::Source;
 
 /// All that the rules know of one skill.
@@ -25,6 +26,10 @@ pub(crate) struct LoadedSkill {
 }
 
 impl LoadedSkill {
+    pub(super) fn unread(place: Place, problems: Vec<Problem>) -> Self {
+        Self { place, skill_md: None, body: None, fields: None, files: Vec::new(), problems }
+    }
+
     /// Whether its name and description could be read.
     pub fn is_usable(&self) -> bool {
         let is_read =
@@ -36,19 +41,6 @@ impl LoadedSkill {
     pub fn documents(&self) -> impl Iterator<Item = &Document> {
         self.body.iter().chain(self.files.iter().filter_map(File::document))
     }
-}
-
-/// Where a skill was found.
-#[derive(Clone, Debug)]
-pub struct Place {
-    /// Its folder, as reached from the skills directory.
-    pub dir: PathBuf,
-    /// That folder with every link resolved.
-    pub resolved_dir: PathBuf,
-    /// The name of the folder. `None` for a skill read from text alone.
-    pub folder: Option<String>,
-    /// The path of its `SKILL.md`, as that file is really named.
-    pub skill_md: PathBuf,
 }
 
 /// A resource.
@@ -72,13 +64,12 @@ pub(super) enum Contents {
     Markdown(Document),
 }
 
-impl Default for Contents {
-    fn default() -> Self {
-        Self::Head(Bytes::default())
-    }
-}
-
 impl File {
+    pub(super) fn unread(path: String, found: Metadata, link_target: Option<PathBuf>) -> Self {
+        let contents = Contents::Head(Bytes::default());
+        Self { path, size: found.size, is_executable: found.is_executable, link_target, contents }
+    }
+
     /// Its first bytes.
     pub(crate) fn head(&self) -> &[u8] {
         match &self.contents {
@@ -90,6 +81,11 @@ impl File {
     /// All its bytes, if they were read.
     pub fn bytes(&self) -> Option<&[u8]> {
         Some(self.head()).filter(|head| head.len() as u64 == self.size)
+    }
+
+    /// Whether `vars` made its bytes differ from those on disk.
+    pub fn is_stamped(&self) -> bool {
+        self.document().is_some_and(|document| !document.source.stamps.is_empty())
     }
 
     pub(crate) fn document(&self) -> Option<&Document> {

@@ -6,7 +6,8 @@ use skills_core::catalog::Entry;
 use skills_core::spec::Irregularity;
 use skills_core::value;
 
-use super::skill::{File, LoadedSkill, Place};
+use super::place::Place;
+use super::skill::{File, LoadedSkill};
 use crate::source::Source;
 
 /// A skill whose name and description could be read.
@@ -34,6 +35,20 @@ pub struct Skill {
     pub place: Place,
     /// Its resources, sorted by path.
     pub files: Vec<File>,
+    /// Each way from its folder to a skill that its text points into, and then that skill's name:
+    /// [packed](skills_core::value) as a map, and sorted by name.
+    pub links: String,
+    /// The shared files, sorted by path. Skills that reach them in the same way have one list.
+    pub shared: Arc<[SharedFile]>,
+}
+
+/// A file of the `shared` setting, as one skill reaches it.
+#[derive(Clone, Debug)]
+pub struct SharedFile {
+    /// The way to it from the skill's folder.
+    pub path: String,
+    /// Its `link_target` says where it is.
+    pub file: Arc<File>,
 }
 
 impl Skill {
@@ -51,6 +66,8 @@ impl Skill {
             source: fields.source,
             place,
             files,
+            links: String::new(),
+            shared: Arc::default(),
         })
     }
 

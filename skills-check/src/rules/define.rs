@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use super::report::Report;
 use crate::config::Budget;
-use crate::diagnostic::Location;
-use crate::load::{Fields, LoadedSkill, Package, Problem};
+use crate::load::{Fields, Identity, LoadedSkill, Outline, Package, Problem, Reference};
 
 /// A pure function from some data to findings.
 #[derive(Clone, Copy)]
@@ -16,6 +15,8 @@ pub(crate) enum Check {
     Skill(fn(&LoadedSkill, &mut Report)),
     /// Runs on each frontmatter that could be parsed.
     Fields(fn(&Fields, &mut Report)),
+    /// Runs on the paths that leave each skill, once the whole set is read.
+    References(fn(&[Reference], &mut Report)),
     /// Runs once, on all the skills.
     Set(fn(&Set, &mut Report)),
     /// Runs once, if the skills are a cargo package's.
@@ -27,22 +28,12 @@ pub(crate) enum Check {
 /// The skills of one run.
 pub(crate) struct Set<'a> {
     /// Sorted by name. No two share one.
-    pub members: &'a [Member],
-    /// Each skill whose name was taken, after the `SKILL.md` of the member that has it.
-    pub duplicates: &'a [(PathBuf, Member)],
+    pub members: &'a [&'a Identity],
+    /// Each skill whose name was taken, after the one that has it.
+    pub duplicates: &'a [(&'a Outline, &'a Outline)],
     /// If nothing at all was found: each root, and whether it exists.
     pub empty_roots: &'a [(PathBuf, bool)],
     pub budget: Option<&'a Budget>,
-}
-
-/// What is kept of a skill for the rules about the set.
-pub(crate) struct Member {
-    pub name: String,
-    pub description: String,
-    pub is_model_invocable: bool,
-    pub folder: Option<String>,
-    /// Where its name is written.
-    pub location: Location,
 }
 
 /// Defines the rule of a file. Its doc comment is what `cargo skills explain` shows, and the

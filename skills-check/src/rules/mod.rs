@@ -19,7 +19,6 @@ pub mod skill {
     pub mod invalid_name;
     pub mod invalid_yaml;
     pub mod limit_exceeded;
-    pub mod link_leaves_skill;
     pub mod misnamed_file;
     pub mod missing_description;
     pub mod missing_file;
@@ -56,6 +55,8 @@ pub mod skill {
 pub mod set {
     pub mod catalog_over_budget;
     pub mod duplicate_name;
+    pub mod link_leaves_skill;
+    pub mod link_to_hidden_skill;
     pub mod no_skills;
 }
 
@@ -103,7 +104,8 @@ registry! {
     skill::non_ascii_name,
     skill::nested_skill,
     skill::broken_link,
-    skill::link_leaves_skill,
+    set::link_leaves_skill,
+    set::link_to_hidden_skill,
     skill::missing_file,
     skill::body_too_long,
     skill::vague_description,

@@ -1,4 +1,4 @@
-//! The links of a Markdown file.
+//! The links and the code of a Markdown file.
 
 use std::ops::Range;
 
@@ -24,12 +24,23 @@ impl Link {
     }
 }
 
-/// Every link and image outside code in `text` from `start` on, in order.
-pub(crate) fn links(text: &str, start: usize) -> Vec<Link> {
+/// What the rules need of a file's Markdown. Each list is in order.
+pub(crate) struct Markdown {
+    /// Every link and image outside code.
+    pub links: Vec<Link>,
+    /// Each piece of inline code, with its backticks.
+    pub code: Vec<Range<usize>>,
+}
+
+/// Parses `text` from `start` on.
+pub(crate) fn parse(text: &str, start: usize) -> Markdown {
     let markdown = &text[start..];
     let mut events = Parser::new_ext(markdown, Options::ENABLE_FOOTNOTES).into_offset_iter();
-    let mut links = Vec::new();
+    let (mut links, mut code) = (Vec::new(), Vec::new());
     while let Some((event, span)) = events.next() {
+        if let Event::Code(_) = event {
+            code.push(shift(span.clone(), start));
+        }
         let Event::Start(
             Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. },
         ) = event
@@ -59,5 +70,5 @@ pub(crate) fn links(text: &str, start: usize) -> Vec<Link> {
     }
     links.sort_by_key(|link| link.span.start);
     links.dedup_by_key(|link| link.span.clone());
-    links
+    Markdown { links, code }
 }

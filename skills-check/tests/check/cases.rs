@@ -139,7 +139,7 @@ fn references_that_are_wrong() {
         ("[a](references/gone)", "broken-link@5"),
         ("[a][g]\n\n[g]: references/gone.md", "broken-link@7"),
         ("[a]({baseDir}/references/GUIDE.md)", "broken-link@5"),
-        ("[a](../other/SKILL.md)", "link-leaves-skill@5"),
+        ("[a](../other/SKILL.md)", "broken-link@5"),
         ("See[a](references/your-first-app.md)", "broken-link@5"),
         ("Run scripts/tools/fill.py", "missing-file@5"),
         ("@references/Guide.md and <skill-dir>/scripts/fill", "missing-file@5 missing-file@5"),

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use skills_check::check::{Checked, Checker};
-use skills_check::config::Settings;
+use skills_check::config::{Root, Settings};
 use skills_check::diagnostic::{Level, Safety, Severity};
 use skills_check::fix::Plan;
 use skills_check::fs::{FileSystem, Memory};
-use skills_check::load::Skill;
 use skills_check::render::{self, Style};
 use skills_check::rules;
 use skills_check::source::Source;
@@ -25,12 +24,12 @@ fn files(bytes: &[u8]) -> Memory {
     ])
 }
 
-fn check(fs: &dyn FileSystem, settings: &Settings) -> Checked<Skill> {
-    Checker::new(fs, settings).run(&["".into()])
+fn check(fs: &dyn FileSystem, settings: &Settings) -> Checked {
+    Checker::new(fs, settings).run(&[Root::at("")])
 }
 
 /// Reads `bytes` as the `SKILL.md` of that skill.
-pub fn read(bytes: &[u8], settings: &Settings) -> Checked<Skill> {
+pub fn read(bytes: &[u8], settings: &Settings) -> Checked {
     check(&files(bytes), settings)
 }
 

@@ -7,6 +7,7 @@ mod fixes;
 mod invariants;
 #[cfg(unix)]
 mod limits;
+mod links;
 mod properties;
 mod reading;
 mod settings;

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use skills_check::check::{Checked, Checker, read_settings};
-use skills_check::config::{Settings, SettingsError};
+use skills_check::config::{Root, Settings, SettingsError};
 use skills_check::diagnostic::Diagnostic;
 use skills_check::fs::{Disk, Memory};
 use skills_check::load::Skill;
@@ -17,7 +17,7 @@ pub fn skill_md(name: &str, extra: &str, body: &str) -> String {
 }
 
 /// Each finding as `rule@line`, or as `rule` if it has no position.
-pub fn found<T>(checked: &Checked<T>) -> String {
+pub fn found(checked: &Checked) -> String {
     let name = |finding: &Diagnostic| match finding.location.line_and_column() {
         Some((line, _)) => format!("{}@{line}", finding.rule.id),
         None => finding.rule.id.into(),
@@ -25,11 +25,11 @@ pub fn found<T>(checked: &Checked<T>) -> String {
     checked.diagnostics.iter().map(name).collect::<Vec<_>>().join(" ")
 }
 
-pub fn messages<T>(checked: &Checked<T>) -> String {
+pub fn messages(checked: &Checked) -> String {
     checked.diagnostics.iter().map(|finding| render::line(finding) + "\n").collect()
 }
 
-pub fn names(checked: &Checked<Skill>) -> Vec<&str> {
+pub fn names(checked: &Checked) -> Vec<&str> {
     checked.skills.iter().map(|skill| skill.name.as_str()).collect()
 }
 
@@ -83,18 +83,18 @@ impl Tree {
         self
     }
 
-    pub fn load(&self) -> Checked<Skill> {
+    pub fn load(&self) -> Checked {
         self.load_with("")
     }
 
     /// Loads with `settings` as the text of `[package.metadata.skills]`.
-    pub fn load_with(&self, settings: &str) -> Checked<Skill> {
+    pub fn load_with(&self, settings: &str) -> Checked {
         self.load_from(&self.path(""), settings)
     }
 
-    pub fn load_from(&self, root: &Path, settings: &str) -> Checked<Skill> {
+    pub fn load_from(&self, root: &Path, settings: &str) -> Checked {
         let manifest = format!("[package.metadata.skills]\n{settings}");
         let settings = parse_settings(&self.0.path().join("Cargo.toml"), &manifest).unwrap();
-        Checker { base: self.0.path(), ..Checker::new(&Disk, &settings) }.run(&[root.into()])
+        Checker { base: self.0.path(), ..Checker::new(&Disk, &settings) }.run(&[Root::at(root)])
     }
 }

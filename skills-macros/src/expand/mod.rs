@@ -2,6 +2,7 @@
 
 mod blobs;
 mod data;
+mod table;
 mod typed;
 
 pub(crate) use data::skills;

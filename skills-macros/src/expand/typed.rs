@@ -25,7 +25,7 @@ pub(crate) fn forward(arguments: TokenStream, item: TokenStream) -> TokenStream 
         Err(error) => return [error.into_compile_error(), item].into_iter().collect(),
     };
     match own.require_empty().and_then(|()| syn::parse2(arguments)) {
-        Ok(Arguments { dir, runtime }) => quote!(#runtime::__embed_enum! { [#dir] #item }),
+        Ok(Arguments { dirs, runtime }) => quote!(#runtime::__embed_enum! { [#(#dirs),*] #item }),
         Err(error) => fallback::stand_in(&own, &fallback::misuse(&error)),
     }
 }

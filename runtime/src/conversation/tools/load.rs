@@ -27,7 +27,7 @@ fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output,
     let name = arguments.text(&view.options.names.parameter)?;
     let skill = view.snapshot.get(name.trim()).filter(|skill| skill.is_model_invocable());
     let skill = skill.ok_or_else(|| no_such_skill(name, view.snapshot.offered()))?;
-    let directory = view.directory(skill);
+    let directory = view.directory(state, skill);
     if !state.has(skill.name(), &fingerprint(skill, &directory)) {
         return Ok(present(view, state, skill, &directory));
     }

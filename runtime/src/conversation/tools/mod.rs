@@ -1,6 +1,7 @@
 //! The model's tools: one file each, and the one table of them.
 
 pub(super) mod arguments;
+mod locate;
 pub(super) mod spec;
 mod summary;
 

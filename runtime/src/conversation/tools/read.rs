@@ -8,11 +8,11 @@ use skills_core::spec::SKILL_MD;
 use skills_core::text::head;
 
 use super::arguments::{Arguments, invalid};
+use super::locate::{Found, locate};
 use super::spec::{Parameter, Spec};
 use crate::conversation::reply::{ErrorKind, Output, ToolError, quoted};
 use crate::conversation::state::State;
 use crate::conversation::view::View;
-use crate::skill::Skill;
 use crate::skill::resource::as_text;
 
 pub(super) const TOOL: Spec = Spec {
@@ -39,20 +39,18 @@ pub(super) struct Page<'a> {
 }
 
 fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output, ToolError> {
-    let (name, path) = (arguments.text(&view.options.names.parameter)?, arguments.text("path")?);
+    let (name, asked) = (arguments.text(&view.options.names.parameter)?, arguments.text("path")?);
     let offset = arguments.offset()?;
-    let skill = view.usable(state, name)?;
-    // The path is only ever compared with the checked list. It is never joined to a folder.
-    let path = path.strip_prefix("./").unwrap_or(path);
-    let bytes = match skill.resource(path) {
-        Some(resource) => resource.read().map_err(|error| {
+    let Found { skill, file } = locate(view, state, view.usable(state, name)?, asked)?;
+    let path = file.map_or(SKILL_MD, |file| file.path());
+    let bytes = match file {
+        Some(file) => file.read().map_err(|error| {
             ToolError::new(
                 ErrorKind::Unreadable,
                 format!("{} cannot be read: {error}.", quoted(path)),
             )
         })?,
-        None if path == SKILL_MD => Cow::Borrowed(skill.text().as_bytes()),
-        None => return Err(no_such_file(skill, path)),
+        None => Cow::Borrowed(skill.text().as_bytes()),
     };
     let size = bytes.len();
     let Some(text) = as_text(&bytes) else {
@@ -60,7 +58,7 @@ fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output,
             "{} is a binary file of {size} bytes, so it cannot be shown as text.",
             quoted(path)
         );
-        if let Some(Ok(dir)) = view.directory(skill) {
+        if let Some(Ok(dir)) = view.directory(state, skill) {
             let place = format!(" It is at {}", one_line(&dir.join(path).to_string_lossy()));
             text.extend(
                 Some(place).filter(|place| text.len() + place.len() <= view.options.result_bytes),
@@ -78,8 +76,10 @@ fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output,
         )));
     }
     let offset = head(text, offset).len();
+    // The next call names the same skill as this one, so its path must start there too.
+    let again = if skill.name() == name.trim() { path } else { asked };
     let Page { content, note, next_offset } =
-        page(view, path, text, offset, view.options.result_bytes);
+        page(view, again, text, offset, view.options.result_bytes);
     Ok(Output {
         // Some providers refuse an empty result.
         text: if content.is_empty() {
@@ -118,19 +118,4 @@ pub(super) fn page<'a>(
     };
     let end = head(text, start + room.saturating_sub(note(size).len())).len();
     Page { content: &text[start..end], note: note(end), next_offset: Some(end) }
-}
-
-fn no_such_file(skill: &Skill, path: &str) -> ToolError {
-    let paths = skill.resources().map(|file| file.path());
-    let folder = format!("{}/", path.trim_end_matches('/'));
-    let inside = paths.clone().filter(|path| path.starts_with(&folder));
-    if inside.clone().next().is_some() {
-        return ToolError::not_found(
-            &format!("{} is a folder. Name a file in it.", quoted(path)),
-            path,
-            inside,
-        );
-    }
-    let statement = format!("The skill {} has no file {}.", quoted(skill.name()), quoted(path));
-    ToolError::not_found(&statement, path, paths.chain([SKILL_MD]))
 }

@@ -1,77 +1,79 @@
 //! Where a Markdown link leads.
 
+use std::borrow::Cow;
+
 use percent_encoding::{percent_decode_str, percent_encode_byte};
-use skills_core::path::resolve;
+use skills_core::path::split_variable;
 
 use super::index::{Index, Near};
 
-/// Ways to write the skill's own folder.
-pub(super) const ROOT_VARIABLES: [&str; 7] = [
-    "<skill-dir>/",
-    "<skill_dir>/",
-    "{skill_dir}/",
-    "{baseDir}/",
-    "${CLAUDE_SKILL_DIR}/",
-    "${SKILL_DIR}/",
-    "$SKILL_DIR/",
-];
-/// Files in these folders are samples of output, whose links belong to the user's project.
 const SAMPLE_FOLDERS: [&str; 5] = ["assets", "templates", "template", "examples", "example"];
 
-/// What a link names.
+/// What a link names, as far as its own skill shows.
 #[derive(Debug)]
 pub(crate) enum Target {
     /// A file or a folder of the skill.
     Bundled,
-    /// No file at all: a web page, an anchor, a placeholder or a sample.
+    /// No file at all: a web page, an anchor or a placeholder.
     Unrelated,
-    /// A path in the skill at which there is nothing, with the file that it may have meant.
-    Missing(Option<Near>),
-    /// A path above the skill's folder.
-    Outside,
+    /// Nothing, but nearly this file of the skill.
+    Mistyped(Near),
+    /// Nothing in the skill. It may be in another.
+    Elsewhere,
 }
 
 impl Target {
     /// The target of a link to `written` from a file in `folder`.
     pub fn of(written: &str, folder: &str, index: &Index) -> Self {
-        if written.is_empty() || written.starts_with(['/', '~']) || written.contains("://") {
+        if written.is_empty() || written.starts_with(['/', '~']) {
             return Self::Unrelated;
         }
-        let path = percent_decode_str(written).decode_utf8().unwrap_or(written.into());
-        let mut variables = ROOT_VARIABLES.iter();
-        let rooted = variables.find_map(|variable| Some((variable, path.strip_prefix(variable)?)));
+        let path = decode(written);
+        let rooted = split_variable(&path);
         if index.finds(folder, &path) || rooted.is_some_and(|(_, rest)| index.finds("", rest)) {
             return Self::Bundled;
         }
         if has_scheme(written) {
             return Self::Unrelated;
         }
-        if let Some((variable, rest)) = rooted {
-            let near = index.near("", rest).map(|near| Self::near(variable, near));
-            return near.unwrap_or(Self::Unrelated);
-        }
-        if let Some(near) = index.near(folder, &path).or_else(|| index.near("", &path)) {
-            return Self::near("", near);
-        }
-        let is_sample = folder.split('/').any(|part| SAMPLE_FOLDERS.contains(&part));
-        if is_sample || is_placeholder(&path) || is_page(&path, index) {
-            return Self::Unrelated;
-        }
-        resolve(folder, &path).map_or(Self::Outside, |_| Self::Missing(None))
-    }
-
-    /// A miss whose correction, after `prefix`, is written so that it can stand in a link.
-    fn near(prefix: &str, near: Near) -> Self {
-        let mut path = prefix.to_owned();
-        // Letters outside ASCII stay readable.
-        for c in near.path.chars() {
-            match c {
-                '%' | ' ' | '(' | ')' | '#' | '?' => path.push_str(percent_encode_byte(c as u8)),
-                _ => path.push(c),
+        let near = match rooted {
+            Some((_, rest)) => index.near("", rest),
+            None => index.near(folder, &path).or_else(|| index.near("", &path)),
+        };
+        match (near, rooted) {
+            (Some(near), _) => Self::Mistyped(Near {
+                path: [rooted.unwrap_or_default().0, &encode(&near.path)].concat(),
+                ..near
+            }),
+            (None, Some((_, rest))) if rest.starts_with("../") && !is_placeholder(rest) => {
+                Self::Elsewhere
             }
+            (None, None) if !is_placeholder(&path) && !is_page(&path, index) => Self::Elsewhere,
+            (None, _) => Self::Unrelated,
         }
-        Self::Missing(Some(Near { path, ..near }))
     }
+}
+
+/// Whether the files in `folder` are samples of output, whose links belong to the user's project.
+pub(crate) fn has_samples(folder: &str) -> bool {
+    folder.split('/').any(|part| SAMPLE_FOLDERS.contains(&part))
+}
+
+/// The path that a link's destination stands for.
+pub(crate) fn decode(written: &str) -> Cow<'_, str> {
+    percent_decode_str(written).decode_utf8().unwrap_or(written.into())
+}
+
+/// `path`, written so that it can stand in a link. Letters outside ASCII stay readable.
+pub(crate) fn encode(path: &str) -> String {
+    let mut written = String::new();
+    for c in path.chars() {
+        match c {
+            '%' | ' ' | '(' | ')' | '#' | '?' => written.push_str(percent_encode_byte(c as u8)),
+            _ => written.push(c),
+        }
+    }
+    written
 }
 
 /// Whether `path` reads as a page of some site, such as `wiki/runbook`: it has no extension, and

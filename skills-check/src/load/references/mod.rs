@@ -2,8 +2,10 @@
 
 mod index;
 mod link;
+mod outward;
 mod scan;
 
 pub(crate) use index::{Index, Near};
-pub(crate) use link::Target;
+pub(crate) use link::{Target, encode};
+pub(crate) use outward::{Form, Outward, outward};
 pub(crate) use scan::{Mention, near_misses};

@@ -7,7 +7,6 @@ use skills_core::spec::SKILL_MD;
 use skills_core::text::head;
 
 use super::index::{Index, Near};
-use super::link::ROOT_VARIABLES;
 
 /// Files of the user's project that are written in capitals, whatever a skill bundles.
 const PROJECT_FILES: [&str; 8] =
@@ -63,7 +62,7 @@ fn near_miss(
 ) -> Option<Mention> {
     let after_slash = word.start + markdown[word.clone()].find('/').map_or(0, |slash| slash + 1);
     if after_slash > word.start
-        && ROOT_VARIABLES.iter().any(|variable| markdown[..after_slash].ends_with(variable))
+        && path::FOLDER_VARIABLES.iter().any(|variable| markdown[..after_slash].ends_with(variable))
     {
         (word.start, folder) = (after_slash, "");
     }

@@ -6,8 +6,8 @@ rule! {
     /// `cargo package` would drop an embedded file. Only `cargo skills check` looks for this.
     ///
     /// The published crate would build with part of a skill missing. Cargo drops ignored files,
-    /// those outside `include` or the package, and any folder that contains a `Cargo.toml`. Allow
-    /// this rule in a package that is never published.
+    /// those outside `include` or the package, and any folder that contains a `Cargo.toml`. A package
+    /// with `publish = false` is not checked.
     ///
     /// This is reported:
     ///
@@ -28,9 +28,11 @@ rule! {
 const MANY: usize = 5;
 
 fn check(package: &Package, skill: &LoadedSkill, report: &mut Report) {
-    let Some(packaged) = package.packaged.as_ref().filter(|_| skill.is_usable()) else { return };
+    let Some(packaged) = package.packaged.as_ref().filter(|_| !skill.place.is_generated) else {
+        return;
+    };
     let resources = skill.files.iter().map(|file| skill.place.dir.join(&file.path));
-    let paths = [skill.place.skill_md.clone()].into_iter().chain(resources);
+    let paths = skill.skill_md.iter().map(|source| source.path.clone()).chain(resources);
     let dropped: Vec<_> = paths.filter(|path| !packaged.contains(path)).collect();
     let (named, what) = match dropped.len() {
         count @ MANY.. => {
@@ -43,7 +45,7 @@ fn check(package: &Package, skill: &LoadedSkill, report: &mut Report) {
     for path in named {
         let help = if !path.strip_prefix(&package.dir).is_ok_and(|inside| !inside.starts_with(".."))
         {
-            "it is outside the package; move the skills in, or link to them"
+            "it is outside the package; move it in, or put a symbolic link to it in the package"
         } else if nested_packages.iter().any(|dir| path.starts_with(dir)) {
             "cargo drops a folder that contains a Cargo.toml; rename that file, to Cargo.toml.in for instance"
         } else {

@@ -1,6 +1,7 @@
 use skills_core::text::quoted;
 
 use crate::diagnostic::Profile;
+use crate::load::Identity;
 use crate::rules::define::{Set, rule};
 use crate::rules::report::Report;
 
@@ -8,7 +9,8 @@ rule! {
     /// Two skills have the same name.
     ///
     /// Only one could ever be loaded, so this is an error at every level. Rename one, or leave it
-    /// out with `exclude`.
+    /// out with `exclude`. If two folders are embedded under different `cfg`s, list them in the
+    /// `alternatives` setting, and `cargo skills check` lets them share names.
     ///
     /// This is reported:
     ///
@@ -24,9 +26,11 @@ fn check(set: &Set, report: &mut Report) {
     // The reference validator looks at one skill at a time.
     let is_fatal = report.profile != Profile::Spec;
     for (first, second) in set.duplicates {
-        let owner = report.shown(first);
-        let message = format!("the name {} is already that of {owner}", quoted(&second.name));
-        let finding = report.add(second.location.clone(), message).fatal_if(is_fatal);
-        finding.help("rename one, or leave it out with `exclude`").folder = second.folder.clone();
+        let Some(Identity { name, location, .. }) = &second.identity else { continue };
+        let owner = report.shown(&first.place.skill_md);
+        let message = format!("the name {} is already that of {owner}", quoted(name));
+        let finding = report.add(location.clone(), message).fatal_if(is_fatal);
+        finding.help("rename one, or leave it out with `exclude`").folder =
+            second.place.folder.clone();
     }
 }

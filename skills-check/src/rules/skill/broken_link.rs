@@ -2,17 +2,18 @@ use std::collections::HashSet;
 
 use skills_core::text::quoted;
 
-use super::support::paths::correct_path;
-use crate::load::{LoadedSkill, Target};
+use super::support::paths::{correct_path, correct_reference};
+use crate::load::{Destination, Form, LoadedSkill, Reference, Target};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, Report};
 
 rule! {
-    /// A Markdown link or image names a file that is not in the skill. Case counts on every system.
+    /// A Markdown link or image names a file that does not exist. Case counts on every system.
     ///
     /// The model will ask for the file and get an error. Links in code, placeholders, and links in
     /// files under `assets/`, `templates/` or `examples/` are taken for samples unless they nearly
-    /// match a file. The fix corrects case and slashes. Other guesses are unsafe.
+    /// match a file. The fix corrects case, slashes, and the
+    /// number of `../` before another skill. Other guesses are unsafe.
     ///
     /// This is reported:
     ///
@@ -26,26 +27,47 @@ rule! {
     /// Read [the guide](references/guide.md).
     /// ```
     "broken-link", Warn;
-    Skill(check)
+    Skill(check_mistyped), References(check_missing)
 }
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
-    for document in skill.documents() {
+fn check_mistyped(skill: &LoadedSkill, report: &mut Report) {
+    // A shared file has no skill of its own for its links to be in.
+    for document in skill.documents().filter(|_| skill.skill_md.is_some()) {
+        let mistyped = document.links.iter().filter_map(|(link, target)| match target {
+            Target::Mistyped(near) => Some((link, near)),
+            _ => None,
+        });
+        for (link, near) in mistyped.take(MAX_FINDINGS) {
+            let finding = report.at(&document.source, link.marked(), message(&link.path));
+            correct_path(finding, document, link.path_span.clone(), near);
+        }
+    }
+}
+
+fn check_missing(references: &[Reference], report: &mut Report) {
+    for in_file in references.chunk_by(|a, b| std::ptr::eq(a.page, b.page)) {
         // One target that is wrong in many places is one mistake, unless each can be fixed.
         let mut seen = HashSet::new();
-        let broken = document.links.iter().filter_map(|(link, target)| match target {
-            Target::Missing(near) if near.is_some() || seen.insert(&link.path) => {
-                Some((link, near))
+        let links = in_file.iter().filter(|reference| reference.path.form == Form::Link);
+        let broken = links.filter_map(|reference| match &reference.destination {
+            Destination::Nowhere { correction }
+                if correction.is_some() || seen.insert(&reference.path.written) =>
+            {
+                Some((reference, correction))
             }
             _ => None,
         });
-        for (link, near) in broken.take(MAX_FINDINGS) {
-            let message = format!("the link to {} names no file in the skill", quoted(&link.path));
-            let finding = report.at(&document.source, link.marked(), message);
-            match near {
-                Some(near) => correct_path(finding, document, link.path_span.clone(), near),
+        for (reference @ Reference { page, path, .. }, correction) in broken.take(MAX_FINDINGS) {
+            let finding = report.at(&page.source, path.span.clone(), message(&path.written));
+            match correction {
+                Some(correction) => correct_reference(finding, reference, correction),
                 None => _ = finding.help("add the file, or remove the link"),
             }
         }
     }
+}
+
+fn message(written: &str) -> String {
+    let place = if written.starts_with("../") { "" } else { " in the skill" };
+    format!("the link to {} names no file{place}", quoted(written))
 }

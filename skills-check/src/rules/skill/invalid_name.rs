@@ -2,7 +2,7 @@ use skills_core::name;
 use skills_core::text::quoted;
 
 use super::support::naming::{at_name, rename_to_folder};
-use crate::load::Fields;
+use crate::load::{Fields, Standing};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
 
@@ -32,9 +32,10 @@ fn check(fields: &Fields, report: &mut Report) {
     let Some(fault) = name::fault(name) else { return };
     let finding = at_name(report, fields, format!("the name {} {fault}", quoted(name)));
     match (name::slug(name), &fields.folder) {
-        (Some(slug), Some(folder)) if slug != *folder => {
+        (Some(slug), Some(folder)) if slug != *folder && fields.standing == Standing::Member => {
             finding.help(format!("name both the skill and its folder `{slug}`"))
         }
+        (Some(slug), Some(folder)) if slug != *folder => finding.help(format!("write `{slug}`")),
         (Some(slug), _) => rename_to_folder(finding.help(format!("write `{slug}`")), fields),
         (None, _) => finding.help("use lowercase letters, digits and single hyphens"),
     };

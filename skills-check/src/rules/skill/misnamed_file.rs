@@ -1,7 +1,7 @@
 use skills_core::spec::SKILL_MD;
 
 use crate::diagnostic::{Change, Safety};
-use crate::load::LoadedSkill;
+use crate::load::{LoadedSkill, Standing};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
 
@@ -26,7 +26,10 @@ rule! {
 }
 
 fn check(skill: &LoadedSkill, report: &mut Report) {
-    let Some(source) = &skill.skill_md else { return };
+    let Some(source) = skill.skill_md.as_ref().filter(|_| skill.place.standing != Standing::File)
+    else {
+        return;
+    };
     if let Some(name) = source.path.file_name().filter(|name| *name != SKILL_MD) {
         let message =
             format!("this file is named `{}`, which most clients do not look for", name.display());

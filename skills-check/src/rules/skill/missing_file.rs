@@ -1,13 +1,14 @@
+use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
-use super::support::paths::correct_path;
-use crate::load::LoadedSkill;
+use super::support::paths::{correct_path, correct_reference};
+use crate::load::{Destination, Form, LoadedSkill, Reference};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::{MAX_FINDINGS, Report};
 
 rule! {
     /// A path in prose or in a command nearly matches a bundled file: `FORMS.md` for `forms.md`, or
-    /// `scripts/fill` for `scripts/fill.py`.
+    /// `scripts/fill` for `scripts/fill.py`. Or `../NAME/SKILL.md` in backticks names no skill.
     ///
     /// The model will use it as written, and fail. A path that is like no bundled file is taken to
     /// be the user's own. The fix corrects the case of a Markdown file, a reference or a script.
@@ -25,7 +26,7 @@ rule! {
     /// Run `scripts/fill.py` on the form.
     /// ```
     "missing-file", Warn;
-    Skill(check)
+    Skill(check), References(check_siblings)
 }
 
 fn check(skill: &LoadedSkill, report: &mut Report) {
@@ -36,6 +37,29 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
                 format!("the skill has no {written}, but it has {}", quoted(&mention.near.path));
             let finding = report.at(&document.source, mention.span.clone(), message);
             correct_path(finding, document, Some(mention.span.clone()), &mention.near);
+        }
+    }
+}
+
+fn check_siblings(references: &[Reference], report: &mut Report) {
+    // Any other path in backticks may be in the user's project.
+    let names_skill = |reading: &String| matches!(reading.split('/').collect::<Vec<_>>()[..], ["..", name, SKILL_MD] if name != "..");
+    let quoted_paths = references.iter().filter(|own| {
+        own.path.form == Form::Backticks && own.path.readings.iter().any(names_skill)
+    });
+    let missing = quoted_paths.filter_map(|reference| match &reference.destination {
+        Destination::Nowhere { correction } => Some((reference, correction)),
+        _ => None,
+    });
+    for (reference @ Reference { page, path, .. }, correction) in missing.take(MAX_FINDINGS) {
+        let finding = report.at(
+            &page.source,
+            path.span.clone(),
+            format!("there is no skill at {}", quoted(&path.written)),
+        );
+        match correction {
+            Some(correction) => correct_reference(finding, reference, correction),
+            None => _ = finding.help("add the skill, or remove the path"),
         }
     }
 }

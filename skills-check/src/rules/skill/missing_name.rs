@@ -2,7 +2,7 @@ use skills_core::name;
 
 use super::misspelled_key::meant_key;
 use crate::diagnostic::{Change, Edit, Safety};
-use crate::load::Fields;
+use crate::load::{Fields, Standing};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
 use crate::syntax::yaml::scalar;
@@ -43,9 +43,18 @@ fn check(fields: &Fields, report: &mut Report) {
     }
     let finding =
         report.at_key(fields, "name", "the skill has no `name`").fatal_if(fields.name().is_none());
-    let Some(folder) = fields.folder.as_deref().filter(|folder| name::fault(folder).is_none())
+    let is_generic =
+        |folder: &str| fields.standing != Standing::Member && matches!(folder, "skill" | "skills");
+    let Some(folder) = fields
+        .folder
+        .as_deref()
+        .filter(|folder| name::fault(folder).is_none() && !is_generic(folder))
     else {
-        finding.help("add a `name`, equal to that of the folder");
+        finding.help(if fields.standing == Standing::Member {
+            "add a `name`, equal to that of the folder"
+        } else {
+            "add a `name`"
+        });
         return;
     };
     let line = format!("name: {}", scalar(folder));

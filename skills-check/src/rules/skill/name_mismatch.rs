@@ -3,15 +3,18 @@ use skills_core::text::quoted;
 
 use super::invalid_name;
 use super::support::naming::{at_name, rename_to_folder};
-use crate::load::Fields;
+use crate::diagnostic::Profile;
+use crate::load::{Fields, Standing};
 use crate::rules::define::rule;
 use crate::rules::report::{Overlap, Report};
 
 rule! {
     /// The `name` differs from the name of its folder, compared in Unicode NFKC.
     ///
-    /// Some clients go by one and some by the other. Rename either. The fix changes `name`. That is
-    /// unsafe, because callers may use the old one.
+    /// Some clients go by one and some by the other. Rename the folder, since others call the skill
+    /// by its name. The unsafe fix changes `name` instead, and is not offered if another skill's
+    /// text has that name. A source that is itself one skill may be called anything, except with a
+    /// `--profile`.
     ///
     /// This is reported in `notes/SKILL.md`:
     ///
@@ -30,17 +33,31 @@ rule! {
 
 fn check(fields: &Fields, report: &mut Report) {
     let (Some(name), Some(folder)) = (fields.name(), &fields.folder) else { return };
-    if name::normalize(name) == name::normalize(folder) {
+    // Stricter clients get the folder as it is, and compare.
+    let is_exempt = fields.standing == Standing::File
+        || (fields.standing == Standing::Folder && report.profile == Profile::Default);
+    if is_exempt || name::normalize(name) == name::normalize(folder) {
         return;
     }
     let message = format!("the name {} differs from its folder, {}", quoted(name), quoted(folder));
-    let finding = at_name(report, fields, message).help(match name::fault(folder) {
-        None => format!("write `name: {folder}`, or rename the folder"),
-        Some(_) => "rename the folder".into(),
-    });
+    let allow = format!("set `overrides.{}.name-mismatch = \"allow\"`", toml_key(folder));
+    let help = match (name::fault(name), name::fault(folder)) {
+        (None, None) => {
+            format!("rename the folder to `{name}`, or write `name: {folder}`, or {allow}")
+        }
+        (None, Some(_)) => format!("rename the folder to `{name}`, or {allow}"),
+        (Some(_), None) => format!("write `name: {folder}`"),
+        (Some(_), Some(_)) => "give both the same valid name".into(),
+    };
+    let finding = at_name(report, fields, message).help(help);
     // `name: Notes` in `notes/` is one mistake.
     if name::fault(name).is_some() && name::slug(name).as_ref() == Some(folder) {
         finding.overlaps(Overlap::Any(&invalid_name::RULE));
     }
     rename_to_folder(finding, fields);
+}
+
+fn toml_key(key: &str) -> String {
+    let is_bare = key.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
+    if is_bare { key.into() } else { format!("{key:?}") }
 }

@@ -1,12 +1,15 @@
+use std::collections::HashSet;
+
+use percent_encoding::percent_decode_str;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 
-use crate::load::LoadedSkill;
+use crate::load::{Document, LoadedSkill};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
 
 rule! {
-    /// A skill has another `SKILL.md` in a subfolder.
+    /// A skill has another `SKILL.md` in a subfolder, and its text never names that file.
     ///
     /// That one is bundled as a resource, and is not offered as a skill.
     ///
@@ -28,10 +31,30 @@ rule! {
 }
 
 fn check(skill: &LoadedSkill, report: &mut Report) {
-    for file in skill.files.iter().filter(|file| path::split(&file.path).1 == SKILL_MD) {
+    let mut nested =
+        skill.files.iter().filter(|file| path::split(&file.path).1 == SKILL_MD).peekable();
+    if nested.peek().is_none() || skill.skill_md.is_none() {
+        return;
+    }
+    let named: HashSet<_> = skill.documents().flat_map(named_paths).collect();
+    for file in nested.filter(|file| !named.contains(&file.path)) {
         let message = "this skill is inside another, so it is only bundled as a resource";
         report
             .at_path(&skill.place.dir.join(&file.path), message)
-            .help("move its folder beside the outer skill");
+            .help("move its folder beside the outer skill, or name this file in that skill's text");
     }
+}
+
+/// The path of each `SKILL.md` in another folder that `document` names.
+fn named_paths(document: &Document) -> impl Iterator<Item = String> {
+    let words = document.body().split(|c: char| c.is_whitespace() || "`\"'()[]*,;:#@".contains(c));
+    let typed = words.map(|word| word.trim_end_matches('.').to_owned());
+    let linked = document
+        .links
+        .iter()
+        .map(|(link, _)| percent_decode_str(&link.path).decode_utf8_lossy().into_owned());
+    typed.chain(linked).filter(|path| path.ends_with("/SKILL.md")).flat_map(|written| {
+        let written = path::split_variable(&written).map_or(&*written, |(_, rest)| rest);
+        [path::normalize(&document.folder, written), path::normalize("", written)]
+    })
 }

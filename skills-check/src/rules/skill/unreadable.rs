@@ -36,8 +36,9 @@ fn check(problem: &Problem, report: &mut Report) {
             "point the link at something that exists, or remove it",
         ),
         Cause::NameNotUnicode => ("this name is not UTF-8".into(), "rename it"),
-        Cause::MissingRoot => {
-            ("this folder does not exist".into(), "create it, or correct the path")
+        Cause::MissingRoot => ("this path does not exist".into(), "create it, or correct the path"),
+        Cause::SharedFolder => {
+            ("`shared` takes files, and this is a folder".into(), "list each file in it")
         }
         Cause::NotAFile(Kind::Folder) => ("this is a folder, not a regular file".into(), REPLACE),
         Cause::NotAFile(_) => {

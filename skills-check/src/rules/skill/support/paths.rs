@@ -5,7 +5,7 @@ use std::ops::Range;
 use skills_core::text::quoted;
 
 use crate::diagnostic::{Change, Edit, Safety};
-use crate::load::{Document, Near};
+use crate::load::{Document, Near, Reference};
 use crate::rules::report::Finding;
 
 /// Suggests `near`, and offers to write it at `span`.
@@ -15,12 +15,32 @@ pub(crate) fn correct_path(
     span: Option<Range<usize>>,
     near: &Near,
 ) {
-    finding.help(format!("write {}", quoted(&near.path)));
-    // For another skill that links to this file, the edit could be wrong.
-    if let Some(span) = span.filter(|_| !document.is_linked) {
-        finding.fix(
-            Safety::unsafe_if(!near.is_certain),
-            Change::Body(vec![Edit::new(span, &near.path)]),
-        );
+    offer(
+        finding,
+        span.filter(|_| !document.is_linked),
+        &near.path,
+        Safety::unsafe_if(!near.is_certain),
+    );
+}
+
+/// Suggests the `correction` of a path to another skill, and offers to write it.
+pub(crate) fn correct_reference(
+    finding: &mut Finding,
+    Reference { page, path, .. }: &Reference,
+    correction: &str,
+) {
+    offer(
+        finding,
+        (path.is_replaceable && !page.is_linked).then(|| path.span.clone()),
+        correction,
+        Safety::Safe,
+    );
+}
+
+/// There is no `span` in a linked file, since the edit could be wrong for another skill that has it.
+fn offer(finding: &mut Finding, span: Option<Range<usize>>, path: &str, safety: Safety) {
+    finding.help(format!("write {}", quoted(path)));
+    if let Some(span) = span {
+        finding.fix(safety, Change::Body(vec![Edit::new(span, path)]));
     }
 }

@@ -1,0 +1,149 @@
+//! `check` on skills that depend on others, or on settings.
+
+use serde_json::json;
+
+use crate::support::{Folder, skill_md};
+
+#[test]
+fn one_skill_still_sees_its_siblings() {
+    let folder = Folder::new();
+    let body = "[a](../../b/yard/SKILL.md) `../shed/SKILL.md`\n";
+    folder.write("all/a/beds/SKILL.md", skill_md("beds", "license: MIT\n", body));
+    folder.skill("all/b/yard").skill("all/a/shed");
+    for path in ["all", "all/a/beds", "all/a/beds/SKILL.md"] {
+        assert_eq!(folder.check(path), "0", "{path}");
+        let listed = folder.run(&format!("list {path} --format json")).json();
+        assert_eq!(listed["skills"][0]["requires"], json!(["shed", "yard"]));
+    }
+    let beds = &folder.run("list all --format json").json()["skills"][0];
+    assert_eq!(
+        [&beds["category"], &beds["license"], &beds["model_invocable"]],
+        [&json!("a"), &json!("MIT"), &json!(true)]
+    );
+    assert_eq!(folder.check("all/a"), "0 warning:link-leaves-skill");
+
+    folder.package(".", "app", "[package.metadata.skills]\ndirs = ['all']\n");
+    assert_eq!(folder.check("all/a"), "0");
+}
+
+#[test]
+fn a_lone_skill_may_be_in_any_folder_or_file() {
+    let folder = Folder::new();
+    folder
+        .write("skill/SKILL.md", skill_md("tool", "", "Go.\n"))
+        .write("web_search.md", skill_md("search", "", "Go.\n"));
+    assert_eq!(folder.check("skill web_search.md"), "0");
+    assert_eq!(folder.check("skill --profile spec"), "1 error:name-mismatch");
+    folder.write("skill/SKILL.md", skill_md("tool", "", "Go.\n").replace("name: tool\n", ""));
+    assert_eq!(folder.check("skill --fix --unsafe-fixes"), "1 error:missing-name");
+}
+
+#[test]
+fn a_name_that_another_skill_uses_is_not_changed() {
+    let folder = Folder::new();
+    folder
+        .write("skills/a/SKILL.md", skill_md("used", "", "Go.\n"))
+        .write("skills/b/SKILL.md", skill_md("free", "", "Be free.\n"));
+    folder
+        .write("skills/c/SKILL.md", skill_md("c", "", "Load the `used` skill. It is free-form.\n"));
+    for path in ["skills/a", "skills"] {
+        assert_eq!(folder.check(&format!("{path} --fix --unsafe-fixes")), "1 error:name-mismatch");
+    }
+    assert!(
+        folder.read("skills/a/SKILL.md").contains("name: used")
+            && folder.read("skills/b/SKILL.md").contains("name: b\n")
+    );
+}
+
+#[test]
+fn fixes_keep_placeholders() {
+    let folder = Folder::new();
+    folder.package(
+        ".",
+        "app",
+        "[package.metadata.skills]\nvars.v = 'version $CARGO_PKG_VERSION'\n",
+    );
+    let file = |description: &str, guide: &str| {
+        format!("---\nname: notes\ndescription: {description}\n---\n{{{{v}}}} [a]({guide})\n")
+    };
+    folder
+        .write("skills/notes/SKILL.md", file("For {{v}} of the notes: all.", "Guide.md"))
+        .write("skills/notes/guide.md", "Go.");
+    assert_eq!(folder.check("skills --fix"), "0");
+    assert_eq!(
+        folder.read("skills/notes/SKILL.md"),
+        file("\"For {{v}} of the notes: all.\"", "guide.md")
+    );
+}
+
+#[test]
+fn alternatives_may_share_a_name() {
+    let folder = Folder::new();
+    folder
+        .skill("skills/unix/shell")
+        .skill("skills/windows/shell")
+        .write("build.rs", "fn main() {}");
+    assert_eq!(folder.package(".", "app", "").check(""), "1 error:duplicate-name");
+    let settings = "[package.metadata.skills]\nalternatives = ['skills/unix', 'skills/windows']\n";
+    assert_eq!(
+        (&*folder.package(".", "app", settings).check(""), folder.run("list").status),
+        ("0", 0)
+    );
+    assert_eq!(folder.skill("skills/windows/more/shell").check(""), "1 error:duplicate-name");
+}
+
+#[test]
+fn the_workspace_gives_defaults() {
+    let folder = Folder::new();
+    let workspace = |table: &str| {
+        folder.write("Cargo.toml", format!("[workspace]\nmembers = ['app']\nresolver = '3'\n[workspace.metadata.skills]\n{table}"))
+    };
+    folder.package("app", "app", "").write("app/build.rs", "fn main() {}");
+    folder.write("app/agent/notes/SKILL.md", skill_md("other", "", "Go.\n"));
+    assert_eq!(
+        workspace("dirs = ['agent']\nlints.name-mismatch = 'warn'").check(""),
+        "0 warning:name-mismatch"
+    );
+    assert!(
+        folder.run("check").stderr.contains("does not publish the workspace's `dirs`, `lints`")
+    );
+    folder.package("app", "app", "[package.metadata.skills]\nlints.name-mismatch = 'allow'\n");
+    assert_eq!(folder.check(""), "0");
+
+    let bogus = workspace("bogus = 1").run("check");
+    assert!(
+        bogus.status == 2 && bogus.stderr.contains("Cargo.toml:5:1: unknown setting `bogus`"),
+        "{}",
+        bogus.stderr
+    );
+}
+
+#[test]
+fn an_unpublished_package_may_drop_files() {
+    let folder = Folder::new();
+    folder.skill("skills/notes").write("build.rs", "fn main() {}").write("RULES.md", "Go.");
+    let rest = "exclude = ['RULES.md']\n[package.metadata.skills]\nshared = ['RULES.md']\n";
+    assert_eq!(folder.package(".", "app", rest).check(""), "0 warning:not-packaged");
+    assert_eq!(folder.package(".", "app", &format!("publish = false\n{rest}")).check(""), "0");
+}
+
+#[test]
+fn init_takes_a_folder_in_the_package() {
+    let folder = Folder::new();
+    folder.package(".", "app", "");
+    assert_eq!(
+        (
+            folder.run("init --dir agent/skills").status,
+            folder.run("init --dir agent/skills").status
+        ),
+        (0, 0)
+    );
+    assert_eq!(
+        folder
+            .read("Cargo.toml")
+            .matches("[package.metadata.skills]\ndirs = [\"agent/skills\"]\n")
+            .count(),
+        1
+    );
+    assert_eq!(folder.skill("agent/skills/notes").check(""), "0");
+}

@@ -1,0 +1,56 @@
+//! The disk, with a note of all that was looked at, to tell later whether any of it changed.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
+use std::{fs, io};
+
+use skills_check::fs::{Bytes, Disk, FileSystem, Kind, Metadata};
+
+/// The time and the size of a file or a folder, if it exists.
+type Version = Option<(Option<SystemTime>, u64)>;
+
+#[derive(Default)]
+pub(super) struct Watched(Mutex<HashMap<PathBuf, Version>>);
+
+impl Watched {
+    pub fn has_changed(&self) -> bool {
+        let seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        seen.is_empty() || seen.iter().any(|(path, was)| version(path) != *was)
+    }
+
+    /// The disk, once `path` is noted. Noting comes first, so an edit during the read is seen later.
+    fn noting(&self, path: &Path) -> Disk {
+        let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        seen.entry(path.into()).or_insert_with(|| version(path));
+        Disk
+    }
+}
+
+fn version(path: &Path) -> Version {
+    fs::metadata(path).ok().map(|found| (found.modified().ok(), found.len()))
+}
+
+impl FileSystem for Watched {
+    fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, Kind)>> {
+        self.noting(dir).entries(dir)
+    }
+
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        self.noting(path).metadata(path)
+    }
+
+    fn link_text(&self, path: &Path) -> Option<PathBuf> {
+        Disk.link_text(path)
+    }
+
+    fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
+        self.noting(path).resolve(path)
+    }
+
+    fn read(&self, path: &Path, length: u64) -> io::Result<Bytes> {
+        self.noting(path).read(path, length)
+    }
+}

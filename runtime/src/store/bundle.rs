@@ -1,0 +1,103 @@
+//! Writes a skill to the cache together with all that its text points to.
+//!
+//! The whole tree is one folder of the cache, so it appears and is repaired as a lone skill is.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use skills_core::path;
+
+use super::extract;
+use super::files::{self, Entry};
+use crate::skill::Skill;
+
+/// A skill is written wherever a path expects it. This ends a cycle that never meets itself.
+const MAX_COPIES: usize = 4;
+
+pub(crate) struct Bundle<'a> {
+    skill: &'a Skill,
+    /// The skill's folder in the tree. It is empty if the skill is alone.
+    home: String,
+    /// Every file, with its path in the tree.
+    files: Vec<(String, Entry<'a>)>,
+}
+
+impl<'a> Bundle<'a> {
+    /// `skill`, with the shared files and the skills that it requires and that `find` gives.
+    pub fn new(skill: &'a Skill, find: impl Fn(&str) -> Option<&'a Skill>) -> io::Result<Self> {
+        let home = path::normalize(skill.category().unwrap_or_default(), folder_for(skill));
+        let places = places(skill, &home, find);
+        if places.len() == 1 && skill.shared().is_empty() {
+            let files = files::entries(skill)?.into_iter().map(|entry| (entry.path.into(), entry));
+            return Ok(Self { skill, home: String::new(), files: files.collect() });
+        }
+        let mut files = BTreeMap::new();
+        for (place, skill) in places {
+            let shared =
+                skill.shared().into_iter().map(Entry::of).collect::<io::Result<Vec<_>>>()?;
+            for entry in files::entries(skill)?.into_iter().chain(shared) {
+                files.entry(path::normalize(&place, entry.path)).or_insert(entry);
+            }
+        }
+        // Some paths climb above the skills, so the tree starts that many folders down.
+        let margin = "_/".repeat(files.keys().map(|path| path::climbs(path)).max().unwrap_or(0));
+        let files = files.into_iter().map(|(path, entry)| (path::normalize(&margin, &path), entry));
+        let files = files.filter(|(path, _)| path::is_writable(path)).collect();
+        Ok(Self { skill, home: path::normalize(&margin, &home), files })
+    }
+
+    /// Writes the tree under `cache_dir`, and returns the skill's own folder in it.
+    pub fn extract(&self, cache_dir: &Path) -> io::Result<PathBuf> {
+        let tree = extract::write(cache_dir, self.skill, &self.entries())?;
+        Ok(if self.home.is_empty() { tree } else { path::join(&tree, &self.home) })
+    }
+
+    /// What the tree is called in the cache.
+    pub(super) fn folder_name(&self) -> String {
+        extract::folder_name(self.skill, &self.entries())
+    }
+
+    fn entries(&self) -> Vec<Entry<'_>> {
+        let each = self.files.iter();
+        each.map(|(path, entry)| Entry {
+            path,
+            bytes: (&*entry.bytes).into(),
+            executable: entry.executable,
+        })
+        .collect()
+    }
+}
+
+/// Where each skill goes: beside the first under its name, and wherever a path leads to it.
+fn places<'a>(
+    first: &'a Skill,
+    home: &str,
+    find: impl Fn(&str) -> Option<&'a Skill>,
+) -> BTreeMap<String, &'a Skill> {
+    let (mut places, mut copies) = (BTreeMap::new(), HashMap::<&str, usize>::new());
+    let beside = first.with_required(&find).into_iter();
+    let mut pending: VecDeque<_> = beside
+        .map(|skill| (path::normalize(home, &format!("../{}", folder_for(skill))), skill))
+        .collect();
+    while let Some((place, skill)) = pending.pop_front() {
+        let count = copies.entry(skill.name()).or_default();
+        if *count == MAX_COPIES || places.contains_key(&place) {
+            continue;
+        }
+        *count += 1;
+        for (via, name) in skill.links().filter(|(via, _)| path::climbs(via) > 0) {
+            let target = if name == first.name() { Some(first) } else { find(name) };
+            pending.extend(target.map(|target| (path::normalize(&place, via), target)));
+        }
+        places.insert(place, skill);
+    }
+    places
+}
+
+/// A name that breaks the rules can contain anything.
+fn folder_for(skill: &Skill) -> &str {
+    Some(skill.name())
+        .filter(|name| path::is_writable(name) && !name.contains('/') && name.len() < 256)
+        .unwrap_or("skill")
+}

@@ -1,0 +1,64 @@
+//! Gives each skill what it needs to follow its own links at run time.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use skills_core::{path, value};
+
+use crate::load::{Destination, File, Linker, Reference, SharedFile, Skill};
+
+pub(super) struct Attacher<'a> {
+    pub linker: &'a Linker<'a>,
+    pub package_dir: &'a Path,
+    pub shared: &'a [Arc<File>],
+    /// The shared files as the skills in each folder reach them.
+    pub lists: HashMap<PathBuf, Arc<[SharedFile]>>,
+}
+
+impl Attacher<'_> {
+    pub fn attach(&mut self, skill: &mut Skill, references: &[Reference]) {
+        let (mut links, mut own_ways) = (BTreeSet::new(), Vec::new());
+        skill.shared = self.usual_list(skill);
+        for reference in references {
+            match reference.destination {
+                Destination::Skill { skill, via } => {
+                    links.extend(skill.name().map(|name| (name, via)))
+                }
+                Destination::Shared { index, via }
+                    if skill.shared.iter().all(|usual| usual.path != via) =>
+                {
+                    own_ways
+                        .push(SharedFile { path: via.into(), file: self.shared[index].clone() });
+                }
+                _ => {}
+            }
+        }
+        skill.links = value::strings(links.into_iter().flat_map(|(name, via)| [via, name]));
+        if !own_ways.is_empty() {
+            skill.shared = sorted(skill.shared.iter().cloned().chain(own_ways));
+        }
+    }
+
+    fn usual_list(&mut self, skill: &Skill) -> Arc<[SharedFile]> {
+        if self.shared.is_empty() {
+            return Arc::default();
+        }
+        let mut parent = self.linker.anchor(&skill.place);
+        parent.pop();
+        let list = self.lists.entry(parent).or_insert_with_key(|parent| {
+            sorted(self.shared.iter().map(|file| {
+                let way = path::between(parent, &path::lexical(&self.package_dir.join(&file.path)));
+                SharedFile { path: format!("../{way}"), file: file.clone() }
+            }))
+        });
+        list.clone()
+    }
+}
+
+fn sorted(files: impl Iterator<Item = SharedFile>) -> Arc<[SharedFile]> {
+    let mut files: Vec<_> = files.collect();
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    files.dedup_by(|a, b| a.path == b.path);
+    files.into()
+}

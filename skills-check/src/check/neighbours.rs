@@ -1,0 +1,94 @@
+//! Looks past the skills that are being checked, to those that they affect or depend on.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
+
+use skills_core::path::{climbs, lexical};
+use skills_core::spec::SKILL_MD;
+
+use super::workers::Workers;
+use crate::config::{Root, RootKind, Settings};
+use crate::diagnostic::{Change, Diagnostic, Fix};
+use crate::fs::{FileSystem, Kind};
+use crate::load::{self, LoadedSkill, Located, Outline};
+
+/// The skills beside those that were picked on the command line.
+pub(super) fn find(
+    fs: &dyn FileSystem,
+    settings: &Settings,
+    roots: &[Root],
+    checked: &[Outline],
+) -> Vec<Located> {
+    let homes = roots.iter().filter_map(|root| match &root.kind {
+        RootKind::Picked { home } => Some(home.as_deref()),
+        _ => None,
+    });
+    let homes: BTreeSet<_> = homes.collect();
+    let of_package = settings.package_dir.iter().flat_map(|_| settings.roots()).collect::<Vec<_>>();
+    let is_of_package =
+        |home: &Option<&Path>| of_package.iter().any(|root| Some(&*root.path) == *home);
+    let around = if homes.is_empty() {
+        return Vec::new();
+    } else if homes.iter().all(is_of_package) {
+        of_package
+    } else {
+        // With no package to say what the set is, any skill that a path leads into is in it.
+        let targets = checked.iter().flat_map(|skill| {
+            skill
+                .readings()
+                .filter(|path| climbs(path) > 0)
+                .map(|path| lexical(&skill.place.dir.join(path)))
+        });
+        let holders = targets.filter_map(|target| {
+            target
+                .ancestors()
+                .find(|dir| fs.is(Kind::File, &dir.join(SKILL_MD)))
+                .map(Path::to_owned)
+        });
+        let holders: BTreeSet<_> = holders.collect();
+        homes.into_iter().flatten().map(Root::at).chain(holders.into_iter().map(Root::at)).collect()
+    };
+    let known: HashSet<_> = checked.iter().map(|skill| &skill.place.skill_md).collect();
+    let mut found = load::discover(fs, settings, &around).skills;
+    found.retain(|skill| !known.contains(&skill.place.skill_md));
+    found
+}
+
+/// Whether a fix gives its skill another name.
+pub(super) fn renames(fix: &Fix) -> bool {
+    matches!(&fix.change, Change::Fields { edit, keys } if keys == &["name"] && !edit.span.is_empty())
+}
+
+/// Takes back each fix that would change a name which the text of another skill has.
+pub(super) fn keep_used_names(
+    diagnostics: &mut [Diagnostic],
+    checked: &[Outline],
+    all: &[&Located],
+    workers: &impl Workers,
+    load: impl Fn(&Located) -> LoadedSkill + Sync,
+) {
+    let is_rename = |found: &Diagnostic| found.fix.as_ref().is_some_and(renames);
+    let files: HashSet<_> = diagnostics
+        .iter()
+        .filter(|found| is_rename(found))
+        .map(|found| found.location.path().to_owned())
+        .collect();
+    let renamed = checked.iter().filter(|skill| files.contains(&skill.place.skill_md));
+    let owners: HashMap<_, _> =
+        renamed.filter_map(|skill| Some((skill.name()?, &skill.place.skill_md))).collect();
+    let used = workers.map(all, |located| {
+        let skill = load(located);
+        let words = skill.documents().flat_map(|document| {
+            document.source.text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_'))
+        });
+        let mentioned = words.filter_map(|word| owners.get(word).copied());
+        mentioned.filter(|owner| **owner != skill.place.skill_md).collect::<HashSet<_>>()
+    });
+    let used: HashSet<_> = used.into_iter().flatten().map(|path| path.as_path()).collect();
+    for found in diagnostics
+        .iter_mut()
+        .filter(|found| is_rename(found) && used.contains(found.location.path()))
+    {
+        found.fix = None;
+    }
+}

@@ -1,0 +1,40 @@
+//! A place to look for skills.
+
+use std::path::PathBuf;
+
+/// A parent folder, one skill's folder, or one Markdown file.
+#[derive(Clone, Debug)]
+pub struct Root {
+    /// The path from the package's folder, as a build script gives it to cargo.
+    pub relative: String,
+    /// Where it is.
+    pub path: PathBuf,
+    /// How it came to be named.
+    pub kind: RootKind,
+}
+
+/// How a root came to be named.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RootKind {
+    /// It is embedded or loaded as a whole.
+    Source,
+    /// The same, in a place that a variable names, and outside the package's own files.
+    Generated,
+    /// It was picked on the command line, and may have neighbours.
+    Picked {
+        /// The skills directory that it is part of.
+        home: Option<PathBuf>,
+    },
+}
+
+impl Root {
+    /// Those of `roots` that are not generated, and that a build script should watch.
+    pub fn written_by_hand(roots: &[Self]) -> Vec<Self> {
+        roots.iter().filter(|root| root.kind != RootKind::Generated).cloned().collect()
+    }
+
+    /// The source at `path`, outside any package.
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self { relative: String::new(), path: path.into(), kind: RootKind::Source }
+    }
+}

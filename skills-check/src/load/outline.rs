@@ -1,0 +1,84 @@
+//! What is kept of each skill once it is read, so that a large set does not stay in memory.
+
+use std::sync::Arc;
+
+use skills_core::spec::SKILL_MD;
+
+use super::place::Place;
+use super::references::Outward;
+use super::skill::LoadedSkill;
+use crate::diagnostic::Location;
+use crate::source::Source;
+
+pub(crate) struct Outline {
+    pub place: Place,
+    /// `None` if it cannot be used.
+    pub identity: Option<Identity>,
+    /// Its files, sorted.
+    paths: Vec<String>,
+    /// Each Markdown file with paths that lead out.
+    pub(super) pages: Vec<Page>,
+}
+
+pub(crate) struct Identity {
+    pub name: String,
+    pub description: String,
+    pub is_model_invocable: bool,
+    /// Where its name is written.
+    pub location: Location,
+}
+
+pub(crate) struct Page {
+    pub source: Arc<Source>,
+    pub folder: String,
+    pub is_linked: bool,
+    pub outward: Vec<Outward>,
+}
+
+impl Outline {
+    pub fn of(skill: &LoadedSkill) -> Self {
+        let identity = skill.fields.as_ref().and_then(|fields| {
+            let (source, frontmatter) = (&fields.source, &fields.frontmatter);
+            let head = Source::decode(
+                &source.path,
+                &source.text.as_bytes()[..frontmatter.fence.body_start],
+            );
+            Some(Identity {
+                name: fields.name()?.into(),
+                description: fields.description_text()?.into(),
+                is_model_invocable: fields.is_model_invocable(),
+                location: Location::Span(Arc::new(head), frontmatter.span_of("name")),
+            })
+        });
+        let pages =
+            skill.documents().filter(|document| !document.outward.is_empty()).map(|document| {
+                Page {
+                    source: document.source.clone(),
+                    folder: document.folder.clone(),
+                    is_linked: document.is_linked,
+                    outward: document.outward.clone(),
+                }
+            });
+        let paths = skill.files.iter().map(|file| file.path.clone()).collect();
+        Self { place: skill.place.clone(), identity, paths, pages: pages.collect() }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.identity.as_ref().map(|identity| identity.name.as_str())
+    }
+
+    /// Each path from its folder that its text may mean, outside its own files.
+    pub fn readings(&self) -> impl Iterator<Item = &String> {
+        self.pages.iter().flat_map(|page| &page.outward).flat_map(|path| &path.readings)
+    }
+
+    /// Whether `path` is the skill's own folder, or a file or a folder in it.
+    pub(super) fn has(&self, path: &str) -> bool {
+        let first_from =
+            |key: &str| self.paths.get(self.paths.partition_point(|own| own.as_str() < key));
+        let folder = format!("{path}/");
+        matches!(path, "" | SKILL_MD)
+            || first_from(path).is_some_and(|own| own == path)
+            || first_from(&folder).is_some_and(|own| own.starts_with(&folder))
+    }
+}

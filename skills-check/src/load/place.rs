@@ -1,0 +1,33 @@
+//! Where a skill is.
+
+use std::path::PathBuf;
+
+/// Where a skill was found.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// Its folder, as reached from the skills directory.
+    pub dir: PathBuf,
+    /// That folder with every link resolved.
+    pub resolved_dir: PathBuf,
+    /// The name of the folder. `None` for a skill read from text alone.
+    pub folder: Option<String>,
+    /// The path of its `SKILL.md`, as that file is really named.
+    pub skill_md: PathBuf,
+    /// The folders between its source and it, with `/`.
+    pub category: Option<String>,
+    /// What it is to its source.
+    pub standing: Standing,
+    /// Whether a build script made it.
+    pub is_generated: bool,
+}
+
+/// What a skill is to its source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// A folder among others, which is named after it.
+    Member,
+    /// The whole source, whatever that folder is called.
+    Folder,
+    /// The whole source, which is one file. `folder` is then the file's stem.
+    File,
+}

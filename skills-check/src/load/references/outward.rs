@@ -1,0 +1,93 @@
+//! Collects the paths that only the whole set can resolve.
+
+use std::ops::Range;
+
+use skills_core::path::{self, FOLDER_VARIABLES};
+
+use super::index::Index;
+use super::link::{Target, decode, has_samples};
+use crate::syntax::markdown::Link;
+
+/// A path in a skill's Markdown that names none of its own files.
+#[derive(Clone, Debug)]
+pub(crate) struct Outward {
+    pub written: String,
+    /// What a finding underlines.
+    pub span: Range<usize>,
+    /// Whether `span` is just the path, so that a fix can replace it.
+    pub is_replaceable: bool,
+    pub form: Form,
+    /// What it is from the skill's folder: read from its own file, and then from that folder.
+    pub readings: Vec<String>,
+}
+
+/// How sure it is that the author means a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Link,
+    Backticks,
+    /// In prose, a code block or a sample. It counts if it leads somewhere, and is never wrong.
+    Mention,
+}
+
+/// Those in `text` from `start` on, for a file in `folder` with these links and this inline code.
+pub(crate) fn outward(
+    text: &str,
+    start: usize,
+    folder: &str,
+    links: &[(Link, Target)],
+    code: &[Range<usize>],
+    index: &Index,
+) -> Vec<Outward> {
+    let found = |written: &str, path: &str, span, is_replaceable, form| {
+        let mut readings = match path::split_variable(path) {
+            Some((_, rest)) => vec![path::normalize("", rest)],
+            None => vec![path::normalize(folder, path), path::normalize("", path)],
+        };
+        readings.dedup();
+        let form = if has_samples(folder) { Form::Mention } else { form };
+        Outward { written: written.into(), span, is_replaceable, form, readings }
+    };
+    let linked = links.iter().filter(|(_, target)| matches!(target, Target::Elsewhere));
+    let linked = linked.map(|(link, _)| {
+        found(&link.path, &decode(&link.path), link.marked(), link.path_span.is_some(), Form::Link)
+    });
+    let is_in_link = |at| {
+        let next = links.partition_point(|(link, _)| link.span.end <= at);
+        links.get(next).is_some_and(|(link, _)| link.span.contains(&at))
+    };
+    let words = climbing_words(text, start)
+        .filter(|word| !is_in_link(word.start) && !index.finds(folder, &text[word.clone()]));
+    let typed = words.map(|word| {
+        let next = code.partition_point(|span| span.end <= word.start);
+        let is_code = code.get(next).is_some_and(|span| span.contains(&word.start));
+        let written = &text[word.clone()];
+        found(written, written, word, true, if is_code { Form::Backticks } else { Form::Mention })
+    });
+    linked.chain(typed).collect()
+}
+
+/// Each path that starts with `../`, perhaps after a variable for the skill's folder.
+fn climbing_words(text: &str, start: usize) -> impl Iterator<Item = Range<usize>> {
+    let is_part = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | '/');
+    let mut passed = start;
+    text[start..].match_indices('/').filter_map(move |(slash, _)| {
+        let before =
+            text[..start + slash].strip_suffix("..").filter(|before| before.len() >= passed)?;
+        let word = &text[before.len()..];
+        // Prose in some scripts goes on without a space, but a path ends at its extension.
+        let word = &word[..word.find(|c| !is_part(c)).unwrap_or(word.len())];
+        let word = word
+            .find(".md")
+            .filter(|&at| !word[at + 3..].starts_with(|c: char| c.is_ascii()))
+            .map_or(word, |at| &word[..at + 3]);
+        passed = before.len() + word.len();
+        let end = before.len() + word.trim_end_matches('.').len();
+        let before = before.strip_suffix("./").unwrap_or(before);
+        match FOLDER_VARIABLES.iter().find_map(|variable| before.strip_suffix(variable)) {
+            Some(before) => Some(before.len()..end),
+            None => (!before.ends_with(|c: char| c.is_ascii() && is_part(c)))
+                .then_some(before.len()..end),
+        }
+    })
+}
