@@ -18,7 +18,7 @@ NOBODY = 65534
 
 def skill(root: Path, name: str = "notes", extra: str = "", size: int = 0) -> Path:
     (root / name).mkdir(parents=True)
-    text = f"---\nname: {name}\ndescription: Turns notes into action items.\n{extra}\n---\n"
+    text = f"---\nname: {name}\ndescription: Turns notes into action items.\n{extra}\n---\nGo.\n"
     (root / name / "SKILL.md").write_text(text + ("[a](b.md) " * (size // 10)).ljust(size)[len(text):])
     return root / name
 

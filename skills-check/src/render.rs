@@ -66,8 +66,13 @@ pub fn message_and_help(found: &Diagnostic, clean: impl Fn(&str) -> String) -> S
 
 /// The finding on one line: `path:line:column: severity[rule]: message`.
 pub fn line(diagnostic: &Diagnostic) -> String {
-    let Diagnostic { severity, rule, location, path, message, .. } = diagnostic;
-    let place = location.line_and_column().map(|(line, column)| format!(":{line}:{column}"));
-    let (path, place) = (path::display(path), place.unwrap_or_default());
-    terminal_line(&format!("{path}{place}: {severity}[{}]: {message}", rule.id)).into_owned()
+    let Diagnostic { severity, rule, message, .. } = diagnostic;
+    terminal_line(&format!("{}: {severity}[{}]: {message}", place(diagnostic), rule.id))
+        .into_owned()
+}
+
+/// `path:line:column`, or the path alone. It is not escaped.
+pub fn place(Diagnostic { location, path, .. }: &Diagnostic) -> String {
+    let position = location.line_and_column().map(|(line, column)| format!(":{line}:{column}"));
+    path::display(path) + &position.unwrap_or_default()
 }

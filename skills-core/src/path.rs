@@ -94,15 +94,25 @@ pub fn is_writable(path: &str) -> bool {
     is_plain(path) && !(cfg!(windows) && path.split('/').any(is_special_on_windows))
 }
 
-/// Whether Windows takes a name for a path, a stream or a device, or shortens it.
-fn is_special_on_windows(name: &str) -> bool {
+/// Whether Windows refuses a name, shortens it, or takes it for a path, a stream or a device.
+pub fn is_special_on_windows(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
     let is_device = matches!(stem.as_str(), "con" | "prn" | "aux" | "nul")
         || matches!(
             stem.as_bytes(),
             [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']
         );
-    is_device || name.contains([':', '\\']) || name.ends_with(['.', ' '])
+    is_device
+        || name.contains(|c: char| {
+            c < ' ' || matches!(c, '<' | '>' | ':' | '"' | '|' | '?' | '*' | '\\')
+        })
+        || name.ends_with(['.', ' '])
+}
+
+/// Whether a character is white space other than a plain space. Cargo splits the paths that rustc
+/// reports at these, finds no such files, and so builds again every time.
+pub fn is_odd_space(c: char) -> bool {
+    c != ' ' && c.is_whitespace()
 }
 
 /// `path` under `root`, with this system's separators.

@@ -55,10 +55,9 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     if dir.symlink_metadata().is_ok() {
         bail!("{} already exists", path::display(&dir));
     }
-    for (path, text) in &files {
-        let path = dir.join(path);
-        scaffold::write(&path, text)?;
-        out.line(&format!("Created {}", path::display(&path)));
+    scaffold::write(&dir, &files)?;
+    for (path, _) in &files {
+        out.line(&format!("Created {}", path::display(&dir.join(path))));
     }
     // The filler is plain to see.
     for finding in findings.iter().filter(|finding| *finding.rule != placeholder_text::RULE) {

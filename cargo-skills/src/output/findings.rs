@@ -7,7 +7,7 @@ use skills_check::render;
 use skills_core::path;
 
 use super::terminal::{Output, counted};
-use super::{github, sarif};
+use super::{github, sarif, text};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Format {
@@ -42,14 +42,27 @@ impl Findings {
                 let all: Vec<_> = all.map(document).collect();
                 return out.json(&json!({"version": 1, "skills": self.skills, "diagnostics": all}));
             }
-            Format::Sarif => return out.json(&sarif::log(&self.diagnostics)),
-            Format::Text => {
-                all.for_each(|found| out.lines(&(render::snippet(found, out.style()) + "\n")))
-            }
+            Format::Sarif => return out.json(&sarif::log(&self.in_repository())),
+            Format::Text => text::print(&self.diagnostics, out),
             Format::Short => all.for_each(|found| out.lines(&render::line(found))),
-            Format::Github => all.for_each(|found| out.raw(&github::annotation(found))),
+            Format::Github => {
+                self.in_repository().iter().for_each(|found| out.raw(&github::annotation(found)))
+            }
         }
         out.lines(&self.summary());
+    }
+
+    /// The findings with their paths from the root of the repository, where GitHub starts.
+    fn in_repository(&self) -> Vec<Diagnostic> {
+        let root = skills_runtime::project_root(".");
+        let moved = self.diagnostics.iter().map(|found| {
+            let path = path::lexical(found.location.path());
+            Diagnostic {
+                path: path.strip_prefix(&root).unwrap_or(&found.path).into(),
+                ..found.clone()
+            }
+        });
+        moved.collect()
     }
 
     pub fn summary(&self) -> String {

@@ -5,6 +5,7 @@ mod findings;
 mod github;
 mod sarif;
 mod terminal;
+mod text;
 
 pub use findings::{Findings, Format};
 pub use terminal::{Output, TextOrJson, counted, tell};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
-use skills_check::diagnostic::{Diagnostic, Level, Profile, Rule};
+use skills_check::diagnostic::{Diagnostic, Level, Location, Profile, Rule};
 use skills_check::{render, rules};
 use skills_core::path;
 
@@ -31,16 +31,22 @@ fn descriptor(rule: &Rule) -> Value {
     json!({
         "id": rule.id,
         "shortDescription": {"text": rule.summary()},
+        "fullDescription": {"text": rule.explanation().split("\n\n").take(2).collect::<Vec<_>>().join(" ").replace('\n', " ")},
         "help": {"text": rule.explanation(), "markdown": rule.explanation()},
         "defaultConfiguration": {"enabled": rule.level(Profile::Default) != Level::Allow, "level": level},
     })
 }
 
 fn result(found: &Diagnostic) -> Value {
-    let mut location = json!({"artifactLocation": {"uri": uri(&found.path)}});
-    if let Some((line, column)) = found.location.line_and_column() {
-        location["region"] = json!({"startLine": line, "startColumn": column});
-    }
+    // GitHub requires a whole region, even for a finding about a file.
+    let [start, end] = match &found.location {
+        Location::Span(source, span) => [span.start, span.end].map(|at| source.line_and_column(at)),
+        Location::Path(_) => [(1, 1); 2],
+    };
+    let location = json!({
+        "artifactLocation": {"uri": uri(&found.path)},
+        "region": {"startLine": start.0, "startColumn": start.1, "endLine": end.0, "endColumn": end.1},
+    });
     // In a SARIF message, brackets make a link.
     let literal = |text: &str| match text.contains("](") {
         true => text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]"),

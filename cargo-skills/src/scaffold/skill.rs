@@ -67,8 +67,20 @@ pub fn files(
         .collect()
 }
 
-/// Writes one of those files, which must not exist yet.
-pub fn write(path: &Path, text: &str) -> Result<()> {
+/// Writes those files to `dir`, which must not exist yet. A failure leaves nothing behind.
+pub fn write(dir: &Path, files: &[(&str, String)]) -> Result<()> {
+    let is_absent = |dir: &&Path| !dir.as_os_str().is_empty() && dir.symlink_metadata().is_err();
+    let first_new = dir.ancestors().take_while(is_absent).last().filter(|new| {
+        dir.strip_prefix(new).is_ok_and(|rest| !rest.iter().any(|part| part == ".."))
+    });
+    let written = files.iter().try_for_each(|(path, text)| write_file(&dir.join(path), text));
+    if written.is_err() {
+        let _ = fs::remove_dir_all(first_new.unwrap_or(dir));
+    }
+    written
+}
+
+fn write_file(path: &Path, text: &str) -> Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     atomic::create(path, text.as_bytes())?;
     if has_shebang(text.as_bytes()) {

@@ -44,7 +44,7 @@ fn json_and_sarif() {
         run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"],
         "invalid-name"
     );
-    let location = json!({"artifactLocation": {"uri": "skills/a%20b/SKILL.md"}, "region": {"startLine": 2, "startColumn": 7}});
+    let location = json!({"artifactLocation": {"uri": "skills/a%20b/SKILL.md"}, "region": {"startLine": 2, "startColumn": 7, "endLine": 2, "endColumn": 10}});
     assert_eq!(result["locations"][0]["physicalLocation"], location);
 }
 
@@ -140,7 +140,10 @@ fn text_from_a_skill_is_never_obeyed() {
 fn output_is_in_order_and_a_closed_pipe_is_no_panic() {
     let folder = Folder::new();
     for index in 0..300 {
-        folder.write(&format!("s{index:03}/SKILL.md"), skill_md(&format!("other-{index}"), "", ""));
+        folder.write(
+            &format!("s{index:03}/SKILL.md"),
+            skill_md(&format!("other-{index}"), "", "Go."),
+        );
     }
     let report = folder.run("check . --format json").json();
     let paths: Vec<_> = report["diagnostics"]
@@ -191,4 +194,37 @@ fn a_very_long_line_is_named_but_not_drawn() {
     );
     let output = folder.run("check .").stdout;
     assert!(output.contains("--> notes/SKILL.md:5:6006\n") && output.len() < 500, "{output}");
+}
+
+#[test]
+fn a_repeated_finding_is_drawn_once() {
+    let folder = Folder::new();
+    for index in 0..30 {
+        let name = format!("s{index}");
+        folder.write(&format!("{name}/SKILL.md"), skill_md(&name, "", "See [it](gone.md).\n"));
+    }
+    let output = folder.run("check .").stdout;
+    assert!(
+        output.contains("The same in 29 more places") && output.lines().count() < 30,
+        "{output}"
+    );
+    assert_eq!(folder.run("check . --format short").stdout.matches("broken-link").count(), 30);
+}
+
+#[test]
+fn paths_for_github_are_from_the_root_of_the_repository() {
+    let folder = Folder::new();
+    folder.write(".git/HEAD", "").write("app/notes/SKILL.md", skill_md("Notes", "", "Go."));
+    let run = |format: &str| {
+        let mut command = folder.command(&format!("check notes --format {format}"));
+        Run::of(command.current_dir(folder.path("app")))
+    };
+    assert!(run("github").stdout.starts_with("::error file=app/notes/SKILL.md,"));
+    let sarif = &run("sarif").json()["runs"][0];
+    let place = &sarif["results"][0]["locations"][0]["physicalLocation"];
+    assert_eq!(place["artifactLocation"]["uri"], "app/notes/SKILL.md");
+    let rule = &sarif["tool"]["driver"]["rules"][0];
+    for key in ["shortDescription", "fullDescription", "help"] {
+        assert!(rule[key]["text"].as_str().is_some_and(|text| !text.is_empty()), "{key}");
+    }
 }

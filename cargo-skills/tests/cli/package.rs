@@ -52,7 +52,7 @@ fn each_package_of_a_workspace_has_its_own_settings() {
         "[package.metadata.skills]\ndirs = ['agent']\noverrides.notes.name-mismatch = 'allow'\n";
     for (name, dir, rest) in [("one", "agent", waiver), ("two", "skills", "")] {
         folder.package(name, name, rest).write(&format!("{name}/build.rs"), WATCHES_ALL);
-        folder.write(&format!("{name}/{dir}/notes/SKILL.md"), skill_md("other", "", ""));
+        folder.write(&format!("{name}/{dir}/notes/SKILL.md"), skill_md("other", "", "Go.\n"));
     }
     for (arguments, expected) in [
         ("", "1 error:name-mismatch"),

@@ -13,6 +13,8 @@ use crate::support::Folder;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct Fixture {
     files: BTreeMap<String, String>,
+    /// Empty folders.
+    folders: Vec<String>,
     /// Symbolic links, with their targets.
     links: BTreeMap<String, String>,
     /// The text of `[package.metadata.skills]`.
@@ -37,6 +39,7 @@ impl Fixture {
                 false => folder.write(path, text),
             };
         }
+        self.folders.iter().for_each(|path| fs::create_dir_all(folder.path(path)).unwrap());
         for (path, target) in &self.links {
             std::os::unix::fs::symlink(target, folder.path(path)).unwrap();
         }

@@ -86,3 +86,13 @@ fn any_description_is_kept_and_filler_is_pointed_out() {
     folder.run("new notes plain");
     assert_eq!(folder.check("plain"), "0 warning:placeholder-text");
 }
+
+#[cfg(unix)]
+#[test]
+fn new_leaves_no_folder_if_it_cannot_write() {
+    let folder = Folder::new();
+    let mut shell = folder.program("sh");
+    shell.args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$0\" skills new notes team/skills"]);
+    let run = Run::of(shell.arg(env!("CARGO_BIN_EXE_cargo-skills")));
+    assert_eq!((run.status, folder.path("").read_dir().unwrap().count()), (2, 0), "{}", run.stderr);
+}

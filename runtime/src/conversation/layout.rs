@@ -127,10 +127,10 @@ impl Presentation<'_> {
             lines.push(line("Directory", &dir.to_string_lossy()));
         }
         lines.extend(self.failure().into_iter().chain(self.requirements()));
-        let resources = self.skill.resources();
-        if resources.len() > 0 {
+        let resources = self.skill.listed_resources();
+        if let count @ 1.. = resources.clone().count() {
             lines.push(format!("Resources, to read with {}:", self.read_tool));
-            let more = resources.len().saturating_sub(self.listed_resources);
+            let more = count.saturating_sub(self.listed_resources);
             lines.extend(
                 resources
                     .take(self.listed_resources)

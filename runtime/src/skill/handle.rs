@@ -235,6 +235,11 @@ impl Skill {
         text.strip_prefix('\u{feff}').unwrap_or(text)
     }
 
+    /// The resources that the model is told of. `evals/` has the answers to the skill's own tests.
+    pub(crate) fn listed_resources(&self) -> impl Iterator<Item = Resource<'_>> + Clone {
+        self.resources().filter(|file| !file.path().starts_with("evals/"))
+    }
+
     pub(crate) fn packed_links(&self) -> &str {
         field!(self.links)
     }

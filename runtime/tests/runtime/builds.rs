@@ -51,14 +51,14 @@ fn with_the_build_script_additions_rebuild_too() {
     );
     assert!(
         project
-            .write("skills/more/SKILL.md", skill_md("more", ""))
+            .write("skills/more/SKILL.md", skill_md("more", "Go.\n"))
             .succeed("run")
             .stdout
             .contains("more")
     );
 
     project
-        .write("extra/other/SKILL.md", skill_md("other", ""))
+        .write("extra/other/SKILL.md", skill_md("other", "Go.\n"))
         .settings("watched", "dirs = ['skills', 'extra']");
     assert!(project.succeed("run").stdout.contains("other"));
     let typo = project.settings("watched", "exclued = []").cargo("build");
@@ -140,7 +140,7 @@ fn works_in_a_library_of_a_workspace_under_another_name_and_strict_lints() {
     );
     project.write("app/src/main.rs", "fn main() { print!(\"{} {}\", library::SKILLS.len(), library::Builtin::Notes.skill().body()); }");
     assert_eq!(project.succeed("run -p app").stdout, "2 From the library.\n");
-    project.write("library/skills/more/SKILL.md", skill_md("more", ""));
+    project.write("library/skills/more/SKILL.md", skill_md("more", "Go.\n"));
     assert!(project.succeed("run -p app").stdout.starts_with('3'));
     project.succeed("clippy --workspace -- -D warnings");
 }
@@ -152,7 +152,7 @@ fn a_release_binary_has_each_file_once_compressed_if_asked_and_no_path() {
     project
         .write("skills/notes/a.txt", &text)
         .write("skills/more/b.txt", &text)
-        .write("skills/more/SKILL.md", skill_md("more", ""));
+        .write("skills/more/SKILL.md", skill_md("more", "Go.\n"));
     let count = |profile: &str, needle: &str| {
         let binary = fs::read(
             target_dir().join(profile).join(format!("shipped{}", std::env::consts::EXE_SUFFIX)),
@@ -194,4 +194,12 @@ fn bad_input_is_refused_as_the_command_line_refuses_it() {
     let count = |rule| stderr.matches(&format!("error: [{rule}]")).count();
     assert_eq!((count("unreadable"), count("limit-exceeded")), (2, 3), "{stderr}");
     assert!(stderr.contains("due to 5 previous errors"));
+}
+
+#[test]
+fn a_screenshot_with_an_odd_space_does_not_rebuild_for_ever() {
+    let project = Project::new("odd-space");
+    project.write("skills/notes/at 9.41\u{202f}AM.png", "pixels");
+    assert!(project.succeed("run").stdout.contains("AM.png 6 \"pixels\""));
+    assert!(!project.succeed("build").stderr.contains("Compiling"));
 }

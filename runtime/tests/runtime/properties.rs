@@ -108,7 +108,7 @@ fn what_is_swapped_in_after_loading_is_not_read() {
 
     let dir = tempfile::tempdir().unwrap();
     let at = |path: &str| dir.path().join(path);
-    write(dir.path(), "skills/notes/SKILL.md", skill_md("notes", ""));
+    write(dir.path(), "skills/notes/SKILL.md", skill_md("notes", "Go.\n"));
     let paths = ["file.txt", "folder/file.txt", "pipe.txt"];
     paths.iter().chain(&["edited.txt"]).for_each(|path| write(&at("skills/notes"), path, "listed"));
     write(dir.path(), "outside/file.txt", "secret");

@@ -58,7 +58,7 @@ fn project_beats_user_beats_built_in_in_any_order_of_loading() {
 #[test]
 fn one_folder_under_several_names_is_reported_once() {
     let home = tempdir().unwrap();
-    write(home.path(), ".agents/skills/notes/SKILL.md", skill_md("other", ""));
+    write(home.path(), ".agents/skills/notes/SKILL.md", skill_md("other", "Go.\n"));
     std::os::unix::fs::symlink(".agents", home.path().join(".claude")).unwrap();
     let registry = Registry::new();
     assert_eq!(registry.load(Source::user_in(home.path())).unwrap().findings().len(), 1);
@@ -70,11 +70,11 @@ fn one_folder_under_several_names_is_reported_once() {
 #[test]
 fn a_broken_skill_is_reported_and_spares_the_others() {
     let dir = tempdir().unwrap();
-    write(dir.path(), "good/SKILL.md", skill_md("good", ""));
+    write(dir.path(), "good/SKILL.md", skill_md("good", "Go.\n"));
     let strict = Registry::new();
     assert!(strict.load(Source::dir(dir.path()).strict()).unwrap().is_empty());
 
-    write(dir.path(), "renamed/SKILL.md", skill_md("other", ""));
+    write(dir.path(), "renamed/SKILL.md", skill_md("other", "Go.\n"));
     write(dir.path(), "broken/SKILL.md", "No frontmatter.");
     let lenient = Registry::new();
     let report = lenient.load(Source::dir(dir.path())).unwrap();

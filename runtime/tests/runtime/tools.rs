@@ -5,7 +5,7 @@ use skills_runtime::{
     Disclosure, Format, Provider, Registry, Skill, Tool, ToolNames, estimate_tokens,
 };
 
-use crate::support::{SKILLS, builder, skill};
+use crate::support::{SKILLS, builder, load, read, skill};
 
 const PROVIDERS: [Provider; 4] =
     [Provider::Anthropic, Provider::OpenAiChat, Provider::OpenAiResponses, Provider::Gemini];
@@ -169,4 +169,13 @@ fn estimates_at_three_levels() {
     let all = Registry::from(&SKILLS).token_estimate();
     assert_eq!(all.catalog(), estimate_tokens(SKILLS.catalog(Format::Xml)));
     assert_eq!(all.body(), SKILLS.iter().map(|skill| estimate_tokens(skill.body())).sum::<usize>());
+}
+
+#[test]
+fn evals_are_bundled_but_not_listed_to_the_model() {
+    let notes = builder("notes").resource("evals/evals.json", b"{}").resource("guide.md", b"Go.");
+    let mut conversation = Registry::from_iter([notes.build().unwrap()]).conversation();
+    let loaded = load(&mut conversation, "notes").unwrap().text().to_owned();
+    let refusal = read(&mut conversation, "notes", "gone.txt").unwrap_err().to_string();
+    assert!(loaded.contains("guide.md") && !(loaded + &refusal).contains("evals"));
 }

@@ -183,7 +183,12 @@ impl<'a> Checker<'a> {
         };
         let (mut owners, mut members, mut duplicates) =
             (HashMap::<_, Vec<&Outline>>::new(), Vec::new(), Vec::new());
-        for (outline, skill) in outlines.iter().zip(skills) {
+        // Of two with one name, the deeper is more likely the copy.
+        let mut shallowest_first: Vec<_> = outlines.iter().zip(skills).collect();
+        shallowest_first.sort_by_key(|(skill, _)| {
+            skill.place.category.as_ref().map(|own| own.matches('/').count())
+        });
+        for (outline, skill) in shallowest_first {
             let Some(identity) = &outline.identity else { continue };
             let earlier = owners.entry(name::normalize(&identity.name)).or_default();
             if earlier.is_empty() {

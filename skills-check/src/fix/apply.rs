@@ -53,6 +53,7 @@ fn edit(before: &Source, changes: &[Change]) -> Option<(Vec<u8>, usize)> {
         let after = Source::decode("", &bytes);
         let is_sound = after.text != before.text
             && after.damage.is_none()
+            && verify::stays_hidden(&before.text, &after.text)
             && verify::keeps_the_rest(&before.text, &after.text, scope);
         is_sound.then_some(bytes)
     };

@@ -2,6 +2,7 @@
 
 use crate::syntax::fence::Fence;
 use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::invocation::{FROM_MODEL, FROM_USER};
 
 /// What an edit is meant to change.
 #[derive(Clone, Copy, PartialEq)]
@@ -12,6 +13,17 @@ pub(super) enum Scope<'a> {
     Keys(&'a [String]),
     /// Text outside the frontmatter.
     Body,
+}
+
+/// Whether a skill that is kept from the model or the user in `before` still is in `after`.
+pub(super) fn stays_hidden(before: &str, after: &str) -> bool {
+    let restrictions = |text| {
+        let frontmatter = Frontmatter::read(text, Fence::find(text).ok()?).ok()?;
+        Some([FROM_MODEL, FROM_USER].map(|restriction| restriction.applies(text, &frontmatter)))
+    };
+    restrictions(before)
+        .zip(restrictions(after))
+        .is_none_or(|(old, new)| old.iter().zip(new).all(|(old, new)| new || !old))
 }
 
 /// Whether `after` reads as `before` does, outside `scope`.

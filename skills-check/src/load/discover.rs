@@ -3,19 +3,19 @@
 use std::collections::{HashSet, VecDeque};
 use std::ffi::{OsStr, OsString};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use skills_core::path;
 use skills_core::spec::{MAX_DEPTH, MAX_SKILLS, SKILL_MD};
 
-use super::litter::is_litter;
+use super::checkout::empty_submodule;
+use super::litter::{is_litter, is_made_by_tool, is_put_away};
 use super::place::{Place, Standing};
 use super::problem::{Cause, Problem};
+use super::stray::{self, opens_with_frontmatter};
 use crate::config::{Root, RootKind, Settings};
 use crate::fs::{FileSystem, Kind};
-use crate::source::Source;
-use crate::syntax::fence::{Fence, FenceError};
 
 /// Names that an editor or a slip of the hand gives to a `SKILL.md`, in lowercase.
 const NEAR_NAMES: [&str; 8] = [
@@ -28,8 +28,6 @@ const NEAR_NAMES: [&str; 8] = [
     "skill (1).md",
     "skill.md",
 ];
-/// How much of a file is searched for the start of a frontmatter.
-const PEEK_BYTES: u64 = 64 * 1024;
 
 #[derive(Default)]
 pub(crate) struct Discovery {
@@ -37,6 +35,17 @@ pub(crate) struct Discovery {
     /// If nothing at all was found: each root, and whether it exists.
     pub empty_roots: Vec<(PathBuf, bool)>,
     pub problems: Vec<Problem>,
+}
+
+impl Discovery {
+    /// A file may have turned out to be a skill's own, or been named as a source.
+    fn forget_strays_in_skills(&mut self) {
+        let taken: HashSet<_> = self.skills.iter().map(|skill| skill.place.own_path()).collect();
+        self.problems.retain(|Problem { cause, location, .. }| {
+            !matches!(cause, Cause::StraySkill | Cause::LinkStub { .. } | Cause::EmptySubmodule)
+                || !location.path().ancestors().any(|path| taken.contains(path))
+        });
+    }
 }
 
 /// A skill that is found, and not yet read.
@@ -80,6 +89,7 @@ pub(crate) fn discover(fs: &dyn FileSystem, settings: &Settings, roots: &[Root])
         walk.visit(folder);
     }
     let mut found = walk.found;
+    found.forget_strays_in_skills();
     if found.skills.len() > MAX_SKILLS {
         found.skills.clear();
         found.problems.push(Problem::at(&roots[0].path, Cause::TooManySkills).fatal());
@@ -184,9 +194,10 @@ impl Walk<'_> {
         }
         let files = entries.iter().filter(|(_, kind)| *kind != Kind::Folder);
         let names = files.filter_map(|(name, _)| name.to_str());
-        // Build output, such as cargo's `target`, has copies of the skills.
-        if folder.depth > 0 && names.clone().any(|name| name == "CACHEDIR.TAG") {
+        if folder.depth > 0 && is_made_by_tool(&entries) {
             return;
+        } else if entries.is_empty() {
+            return self.found.problems.extend(empty_submodule(self.fs, &folder.dir));
         }
         let mut near = names.filter(|name| NEAR_NAMES.contains(&&*name.trim().to_lowercase()));
         let mut lowercase = near.clone().filter(|name| name.eq_ignore_ascii_case(SKILL_MD));
@@ -208,12 +219,19 @@ impl Walk<'_> {
     }
 
     fn visit_entry(&mut self, parent: &Folder, name: &OsStr, kind: Kind) {
-        if !matches!(kind, Kind::Folder | Kind::Link) || name.to_str().is_some_and(is_litter) {
+        if name.to_str().is_some_and(|name| is_litter(name) || is_put_away(name)) {
             return;
         }
         let (dir, skills_dir) = (parent.dir.join(name), &parent.skills_dir);
         if self.settings.excludes(&dir, &skills_dir.path) {
             return;
+        }
+        if kind == Kind::File || (kind == Kind::Link && self.fs.is(Kind::File, &dir)) {
+            return self.found.problems.extend(stray::inspect(
+                self.fs,
+                &dir,
+                &path::between(&skills_dir.top, &dir),
+            ));
         }
         let child = |dir, resolved| Folder {
             dir,
@@ -254,12 +272,4 @@ impl Walk<'_> {
         };
         self.found.skills.push(Located { place, skills_dir, entries });
     }
-}
-
-fn opens_with_frontmatter(fs: &dyn FileSystem, path: &Path) -> bool {
-    let file = fs.metadata(path).ok().filter(|found| found.kind == Kind::File);
-    let head = file.and_then(|file| fs.read(path, file.size.min(PEEK_BYTES)).ok());
-    head.is_some_and(|head| {
-        !matches!(Fence::find(&Source::decode(path, &head).text), Err(FenceError::Absent))
-    })
 }

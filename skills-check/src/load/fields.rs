@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use skills_core::spec::{DISABLE_MODEL_INVOCATION, Irregularity, USER_INVOCABLE};
-use skills_core::value::{ValueKind, parse_flag};
+use skills_core::spec::Irregularity;
+use skills_core::value::ValueKind;
 
 use super::place::{Place, Standing};
 use super::problem::{Cause, Problem};
@@ -14,7 +14,9 @@ use crate::diagnostic::Location;
 use crate::source::Source;
 use crate::syntax::fence::Fence;
 use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::invocation::{FROM_MODEL, FROM_USER};
 use crate::syntax::yaml::YamlError;
+use crate::syntax::yaml::escapes::has_surrogates;
 
 /// A frontmatter that is a map, with the file that it is in.
 #[derive(Debug)]
@@ -116,17 +118,11 @@ impl Fields {
     }
 
     pub fn is_model_invocable(&self) -> bool {
-        self.permits(DISABLE_MODEL_INVOCATION, false)
+        !FROM_MODEL.applies(&self.source.text, &self.frontmatter)
     }
 
     pub fn is_user_invocable(&self) -> bool {
-        self.permits(USER_INVOCABLE, true)
-    }
-
-    /// A flag that cannot be read is taken to restrict, as its author meant to.
-    fn permits(&self, key: &str, permissive: bool) -> bool {
-        let flag = self.frontmatter.field(key).filter(|field| field.value.kind != ValueKind::Null);
-        flag.is_none_or(|field| parse_flag(&field.value.text) == Some(permissive))
+        !FROM_USER.applies(&self.source.text, &self.frontmatter)
     }
 
     /// What would trouble a strict client.
@@ -138,7 +134,10 @@ impl Fields {
             Some(Irregularity::Encoding)
         } else if opening.start > 0 {
             Some(Irregularity::TextBeforeFrontmatter)
-        } else if !frontmatter.repairs.is_empty() || !fences.iter().all(|line| line.is_ascii()) {
+        } else if !frontmatter.repairs.is_empty()
+            || has_surrogates(&text[yaml.clone()])
+            || !fences.iter().all(|line| line.is_ascii())
+        {
             Some(Irregularity::RecoveredYaml)
         } else if !frontmatter.duplicates.is_empty() {
             Some(Irregularity::DuplicateKey)

@@ -1,5 +1,6 @@
 //! Follows the paths that leave a skill, through the whole set.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -7,9 +8,10 @@ use std::sync::Arc;
 
 use skills_core::path::{self, lexical};
 
+use super::correction::{Correction, Namesakes, way_to};
 use super::outline::{Outline, Page};
 use super::place::{Place, Standing};
-use super::references::{Form, Outward, encode};
+use super::references::{Form, Outward, installed_path};
 use super::skill::File;
 use crate::config::{DEFAULT_DIR, Settings};
 use crate::fs::{FileSystem, Kind};
@@ -29,8 +31,11 @@ pub(crate) enum Destination<'a> {
     /// To something that exists, and is not embedded.
     Outside { path: PathBuf, kind: Kind },
     /// To nothing. If one skill and file fit, this is what to write.
-    Nowhere { correction: Option<String> },
+    Nowhere { correction: Option<Correction> },
 }
+
+/// A path that more skills have says nothing about any of them.
+const MAX_HOLDERS: usize = 20;
 
 pub(crate) struct Linker<'a> {
     fs: &'a dyn FileSystem,
@@ -42,6 +47,8 @@ pub(crate) struct Linker<'a> {
     merged: HashMap<String, &'a Outline>,
     /// By the name and by the folder of each.
     called: HashMap<&'a str, Vec<&'a Outline>>,
+    /// By the path of each file that they have.
+    holders: OnceCell<HashMap<&'a str, Vec<&'a Outline>>>,
 }
 
 impl<'a> Linker<'a> {
@@ -52,15 +59,19 @@ impl<'a> Linker<'a> {
         shared: &'a [Arc<File>],
     ) -> Self {
         let (on_disk, merged, called) = Default::default();
-        let mut linker =
-            Self { fs, package_dir: settings.package_dir(), shared, on_disk, merged, called };
+        let mut linker = Self {
+            fs,
+            package_dir: settings.package_dir(),
+            shared,
+            on_disk,
+            merged,
+            called,
+            holders: OnceCell::new(),
+        };
         for skill in skills {
-            let place = &skill.place;
-            let own = if place.standing == Standing::File { &place.skill_md } else { &place.dir };
-            linker.on_disk.entry(lexical(own).into()).or_insert(skill);
-            linker.merged.entry(merged_path(skill)).or_insert(skill);
-            let folder = place.folder.as_deref().filter(|folder| Some(*folder) != skill.name());
-            for name in skill.name().into_iter().chain(folder) {
+            linker.on_disk.entry(lexical(skill.place.own_path()).into()).or_insert(skill);
+            linker.merged.entry(skill.merged_path()).or_insert(skill);
+            for name in skill.names() {
                 linker.called.entry(name).or_default().push(skill);
             }
         }
@@ -69,20 +80,34 @@ impl<'a> Linker<'a> {
 
     /// Where each of the outward paths of `skill` leads.
     pub fn follow(&self, skill: &'a Outline) -> Vec<Reference<'a>> {
-        let mut references = Vec::new();
+        let (mut references, namesakes) = (Vec::new(), Namesakes::of(skill));
         for page in &skill.pages {
             for path in &page.outward {
                 let mut readings = path.readings.iter();
                 let embedded = readings.find_map(|reading| {
                     self.in_set(skill, reading).or_else(|| self.in_shared(&skill.place, reading))
                 });
-                let destination = match embedded {
-                    Some(destination) => destination,
-                    None if path.form == Form::Mention => continue,
-                    None => self.outside(&skill.place, path).unwrap_or_else(|| {
-                        Destination::Nowhere { correction: self.correction(skill, page, path) }
+                let destination = match (embedded, path.form) {
+                    (Some(destination), _) => Some(destination),
+                    (None, Form::Mention) => None,
+                    (None, Form::Own | Form::Unplaced) => self.misplaced(skill, page, path),
+                    // `hard-coded-path` reports these.
+                    (None, _)
+                        if installed_path(&path.written, &skill.names())
+                            .is_some_and(|rest| skill.has(rest)) =>
+                    {
+                        None
+                    }
+                    (None, _) => self.outside(&skill.place, path).or_else(|| {
+                        let in_sibling = self
+                            .in_sibling(skill, page, path)
+                            .map(|path| Correction { path, is_certain: true });
+                        Some(Destination::Nowhere {
+                            correction: in_sibling.or_else(|| namesakes.correct(page, path)),
+                        })
                     }),
                 };
+                let Some(destination) = destination else { continue };
                 references.push(Reference { page, path, destination });
             }
         }
@@ -103,7 +128,7 @@ impl<'a> Linker<'a> {
     }
 
     fn in_set(&self, from: &Outline, reading: &'a str) -> Option<Destination<'a>> {
-        let (dir, merged) = (&from.place.dir, merged_path(from));
+        let (dir, merged) = (&from.place.dir, from.merged_path());
         let is_file = from.place.standing == Standing::File;
         let mut ways =
             path::folders(reading).chain([reading]).filter(|via| is_file || via.starts_with(".."));
@@ -139,7 +164,7 @@ impl<'a> Linker<'a> {
         })
     }
 
-    fn correction(&self, from: &Outline, page: &Page, path: &Outward) -> Option<String> {
+    fn in_sibling(&self, from: &Outline, page: &Page, path: &Outward) -> Option<String> {
         let reading = path.readings.last()?;
         let mut fits = path::folders(reading).chain([reading.as_str()]).flat_map(|via| {
             let rest = path::inside(via, reading).unwrap_or_default();
@@ -149,22 +174,35 @@ impl<'a> Linker<'a> {
                 .map(move |skill| (skill, rest))
         });
         let (skill, rest) = fits.next().filter(|_| fits.next().is_none())?;
-        let variable = path::split_variable(&path.written).unwrap_or_default().0;
-        let start = path::normalize(
-            &merged_path(from),
-            if variable.is_empty() { &page.folder } else { "" },
-        );
-        let way = path::between(
-            Path::new(&start),
-            Path::new(&path::normalize(&merged_path(skill), rest)),
-        );
-        Some([variable, &if path.form == Form::Link { encode(&way) } else { way }].concat())
+        Some(way_to(from, page, path, skill, rest))
     }
-}
 
-/// Where a skill would be if all the sources were one folder.
-fn merged_path(skill: &Outline) -> String {
-    let Place { category, folder, standing, .. } = &skill.place;
-    let own = skill.name().filter(|_| *standing != Standing::Member).or(folder.as_deref());
-    path::normalize(category.as_deref().unwrap_or_default(), own.unwrap_or("_"))
+    /// What is wrong with a path that names no file of its skill, unless it is the user's own file
+    /// or that of a skill which the text names.
+    fn misplaced(&self, from: &Outline, page: &Page, path: &Outward) -> Option<Destination<'a>> {
+        let own = path.readings.first()?;
+        let holders = self.holders.get_or_init(|| {
+            let mut holders = HashMap::<_, Vec<_>>::new();
+            for &skill in self.on_disk.values() {
+                skill
+                    .paths
+                    .iter()
+                    .for_each(|path| holders.entry(path.as_str()).or_default().push(skill));
+            }
+            holders
+        });
+        let holders = holders.get(own.as_str()).map_or(&[][..], Vec::as_slice);
+        let is_named =
+            |skill: &&Outline| skill.names().iter().any(|name| page.source.text.contains(name));
+        match holders {
+            _ if holders.len() <= MAX_HOLDERS && holders.iter().any(is_named) => None,
+            [skill] => Some(Destination::Nowhere {
+                correction: Some(Correction {
+                    path: way_to(from, page, path, skill, own),
+                    is_certain: false,
+                }),
+            }),
+            _ => (path.form == Form::Own).then_some(Destination::Nowhere { correction: None }),
+        }
+    }
 }

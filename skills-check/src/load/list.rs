@@ -1,18 +1,22 @@
 //! Lists the files of one skill, and applies the limits before any is read.
 
-use std::collections::{HashSet, VecDeque};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+use skills_core::path;
 use skills_core::spec::{MAX_DEPTH, MAX_FILES};
 
+use super::checkout::empty_submodule;
 use super::discover::Located;
-use super::litter::is_litter;
+use super::litter::{is_backup, is_litter, is_made_by_tool};
 use super::problem::{Cause, Problem};
 use super::secrets::is_secret_name;
 use super::skill::File;
 use crate::config::{Settings, Size};
 use crate::fs::{FileSystem, Kind};
+
+/// Far more than a skill within the limit on files has, unless links multiply them.
+const MAX_FOLDERS: usize = 4 * MAX_FILES;
 
 /// What to do with a link that leads out of the skills directory.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,6 +33,8 @@ pub(super) struct Listing {
     pub skill_md: Option<u64>,
     /// Sorted by path, and not yet read.
     pub files: Vec<File>,
+    /// Files that belong to the skill only if its text names them.
+    pub backups: Vec<File>,
     pub problems: Vec<Problem>,
 }
 
@@ -44,20 +50,21 @@ pub(super) fn list(
         skill,
         outside_links,
         listing: Listing::default(),
-        visited: HashSet::new(),
-        linked: VecDeque::new(),
+        folders: 0,
         real_dir: None,
     };
-    let top =
-        Folder { dir: skill.place.dir.clone(), prefix: String::new(), link_target: None, depth: 0 };
+    let top = Folder {
+        dir: skill.place.dir.clone(),
+        prefix: String::new(),
+        link_target: None,
+        route: Vec::new(),
+        depth: 0,
+    };
     let skill_md = &skill.place.skill_md;
     if skill.entries.iter().any(|(name, kind)| *kind == Kind::Link && skill_md.ends_with(name)) {
         walk.real_dir = fs.resolve(skill_md).ok().and_then(|real| Some(real.parent()?.into()));
     }
     walk.visit_entries(&top, &skill.entries);
-    while let Some(folder) = walk.linked.pop_front() {
-        walk.visit(&folder);
-    }
     walk.finish()
 }
 
@@ -67,6 +74,8 @@ struct Folder {
     prefix: String,
     /// Where it really is, if a link leads to it.
     link_target: Option<PathBuf>,
+    /// The real folder of each link on the way to it.
+    route: Vec<PathBuf>,
     depth: usize,
 }
 
@@ -76,9 +85,8 @@ struct Walk<'a> {
     skill: &'a Located,
     outside_links: OutsideLinks,
     listing: Listing,
-    /// The resolved folders that links led to.
-    visited: HashSet<PathBuf>,
-    linked: VecDeque<Folder>,
+    /// How many were entered. Links can make that more than there are on disk.
+    folders: usize,
     /// The folder that the `SKILL.md` is really in, if it is a link.
     real_dir: Option<PathBuf>,
 }
@@ -88,17 +96,12 @@ impl Walk<'_> {
         if folder.depth > MAX_DEPTH {
             return self.listing.problems.push(Problem::at(&folder.dir, Cause::TooDeep).fatal());
         }
-        if let Some(target) = &folder.link_target {
-            // The skill's own folders were all read first, and a folder above it is a cycle.
-            let own = &self.skill.place.resolved_dir;
-            if target.starts_with(own)
-                || own.starts_with(target)
-                || !self.visited.insert(target.clone())
-            {
-                return;
-            }
-        }
+        self.folders += 1;
         match self.fs.entries(&folder.dir) {
+            Ok(entries) if is_made_by_tool(&entries) => {}
+            Ok(entries) if entries.is_empty() => {
+                self.listing.problems.extend(empty_submodule(self.fs, &folder.dir))
+            }
             Ok(entries) => self.visit_entries(folder, &entries),
             Err(error) => {
                 self.listing.problems.push(Problem::unreadable(self.fs, &folder.dir, error))
@@ -142,7 +145,7 @@ impl Walk<'_> {
         path: PathBuf,
     ) -> Result<(), Problem> {
         let name = name.to_str().ok_or_else(|| Problem::at(&path, Cause::NameNotUnicode))?;
-        if is_litter(name) {
+        if is_litter(name) || (is_backup(name) && kind != Kind::File) {
             return Ok(());
         }
         let link_target = match kind {
@@ -154,12 +157,22 @@ impl Walk<'_> {
         };
         let inner = [&parent.prefix, name].concat();
         if kind == Kind::Folder || (kind == Kind::Link && self.fs.is(Kind::Folder, &path)) {
-            let folder =
-                Folder { dir: path, prefix: inner + "/", link_target, depth: parent.depth + 1 };
-            match kind {
-                Kind::Link => self.linked.push_back(folder),
-                _ => self.visit(&folder),
+            let mut route = parent.route.clone();
+            if let Some(target) = link_target.as_ref().filter(|_| kind == Kind::Link) {
+                let own = || path::join(&self.skill.place.resolved_dir, &parent.prefix);
+                route.push(parent.link_target.clone().unwrap_or_else(own));
+                // A link to a folder that the way here has passed through is a cycle.
+                if route.iter().any(|passed| passed.starts_with(target)) {
+                    return Ok(());
+                }
             }
+            self.visit(&Folder {
+                dir: path,
+                prefix: inner + "/",
+                link_target,
+                route,
+                depth: parent.depth + 1,
+            });
             return Ok(());
         }
         let found =
@@ -167,7 +180,9 @@ impl Walk<'_> {
         if found.kind != Kind::File {
             return Err(Problem::at(&path, Cause::NotAFile(found.kind)));
         }
-        self.listing.files.push(File::unread(inner, found, link_target));
+        let list =
+            if is_backup(name) { &mut self.listing.backups } else { &mut self.listing.files };
+        list.push(File::unread(inner, found, link_target));
         Ok(())
     }
 
@@ -203,12 +218,12 @@ impl Walk<'_> {
 
     /// Whether the resources and the `SKILL.md` are together past the limit.
     fn is_full(&self) -> bool {
-        self.listing.files.len() >= MAX_FILES
+        self.listing.files.len() >= MAX_FILES || self.folders > MAX_FOLDERS
     }
 
     fn finish(self) -> Listing {
         let (place, limits, is_full) = (&self.skill.place, &self.settings.limits, self.is_full());
-        let Listing { skill_md, mut files, mut problems } = self.listing;
+        let Listing { skill_md, mut files, backups, mut problems } = self.listing;
         files.retain(|file| {
             let is_over = file.size > limits.of(Size::File).as_u64();
             if is_over {
@@ -230,6 +245,6 @@ impl Walk<'_> {
             .or_else(|| Problem::too_large(limits, Size::Skill, &place.dir, total));
         let skill_md = skill_md.filter(|_| refusal.is_none());
         problems.extend(refusal);
-        Listing { skill_md, files, problems }
+        Listing { skill_md, files, backups, problems }
     }
 }

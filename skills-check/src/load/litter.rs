@@ -1,10 +1,52 @@
 //! Recognises what tools and editors leave behind.
 
+use std::ffi::OsString;
+
+use crate::fs::Kind;
+
 /// Whether a file or folder of this name is never part of a skill.
 pub(super) fn is_litter(name: &str) -> bool {
-    let is_backup = name.ends_with('~')
+    const NAMES: [&str; 9] = [
+        ".git",
+        "node_modules",
+        "__pycache__",
+        "__MACOSX",
+        ".DS_Store",
+        "Thumbs.db",
+        "desktop.ini",
+        ".ipynb_checkpoints",
+        ".tox",
+    ];
+    let is_editors = name.ends_with('~')
         || name.starts_with(".#")
-        || (name.len() > 1 && name.starts_with('#') && name.ends_with('#'))
-        || matches!(name.rsplit_once('.'), Some((_, "bak" | "swp" | "swo")));
-    is_backup || matches!(name, ".git" | "node_modules" | "__pycache__" | ".DS_Store")
+        || (name.len() > 1 && name.starts_with('#') && name.ends_with('#'));
+    is_editors
+        || NAMES.contains(&name)
+        || name.starts_with("._")
+        || matches!(name.rsplit_once('.'), Some((_, "swp" | "swo" | "pyc" | "pyo" | "egg-info")))
+}
+
+/// Whether a name is that of a backup. Such a file belongs to a skill only if its text names it.
+pub(super) fn is_backup(name: &str) -> bool {
+    name.ends_with(".bak")
+}
+
+/// Whether a folder of this name has skills that were put away. Other hidden folders, such as
+/// `.system` and `.curated`, are categories.
+pub(super) fn is_put_away(name: &str) -> bool {
+    const WORDS: [&str; 8] =
+        ["trash", "archive", "backup", "history", "stversions", "disabled", "deleted", "snapshot"];
+    let hidden = name.strip_prefix('.').map(str::to_lowercase);
+    is_backup(name)
+        || hidden.is_some_and(|name| name == "old" || WORDS.iter().any(|word| name.contains(word)))
+}
+
+/// Whether a folder with these entries is build output or a Python environment.
+pub(super) fn is_made_by_tool(entries: &[(OsString, Kind)]) -> bool {
+    entries.iter().any(|(name, _)| {
+        matches!(
+            name.to_str(),
+            Some("CACHEDIR.TAG" | "pyvenv.cfg" | "conda-meta" | ".rustc_info.json")
+        )
+    })
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use skills_core::path;
 use skills_core::spec::SKILL_MD;
 
-use super::place::Place;
+use super::place::{Place, Standing};
 use super::references::Outward;
 use super::skill::LoadedSkill;
 use crate::diagnostic::Location;
@@ -15,7 +16,7 @@ pub(crate) struct Outline {
     /// `None` if it cannot be used.
     pub identity: Option<Identity>,
     /// Its files, sorted.
-    paths: Vec<String>,
+    pub(super) paths: Vec<String>,
     /// Each Markdown file with paths that lead out.
     pub(super) pages: Vec<Page>,
 }
@@ -36,6 +37,13 @@ pub(crate) struct Page {
 }
 
 impl Outline {
+    /// Where the skill would be if all the sources were one folder.
+    pub(super) fn merged_path(&self) -> String {
+        let Place { category, folder, standing, .. } = &self.place;
+        let own = self.name().filter(|_| *standing != Standing::Member).or(folder.as_deref());
+        path::normalize(category.as_deref().unwrap_or_default(), own.unwrap_or("_"))
+    }
+
     pub fn of(skill: &LoadedSkill) -> Self {
         let identity = skill.fields.as_ref().and_then(|fields| {
             let (source, frontmatter) = (&fields.source, &fields.frontmatter);
@@ -46,7 +54,7 @@ impl Outline {
             Some(Identity {
                 name: fields.name()?.into(),
                 description: fields.description_text()?.into(),
-                is_model_invocable: fields.is_model_invocable(),
+                is_model_invocable: skill.is_model_invocable(),
                 location: Location::Span(Arc::new(head), frontmatter.span_of("name")),
             })
         });
@@ -65,6 +73,12 @@ impl Outline {
 
     pub fn name(&self) -> Option<&str> {
         self.identity.as_ref().map(|identity| identity.name.as_str())
+    }
+
+    /// Its name, and that of its folder if it is another.
+    pub(super) fn names(&self) -> Vec<&str> {
+        let folder = self.place.folder.as_deref().filter(|folder| Some(*folder) != self.name());
+        self.name().into_iter().chain(folder).collect()
     }
 
     /// Each path from its folder that its text may mean, outside its own files.

@@ -1,6 +1,6 @@
 //! Where a skill is.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Where a skill was found.
 #[derive(Clone, Debug)]
@@ -30,4 +30,11 @@ pub enum Standing {
     Folder,
     /// The whole source, which is one file. `folder` is then the file's stem.
     File,
+}
+
+impl Place {
+    /// The skill's folder, or its file if it is only that.
+    pub(crate) fn own_path(&self) -> &Path {
+        if self.standing == Standing::File { &self.skill_md } else { &self.dir }
+    }
 }

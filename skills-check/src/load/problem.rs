@@ -35,6 +35,13 @@ pub(crate) enum Cause {
         target: PathBuf,
     },
     Secret,
+    /// A file that is only the path that a link led to.
+    LinkStub {
+        target: String,
+    },
+    EmptySubmodule,
+    /// A file in no skill that reads like a `SKILL.md`.
+    StraySkill,
     TooLarge {
         what: Size,
         size: u64,

@@ -4,12 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use skills_core::path;
-use skills_core::spec::has_shebang;
+use skills_core::spec::{SKILL_MD, has_shebang};
 
+use super::checkout::{MAX_LINK_BYTES, link_stub};
 use super::discover::Located;
 use super::document::Document;
 use super::fields::Fields;
 use super::list::{Listing, OutsideLinks, list};
+use super::policy::{self, Policy};
 use super::problem::{Cause, Problem};
 use super::references::Index;
 use super::secrets::{is_private_key, is_secret_name};
@@ -22,6 +24,8 @@ use crate::syntax::fence::{Fence, FenceError};
 
 /// How much is read of a file that is not Markdown: enough for a key after its certificates.
 const HEAD_BYTES: u64 = 16 * 1024;
+/// Each is looked for in all of the text. A skill with more has them by accident.
+const MAX_BACKUPS: usize = 1000;
 
 pub(crate) fn load(
     fs: &dyn FileSystem,
@@ -29,7 +33,7 @@ pub(crate) fn load(
     located: &Located,
     outside_links: OutsideLinks,
 ) -> LoadedSkill {
-    let Listing { skill_md, files, problems } = list(fs, settings, located, outside_links);
+    let Listing { skill_md, files, backups, problems } = list(fs, settings, located, outside_links);
     let place = &located.place;
     let mut skill = LoadedSkill::unread(place.clone(), problems);
     let source = match skill_md.map(|size| fs.read(&place.skill_md, size)) {
@@ -43,21 +47,43 @@ pub(crate) fn load(
         None => return skill,
     };
 
-    let index = Index::new(files.iter().map(|file| file.path.clone()).collect());
-    for file in files {
-        match read_file(fs, settings, &place.dir, file, &index) {
-            Ok(file) => skill.files.push(file),
-            Err(problem) => skill.problems.push(problem),
+    let mut paths: Vec<_> = files.iter().chain(&backups).map(|file| file.path.clone()).collect();
+    paths.sort();
+    let index = Index::new(paths);
+    files.into_iter().for_each(|file| add(fs, settings, &index, &mut skill, file));
+    for file in backups.into_iter().take(MAX_BACKUPS) {
+        let is_named = |source: &Source| source.text.contains(path::split(&file.path).1);
+        if is_named(&source) || skill.documents().any(|document| is_named(&document.source)) {
+            let path = place.dir.join(&file.path);
+            match Problem::too_large(&settings.limits, Size::File, &path, file.size) {
+                Some(problem) => skill.problems.push(problem),
+                None => add(fs, settings, &index, &mut skill, file),
+            }
+            skill.files.sort_by(|a, b| a.path.cmp(&b.path));
         }
     }
+    let sidecar = skill.files.iter().find(|file| file.path == policy::PATH);
+    skill.policy = sidecar.and_then(|file| Policy::read(&place.dir, file.head()));
     if let Some(fence) = find_fence(&source, &mut skill.problems) {
-        skill.body = Some(Document::read(source.clone(), Some(fence.clone()), "", &index));
+        skill.body = Some(Document::read(source.clone(), Some(fence.clone()), SKILL_MD, &index));
         match Fields::read(&source, fence, place, &settings.limits) {
             Ok(fields) => skill.fields = Some(fields),
             Err(problem) => skill.problems.push(problem),
         }
     }
     LoadedSkill { skill_md: Some(source), ..skill }
+}
+
+fn add(fs: &dyn FileSystem, settings: &Settings, index: &Index, to: &mut LoadedSkill, file: File) {
+    match read_file(fs, settings, &to.place.dir, file, index) {
+        Ok(file) => {
+            if let Some(bytes) = file.bytes().filter(|_| file.size <= MAX_LINK_BYTES) {
+                to.problems.extend(link_stub(fs, &to.place.dir.join(&file.path), bytes));
+            }
+            to.files.push(file);
+        }
+        Err(problem) => to.problems.push(problem),
+    }
 }
 
 fn find_fence(source: &Arc<Source>, problems: &mut Vec<Problem>) -> Option<Fence> {
@@ -85,7 +111,7 @@ pub(super) fn read_file(
     index: &Index,
 ) -> Result<File, Problem> {
     let path = dir.join(&file.path);
-    let (folder, name) = path::split(&file.path);
+    let name = path::split(&file.path).1;
     if is_secret_name(name) {
         return Err(Problem::at(&path, Cause::Secret));
     }
@@ -102,8 +128,8 @@ pub(super) fn read_file(
         let source = Source::decode(path, &bytes).stamped(&settings.vars);
         size = source.bytes().len() as u64;
         let fence = source.text.starts_with("---").then(|| Fence::find(&source.text).ok());
-        let document = Document::read(Arc::new(source), fence.flatten(), folder, index);
-        Contents::Markdown(Document { is_linked: file.link_target.is_some(), ..document })
+        let document = Document::read(Arc::new(source), fence.flatten(), &file.path, index);
+        Contents::Markdown(Box::new(Document { is_linked: file.link_target.is_some(), ..document }))
     } else {
         Contents::Head(bytes)
     };

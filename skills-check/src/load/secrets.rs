@@ -3,9 +3,25 @@
 /// Whether a file's name marks it as a secret.
 pub(super) fn is_secret_name(name: &str) -> bool {
     const SAMPLES: [&str; 7] = ["example", "sample", "template", "tmpl", "tpl", "dist", "defaults"];
-    matches!(name, ".env" | "id_rsa" | "id_dsa" | "id_ecdsa" | "id_ed25519")
-        || matches!(extension(name), "p12" | "pfx")
-        || (name.starts_with(".env.") && !name.split('.').any(|part| SAMPLES.contains(&part)))
+    const NAMES: [&str; 9] = [
+        "id_rsa",
+        "id_dsa",
+        "id_ecdsa",
+        "id_ed25519",
+        "credentials.json",
+        ".netrc",
+        ".pgpass",
+        ".pypirc",
+        ".git-credentials",
+    ];
+    let name = name.strip_suffix(".bak").unwrap_or(name);
+    let is_secret = NAMES.contains(&name)
+        || matches!(extension(name), "p12" | "pfx" | "env" | "envrc")
+        || name.starts_with(".env.")
+        || name.starts_with(".envrc.")
+        || (name.starts_with("client_secret") && extension(name) == "json");
+    let is_sample = || name.split(['.', '-', '_']).any(|part| SAMPLES.contains(&part));
+    is_secret && (matches!(extension(name), "p12" | "pfx") || !is_sample())
 }
 
 /// Whether the start of a file shows it to be a private key. A document that quotes one is not.

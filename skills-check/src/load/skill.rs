@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::document::Document;
 use super::fields::Fields;
 use super::place::Place;
+use super::policy::Policy;
 use super::problem::Problem;
 use crate::fs::{Bytes, Metadata};
 use crate::source::Source;
@@ -20,6 +21,7 @@ pub(crate) struct LoadedSkill {
     pub body: Option<Document>,
     /// The frontmatter, if it could be parsed.
     pub fields: Option<Fields>,
+    pub policy: Option<Policy>,
     /// Its resources, sorted by path.
     pub files: Vec<File>,
     pub problems: Vec<Problem>,
@@ -27,7 +29,15 @@ pub(crate) struct LoadedSkill {
 
 impl LoadedSkill {
     pub(super) fn unread(place: Place, problems: Vec<Problem>) -> Self {
-        Self { place, skill_md: None, body: None, fields: None, files: Vec::new(), problems }
+        Self {
+            place,
+            skill_md: None,
+            body: None,
+            fields: None,
+            policy: None,
+            files: Vec::new(),
+            problems,
+        }
     }
 
     /// Whether its name and description could be read.
@@ -35,6 +45,11 @@ impl LoadedSkill {
         let is_read =
             |fields: &Fields| fields.name().is_some() && fields.description_text().is_some();
         self.fields.as_ref().is_some_and(is_read)
+    }
+
+    pub fn is_model_invocable(&self) -> bool {
+        self.policy.as_ref().is_none_or(|policy| policy.allows_model)
+            && self.fields.as_ref().is_some_and(Fields::is_model_invocable)
     }
 
     /// The body, and each bundled Markdown file.
@@ -61,7 +76,7 @@ pub struct File {
 #[derive(Debug)]
 pub(super) enum Contents {
     Head(Bytes),
-    Markdown(Document),
+    Markdown(Box<Document>),
 }
 
 impl File {

@@ -52,14 +52,16 @@ pub struct SharedFile {
 }
 
 impl Skill {
-    pub(crate) fn new(LoadedSkill { place, fields, files, .. }: LoadedSkill) -> Option<Self> {
+    pub(crate) fn new(loaded: LoadedSkill) -> Option<Self> {
+        let model_invocable = loaded.is_model_invocable();
+        let LoadedSkill { place, fields, files, .. } = loaded;
         let fields = fields?;
         Some(Self {
             name: fields.name()?.into(),
             description: fields.description_text()?.into(),
             frontmatter: fields.frontmatter.root.pack(),
             allowed_tools: value::strings(fields.allowed_tools().iter().map(String::as_str)),
-            model_invocable: fields.is_model_invocable(),
+            model_invocable,
             user_invocable: fields.is_user_invocable(),
             irregularity: fields.irregularity(),
             body_start: fields.frontmatter.fence.body_start,

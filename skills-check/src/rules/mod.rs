@@ -8,18 +8,31 @@ pub(crate) mod report;
 
 /// Rules about one skill.
 pub mod skill {
+    pub mod accidental_command;
     pub mod body_too_long;
     pub mod broken_link;
     pub mod compatibility_too_long;
+    pub mod conflict_marker;
     pub mod crlf_script;
+    pub mod dead_anchor;
     pub mod description_too_long;
     pub mod duplicate_key;
+    pub mod empty_body;
+    pub mod empty_submodule;
+    pub mod forged_tag;
+    pub mod hard_coded_path;
     pub mod hidden_unicode;
     pub mod invalid_encoding;
     pub mod invalid_name;
     pub mod invalid_yaml;
+    pub mod invisible_text;
+    pub mod invocation_mismatch;
+    pub mod lfs_pointer;
     pub mod limit_exceeded;
+    pub mod link_stub;
+    pub mod list_for_text;
     pub mod misnamed_file;
+    pub mod misplaced_key;
     pub mod missing_description;
     pub mod missing_file;
     pub mod missing_frontmatter;
@@ -33,13 +46,18 @@ pub mod skill {
     pub mod placeholder_text;
     pub mod reserved_name;
     pub mod secret_file;
+    pub mod stray_skill_file;
     pub mod symlink_escape;
     pub mod tag_in_description;
     pub mod text_before_frontmatter;
     pub mod truncated_value;
+    pub mod unclosed_fence;
+    pub mod unclosed_frontmatter;
     pub mod unknown_key;
+    pub mod unportable_path;
     pub mod unreadable;
     pub mod unused_file;
+    pub mod upload_limit;
     pub mod vague_description;
     pub mod wrong_type;
 
@@ -114,9 +132,27 @@ registry! {
     skill::secret_file,
     package::untracked_dir,
     package::not_packaged,
+    skill::unclosed_frontmatter,
+    skill::stray_skill_file,
+    skill::link_stub,
+    skill::empty_submodule,
+    skill::lfs_pointer,
+    skill::misplaced_key,
+    skill::invocation_mismatch,
+    skill::hard_coded_path,
+    skill::conflict_marker,
+    skill::unclosed_fence,
+    skill::empty_body,
+    skill::unportable_path,
+    skill::invisible_text,
+    skill::accidental_command,
+    skill::list_for_text,
+    skill::forged_tag,
     skill::unknown_key,
     skill::non_string_metadata,
     skill::tag_in_description,
     skill::reserved_name,
     skill::unused_file,
+    skill::dead_anchor,
+    skill::upload_limit,
 }

@@ -2,7 +2,24 @@
 
 /// The tools in one piece of text.
 pub(crate) fn from_text(text: &str) -> Vec<String> {
-    split(text, |c| c == ',' || c.is_whitespace())
+    if text.trim_start().starts_with('[') {
+        return from_list(text);
+    }
+    // A list that was put inside a block has a dash before each item.
+    let words = split(text, |c| c == ',' || c.is_whitespace());
+    words.iter().filter(|word| *word != "-").map(|word| unquote(word)).collect()
+}
+
+/// The tools in a list, which may still have the brackets and quotes of JSON.
+pub(crate) fn from_list(list: &str) -> Vec<String> {
+    let inner = list.trim().strip_prefix('[').and_then(|items| items.strip_suffix(']'));
+    from_items(inner.unwrap_or(list)).iter().map(|item| unquote(item)).collect()
+}
+
+fn unquote(tool: &str) -> String {
+    let inner = |quote| tool.strip_prefix(quote)?.strip_suffix(quote);
+    let double = inner('"').map(|text| text.replace("\\\"", "\""));
+    double.unwrap_or_else(|| inner('\'').unwrap_or(tool).into())
 }
 
 /// The tools in the items of a list, with the commas still between them.

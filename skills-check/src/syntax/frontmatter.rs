@@ -19,6 +19,7 @@ pub(crate) struct Frontmatter {
     pub repairs: Vec<Repair>,
     /// Each key that repeats an earlier one. The later value is the one kept.
     pub duplicates: Vec<Node>,
+    has_merges: bool,
 }
 
 impl Frontmatter {
@@ -38,7 +39,8 @@ impl Frontmatter {
         }
         let mut duplicates = Vec::new();
         root.drop_duplicates(&mut duplicates);
-        Ok(Self { fence, root, repairs, duplicates })
+        let has_merges = root.apply_merges();
+        Ok(Self { fence, root, repairs, duplicates, has_merges })
     }
 
     /// The top-level entry under `key`.
@@ -73,7 +75,7 @@ impl Frontmatter {
         top.map(move |leaf| Leaf { value: shift(leaf.value, yaml.start), ..leaf })
     }
 
-    /// Whether the YAML has an anchor, an alias or a tag.
+    /// Whether the YAML has an anchor, an alias, a merge key or a tag.
     pub fn uses_anchors_or_tags(&self, text: &str) -> bool {
         let source = &text[self.fence.yaml.clone()];
         let may_open_node = |(at, _): (usize, &str)| {
@@ -81,7 +83,9 @@ impl Frontmatter {
         };
         let marked = |mark| source.match_indices(mark).any(may_open_node);
         // The parser resolves them unseen. `@` is legal wherever they are not, and nowhere else.
-        (marked('&') || marked('!')) && yaml::parse(&source.replace(['&', '!'], "@")).is_err()
+        self.has_merges
+            || ((marked('&') || marked('!'))
+                && yaml::parse(&source.replace(['&', '!'], "@")).is_err())
     }
 }
 

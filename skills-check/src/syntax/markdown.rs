@@ -11,6 +11,8 @@ use crate::source::shift;
 pub(crate) struct Link {
     /// The destination, without its fragment or query.
     pub path: String,
+    /// What follows the `#`.
+    pub fragment: Option<String>,
     /// The whole link, or its definition.
     pub span: Range<usize>,
     /// Where `path` stands, if it is written without escapes.
@@ -25,21 +27,28 @@ impl Link {
 }
 
 /// What the rules need of a file's Markdown. Each list is in order.
+#[derive(Debug, Default)]
 pub(crate) struct Markdown {
     /// Every link and image outside code.
     pub links: Vec<Link>,
     /// Each piece of inline code, with its backticks.
     pub code: Vec<Range<usize>>,
+    /// Each code block, with its fences.
+    pub blocks: Vec<Range<usize>>,
+    pub headings: Vec<Range<usize>>,
 }
 
 /// Parses `text` from `start` on.
 pub(crate) fn parse(text: &str, start: usize) -> Markdown {
     let markdown = &text[start..];
     let mut events = Parser::new_ext(markdown, Options::ENABLE_FOOTNOTES).into_offset_iter();
-    let (mut links, mut code) = (Vec::new(), Vec::new());
+    let Markdown { mut links, mut code, mut blocks, mut headings } = Markdown::default();
     while let Some((event, span)) = events.next() {
-        if let Event::Code(_) = event {
-            code.push(shift(span.clone(), start));
+        match event {
+            Event::Code(_) => code.push(shift(span.clone(), start)),
+            Event::Start(Tag::CodeBlock(_)) => blocks.push(shift(span.clone(), start)),
+            Event::Start(Tag::Heading { .. }) => headings.push(shift(span.clone(), start)),
+            _ => {}
         }
         let Event::Start(
             Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. },
@@ -66,9 +75,15 @@ pub(crate) fn parse(text: &str, start: usize) -> Markdown {
             let written = rest.trim_start().trim_start_matches('<');
             written.starts_with(path).then(|| shift(0..path.len(), span.end - written.len()))
         });
-        links.push(Link { path: path.into(), span, path_span });
+        let fragment = dest_url.split_once('#').map(|(_, fragment)| fragment.into());
+        links.push(Link { path: path.into(), fragment, span, path_span });
     }
     links.sort_by_key(|link| link.span.start);
     links.dedup_by_key(|link| link.span.clone());
-    Markdown { links, code }
+    Markdown { links, code, blocks, headings }
+}
+
+/// Whether `at` is in one of `spans`, which are in order.
+pub(crate) fn is_within(spans: &[Range<usize>], at: usize) -> bool {
+    spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.contains(&at))
 }

@@ -3,5 +3,6 @@
 pub(crate) mod allowed_tools;
 pub(crate) mod fence;
 pub(crate) mod frontmatter;
+pub(crate) mod invocation;
 pub(crate) mod markdown;
 pub mod yaml;

@@ -31,7 +31,7 @@ fn a_misnamed_file_is_read_but_an_index_is_not() {
     for name in ["skill.md", "Skill.MD", "SKILL.md.txt", "SKILLS.md"] {
         let tree = Tree::new();
         let all = tree
-            .file(&format!("notes/{name}"), skill_md("notes", "", ""))
+            .file(&format!("notes/{name}"), skill_md("notes", "", "Go.\n"))
             .file("skill.md", "# Index")
             .load();
         assert_eq!((names(&all), &*found(&all)), (vec!["notes"], "misnamed-file"), "{name}");
@@ -42,7 +42,7 @@ fn a_misnamed_file_is_read_but_an_index_is_not() {
 #[test]
 fn a_misnamed_file_with_a_comment_on_top_is_still_found() {
     let tree = Tree::with_notes();
-    tree.file("other/skills.md", format!("<!-- ours -->\n{}", skill_md("other", "", "")));
+    tree.file("other/skills.md", format!("<!-- ours -->\n{}", skill_md("other", "", "Go.\n")));
     assert_eq!(names(&tree.load()), ["notes", "other"]);
 }
 
@@ -108,8 +108,7 @@ fn resources_are_checked_too() {
 #[test]
 fn prose_that_nearly_names_a_file() {
     let tree = Tree::new();
-    let body =
-        "Read AGENDA.md.\nRun scripts/extarct.py\nSee README.md, scripts/step-2.py and DESIGN.md\n";
+    let body = "Read AGENDA.md.\nRun scripts/extarct.py\nSee README.md and DESIGN.md, and write scripts/step-2.py\n";
     tree.file("notes/SKILL.md", skill_md("notes", "", body));
     for path in [
         "agenda.md",

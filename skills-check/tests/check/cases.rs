@@ -13,7 +13,7 @@ fn assert_finds(text: &str, expected: &str) {
 }
 
 fn described(description: &str) -> String {
-    format!("---\nname: notes\ndescription: {description}\n---\n")
+    format!("---\nname: notes\ndescription: {description}\n---\nGo.\n")
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn frontmatter_that_cannot_be_read_is_one_fault() {
         ("---\nname: Bad_Name\ndescription: \"never closed\n---\n", "invalid-yaml@3"),
         ("---\nname: notes\ndescription: [never closed\n---\n", "invalid-yaml@3"),
         ("---\nname: notes\nmetadata:\n    a: b\n  c: d\n---\n", "invalid-yaml@5"),
-        ("---\n---\n", "missing-name@1 missing-description@1"),
+        ("---\n---\nGo.", "missing-name@1 missing-description@1"),
     ] {
         assert_finds(text, expected);
     }
@@ -46,7 +46,7 @@ fn names() {
         ("", "missing-name@2"),
         ("[notes]", "wrong-type@2"),
     ] {
-        assert_finds(&skill_md(name, "", ""), expected);
+        assert_finds(&skill_md(name, "", "Go.\n"), expected);
     }
     for valid in ["技能", "café", "cafe\u{301}", "ﬁle", "x²", "123", "a-b", &"a".repeat(64)] {
         assert_eq!(skills_core::name::fault(valid), None, "{valid}");
@@ -83,7 +83,7 @@ fn descriptions() {
 #[test]
 fn other_keys() {
     for (line, expected) in [
-        ("argument-hint: [file]\ntags: [a, b]\nmode: x\nagents: y\ndescription_zh: z", ""),
+        ("argument-hint: '[file]'\ntags: [a, b]\nmode: x\nagents: y\ndescription_zh: z", ""),
         ("license: MIT\nlicense: MIT", "duplicate-key@5"),
         ("metadata:\n  a: 1\n  b: 2\n  \"a\": 3", "duplicate-key@7"),
         ("metadata: text", "wrong-type@4"),
@@ -104,7 +104,7 @@ fn other_keys() {
         (&format!("compatibility: {}", "é".repeat(500)), ""),
         (&format!("compatibility: {}", "é".repeat(501)), "compatibility-too-long@4"),
     ] {
-        assert_finds(&skill_md("notes", &format!("{line}\n"), ""), expected);
+        assert_finds(&skill_md("notes", &format!("{line}\n"), "Go.\n"), expected);
     }
 }
 
@@ -160,7 +160,7 @@ fn references_that_are_fine() {
         "[a](https://example.com/a.md) [b](mailto:a@example.com) [c](#top) [d](/docs/a.md)",
         "[a](url) [b]({{link}}) [c](path/to/file.md) [d]($DIR/a.md) [e](wiki/runbook)",
         "`[a](gone.md)`\n\n```md\n[b](gone.md)\n```\n\n    [c](gone.md)\n\n<!-- [d](gone.md) -->",
-        "Write `docs/minutes.md` and scripts/deploy.sh in the user's project.",
+        "Write `docs/minutes.md` and bin/deploy.sh in the user's project.",
         "[GUIDE.md](references/guide.md), guide.md, scripts/fill.py, scripts/fill.* and scripts/",
         "https://example.com/a?f=references/GUIDE.md [a](example.net/page.html)",
         "https://example.com/references/GUIDE.md and handlers[0](event.data)",
@@ -171,7 +171,7 @@ fn references_that_are_fine() {
 
 #[test]
 fn rules_for_strict_clients_are_off_until_asked_for() {
-    let text = "---\nname: claude-notes\ndescription: Turns <notes> into a list of actions.\ntags: a\nmetadata:\n  version: 1.0\n---\n";
+    let text = "---\nname: claude-notes\ndescription: Turns <notes> into a list of actions.\ntags: a\nmetadata:\n  version: 1.0\n---\nGo.";
     let mut settings = Settings::default();
     assert_eq!(found(&read(text.as_bytes(), &settings)), "name-mismatch@2");
     settings.levels.profile = Profile::Spec;

@@ -52,24 +52,28 @@ fn quoting_keeps_comments_and_layout() {
 #[test]
 fn keys_and_names() {
     assert_fix(
-        &skill_md("notes", "allowed_tools: Read # ours\n", ""),
+        &skill_md("notes", "allowed_tools: Read # ours\n", "Go.\n"),
         Safe,
-        &skill_md("notes", "allowed-tools: Read # ours\n", ""),
+        &skill_md("notes", "allowed-tools: Read # ours\n", "Go.\n"),
     );
     assert_fix(
-        &format!("---\ndescription: {DESCRIPTION}\n---\n"),
+        &format!("---\ndescription: {DESCRIPTION}\n---\nGo.\n"),
         Safe,
-        &skill_md("notes", "", ""),
+        &skill_md("notes", "", "Go.\n"),
     );
     assert_fix(
-        &format!("---\nName: notes\ndescripton: {DESCRIPTION}\n---\n"),
+        &format!("---\nName: notes\ndescripton: {DESCRIPTION}\n---\nGo.\n"),
         Safe,
-        &skill_md("notes", "", ""),
+        &skill_md("notes", "", "Go.\n"),
     );
-    assert_fix(&skill_md("'Notes' # ours", "", ""), Unsafe, &skill_md("'notes' # ours", "", ""));
-    let list = skill_md("notes", "licenses: [MIT, Zlib]\n", "");
+    assert_fix(
+        &skill_md("'Notes' # ours", "", "Go.\n"),
+        Unsafe,
+        &skill_md("'notes' # ours", "", "Go.\n"),
+    );
+    let list = skill_md("notes", "licenses: [MIT, Zlib]\n", "Go.\n");
     assert_eq!(fixed(list.as_bytes(), &Settings::default(), Unsafe), list.as_bytes());
-    let both = skill_md("notes", "allowed-tools: Read\nallowed_tools: Grep\n", "");
+    let both = skill_md("notes", "allowed-tools: Read\nallowed_tools: Grep\n", "Go.\n");
     assert_eq!(fixed(both.as_bytes(), &Settings::default(), Unsafe), both.as_bytes());
 }
 

@@ -87,16 +87,21 @@ pub fn recovery_matches_its_fix(bytes: &[u8]) {
     }
 }
 
-/// Fixing twice is fixing once, a readable skill stays readable, and no letter or digit is lost.
+/// Fixing twice is fixing once. A readable skill stays readable, a hidden one stays hidden, and no
+/// letter or digit is lost.
 pub fn fixes_converge_and_lose_nothing(bytes: &[u8]) {
     let mut settings = Settings::default();
     for safety in [Safety::Safe, Safety::Unsafe] {
         let once = fixed(bytes, &settings, safety);
         assert_eq!(fixed(&once, &settings, safety), once);
         assert!(read(&once, &settings).skills.len() >= read(bytes, &settings).skills.len());
+        let is_offered =
+            |bytes| read(bytes, &allowing_all()).skills.pop().map(|skill| skill.model_invocable);
+        assert_ne!((is_offered(bytes), is_offered(&once)), (Some(false), Some(true)));
     }
-    // Correcting a spelling is the one safe fix that is meant to change letters.
+    // These two safe fixes are meant to change letters.
     settings.levels.flags.push((&rules::skill::misspelled_key::RULE, Level::Allow));
+    settings.levels.flags.push((&rules::skill::hard_coded_path::RULE, Level::Allow));
     let after = letters(&fixed(bytes, &settings, Safety::Safe));
     for (letter, count) in letters(bytes) {
         assert!(after.get(&letter).is_some_and(|&kept| kept >= count), "lost {letter:?}");

@@ -15,7 +15,10 @@ fn sparse(tree: &Tree, path: &str, size: u64) {
 }
 
 fn with_yaml(extra: &str) -> String {
-    messages(&read(skill_md("notes", &format!("{extra}\n"), "").as_bytes(), &Settings::default()))
+    messages(&read(
+        skill_md("notes", &format!("{extra}\n"), "Go.").as_bytes(),
+        &Settings::default(),
+    ))
 }
 
 #[test]
@@ -56,7 +59,7 @@ fn yaml() {
 #[test]
 fn skill_md_size() {
     let tree = Tree::new();
-    let mut text = skill_md("notes", "", "");
+    let mut text = skill_md("notes", "", "Go.\n");
     text += &"x".repeat(4 * MIB as usize - text.len());
     assert_eq!(found(&tree.file("notes/SKILL.md", &text).load()), "body-too-long@5");
     assert!(

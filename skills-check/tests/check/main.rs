@@ -5,10 +5,13 @@ mod cases;
 mod examples;
 mod fixes;
 mod invariants;
+mod invocation;
 #[cfg(unix)]
 mod limits;
 mod links;
+mod paths;
 mod properties;
 mod reading;
 mod settings;
 mod support;
+mod whole;

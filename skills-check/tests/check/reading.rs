@@ -46,7 +46,7 @@ fn every_certain_way_of_saving_reads_as_the_clean_file() {
 #[test]
 fn an_uncertain_encoding_is_an_error_at_its_line() {
     let (_, findings) =
-        skill(b"---\r\nname: notes\r\ndescription: Notes from the caf\xe9 meeting.\r\n---\r\n");
+        skill(b"---\r\nname: notes\r\ndescription: Notes from the caf\xe9 meeting.\r\n---\r\nGo.");
     assert_eq!(findings, "invalid-encoding@3");
     let pasted = [skill_md("notes", "", "\u{fffd}\n\n").as_bytes(), b"\xff"].concat();
     assert_eq!(skill(pasted).1, "invalid-encoding@7");
@@ -95,7 +95,7 @@ fn invalid_yaml_is_recovered_where_the_intent_is_clear() {
         ("|\nReviews the meeting notes.", "Reviews the meeting notes."),
     ] {
         let (skill, findings) =
-            skill(format!("---\nname: notes\ndescription: {typed}\nlicense: MIT\n---\n"));
+            skill(format!("---\nname: notes\ndescription: {typed}\nlicense: MIT\n---\nGo."));
         assert_eq!((&*skill.description, &*findings), (meant, "invalid-yaml@3"));
         assert_eq!(value::map(&skill.frontmatter).get("license").unwrap().as_str(), Some("MIT"));
         assert_eq!(skill.irregularity, Some(Irregularity::RecoveredYaml));
@@ -105,7 +105,7 @@ fn invalid_yaml_is_recovered_where_the_intent_is_clear() {
 #[test]
 fn recovery_reaches_any_key_and_keeps_later_positions() {
     let extra = "argument-hint: [a] [b]\nmetadata:\n\tnote: a: b\npaths:\n  - *.rs\nmodel:fast\nlicence: MIT\n";
-    let (skill, findings) = skill(skill_md("notes", extra, ""));
+    let (skill, findings) = skill(skill_md("notes", extra, "Go.\n"));
     assert_eq!(
         findings,
         "invalid-yaml@4 invalid-yaml@6 invalid-yaml@6 invalid-yaml@8 invalid-yaml@9 misspelled-key@10"
@@ -143,7 +143,7 @@ fn scalars_keep_their_type_and_text() {
         let pair = |key| metadata.get(key).map(|value| (value.kind(), value.as_str().unwrap()));
         assert_eq!((pair("v"), pair("q")), (Some((kind, written)), Some((String, written))));
     }
-    assert_eq!(skill(skill_md("1.10", "", "")).0.name, "1.10");
+    assert_eq!(skill(skill_md("1.10", "", "Go.\n")).0.name, "1.10");
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn every_form_of_allowed_tools() {
         let (skill, findings) = skill(skill_md(
             "notes",
             &format!("allowed-tools: {written}\n").replace("*,", "x,"),
-            "",
+            "Go.",
         ));
         let tools: Vec<_> =
             value::values(&skill.allowed_tools).filter_map(|tool| tool.as_str()).collect();
@@ -172,11 +172,11 @@ fn every_form_of_allowed_tools() {
 #[test]
 fn recovery_keeps_keys_and_lists_what_they_are() {
     let (hidden, _) =
-        skill(skill_md("notes", "  disable-model-invocation: true\nversion:1.0\n", ""));
+        skill(skill_md("notes", "  disable-model-invocation: true\nversion:1.0\n", "Go.\n"));
     assert_eq!((&*hidden.description, hidden.model_invocable), (DESCRIPTION, false));
     for written in [r#""Read", "*""#, "[Read, *]", "[Read, '*'],"] {
         let (skill, findings) =
-            skill(skill_md("notes", &format!("allowed-tools: {written}\n"), ""));
+            skill(skill_md("notes", &format!("allowed-tools: {written}\n"), "Go.\n"));
         assert_eq!(
             (skill.allowed_tools, &*findings),
             (value::strings(["Read", "*"]), "invalid-yaml@4")
@@ -187,19 +187,19 @@ fn recovery_keeps_keys_and_lists_what_they_are() {
 #[test]
 fn other_shapes_of_valid_yaml() {
     let flow = format!("---\n{{name: notes, description: {DESCRIPTION}}}\n---");
-    assert_eq!(skill(flow).1, "");
+    assert_eq!(skill(flow).1, "empty-body@3");
     let (dashes, _) =
         skill("---\nname: notes\ndescription: |\n  Splits at each --- line, like\n  ---\n---\n");
     assert_eq!(dashes.description, "Splits at each --- line, like\n---");
     assert_eq!(
-        skill(skill_md("notes", "a: &x 1\nb: *x\n", "")).0.irregularity,
+        skill(skill_md("notes", "a: &x 1\nb: *x\n", "Go.\n")).0.irregularity,
         Some(Irregularity::AnchorOrTag)
     );
-    assert_eq!(skill(skill_md("notes", "a: this & that !\n", "")).0.irregularity, None);
+    assert_eq!(skill(skill_md("notes", "a: this & that !\n", "Go.\n")).0.irregularity, None);
 }
 
 #[test]
 fn a_switch_that_cannot_be_read_restricts() {
-    let (skill, _) = skill(skill_md("notes", "disable-model-invocation: ture\n", ""));
+    let (skill, _) = skill(skill_md("notes", "disable-model-invocation: ture\n", "Go.\n"));
     assert!(!skill.model_invocable && skill.user_invocable);
 }

@@ -33,7 +33,8 @@ fn a_bad_size_says_what_a_size_is() {
 #[test]
 fn an_override_beats_the_lints_table_for_one_folder() {
     let tree = Tree::new();
-    tree.file("a/SKILL.md", skill_md("one", "", "")).file("b/SKILL.md", skill_md("two", "", ""));
+    tree.file("a/SKILL.md", skill_md("one", "", "Go."))
+        .file("b/SKILL.md", skill_md("two", "", "Go.\n"));
     let all = tree.load_with("lints.name-mismatch = 'warn'\noverrides.a.name-mismatch = 'allow'");
     assert!(messages(&all).starts_with("skills/b/SKILL.md:2:7: warning[name-mismatch]"));
     assert_eq!((names(&all), all.diagnostics.len()), (vec!["one", "two"], 1));
@@ -70,7 +71,7 @@ fn exclude_takes_files_folders_and_skills() {
 #[test]
 fn the_budget_counts_listed_skills_only() {
     let tree = Tree::with_notes();
-    tree.file("hidden/SKILL.md", skill_md("hidden", "disable-model-invocation: true\n", ""));
+    tree.file("hidden/SKILL.md", skill_md("hidden", "disable-model-invocation: true\n", "Go.\n"));
     assert_eq!(found(&tree.load_with("catalog-budget = 40")), "");
     assert_eq!(
         found(&tree.skill("more").load_with("catalog-budget = 40")),
@@ -102,7 +103,7 @@ fn a_glob_with_a_slash_starts_at_the_top() {
 #[test]
 fn levels_never_change_what_another_rule_finds() {
     let tree = Tree::new();
-    tree.file("a/SKILL.md", "---\nname: a\nwhen_to_use: \"\\u202E\"\n---\n");
+    tree.file("a/SKILL.md", "---\nname: a\nwhen_to_use: \"\\u202E\"\n---\nGo.");
     assert_eq!(found(&tree.load()), "missing-description@1 hidden-unicode@3");
     assert_eq!(found(&tree.load_with("lints.missing-description = 'allow'")), "hidden-unicode@3");
 }

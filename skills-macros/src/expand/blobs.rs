@@ -48,6 +48,11 @@ pub(super) fn path_literal(path: &Path) -> Result<Literal, String> {
     text.map(Literal::string)
 }
 
+/// Whether `path` may be given to `include_bytes!`. Only the build script watches any other.
+pub(super) fn is_watchable(path: &Path) -> bool {
+    path.to_str().is_none_or(|path| path.is_ascii() || !path.contains(path::is_odd_space))
+}
+
 /// Stores `files`, each of which is at its path.
 pub(super) fn store(
     fs: &dyn FileSystem,
@@ -66,7 +71,10 @@ pub(super) fn store(
             .filter(|_| compression == Compression::Deflate)
             .and_then(deflate);
         // Bytes that are in no file go in as a literal.
-        let literal = packed.as_deref().or(first.file.bytes().filter(|_| first.file.is_stamped()));
+        let literal = packed.as_deref().or(first
+            .contents
+            .as_deref()
+            .filter(|_| first.file.is_stamped() || !is_watchable(first.path)));
         if twins.len() == 1 && literal.is_none() {
             blobs.stored[first.index].expression = quote!(bytes!(#path));
             continue;
@@ -102,7 +110,7 @@ fn read<'a>(
     let each = files.iter().enumerate().map(|(index, (path, file))| {
         let contents = match file.bytes() {
             Some(bytes) => Some(bytes.into()),
-            None if is_needed(file) => Some(
+            None if is_needed(file) || !is_watchable(path) => Some(
                 fs.read(path, file.size)
                     .map_err(|error| format!("cannot read {}: {error}", path::display(path)))?,
             ),

@@ -7,7 +7,7 @@ use quote::{format_ident, quote};
 use skills_check::load::Skill;
 use skills_core::catalog::{self, Format};
 
-use super::blobs::{self, Compression, Stored, path_literal};
+use super::blobs::{self, Compression, Stored, is_watchable, path_literal};
 use super::table::{Rows, Table};
 use crate::fallback;
 use crate::input::Request;
@@ -48,6 +48,7 @@ fn tables(request: &Request, build: &Build, loaded: &Loaded) -> Result<TokenStre
     let stamped =
         skills.iter().map(|skill| &skill.source).filter(|source| !source.stamps.is_empty());
     unincluded.extend(stamped.map(|source| &source.path).chain(&settings.manifests).cloned());
+    unincluded.retain(|path| is_watchable(path));
     let unincluded =
         unincluded.iter().map(|path| path_literal(path)).collect::<Result<Vec<_>, _>>()?;
     let variables = settings.variables.keys();
@@ -100,7 +101,7 @@ fn record(skill: &Skill, Rows { own, shared }: &Rows) -> Result<TokenStream, Str
     let (path, decoded) = (path_literal(&source.path)?, &source.text);
     let is_as_saved =
         |saved: &Vec<u8>| saved.strip_prefix("\u{feff}".as_bytes()) == Some(decoded.as_bytes());
-    let text = match (&source.original, source.stamps.is_empty()) {
+    let text = match (&source.original, source.stamps.is_empty() && is_watchable(&source.path)) {
         (original, true) if original.as_ref().is_none_or(is_as_saved) => {
             quote!(text: text!(#path),)
         }

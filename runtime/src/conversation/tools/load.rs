@@ -56,8 +56,11 @@ pub(crate) fn present(
     let room = view.options.result_bytes.saturating_sub(frame.before.len() + frame.after.len());
     // A long body goes on as the same bytes of `SKILL.md`.
     let page = page(view, SKILL_MD, &skill.text()[..frame.body.end], frame.body.start, room);
-    let resources: Vec<_> =
-        skill.resources().take(view.options.listed_resources).map(|file| file.path()).collect();
+    let resources: Vec<_> = skill
+        .listed_resources()
+        .take(view.options.listed_resources)
+        .map(|file| file.path())
+        .collect();
     let data = json!({
         "name": skill.name(),
         "already_loaded": false,
@@ -66,7 +69,7 @@ pub(crate) fn present(
         "directory": presentation.directory.and_then(Result::ok).map(|dir| dir.to_string_lossy()),
         "allowed_tools": skill.allowed_tools().collect::<Vec<_>>(),
         "compatibility": skill.compatibility(),
-        "more_resources": skill.resources().len() - resources.len(),
+        "more_resources": skill.listed_resources().count() - resources.len(),
         "resources": resources,
         "content": page.content,
         "next_offset": page.next_offset,

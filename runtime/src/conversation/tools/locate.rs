@@ -116,7 +116,7 @@ fn in_other_skill<'a, 'p>(
 }
 
 fn no_such_file(skill: &Skill, asked: &str, path: &str) -> ToolError {
-    let paths = skill.resources().map(|file| file.path());
+    let paths = skill.listed_resources().map(|file| file.path());
     let inside = paths.clone().filter(|own| path::inside(path, own).is_some());
     if inside.clone().next().is_some() {
         return ToolError::not_found(

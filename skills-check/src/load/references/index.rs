@@ -49,10 +49,6 @@ impl Index {
         Self { paths, shapes, folded: OnceCell::new() }
     }
 
-    pub fn has_resources(&self) -> bool {
-        self.paths.len() > 1
-    }
-
     /// Whether `name` could be near a resource's. It rules out most words before the real search.
     pub fn may_resemble(&self, name: &str) -> bool {
         self.shapes.contains(&(initial(name), name.len()))
@@ -69,7 +65,12 @@ impl Index {
     pub fn has(&self, path: &str) -> bool {
         path.is_empty()
             || self.paths.binary_search_by(|known| known.as_str().cmp(path)).is_ok()
-            || self.under(&format!("{path}/")).next().is_some()
+            || self.has_folder(&format!("{path}/"))
+    }
+
+    /// Whether the skill has a file in `folder`, which ends in `/`.
+    pub fn has_folder(&self, folder: &str) -> bool {
+        self.under(folder).next().is_some()
     }
 
     /// Whether some file is called `name`, in whatever folder.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use percent_encoding::{percent_decode_str, percent_encode_byte};
-use skills_core::path::split_variable;
+use skills_core::path::{self, split_variable};
 
 use super::index::{Index, Near};
 
@@ -45,9 +45,7 @@ impl Target {
                 path: [rooted.unwrap_or_default().0, &encode(&near.path)].concat(),
                 ..near
             }),
-            (None, Some((_, rest))) if rest.starts_with("../") && !is_placeholder(rest) => {
-                Self::Elsewhere
-            }
+            (None, Some((_, rest))) if !is_placeholder(rest) => Self::Elsewhere,
             (None, None) if !is_placeholder(&path) && !is_page(&path, index) => Self::Elsewhere,
             (None, _) => Self::Unrelated,
         }
@@ -93,14 +91,23 @@ fn has_scheme(path: &str) -> bool {
     first.contains([':', '@']) || is_host
 }
 
-fn is_placeholder(path: &str) -> bool {
+pub(super) fn is_placeholder(path: &str) -> bool {
     let lower = path.to_lowercase();
     let name = path.rsplit('/').next().unwrap_or_default();
     // A bare word, as in `[title](url)`.
     lower.starts_with("your")
-        || (!path.contains(['.', '/']) && !name.starts_with("LICEN"))
+        || (!path.contains(['.', '/']) && !matches!(name, "LICENSE" | "LICENCE"))
         || path.contains(['{', '}', '<', '>', '$', '*', '[', '|', '…', ',', '='])
         || ["...", "path/to", "path-to", "link-to", "link/to", "xxx", "yyyy"]
             .iter()
             .any(|mark| lower.contains(mark))
+}
+
+/// What follows `skills/…/NAME/` in a path to an installed skill or into its repository, if `NAME`
+/// is one of `names`.
+pub(crate) fn installed_path<'a>(written: &'a str, names: &[&str]) -> Option<&'a str> {
+    let skills = path::folders(written).find(|folder| path::split(folder).1 == "skills")?;
+    let own = path::folders(written)
+        .find(|folder| folder.len() > skills.len() && names.contains(&path::split(folder).1))?;
+    path::inside(own, written).filter(|_| !written.starts_with("../") && !has_scheme(written))
 }

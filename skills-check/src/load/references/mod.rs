@@ -3,9 +3,11 @@
 mod index;
 mod link;
 mod outward;
+mod prose;
 mod scan;
 
 pub(crate) use index::{Index, Near};
-pub(crate) use link::{Target, encode};
-pub(crate) use outward::{Form, Outward, outward};
-pub(crate) use scan::{Mention, near_misses};
+pub(crate) use link::{Target, encode, installed_path};
+pub(crate) use outward::{Form, Outward};
+pub(crate) use prose::is_written_to;
+pub(crate) use scan::{Mention, Page};

@@ -6,7 +6,7 @@ use skills_core::path::{self, FOLDER_VARIABLES};
 
 use super::index::Index;
 use super::link::{Target, decode, has_samples};
-use crate::syntax::markdown::Link;
+use crate::syntax::markdown::{Link, is_within};
 
 /// A path in a skill's Markdown that names none of its own files.
 #[derive(Clone, Debug)]
@@ -28,10 +28,14 @@ pub(crate) enum Form {
     Backticks,
     /// In prose, a code block or a sample. It counts if it leads somewhere, and is never wrong.
     Mention,
+    /// Outside a link, and plainly meant as a file of the skill itself.
+    Own,
+    /// Outside a link, in a folder that skills often have and this one may not.
+    Unplaced,
 }
 
 /// Those in `text` from `start` on, for a file in `folder` with these links and this inline code.
-pub(crate) fn outward(
+pub(super) fn outward(
     text: &str,
     start: usize,
     folder: &str,
@@ -59,8 +63,7 @@ pub(crate) fn outward(
     let words = climbing_words(text, start)
         .filter(|word| !is_in_link(word.start) && !index.finds(folder, &text[word.clone()]));
     let typed = words.map(|word| {
-        let next = code.partition_point(|span| span.end <= word.start);
-        let is_code = code.get(next).is_some_and(|span| span.contains(&word.start));
+        let is_code = is_within(code, word.start);
         let written = &text[word.clone()];
         found(written, written, word, true, if is_code { Form::Backticks } else { Form::Mention })
     });

@@ -12,8 +12,9 @@ rule! {
     ///
     /// The model will ask for the file and get an error. Links in code, placeholders, and links in
     /// files under `assets/`, `templates/` or `examples/` are taken for samples unless they nearly
-    /// match a file. The fix corrects case, slashes, and the
-    /// number of `../` before another skill. Other guesses are unsafe.
+    /// match a file. Changelogs and `skill-card.md` are skipped. The fix corrects case, slashes, and
+    /// the number of `../` before another skill. Other guesses, such as the one bundled file with
+    /// the same name, are unsafe.
     ///
     /// This is reported:
     ///

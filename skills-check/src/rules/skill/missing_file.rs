@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
@@ -7,12 +9,15 @@ use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, Report};
 
 rule! {
-    /// A path in prose or in a command nearly matches a bundled file: `FORMS.md` for `forms.md`, or
-    /// `scripts/fill` for `scripts/fill.py`. Or `../NAME/SKILL.md` in backticks names no skill.
+    /// A path outside a link was meant to name a file of the skill, or another skill, and names
+    /// nothing.
     ///
-    /// The model will use it as written, and fail. A path that is like no bundled file is taken to
-    /// be the user's own. The fix corrects the case of a Markdown file, a reference or a script.
-    /// Other guesses are unsafe.
+    /// The model will use it as written, and fail. That is a path which nearly matches a bundled
+    /// file (`FORMS.md` for `forms.md`), is under `{baseDir}` or `${CLAUDE_SKILL_DIR}`, is in a
+    /// folder that the skill has, or is only in another skill that the text does not name.
+    /// `../NAME/SKILL.md` in backticks counts too. Any other path is taken to be the user's own,
+    /// and so is a file that the text says to write. The fix corrects the case of a Markdown file,
+    /// a reference or a script. Other guesses are unsafe.
     ///
     /// This is reported:
     ///
@@ -26,7 +31,7 @@ rule! {
     /// Run `scripts/fill.py` on the form.
     /// ```
     "missing-file", Warn;
-    Skill(check), References(check_siblings)
+    Skill(check), References(check_own), References(check_siblings)
 }
 
 fn check(skill: &LoadedSkill, report: &mut Report) {
@@ -60,6 +65,31 @@ fn check_siblings(references: &[Reference], report: &mut Report) {
         match correction {
             Some(correction) => correct_reference(finding, reference, correction),
             None => _ = finding.help("add the skill, or remove the path"),
+        }
+    }
+}
+
+fn check_own(references: &[Reference], report: &mut Report) {
+    let mut seen = HashSet::new();
+    let own = references.iter().filter(|own| matches!(own.path.form, Form::Own | Form::Unplaced));
+    let missing = own.filter_map(|reference| match &reference.destination {
+        Destination::Nowhere { correction }
+            if correction.is_some() || seen.insert(&reference.path.readings) =>
+        {
+            Some((reference, correction))
+        }
+        _ => None,
+    });
+    for (reference @ Reference { page, path, .. }, correction) in missing.take(MAX_FINDINGS) {
+        let other = if correction.is_some() { ", but another skill has" } else { "" };
+        let finding = report.at(
+            &page.source,
+            path.span.clone(),
+            format!("the skill has no {}{other}", quoted(&path.written)),
+        );
+        match correction {
+            Some(correction) => correct_reference(finding, reference, correction),
+            None => _ = finding.help("add the file, or remove the path"),
         }
     }
 }

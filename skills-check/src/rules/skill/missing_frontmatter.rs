@@ -1,5 +1,5 @@
-use crate::diagnostic::Location;
-use crate::load::{Cause, Problem};
+use crate::diagnostic::{Change, Edit, Location, Profile, Safety};
+use crate::load::{Cause, Fields, Problem};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
 
@@ -7,7 +7,8 @@ rule! {
     /// A `SKILL.md` has no frontmatter between two `---` lines.
     ///
     /// Without a description, no agent can tell when to use the skill. This is an error at every
-    /// level.
+    /// level. The `anthropic` profile also reports a space after the opening `---`, as Anthropic's
+    /// validator does.
     ///
     /// This is reported:
     ///
@@ -29,7 +30,7 @@ rule! {
     /// List each action.
     /// ```
     "missing-frontmatter", Deny;
-    Problem(check)
+    Problem(check), Fields(check_opening)
 }
 
 fn check(problem: &Problem, report: &mut Report) {
@@ -46,4 +47,17 @@ fn check(problem: &Problem, report: &mut Report) {
         _ => return,
     };
     report.problem(problem, message).help(help);
+}
+
+fn check_opening(fields: &Fields, report: &mut Report) {
+    let fence = &fields.frontmatter.fence;
+    let blanks = fence.opening.end..fence.yaml.start - 1;
+    if report.profile == Profile::Anthropic && !blanks.is_empty() {
+        let message =
+            "Anthropic's validator finds no frontmatter, because a space follows this `---`";
+        report
+            .at(&fields.source, blanks.clone(), message)
+            .help("remove it")
+            .fix(Safety::Safe, Change::Body(vec![Edit::new(blanks, "")]));
+    }
 }

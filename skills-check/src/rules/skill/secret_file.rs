@@ -3,7 +3,7 @@ use crate::rules::define::rule;
 use crate::rules::report::Report;
 
 rule! {
-    /// A skill contains a `.env` file or a private key.
+    /// A skill contains a `.env` file, a private key, or a file such as `credentials.json`.
     ///
     /// Anyone with the binary could read it, so it is left out, whatever this rule's level.
     ///

@@ -1,4 +1,4 @@
-use skills_core::spec::Key;
+use skills_core::spec::{Key, Shape};
 use skills_core::text::quoted;
 
 use super::misspelled_key;
@@ -36,11 +36,19 @@ fn check(fields: &Fields, report: &mut Report) {
     for field in unknown.take(MAX_FINDINGS) {
         let key = &field.key.text;
         let message = format!("{} is not a key of the specification", quoted(key));
-        let finding =
-            report.at(&fields.source, field.key_span, message).help("move it under `metadata`");
+        let meant = misspelled_key::meant_key(fields, key);
+        let help = match Key::find(key).or(meant) {
+            // Under `metadata` it has no effect, and the skill would be offered after all.
+            Some(Key { shape: Shape::Flag, .. }) => {
+                "a client that refuses this key cannot restrict the skill; leave the skill out of what you give that client"
+            }
+            Some(_) => "clients read this key only here; allow this rule, or do without it",
+            None => "move it under `metadata`",
+        };
+        let finding = report.at(&fields.source, field.key_span, message).help(help);
         if misspelled_key::has_odd_space(key) {
             finding.overlaps(Overlap::Any(&misspelled_key::RULE));
-        } else if misspelled_key::meant_key(fields, key).is_some() {
+        } else if meant.is_some() {
             finding.overlaps(Overlap::AsSevere(&misspelled_key::RULE));
         }
     }

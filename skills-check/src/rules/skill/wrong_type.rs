@@ -1,7 +1,8 @@
 use skills_core::spec::{Key, Shape};
 use skills_core::text::quoted;
+use skills_core::value::{ValueKind, parse_flag};
 
-use crate::diagnostic::{Change, Edit, Safety};
+use crate::diagnostic::{Change, Edit, Profile, Safety};
 use crate::load::{Cause, Description, Fields, Problem};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
@@ -12,7 +13,9 @@ rule! {
     ///
     /// `name`, `description`, `license` and `compatibility` take any scalar, read as it is written.
     /// `metadata` takes a map, `allowed-tools` text or a list, and `disable-model-invocation` and
-    /// `user-invocable` a yes or a no. Text that starts with `[` or `{` needs quotes.
+    /// `user-invocable` a yes or a no. Text that starts with `[` or `{` needs quotes. With `--profile anthropic`, so does
+    /// text that YAML 1.1 reads as something else, such as `no` or `3.11`. With `--profile spec`,
+    /// `compatibility` must not be empty.
     ///
     /// This is reported:
     ///
@@ -26,7 +29,7 @@ rule! {
     /// compatibility: "[Linux only]"
     /// ```
     "wrong-type", Deny;
-    Problem(check_whole), Fields(check_values)
+    Problem(check_whole), Fields(check_values), Fields(check_for_profile)
 }
 
 /// The most bytes from the end of a key to its value: a quote, a colon and a space.
@@ -63,6 +66,7 @@ fn check_values(fields: &Fields, report: &mut Report) {
         let message = format!("`{}` must be {expected}, but is {found}", key.name);
         let finding = report.at(&fields.source, field.span(), message).help(match key.shape {
             Shape::Text => "put the whole value in quotes".into(),
+            Shape::Flag => format!("write {expected}"),
             _ => format!("write {expected}, or remove the key"),
         });
         match (key.name, fields.description()) {
@@ -74,4 +78,47 @@ fn check_values(fields: &Fields, report: &mut Report) {
             (name, _) => finding.fatal_if(name == "description"),
         };
     }
+}
+
+fn check_for_profile(fields: &Fields, report: &mut Report) {
+    let (text, frontmatter) = (&fields.source.text, &fields.frontmatter);
+    if report.profile == Profile::Spec
+        && frontmatter
+            .field("compatibility")
+            .is_some_and(|field| field.value.as_text().is_some_and(|text| text.trim().is_empty()))
+    {
+        report
+            .at_key(fields, "compatibility", "`compatibility` is empty")
+            .help("say what the skill needs, or remove the key");
+    }
+    if report.profile != Profile::Anthropic {
+        return;
+    }
+    for key in ["name", "description", "compatibility"] {
+        let Some(value) = frontmatter.field(key).map(|field| field.value) else { continue };
+        let Some(span) = value
+            .span
+            .clone()
+            .filter(|span| !span.is_empty() && !text[..span.start].ends_with(['"', '\'']))
+        else {
+            continue;
+        };
+        if value.kind != ValueKind::String || is_typed_in_yaml_1_1(&value.text) {
+            let message =
+                format!("Anthropic's validator does not read {} as text", quoted(&value.text));
+            let finding =
+                report.at(&fields.source, span.clone(), message).help("put the value in quotes");
+            finding
+                .fix(Safety::Safe, Change::fields(Edit::new(span, requote(&value.text)), &[key]));
+        }
+    }
+}
+
+/// Whether a plain scalar that YAML 1.2 takes for text is a boolean, a number or a date in YAML 1.1.
+fn is_typed_in_yaml_1_1(text: &str) -> bool {
+    let shape: String = text.chars().map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
+    let is_number = shape.starts_with('0')
+        && shape.matches('.').count() < 2
+        && shape.chars().all(|c| matches!(c, '0' | '_' | ':' | '.'));
+    parse_flag(text).is_some() || is_number || shape == "0000-00-00"
 }

@@ -1,5 +1,6 @@
 //! YAML, with each scalar's type, text and place, and recovery from the usual mistakes.
 
+pub(crate) mod escapes;
 mod node;
 pub(crate) mod outline;
 mod parser;

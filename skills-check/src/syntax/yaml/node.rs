@@ -41,7 +41,7 @@ impl Node {
             ValueKind::List => {
                 // Joined and split again, because a flow list cuts `Bash(a, b)` at its comma.
                 let items: Option<Vec<_>> = self.children.iter().map(Node::as_text).collect();
-                Some(allowed_tools::from_items(&items?.join(", ")))
+                Some(allowed_tools::from_list(&items?.join(", ")))
             }
             _ => Some(allowed_tools::from_text(&self.text)),
         }
@@ -88,6 +88,35 @@ impl Node {
         for child in &mut self.children {
             child.move_spans(to);
         }
+    }
+
+    /// Replaces each `<<` key with those entries of its maps that are not given already. Returns
+    /// whether there was one.
+    pub fn apply_merges(&mut self) -> bool {
+        let mut has_any = false;
+        for child in &mut self.children {
+            has_any |= child.apply_merges();
+        }
+        let is_mergeable = |value: &Node| {
+            value.kind == ValueKind::Map
+                || (value.kind == ValueKind::List
+                    && value.children.iter().all(|item| item.kind == ValueKind::Map))
+        };
+        let Some(index) =
+            self.entries().position(|(key, value)| key.text == "<<" && is_mergeable(value))
+        else {
+            return has_any;
+        };
+        let value = self.children.remove(2 * index + 1);
+        self.children.remove(2 * index);
+        let mut given: HashSet<_> = self.entries().map(|(key, _)| key.text.clone()).collect();
+        let maps = if value.kind == ValueKind::List { value.children } else { vec![value] };
+        for (key, value) in maps.iter().flat_map(Self::entries) {
+            if given.insert(key.text.clone()) {
+                self.children.extend([key.clone(), value.clone()]);
+            }
+        }
+        true
     }
 
     /// Keeps the last value of each key, as lenient parsers do, and collects the repeats.

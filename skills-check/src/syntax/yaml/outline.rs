@@ -99,6 +99,12 @@ fn open_leaf(start: usize, line: &str, margin: usize) -> Option<Leaf<'_>> {
 }
 
 fn split_key(line: &str, top_level: bool) -> Option<(&str, &str)> {
+    // `key = value`, as in TOML. Taking it for more of the value above would lose the setting.
+    if let Some((key, value)) =
+        line.split_once('=').filter(|(key, _)| top_level && Key::find(key.trim_end()).is_some())
+    {
+        return Some((key.trim_end(), value.trim_start()));
+    }
     let (key, rest) = line.split_at(line.find([':', '：'])?);
     let key = key.trim_end();
     let value = rest.trim_start_matches([':', '：']);

@@ -3,17 +3,21 @@
 //! serde shows a visitor either a scalar's type or its text, never both. So one pass builds the
 //! tree, and a second, made only if some scalar is not a string, fills in the text.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, VariantAccess, Visitor};
 use skills_core::spec::{MAX_DEPTH, MAX_YAML_NODES};
 use skills_core::value::ValueKind;
 
+use super::escapes::join_surrogates;
 use super::node::Node;
 
 /// The parser is quadratic in open brackets, and reads everything before the visitor sees any of
 /// it. Longer and longer prefixes are tried, each with this many more, to refuse deep nesting early.
 const BRACKETS_PER_STEP: usize = 1024;
+/// Each costs one more parse.
+const MAX_SCALARS_WITH_SURROGATES: usize = 64;
 /// How many times its own length the text of a document may grow to through aliases.
 const MAX_ALIAS_GROWTH: usize = 64;
 
@@ -33,6 +37,21 @@ impl YamlError {
 }
 
 pub(crate) fn parse(source: &str) -> Result<Node, YamlError> {
+    let mut source = Cow::Borrowed(source);
+    for _ in 0..MAX_SCALARS_WITH_SURROGATES {
+        match parse_strictly(&source) {
+            Err(YamlError::Syntax { offset, problem }) if problem.contains("invalid Unicode") => {
+                source = join_surrogates(&source, offset)
+                    .ok_or(YamlError::Syntax { offset, problem })?
+                    .into();
+            }
+            result => return result,
+        }
+    }
+    parse_strictly(&source)
+}
+
+fn parse_strictly(source: &str) -> Result<Node, YamlError> {
     if source.len() > BRACKETS_PER_STEP && (source.contains('[') || source.contains('{')) {
         let mut previous = None;
         for (end, _) in source.match_indices(['[', '{']).step_by(BRACKETS_PER_STEP).skip(1) {

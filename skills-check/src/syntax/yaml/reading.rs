@@ -3,6 +3,7 @@
 use skills_core::escape::yaml_string;
 use skills_core::spec::Key;
 
+use super::escapes::keep_valid;
 use super::outline::{Leaf, is_key_like};
 use super::quote::{indent_continuations, requote};
 use crate::source::lines;
@@ -175,6 +176,9 @@ impl Reading {
         }
         let bare = inner.replace("\\\"", "\"");
         let escapes_kept = format!("\"{}\"", bare.replace('"', "\\\"").replace('\r', "\\r"));
-        vec![indent_continuations(&escapes_kept), requote(&bare)]
+        let some_kept = keep_valid(&escapes_kept[1..escapes_kept.len() - 1])
+            .map(|inner| format!("\"{inner}\""));
+        let quoted = [escapes_kept].into_iter().chain(some_kept);
+        quoted.map(|value| indent_continuations(&value)).chain([requote(&bare)]).collect()
     }
 }

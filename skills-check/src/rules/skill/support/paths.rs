@@ -5,7 +5,7 @@ use std::ops::Range;
 use skills_core::text::quoted;
 
 use crate::diagnostic::{Change, Edit, Safety};
-use crate::load::{Document, Near, Reference};
+use crate::load::{Correction, Document, Near, Reference};
 use crate::rules::report::Finding;
 
 /// Suggests `near`, and offers to write it at `span`.
@@ -27,13 +27,13 @@ pub(crate) fn correct_path(
 pub(crate) fn correct_reference(
     finding: &mut Finding,
     Reference { page, path, .. }: &Reference,
-    correction: &str,
+    correction: &Correction,
 ) {
     offer(
         finding,
         (path.is_replaceable && !page.is_linked).then(|| path.span.clone()),
-        correction,
-        Safety::Safe,
+        &correction.path,
+        Safety::unsafe_if(!correction.is_certain),
     );
 }
 

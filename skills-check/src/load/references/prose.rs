@@ -1,0 +1,71 @@
+//! The words of a text that may be paths, and what the words around them say.
+
+use std::ops::Range;
+
+/// Whether the text `before` a path says that the file is made there, and so need not exist.
+pub(crate) fn is_written_to(before: &str) -> bool {
+    const MAKERS: &str = "tee touch -o --out --output create creates write writes save saves \
+                          saved generate generates";
+    const MOVERS: [&str; 3] = ["copy", "move", "rename"];
+    let line = before
+        .rsplit('\n')
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches([' ', '`', '"', '\'', '*', '=']);
+    let is_redirection = line.ends_with('>')
+        && !line.ends_with("->")
+        && !line.trim_start().starts_with('>')
+        && !line.contains('<')
+        || line.ends_with(" >")
+        || line.ends_with(">>");
+    let mut words = line.rsplit([' ', '`']).filter(|word| !word.is_empty());
+    let last = words.next().unwrap_or_default().to_lowercase();
+    let is_maker = |word: &str| MAKERS.split(' ').any(|maker| maker.eq_ignore_ascii_case(word));
+    // `cp a b` and `save it as b` make `b`. `cp a` only reads.
+    let makes_last = words.take(3).any(|word| {
+        matches!(word, "cp" | "mv")
+            || (MOVERS.contains(&&*word.to_lowercase()) && matches!(&*last, "to" | "as"))
+            || (is_maker(word) && matches!(&*last, "to" | "as" | "in" | "into" | "at" | "file"))
+    });
+    is_redirection || makes_last || is_maker(&last)
+}
+
+/// Whether the words around a path give it to something else: "`x`'s PATH" or "PATH in the x skill".
+pub(super) fn is_anothers(before: &str, after: &str) -> bool {
+    let mut above = before.trim_end_matches('`').split_whitespace().rev();
+    let is_owned = above.next().is_some_and(|word| word.ends_with("'s") || word.ends_with("’s"))
+        && !above.next().is_some_and(|word| word.eq_ignore_ascii_case("this"));
+    let below: Vec<_> = after.trim_start_matches('`').split_whitespace().take(4).collect();
+    is_owned
+        || matches!(below[..], ["in" | "of" | "from", "the", _, skill] if skill.starts_with("skill"))
+}
+
+/// Whether a file's name is one that authors make up for an example.
+pub(super) fn is_example(name: &str) -> bool {
+    let first = name.split(['.', '-', '_']).next().unwrap_or_default().to_lowercase();
+    first.len() < 2
+        || matches!(
+            &*first,
+            "foo" | "bar" | "my" | "example" | "name" | "file" | "filename" | "some" | "new"
+        )
+}
+
+/// Each run of path characters that has a `.` or a `/` inside, less a full stop.
+pub(super) fn path_words(text: &str, start: usize) -> impl Iterator<Item = Range<usize>> {
+    let marks = ['.', '/'].into_iter().flat_map(|mark| text[start..].match_indices(mark));
+    let mut marks: Vec<_> = marks.map(|(at, _)| start + at).collect();
+    marks.sort();
+    let mut passed = start;
+    marks.into_iter().filter_map(move |mark| {
+        if mark < passed || !text[mark + 1..].starts_with(is_path_character) {
+            return None;
+        }
+        let first = passed + text[passed..mark].trim_end_matches(is_path_character).len();
+        passed = text.len() - text[mark..].trim_start_matches(is_path_character).len();
+        Some(first..mark + text[mark..passed].trim_end_matches('.').len())
+    })
+}
+
+fn is_path_character(c: char) -> bool {
+    matches!(c, 'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '-' | '.' | '/')
+}

@@ -1,0 +1,39 @@
+use crate::load::Fields;
+use crate::rules::define::rule;
+use crate::rules::report::Report;
+
+rule! {
+    /// Nothing follows the frontmatter.
+    ///
+    /// A model that loads the skill gets no instructions.
+    ///
+    /// This is reported:
+    ///
+    /// ```markdown
+    /// ---
+    /// name: notes
+    /// description: Turns meeting notes into action items.
+    /// ---
+    /// ```
+    ///
+    /// Write this instead:
+    ///
+    /// ```markdown
+    /// ---
+    /// name: notes
+    /// description: Turns meeting notes into action items.
+    /// ---
+    /// List each action.
+    /// ```
+    "empty-body", Warn;
+    Fields(check)
+}
+
+fn check(fields: &Fields, report: &mut Report) {
+    let fence = &fields.frontmatter.fence;
+    if fields.source.text[fence.body_start..].trim().is_empty() {
+        report
+            .at(&fields.source, fence.yaml.end..fence.yaml.end + 3, "the skill has no instructions")
+            .help("write them below this line");
+    }
+}

@@ -1,0 +1,30 @@
+use crate::load::LoadedSkill;
+use crate::rules::define::rule;
+use crate::rules::report::Report;
+
+rule! {
+    /// A resource is a Git LFS pointer, and not the file that it stands for.
+    ///
+    /// The three lines of the pointer would be embedded in place of the file.
+    ///
+    /// This is reported as the start of `assets/logo.png`:
+    ///
+    /// ```text
+    /// version https://git-lfs.github.com/spec/v1
+    /// ```
+    "lfs-pointer", Warn;
+    Skill(check)
+}
+
+fn check(skill: &LoadedSkill, report: &mut Report) {
+    for file in skill.files.iter().filter(|file| {
+        file.size < 1024 && file.head().starts_with(b"version https://git-lfs.github.com/spec/")
+    }) {
+        report
+            .at_path(
+                &skill.place.dir.join(&file.path),
+                "this is a Git LFS pointer, and not the file itself",
+            )
+            .help("run `git lfs pull`");
+    }
+}

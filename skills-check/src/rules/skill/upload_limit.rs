@@ -1,0 +1,54 @@
+use skills_core::path;
+use skills_core::spec::SKILL_MD;
+
+use crate::load::LoadedSkill;
+use crate::rules::define::rule;
+use crate::rules::report::{MAX_FINDINGS, Report};
+
+rule! {
+    /// The skill has more than 200 files, or a second `SKILL.md`.
+    ///
+    /// claude.ai is reported to refuse both, though Anthropic's Skills API takes them.
+    ///
+    /// This is reported:
+    ///
+    /// ```text
+    /// skills/notes/SKILL.md
+    /// skills/notes/agenda/SKILL.md
+    /// ```
+    ///
+    /// Write this instead:
+    ///
+    /// ```text
+    /// skills/notes/SKILL.md
+    /// skills/notes/references/agenda.md
+    /// ```
+    "upload-limit", Allow, Anthropic => Warn;
+    Skill(check)
+}
+
+const MAX_FILES: usize = 200;
+
+fn check(skill: &LoadedSkill, report: &mut Report) {
+    let Some(skill_md) = &skill.skill_md else { return };
+    if let count @ MAX_FILES.. = skill.files.len() {
+        let message =
+            format!("this skill has {} files, and claude.ai takes {MAX_FILES}", count + 1);
+        report
+            .at_path(&skill_md.path, message)
+            .help("join some files, or leave them out with `exclude`");
+    }
+    for file in skill
+        .files
+        .iter()
+        .filter(|file| path::split(&file.path).1.eq_ignore_ascii_case(SKILL_MD))
+        .take(MAX_FINDINGS)
+    {
+        report
+            .at_path(
+                &skill.place.dir.join(&file.path),
+                "claude.ai takes only one SKILL.md in a skill",
+            )
+            .help("rename this one");
+    }
+}
