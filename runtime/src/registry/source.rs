@@ -70,5 +70,5 @@ impl Source {
 
 /// The weakest first.
 fn clients() -> impl Iterator<Item = Client> {
-    Client::ALL.iter().rev().copied()
+    [Client::Claude, Client::Agents].into_iter()
 }

@@ -63,7 +63,7 @@ pub fn prune<'a>(
     for entry in entries {
         let entry = entry?;
         let min_age = match entry.file_name().to_str() {
-            Some(name) if name.starts_with(PARTIAL_PREFIX) => WRITER_GRACE,
+            Some(name) if files::is_partial(name) => WRITER_GRACE,
             Some(name) if extract::is_folder_name(name) && !keep.contains(name) => unused_for,
             _ => continue,
         };

@@ -10,7 +10,9 @@ use std::{fs, io};
 use super::files::{self, Entry};
 use crate::skill::Skill;
 
-const HASH_DIGITS: usize = 32;
+const HASH_DIGITS: usize = 24;
+/// These follow the hash, and are made from the name before them.
+const CHECK_DIGITS: usize = 8;
 /// A step fails when another process makes the same repair, or prunes, at that moment.
 const ATTEMPTS: usize = 4;
 
@@ -117,11 +119,15 @@ pub(super) fn folder_name(skill: &Skill, entries: &[Entry]) -> String {
         .collect();
     let parts =
         headers.iter().zip(entries).flat_map(|(header, entry)| [header.as_bytes(), &entry.bytes]);
-    format!("{label}-{}", &files::sha256(parts)[..HASH_DIGITS])
+    with_check(&format!("{label}-{}", &files::sha256(parts)[..HASH_DIGITS]))
 }
 
+/// Whether [`folder_name`] made `name`. Other programs also end names with a hash.
 pub(super) fn is_folder_name(name: &str) -> bool {
-    name.rsplit_once('-').is_some_and(|(_, hash)| {
-        hash.len() == HASH_DIGITS && hash.bytes().all(|byte| byte.is_ascii_hexdigit())
-    })
+    let start = name.len().checked_sub(CHECK_DIGITS).and_then(|end| name.get(..end));
+    start.is_some_and(|start| with_check(start) == name)
+}
+
+fn with_check(start: &str) -> String {
+    format!("{start}{}", &files::sha256(["skills-runtime", start])[..CHECK_DIGITS])
 }

@@ -15,6 +15,12 @@ use crate::skill::{Resource, Skill};
 /// What starts the name of anything that is still being written.
 pub(crate) const PARTIAL_PREFIX: &str = ".partial-";
 
+/// Whether `name` is one that [`write()`] or [`write_folder`] gives to what it is still writing.
+pub(crate) fn is_partial(name: &str) -> bool {
+    let is_random = |rest: &str| rest.len() == 6 && rest.chars().all(|c| c.is_ascii_alphanumeric());
+    name.strip_prefix(PARTIAL_PREFIX).is_some_and(is_random)
+}
+
 /// One file of a skill, its `SKILL.md` included.
 pub(crate) struct Entry<'a> {
     pub path: &'a str,
@@ -78,14 +84,31 @@ pub(crate) fn occupant(root: &Path, path: &str) -> io::Result<Occupant> {
     Ok(Occupant::Other)
 }
 
+/// Whether `dir` is a folder under `root`, with no link on the way.
+pub(crate) fn is_real_dir(root: &Path, dir: &str) -> io::Result<bool> {
+    for dir in path::folders(dir).chain([dir]) {
+        if !inspect(&path::join(root, dir))?.is_some_and(|found| found.is_dir()) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+#[cfg(unix)]
+pub(crate) fn can_run(file: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::mode(file) & 0o100 != 0
+}
+
+#[cfg(not(unix))]
+pub(crate) fn can_run(_: &Metadata) -> bool {
+    true
+}
+
 /// Whether `entry` is under `root` just as it should be.
 pub(crate) fn is_intact(root: &Path, entry: &Entry) -> bool {
     let Ok(Occupant::File(found)) = occupant(root, entry.path) else { return false };
-    #[cfg(unix)]
-    if entry.executable && std::os::unix::fs::MetadataExt::mode(&found) & 0o100 == 0 {
-        return false;
-    }
-    found.len() == entry.bytes.len() as u64
+    (!entry.executable || can_run(&found))
+        && found.len() == entry.bytes.len() as u64
         && fs::read(path::join(root, entry.path)).is_ok_and(|bytes| bytes == *entry.bytes)
 }
 
@@ -115,7 +138,7 @@ pub(crate) fn write(root: &Path, entry: &Entry) -> io::Result<()> {
 }
 
 /// Makes `path` a real folder, in place of any file or link.
-pub(crate) fn make_dir(path: &Path) -> io::Result<()> {
+fn make_dir(path: &Path) -> io::Result<()> {
     match inspect(path)? {
         Some(found) if found.is_dir() => return Ok(()),
         Some(_) => remove_file(path)?,

@@ -91,11 +91,17 @@ fn old_versions_go_only_by_pruning() {
     let dir = tempdir().unwrap();
     let versions = ["Current.", "Old.", "In use elsewhere."].map(|body| skill("notes", body));
     let folders = versions.each_ref().map(|skill| skill.extract(dir.path()).unwrap());
-    let others =
-        [".partial-killed", "not-ours", ".partial-writing"].map(|name| dir.path().join(name));
+    let others = [
+        ".partial-killed",
+        "not-ours",
+        "notes-0123456789abcdef0123456789abcdef",
+        ".partial-download",
+        ".partial-active",
+    ];
+    let others = others.map(|name| dir.path().join(name));
     others.iter().for_each(|other| fs::create_dir(other).unwrap());
     let day = Duration::from_secs(86_400);
-    for folder in folders.iter().chain(&others[..2]) {
+    for folder in folders.iter().chain(&others[..4]) {
         fs::File::open(folder).unwrap().set_modified(SystemTime::now() - 2 * day).unwrap();
     }
     versions[2].extract(dir.path()).unwrap();
@@ -103,7 +109,7 @@ fn old_versions_go_only_by_pruning() {
         cache::prune(dir.path(), &versions[..1], day).unwrap(),
         [others[0].clone(), folders[1].clone()]
     );
-    assert_eq!(listing(dir.path()).len(), 4);
+    assert_eq!(listing(dir.path()).len(), 6);
 }
 
 fn large() -> Skill {

@@ -8,7 +8,7 @@ use tempfile::{TempDir, tempdir};
 
 use crate::support::{SKILLS, builder, listing, skill_md, write};
 
-fn version(files: &[(&str, &'static str)]) -> Skill {
+pub fn version(files: &[(&str, &'static str)]) -> Skill {
     files
         .iter()
         .fold(builder("notes"), |skill, (path, text)| skill.resource(*path, text.as_bytes()))
@@ -24,7 +24,7 @@ fn installed(skill: &Skill) -> (TempDir, Installer) {
     (dir, installer)
 }
 
-fn edited(path: &str) -> Outcome {
+pub fn edited(path: &str) -> Outcome {
     Outcome::Refused(Conflict::Edited(vec![path.into()]))
 }
 
@@ -47,10 +47,7 @@ fn what_is_installed_loads_as_the_same_skill() {
     write(dir.path(), "notes/scripts/__pycache__/a.pyc", "");
     assert_eq!(installer.uninstall("notes").unwrap(), Outcome::Removed);
     assert_eq!(installer.uninstall("notes").unwrap(), Outcome::Unchanged);
-    assert_eq!(
-        (listing(dir.path()), installer.installed().unwrap()),
-        (vec![".skills-install".into()], vec![])
-    );
+    assert_eq!((listing(dir.path()), installer.installed().unwrap()), (vec![], vec![]));
 }
 
 #[test]

@@ -15,3 +15,4 @@ mod sources;
 mod support;
 mod tools;
 mod ui;
+mod upgrade;

@@ -1,14 +1,15 @@
-//! Installs, updates and removes one tool's skills.
+//! Decides what to do with each of one tool's skills, and keeps the record true at every step.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use fs_err as fs;
+use semver::Version;
 use skills_core::path;
 
-use super::record::{self, Digests, Records};
+use super::record::{self, Claim, Digests, Record, Records};
 use super::status::{Conflict, Outcome, Status};
-use super::survey;
+use super::{folder, lock, survey};
 use crate::skill::Skill;
 use crate::store::files::{self, Entry};
 
@@ -18,19 +19,48 @@ use crate::store::files::{self, Entry};
 pub struct Installer {
     owner: String,
     dir: PathBuf,
+    version: Option<Version>,
+    is_earlier_install: fn(&Path) -> bool,
     force: bool,
+    dry_run: bool,
 }
 
 impl Installer {
     /// An installer for the tool called `owner`, working in the skills directory `dir`: one from
     /// [`Client`](crate::Client), or any other. Keep `owner` the same across releases.
     pub fn new(owner: impl Into<String>, dir: impl Into<PathBuf>) -> Self {
-        Self { owner: owner.into(), dir: dir.into(), force: false }
+        Self {
+            owner: owner.into(),
+            dir: dir.into(),
+            version: None,
+            is_earlier_install: |_| false,
+            force: false,
+            dry_run: false,
+        }
     }
 
-    /// Overwrites and removes the user's edits, and skills of the same name from elsewhere.
+    /// Records the tool's version, and refuses to replace what a later one installed.
+    pub fn with_version(self, version: Version) -> Self {
+        Self { version: Some(version), ..self }
+    }
+
+    /// Takes over the folders that the tool wrote before it used this installer.
+    ///
+    /// `is_ours` is given a skill's folder that has no record. If it returns true, the skill's
+    /// files there are overwritten and any others stay, so return false if it may hold an edit.
+    pub fn with_earlier_installs(self, is_ours: fn(&Path) -> bool) -> Self {
+        Self { is_earlier_install: is_ours, ..self }
+    }
+
+    /// Overwrites and removes the user's edits, newer installs, and skills of the same name from
+    /// elsewhere.
     pub fn force(self) -> Self {
         Self { force: true, ..self }
+    }
+
+    /// Returns what would happen, and writes nothing.
+    pub fn dry_run(self) -> Self {
+        Self { dry_run: true, ..self }
     }
 
     /// The skills directory.
@@ -39,11 +69,12 @@ impl Installer {
         &self.dir
     }
 
-    /// The names of the skills that this tool has installed here, in any version, sorted.
+    /// The names of the skills that this tool has installed here, in any version, sorted. A skill
+    /// whose record is damaged is left out, and [`status`](Self::status) says what is wrong.
     ///
     /// # Errors
     ///
-    /// If the records cannot be read.
+    /// If the records cannot be listed.
     pub fn installed(&self) -> io::Result<Vec<String>> {
         self.records().names()
     }
@@ -54,49 +85,55 @@ impl Installer {
     ///
     /// If a file or the record cannot be read, or the skill's name cannot be a folder's.
     pub fn status(&self, skill: &Skill) -> io::Result<Status> {
-        let entries = files::entries(skill)?;
-        let (folder, recorded) = (self.folder(skill.name())?, self.recorded(skill.name())?);
-        Ok(match survey::status(&folder, recorded.as_ref(), &entries)? {
-            Status::Outdated if is_leftover(recorded.as_ref()) => Status::NotInstalled,
-            status => status,
-        })
+        Ok(self.survey(skill.name(), &files::entries(skill)?)?.0)
     }
 
-    /// Installs or updates `skill`. If it is interrupted, running it again finishes the work.
+    /// Installs or updates `skill`. An identical copy that has no record is adopted. If this is
+    /// interrupted, any version of the tool can install or uninstall afterwards.
     ///
     /// # Errors
     ///
     /// As for [`status`](Self::status), and if a file cannot be written.
     pub fn install(&self, skill: &Skill) -> io::Result<Outcome> {
         let (name, entries) = (skill.name(), files::entries(skill)?);
-        let folder = self.folder(name)?;
-        let records = self.records();
-        let _lock = records.lock()?;
-        let recorded = self.recorded(name)?;
-        let outcome = match survey::status(&folder, recorded.as_ref(), &entries)? {
-            Status::Conflict(conflict) if !self.force => return Ok(Outcome::Refused(conflict)),
-            Status::Current => Outcome::Unchanged,
-            Status::Outdated | Status::Conflict(Conflict::Edited(_)) => {
-                update(&folder, &recorded.clone().unwrap_or_default(), &entries)?;
-                if is_leftover(recorded.as_ref()) { Outcome::Installed } else { Outcome::Updated }
-            }
-            status => {
-                files::remove_all(&folder)?;
-                // Recorded first: a folder without a record would be taken for someone else's.
-                records.write(name, &record::digests(&entries))?;
-                files::write_folder(records.dir(), &folder, &entries)?;
-                return Ok(if status == Status::NotInstalled {
-                    Outcome::Installed
-                } else {
-                    Outcome::Updated
-                });
-            }
-        };
-        let digests = record::digests(&entries);
-        if recorded.as_ref() != Some(&digests) {
-            records.write(name, &digests)?;
+        self.folder(name)?;
+        if !self.dry_run {
+            fs::create_dir_all(&self.dir)?;
         }
-        Ok(outcome)
+        let _lock = self.lock()?;
+        let (status, record) = self.survey(name, &entries)?;
+        let outcome = match status {
+            Status::Conflict(conflict) if !self.force => return Ok(Outcome::Refused(conflict)),
+            Status::Conflict(_) | Status::Outdated => Outcome::Updated,
+            Status::NotInstalled => Outcome::Installed,
+            Status::Current => Outcome::Unchanged,
+        };
+        self.write(name, &entries, record, outcome)
+    }
+
+    /// Updates `skill` only if an older version of the tool installed it, and it is unedited.
+    /// Usually it reads one small file. It does not wait for another installer.
+    ///
+    /// # Errors
+    ///
+    /// As for [`install`](Self::install).
+    pub fn refresh(&self, skill: &Skill) -> io::Result<Outcome> {
+        let name = skill.name();
+        self.folder(name)?;
+        let Claim::Ours(record) = self.records().read(name)? else { return Ok(Outcome::Unchanged) };
+        let versions = record.tool_version.as_ref().zip(self.version.as_ref());
+        if versions.is_some_and(|(installed, own)| installed.cmp_precedence(own).is_ge()) {
+            return Ok(Outcome::Unchanged);
+        }
+        let lock = lock::handle(&self.dir)?;
+        if lock.try_lock().is_err() {
+            return Ok(Outcome::Unchanged);
+        }
+        let entries = files::entries(skill)?;
+        match self.survey(name, &entries)? {
+            (Status::Outdated, record) => self.write(name, &entries, record, Outcome::Updated),
+            _ => Ok(Outcome::Unchanged),
+        }
     }
 
     /// Removes the skill called `name`, which the program need not still have.
@@ -105,42 +142,176 @@ impl Installer {
     ///
     /// As for [`status`](Self::status), and if a file cannot be removed.
     pub fn uninstall(&self, name: &str) -> io::Result<Outcome> {
-        let folder = self.folder(name)?;
-        let is_absent = files::inspect(&folder)?.is_none();
-        if self.recorded(name)?.is_none() && (is_absent || !self.force) {
-            return Ok(if is_absent {
-                Outcome::Unchanged
-            } else {
-                Outcome::Refused(Conflict::Foreign)
-            });
+        let _lock = self.lock()?;
+        self.remove(name, self.record(name, None)?)
+    }
+
+    /// As [`uninstall`](Self::uninstall), and also removes a copy of `skill` that
+    /// [`install`](Self::install) would adopt.
+    ///
+    /// # Errors
+    ///
+    /// As for [`uninstall`](Self::uninstall).
+    pub fn uninstall_skill(&self, skill: &Skill) -> io::Result<Outcome> {
+        let _lock = self.lock()?;
+        self.remove(skill.name(), self.record(skill.name(), Some(&files::entries(skill)?))?)
+    }
+
+    /// Removes a skill that this version of the tool no longer has. It refuses if a later version
+    /// installed it, since the skill is then new and not retired.
+    ///
+    /// # Errors
+    ///
+    /// As for [`uninstall`](Self::uninstall).
+    pub fn retire(&self, name: &str) -> io::Result<Outcome> {
+        let _lock = self.lock()?;
+        let record = self.record(name, None)?;
+        match record.as_ref().and_then(|record| self.newer(record)) {
+            Some(newer) if !self.force => Ok(Outcome::Refused(Conflict::Newer(newer))),
+            _ => self.remove(name, record),
         }
-        let records = self.records();
-        let _lock = records.lock()?;
-        if self.force {
-            files::remove_all(&folder)?;
-        } else if !is_absent {
-            let recorded = self.recorded(name)?.unwrap_or_default();
-            if let Some(conflict) = survey::removal_conflict(&folder, &recorded)? {
-                return Ok(Outcome::Refused(conflict));
+    }
+
+    /// The skill's status, and our record if its folder is there and is ours.
+    fn survey(&self, name: &str, entries: &[Entry]) -> io::Result<(Status, Option<Record>)> {
+        let (folder, record) = (self.folder(name)?, self.record(name, Some(entries))?);
+        let Some(found) = files::inspect(&folder)? else { return Ok((Status::NotInstalled, None)) };
+        let Some(record) = record.filter(|_| found.is_dir()) else {
+            // `npx skills` links one client's folder to another's.
+            let is_linked_copy = found.is_symlink() && survey::holds(&folder, entries);
+            let foreign = Status::Conflict(Conflict::Foreign);
+            return Ok((if is_linked_copy { Status::Current } else { foreign }, None));
+        };
+        let edited = survey::edited(&folder, &record, &record::digests(entries))?;
+        let status = if !edited.is_empty() {
+            Status::Conflict(Conflict::Edited(edited))
+        } else if survey::is_current(&folder, &record, entries) {
+            Status::Current
+        } else if record.is_leftover() {
+            Status::NotInstalled
+        } else {
+            self.newer(&record).map(Conflict::Newer).map_or(Status::Outdated, Status::Conflict)
+        };
+        Ok((status, Some(record)))
+    }
+
+    /// Brings about `outcome`, in a folder of which `old` is our record.
+    fn write(
+        &self,
+        name: &str,
+        entries: &[Entry],
+        old: Option<Record>,
+        outcome: Outcome,
+    ) -> io::Result<Outcome> {
+        let (folder, records) = (self.folder(name)?, self.records());
+        if !self.force {
+            records.check_writable()?;
+        }
+        if self.dry_run {
+            return Ok(outcome);
+        }
+        records.tidy()?;
+        let files = record::digests(entries);
+        let mut new = Record { tool_version: self.version.clone(), files, pending: Vec::new() };
+        match (old, &outcome) {
+            (None, Outcome::Unchanged) => {}
+            (None, _) => {
+                files::remove_all(&folder)?;
+                // Recorded first: a folder without a record would be taken for someone else's.
+                records.write(name, new)?;
+                files::write_folder(records.dir(), &folder, entries)?;
             }
-            remove_files(&folder, recorded.keys())?;
-            remove_empty(&folder);
+            (Some(old), Outcome::Unchanged) => {
+                folder::remove_partials(&folder, &old)?;
+                new.tool_version = new.tool_version.max(old.tool_version);
+                if !matches!(records.read(name), Ok(Claim::Ours(stored)) if stored == new) {
+                    records.write(name, new)?;
+                }
+            }
+            (Some(old), _) => {
+                let changing = old.changing_to(&new.files);
+                records.write(name, changing.clone())?;
+                folder::update(&folder, &changing, entries)?;
+                records.write(name, new)?;
+            }
         }
-        if files::inspect(&folder)?.is_some() {
-            records.write(name, &Digests::new())?;
-            return Ok(Outcome::RemovedExceptAdditions);
+        Ok(outcome)
+    }
+
+    fn remove(&self, name: &str, record: Option<Record>) -> io::Result<Outcome> {
+        let (folder, records) = (self.folder(name)?, self.records());
+        let (record, has_additions) = match (files::inspect(&folder)?, record) {
+            (None, None) => return Ok(Outcome::Unchanged),
+            (Some(found), Some(record)) if found.is_dir() && !self.force => {
+                let edited = survey::edited(&folder, &record, &Digests::new())?;
+                if !edited.is_empty() {
+                    return Ok(Outcome::Refused(Conflict::Edited(edited)));
+                }
+                let has_additions = folder::has_additions(&folder, &record)?;
+                (Some(record), has_additions)
+            }
+            (Some(_), _) if !self.force => return Ok(Outcome::Refused(Conflict::Foreign)),
+            _ => (None, false),
+        };
+        if !self.dry_run {
+            match record {
+                Some(record) => {
+                    records.check_writable()?;
+                    // If this fails the disk may be full, which is a reason to go on.
+                    let _ = records.write(name, record.changing_to(&Digests::new()));
+                    folder::remove(&folder, &record)?;
+                }
+                None => files::remove_all(&folder)?,
+            }
+            records.tidy()?;
+            if has_additions {
+                records.write(name, Record::default())
+            } else {
+                records.remove(name)
+            }?;
         }
-        records.remove(name)?;
-        Ok(Outcome::Removed)
+        Ok(if has_additions { Outcome::RemovedExceptAdditions } else { Outcome::Removed })
+    }
+
+    /// Our record of `name`. If nobody has one, and the folder is a copy of `entries` or one of our
+    /// earlier installs, it is the record that the folder would have had.
+    fn record(&self, name: &str, entries: Option<&[Entry]>) -> io::Result<Option<Record>> {
+        let folder = self.folder(name)?;
+        let is_ours = |entries: &&[Entry]| {
+            folder.is_dir()
+                && (survey::holds(&folder, entries) || (self.is_earlier_install)(&folder))
+        };
+        match self.records().read(name) {
+            Ok(Claim::Ours(record)) => Ok(Some(record)),
+            Ok(Claim::AnotherTool) => Ok(None),
+            // With force, a record that cannot be read is as good as none.
+            Err(error) if !self.force => Err(error),
+            Ok(Claim::Nobody) | Err(_) => (entries.filter(is_ours))
+                .map(|entries| survey::digests_in(&folder, entries))
+                .map(|files| Ok(Record { files: files?, ..Record::default() }))
+                .transpose(),
+        }
+    }
+
+    /// The later version that made `record`. After an interrupted change, no version is installed.
+    fn newer(&self, record: &Record) -> Option<Version> {
+        let (installed, own) = (record.tool_version.as_ref()?, self.version.as_ref()?);
+        (installed.cmp_precedence(own).is_gt() && record.pending.is_empty())
+            .then(|| installed.clone())
+    }
+
+    /// Keeps other installers out until the result is dropped.
+    fn lock(&self) -> io::Result<Option<fs::File>> {
+        if self.dry_run || !self.dir.is_dir() {
+            return Ok(None);
+        }
+        let lock = lock::handle(&self.dir)?;
+        lock.lock()?;
+        Ok(Some(lock))
     }
 
     fn records(&self) -> Records<'_> {
         Records::new(&self.dir, &self.owner)
-    }
-
-    /// With force, a record that cannot be read is as good as none.
-    fn recorded(&self, name: &str) -> io::Result<Option<Digests>> {
-        self.records().read(name).or_else(|error| if self.force { Ok(None) } else { Err(error) })
     }
 
     fn folder(&self, name: &str) -> io::Result<PathBuf> {
@@ -151,41 +322,5 @@ impl Installer {
             ));
         }
         Ok(self.dir.join(name))
-    }
-}
-
-/// A record of no files marks a folder that an uninstall had to leave, and that may be used again.
-fn is_leftover(recorded: Option<&Digests>) -> bool {
-    recorded.is_some_and(Digests::is_empty)
-}
-
-fn update(folder: &Path, recorded: &Digests, entries: &[Entry]) -> io::Result<()> {
-    let wanted: std::collections::BTreeSet<_> = entries.iter().map(|entry| entry.path).collect();
-    remove_files(folder, recorded.keys().filter(|path| !wanted.contains(path.as_str())))?;
-    entries
-        .iter()
-        .filter(|entry| !files::is_intact(folder, entry))
-        .try_for_each(|entry| files::write(folder, entry))
-}
-
-/// Removes those of `paths` that are plain files, and the subfolders that this empties.
-fn remove_files<'a>(folder: &Path, paths: impl Iterator<Item = &'a String>) -> io::Result<()> {
-    for path in paths {
-        if let files::Occupant::File(_) = files::occupant(folder, path)? {
-            files::remove_file(&path::join(folder, path))?;
-            path::folders(path).rev().for_each(|dir| remove_empty(&path::join(folder, dir)));
-        }
-    }
-    Ok(())
-}
-
-/// Removes `dir` if it holds nothing, or only the bytecode that running a script left there.
-fn remove_empty(dir: &Path) {
-    let is_bytecode = |entry: io::Result<fs::DirEntry>| {
-        entry.is_ok_and(|entry| entry.file_name() == "__pycache__")
-    };
-    if fs::read_dir(dir).is_ok_and(|mut entries| entries.all(is_bytecode)) {
-        let _ = files::remove_all(&dir.join("__pycache__"));
-        let _ = fs::remove_dir(dir);
     }
 }

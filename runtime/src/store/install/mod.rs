@@ -22,10 +22,13 @@
 //! Files are byte for byte those of the source. What was installed, and by which tool, is recorded
 //! in `.skills-install/NAME.json` beside the skills. Files that the user adds to a skill are kept.
 
+mod folder;
 mod installer;
+mod lock;
 mod record;
 mod status;
 mod survey;
 
 pub use installer::Installer;
+pub use semver::Version;
 pub use status::{Conflict, Outcome, Status};

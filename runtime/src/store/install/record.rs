@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use fs_err as fs;
+use semver::Version;
 use serde::{Deserialize, Serialize};
 use skills_core::path;
 
@@ -12,9 +13,58 @@ use crate::store::files::{self, Entry, Occupant, PARTIAL_PREFIX};
 
 const FORMAT_VERSION: u64 = 1;
 const RECORDS_DIR: &str = ".skills-install";
+/// Release 35cc6da locked this file among the records, and left it there.
+const OLD_LOCK: &str = "lock";
 
 /// The SHA-256 of each file, by its path in the skill.
 pub(super) type Digests = BTreeMap<String, String>;
+
+pub(super) fn digests(entries: &[Entry]) -> Digests {
+    entries.iter().map(|entry| (entry.path.into(), files::sha256([&entry.bytes]))).collect()
+}
+
+/// What a tool has put in one skill's folder.
+#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
+pub(super) struct Record {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tool_version: Option<Version>,
+    pub files: Digests,
+    /// What each interrupted change was to leave. The folder may hold any mix of these and `files`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pending: Vec<Digests>,
+}
+
+impl Record {
+    /// Every version of the skill that the folder may hold files of.
+    pub fn versions(&self) -> impl Iterator<Item = &Digests> + Clone {
+        [&self.files].into_iter().chain(&self.pending)
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.versions().flat_map(Digests::keys).map(String::as_str)
+    }
+
+    /// A record of no files marks a folder that an uninstall had to leave, and that may be used again.
+    pub fn is_leftover(&self) -> bool {
+        self.paths().next().is_none()
+    }
+
+    /// The record to keep while the folder is changed to hold `wanted`.
+    pub fn changing_to(&self, wanted: &Digests) -> Self {
+        let mut record = self.clone();
+        if !record.pending.contains(wanted) {
+            record.pending.push(wanted.clone());
+        }
+        record
+    }
+}
+
+/// Whose a skill's folder is, by the records.
+pub(super) enum Claim {
+    Ours(Record),
+    AnotherTool,
+    Nobody,
+}
 
 /// What every version of a record has, whoever wrote it.
 #[derive(Deserialize)]
@@ -25,14 +75,11 @@ struct Header {
 }
 
 #[derive(Deserialize, Serialize)]
-struct Record {
+struct Stored {
     version: u64,
     owner: String,
-    files: Digests,
-}
-
-pub(super) fn digests(entries: &[Entry]) -> Digests {
-    entries.iter().map(|entry| (entry.path.into(), files::sha256([&entry.bytes]))).collect()
+    #[serde(flatten)]
+    record: Record,
 }
 
 /// One owner's view of the records in a skills directory.
@@ -51,41 +98,20 @@ impl<'a> Records<'a> {
         &self.dir
     }
 
-    /// Keeps other installers out until the result is dropped, and clears what killed ones left.
-    pub fn lock(&self) -> io::Result<fs::File> {
-        fs::create_dir_all(self.skills_dir)?;
-        files::make_dir(&self.dir)?;
-        let path = self.dir.join("lock");
-        // `create_new` never follows a link, and reading creates nothing.
-        let lock = fs::File::create_new(&path).or_else(|error| {
-            match files::occupant(&self.dir, "lock")? {
-                Occupant::File(_) => fs::File::open(&path),
-                _ => Err(error),
-            }
-        })?;
-        lock.lock()?;
-        for name in self.file_names()?.iter().filter(|name| name.starts_with(PARTIAL_PREFIX)) {
-            files::remove_all(&self.dir.join(name))?;
-        }
-        Ok(lock)
-    }
-
+    /// A record that cannot be read is left out: it may be any tool's.
     pub fn names(&self) -> io::Result<Vec<String>> {
-        let mut names = Vec::new();
-        for name in self.file_names()?.iter().filter_map(|file| file.strip_suffix(".json")) {
-            names.extend(
-                self.read(name)?.filter(|files| !files.is_empty()).map(|_| name.to_owned()),
-            );
-        }
+        let is_ours = |name: &&str| matches!(self.read(name), Ok(Claim::Ours(record)) if !record.is_leftover());
+        let files = self.file_names()?;
+        let stems = files.iter().filter_map(|file| file.strip_suffix(".json"));
+        let mut names: Vec<_> = stems.filter(is_ours).map(String::from).collect();
         names.sort();
         Ok(names)
     }
 
-    /// What this owner installed under `name`.
-    pub fn read(&self, name: &str) -> io::Result<Option<Digests>> {
+    pub fn read(&self, name: &str) -> io::Result<Claim> {
         let relative = format!("{RECORDS_DIR}/{name}.json");
         let Occupant::File(_) = files::occupant(self.skills_dir, &relative)? else {
-            return Ok(None);
+            return Ok(Claim::Nobody);
         };
         let path = path::join(self.skills_dir, &relative);
         self.parse(&fs::read(&path)?).map_err(|cause| {
@@ -93,42 +119,64 @@ impl<'a> Records<'a> {
         })
     }
 
-    fn parse(&self, bytes: &[u8]) -> Result<Option<Digests>, String> {
+    fn parse(&self, bytes: &[u8]) -> Result<Claim, String> {
         let malformed = |error| format!("not an install record: {error}");
         let Header { version, owner } = serde_json::from_slice(bytes).map_err(malformed)?;
         if owner.is_some_and(|owner| owner != self.owner) {
-            return Ok(None);
+            return Ok(Claim::AnotherTool);
         }
         if version != FORMAT_VERSION {
             return Err(format!(
                 "this record has version {version}, but this release reads version {FORMAT_VERSION}"
             ));
         }
-        let Record { files, .. } = serde_json::from_slice(bytes).map_err(malformed)?;
+        let Stored { record, .. } = serde_json::from_slice(bytes).map_err(malformed)?;
         // A record can arrive with a cloned project, so its paths are not trusted.
-        match files.keys().find(|file| !path::is_writable(file)) {
-            Some(file) => Err(format!("this record names {file:?}, which is not inside the skill")),
-            None => Ok(Some(files)),
+        if let Some(file) = record.paths().find(|file| !path::is_writable(file)) {
+            return Err(format!("this record names {file:?}, which is not inside the skill"));
         }
+        Ok(Claim::Ours(record))
     }
 
-    pub fn write(&self, name: &str, digests: &Digests) -> io::Result<()> {
-        let record =
-            Record { version: FORMAT_VERSION, owner: self.owner.into(), files: digests.clone() };
-        let text = serde_json::to_string_pretty(&record)? + "\n";
-        let path = format!("{name}.json");
-        files::write(
-            &self.dir,
-            &Entry { path: &path, bytes: text.into_bytes().into(), executable: false },
-        )
+    /// Fails if a link or a file stands where the records belong. It is never written through.
+    pub fn check_writable(&self) -> io::Result<()> {
+        if files::inspect(&self.dir)?.is_none_or(|found| found.is_dir()) {
+            return Ok(());
+        }
+        let cause = "is a link or a file, and install records need a real folder";
+        Err(io::Error::new(io::ErrorKind::AlreadyExists, format!("{} {cause}", self.dir.display())))
+    }
+
+    pub fn write(&self, name: &str, record: Record) -> io::Result<()> {
+        let stored = Stored { version: FORMAT_VERSION, owner: self.owner.into(), record };
+        let bytes = (serde_json::to_string_pretty(&stored)? + "\n").into_bytes().into();
+        let path = format!("{RECORDS_DIR}/{name}.json");
+        files::write(self.skills_dir, &Entry { path: &path, bytes, executable: false })
     }
 
     pub fn remove(&self, name: &str) -> io::Result<()> {
-        files::remove_file(&self.dir.join(format!("{name}.json")))
+        if let Occupant::File(_) =
+            files::occupant(self.skills_dir, &format!("{RECORDS_DIR}/{name}.json"))?
+        {
+            files::remove_file(&self.dir.join(format!("{name}.json")))?;
+        }
+        self.tidy()
+    }
+
+    /// Removes what killed installers left, and the folder if that empties it. Hold the lock.
+    pub fn tidy(&self) -> io::Result<()> {
+        let (litter, rest): (Vec<_>, Vec<_>) = (self.file_names()?.into_iter())
+            .partition(|name| name.starts_with(PARTIAL_PREFIX) || name == OLD_LOCK);
+        litter.iter().try_for_each(|name| files::remove_all(&self.dir.join(name)))?;
+        if rest.is_empty() && self.exists()? { fs::remove_dir(&self.dir) } else { Ok(()) }
+    }
+
+    fn exists(&self) -> io::Result<bool> {
+        Ok(files::inspect(&self.dir)?.is_some_and(|found| found.is_dir()))
     }
 
     fn file_names(&self) -> io::Result<Vec<String>> {
-        if !files::inspect(&self.dir)?.is_some_and(|found| found.is_dir()) {
+        if !self.exists()? {
             return Ok(Vec::new());
         }
         let entries = fs::read_dir(&self.dir)?;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use semver::Version;
+
 /// How an installed skill compares with the one in the program.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -12,7 +14,7 @@ pub enum Status {
     Current,
     /// Another version is installed, unedited.
     Outdated,
-    /// Installing or removing it would destroy something of the user's.
+    /// Installing would destroy something of the user's, or be a downgrade.
     Conflict(Conflict),
 }
 
@@ -24,6 +26,8 @@ pub enum Conflict {
     Edited(Vec<String>),
     /// Something of that name is there that this tool did not install.
     Foreign,
+    /// This later version of the tool installed it.
+    Newer(Version),
 }
 
 /// What an installer did.
@@ -62,6 +66,7 @@ impl fmt::Display for Conflict {
                 write!(f, "edited ({})", skills_core::escape::terminal_line(&paths.join(", ")))
             }
             Self::Foreign => f.write_str("not installed by this tool"),
+            Self::Newer(version) => write!(f, "installed by a newer version ({version})"),
         }
     }
 }

@@ -1,87 +1,89 @@
 //! Compares an installed folder with its record, and with the skill that would replace it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 
 use fs_err as fs;
 use skills_core::path;
 
-use super::record::{self, Digests};
-use super::status::{Conflict, Status};
+use super::record::{Digests, Record};
 use crate::store::files::{self, Entry, Occupant};
 
-pub(super) fn status(
-    folder: &Path,
-    recorded: Option<&Digests>,
-    entries: &[Entry],
-) -> io::Result<Status> {
-    let Some(found) = files::inspect(folder)? else { return Ok(Status::NotInstalled) };
-    let Some(recorded) = recorded.filter(|_| found.is_dir()) else {
-        return Ok(Status::Conflict(Conflict::Foreign));
-    };
-    let wanted = record::digests(entries);
-    let edited = edited(folder, recorded, &wanted)?;
-    if !edited.is_empty() {
-        return Ok(Status::Conflict(Conflict::Edited(edited)));
-    }
-    let is_current = recorded.keys().all(|path| wanted.contains_key(path))
-        && entries.iter().all(|entry| files::is_intact(folder, entry));
-    Ok(if is_current { Status::Current } else { Status::Outdated })
+/// Whether `folder` holds every one of `entries`, whatever git did to their line endings.
+pub(super) fn holds(folder: &Path, entries: &[Entry]) -> bool {
+    entries.iter().all(|entry| {
+        let Ok(Occupant::File(_)) = files::occupant(folder, entry.path) else { return false };
+        let bytes = fs::read(path::join(folder, entry.path));
+        bytes.is_ok_and(|bytes| spellings(bytes).any(|bytes| bytes == *entry.bytes))
+    })
 }
 
-pub(super) fn removal_conflict(folder: &Path, recorded: &Digests) -> io::Result<Option<Conflict>> {
-    if !files::inspect(folder)?.is_some_and(|found| found.is_dir()) {
-        return Ok(Some(Conflict::Foreign));
-    }
-    let edited = edited(folder, recorded, &BTreeMap::new())?;
-    Ok((!edited.is_empty()).then_some(Conflict::Edited(edited)))
+/// Whether nothing in `folder` has to change for it to hold `entries` and no more of `record`.
+pub(super) fn is_current(folder: &Path, record: &Record, entries: &[Entry]) -> bool {
+    let wanted: BTreeSet<_> = entries.iter().map(|entry| entry.path).collect();
+    let mut scripts = entries.iter().filter(|entry| entry.executable);
+    record.paths().all(|path| wanted.contains(path))
+        && holds(folder, entries)
+        && scripts.all(|script| {
+            fs::metadata(path::join(folder, script.path)).is_ok_and(|found| files::can_run(&found))
+        })
 }
 
-/// The paths that hold neither what was installed nor what is wanted. An interrupted update leaves
-/// a mix of those two, which is no edit.
-fn edited(folder: &Path, recorded: &Digests, wanted: &Digests) -> io::Result<Vec<String>> {
+/// The digests of what `folder` has now at the paths of `entries`.
+pub(super) fn digests_in(folder: &Path, entries: &[Entry]) -> io::Result<Digests> {
+    let mut digests = Digests::new();
+    for Entry { path, .. } in entries {
+        if let Occupant::File(_) = files::occupant(folder, path)? {
+            digests.insert((*path).into(), files::sha256([fs::read(path::join(folder, path))?]));
+        }
+    }
+    Ok(digests)
+}
+
+/// The paths that hold neither a version that `record` knows nor what is `wanted`.
+pub(super) fn edited(folder: &Path, record: &Record, wanted: &Digests) -> io::Result<Vec<String>> {
+    let versions: Vec<_> = record.versions().chain([wanted]).collect();
     let mut edited = Vec::new();
-    for path in recorded.keys().chain(wanted.keys()).collect::<BTreeSet<_>>() {
-        let known = [recorded.get(path), wanted.get(path)];
+    for path in versions.iter().flat_map(|version| version.keys()).collect::<BTreeSet<_>>() {
+        let known: Vec<_> = versions.iter().filter_map(|version| version.get(path)).collect();
         let is_edit = match files::occupant(folder, path)? {
-            Occupant::Nothing => known.iter().all(Option::is_some),
-            Occupant::File(_) => {
-                let bytes = fs::read(path::join(folder, path))?;
-                !known.contains(&Some(&files::sha256([bytes])))
-            }
-            Occupant::Other => !is_reshaped(folder, path, [recorded, wanted])?,
+            Occupant::Nothing => known.len() == versions.len(),
+            Occupant::File(_) => !spellings(fs::read(path::join(folder, path))?)
+                .any(|bytes| known.contains(&&files::sha256([bytes]))),
+            Occupant::Other => !is_reshaped(folder, path, &versions)?,
         };
         edited.extend(is_edit.then(|| path.clone()));
     }
     Ok(edited)
 }
 
+/// `bytes`, and if they are text, what they may have been before `core.autocrlf` converted them.
+fn spellings(bytes: Vec<u8>) -> impl Iterator<Item = Vec<u8>> {
+    let is_text = !bytes.contains(&0);
+    let lines = bytes.split(|&byte| byte == b'\n');
+    let lines: Vec<_> = lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
+    let converted = is_text.then(|| [lines.join(&b"\n"[..]), lines.join(&b"\r\n"[..])]);
+    [bytes].into_iter().chain(converted.into_iter().flatten())
+}
+
 /// Whether what is in the way of `path` is only a version's own file or folder, as when a file
 /// becomes a folder between two versions. Those files are judged under their own paths.
-fn is_reshaped(folder: &Path, path: &str, versions: [&Digests; 2]) -> io::Result<bool> {
+fn is_reshaped(folder: &Path, path: &str, versions: &[&Digests]) -> io::Result<bool> {
     let is_known = |path: &str| versions.iter().any(|version| version.contains_key(path));
-    if !is_real_dir(folder, path)? {
+    if !files::is_real_dir(folder, path)? {
         return Ok(path::folders(path).any(|parent| {
             is_known(parent) && matches!(files::occupant(folder, parent), Ok(Occupant::File(_)))
         }));
     }
-    let mut holds_any = false;
     for entry in fs::read_dir(path::join(folder, path))? {
-        let inner = format!("{path}/{}", entry?.file_name().to_string_lossy());
-        if !is_known(&inner) && !is_reshaped(folder, &inner, versions)? {
-            return Ok(false);
-        }
-        holds_any = true;
-    }
-    Ok(holds_any)
-}
-
-fn is_real_dir(folder: &Path, path: &str) -> io::Result<bool> {
-    for dir in path::folders(path).chain([path]) {
-        if !files::inspect(&path::join(folder, dir))?.is_some_and(|found| found.is_dir()) {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        let inner = format!("{path}/{name}");
+        if !files::is_partial(&name) && !is_known(&inner) && !is_reshaped(folder, &inner, versions)?
+        {
             return Ok(false);
         }
     }
-    Ok(true)
+    let mut known = versions.iter().flat_map(|version| version.keys());
+    Ok(known.any(|known| path::folders(known).any(|parent| parent == path)))
 }

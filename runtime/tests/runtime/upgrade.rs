@@ -1,0 +1,169 @@
+//! Installs that meet other versions, other installers, git and kills.
+
+use std::fs;
+use std::path::Path;
+
+use skills_runtime::install::{Conflict, Installer, Outcome, Status, Version};
+use skills_runtime::{Client, Skill};
+use tempfile::tempdir;
+
+use crate::install::{edited, version};
+use crate::support::{builder, listing, write};
+
+fn tool(major: u64, dir: &Path) -> Installer {
+    Installer::new("tool", dir).with_version(Version::new(major, 0, 0))
+}
+
+fn copy(skill: &Skill, dir: &Path) {
+    Installer::new("tool", dir).install(skill).unwrap();
+    fs::remove_dir_all(dir.join(".skills-install")).unwrap();
+}
+
+#[test]
+fn a_downgrade_needs_force() {
+    let dir = tempdir().unwrap();
+    let (old, new) = (tool(9, dir.path()), tool(10, dir.path()));
+    let (before, after) = (version(&[("a", "1")]), version(&[("a", "2")]));
+    new.install(&after).unwrap();
+    let newer = Outcome::Refused(Conflict::Newer(Version::new(10, 0, 0)));
+    assert_eq!(old.install(&after).unwrap(), Outcome::Unchanged);
+    assert_eq!(old.install(&before).unwrap(), newer);
+    assert_eq!(old.retire("notes").unwrap(), newer);
+    assert_eq!(old.force().install(&before).unwrap(), Outcome::Updated);
+    assert_eq!(new.retire("notes").unwrap(), Outcome::Removed);
+}
+
+#[test]
+fn refresh_updates_only_what_is_installed_older_and_unedited() {
+    let dir = tempdir().unwrap();
+    let skills = ["1", "2", "3"].map(|text| version(&[("a", text)]));
+    let refresh = |major, skill| tool(major, dir.path()).refresh(skill).unwrap();
+    assert_eq!((refresh(2, &skills[1]), listing(dir.path())), (Outcome::Unchanged, vec![]));
+    tool(1, dir.path()).install(&skills[0]).unwrap();
+    assert_eq!(refresh(1, &skills[1]), Outcome::Unchanged);
+    assert_eq!(refresh(2, &skills[1]), Outcome::Updated);
+    assert_eq!(refresh(1, &skills[0]), Outcome::Unchanged);
+    write(dir.path(), "notes/a", "mine");
+    assert_eq!(refresh(3, &skills[2]), Outcome::Unchanged);
+    fs::remove_dir_all(dir.path().join("notes")).unwrap();
+    assert_eq!(refresh(3, &skills[2]), Outcome::Unchanged);
+}
+
+#[test]
+fn an_identical_copy_is_adopted() {
+    let (dir, skill) = (tempdir().unwrap(), version(&[("a", "1")]));
+    let installer = tool(1, dir.path());
+    copy(&skill, dir.path());
+    let foreign = Outcome::Refused(Conflict::Foreign);
+    assert_eq!(installer.install(&version(&[("a", "2")])).unwrap(), foreign);
+    assert_eq!(listing(dir.path()), ["notes"]);
+    assert_eq!(installer.uninstall_skill(&skill).unwrap(), Outcome::Removed);
+
+    copy(&skill, dir.path());
+    assert_eq!(installer.install(&skill).unwrap(), Outcome::Unchanged);
+    assert_eq!(installer.install(&version(&[("a", "2")])).unwrap(), Outcome::Updated);
+}
+
+#[test]
+fn a_tool_can_recognise_what_its_own_installer_wrote() {
+    let dir = tempdir().unwrap();
+    let installer = tool(2, dir.path()).with_earlier_installs(|dir| dir.join(".by-tool").exists());
+    let skill = version(&[("a", "2")]);
+    write(dir.path(), "notes/SKILL.md", "old");
+    assert_eq!(installer.status(&skill).unwrap(), Status::Conflict(Conflict::Foreign));
+    write(dir.path(), "notes/.by-tool", "");
+    assert_eq!(installer.install(&skill).unwrap(), Outcome::Updated);
+    assert_eq!(listing(&dir.path().join("notes")), [".by-tool", "SKILL.md", "a"]);
+}
+
+#[test]
+fn converted_line_endings_are_no_edit() {
+    let dir = tempdir().unwrap();
+    let installer = tool(1, dir.path());
+    let skill = version(&[("unix", "1\n2\n"), ("dos", "1\r\n2"), ("binary", "\0\n")]);
+    installer.install(&skill).unwrap();
+    write(dir.path(), "notes/unix", "1\r\n2\r\n");
+    write(dir.path(), "notes/dos", "1\n2");
+    assert_eq!(installer.status(&skill).unwrap(), Status::Current);
+    assert_eq!(installer.status(&version(&[])).unwrap(), Status::Outdated);
+    write(dir.path(), "notes/binary", "\0\r\n");
+    assert_eq!(installer.uninstall("notes").unwrap(), edited("binary"));
+}
+
+/// The fixture is the record of version 2, whose update was killed as it replaced `old` with `new` in both files.
+#[test]
+fn any_version_can_follow_an_interrupted_update() {
+    for major in 0..4 {
+        let dir = tempdir().unwrap();
+        let record = include_str!("../fixtures/formats/install-v1-interrupted.json");
+        write(dir.path(), ".skills-install/notes.json", record);
+        write(dir.path(), ".skills-install/lock", "");
+        write(dir.path(), "notes/SKILL.md", "old\n");
+        write(dir.path(), "notes/sub/a", "new\n");
+        write(dir.path(), "notes/sub/.partial-aB3xY9", "ne");
+        if major == 0 {
+            assert_eq!(tool(1, dir.path()).uninstall("notes").unwrap(), Outcome::Removed);
+            assert_eq!(listing(dir.path()), [""; 0]);
+        } else {
+            assert_eq!(tool(major, dir.path()).install(&version(&[])).unwrap(), Outcome::Updated);
+            assert_eq!(listing(&dir.path().join("notes")), ["SKILL.md"]);
+            assert_eq!(listing(&dir.path().join(".skills-install")), ["notes.json"]);
+        }
+    }
+}
+
+#[test]
+fn a_damaged_record_hides_only_its_own_skill() {
+    let dir = tempdir().unwrap();
+    tool(1, dir.path()).install(&version(&[])).unwrap();
+    write(dir.path(), ".skills-install/other.json", "<<<<<<< HEAD");
+    assert_eq!(tool(1, dir.path()).installed().unwrap(), ["notes"]);
+}
+
+#[test]
+fn a_dry_run_tells_the_outcome_and_writes_nothing() {
+    let (dir, skill) = (tempdir().unwrap(), version(&[("sub/a", "1")]));
+    let dry = tool(1, &dir.path().join("skills")).dry_run();
+    assert_eq!((dry.install(&skill).unwrap(), listing(dir.path())), (Outcome::Installed, vec![]));
+    tool(1, dry.dir()).install(&skill).unwrap();
+    assert_eq!(dry.install(&version(&[])).unwrap(), Outcome::Updated);
+    assert_eq!(dry.uninstall("notes").unwrap(), Outcome::Removed);
+    write(dry.dir(), "notes/sub/mine", "");
+    assert_eq!(dry.uninstall("notes").unwrap(), Outcome::RemovedExceptAdditions);
+    assert_eq!(dry.status(&skill).unwrap(), Status::Current);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_in_the_skills_directory_stay() {
+    use std::os::unix::fs::symlink;
+    let (dir, elsewhere, skill) = (tempdir().unwrap(), tempdir().unwrap(), version(&[]));
+    let installer = tool(1, dir.path());
+    copy(&skill, elsewhere.path());
+    symlink(elsewhere.path().join("notes"), dir.path().join("notes")).unwrap();
+    assert_eq!(installer.install(&skill).unwrap(), Outcome::Unchanged);
+
+    symlink(elsewhere.path(), dir.path().join(".skills-install")).unwrap();
+    let next = version(&[("a", "2")]);
+    assert_eq!(installer.install(&next).unwrap(), Outcome::Refused(Conflict::Foreign));
+    let error = installer.install(&builder("other").build().unwrap()).unwrap_err();
+    assert!(error.to_string().contains(".skills-install is a link"), "{error}");
+    assert!(
+        dir.path().join("notes").is_symlink() && dir.path().join(".skills-install").is_symlink()
+    );
+    assert_eq!(listing(elsewhere.path()), ["notes"]);
+}
+
+#[test]
+fn some_clients_ignore_that_a_skill_is_for_users_only() {
+    let exposing =
+        |skill: Skill| Client::all().filter(|client| client.exposes(&skill)).collect::<Vec<_>>();
+    let hidden = || builder("deploy").hidden_from_model();
+    let policy = &b"policy:\r\n  allow_implicit_invocation: false # ask\r\n"[..];
+    assert_eq!(exposing(version(&[])), []);
+    assert_eq!(exposing(hidden().build().unwrap()), [Client::Codex, Client::Gemini]);
+    assert_eq!(
+        exposing(hidden().resource("agents/openai.yaml", policy).build().unwrap()),
+        [Client::Gemini]
+    );
+}
