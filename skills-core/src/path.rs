@@ -3,15 +3,19 @@
 use std::path::{Component, Path, PathBuf};
 
 /// Ways to write the skill's own folder.
-pub const FOLDER_VARIABLES: [&str; 7] = [
+pub const FOLDER_VARIABLES: [&str; 8] = [
     "<skill-dir>/",
     "<skill_dir>/",
     "{skill_dir}/",
     "{baseDir}/",
     "${CLAUDE_SKILL_DIR}/",
+    "$CLAUDE_SKILL_DIR/",
     "${SKILL_DIR}/",
     "$SKILL_DIR/",
 ];
+/// Stands for a folder whose name does not matter, because paths only climb out of it.
+pub const ANY_FOLDER: &str = "_";
+
 /// A path's folder, with its slash, and its name.
 pub fn split(path: &str) -> (&str, &str) {
     path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))

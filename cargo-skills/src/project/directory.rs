@@ -78,7 +78,9 @@ impl Choice {
                 self.name
             ));
         }
-        let mut dirs = settings.dirs.clone().unwrap_or_default();
+        // Setting `dirs` ends the default, which must not drop the skills that are there.
+        let in_use = package.dir().join(DEFAULT_DIR).exists().then(|| vec![DEFAULT_DIR.into()]);
+        let mut dirs = settings.dirs.clone().or(in_use).unwrap_or_default();
         if !settings.roots().iter().any(|root| root.path == package.dir().join(&self.name)) {
             dirs.push(self.name.replace('$', "$$"));
             edit_manifest(package.manifest(), |manifest| {

@@ -147,3 +147,11 @@ fn init_takes_a_folder_in_the_package() {
     );
     assert_eq!(folder.skill("agent/skills/notes").check(""), "0");
 }
+
+#[test]
+fn init_with_a_second_folder_keeps_the_first() {
+    let folder = Folder::new();
+    folder.package(".", "app", "");
+    assert_eq!(folder.skill("skills/notes").run("init --dir more").status, 0);
+    assert!(folder.read("Cargo.toml").contains("dirs = [\"skills\", \"more\"]"));
+}

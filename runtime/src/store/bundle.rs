@@ -41,7 +41,8 @@ impl<'a> Bundle<'a> {
             }
         }
         // Some paths climb above the skills, so the tree starts that many folders down.
-        let margin = "_/".repeat(files.keys().map(|path| path::climbs(path)).max().unwrap_or(0));
+        let depth = files.keys().map(|path| path::climbs(path)).max().unwrap_or(0);
+        let margin = format!("{}/", path::ANY_FOLDER).repeat(depth);
         let files = files.into_iter().map(|(path, entry)| (path::normalize(&margin, &path), entry));
         let files = files.filter(|(path, _)| path::is_writable(path)).collect();
         Ok(Self { skill, home: path::normalize(&margin, &home), files })

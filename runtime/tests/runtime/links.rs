@@ -127,8 +127,22 @@ fn the_folder_has_the_required_skills_beside_it() {
 
     let alone = LINKED.get("beds").unwrap().extract(cache.path()).unwrap();
     assert_eq!((alone.parent(), listing(cache.path()).len()), (Some(cache.path()), 2));
-    assert!(cache::prune(cache.path(), &LINKED, Duration::ZERO).unwrap().is_empty());
+    assert!(cache::prune(cache.path(), LINKED, Duration::ZERO).unwrap().is_empty());
     assert_eq!(cache::prune(cache.path(), [], Duration::ZERO).unwrap().len(), 2);
+}
+
+#[test]
+fn the_folder_that_was_told_still_reads_when_the_required_skills_change() {
+    let cache = tempdir().unwrap();
+    let registry = Registry::from(&LINKED);
+    let mut conversation = registry.conversation().with_cache_dir(cache.path());
+    let dir = directory(&mut conversation, "beds");
+    let [soil, rake] = ["references/soil.md", "../yard/scripts/rake.sh"]
+        .map(|path| dir.join(path).to_str().unwrap().to_owned());
+    assert!(read(&mut conversation, "yard", &rake).unwrap().text().contains("echo raked"));
+    registry.disable("yard");
+    assert!(read(&mut conversation, "beds", &soil).unwrap().text().contains("Loam"));
+    assert!(read(&mut conversation, "beds", &rake).is_err());
 }
 
 #[test]

@@ -57,12 +57,9 @@ fn a_debug_build_follows_edits_and_a_release_build_has_no_path() {
 fn bare_rustc_builds_from_a_folder_of_links() {
     let project = Project::new("linked");
     let messages = project.succeed("build --message-format json").stdout;
-    let artifacts =
+    let mut artifacts =
         messages.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
-    let runtime = artifacts
-        .filter(|message| message["target"]["name"] == "skills_runtime")
-        .next_back()
-        .unwrap();
+    let runtime = artifacts.rfind(|message| message["target"]["name"] == "skills_runtime").unwrap();
 
     let sandbox = tempfile::tempdir().unwrap();
     project.write("store/1", skill_md("notes", "Linked.\n")).write("store/2/a", "data");

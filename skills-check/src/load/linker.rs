@@ -99,9 +99,7 @@ impl<'a> Linker<'a> {
                         None
                     }
                     (None, _) => self.outside(&skill.place, path).or_else(|| {
-                        let in_sibling = self
-                            .in_sibling(skill, page, path)
-                            .map(|path| Correction { path, is_certain: true });
+                        let in_sibling = self.in_sibling(skill, page, path);
                         Some(Destination::Nowhere {
                             correction: in_sibling.or_else(|| namesakes.correct(page, path)),
                         })
@@ -122,7 +120,7 @@ impl<'a> Linker<'a> {
                 .package_dir
                 .join(DEFAULT_DIR)
                 .join(place.category.as_deref().unwrap_or_default())
-                .join("_"),
+                .join(path::ANY_FOLDER),
             false => lexical(&place.dir),
         }
     }
@@ -164,7 +162,7 @@ impl<'a> Linker<'a> {
         })
     }
 
-    fn in_sibling(&self, from: &Outline, page: &Page, path: &Outward) -> Option<String> {
+    fn in_sibling(&self, from: &Outline, page: &Page, path: &Outward) -> Option<Correction> {
         let reading = path.readings.last()?;
         let mut fits = path::folders(reading).chain([reading.as_str()]).flat_map(|via| {
             let rest = path::inside(via, reading).unwrap_or_default();
@@ -174,7 +172,9 @@ impl<'a> Linker<'a> {
                 .map(move |skill| (skill, rest))
         });
         let (skill, rest) = fits.next().filter(|_| fits.next().is_none())?;
-        Some(way_to(from, page, path, skill, rest))
+        // A bare `docs/` may be any folder of that name.
+        let is_certain = !rest.is_empty();
+        Some(Correction { path: way_to(from, page, path, skill, rest), is_certain })
     }
 
     /// What is wrong with a path that names no file of its skill, unless it is the user's own file

@@ -34,11 +34,12 @@ pub(super) fn is_backup(name: &str) -> bool {
 /// Whether a folder of this name has skills that were put away. Other hidden folders, such as
 /// `.system` and `.curated`, are categories.
 pub(super) fn is_put_away(name: &str) -> bool {
-    const WORDS: [&str; 8] =
-        ["trash", "archive", "backup", "history", "stversions", "disabled", "deleted", "snapshot"];
-    let hidden = name.strip_prefix('.').map(str::to_lowercase);
-    is_backup(name)
-        || hidden.is_some_and(|name| name == "old" || WORDS.iter().any(|word| name.contains(word)))
+    const WORDS: [&str; 5] = ["trash", "archive", "backup", "disabled", "deleted"];
+    // These are also topics, as in `.snapshot-testing`.
+    const NAMES: [&str; 5] = ["old", "history", "snapshot", "snapshots", "stversions"];
+    let is_marked =
+        |name: String| NAMES.contains(&&*name) || WORDS.iter().any(|word| name.contains(word));
+    is_backup(name) || name.strip_prefix('.').map(str::to_lowercase).is_some_and(is_marked)
 }
 
 /// Whether a folder with these entries is build output or a Python environment.

@@ -14,7 +14,8 @@ pub(super) fn is_secret_name(name: &str) -> bool {
         ".pypirc",
         ".git-credentials",
     ];
-    let name = name.strip_suffix(".bak").unwrap_or(name);
+    let name = name.to_ascii_lowercase();
+    let name = name.strip_suffix(".bak").unwrap_or(&name);
     let is_secret = NAMES.contains(&name)
         || matches!(extension(name), "p12" | "pfx" | "env" | "envrc")
         || name.starts_with(".env.")

@@ -33,8 +33,10 @@ pub(super) fn inspect(fs: &dyn FileSystem, path: &Path, below_top: &str) -> Opti
     let (folders, _) = below_top.rsplit_once('/').unwrap_or_default();
     let mut marks = folders.split('/').chain(name.split('.').skip(1));
     let is_other = marks.any(|mark| OTHER_KINDS.contains(&mark.strip_suffix('s').unwrap_or(mark)));
-    let is_skill = has("description:")
-        && (is_like_skill_md || (has("name:") && is_markdown(&name) && !is_other));
+    let is_like_folder = name.strip_suffix(".md") == folders.rsplit('/').next();
+    let is_named =
+        if is_other { has("name:") && is_like_folder } else { has("name:") || is_like_folder };
+    let is_skill = has("description:") && (is_like_skill_md || (is_named && is_markdown(&name)));
     is_skill.then(|| Problem::at(path, Cause::StraySkill))
 }
 

@@ -29,49 +29,74 @@ impl Restriction {
         Some(parse_flag(&field.value.text) != Some(!self.value))
     }
 
-    /// Whether the author meant it, even if only in a place where clients do not look.
+    /// Whether the author meant it, even if only in a place or a spelling that clients ignore.
     pub fn applies(self, text: &str, frontmatter: &Frontmatter) -> bool {
-        self.stated(frontmatter).unwrap_or_else(|| self.misplaced(text, frontmatter).is_some())
+        self.stated(frontmatter).unwrap_or_else(|| self.typed(text, frontmatter).is_some())
     }
 
-    /// Where it is typed, if that is not as a key of the frontmatter.
+    /// Where it is typed, if that is not as a key of the frontmatter in any spelling.
     pub fn misplaced(self, text: &str, frontmatter: &Frontmatter) -> Option<Range<usize>> {
-        if self.stated(frontmatter).is_some() {
-            return None;
-        }
+        let span = self.typed(text, frontmatter).filter(|_| self.stated(frontmatter).is_none())?;
+        frontmatter.field(&text[span.clone()]).is_none().then_some(span)
+    }
+
+    fn typed(self, text: &str, frontmatter: &Frontmatter) -> Option<Range<usize>> {
         let Fence { body_start, opening, .. } = &frontmatter.fence;
-        let body = &text[*body_start..];
-        // A second block, with or without an opening line of its own.
-        let block = lines(body)
-            .skip_while(|(_, line)| matches!(line.trim(), "" | "---"))
-            .take_while(|(_, line)| line.contains([':', '=']) || line.starts_with(' '));
-        let end = block.last().map_or(0, |(start, line)| start + line.len());
-        let typed = lines(&text[..body_start + end])
-            .find_map(|(start, line)| Some(shift(self.on_line(line)?, start)));
+        let end = body_start + second_block_len(&text[*body_start..]);
+        let on_a_line =
+            lines(&text[..end]).find_map(|(start, line)| Some(shift(self.on_line(line)?, start)));
         let nested = || {
             self.under(frontmatter.field("metadata")?.value)
                 .map(|key| key.span.clone().unwrap_or(opening.clone()))
         };
-        typed.or_else(nested)
+        on_a_line.or_else(nested)
     }
 
-    /// The key on a line that ends in this setting, where it starts the line or a sentence.
+    /// The key on a line that ends in this setting, unless a sentence only talks about it.
     fn on_line(self, line: &str) -> Option<Range<usize>> {
-        let (before, value) = line.split(" #").next()?.rsplit_once([':', '='])?;
-        let lead = before.trim_end_matches([' ', '"', '\'']).strip_suffix(self.key)?;
-        let above = lead.trim_end_matches([' ', '\t', '"', '\'', '-']);
-        let is_set = parse_flag(value.trim_matches([' ', '"', '\''])) == Some(self.value);
-        (is_set
-            && !line.trim_start().starts_with('#')
-            && (above.is_empty() || above.ends_with(['.', '。'])))
-        .then(|| lead.len()..lead.len() + self.key.len())
+        const QUOTES: [char; 2] = ['"', '\''];
+        let line = line.split(" #").next().filter(|line| !line.trim_start().starts_with('#'))?;
+        let (named, value) = line.trim_end().rsplit_once([':', '=', ' ', '\t'])?;
+        if parse_flag(value.trim_matches(QUOTES)) != Some(self.value) {
+            return None;
+        }
+        let end = named.trim_end_matches([':', '=', ' ', '\t']).trim_end_matches(QUOTES).len();
+        let start = end.checked_sub(self.key.len())?;
+        if !self.is_key(line.get(start..end)?) {
+            return None;
+        }
+        let before = line[..start].trim_end_matches([' ', '\t', '"', '\'', '-']);
+        let starts_sentence = before.is_empty() || before.ends_with(['.', '!', '?', '。']);
+        // `a: text key: true` is not valid YAML, so a line break was lost there.
+        let is_glued =
+            before.contains(": ") && line[end..].starts_with(": ") && !line.ends_with(QUOTES);
+        (starts_sentence || is_glued).then_some(start..end)
+    }
+
+    fn is_key(self, typed: &str) -> bool {
+        typed.replace('_', "-").eq_ignore_ascii_case(self.key)
     }
 
     fn under(self, map: &Node) -> Option<&Node> {
         map.entries().find_map(|(key, value)| {
-            let is_set = key.text.replace('_', "-") == self.key
-                && parse_flag(&value.text) == Some(self.value);
+            let is_set = self.is_key(&key.text) && parse_flag(&value.text) == Some(self.value);
             is_set.then_some(key).or_else(|| self.under(value))
         })
     }
+}
+
+/// How much of `body` is a second frontmatter, with or without an opening line of its own.
+fn second_block_len(body: &str) -> usize {
+    let is_setting = |line: &str| line.contains([':', '=']) || line.starts_with(' ');
+    let is_yaml = |line: &str| is_setting(line) || line.is_empty() || line.starts_with(['#', '-']);
+    let mut block =
+        lines(body).skip_while(|(_, line)| matches!(line.trim(), "" | "---")).peekable();
+    let mut end = 0;
+    while let Some((start, line)) = block.next_if(|(_, line)| is_setting(line)) {
+        end = start + line.len();
+    }
+    // Comments, blank lines and lists look like Markdown, so they count only above a closing line.
+    let closing =
+        block.take_while(|(_, line)| is_yaml(line)).find(|(_, line)| line.trim() == "---");
+    closing.map_or(end, |(start, _)| start)
 }

@@ -16,6 +16,11 @@ fn a_flag_in_the_wrong_place_hides_the_skill_before_and_after_every_fix() {
         skill_md("notes", &format!("metadata: {{a: b, {FLAG}: 'true'}}\n"), "Go.\n"),
         skill_md("notes", &format!("{FLAG} = true\n"), "Go.\n"),
         skill_md("notes", &format!("{FLAG}=true\n"), "Go.\n"),
+        skill_md("notes", &format!("{FLAG} true\n"), "Go.\n"),
+        skill_md("notes", "disable_model_invocation = true\n", "Go.\n"),
+        skill_md("notes", "disable_model_invocation: true\n", "Go.\n"),
+        skill_md("notes", "", &format!("---\n# Ours\ntools:\n- Bash\n\n{FLAG}: true\n---\nGo.\n")),
+        format!("---\nname: notes\ndescription: Sums up long notes {FLAG}: true\n---\nGo.\n"),
         skill_md("notes", &format!("  {FLAG}: true\n"), "Go.\n"),
         skill_md("notes", "", &format!("---\n{FLAG}: true\n---\nGo.\n")),
         skill_md("notes", "", &format!("{FLAG}: true\n---\nGo.\n")),
@@ -37,6 +42,7 @@ fn a_flag_in_the_wrong_place_hides_the_skill_before_and_after_every_fix() {
 fn a_flag_that_is_only_talked_about_hides_nothing() {
     for text in [
         skill_md("notes", &format!("# {FLAG}: true\n"), "Go.\n"),
+        format!("---\nname: notes\ndescription: 'Says when to set {FLAG}: true'\n---\nGo.\n"),
         skill_md("notes", "", &format!("Write this:\n\n```yaml\n{FLAG}: true\n```\n")),
         format!("---\nname: notes\ndescription: Explains when to set {FLAG} to true.\n---\nGo.\n"),
     ] {

@@ -20,6 +20,7 @@ fn an_absent_file_that_is_plainly_the_skills_own() {
     for body in [
         "Run `{baseDir}/tools/gone.sh`.",
         "```sh\npython3 \"${CLAUDE_SKILL_DIR}/scripts/gone.py\"\n```",
+        "Run `$CLAUDE_SKILL_DIR/tools/gone.sh`.",
         "Read `references/ovens.md`.",
         "Read this skill's `references/ovens.md`.",
         "Run `scripts/plan.py`.",
@@ -46,12 +47,12 @@ fn any_other_path_is_the_users() {
 }
 
 #[test]
-fn safe_fixes_shorten_a_hard_coded_path_and_leave_the_users_files() {
+fn a_safe_fix_shortens_a_hard_coded_path() {
     for (body, expected) in [
         ("Run ~/.claude/skills/notes/scripts/fill.py.", "Run scripts/fill.py."),
         ("Run `$HOME/.codex/skills/notes/scripts/fill.py`", "Run `scripts/fill.py`"),
         ("See [it](skills/notes/references/guide.md)", "See [it](references/guide.md)"),
-        ("`cat > references/GUIDE.md`", "`cat > references/GUIDE.md`"),
+        ("`cat <~/.claude/skills/notes/scripts/fill.py`", "`cat <scripts/fill.py`"),
     ] {
         let text = skill_md("notes", "", body);
         let after = fixed(text.as_bytes(), &Settings::default(), Safety::Safe);
@@ -66,4 +67,29 @@ fn a_broken_link_is_given_its_namesake_and_records_are_skipped() {
     let all = tree.load();
     assert_eq!(found(&all), "broken-link@5", "{}", messages(&all));
     assert!(all.diagnostics[0].help.as_ref().unwrap().contains("`references/guide.md`"));
+}
+
+#[test]
+fn safe_fixes_leave_what_may_mean_something_else() {
+    let script = "~/.claude/skills/notes/scripts/fill.py";
+    for (extra, body) in [
+        ("", "`cat > references/GUIDE.md`"),
+        ("", "Append to references/GUIDE.md. Update the project's references/GUIDE.md."),
+        ("", "Run \"/Users/me/Application Support/Claude/skills/notes/scripts/fill.py\"."),
+        ("", &format!("Now: !`{script}`")),
+        ("", &format!("`cd \"$PROJECT\" && {script}`")),
+        ("", "Run `${CLAUDE_PLUGIN_ROOT}/skills/notes/scripts/fill.py`."),
+        (&format!("allowed-tools: Bash({script}:*)\n"), &format!("Run `{script}`.")),
+    ] {
+        let text = skill_md("notes", extra, body);
+        let after = fixed(text.as_bytes(), &Settings::default(), Safety::Safe);
+        assert_eq!(String::from_utf8(after).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_hard_coded_link_is_rewritten_from_its_own_folder() {
+    let tree = with_body("Go.");
+    let all = tree.file("notes/docs/a.md", "[a](skills/notes/references/guide.md)").load();
+    assert_eq!(all.diagnostics[0].help.as_deref(), Some("write `../references/guide.md`"));
 }

@@ -12,6 +12,11 @@ fn a_skill_under_another_file_name_is_reported() {
         let all = Tree::with_notes().file(path, skill_md("bread", "", "Go.")).load();
         assert_eq!((names(&all), &*found(&all)), (vec!["notes"], "stray-skill-file"), "{path}");
     }
+    let unnamed = format!("---\ndescription: {DESCRIPTION}\n---\nGo.");
+    assert_eq!(
+        found(&Tree::with_notes().file("bread/bread.md", unnamed).load()),
+        "stray-skill-file"
+    );
     for path in ["agents/bread.md", "plugin/commands/bread.md", "notes/references/bread.md"] {
         let all = Tree::with_notes().file(path, skill_md("bread", "", "Go.")).load();
         assert_eq!(found(&all), "", "{path}");
@@ -24,8 +29,8 @@ fn copies_that_were_put_away_are_not_skills() {
     for folder in [".trash", ".Trash-1000", ".archive/2025", ".backup", "__MACOSX"] {
         tree.skill(&format!("{folder}/notes"));
     }
-    let all = tree.skill(".system/agenda").load();
-    assert_eq!((names(&all), &*found(&all)), (vec!["agenda", "notes"], ""));
+    let all = tree.skill(".system/agenda").skill(".snapshot-testing/diff").load();
+    assert_eq!((names(&all), &*found(&all)), (vec!["agenda", "diff", "notes"], ""));
 }
 
 #[test]
@@ -43,7 +48,7 @@ fn what_tools_leave_and_secrets_stay_out() {
         tree.file(&format!("notes/{path}"), "x");
     }
     tree.file("notes/old.bak", "x").file("notes/evals/evals.json", "{}");
-    let secrets = ["credentials.json", "client_secret_1.json", ".envrc", "prod.env"];
+    let secrets = ["credentials.json", "client_secret_1.json", ".envrc", "PROD.ENV"];
     secrets.iter().for_each(|name| _ = tree.file(&format!("notes/{name}"), "x"));
     let all = tree.file("notes/sample.env", "A=").load();
     assert_eq!(found(&all), ["secret-file"; 4].join(" "));
@@ -74,11 +79,19 @@ fn every_link_keeps_its_paths() {
 fn a_closing_line_that_is_glued_or_forgotten() {
     for text in [
         format!("---\nname: notes\ndescription: {DESCRIPTION}---\n# Notes\n\n---\nGo.\n"),
+        format!("---\nname: notes\ndescription: >\n  {DESCRIPTION}---\n# Notes\n---\nGo.\n"),
         format!("---\nname: notes\ndescription: {DESCRIPTION}\n\nStep one: ask.\n\n---\nGo.\n"),
     ] {
         let findings = found(&read(text.as_bytes(), &Settings::default()));
         assert!(findings.contains("unclosed-frontmatter"), "{text}: {findings}");
     }
+}
+
+#[test]
+fn quoting_a_hint_leaves_its_comment() {
+    let text = skill_md("notes", "argument-hint: [file] # see [docs]\n", "Go.");
+    let after = String::from_utf8(fixed(text.as_bytes(), &Settings::default(), Safety::Safe));
+    assert_eq!(after.unwrap(), text.replace("[file]", "\"[file]\""));
 }
 
 #[test]

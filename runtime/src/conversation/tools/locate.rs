@@ -30,6 +30,10 @@ pub(super) fn locate<'a>(
     if let Some(file) = skill.resource(asked.strip_prefix("./").unwrap_or(asked)) {
         return Ok(Found { skill, file: Some(file) });
     }
+    #[cfg(feature = "extract")]
+    if let Some(found) = in_cache(view, state, skill, asked) {
+        return Ok(found);
+    }
     let Some(written) = from_folder(view, state, skill, asked) else {
         return Err(no_such_file(skill, asked, asked));
     };
@@ -54,6 +58,22 @@ pub(super) fn locate<'a>(
             None => no_such_file(skill, asked, &from_top),
         }
     })
+}
+
+/// A path under any folder of the cache. The one that the model was told may no longer be the
+/// skill's, since the name of a folder changes with the skills that are in it.
+#[cfg(feature = "extract")]
+fn in_cache<'a>(view: &'a View, state: &State, skill: &'a Skill, asked: &str) -> Option<Found<'a>> {
+    let cache_dir = path::lexical(&std::path::absolute(view.options.cache_dir.as_ref()?).ok()?);
+    let target = path::lexical(Path::new(asked.trim()));
+    let below = plain(&path::display(target.strip_prefix(cache_dir).ok()?));
+    let (tree, inside) = below.split_once('/')?;
+    let in_named_folder = path::folders(inside).find_map(|folder| {
+        let named = view.find_usable(state, path::split(folder).1)?;
+        find(view, state, named, path::inside(folder, inside)?)
+    });
+    let is_own = tree.rsplit_once('-').is_some_and(|(name, _)| name == skill.name());
+    is_own.then(|| find(view, state, skill, inside)).flatten().or(in_named_folder)
 }
 
 /// `asked` as a plain path from the skill's folder. `None` for an absolute path that is elsewhere.
@@ -104,7 +124,7 @@ fn in_other_skill<'a, 'p>(
     {
         return Some((view.find_usable(state, name)?, rest));
     }
-    let own = path::normalize(skill.category().unwrap_or_default(), "_");
+    let own = path::normalize(skill.category().unwrap_or_default(), path::ANY_FOLDER);
     path::folders(path).chain([path]).filter(|via| path::climbs(via) > 0).find_map(|via| {
         let (folder, name) = path::split(via);
         let other = view.find_usable(state, name)?;

@@ -5,19 +5,17 @@ use std::ops::Range;
 /// Whether the text `before` a path says that the file is made there, and so need not exist.
 pub(crate) fn is_written_to(before: &str) -> bool {
     const MAKERS: &str = "tee touch -o --out --output create creates write writes save saves \
-                          saved generate generates";
+                          saved generate generates append appends";
     const MOVERS: [&str; 3] = ["copy", "move", "rename"];
     let line = before
         .rsplit('\n')
         .next()
         .unwrap_or_default()
         .trim_end_matches([' ', '`', '"', '\'', '*', '=']);
-    let is_redirection = line.ends_with('>')
-        && !line.ends_with("->")
-        && !line.trim_start().starts_with('>')
-        && !line.contains('<')
-        || line.ends_with(" >")
-        || line.ends_with(">>");
+    let is_markup =
+        line.ends_with("->") || line.trim_start().starts_with('>') || line.contains('<');
+    let is_redirection =
+        line.ends_with(" >") || line.ends_with(">>") || (line.ends_with('>') && !is_markup);
     let mut words = line.rsplit([' ', '`']).filter(|word| !word.is_empty());
     let last = words.next().unwrap_or_default().to_lowercase();
     let is_maker = |word: &str| MAKERS.split(' ').any(|maker| maker.eq_ignore_ascii_case(word));

@@ -124,6 +124,7 @@ impl Page<'_> {
         let is_argument = is_within(self.blocks, span.start)
             || (is_within(self.code, span.start) && !self.text[..span.start].ends_with('`'));
         near.is_certain &= *is_rooted || !is_bare || !is_argument;
+        near.is_certain &= !is_anothers(&self.text[..span.start], &self.text[span.end..]);
         (!is_bare || (near.path != SKILL_MD && !index.has_name(written))).then_some(near)
     }
 

@@ -1,5 +1,7 @@
 use std::ops::Range;
+use std::path::Path;
 
+use skills_core::path;
 use skills_core::text::{head, quoted};
 
 use super::support::paths::correct_path;
@@ -12,7 +14,8 @@ rule! {
     /// repository.
     ///
     /// That path does not exist where the skill is embedded, or installed for another client.
-    /// Agents take a relative path from the skill's folder, and the fix writes that.
+    /// Agents take a relative path from the skill's folder, and the fix writes that. It is unsafe
+    /// where a shell reads the path from another folder, or the frontmatter names it too.
     ///
     /// This is reported:
     ///
@@ -42,8 +45,7 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
             let own = installed_path(&text[span.clone()], &names)?;
             let is_bundled =
                 skill.files.binary_search_by(|file| file.path.as_str().cmp(own)).is_ok();
-            let before = &text[head(text, span.start.saturating_sub(200)).len()..span.start];
-            (is_bundled && !is_written_to(before)).then_some((span, own))
+            (is_bundled && !is_written_to(line_before(text, span.start))).then_some((span, own))
         });
         for (span, own) in found.take(MAX_FINDINGS) {
             let message = format!(
@@ -51,32 +53,57 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
                 quoted(&text[span.clone()])
             );
             let finding = report.at(&document.source, span.clone(), message);
-            correct_path(
-                finding,
-                document,
-                Some(span),
-                &Near { path: own.into(), is_certain: true },
-            );
+            let before = line_before(text, span.start);
+            let is_link = before.trim_end().ends_with("]:") || before.ends_with("](");
+            let folder = Path::new(if is_link { document.folder.as_str() } else { "" });
+            let near = Near {
+                path: path::between(folder, Path::new(own)),
+                is_certain: is_for_agent(document, &text[span.clone()], before),
+            };
+            let is_whole = text[span.clone()].starts_with(['~', '$', '/']) || !ends_in_path(before);
+            correct_path(finding, document, is_whole.then_some(span), &near);
         }
     }
 }
 
-/// Each word that has `skills/` in it.
+/// The line up to `at`, or the end of a long one.
+fn line_before(text: &str, at: usize) -> &str {
+    text[head(text, at.saturating_sub(200)).len()..at].rsplit('\n').next().unwrap_or_default()
+}
+
+/// Whether the agent is the one to resolve `written`, and so takes it from the skill's folder.
+fn is_for_agent(document: &Document, written: &str, before: &str) -> bool {
+    const SHELL_MARKS: [&str; 5] = ["!`", "cd ", "ln -", "\"command\"", "command:"];
+    let text = &document.source.text;
+    let frontmatter = &text[..text.len() - document.body().len()];
+    !SHELL_MARKS.iter().any(|mark| before.contains(mark))
+        && !frontmatter.contains(written)
+        && !written.contains("PLUGIN_ROOT")
+}
+
+/// Whether `before` may end in the first part of a path with a space in it.
+fn ends_in_path(before: &str) -> bool {
+    let since_quote = before.rsplit(['"', '\'', '`']).next().unwrap_or_default();
+    since_quote.split(' ').any(|word| word.starts_with(['/', '~', '$']) && word.contains('/'))
+}
+
+/// Each word of the body that has `skills/` in it.
 fn words_with_skills(document: &Document) -> impl Iterator<Item = Range<usize>> {
-    let (text, mut passed) =
-        (&document.source.text, document.source.text.len() - document.body().len());
+    let text = &document.source.text;
+    let mut passed = text.len() - document.body().len();
     let is_part = |c: char| c.is_ascii_graphic() && !"`\"'()[],;=|*#".contains(c);
-    text.match_indices('/').filter_map(move |(slash, _)| {
-        if slash < passed || !text[..slash].ends_with("skills") {
+    text.match_indices("skills/").filter_map(move |(found, _)| {
+        if found < passed {
             return None;
         }
-        let start = passed + text[passed..slash].trim_end_matches(is_part).len();
-        passed = text.len() - text[slash..].trim_start_matches(is_part).len();
-        let word = text[start..passed].trim_end_matches(['.', ':']);
-        // After a `)` or a quote, it is the end of something longer, such as `$(pwd)/skills`.
-        let is_whole = !word.starts_with('/')
-            || !text[..start].ends_with([')', '"', '*'])
-            || text[..start].ends_with(" \"");
-        is_whole.then(|| start + usize::from(word.starts_with('@'))..start + word.len())
+        let start = passed + text[passed..found].trim_end_matches(is_part).len();
+        passed = text.len() - text[found..].trim_start_matches(is_part).len();
+        let (before, word) = (&text[..start], text[start..passed].trim_end_matches(['.', ':']));
+        // As in `$(pwd)/skills` and `"$ROOT"/skills`.
+        let is_tail =
+            word.starts_with('/') && before.ends_with([')', '"', '*']) && !before.ends_with(" \"");
+        // `@path` includes a file and `<path` reads one, but `<repo>` is part of the path.
+        let has_sign = word.starts_with('@') || (word.starts_with('<') && !word.contains('>'));
+        (!is_tail).then(|| start + usize::from(has_sign)..start + word.len())
     })
 }

@@ -37,9 +37,11 @@ fn check(fields: &Fields, report: &mut Report) {
         .find(|leaf| leaf.key == KEY && leaf.value.start > field.key_span.start);
     let message = format!("`{KEY}` is {}, and clients expect text", field.value.describe());
     let finding = report.at_key(fields, KEY, message).help("put the whole value in quotes");
-    if let Some(span) =
-        typed.map(|leaf| leaf.value).filter(|span| text[span.clone()].ends_with([']', '}']))
-    {
+    let value = typed.map(|leaf| {
+        let uncommented = text[leaf.value.clone()].split(" #").next().unwrap_or_default();
+        leaf.value.start..leaf.value.start + uncommented.trim_end().len()
+    });
+    if let Some(span) = value.filter(|span| text[span.clone()].ends_with([']', '}'])) {
         finding.fix(
             Safety::Safe,
             Change::fields(Edit::new(span.clone(), requote(&text[span])), &[KEY]),

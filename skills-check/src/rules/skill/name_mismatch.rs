@@ -13,7 +13,7 @@ rule! {
     ///
     /// Some clients go by one and some by the other. Rename the folder, since others call the skill
     /// by its name. The unsafe fix changes `name` instead, and is not offered if another skill's
-    /// text has that name. A source that is itself one skill may be called anything, except with a
+    /// Markdown has that name. A source that is itself one skill may be called anything, except with a
     /// `--profile`.
     ///
     /// This is reported in `notes/SKILL.md`:

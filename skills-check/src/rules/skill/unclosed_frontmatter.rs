@@ -66,10 +66,13 @@ fn glued_dashes(yaml: &str) -> Option<Range<usize>> {
         if !line.starts_with([' ', '\t']) && !line.is_empty() {
             is_in_block = line.trim_end_matches(['+', '-']).ends_with(['|', '>']);
         }
-        // In a block, dashes are text. So is a longer run of them.
+        // In a block, dashes are text, unless a heading follows. A longer run of them is text too.
+        let is_above_heading =
+            yaml[start + line.len()..].trim_start_matches('\n').starts_with("# ");
         let is_glued =
             line.ends_with("---") && !line.ends_with("----") && !line.trim_start().starts_with('#');
-        (is_glued && !is_in_block).then(|| start + line.len() - 3..start + line.len())
+        (is_glued && (!is_in_block || is_above_heading))
+            .then(|| start + line.len() - 3..start + line.len())
     })
 }
 
