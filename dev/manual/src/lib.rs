@@ -1,5 +1,5 @@
-//! Each page with Rust in it, as a documentation test. `skills-mcp` tests `docs/mcp.md`, and
-//! `cargo-skills` builds the recipes in `docs/sources.md`.
+//! Each page with Rust in it, as a documentation test. `skills-mcp` and `skills-clap` test their
+//! own pages, and `cargo-skills` builds the recipes in `docs/sources.md`.
 #![cfg(doctest)]
 
 #[doc = include_str!("../../../README.md")]

@@ -1,6 +1,4 @@
-//! Prints the catalog of its embedded skills, and loads one as a model would.
-
-mod install;
+//! Prints the catalog of its embedded skills, loads one as a model would, and installs them.
 
 use std::error::Error;
 use std::process::ExitCode;
@@ -28,16 +26,16 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Install these skills for your own agents
-    Skills(install::Arguments),
+    Skills(skills_clap::SkillsCommand),
 }
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let result = match cli.command {
-        Some(Command::Skills(arguments)) => install::run(&arguments, Builtin::SKILLS),
-        None => show(cli.name),
-    };
-    result.unwrap_or_else(|error| {
+    if let Some(Command::Skills(command)) = cli.command {
+        return command.run(&Builtin::SKILLS, skills_clap::program!());
+    }
+    skills_clap::refresh(&Builtin::SKILLS, skills_clap::program!());
+    show(cli.name).unwrap_or_else(|error| {
         eprintln!("error: {error}");
         ExitCode::FAILURE
     })
@@ -48,4 +46,24 @@ fn show(skill: Builtin) -> Result<ExitCode, Box<dyn Error>> {
     let loaded = conversation.call("load_skill", &json!({"name": skill.to_string()}))?;
     println!("In every prompt:\n\n{CATALOG}\n\nWhen the model loads {skill}:\n\n{}", loaded.text());
     Ok(ExitCode::SUCCESS)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::{Builtin, Cli};
+
+    #[test]
+    fn skills_match_the_command_line() {
+        let report = skills_clap::check(&Builtin::SKILLS, Cli::command());
+        report.assert_ok();
+        assert_eq!(report.unmentioned(), [""; 0]);
+    }
+
+    #[test]
+    fn the_bundled_reference_is_fresh() {
+        skills_clap::reference(Cli::command())
+            .assert_fresh("skills/hello-skills/references/cli.md");
+    }
 }

@@ -6,10 +6,7 @@ use std::process::Command;
 
 fn run(dir: &Path, arguments: &[&str]) -> (bool, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hello-skills"));
-    command
-        .env("HOME", dir.join("home"))
-        .env("USERPROFILE", dir.join("home"))
-        .env_remove("CLAUDE_CONFIG_DIR");
+    command.env_clear().env("HOME", dir.join("home")).env("USERPROFILE", dir.join("home"));
     let output = command.args(arguments).current_dir(dir).output().unwrap();
     (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
@@ -28,24 +25,12 @@ fn prints_the_catalog_and_loads_a_skill() {
 }
 
 #[test]
-fn installs_at_the_git_root_and_spares_edits() {
+fn installs_for_the_agent_that_it_finds() {
     let dir = tempfile::tempdir().unwrap();
-    let inner = dir.path().join("src");
-    fs::create_dir(dir.path().join(".git")).unwrap();
-    fs::create_dir(&inner).unwrap();
-    assert!(run(&inner, &["skills", "install"]).0);
-    let edited = dir.path().join(".claude/skills/release-notes/SKILL.md");
-    assert_eq!(fs::read(&edited).unwrap(), include_bytes!("../skills/release-notes/SKILL.md"));
-
-    fs::write(&edited, "mine").unwrap();
-    assert!(run(&inner, &["skills", "status"]).1.contains("release-notes: edited (SKILL.md)"));
-    assert!(!run(&inner, &["skills", "uninstall"]).0);
-    assert_eq!(fs::read(&edited).unwrap(), b"mine");
-    assert!(!dir.path().join(".agents/skills/release-notes").exists());
-    assert!(run(&inner, &["skills", "uninstall", "--force"]).0 && !edited.exists());
-
-    assert!(run(dir.path(), &["skills", "install", "--user"]).0);
-    assert!(dir.path().join("home/.agents/skills/commit-message/references/examples.md").is_file());
+    fs::create_dir_all(dir.path().join("home/.claude")).unwrap();
+    assert!(run(dir.path(), &["skills", "install", "--scope", "user"]).0);
+    let installed = fs::read(dir.path().join("home/.claude/skills/release-notes/SKILL.md"));
+    assert_eq!(installed.unwrap(), include_bytes!("../skills/release-notes/SKILL.md"));
 }
 
 #[test]

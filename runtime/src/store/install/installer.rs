@@ -136,18 +136,22 @@ impl Installer {
         }
     }
 
-    /// Removes the skill called `name`, which the program need not still have.
+    /// Removes the skill called `name`, which the program need not still have. With force, the
+    /// files that the user added to it go too.
     ///
     /// # Errors
     ///
     /// As for [`status`](Self::status), and if a file cannot be removed.
     pub fn uninstall(&self, name: &str) -> io::Result<Outcome> {
         let _lock = self.lock()?;
-        self.remove(name, self.record(name, None)?)
+        let record = self.record(name, None)?;
+        // With force the whole folder goes, as another tool's would.
+        let is_whole = self.force && self.folder(name)?.exists();
+        self.remove(name, record.filter(|_| !is_whole))
     }
 
     /// As [`uninstall`](Self::uninstall), and also removes a copy of `skill` that
-    /// [`install`](Self::install) would adopt.
+    /// [`install`](Self::install) would adopt. Files that the user added stay, even with force.
     ///
     /// # Errors
     ///
@@ -158,7 +162,7 @@ impl Installer {
     }
 
     /// Removes a skill that this version of the tool no longer has. It refuses if a later version
-    /// installed it, since the skill is then new and not retired.
+    /// installed it, since the skill is then new and not retired. Force overrides only that.
     ///
     /// # Errors
     ///
@@ -168,7 +172,7 @@ impl Installer {
         let record = self.record(name, None)?;
         match record.as_ref().and_then(|record| self.newer(record)) {
             Some(newer) if !self.force => Ok(Outcome::Refused(Conflict::Newer(newer))),
-            _ => self.remove(name, record),
+            _ => Self { force: false, ..self.clone() }.remove(name, record),
         }
     }
 
@@ -242,9 +246,9 @@ impl Installer {
         let (folder, records) = (self.folder(name)?, self.records());
         let (record, has_additions) = match (files::inspect(&folder)?, record) {
             (None, None) => return Ok(Outcome::Unchanged),
-            (Some(found), Some(record)) if found.is_dir() && !self.force => {
+            (Some(found), Some(record)) if found.is_dir() => {
                 let edited = survey::edited(&folder, &record, &Digests::new())?;
-                if !edited.is_empty() {
+                if !edited.is_empty() && !self.force {
                     return Ok(Outcome::Refused(Conflict::Edited(edited)));
                 }
                 let has_additions = folder::has_additions(&folder, &record)?;

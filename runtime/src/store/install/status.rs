@@ -66,7 +66,7 @@ impl fmt::Display for Conflict {
                 write!(f, "edited ({})", skills_core::escape::terminal_line(&paths.join(", ")))
             }
             Self::Foreign => f.write_str("not installed by this tool"),
-            Self::Newer(version) => write!(f, "installed by a newer version ({version})"),
+            Self::Newer(version) => write!(f, "a newer version ({version}) is installed"),
         }
     }
 }

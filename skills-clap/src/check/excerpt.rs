@@ -1,0 +1,58 @@
+//! Text that was cut out of a file, and still knows where each byte was.
+
+use std::ops::Range;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Excerpt {
+    pub text: String,
+    /// For each byte, its offset in the file.
+    origins: Vec<usize>,
+}
+
+impl Excerpt {
+    /// The part of `file` from `start` on.
+    pub fn of(file: &str, start: usize) -> Self {
+        Self { text: file[start..].into(), origins: (start..file.len()).collect() }
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        Self { text: self.text[range.clone()].into(), origins: self.origins[range].into() }
+    }
+
+    /// The end of the excerpt that is as long as `rest`.
+    pub fn tail(&self, rest: &str) -> Self {
+        self.slice(self.text.len() - rest.len()..self.text.len())
+    }
+
+    pub fn push(&mut self, other: &Self) {
+        self.text += &other.text;
+        self.origins.extend(&other.origins);
+    }
+
+    /// The same place with other text, which must be as long.
+    pub fn with_text(&self, text: String) -> Self {
+        debug_assert_eq!(text.len(), self.text.len());
+        Self { text, origins: self.origins.clone() }
+    }
+
+    /// Each line, with its line break.
+    pub fn lines(&self) -> impl Iterator<Item = Self> {
+        self.text.split_inclusive('\n').scan(0, |end, line| {
+            *end += line.len();
+            Some(self.slice(*end - line.len()..*end))
+        })
+    }
+
+    /// Where `range`, which is not empty, is in the file.
+    pub fn origin(&self, range: Range<usize>) -> Range<usize> {
+        self.origins[range.start]..self.origins[range.end - 1] + 1
+    }
+}
+
+impl FromIterator<Self> for Excerpt {
+    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
+        let mut whole = Self::default();
+        parts.into_iter().for_each(|part| whole.push(&part));
+        whole
+    }
+}

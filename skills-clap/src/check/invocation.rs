@@ -1,0 +1,50 @@
+//! Tells the commands that run the program from all others.
+
+use clap::Command;
+
+use super::placeholder::MASK;
+use super::shell::Word;
+
+const KEYWORDS: [&str; 9] = ["if", "then", "elif", "else", "while", "until", "do", "!", "{"];
+/// Each runs the command that follows its own options.
+const WRAPPERS: [&str; 11] = [
+    "sudo", "doas", "env", "exec", "command", "nohup", "nice", "time", "timeout", "watch", "xargs",
+];
+
+/// The arguments that `words` give to `program`, if they run it with any.
+pub(super) fn arguments<'a>(words: &'a [Word], program: &Command) -> Option<&'a [Word]> {
+    let (first, rest) = without_lead(words).split_first()?;
+    let called = first.text.rsplit('/').next().filter(|_| !first.text.contains("://"))?;
+    let called = called.strip_suffix(".exe").unwrap_or(called);
+    let second = rest.first()?.text.as_str();
+    let is_subcommand = program.find_subcommand(second).is_some();
+    let mut names = [program.get_bin_name(), Some(program.get_name())].into_iter().flatten();
+    names.find_map(|name| match name.split_once([' ', '-']) {
+        // A cargo plugin calls itself `cargo`, and owns only its own subcommands.
+        _ if name == called => (name != "cargo" || is_subcommand).then_some(rest),
+        // `cargo x` runs `cargo-x x`, and `git x` runs `git-x`.
+        Some((host, own)) if host == called && own == second => {
+            let is_plugin = name.contains(' ') || matches!(host, "cargo" | "git");
+            is_plugin.then(|| if is_subcommand && host == "cargo" { rest } else { &rest[1..] })
+        }
+        _ => None,
+    })
+}
+
+/// `words` without the keywords, variable assignments and wrappers before the command.
+fn without_lead(words: &[Word]) -> &[Word] {
+    let mut is_wrapped = false;
+    let command = words.iter().position(|Word { text, .. }| {
+        let is_wrapper = WRAPPERS.contains(&text.as_str());
+        is_wrapped |= is_wrapper;
+        let is_option =
+            is_wrapped && text.starts_with(|c: char| c == '-' || c == MASK || c.is_ascii_digit());
+        !(is_wrapper || is_option || KEYWORDS.contains(&text.as_str()) || is_assignment(text))
+    });
+    &words[command.unwrap_or(words.len())..]
+}
+
+fn is_assignment(word: &str) -> bool {
+    word.split_once('=')
+        .is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
+}

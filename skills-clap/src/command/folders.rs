@@ -1,0 +1,64 @@
+//! Chooses the skills directories to work in.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use skills_runtime::{Client, project_root};
+
+use super::arguments::Options;
+use crate::program::Program;
+
+/// A skills directory, with the agents that it was chosen for.
+pub(super) struct Folder {
+    pub path: PathBuf,
+    pub clients: Vec<Client>,
+}
+
+/// Each distinct folder of the agents that were named, or else of those that are detected.
+pub(super) fn choose(options: &Options, program: &Program) -> io::Result<Vec<Folder>> {
+    if let Some(dir) = &options.dir {
+        return Ok(vec![Folder { path: dir.clone(), clients: options.agents.clone() }]);
+    }
+    let root = project_root(".");
+    let dir_of = |client: Client| match options.for_user {
+        true => client.user_dir().ok_or_else(|| io::Error::other("there is no home directory")),
+        false => Ok(client.project_dir(&root)),
+    };
+    let mut clients = options.agents.clone();
+    if clients.is_empty() {
+        clients.extend(Client::all().filter(|client| client.is_detected()));
+    }
+    if clients.is_empty() {
+        clients.push(Client::Agents);
+    }
+    let mut folders = Vec::new();
+    for client in clients {
+        add(&mut folders, dir_of(client)?).clients.push(client);
+    }
+    // What was once installed with `--agent` must not be left to go stale.
+    if options.agents.is_empty() {
+        for dir in Client::all().filter_map(|client| dir_of(client).ok()) {
+            if program.installer(&dir).installed().is_ok_and(|names| !names.is_empty()) {
+                add(&mut folders, dir);
+            }
+        }
+    }
+    Ok(folders)
+}
+
+fn add(folders: &mut Vec<Folder>, path: PathBuf) -> &mut Folder {
+    let index = folders.iter().position(|folder| real(&folder.path) == real(&path));
+    let index = index.unwrap_or_else(|| {
+        folders.push(Folder { path, clients: Vec::new() });
+        folders.len() - 1
+    });
+    &mut folders[index]
+}
+
+/// Where `path` leads, as far as it exists. People link `.claude/skills` to `.agents/skills`.
+fn real(path: &Path) -> PathBuf {
+    let resolved = path
+        .ancestors()
+        .find_map(|above| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?)));
+    resolved.unwrap_or_else(|| path.into())
+}

@@ -1,0 +1,10 @@
+//! The `skills` subcommand.
+
+mod arguments;
+mod folders;
+mod manage;
+mod results;
+mod run;
+mod show;
+
+pub use arguments::SkillsCommand;

@@ -1,0 +1,91 @@
+//! What happened to each skill, as text and as JSON.
+
+use std::io;
+
+use serde_json::{Value, json};
+use skills_runtime::install::{Conflict, Outcome, Status};
+
+use super::folders::Folder;
+
+pub(super) const JSON_VERSION: u32 = 1;
+
+pub(super) enum Verdict {
+    Status(Status),
+    Outcome(Outcome),
+    /// It is installed, and this version of the program does not have it.
+    NotShipped,
+    /// The same, and `install` did not remove it.
+    Kept(Conflict),
+}
+
+pub(super) struct FolderResults {
+    pub folder: Folder,
+    pub skills: Vec<(String, io::Result<Verdict>)>,
+}
+
+impl FolderResults {
+    pub fn has_refusal(&self) -> bool {
+        self.skills
+            .iter()
+            .any(|(_, result)| matches!(result, Ok(Verdict::Outcome(Outcome::Refused(_)))))
+    }
+
+    pub fn has_error(&self) -> bool {
+        self.skills.iter().any(|(_, result)| result.is_err())
+    }
+
+    pub fn text(&self) -> String {
+        let agents = self.agents().join(", ");
+        let agents = if agents.is_empty() { agents } else { format!(" ({agents})") };
+        let lines: String = self
+            .skills
+            .iter()
+            .map(|(name, result)| format!("  {name}: {}\n", describe(result)))
+            .collect();
+        let lines = if lines.is_empty() { "  nothing is installed\n" } else { &lines };
+        format!("{}{agents}\n{lines}", self.folder.path.display())
+    }
+
+    pub fn json(&self) -> Value {
+        let skills = self.skills.iter().map(|(name, result)| {
+            json!({"name": name, "result": code(result), "message": describe(result)})
+        });
+        json!({
+            "dir": self.folder.path.to_string_lossy(),
+            "agents": self.agents(),
+            "skills": Value::from_iter(skills),
+        })
+    }
+
+    fn agents(&self) -> Vec<&str> {
+        self.folder.clients.iter().map(|client| client.name()).collect()
+    }
+}
+
+fn describe(result: &io::Result<Verdict>) -> String {
+    match result {
+        Ok(Verdict::Status(status)) => status.to_string(),
+        Ok(Verdict::Outcome(outcome)) => outcome.to_string(),
+        Ok(Verdict::NotShipped) => "not in this version".into(),
+        Ok(Verdict::Kept(conflict)) => format!("not in this version, but kept: {conflict}"),
+        Err(error) => format!("error: {error}"),
+    }
+}
+
+fn code(result: &io::Result<Verdict>) -> &'static str {
+    let Ok(verdict) = result else { return "error" };
+    match verdict {
+        Verdict::Status(Status::NotInstalled) => "not-installed",
+        Verdict::Status(Status::Current) => "current",
+        Verdict::Status(Status::Outdated) => "outdated",
+        Verdict::Status(Status::Conflict(Conflict::Edited(_))) => "edited",
+        Verdict::Status(Status::Conflict(Conflict::Newer(_))) => "newer",
+        Verdict::Status(_) => "foreign",
+        Verdict::Outcome(Outcome::Installed) => "installed",
+        Verdict::Outcome(Outcome::Updated) => "updated",
+        Verdict::Outcome(Outcome::Removed | Outcome::RemovedExceptAdditions) => "removed",
+        Verdict::Outcome(Outcome::Refused(_)) => "refused",
+        Verdict::Outcome(_) => "unchanged",
+        Verdict::NotShipped | Verdict::Kept(_) => "retired",
+    }
+}

@@ -1,0 +1,98 @@
+//! `list` and `get`, which read only the binary.
+
+use std::borrow::Cow;
+use std::io::{self, IsTerminal};
+
+use serde_json::{Value, json};
+use skills_runtime::{Skill, Skills};
+
+use super::arguments::Options;
+use super::results::JSON_VERSION;
+use crate::terminal::{note, print, visible};
+
+const SKILL_MD: &str = "SKILL.md";
+
+pub(super) fn list(skills: &Skills, options: &Options) -> io::Result<()> {
+    if options.json {
+        let each = skills.iter().map(|skill| {
+            json!({
+                "name": skill.name(),
+                "description": skill.description(),
+                "model_invocable": skill.is_model_invocable(),
+                "requires": Value::from_iter(skill.requires()),
+                "files": paths(skill),
+            })
+        });
+        return print(format!(
+            "{:#}\n",
+            json!({"version": JSON_VERSION, "skills": Value::from_iter(each)})
+        ));
+    }
+    let lines = skills.iter().map(|skill| {
+        let description: Vec<_> = skill.description().split_whitespace().collect();
+        let mark = if skill.is_model_invocable() { "" } else { " (only when the user asks)" };
+        format!("{}{mark}: {}\n", skill.name(), description.join(" "))
+    });
+    print(visible(&lines.collect::<String>()))
+}
+
+pub(super) fn get(
+    skills: &Skills,
+    name: Option<&str>,
+    path: Option<&str>,
+    options: &Options,
+) -> io::Result<()> {
+    let skill = match name {
+        Some(name) => find(skills, name)?,
+        None => skills.iter().next().filter(|_| skills.len() == 1).ok_or_else(|| {
+            io::Error::other(format!("name one of the skills: {}", names(skills)))
+        })?,
+    };
+    let asked = path.unwrap_or(SKILL_MD);
+    let (skill, asked) = match asked.strip_prefix("../").and_then(|rest| rest.split_once('/')) {
+        Some((sibling, rest)) => (find(skills, sibling)?, rest),
+        None => (skill, asked.trim_start_matches("./")),
+    };
+    let bytes = read(skill, asked)?;
+    if options.json {
+        let content = str::from_utf8(&bytes).map_err(|_| {
+            io::Error::other(format!("`{asked}` is not UTF-8 text, so JSON cannot hold it"))
+        })?;
+        let file = json!({"version": JSON_VERSION, "name": skill.name(), "path": asked, "content": content});
+        return print(format!("{file:#}\n"));
+    }
+    match io::stdout().is_terminal() {
+        true => print(visible(&String::from_utf8_lossy(&bytes).replace("\r\n", "\n")))?,
+        false => print(bytes)?,
+    }
+    if path.is_none() && skill.resources().len() > 0 {
+        note(&format!("note: `get {} PATH` prints the other files of this skill", skill.name()));
+    }
+    Ok(())
+}
+
+pub(super) fn find(skills: &Skills, name: &str) -> io::Result<&'static Skill> {
+    skills.get(name).ok_or_else(|| {
+        io::Error::other(format!("there is no skill `{name}`; the skills are: {}", names(skills)))
+    })
+}
+
+fn read<'a>(skill: &'a Skill, path: &str) -> io::Result<Cow<'a, [u8]>> {
+    match skill.resource(path) {
+        Some(file) => file.read(),
+        None if path == SKILL_MD => Ok(skill.skill_md().into()),
+        None => Err(io::Error::other(format!(
+            "the skill `{}` has no file `{path}`; its files are: {}",
+            skill.name(),
+            paths(skill).join(", ")
+        ))),
+    }
+}
+
+fn names(skills: &Skills) -> String {
+    skills.iter().map(Skill::name).collect::<Vec<_>>().join(", ")
+}
+
+fn paths(skill: &Skill) -> Vec<&str> {
+    [SKILL_MD].into_iter().chain(skill.resources().map(|file| file.path())).collect()
+}

@@ -1,0 +1,169 @@
+//! The `skills` subcommand and `refresh`, as a user meets them.
+
+use std::fs;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use serde_json::{Value, json};
+use skills_clap::SkillsCommand;
+
+use crate::tool::Machine;
+
+const GUIDE: &str = "project/.agents/skills/notes/references/guide.md";
+
+#[test]
+fn two_versions_never_lose_a_users_file() {
+    let machine = Machine::with(&[]);
+    let mut story = String::new();
+    let mut run = |call: &str| {
+        let run = machine.run(call);
+        story += &format!("$ {call}\n{}{}[{}]\n\n", run.out, run.err, run.status);
+    };
+    run("1 skills install");
+    let mine =
+        ["notes/mine.md", "deploy/SKILL.md"].map(|path| format!("project/.agents/skills/{path}"));
+    for path in [GUIDE, &mine[0], &mine[1]] {
+        fs::write(machine.path(path), "mine").unwrap();
+    }
+    run("2 skills status");
+    run("2 skills install --dry-run");
+    run("2 skills install");
+    assert_eq!(machine.read(GUIDE).unwrap(), "mine");
+    run("2 skills install --force");
+    run("1 skills install");
+    run("1 skills install notes --force");
+    run("2 skills uninstall");
+    assert_eq!(mine.map(|path| machine.read(&path).unwrap()), ["mine", "mine"]);
+    assert_eq!(machine.read(GUIDE), None);
+    insta::assert_snapshot!(story);
+}
+
+#[test]
+fn each_folder_of_the_detected_agents_is_used_once() {
+    let machine = Machine::with(&["home/.codex", "home/.cursor", "elsewhere", "config/opencode"]);
+    let setup = "export CLAUDE_CONFIG_DIR=$HOME/../elsewhere XDG_CONFIG_HOME=$HOME/../config;";
+    let folders = |call| {
+        let out = machine.run_after(setup, call).out.replace("home/../", "");
+        out.lines().filter(|line| !line.starts_with(' ')).collect::<Vec<_>>().join("; ")
+    };
+    assert_eq!(
+        folders("2 skills install"),
+        "project/.claude/skills (claude-code); project/.agents/skills (codex, cursor, opencode)"
+    );
+    assert_eq!(
+        folders("2 skills install --scope user"),
+        "elsewhere/skills (claude-code); home/.agents/skills (codex); home/.cursor/skills (cursor); \
+         config/opencode/skills (opencode)"
+    );
+    assert_eq!(folders("2 skills install --agent kiro-cli"), "project/.kiro/skills (kiro-cli)");
+    assert!(folders("2 skills uninstall").ends_with("; project/.kiro/skills"));
+
+    std::os::unix::fs::symlink(".agents", machine.path("project/.windsurf")).unwrap();
+    assert_eq!(
+        folders("2 skills status --agent windsurf amp"),
+        "project/.windsurf/skills (windsurf, amp)"
+    );
+}
+
+#[test]
+fn only_the_agents_that_expose_a_skill_get_a_warning() {
+    let machine = Machine::with(&[]);
+    assert_eq!(machine.run("1 skills install --agent claude-code").err, "");
+    assert!(
+        machine
+            .run("1 skills install --agent codex")
+            .err
+            .contains("`deploy` is for users only, but codex will")
+    );
+}
+
+#[test]
+fn json_and_exit_statuses() {
+    let machine = Machine::with(&["project/src/out/rules"]);
+    let run = machine.run("1 skills install notes --dir out --format json");
+    let skills = json!([
+        {"name": "notes", "result": "installed", "message": "installed"},
+        {"name": "rules", "result": "refused", "message": "left alone: not installed by this tool"},
+    ]);
+    let expected = json!({"version": 1, "dry_run": false, "folders": [{"dir": "out", "agents": [], "skills": skills}]});
+    assert_eq!((run.status, serde_json::from_str::<Value>(&run.out).unwrap()), (1, expected));
+
+    assert_eq!(machine.run("1 skills uninstall --dir out --force").out, "out\n  notes: removed\n");
+    let run = machine.run("1 skills install notes nope --dir out");
+    assert_eq!((run.status, &*run.out), (2, ""));
+    assert_eq!(run.err, "error: there is no skill `nope`; the skills are: deploy, notes, rules\n");
+}
+
+#[test]
+fn list_and_get_read_the_binary() {
+    let machine = Machine::with(&[]);
+    assert_eq!(machine.run("2 skills get").out, include_str!("../fixtures/second/notes/SKILL.md"));
+    assert_eq!(machine.run("1 skills get notes ./references/guide.md").out, "Be brief.\n");
+    assert!(machine.run("1 skills get notes ../rules/SKILL.md").out.ends_with("Write plainly.\n"));
+    assert!(machine.run("1 skills get notes x").err.ends_with("SKILL.md, references/guide.md\n"));
+    assert_eq!(machine.run("1 skills get").status, 2);
+    assert!(
+        machine.run("1 skills list").out.starts_with("deploy (only when the user asks): Deploys")
+    );
+    let listed: Value =
+        serde_json::from_str(&machine.run("1 skills list --format json").out).unwrap();
+    assert_eq!(listed["skills"][1]["requires"], json!(["rules"]));
+}
+
+#[test]
+fn refresh_says_what_it_updated_and_never_fails() {
+    let machine = Machine::with(&[]);
+    assert_eq!(machine.run("2 refresh").err, "");
+    machine.run("1 skills install");
+    machine.run("1 skills install --agent cursor --scope user");
+    fs::write(machine.path("home/.cursor/skills/.skills-install/notes.json"), "{").unwrap();
+    let run = machine.run("2 refresh");
+    assert_eq!((run.status, &*run.out), (0, ""));
+    assert!(
+        run.err.starts_with("tool: could not update the skill `notes` in home/.cursor/skills: ")
+    );
+    assert!(
+        run.err.ends_with("tool: updated the skill `notes` in project/.agents/skills to 2.0.0\n")
+    );
+    assert_eq!(machine.read(GUIDE).unwrap(), "Be very brief.\n");
+}
+
+#[test]
+fn the_old_version_can_follow_an_update_that_was_killed_or_filled_the_disk() {
+    // A limit on file size fails the write of `form.md`, and its signal kills unless it is ignored.
+    for (limit, status) in [("trap '' XFSZ; ulimit -f 2;", 2), ("ulimit -c 0; ulimit -f 2;", -1)] {
+        let machine = Machine::with(&[]);
+        machine.run("1 skills install");
+        assert_eq!(machine.run_after(limit, "2 skills install notes").status, status);
+        assert!(
+            machine
+                .read("project/.agents/skills/.skills-install/notes.json")
+                .unwrap()
+                .contains("pending")
+        );
+        assert_eq!(machine.run("1 skills install").status, 0);
+        assert_eq!(machine.path(GUIDE).parent().unwrap().read_dir().unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn the_host_may_have_global_flags_of_the_same_names() {
+    #[derive(Parser)]
+    struct Host {
+        #[arg(long, global = true)]
+        format: Option<String>,
+        #[arg(long, global = true)]
+        force: bool,
+        #[command(subcommand)]
+        command: Command,
+    }
+    #[derive(Subcommand)]
+    enum Command {
+        Skills(SkillsCommand),
+    }
+    Host::command().debug_assert();
+    let host = Host::parse_from("host --force skills install --format json --dry-run".split(' '));
+    let Command::Skills(command) = host.command;
+    assert!(
+        host.force && format!("{command:?}").contains("force: true, dry_run: true, json: true")
+    );
+}

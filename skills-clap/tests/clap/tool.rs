@@ -1,0 +1,95 @@
+//! A tool in two versions. It is this test binary, started again with its own home directory.
+
+use std::path::PathBuf;
+use std::process::{self, Command, ExitCode};
+use std::{env, fs};
+
+use clap::Parser;
+use skills_clap::{Program, SkillsCommand, Version};
+use skills_runtime::{Skills, include_skills};
+use tempfile::TempDir;
+
+static VERSIONS: [&Skills; 2] = [&FIRST, &SECOND];
+static FIRST: Skills = include_skills!("tests/fixtures/first");
+static SECOND: Skills = include_skills!("tests/fixtures/second");
+const CALL: &str = "TOOL_CALL";
+const START: &str = "\n-- start --\n";
+
+#[derive(Parser)]
+enum Cli {
+    Skills(SkillsCommand),
+    Refresh,
+}
+
+/// In a child process, this is the tool's `main`.
+#[test]
+fn main() {
+    let Ok(call) = env::var(CALL) else {
+        return <Cli as clap::CommandFactory>::command().debug_assert();
+    };
+    let major: usize = call[..1].parse().unwrap();
+    let (skills, program) =
+        (VERSIONS[major - 1], Program::new("tool", Version::new(major as u64, 0, 0)));
+    print!("{START}");
+    let status = match Cli::parse_from(call.split(' ')) {
+        Cli::Skills(command) => command.run(skills, program),
+        Cli::Refresh => {
+            skills_clap::refresh(skills, program);
+            ExitCode::SUCCESS
+        }
+    };
+    process::exit((0..3).find(|&code| ExitCode::from(code) == status).unwrap().into());
+}
+
+/// A home directory, and a git project with a subfolder to work in.
+pub struct Machine(TempDir);
+
+pub struct Run {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Machine {
+    pub fn with(folders: &[&str]) -> Self {
+        let machine = Self(tempfile::tempdir().unwrap());
+        for folder in ["home", "project/.git", "project/src"].iter().chain(folders) {
+            fs::create_dir_all(machine.path(folder)).unwrap();
+        }
+        machine
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().canonicalize().unwrap().join(path)
+    }
+
+    pub fn read(&self, path: &str) -> Option<String> {
+        fs::read_to_string(self.path(path)).ok()
+    }
+
+    /// `call` is the major version, and then the arguments.
+    pub fn run(&self, call: &str) -> Run {
+        self.run_after("", call)
+    }
+
+    /// Runs the shell commands in `setup` first.
+    pub fn run_after(&self, setup: &str, call: &str) -> Run {
+        let output = Command::new("/bin/sh")
+            .args(["-c", &format!("{setup} exec \"$0\" --exact tool::main --nocapture")])
+            .arg(env::current_exe().unwrap())
+            .env_clear()
+            .env("HOME", self.path("home"))
+            .env(CALL, call)
+            .current_dir(self.path("project/src"))
+            .output()
+            .unwrap();
+        let root = self.path("").display().to_string();
+        let [out, err] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8(bytes).unwrap().replace(&root, ""));
+        Run {
+            status: output.status.code().unwrap_or(-1),
+            out: out.split_once(START).unwrap().1.into(),
+            err,
+        }
+    }
+}
