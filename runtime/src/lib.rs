@@ -33,12 +33,14 @@
 //! | `extract` | `Skill::extract`, so that scripts can run, and the `cache` and `install` modules |
 //! | `parse` | `Skill::parse`, for the text of a `SKILL.md` |
 //! | `fs` | Both of those, and `Registry::load` and `Registry::live`, for skills on disk |
+//! | `scripts` | `extract`, and `Conversation::with_scripts`, a tool that runs a skill's scripts |
 //! | `compress` | The `compress = true` setting |
 //! | `include_dir` | `Registry::add_include_dir` |
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 // Each layer imports only those above it in this list.
+mod callback;
 mod table;
 
 mod skill;
@@ -50,11 +52,14 @@ mod client;
 
 mod registry;
 
+#[cfg(feature = "extract")]
+mod store;
+
 #[cfg(feature = "parse")]
 mod load;
 
-#[cfg(feature = "extract")]
-mod store;
+#[cfg(feature = "scripts")]
+mod scripts;
 
 mod conversation;
 
@@ -67,14 +72,16 @@ mod macros;
 #[cfg(feature = "extract")]
 pub use client::{Client, project_root};
 pub use conversation::{
-    Conversation, Disclosure, ErrorKind, InvalidDisclosure, InvalidToolName, Layout, Output,
-    Provider, StateError, Tool, ToolDefinition, ToolError, ToolNames,
+    Conversation, Disclosure, ErrorKind, Image, InvalidDisclosure, InvalidToolName, Layout,
+    MissingTool, Output, Provider, StateError, Tool, ToolDefinition, ToolError, ToolNames,
 };
 #[cfg(feature = "parse")]
 pub use load::{Finding, LoadError, LoadReport, Severity, Strictness};
 pub use registry::{Registry, SearchHit, Shadowed};
 #[cfg(feature = "fs")]
 pub use registry::{Source, Trust};
+#[cfg(feature = "scripts")]
+pub use scripts::{ScriptRequest, ScriptRunner};
 pub use skill::{
     InvalidSkill, Origin, Resource, Skill, SkillBuilder, Skills, TokenEstimate, UnknownSkill,
     estimate_tokens,

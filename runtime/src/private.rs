@@ -31,8 +31,9 @@ pub const fn skills(
     skills: &'static [Skill],
     catalogs: [&'static str; 3],
     sources: Option<&'static Sources>,
+    package: [Option<&'static str>; 2],
 ) -> Skills {
-    Skills { skills, catalogs, sources }
+    Skills { skills, catalogs, sources, package }
 }
 
 #[inline]

@@ -9,9 +9,10 @@ use crate::program::Program;
 use crate::terminal::note;
 
 /// Updates each of `skills` that an older version of `program` installed, in this project or for
-/// this user, unless it was edited. It installs and removes nothing.
+/// this user, unless it was edited. It installs and removes nothing, and
+/// goes by the version: `install` brings over a change that was made within one.
 ///
-/// Call it at every start: it reads one small file for each installed skill, and never waits or
+/// Call it at every start: it reads one small file for each skill that is up to date, and never waits or
 /// fails. It writes a line to standard error for each skill that it updated or could not update.
 pub fn refresh(skills: &Skills, program: Program) {
     let root = project_root(".");

@@ -1,6 +1,12 @@
 //! The block of names and descriptions that goes in a prompt.
 
+use std::borrow::Cow;
+
 use crate::escape;
+use crate::value::{Value, ValueKind};
+
+/// Claude Code cuts a description and its `when_to_use` together at this many characters.
+const MAX_SUMMARY: usize = 1536;
 
 /// The layout of a catalog.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -16,14 +22,30 @@ pub enum Format {
 }
 
 /// What a catalog says about one skill.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Entry<'a> {
     /// The skill's name.
     pub name: &'a str,
-    /// The skill's description.
-    pub description: &'a str,
+    /// The skill's [`summary`].
+    pub description: Cow<'a, str>,
     /// The path of its `SKILL.md`, for a skill on disk. Only XML shows it.
     pub location: Option<&'a str>,
+}
+
+/// The description, and then as much as fits of the `when_to_use` in `frontmatter`.
+pub fn summary<'a>(description: &'a str, frontmatter: Value) -> Cow<'a, str> {
+    let when = frontmatter.get("when_to_use").filter(|value| value.kind() != ValueKind::Null);
+    let parts = when.into_iter().flat_map(|value| value.items().chain([value]));
+    let when = parts.filter_map(Value::as_str).map(str::trim).collect::<Vec<_>>().join("; ");
+    if when.is_empty() {
+        return description.into();
+    }
+    let room = MAX_SUMMARY.saturating_sub(description.chars().count() + 2);
+    match when.char_indices().nth(room) {
+        Some((0, _)) => description.into(),
+        Some((end, _)) => format!("{description} {}…", &when[..end]).into(),
+        None => format!("{description} {when}").trim_start().to_owned().into(),
+    }
 }
 
 /// What opens a [`Format::Markdown`] catalog.
@@ -55,7 +77,7 @@ impl Entry<'_> {
             out.push_str("<skill>\n<name>");
             out.push_str(&escape::xml(self.name));
             out.push_str("</name>\n<description>");
-            out.push_str(&escape::xml(self.description));
+            out.push_str(&escape::xml(&self.description));
             out.push_str("</description>\n");
             if let Some(location) = self.location {
                 out.push_str("<location>");
@@ -67,7 +89,7 @@ impl Entry<'_> {
             out.push_str(if format == Format::List { "  - " } else { "- " });
             out.push_str(&escape::one_line(self.name));
             out.push_str(": ");
-            out.push_str(&escape::one_line(self.description));
+            out.push_str(&escape::one_line(&self.description));
         }
     }
 }

@@ -11,4 +11,5 @@ pub mod stamp;
 pub mod suggest;
 pub mod text;
 pub mod tokens;
+pub mod tool_list;
 pub mod value;

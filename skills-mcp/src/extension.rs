@@ -7,7 +7,7 @@ use rmcp::model::{
     GetSkillResult, ListResourcesResult, ListSkillsResult, ReadResourceResult, Resource, SKILL_MD,
     Skill as Entry,
 };
-use skills_runtime::{Registry, Skill};
+use skills_runtime::{Conversation, Skill};
 
 use crate::omission::Fault;
 use crate::page::Page;
@@ -18,18 +18,19 @@ type OmissionHandler = dyn Fn(&Omission) + Send + Sync;
 
 #[derive(Clone)]
 pub(crate) struct Extension {
-    pub registry: Registry,
+    /// Only its registry and its filter are used.
+    pub conversation: Conversation,
     pub on_omission: Option<Arc<OmissionHandler>>,
 }
 
 impl Extension {
     pub fn omissions(&self) -> Vec<Omission> {
         let omission = |skill| Some(Omission { fault: entry(&skill).err()?, skill });
-        self.registry.skills().into_iter().filter_map(omission).collect()
+        self.conversation.skills().into_iter().filter_map(omission).collect()
     }
 
     pub fn list_skills(&self, cursor: Option<&str>) -> Result<ListSkillsResult, ErrorData> {
-        let page = Page::of("skills", cursor, self.registry.skills(), Skill::name)?;
+        let page = Page::of("skills", cursor, self.conversation.skills(), Skill::name)?;
         let entries = page.items.iter().filter_map(|skill| self.or_report(skill, entry(skill)));
         let mut result = ListSkillsResult::with_all_items(entries.collect());
         result.next_cursor = page.next_cursor;
@@ -48,7 +49,7 @@ impl Extension {
     /// Each skill's `SKILL.md`. Clients show this list to the model with no frontmatter to say
     /// otherwise, so a skill that is hidden from the model is not in it.
     pub fn list_resources(&self, cursor: Option<&str>) -> Result<ListResourcesResult, ErrorData> {
-        let mut skills = self.registry.skills();
+        let mut skills = self.conversation.skills();
         skills.retain(Skill::is_model_invocable);
         let Page { items, next_cursor } = Page::of("resources", cursor, skills, Skill::name)?;
         let listed = items.iter().filter_map(|skill| self.or_report(skill, Served::new(skill)));
@@ -79,7 +80,12 @@ impl Extension {
     /// The skill that `uri` leads into, and the path inside it.
     fn find(&self, uri: &str, wanted: &str) -> Result<(Skill, String), ErrorData> {
         uri::parse(uri)
-            .and_then(|(name, path)| Some((self.registry.get(&name)?, path)))
+            .and_then(|(name, path)| {
+                Some((
+                    self.conversation.skills().into_iter().find(|skill| skill.name() == name)?,
+                    path,
+                ))
+            })
             .ok_or_else(|| unknown(wanted, uri))
     }
 

@@ -25,8 +25,10 @@
 //! # }
 //! ```
 
+mod changes;
 mod extension;
 mod frontmatter;
+mod instructions;
 mod media;
 mod omission;
 mod page;

@@ -5,16 +5,22 @@ use std::sync::Arc;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, GetSkillRequestParams, GetSkillResult, Implementation,
-    ListResourcesResult, ListSkillsResult, ListToolsResult, PaginatedRequestParams,
-    ReadResourceDirectoryRequestParams, ReadResourceDirectoryResult, ReadResourceRequestParams,
-    ReadResourceResponse, ServerCapabilities, ServerConfig, Tool,
+    InitializeRequestParams, InitializeResult, ListResourcesResult, ListSkillsResult,
+    ListToolsResult, PaginatedRequestParams, ReadResourceDirectoryRequestParams,
+    ReadResourceDirectoryResult, ReadResourceRequestParams, ReadResourceResponse,
+    ServerCapabilities, ServerConfig, SubscriptionFilter, Tool,
 };
-use rmcp::service::RequestContext;
-use rmcp::{ErrorData, RoleServer, ServerHandler};
+use rmcp::service::{RequestContext, SubscriptionContext};
+use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
 use skills_runtime::{Conversation, Disclosure, Format, Registry};
 
+use crate::changes::Changes;
 use crate::extension::Extension;
-use crate::{Omission, tools, uri};
+use crate::{Omission, instructions, tools, uri};
+
+/// Claude Code cuts a result at 25,000 tokens, each of which has a byte at least, and Gemini CLI at
+/// 40,000 characters.
+const MAX_RESULT_BYTES: usize = 24_000;
 
 /// Serves a [`Registry`] through the MCP Skills extension, and through tools.
 ///
@@ -103,8 +109,8 @@ impl SkillsServer {
         Self::from_conversation(settings.with_disclosure(Disclosure::Auto { percent: 1 }))
     }
 
-    /// Serves the registry of `conversation`, with its settings for the tools. What it has loaded
-    /// is forgotten.
+    /// Serves the registry of `conversation`, with its filter and its settings for the tools. What
+    /// it has loaded is forgotten. Unless it has a limit of its own, results are paged at 24,000 bytes.
     ///
     /// ```
     /// use skills_mcp::SkillsServer;
@@ -117,8 +123,13 @@ impl SkillsServer {
     /// ```
     pub fn from_conversation(mut conversation: Conversation) -> Self {
         conversation.forget_all();
+        if conversation.max_result_bytes()
+            == conversation.registry().conversation().max_result_bytes()
+        {
+            conversation = conversation.with_max_result_bytes(MAX_RESULT_BYTES);
+        }
         Self {
-            extension: Extension { registry: conversation.registry().clone(), on_omission: None },
+            extension: Extension { conversation: conversation.clone(), on_omission: None },
             template: conversation,
             info: Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")),
         }
@@ -177,6 +188,30 @@ impl SkillsServer {
         tools::list(&self.template)
     }
 
+    /// Text for a host's `instructions`: how to use the skills, and as much of the catalog as fits
+    /// in 2,000 bytes. It is `None` if the model has no skill.
+    #[must_use]
+    pub fn instructions(&self) -> Option<String> {
+        instructions::of(&self.template)
+    }
+
+    /// Sends `list_changed` for tools and resources to `peer` whenever the skills change, until it
+    /// disconnects. A host calls it in `initialize`, which protocols before 2026-07-28 have.
+    ///
+    /// # Panics
+    ///
+    /// Outside a Tokio runtime.
+    pub fn notify_changes(&self, peer: Peer<RoleServer>) {
+        let mut changes = Changes::from_now(&self.template);
+        tokio::spawn(async move {
+            while changes.next(|| peer.is_transport_closed()).await {
+                // A client that cannot be told lists again when it reconnects.
+                let _ = peer.notify_tool_list_changed().await;
+                let _ = peer.notify_resource_list_changed().await;
+            }
+        });
+    }
+
     /// Whether `name` is one of the skill tools, rather than one of the host's own.
     #[must_use]
     pub fn handles_tool(&self, name: &str) -> bool {
@@ -200,8 +235,43 @@ impl SkillsServer {
 
 impl ServerHandler for SkillsServer {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(self.extend_capabilities(ServerCapabilities::default()))
-            .with_server_info(self.info.clone())
+        let notifying = ServerCapabilities::builder()
+            .enable_tools()
+            .enable_tool_list_changed()
+            .enable_resources()
+            .enable_resources_list_changed();
+        let mut info = ServerConfig::new(self.extend_capabilities(notifying.build()))
+            .with_server_info(self.info.clone());
+        info.instructions = self.instructions();
+        info
+    }
+
+    async fn initialize(
+        &self,
+        request: InitializeRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<InitializeResult, ErrorData> {
+        context.peer.set_peer_info(request.clone());
+        self.notify_changes(context.peer);
+        self.negotiate_initialize(&request)
+    }
+
+    fn accepted_subscription_filter(
+        &self,
+        requested: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
+        // rmcp keeps only what the capabilities offer.
+        Some(requested.clone())
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        let mut changes = Changes::from_now(&self.template);
+        while changes.next(|| context.request_context().ct.is_cancelled()).await {
+            // Each fails if the client did not ask for it.
+            let _ = context.sink().notify_tool_list_changed().await;
+            let _ = context.sink().notify_resource_list_changed().await;
+        }
+        Ok(())
     }
 
     async fn list_skills(
@@ -271,7 +341,7 @@ impl ServerHandler for SkillsServer {
 impl fmt::Debug for SkillsServer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SkillsServer")
-            .field("registry", &self.extension.registry)
+            .field("registry", self.template.registry())
             .finish_non_exhaustive()
     }
 }

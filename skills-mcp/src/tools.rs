@@ -1,21 +1,22 @@
 //! The runtime's tools in MCP's shape, for clients without the extension.
 
 use rmcp::ErrorData;
-use rmcp::model::{CallToolRequestParams, CallToolResult, ContentBlock, Tool, ToolAnnotations};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResult, ContentBlock, MetaObject, Tool, ToolAnnotations,
+};
 use serde_json::Value;
 use skills_runtime::{Conversation, ErrorKind, ToolDefinition};
+
+use crate::instructions;
 
 pub(crate) fn list(conversation: &Conversation) -> Vec<Tool> {
     conversation.tools().iter().map(|definition| convert(definition, conversation)).collect()
 }
 
 fn convert(definition: &ToolDefinition, conversation: &Conversation) -> Tool {
-    // A server has no system prompt, and many clients drop its `instructions`. A tool's description
-    // always reaches the model, so the catalog goes on the one that loads a skill.
-    let description = match definition.tool() {
-        skills_runtime::Tool::Load => conversation.system_prompt(),
-        _ => definition.description().to_owned(),
-    };
+    let is_load = definition.tool() == skills_runtime::Tool::Load;
+    let description =
+        if is_load { catalog(conversation) } else { definition.description().to_owned() };
     let mut schema = definition.input_schema().as_object().cloned().unwrap_or_default();
     // A client that kept an enum of names could not load a skill that is added later.
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
@@ -23,8 +24,21 @@ fn convert(definition: &ToolDefinition, conversation: &Conversation) -> Tool {
             property.remove("enum");
         }
     }
-    Tool::new(definition.name().to_owned(), description, schema)
-        .with_annotations(ToolAnnotations::new().read_only(true).open_world(false))
+    let runs = definition.tool() == skills_runtime::Tool::RunScript;
+    let mut tool = Tool::new(definition.name().to_owned(), description, schema)
+        .with_annotations(ToolAnnotations::new().read_only(!runs).open_world(runs));
+    // Claude Code keeps a tool from its model until that searches for it, unless it has this.
+    tool.meta = is_load
+        .then(|| MetaObject([("anthropic/alwaysLoad".into(), true.into())].into_iter().collect()));
+    tool
+}
+
+/// Many clients drop a server's `instructions`, so the catalog is on the tool that loads a skill too.
+fn catalog(conversation: &Conversation) -> String {
+    match conversation.system_prompt() {
+        prompt if prompt.len() <= instructions::MAX_BYTES => prompt,
+        prompt => format!("{}\n\n{prompt}", instructions::way_to_the_rest(conversation)),
+    }
 }
 
 /// Uses `conversation` up: a server cannot tell which chat a call is from, even within one
@@ -35,7 +49,13 @@ pub(crate) fn call(
 ) -> Result<CallToolResult, ErrorData> {
     let arguments = Value::Object(request.arguments.unwrap_or_default());
     match conversation.call(&request.name, &arguments) {
-        Ok(output) => Ok(CallToolResult::success(vec![ContentBlock::text(output.text())])),
+        Ok(output) => Ok(CallToolResult::success(match output.image() {
+            Some(image) => vec![
+                ContentBlock::text(image.caption()),
+                ContentBlock::image(image.base64(), image.media_type()),
+            ],
+            None => vec![ContentBlock::text(output.text())],
+        })),
         Err(error) if error.kind() == ErrorKind::UnknownTool => {
             Err(ErrorData::invalid_params(error.to_string(), None))
         }

@@ -51,8 +51,10 @@ fn the_readme_shows_real_output() {
 
 #[test]
 fn every_page_with_rust_in_it_is_compiled() {
-    let compiled =
-        page("dev/manual/src/lib.rs") + &page("skills-mcp/Cargo.toml") + include_str!("recipes.rs");
+    let compiled = ["dev/manual/src/lib.rs", "skills-mcp/Cargo.toml", "skills-clap/Cargo.toml"]
+        .map(page)
+        .concat()
+        + include_str!("recipes.rs");
     for file in repository().join("docs").read_dir().unwrap() {
         let path = format!("docs/{}", file.unwrap().file_name().display());
         assert_eq!(

@@ -12,8 +12,14 @@ use std::hint::black_box;
 use cpu_time::ProcessTime;
 
 fn main() {
-    startup::run();
-    search::run(&std::env::args().nth(1).expect("the folder of skills to search"));
+    match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        [first, dir] if first == "first-search" => search::first(dir),
+        [dir] => {
+            startup::run();
+            search::run(dir);
+        }
+        _ => panic!("usage: [first-search] FOLDER_OF_SKILLS"),
+    }
 }
 
 /// The median CPU microseconds of one call to `work`, timed `calls` at a time.

@@ -4,37 +4,51 @@ use std::collections::HashMap;
 
 use skills_runtime::{Registry, Skill, Source};
 
-use crate::ranking::index::{best, presence, rarity};
-use crate::ranking::terms::{document_terms, query_terms};
+use crate::ranking::bm25::best;
+use crate::ranking::index::{Document, Index};
 
 /// Each skill's terms with their scores, worked out beforehand as they are for the index.
-struct Scan(Vec<HashMap<String, f32>>);
+struct Scan {
+    skills: Vec<HashMap<usize, f32>>,
+    /// Only to turn a request into terms.
+    index: Index,
+}
 
 impl Scan {
     fn new(skills: &[Skill]) -> Self {
-        let documents: Vec<_> =
-            skills.iter().map(|skill| document_terms(skill.name(), skill.description())).collect();
-        let length = |terms: &Vec<(String, f32)>| terms.iter().map(|(_, count)| count).sum::<f32>();
-        let mean = documents.iter().map(length).sum::<f32>() / skills.len() as f32;
-        let mut holders = HashMap::<&str, usize>::new();
-        documents.iter().flatten().for_each(|(term, _)| *holders.entry(term).or_default() += 1);
-        let score = |terms: &Vec<(String, f32)>| {
-            let relative = length(terms) / mean;
-            let each = terms.iter().map(|(term, count)| {
-                (term.clone(), rarity(holders[&**term], skills.len()) * presence(*count, relative))
+        let index = Index::new(skills.iter().map(|skill| Document {
+            name: skill.name(),
+            description: skill.description().into(),
+            body: skill.body(),
+        }));
+        let mut skills = vec![HashMap::new(); skills.len()];
+        for (term, postings) in
+            index.fields.iter().flat_map(|field| field.postings.iter().enumerate())
+        {
+            postings.iter().for_each(|&(skill, score)| {
+                *skills[skill as usize].entry(term).or_default() += score
             });
-            each.collect()
-        };
-        Self(documents.iter().map(score).collect())
+        }
+        Self { skills, index }
     }
 
     fn search(&self, query: &str) -> Vec<(usize, f32)> {
-        let terms = query_terms(query);
-        let score = |own: &HashMap<String, f32>| {
+        let terms = self.index.terms(query);
+        let score = |own: &HashMap<usize, f32>| {
             terms.iter().filter_map(|(term, weight)| Some(weight * own.get(term)?)).sum()
         };
-        best(self.0.iter().map(score).collect(), 5)
+        best(self.skills.iter().map(score).collect(), 5, |_| true)
     }
+}
+
+/// Prints the CPU seconds of a first search, which builds the index.
+pub fn first(dir: &str) {
+    let loaded = Registry::new();
+    assert!(loaded.load(Source::dir(dir)).unwrap().is_empty());
+    let registry: Registry = loaded.skills().into_iter().collect();
+    let start = cpu_time::ProcessTime::now();
+    assert!(!registry.search("read the guide", 5).is_empty());
+    println!("{}", start.elapsed().as_secs_f64());
 }
 
 pub fn run(dir: &str) {

@@ -72,13 +72,13 @@ fn the_runtime_keeps_the_checker_in_one_layer() {
     assert_layers(
         &own,
         &[
-            "table",
+            "callback table",
             "skill",
             "search",
             "client",
             "registry",
-            "load",
             "store",
+            "load scripts",
             "conversation",
             "__private",
             "crate",

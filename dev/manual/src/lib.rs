@@ -11,5 +11,8 @@ struct GettingStarted;
 #[doc = include_str!("../../../docs/agent-loop.md")]
 struct AgentLoop;
 
+#[doc = include_str!("../../../docs/scripts.md")]
+struct Scripts;
+
 #[doc = include_str!("../../../docs/shipping.md")]
 struct Shipping;

@@ -4,21 +4,18 @@ use std::num::NonZeroU32;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
-use skills_runtime::{Conversation, Registry};
+use skills_runtime::Conversation;
 
-use crate::api::{self, Reply, Request, ToolCall, ToolResult};
+use crate::api::{self, Reply, Request, ToolCall};
 use crate::endpoint::Endpoint;
 use crate::http::Client;
-use crate::input::Input;
 use crate::options::Options;
-use crate::script::{self, ScriptTool};
 use crate::terminal;
 
 const MAX_TRACE_CHARS: usize = 200;
 
 pub struct Chat {
     client: Client,
-    scripts: ScriptTool,
     instructions: String,
     max_rounds: NonZeroU32,
     max_tokens: Option<NonZeroU32>,
@@ -28,10 +25,9 @@ pub struct Chat {
 }
 
 impl Chat {
-    pub fn new(endpoint: Endpoint, registry: &Registry, options: &Options) -> Result<Self> {
+    pub fn new(endpoint: Endpoint, conversation: Conversation, options: &Options) -> Result<Self> {
         let directory = std::env::current_dir().context("cannot find the working directory")?;
         Ok(Self {
-            scripts: ScriptTool::new(options, endpoint.key.clone())?,
             client: Client::new(endpoint, options.request_timeout),
             instructions: format!(
                 "You are an assistant in a terminal. Answer briefly. \
@@ -39,24 +35,28 @@ impl Chat {
             ),
             max_rounds: options.max_rounds,
             max_tokens: options.max_tokens,
-            conversation: registry.conversation(),
+            conversation,
             history: Vec::new(),
         })
     }
 
     /// Answers one request. If that fails, the chat is left as it was before.
-    pub fn turn(&mut self, request: &str, input: &mut Input) -> Result<()> {
+    pub fn turn(&mut self, request: &str) -> Result<()> {
         // The two go back together, or a skill would count as loaded after its text was dropped.
         let (length, conversation) = (self.history.len(), self.conversation.clone());
-        self.run_rounds(request.trim(), input).inspect_err(|_| {
+        self.run_rounds(request.trim()).inspect_err(|_| {
             self.history.truncate(length);
             self.conversation = conversation;
         })
     }
 
-    fn run_rounds(&mut self, request: &str, input: &mut Input) -> Result<()> {
+    fn run_rounds(&mut self, request: &str) -> Result<()> {
         ensure!(!request.is_empty(), "the request is empty");
-        let request = self.expand_command(request)?;
+        self.conversation.end_turn();
+        let request = match self.conversation.slash(request) {
+            Some(skill) => skill?.text().into(),
+            None => self.as_plain_text(request)?,
+        };
         self.history.push(api::user_message(&request));
         for rounds_left in (0..self.max_rounds.get()).rev() {
             let Reply { message, text, calls, is_cut_off } = self.ask_model()?;
@@ -76,7 +76,7 @@ impl Chat {
                 return Ok(());
             }
             if rounds_left > 0 {
-                let results = calls.into_iter().map(|call| self.answer(call, input)).collect();
+                let results = calls.iter().filter_map(|call| self.answer(call)).collect();
                 self.history.extend(self.client.endpoint().api.result_messages(results));
             }
         }
@@ -86,22 +86,18 @@ impl Chat {
         )
     }
 
-    /// Turns `/name rest` into that skill's text, followed by the rest.
-    fn expand_command(&mut self, request: &str) -> Result<String> {
-        let (word, rest) = request.split_once(char::is_whitespace).unwrap_or((request, ""));
-        // With a second slash, it is a path.
-        let Some(name) = word.strip_prefix('/').filter(|name| !name.contains('/')) else {
-            return Ok(request.into());
-        };
-        let skill = self.conversation.activate(name)?;
-        let rest = if rest.is_empty() { "Follow this skill." } else { rest.trim_start() };
-        Ok(format!("{}\n\n{rest}", skill.text()))
+    /// A `/word` that names no skill is a typo, unless a second slash makes it a path.
+    fn as_plain_text(&self, request: &str) -> Result<String> {
+        let word = request.split_whitespace().next().unwrap_or_default();
+        if let Some(name) = word.strip_prefix('/').filter(|name| !name.contains('/')) {
+            self.conversation.clone().activate(name)?;
+        }
+        Ok(request.into())
     }
 
     fn ask_model(&self) -> Result<Reply> {
         let Endpoint { api, model, .. } = self.client.endpoint();
-        let mut tools = self.conversation.tools_json(api.provider());
-        tools.push(api.tool(script::NAME, script::DESCRIPTION, &script::schema()));
+        let tools = self.conversation.tools_json(api.provider());
         let system = format!("{}\n\n{}", self.instructions, self.conversation.system_prompt());
         let request = Request {
             model,
@@ -113,33 +109,15 @@ impl Chat {
         api.reply(&self.client.post(&api.body(&request))?)
     }
 
-    fn answer(&mut self, call: ToolCall, input: &mut Input) -> ToolResult {
-        let ToolCall { id, name, arguments } = call;
-        let trace = |text: &str| {
-            terminal::note(&terminal::summary(&format!("[{name}] {text}"), MAX_TRACE_CHARS));
-        };
-        let outcome = match arguments {
-            Ok(arguments) => {
-                trace(&arguments.to_string());
-                self.call_tool(&name, &arguments, input)
-            }
-            Err(error) => Err(anyhow::anyhow!("The arguments are not valid JSON: {error}.")),
-        };
-        let outcome = outcome.map_err(|error| format!("{error:#}"));
-        ToolResult { call_id: id, outcome: outcome.inspect_err(|error| trace(error)) }
-    }
-
-    /// Add your own tools here, and their definitions in `ask_model`.
-    fn call_tool(&mut self, name: &str, arguments: &Value, input: &mut Input) -> Result<String> {
-        if self.conversation.handles(name) {
-            return Ok(self.conversation.call(name, arguments)?.text().into());
-        }
-        if name == script::NAME {
-            return self.scripts.call(&self.conversation, arguments, input);
-        }
-        let skill_tools = self.conversation.tools();
-        let known: Vec<_> =
-            skill_tools.iter().map(|tool| tool.name()).chain([script::NAME]).collect();
-        bail!("There is no tool {name:?}. The tools are {}.", known.join(", "))
+    /// Answer your own tools here, and add their definitions in `ask_model`.
+    fn answer(&mut self, ToolCall { name, arguments, sent }: &ToolCall) -> Option<Value> {
+        terminal::note(&terminal::summary(&format!("[{name}] {arguments}"), MAX_TRACE_CHARS));
+        let provider = self.client.endpoint().api.provider();
+        self.conversation.answer(provider, sent).or_else(|| {
+            let tools = self.conversation.tools();
+            let known: Vec<_> = tools.iter().map(|tool| tool.name()).collect();
+            let unknown = format!("There is no tool {name:?}. The tools are {}.", known.join(", "));
+            provider.tool_result(sent, Err(&self.conversation.hint(name).unwrap_or(unknown)))
+        })
     }
 }

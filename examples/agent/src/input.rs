@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, IsTerminal};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -16,28 +17,30 @@ pub enum Line {
     End,
 }
 
-#[derive(Default)]
+type Read = Receiver<io::Result<Line>>;
+
+#[derive(Clone, Default)]
 pub struct Input {
     /// A read cannot be cancelled, so one that outlives its question serves the next caller.
-    unfinished: Option<Receiver<io::Result<Line>>>,
+    unfinished: Arc<Mutex<Option<Read>>>,
 }
 
 impl Input {
-    pub fn line(&mut self) -> Result<Line> {
-        let read = self.unfinished.take().unwrap_or_else(start_reading);
+    pub fn line(&self) -> Result<Line> {
+        let read = self.unfinished().take().unwrap_or_else(start_reading);
         read.recv()?.context("cannot read standard input")
     }
 
     /// Asks a question. Anything but `y` or `yes` within `patience` is a no.
-    pub fn confirm(&mut self, question: &str, patience: Duration) -> bool {
+    pub fn confirm(&self, question: &str, patience: Duration) -> bool {
         // A late answer to an earlier question must not answer this one.
-        if self.unfinished.take_if(|read| read.try_recv().is_ok()).is_some() {
+        if self.unfinished().take_if(|read| read.try_recv().is_ok()).is_some() {
             terminal::note("Ignored a line that came too late for the last question.");
         }
         if terminal::prompt(&format!("{question} [y/N] ")).is_err() {
             return false;
         }
-        let read = self.unfinished.take().unwrap_or_else(start_reading);
+        let read = self.unfinished().take().unwrap_or_else(start_reading);
         match read.recv_timeout(patience) {
             Ok(Ok(Line::Text(answer))) => {
                 let is_yes = matches!(answer.to_lowercase().as_str(), "y" | "yes");
@@ -46,15 +49,19 @@ impl Input {
                 }
                 return is_yes;
             }
-            Err(RecvTimeoutError::Timeout) => self.unfinished = Some(read),
+            Err(RecvTimeoutError::Timeout) => *self.unfinished() = Some(read),
             _ => {}
         }
         terminal::note("no answer");
         false
     }
+
+    fn unfinished(&self) -> MutexGuard<'_, Option<Read>> {
+        self.unfinished.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
-fn start_reading() -> Receiver<io::Result<Line>> {
+fn start_reading() -> Read {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || sender.send(read_line()));
     receiver

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
+use skills_runtime::cache;
 
 use chat::Chat;
 use endpoint::Endpoint;
@@ -36,10 +37,16 @@ fn main() -> ExitCode {
 fn run(options: &Options) -> Result<bool> {
     let endpoint = Endpoint::resolve(options)?;
     let registry = skills::load(options.trust_project)?;
-    let mut chat = Chat::new(endpoint, &registry, options)?;
-    let mut input = Input::default();
+    let input = Input::default();
+    let scripts = script::runner(options, endpoint.key.as_deref(), input.clone())?;
+    let mut conversation = registry.conversation().with_substitution().with_scripts(scripts);
+    if let Some(dir) = options.cache_dir.clone().or_else(|| cache::user_dir(env!("CARGO_PKG_NAME")))
+    {
+        conversation = conversation.with_cache_dir(dir);
+    }
+    let mut chat = Chat::new(endpoint, conversation, options)?;
     if let Some(words) = &options.prompt {
-        return Ok(chat.turn(&words.join(" "), &mut input).inspect_err(terminal::error).is_ok());
+        return Ok(chat.turn(&words.join(" ")).inspect_err(terminal::error).is_ok());
     }
 
     let mut all_succeeded = true;
@@ -50,7 +57,7 @@ fn run(options: &Options) -> Result<bool> {
         let outcome = match input.line()? {
             Line::End => return Ok(all_succeeded),
             Line::Text(line) if line.is_empty() => continue,
-            Line::Text(line) => chat.turn(&line, &mut input),
+            Line::Text(line) => chat.turn(&line),
             Line::NotUtf8 => Err(anyhow::anyhow!("the line is not UTF-8")),
         };
         match outcome {

@@ -11,14 +11,7 @@ static SKILLS: Skills = include_skills!("skills");
 pub fn load(trust_project: bool) -> Result<Registry> {
     let registry = Registry::from(&SKILLS);
     let trust = if trust_project { Trust::Trusted } else { Trust::Untrusted };
-    let root = project_root(".");
-    let mut sources = vec![Source::user()];
-    // In the home directory, the project's skills are the user's.
-    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
-    if home.is_none() || home != root.canonicalize().ok() {
-        sources.push(Source::project(root, trust));
-    }
-    for source in sources {
+    for source in [Source::user(), Source::project(project_root("."), trust)] {
         let report = registry.load(source)?;
         if !report.is_empty() {
             terminal::note(&report.to_string());

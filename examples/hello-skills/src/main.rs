@@ -56,7 +56,7 @@ mod tests {
 
     #[test]
     fn skills_match_the_command_line() {
-        let report = skills_clap::check(&Builtin::SKILLS, Cli::command());
+        let report = skills_clap::check(Builtin::SKILLS, Cli::command());
         report.assert_ok();
         assert_eq!(report.unmentioned(), [""; 0]);
     }

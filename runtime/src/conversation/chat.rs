@@ -1,20 +1,16 @@
-//! A conversation, its settings, and the answer to a tool call.
+//! A conversation, and the answer to a tool call.
 
 use serde_json::Value;
-use skills_core::catalog::Format;
 
-use super::disclosure::Disclosure;
-use super::layout::Layout;
-use super::names::{self, ToolNames};
-use super::options::Options;
-use super::reply::{ErrorKind, Output, ToolError};
+use super::names;
+use super::options::{LOAD, Options};
+use super::reply::{ErrorKind, Output, ToolError, quoted};
 use super::state::State;
+use super::tools::Tool;
 use super::tools::arguments::Arguments;
 use super::view::View;
 use crate::registry::Registry;
-
-/// Room for a result's own framing, and some text.
-const MIN_RESULT_BYTES: usize = 1024;
+use crate::skill::Skill;
 
 /// Serves a [`Registry`] to one chat, and remembers which skills that chat has loaded.
 ///
@@ -41,7 +37,7 @@ const MIN_RESULT_BYTES: usize = 1024;
 #[must_use]
 pub struct Conversation {
     registry: Registry,
-    options: Options,
+    pub(super) options: Options,
     pub(super) state: State,
 }
 
@@ -57,62 +53,6 @@ impl Registry {
 }
 
 impl Conversation {
-    /// Sets the catalog's format in the system prompt. The default is XML.
-    pub fn with_format(mut self, format: Format) -> Self {
-        self.options.format = format;
-        self
-    }
-
-    /// Sets how a loaded skill is presented.
-    pub fn with_layout(mut self, layout: Layout) -> Self {
-        self.options.layout = layout;
-        self
-    }
-
-    /// Renames the tools, or their name parameter.
-    pub fn with_tool_names(mut self, names: ToolNames) -> Self {
-        self.options.names = names.0;
-        self
-    }
-
-    /// Sets when the catalog is left out of the prompt, for the model to search. The default is `auto`.
-    pub fn with_disclosure(mut self, disclosure: Disclosure) -> Self {
-        self.options.disclosure = disclosure;
-        self
-    }
-
-    /// Sets the model's context window, for [`Disclosure::Auto`]. The default is 200,000 tokens.
-    pub fn with_context_window(mut self, tokens: usize) -> Self {
-        self.options.context_window = tokens;
-        self
-    }
-
-    /// Keeps these skills in the prompt when the rest are deferred.
-    pub fn with_pinned(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.options.pinned.extend(names.into_iter().map(Into::into));
-        self
-    }
-
-    /// Sets how many resources a loaded skill lists. The default is 20.
-    pub fn with_listed_resources(mut self, count: usize) -> Self {
-        self.options.listed_resources = count;
-        self
-    }
-
-    /// Sets the most bytes in a result's text. The default is 256 KiB, and the least is 1 KiB.
-    pub fn with_max_result_bytes(mut self, bytes: usize) -> Self {
-        self.options.result_bytes = bytes.max(MIN_RESULT_BYTES);
-        self
-    }
-
-    /// [Extracts](crate::Skill::extract) each skill under `dir` when it is loaded, and tells the
-    /// model the folder, so that its scripts can run. Without this, nothing is ever written.
-    #[cfg(feature = "extract")]
-    pub fn with_cache_dir(mut self, dir: impl Into<std::path::PathBuf>) -> Self {
-        self.options.cache_dir = Some(dir.into());
-        self
-    }
-
     /// The registry that this conversation serves.
     #[must_use]
     pub fn registry(&self) -> &Registry {
@@ -122,19 +62,46 @@ impl Conversation {
     /// Whether `tool` is one of the skill tools, rather than one of the host's own.
     #[must_use]
     pub fn handles(&self, tool: &str) -> bool {
-        names::find(&self.options.names, tool).is_some()
+        names::find(&self.options, tool).is_some()
     }
 
-    /// Answers a tool call from the model. It may read or write files, and never runs anything.
+    /// What to tell a model that called `tool`, if that is no tool but the name of a skill.
+    #[must_use]
+    pub fn hint(&self, tool: &str) -> Option<String> {
+        let (view, load) = (self.view(), self.options.tool(LOAD)?);
+        let name = tool.replace('_', "-").to_lowercase();
+        let skill = quoted(
+            view.snapshot.offered().find(|skill| [tool, &name].contains(&skill.name()))?.name(),
+        );
+        let parameter = &self.options.names.parameter;
+        Some(format!(
+            "{skill} is a skill, not a tool. Call {load} with {parameter} {skill}, and follow what it returns."
+        ))
+    }
+
+    /// The skills of the registry that pass the [filter](Self::with_filter), sorted by name, those
+    /// hidden from the model included.
+    #[must_use]
+    pub fn skills(&self) -> Vec<Skill> {
+        self.view().snapshot.skills().to_vec()
+    }
+
+    /// Answers a tool call from the model. It may read or write files. It runs nothing, unless the
+    /// conversation has a script runner, and then it blocks until the script ends.
     ///
     /// # Errors
     ///
     /// If the call cannot be answered. Send the error's text to the model as the tool's result.
     pub fn call(&mut self, tool: &str, arguments: &Value) -> Result<Output, ToolError> {
+        let tool = names::find(&self.options, tool).ok_or_else(|| match self.hint(tool) {
+            Some(hint) => ToolError::new(ErrorKind::UnknownTool, hint),
+            None => names::unknown(&self.options, tool),
+        })?;
         let (view, state) = self.split();
-        let renames = &view.options.names;
-        let tool = names::find(renames, tool).ok_or_else(|| names::unknown(renames, tool))?.row();
-        if !(tool.is_offered)(&view, state) {
+        // A model may load what the user has activated, even if it was offered no skill.
+        let is_repeat = tool == Tool::Load && view.active(state).next().is_some();
+        let tool = tool.row();
+        if !(tool.is_offered)(&view, state) && !is_repeat {
             return Err(ToolError::new(
                 ErrorKind::SkillUnavailable,
                 "No skills are available. Go on without one.",
@@ -166,11 +133,11 @@ impl Conversation {
     }
 
     pub(super) fn view(&self) -> View<'_> {
-        View { snapshot: self.registry.snapshot(), options: &self.options }
+        View::new(&self.registry, &self.options)
     }
 
     /// The view, and the state to change beside it.
     pub(super) fn split(&mut self) -> (View<'_>, &mut State) {
-        (View { snapshot: self.registry.snapshot(), options: &self.options }, &mut self.state)
+        (View::new(&self.registry, &self.options), &mut self.state)
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::chat::Conversation;
-use super::provider::{Api, Provider};
+use super::provider::{Api, Declaration, Provider};
 use super::tools::Tool;
 use super::tools::spec::Parameter;
 use super::view::View;
@@ -51,32 +51,47 @@ impl Conversation {
         self.definitions(&Api::NEUTRAL)
     }
 
-    /// The items for the `tools` array of a request to `provider`, valid in its strict mode.
+    /// The items for the `tools` array of a request to `provider`.
     ///
     /// `load_skill` takes the names as an enum, unless they are deferred or pass the provider's limits.
     #[must_use]
     pub fn tools_json(&self, provider: Provider) -> Vec<Value> {
         let api = provider.row();
-        let shape =
-            |tool: ToolDefinition| (api.tool)(&tool.name, tool.description, &tool.input_schema);
+        let shape = |ToolDefinition { name, description, input_schema, .. }| {
+            (api.tool)(&Declaration {
+                name: &name,
+                description,
+                schema: &input_schema,
+                strict: self.is_strict(api),
+            })
+        };
         let tools: Vec<_> = self.definitions(api).into_iter().map(shape).collect();
         if tools.is_empty() { tools } else { (api.group)(tools) }
     }
 
+    fn is_strict(&self, api: &Api) -> bool {
+        self.options.strict_tools.unwrap_or(api.is_strict_by_default)
+    }
+
     fn definitions(&self, api: &Api) -> Vec<ToolDefinition> {
         let view = self.view();
-        let offered = Tool::ALL.iter().filter(|tool| (tool.row().is_offered)(&view, &self.state));
+        let offered = Tool::ALL.iter().filter(|tool| {
+            self.options.tools.contains(tool.row().name)
+                && (tool.row().is_offered)(&view, &self.state)
+        });
         let define = |&tool: &Tool| ToolDefinition {
             tool,
             name: view.options.names.of(tool.row().name).into(),
             description: tool.row().description,
-            input_schema: schema(tool.row().parameters, &view, api),
+            input_schema: schema(tool.row().parameters, &view, api, self.is_strict(api)),
         };
         offered.map(define).collect()
     }
 }
 
-fn schema(parameters: &[Parameter], view: &View, api: &Api) -> Value {
+fn schema(parameters: &[Parameter], view: &View, api: &Api, strict: bool) -> Value {
+    let requires_all = strict && api.requires_all;
+    let optional = |kind: &str, description: &str| json!({"type": if requires_all { json!([kind, "null"]) } else { json!(kind) }, "description": description});
     let text = |description: &str| json!({"type": "string", "description": description});
     let (mut properties, mut required) = (Map::new(), Vec::new());
     for parameter in parameters {
@@ -85,20 +100,25 @@ fn schema(parameters: &[Parameter], view: &View, api: &Api) -> Value {
             Parameter::OfferedSkill => {
                 let mut schema = text("The skill's name.");
                 let names: Vec<_> = view.snapshot.offered().map(Skill::name).collect();
-                if (api.takes_enum)(&names) && !view.defers() {
+                if (api.takes_enum)(&names, strict) && !view.defers() {
                     schema["enum"] = names.into();
                 }
                 schema
             }
             Parameter::Text { description, .. } => text(description),
-            Parameter::Offset { description } => {
-                let kind =
-                    if api.requires_all { json!(["integer", "null"]) } else { json!("integer") };
-                json!({"type": kind, "description": description})
+            Parameter::Offset { description } => optional("integer", description),
+            Parameter::SkillArguments if !view.options.substitutes => continue,
+            Parameter::SkillArguments => {
+                optional("string", "Arguments for the skill, if it takes any. Quotes group words.")
             }
+            Parameter::ScriptArguments => json!({
+                "type": "array", "items": {"type": "string"}, "description": "Its arguments. No shell expands them.",
+            }),
         };
         let name = parameter.fixed_name().unwrap_or(&view.options.names.parameter);
-        if api.requires_all || !matches!(parameter, Parameter::Offset { .. }) {
+        if requires_all
+            || !matches!(parameter, Parameter::Offset { .. } | Parameter::SkillArguments)
+        {
             required.push(name);
         }
         properties.insert(name.into(), schema);

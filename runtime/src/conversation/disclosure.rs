@@ -14,9 +14,9 @@ use std::str::FromStr;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Disclosure {
-    /// `false`: never. Every skill is listed.
+    /// `up-front` or `false`: never. Every skill is listed.
     UpFront,
-    /// `true`: always. Only pinned skills are listed.
+    /// `deferred` or `true`: always. Only pinned skills are listed.
     Deferred,
     /// `auto:N`, or `auto` for 10: once the catalog reaches this share of the context window.
     Auto {
@@ -36,8 +36,8 @@ impl FromStr for Disclosure {
 
     fn from_str(text: &str) -> Result<Self, InvalidDisclosure> {
         match text.trim().to_ascii_lowercase().as_str() {
-            "true" => Ok(Self::Deferred),
-            "false" => Ok(Self::UpFront),
+            "true" | "deferred" => Ok(Self::Deferred),
+            "false" | "up-front" => Ok(Self::UpFront),
             "auto" => Ok(Self::default()),
             other => match other.strip_prefix("auto:").map(str::parse) {
                 Some(Ok(percent @ 0..=100)) => Ok(Self::Auto { percent }),
@@ -65,7 +65,8 @@ impl fmt::Display for InvalidDisclosure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "expected `true`, `false`, `auto`, or `auto:N` with N from 0 to 100, but found {:?}",
+            "expected `deferred`, `up-front`, `true`, `false`, `auto`, or `auto:N` with N from 0 to 100, \
+             but found {:?}",
             self.0
         )
     }

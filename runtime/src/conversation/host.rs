@@ -1,12 +1,10 @@
 //! What the host does in a conversation, as opposed to the model.
 
-use std::collections::HashSet;
-
 use serde_json::{Value, json};
 
 use super::chat::Conversation;
 use super::reply::{ErrorKind, Output, ToolError, quoted};
-use super::state::{State, StateError};
+use super::state::{Active, State, StateError};
 use super::tools::load::present;
 use super::view::no_such_skill;
 use crate::skill::Skill;
@@ -21,14 +19,56 @@ impl Conversation {
     ///
     /// If there is no such skill, or it has `user-invocable: false`.
     pub fn activate(&mut self, name: &str) -> Result<Output, ToolError> {
+        self.activate_as(name, self.options.substitutes.then(String::new))
+    }
+
+    /// As [`activate`](Self::activate), and fills in the body by Claude Code's rules.
+    ///
+    /// | In the body | Becomes |
+    /// |---|---|
+    /// | `$ARGUMENTS` | All of `arguments`, as typed |
+    /// | `$0`, `$ARGUMENTS[0]` | One word, counted from 0. Quotes group words. If there are too few, it stays |
+    /// | `$name` | The word at that name's position in the skill's `arguments` key, or nothing |
+    /// | `\$0`, `\$ARGUMENTS`, `\$name` | The same without the backslash |
+    /// | `${CLAUDE_SKILL_DIR}`, `{baseDir}` | The skill's folder, if it has one |
+    /// | `${NAME}` | What [`with_variable`](Self::with_variable) set |
+    ///
+    /// If the body has no place for the arguments, `ARGUMENTS: …` follows it. What is inserted is
+    /// never expanded again, and `` !`command` `` is never run.
+    ///
+    /// # Errors
+    ///
+    /// As for `activate`.
+    pub fn activate_with(&mut self, name: &str, arguments: &str) -> Result<Output, ToolError> {
+        self.activate_as(name, Some(arguments.trim().into()))
+    }
+
+    /// [Activates](Self::activate_with) the skill that a message such as `/fix 42` calls for. It is
+    /// `None` if the message names no skill, and so is ordinary text or a command of your own.
+    ///
+    /// ```
+    /// # use skills_runtime::{Registry, Skill};
+    /// let fix = Skill::builder("fix", "Fixes an issue.").body("Fix issue $0.").build()?;
+    /// let mut conversation = Registry::from_iter([fix]).conversation();
+    /// assert!(conversation.slash("/fix 42").unwrap()?.text().contains("Fix issue 42."));
+    /// assert!(conversation.slash("/usr/bin is full").is_none());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn slash(&mut self, message: &str) -> Option<Result<Output, ToolError>> {
+        let command = message.trim_start().strip_prefix('/')?;
+        let (name, arguments) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
+        self.view().snapshot.get(name)?;
+        Some(self.activate_with(name, arguments))
+    }
+
+    fn activate_as(&mut self, name: &str, arguments: Option<String>) -> Result<Output, ToolError> {
         let (view, state) = self.split();
         let snapshot = &view.snapshot;
         match snapshot.get(name) {
             Some(skill) if skill.is_user_invocable() => {
                 let directory = view.directory(state, skill);
-                let output = present(&view, state, skill, &directory);
-                state.active.last_mut().into_iter().for_each(|active| active.by_user = true);
-                Ok(output)
+                let active = Active { by_user: true, ..Active::new(name, arguments) };
+                Ok(present(&view, state, skill, active, &directory))
             }
             Some(_) => Err(ToolError::new(
                 ErrorKind::NotUserInvocable,
@@ -51,9 +91,10 @@ impl Conversation {
         let skills: Vec<_> = view.active(state).cloned().collect();
         skills
             .iter()
-            .map(|skill| {
-                let directory = view.directory(state, skill);
-                present(&view, state, skill, &directory)
+            .filter_map(|skill| {
+                let (active, directory) =
+                    (state.get(skill.name())?.clone(), view.directory(state, skill));
+                Some(present(&view, state, skill, active, &directory))
             })
             .collect()
     }
@@ -72,15 +113,6 @@ impl Conversation {
     #[must_use]
     pub fn active(&self) -> Vec<Skill> {
         self.view().active(&self.state).cloned().collect()
-    }
-
-    /// The `allowed-tools` of the active skills, each once. Enforcing them is the host's job.
-    #[must_use]
-    pub fn allowed_tools(&self) -> Vec<String> {
-        let mut seen = HashSet::new();
-        let view = self.view();
-        let tools = view.active(&self.state).flat_map(Skill::allowed_tools);
-        tools.filter(|&tool| seen.insert(tool)).map(String::from).collect()
     }
 
     /// Forgets that a skill was loaded, as after compacting it out of the chat. The next load

@@ -31,9 +31,11 @@ pub enum Layout {
 
 pub(super) struct Presentation<'a> {
     pub skill: &'a Skill,
+    /// Its `SKILL.md`, with any arguments filled in.
+    pub text: &'a str,
     pub directory: Option<Result<&'a PathBuf, &'a io::Error>>,
     pub listed_resources: usize,
-    pub read_tool: &'a str,
+    pub read_tool: Option<&'a str>,
 }
 
 pub(super) struct Frame {
@@ -48,12 +50,13 @@ impl Layout {
     pub(super) fn frame(self, presentation: &Presentation, room: usize) -> Frame {
         let skill = presentation.skill;
         let name = shorten(skill.name(), MAX_NAME);
-        let end = skill.text().len();
-        let body = end - skill.body().len()..end;
+        let end = presentation.text.len();
+        let body = skill.text().len() - skill.body().len()..end;
+        let text = &presentation.text[body.clone()];
         match self {
             Self::Tagged => {
                 let before = format!("<skill name=\"{}\">\n", xml_attribute(&name));
-                let line_end = if skill.body().ends_with('\n') { "" } else { "\n" };
+                let line_end = if text.ends_with('\n') { "" } else { "\n" };
                 let details = cut(
                     xml(&presentation.tagged_details()).into_owned(),
                     room.saturating_sub(before.len() + 50),
@@ -81,14 +84,14 @@ impl Layout {
                 );
                 Frame { before: before + "\n\n", body, after: String::new() }
             }
-            Self::Strands if skill.body().trim().is_empty() => {
+            Self::Strands if text.trim().is_empty() => {
                 let before =
                     format!("Skill '{}' activated (no instructions available).", one_line(&name));
                 Frame { before, body: end..end, after: String::new() }
             }
             Self::Strands => {
-                let start = end - skill.body().trim_start().len();
-                let body = start..start + skill.body().trim().len();
+                let start = end - text.trim_start().len();
+                let body = start..start + text.trim().len();
                 Frame {
                     before: String::new(),
                     body,
@@ -129,7 +132,10 @@ impl Presentation<'_> {
         lines.extend(self.failure().into_iter().chain(self.requirements()));
         let resources = self.skill.listed_resources();
         if let count @ 1.. = resources.clone().count() {
-            lines.push(format!("Resources, to read with {}:", self.read_tool));
+            lines
+                .push(self.read_tool.map_or("Resources:".into(), |tool| {
+                    format!("Resources, to read with {tool}:")
+                }));
             let more = count.saturating_sub(self.listed_resources);
             lines.extend(
                 resources

@@ -1,24 +1,31 @@
 //! One chat's view of a registry: its prompt section, its tools, and what it has loaded.
 
+mod answer;
 mod chat;
 mod definitions;
 mod disclosure;
 mod host;
+mod image;
 mod layout;
 mod names;
 mod options;
+mod permissions;
 mod prompt;
 mod provider;
 mod reply;
+mod settings;
 mod state;
+mod substitution;
 mod tools;
 mod view;
 
 pub use chat::Conversation;
 pub use definitions::ToolDefinition;
 pub use disclosure::{Disclosure, InvalidDisclosure};
+pub use image::Image;
 pub use layout::Layout;
 pub use names::{InvalidToolName, ToolNames};
+pub use permissions::MissingTool;
 pub use provider::Provider;
 pub use reply::{ErrorKind, Output, ToolError};
 pub use state::StateError;

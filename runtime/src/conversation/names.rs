@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::options::Renames;
+use super::options::{Options, Renames};
 use super::reply::{ErrorKind, ToolError, quoted};
 use super::tools::Tool;
 
@@ -26,7 +26,15 @@ impl ToolNames {
     ///
     /// If some provider would refuse the name, or another tool has it.
     pub fn with_tool(mut self, tool: Tool, name: &str) -> Result<Self, InvalidToolName> {
-        let name = checked(name, find(&self.0, name).is_some_and(|other| other != tool))?;
+        // A host may have called a tool `run_skill_script` before this crate had one.
+        let is_rival = |other: Tool| {
+            other != tool
+                && (other != Tool::RunScript || self.0.tools.contains_key(other.row().name))
+        };
+        let name = checked(
+            name,
+            Tool::ALL.iter().any(|&other| is_rival(other) && self.tool(other) == name),
+        )?;
         self.0.tools.insert(tool.row().name, name);
         self.0.tools.retain(|usual, own| usual != own);
         Ok(self)
@@ -39,7 +47,8 @@ impl ToolNames {
     /// If some provider would refuse the name, or another parameter has it.
     pub fn with_name_parameter(mut self, name: &str) -> Result<Self, InvalidToolName> {
         let is_taken = Tool::ALL.iter().any(|tool| {
-            let mut names = tool.row().parameters.iter().map(|parameter| parameter.fixed_name());
+            let usual = tool.row().parameters.iter().filter(|parameter| !parameter.is_opt_in());
+            let mut names = usual.map(|parameter| parameter.fixed_name());
             names.clone().any(|own| own.is_none()) && names.any(|own| own == Some(name))
         });
         self.0.parameter = checked(name, is_taken)?;
@@ -53,13 +62,13 @@ impl ToolNames {
     }
 }
 
-/// The tool that is called `name`.
-pub(super) fn find(renames: &Renames, name: &str) -> Option<Tool> {
-    Tool::ALL.iter().copied().find(|tool| renames.of(tool.row().name) == name)
+/// The tool of this conversation that is called `name`.
+pub(super) fn find(options: &Options, name: &str) -> Option<Tool> {
+    Tool::ALL.iter().copied().find(|tool| options.tool(tool.row().name) == Some(name))
 }
 
-pub(super) fn unknown(renames: &Renames, name: &str) -> ToolError {
-    let all: Vec<_> = Tool::ALL.iter().map(|tool| renames.of(tool.row().name)).collect();
+pub(super) fn unknown(options: &Options, name: &str) -> ToolError {
+    let all: Vec<_> = Tool::ALL.iter().filter_map(|tool| options.tool(tool.row().name)).collect();
     let message =
         format!("There is no tool {}. The skill tools are {}.", quoted(name), all.join(", "));
     ToolError::new(ErrorKind::UnknownTool, message)

@@ -1,11 +1,22 @@
 //! What the host can set for a conversation.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use skills_core::catalog::Format;
 
 use super::disclosure::Disclosure;
 use super::layout::Layout;
+use crate::callback::Callback;
+use crate::skill::Skill;
+
+// The tools' usual names.
+pub(super) const LOAD: &str = "load_skill";
+pub(super) const READ: &str = "read_skill_resource";
+pub(super) const LIST: &str = "list_skills";
+pub(super) const SEARCH: &str = "search_skills";
+pub(super) const RUN: &str = "run_skill_script";
+
+pub(super) type Filter = Callback<dyn Fn(&Skill) -> bool + Send + Sync>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
@@ -17,6 +28,16 @@ pub(crate) struct Options {
     pub pinned: HashSet<String>,
     pub listed_resources: usize,
     pub result_bytes: usize,
+    /// A skill must pass all of them.
+    pub filters: Vec<Filter>,
+    /// By their usual names.
+    pub tools: BTreeSet<&'static str>,
+    /// `None` leaves it to the provider's row.
+    pub strict_tools: Option<bool>,
+    pub substitutes: bool,
+    pub variables: BTreeMap<String, String>,
+    #[cfg(feature = "scripts")]
+    pub scripts: Option<crate::scripts::ScriptRunner>,
     #[cfg(feature = "extract")]
     pub cache_dir: Option<std::path::PathBuf>,
 }
@@ -32,9 +53,23 @@ impl Default for Options {
             pinned: HashSet::new(),
             listed_resources: 20,
             result_bytes: 256 * 1024,
+            filters: Vec::new(),
+            tools: [LOAD, READ, LIST, SEARCH].into(),
+            strict_tools: None,
+            substitutes: false,
+            variables: BTreeMap::new(),
+            #[cfg(feature = "scripts")]
+            scripts: None,
             #[cfg(feature = "extract")]
             cache_dir: None,
         }
+    }
+}
+
+impl Options {
+    /// What the tool with this usual name is called, if the conversation has it.
+    pub fn tool(&self, usual: &'static str) -> Option<&str> {
+        self.tools.contains(usual).then(|| self.names.of(usual))
     }
 }
 

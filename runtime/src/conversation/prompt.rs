@@ -3,7 +3,7 @@
 use skills_core::catalog::{self, Format, MARKDOWN_HEADING};
 
 use super::chat::Conversation;
-use super::tools::Tool;
+use super::options::{LIST, LOAD, READ, SEARCH};
 use crate::skill::Skill;
 
 impl Conversation {
@@ -16,21 +16,28 @@ impl Conversation {
         if !snapshot.offers_any() {
             return String::new();
         }
-        let [load, read, list, search] = [Tool::Load, Tool::ReadResource, Tool::List, Tool::Search]
-            .map(|tool| options.names.of(tool.row().name));
+        let [load, read, list, search] = [LOAD, READ, LIST, SEARCH].map(|tool| options.tool(tool));
+        let opening = load.map_or("read its SKILL.md".into(), |load| format!("call `{load}`"));
         let mut prompt = format!(
             "Skills hold instructions for particular tasks. When a task matches a skill's description, \
-             call `{load}` before you start, and follow what it returns. Read the files that a skill \
-             mentions with `{read}`, and only when you need them."
+             {opening} before you start, and follow what it returns."
         );
+        prompt.extend(read.map(|read| {
+            format!(
+                " Read the files that a skill mentions with `{read}`, and only when you need them."
+            )
+        }));
         let catalog = if view.defers() {
             let pinned = snapshot.offered().filter(|skill| options.pinned.contains(skill.name()));
             let unlisted = snapshot.offered().count() - pinned.clone().count();
             if unlisted > 0 {
-                prompt += &format!(
-                    "\n\nSkills not listed here: {unlisted}. Before a specialised task, call `{search}` \
-                     with a few words about it. `{list}` shows them all."
-                );
+                prompt += &format!("\n\nSkills not listed here: {unlisted}.");
+                prompt.extend(search.map(|search| {
+                    format!(
+                        " Before a specialised task, call `{search}` with a few words about it."
+                    )
+                }));
+                prompt.extend(list.map(|list| format!(" `{list}` shows them all.")));
             }
             catalog::render(options.format, pinned.map(Skill::catalog_entry)).into()
         } else {
@@ -38,9 +45,12 @@ impl Conversation {
         };
         match catalog.strip_prefix(MARKDOWN_HEADING).filter(|_| options.format == Format::Markdown)
         {
-            Some(entries) => {
-                format!("{prompt}\n\n{}{entries}", MARKDOWN_HEADING.replace("load_skill", load))
-            }
+            Some(entries) => match load {
+                Some(load) => {
+                    format!("{prompt}\n\n{}{entries}", MARKDOWN_HEADING.replace(LOAD, load))
+                }
+                None => format!("{prompt}\n\n{entries}"),
+            },
             None if catalog.is_empty() => prompt,
             None => format!("{prompt}\n\n{catalog}"),
         }

@@ -6,6 +6,8 @@ use serde_json::Value;
 use skills_core::text::{head, shorten};
 use skills_core::{escape, suggest};
 
+use super::image::Image;
+
 /// The most names that an error offers, and the most bytes that they may take.
 const MAX_SUGGESTIONS: usize = 10;
 const MAX_SUGGESTION_BYTES: usize = 500;
@@ -15,9 +17,20 @@ const MAX_SUGGESTION_BYTES: usize = 500;
 pub struct Output {
     pub(super) text: String,
     pub(super) data: Value,
+    pub(super) image: Option<Image>,
 }
 
 impl Output {
+    pub(super) fn new(text: String, data: Value) -> Self {
+        Self { text, data, image: None }
+    }
+
+    /// The file that was read, if it is an image of at most 3.75 MB.
+    #[must_use]
+    pub fn image(&self) -> Option<&Image> {
+        self.image.as_ref()
+    }
+
     /// What to send to the model.
     #[must_use]
     pub fn text(&self) -> &str {
@@ -32,6 +45,7 @@ impl Output {
     /// | `read_skill_resource` | `name`, `path`, `size`, `binary`; for text, also `content`, `offset`, `next_offset` |
     /// | `list_skills` | `count`, `skills` (each `name`, `description`, `origin`), `next_offset` |
     /// | `search_skills` | `skills` (the same, and `score`) |
+    /// | `run_skill_script` | `name`, `path`, `content` |
     #[must_use]
     pub fn data(&self) -> &Value {
         &self.data
@@ -54,6 +68,10 @@ pub enum ErrorKind {
     Unreadable,
     /// A user called for a skill that has `user-invocable: false`.
     NotUserInvocable,
+    /// The host did not approve a script.
+    Denied,
+    /// A script could not start, failed, or ran out of time.
+    ScriptFailed,
 }
 
 impl fmt::Display for ErrorKind {
@@ -65,6 +83,8 @@ impl fmt::Display for ErrorKind {
             Self::UnknownTool => "unknown_tool",
             Self::Unreadable => "unreadable",
             Self::NotUserInvocable => "not_user_invocable",
+            Self::Denied => "denied",
+            Self::ScriptFailed => "script_failed",
         })
     }
 }

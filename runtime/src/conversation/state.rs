@@ -23,18 +23,41 @@ pub(crate) struct Active {
     pub fingerprint: String,
     /// Only this opens a skill that is hidden from the model, or comes to be.
     pub by_user: bool,
+    /// `None` if its body was given verbatim.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arguments: Option<String>,
+    /// Whether the turn in which it was loaded is over, and its tool rules with it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub turn_ended: bool,
+}
+
+impl Active {
+    /// A skill that the model loads now.
+    pub fn new(name: &str, arguments: Option<String>) -> Self {
+        Self {
+            name: name.into(),
+            fingerprint: String::new(),
+            by_user: false,
+            arguments,
+            turn_ended: false,
+        }
+    }
 }
 
 /// Covers all that a load tells the model. It is saved, so it must not change between releases, as
 /// the hashers in `std` may. It is 64-bit FNV-1a: a collision only costs one missed reload.
-pub(super) fn fingerprint(skill: &Skill, directory: &Option<io::Result<PathBuf>>) -> String {
+pub(super) fn fingerprint(
+    skill: &Skill,
+    text: &str,
+    directory: &Option<io::Result<PathBuf>>,
+) -> String {
     let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
     let mut feed = |part: &[u8]| {
         for &byte in part.iter().chain(&(part.len() as u64).to_le_bytes()) {
             hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
         }
     };
-    feed(skill.text().as_bytes());
+    feed(text.as_bytes());
     match directory {
         Some(Ok(dir)) => feed(dir.to_string_lossy().as_bytes()),
         _ => feed(b""),
@@ -47,15 +70,15 @@ pub(super) fn fingerprint(skill: &Skill, directory: &Option<io::Result<PathBuf>>
 }
 
 impl State {
-    pub fn has(&self, name: &str, fingerprint: &str) -> bool {
-        self.active.iter().any(|was| was.name == name && was.fingerprint == fingerprint)
+    pub fn get(&self, name: &str) -> Option<&Active> {
+        self.active.iter().find(|active| active.name == name)
     }
 
     /// Makes the skill the last that was loaded.
-    pub fn mark_loaded(&mut self, name: &str, fingerprint: String) {
-        let by_user = self.active.iter().any(|was| was.name == name && was.by_user);
-        self.forget(name);
-        self.active.push(Active { name: name.into(), fingerprint, by_user });
+    pub fn mark_loaded(&mut self, mut active: Active) {
+        active.by_user |= self.get(&active.name).is_some_and(|was| was.by_user);
+        self.forget(&active.name);
+        self.active.push(active);
     }
 
     pub fn forget(&mut self, name: &str) {

@@ -1,14 +1,16 @@
 //! The registry at one moment, as one conversation sees it.
 
+use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disclosure::Disclosure;
-use super::options::Options;
+use super::options::{LIST, Options, SEARCH};
 use super::reply::{ToolError, quoted};
 use super::state::State;
-use crate::registry::Snapshot;
+use super::substitution::{self, SKILL_DIR};
+use crate::registry::{Registry, Snapshot};
 use crate::skill::{Skill, estimate_tokens};
 
 pub(crate) struct View<'a> {
@@ -16,10 +18,24 @@ pub(crate) struct View<'a> {
     pub options: &'a Options,
 }
 
-impl View<'_> {
+/// Where a skill is on disk, if it has a folder or there is a cache to make one in.
+pub(super) type Directory = Option<io::Result<PathBuf>>;
+
+impl<'o> View<'o> {
+    pub fn new(registry: &Registry, options: &'o Options) -> Self {
+        let mut snapshot = registry.snapshot();
+        if !options.filters.is_empty() {
+            snapshot =
+                snapshot.filtered(|skill| options.filters.iter().all(|keep| keep(skill))).into();
+        }
+        Self { snapshot, options }
+    }
+
     /// Whether the catalog is left out of the prompt.
     pub fn defers(&self) -> bool {
         match self.options.disclosure {
+            // The model would have no way to find a skill.
+            _ if self.options.tool(SEARCH).or(self.options.tool(LIST)).is_none() => false,
             Disclosure::UpFront => false,
             Disclosure::Deferred => true,
             Disclosure::Auto { percent } => {
@@ -41,8 +57,7 @@ impl View<'_> {
 
     /// The skill called `name`, if the model may use its files.
     pub fn find_usable(&self, state: &State, name: &str) -> Option<&Skill> {
-        let is_activated =
-            || state.active.iter().any(|active| active.by_user && active.name == name);
+        let is_activated = || state.get(name).is_some_and(|active| active.by_user);
         self.snapshot.get(name).filter(|skill| skill.is_model_invocable() || is_activated())
     }
 
@@ -52,18 +67,51 @@ impl View<'_> {
             .ok_or_else(|| no_such_skill(name, self.snapshot.offered()))
     }
 
-    /// The skill's real folder, if it has one or there is a cache to make one in.
+    /// The `SKILL.md` as the model reads it. With `arguments`, even empty ones, its body is filled in.
+    pub fn text<'a>(
+        &self,
+        skill: &'a Skill,
+        arguments: Option<&str>,
+        directory: &Directory,
+    ) -> Cow<'a, str> {
+        let Some(arguments) = arguments else { return skill.text().into() };
+        let frontmatter = &skill.text()[..skill.text().len() - skill.body().len()];
+        let variables = |name: &str| self.variable(name, directory);
+        (frontmatter.to_owned()
+            + &substitution::fill(skill.body(), skill.frontmatter(), arguments, &variables))
+            .into()
+    }
+
+    /// The arguments that `skill` has if no others are given.
+    pub fn arguments(&self, state: &State, skill: &Skill) -> Option<String> {
+        let earlier = state.get(skill.name()).and_then(|active| active.arguments.clone());
+        earlier.or(self.options.substitutes.then(String::new))
+    }
+
+    pub fn variable(&self, name: &str, directory: &Directory) -> Option<String> {
+        match directory {
+            _ if self.options.variables.contains_key(name) => {
+                self.options.variables.get(name).cloned()
+            }
+            Some(Ok(dir)) if name == SKILL_DIR => Some(dir.to_string_lossy().into()),
+            _ => None,
+        }
+    }
+
     #[cfg_attr(not(feature = "extract"), allow(unused_variables))]
-    pub fn directory(&self, state: &State, skill: &Skill) -> Option<io::Result<PathBuf>> {
+    pub fn directory(&self, state: &State, skill: &Skill) -> Directory {
         let own = skill.location().and_then(Path::parent).map(|dir| Ok(dir.into()));
         #[cfg(feature = "extract")]
-        let own = own.or_else(|| {
-            let cache_dir = self.options.cache_dir.as_ref()?;
-            let bundle =
-                crate::store::bundle::Bundle::new(skill, |name| self.find_usable(state, name));
-            Some(bundle.and_then(|bundle| bundle.extract(cache_dir)))
-        });
+        let own =
+            own.or_else(|| Some(self.extract(state, skill, self.options.cache_dir.as_ref()?)));
         own
+    }
+
+    /// Writes `skill` under `cache_dir`, beside the usable skills that it requires.
+    #[cfg(feature = "extract")]
+    pub fn extract(&self, state: &State, skill: &Skill, cache_dir: &Path) -> io::Result<PathBuf> {
+        crate::store::bundle::Bundle::new(skill, |name| self.find_usable(state, name))?
+            .extract(cache_dir)
     }
 }
 

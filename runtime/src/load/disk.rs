@@ -1,7 +1,7 @@
 //! Loading skills from disk.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use skills_check::check::Checker;
 use skills_check::config::{Root, Settings};
@@ -10,10 +10,12 @@ use skills_check::rules::set::no_skills;
 
 use super::convert::from_disk;
 use super::findings::{LoadError, LoadReport, Strictness};
+use crate::registry::on_disk::OnDisk;
 use crate::registry::{Registry, Source, Trust};
 use crate::skill::{Origin, Skill};
+use crate::store::install::unedited_install;
 
-fn read(source: &Source) -> Result<(Vec<Skill>, LoadReport), LoadError> {
+fn read(source: &Source) -> Result<(Vec<OnDisk>, LoadReport), LoadError> {
     if source.trust == Trust::Untrusted {
         let untrusted = source.dirs.iter().filter(|dir| dir.exists()).cloned().collect();
         return Ok((Vec::new(), LoadReport { untrusted, ..LoadReport::default() }));
@@ -44,7 +46,9 @@ fn read(source: &Source) -> Result<(Vec<Skill>, LoadReport), LoadError> {
         .retain(|found| source.origin == Origin::Directory || *found.rule != no_skills::RULE);
     let strictness = if source.is_strict { Strictness::Strict } else { Strictness::Lenient };
     let report = LoadReport::new(diagnostics).accept(strictness)?;
-    Ok((skills.into_iter().map(|(_, skill)| skill).collect(), report))
+    let on_disk =
+        |(dir, skill): (PathBuf, Skill)| OnDisk { installed_by: unedited_install(&dir), skill };
+    Ok((skills.into_iter().map(on_disk).collect(), report))
 }
 
 impl Registry {
@@ -86,6 +90,7 @@ impl Registry {
         let is_new = |skill: &Skill| {
             skill.location().is_some_and(|path| dirs.iter().any(|dir| path.starts_with(dir)))
         };
+        report.untrusted.retain(|dir| !self.has_read(dir));
         report.shadowed = self.shadowed();
         report.shadowed.retain(|case| is_new(case.winner()) || is_new(case.hidden()));
         Ok(report)
@@ -109,6 +114,16 @@ impl Registry {
             disk.push((source, skills));
         }
         self.change(|layers| layers.disk = disk);
+        total.untrusted.retain(|dir| !self.has_read(dir));
         Ok(LoadReport { shadowed: self.shadowed(), ..total })
+    }
+
+    /// Whether a trusted source covers `dir`, as the user's does for a project in the home directory.
+    fn has_read(&self, dir: &Path) -> bool {
+        let layers = self.layers();
+        let trusted = layers.disk.iter().filter(|(source, _)| source.trust == Trust::Trusted);
+        let mut read =
+            trusted.flat_map(|(source, _)| &source.dirs).filter_map(|dir| dir.canonicalize().ok());
+        dir.canonicalize().is_ok_and(|dir| read.any(|read| dir.starts_with(read)))
     }
 }

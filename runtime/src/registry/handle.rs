@@ -19,7 +19,8 @@ use crate::skill::{Skill, Skills, TokenEstimate, estimate_tokens};
 ///
 /// Of two skills with one name, the later in this list wins, and [`shadowed`](Self::shadowed) says
 /// so: embedded, [added](Self::add), from a named directory, the user's, the project's,
-/// [replaced](Self::replace). Among equals, the one added last wins.
+/// [replaced](Self::replace). Among equals, the one added last wins. A copy of an embedded skill
+/// that this program installed loses to it, unless the copy was edited or is from a newer version.
 ///
 /// ```
 /// use skills_runtime::{Registry, Skill, Skills, include_skills};
@@ -58,7 +59,10 @@ impl Registry {
 
     /// Adds a set of embedded skills.
     pub fn add_embedded(&self, skills: &Skills) {
-        self.change(|layers| layers.built_in.push(BuiltIn::Embedded(*skills)));
+        self.change(|layers| {
+            layers.built_in.push(BuiltIn::Embedded(*skills));
+            layers.embedded.push(*skills);
+        });
     }
 
     /// Adds a skill that one on disk can still shadow. Returns the one added before by that name.
@@ -121,10 +125,10 @@ impl Registry {
         self.len() == 0
     }
 
-    /// Each skill that another of the same name hides.
+    /// Each skill that a different one of the same name hides. It reads both to compare them.
     #[must_use]
     pub fn shadowed(&self) -> Vec<Shadowed> {
-        self.snapshot().shadowed().to_vec()
+        self.snapshot().shadowed()
     }
 
     /// The names and descriptions of the skills that a model may load. With one embedded set and

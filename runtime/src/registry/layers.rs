@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
+#[cfg(feature = "fs")]
+use super::on_disk::OnDisk;
 use super::snapshot::Snapshot;
 #[cfg(feature = "fs")]
 use super::source::Source;
@@ -13,7 +15,9 @@ pub(crate) struct Layers {
     pub built_in: Vec<BuiltIn>,
     pub added: HashMap<String, Skill>,
     #[cfg(feature = "fs")]
-    pub disk: Vec<(Source, Vec<Skill>)>,
+    pub disk: Vec<(Source, Vec<OnDisk>)>,
+    /// Each embedded set as it was compiled, even one that is now followed on disk.
+    pub embedded: Vec<Skills>,
     pub replaced: HashMap<String, Skill>,
     pub disabled: HashSet<String>,
     /// Made when it is next needed, so that many changes in a row cost one merge.
@@ -42,7 +46,13 @@ impl Layers {
         });
         let weakest_first = built_in.chain(self.added.values());
         #[cfg(feature = "fs")]
-        let weakest_first = weakest_first.chain(self.disk.iter().flat_map(|(_, skills)| skills));
+        let weakest_first = {
+            let is_own = |found: &&OnDisk| self.embedded.iter().any(|set| found.is_copy_of(set));
+            let (own, others): (Vec<_>, Vec<_>) =
+                self.disk.iter().flat_map(|(_, skills)| skills).partition(is_own);
+            let [own, others] = [own, others].map(|all| all.into_iter().map(|found| &found.skill));
+            own.chain(weakest_first).chain(others)
+        };
         let only_set = match self.built_in[..] {
             [BuiltIn::Embedded(skills)] => Some(skills),
             _ => None,

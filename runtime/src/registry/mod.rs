@@ -2,6 +2,8 @@
 
 mod handle;
 pub(crate) mod layers;
+#[cfg(feature = "fs")]
+pub(crate) mod on_disk;
 mod snapshot;
 #[cfg(feature = "fs")]
 mod source;

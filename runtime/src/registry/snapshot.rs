@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use skills_core::catalog::{self, Format};
 use skills_core::escape;
 
-use crate::search::index::Index;
+use crate::search::index::{Document, Index};
 use crate::skill::{Skill, Skills};
 
 pub(crate) struct Snapshot {
@@ -19,6 +19,8 @@ pub(crate) struct Snapshot {
     precomputed: Option<Skills>,
     /// With the positions in `skills` of its documents.
     index: OnceLock<(Index, Vec<usize>)>,
+    /// The snapshot that this is a part of, whose index it shares.
+    whole: Option<Arc<Self>>,
 }
 
 impl Snapshot {
@@ -50,7 +52,19 @@ impl Snapshot {
             );
             skills.push(winner.clone());
         }
-        Self { skills, shadowed, precomputed, index: OnceLock::new() }
+        Self { skills, shadowed, precomputed, index: OnceLock::new(), whole: None }
+    }
+
+    /// The part that has only the skills which `keep` accepts.
+    pub fn filtered(self: Arc<Self>, keep: impl Fn(&Skill) -> bool) -> Self {
+        let skills = self.skills.iter().filter(|skill| keep(skill)).cloned().collect();
+        Self {
+            skills,
+            shadowed: Vec::new(),
+            precomputed: None,
+            index: OnceLock::new(),
+            whole: Some(self),
+        }
     }
 
     pub fn skills(&self) -> &[Skill] {
@@ -66,8 +80,12 @@ impl Snapshot {
         self.offered().next().is_some()
     }
 
-    pub fn shadowed(&self) -> &[Shadowed] {
-        &self.shadowed
+    pub fn shadowed(&self) -> Vec<Shadowed> {
+        self.shadowed
+            .iter()
+            .filter(|case| !case.winner.has_same_files(&case.hidden))
+            .cloned()
+            .collect()
     }
 
     pub fn get(&self, name: &str) -> Option<&Skill> {
@@ -82,19 +100,22 @@ impl Snapshot {
     }
 
     pub fn search(&self, query: &str, limit: usize) -> Vec<SearchHit> {
-        let (index, positions) = self.index.get_or_init(|| {
-            let documents = self.offered().map(|skill| {
-                let when = skill.text_field("when_to_use").unwrap_or_default();
-                (skill.name(), format!("{}\n{when}", skill.description()))
+        let whole = self.whole.as_deref().unwrap_or(self);
+        let (index, positions) = whole.index.get_or_init(|| {
+            let documents = whole.offered().map(|skill| Document {
+                name: skill.name(),
+                description: skill.catalog_entry().description.into(),
+                body: skill.body(),
             });
             let positions =
-                (0..self.skills.len()).filter(|&at| self.skills[at].is_model_invocable());
+                (0..whole.skills.len()).filter(|&at| whole.skills[at].is_model_invocable());
             (Index::new(documents), positions.collect())
         });
-        let ranked = index.search(query, limit).into_iter();
-        let mut hits: Vec<_> = ranked
-            .map(|(id, score)| SearchHit { skill: self.skills[positions[id]].clone(), score })
-            .collect();
+        let skill = |document: usize| &whole.skills[positions[document]];
+        let ranked =
+            index.search(query, limit, |document| self.get(skill(document).name()).is_some());
+        let hit = |(document, score)| SearchHit { skill: skill(document).clone(), score };
+        let mut hits: Vec<_> = ranked.into_iter().map(hit).collect();
         // A skill is always found by its own name, even one made of common words.
         if let Some(named) = self.get(query.trim()).filter(|skill| skill.is_model_invocable()) {
             let score = hits.first().map_or(1.0, SearchHit::score);

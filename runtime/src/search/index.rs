@@ -1,77 +1,67 @@
-//! BM25 over an inverted index of names and descriptions.
+//! Adds up two scores for each skill: one for its name and description, and one for its body.
 
-use std::collections::HashMap;
+use super::bm25::{Field, best};
+use super::terms::{self, document_terms, query_terms};
+use super::vocabulary::Vocabulary;
 
-use super::terms::{document_terms, query_terms};
+/// A body with fewer words has less chance to match, and its description makes up for that.
+const FULL_BODY_WORDS: f32 = 100.0;
+/// How much more the description of a skill without a body counts.
+const NO_BODY_BONUS: f32 = 1.0;
 
-/// How quickly repeats of a term stop counting, and how much a long text is discounted.
-const SATURATION: f32 = 1.2;
-const LENGTH_PENALTY: f32 = 0.75;
+pub struct Document<'a> {
+    pub name: &'a str,
+    pub description: String,
+    pub body: &'a str,
+}
 
-/// For each term, the documents that hold it and what it adds to their scores.
 #[derive(Debug)]
 pub struct Index {
-    postings: HashMap<String, Vec<(u32, f32)>>,
-    documents: usize,
+    vocabulary: Vocabulary,
+    /// The names and descriptions, and then the bodies.
+    pub fields: [Field; 2],
 }
 
 impl Index {
-    /// Indexes documents, each a name and a text.
-    pub fn new<'a>(documents: impl IntoIterator<Item = (&'a str, impl AsRef<str>)>) -> Self {
-        let mut postings = HashMap::<String, Vec<(u32, f32)>>::new();
-        let mut lengths = Vec::new();
-        for ((name, text), id) in documents.into_iter().zip(0..) {
-            let terms = document_terms(name, text.as_ref());
-            lengths.push(terms.iter().map(|(_, count)| count).sum::<f32>());
-            for (term, count) in terms {
-                postings.entry(term).or_default().push((id, count));
-            }
+    pub fn new<'a>(documents: impl IntoIterator<Item = Document<'a>>) -> Self {
+        let (mut vocabulary, mut summaries, mut bodies) = <(Vocabulary, Field, Field)>::default();
+        for Document { name, description, body } in documents {
+            let summary = document_terms(name, &description).into_iter();
+            summaries.push(summary.map(|(term, count)| (vocabulary.add_term(term), count)));
+            terms::words(name)
+                .chain(terms::words(&description))
+                .for_each(|word| _ = vocabulary.add_word(&word));
+            bodies.push(
+                terms::words(body).filter_map(|word| Some((vocabulary.add_word(&word)?, 1.0))),
+            );
         }
-        let documents = lengths.len();
-        let mean_length = lengths.iter().sum::<f32>() / documents as f32;
-        for list in postings.values_mut() {
-            let rarity = rarity(list.len(), documents);
-            for (id, count) in list {
-                *count = rarity * presence(*count, lengths[*id as usize] / mean_length);
-            }
-        }
-        Self { postings, documents }
+        let shortness = |at: usize| (1.0 - bodies.lengths[at] / FULL_BODY_WORDS).max(0.0);
+        summaries.score(|at| 1.0 + NO_BODY_BONUS * shortness(at));
+        bodies.score(|_| 1.0);
+        Self { vocabulary, fields: [summaries, bodies] }
+    }
+
+    /// The number and the weight of each term of `query` that some document has.
+    pub fn terms(&self, query: &str) -> Vec<(usize, f32)> {
+        let terms = query_terms(query, |word| self.vocabulary.correction(word)).into_iter();
+        terms.filter_map(|(term, weight)| Some((self.vocabulary.term(&term)?, weight))).collect()
     }
 
     /// The best `limit` documents that share a term with `query`: their positions and scores.
-    pub fn search(&self, query: &str, limit: usize) -> Vec<(usize, f32)> {
-        let mut scores = vec![0.0; self.documents];
-        for (term, weight) in query_terms(query) {
-            for &(id, score) in self.postings.get(&term).into_iter().flatten() {
-                scores[id as usize] += weight * score;
+    pub fn search(
+        &self,
+        query: &str,
+        limit: usize,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> Vec<(usize, f32)> {
+        let mut scores = vec![0.0; self.fields[0].lengths.len()];
+        for (term, weight) in self.terms(query) {
+            for postings in self.fields.iter().filter_map(|field| field.postings.get(term)) {
+                postings
+                    .iter()
+                    .for_each(|&(document, score)| scores[document as usize] += weight * score);
             }
         }
-        best(scores, limit)
+        best(scores, limit, is_wanted)
     }
-}
-
-/// What a term is worth, if `holders` of all the `documents` have it.
-pub fn rarity(holders: usize, documents: usize) -> f32 {
-    (1.0 + ((documents - holders) as f32 + 0.5) / (holders as f32 + 0.5)).ln()
-}
-
-/// How strongly a document has a term, given its length relative to the mean.
-pub fn presence(count: f32, relative_length: f32) -> f32 {
-    let discount = 1.0 - LENGTH_PENALTY + LENGTH_PENALTY * relative_length;
-    count * (SATURATION + 1.0) / (count + SATURATION * discount)
-}
-
-/// The positions of the highest positive scores, best first. Ties go to the earlier one.
-pub fn best(scores: Vec<f32>, limit: usize) -> Vec<(usize, f32)> {
-    let mut hits = Vec::<(usize, f32)>::new();
-    let mut floor = 0.0;
-    for (position, score) in scores.into_iter().enumerate() {
-        if score > floor {
-            hits.insert(hits.partition_point(|&(_, known)| known >= score), (position, score));
-            if hits.len() > limit {
-                floor = hits.pop().map_or(floor, |(_, dropped)| dropped);
-            }
-        }
-    }
-    hits
 }

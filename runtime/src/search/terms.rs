@@ -1,5 +1,7 @@
 //! Turns text into weighted terms.
 
+use std::borrow::Cow;
+
 use rust_stemmers::{Algorithm, Stemmer};
 use skills_core::text::head;
 
@@ -12,6 +14,8 @@ const PAIR_WEIGHT: f32 = 0.3;
 /// The start of a word, which matches across endings and compounds that stemming misses.
 const PREFIX_WEIGHT: f32 = 0.4;
 const PREFIX_LENGTH: usize = 4;
+/// A word that is one letter from one of the request, which no skill has.
+const CORRECTION_WEIGHT: f32 = 0.7;
 /// One Chinese or Japanese character, beside the pairs that it is in.
 const CHARACTER_WEIGHT: f32 = 0.3;
 /// More of a request than this says nothing new, and only costs time.
@@ -30,7 +34,8 @@ const EXCLUSIONS: [&str; 7] = [
 /// Each term of a skill, with how often it occurs.
 pub fn document_terms(name: &str, text: &str) -> Vec<(String, f32)> {
     let mut terms = Vec::new();
-    let mut add = |text, weight| each_term(text, &mut |term, _| terms.push((term, weight)));
+    let mut add =
+        |text, weight| each_term(text, &|_| None, &mut |term, _| terms.push((term, weight)));
     add(name, NAME_WEIGHT);
     for sentence in text.split(". ").flat_map(str::lines) {
         let lower = sentence.to_ascii_lowercase();
@@ -42,11 +47,21 @@ pub fn document_terms(name: &str, text: &str) -> Vec<(String, f32)> {
     merged(terms, |a, b| a + b)
 }
 
-/// Each distinct term of a request, with its weight.
-pub fn query_terms(query: &str) -> Vec<(String, f32)> {
+/// The words of a text in lower case. Chinese and the like are left out: in a long text, their
+/// characters match nearly any request.
+pub fn words(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    let words = text.split(|c| Script::of(c) != Script::Spaced).filter(|word| !word.is_empty());
+    words.map(|word| match word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        true => word.into(),
+        false => word.chars().map(narrow).flat_map(char::to_lowercase).collect(),
+    })
+}
+
+/// Each distinct term of a request, with its weight. `correct` gives what a typo was meant to be.
+pub fn query_terms(query: &str, correct: impl Fn(&str) -> Option<String>) -> Vec<(String, f32)> {
     let mut terms = Vec::new();
     let query = head(query, MAX_QUERY_BYTES);
-    each_term(query, &mut |term, weight| terms.push((term, weight)));
+    each_term(query, &correct, &mut |term, weight| terms.push((term, weight)));
     merged(terms, f32::max)
 }
 
@@ -63,7 +78,11 @@ fn merged(mut terms: Vec<(String, f32)>, combine: fn(f32, f32) -> f32) -> Vec<(S
     terms
 }
 
-fn each_term(text: &str, emit: &mut dyn FnMut(String, f32)) {
+fn each_term(
+    text: &str,
+    correct: &dyn Fn(&str) -> Option<String>,
+    emit: &mut dyn FnMut(String, f32),
+) {
     let characters: Vec<char> = text.chars().map(narrow).collect();
     let mut previous: Option<String> = None;
     for run in characters.chunk_by(|&a, &b| Script::of(a) == Script::of(b)) {
@@ -94,6 +113,7 @@ fn each_term(text: &str, emit: &mut dyn FnMut(String, f32)) {
                     emit(stem(&format!("{previous}{word}")), PAIR_WEIGHT);
                 }
                 emit(stem(&word), 1.0);
+                correct(&word).into_iter().for_each(|meant| emit(stem(&meant), CORRECTION_WEIGHT));
                 previous = Some(word);
             }
         }
@@ -132,7 +152,7 @@ fn narrow(c: char) -> char {
 }
 
 /// Strips English endings, so that `calibrating` finds `calibration`.
-fn stem(word: &str) -> String {
+pub fn stem(word: &str) -> String {
     Stemmer::create(Algorithm::English).stem(word).into_owned()
 }
 
@@ -140,7 +160,7 @@ fn lowercase(run: &[char]) -> String {
     run.iter().flat_map(|c| c.to_lowercase()).collect()
 }
 
-fn is_stop_word(word: &str) -> bool {
+pub fn is_stop_word(word: &str) -> bool {
     const WORDS: &str = " a about after all also am an and any are as at be because been before but by \
         can could d did do does for from had has have he help her here his how i if in into is it its \
         just like ll m me my need no not of on or our please re s she should so some t than that the \

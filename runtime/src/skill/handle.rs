@@ -4,8 +4,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use skills_core::catalog::Entry;
+use skills_core::catalog::{self, Entry};
 use skills_core::spec::Irregularity;
+use skills_core::tool_list;
 use skills_core::value::{self, Value, ValueKind};
 
 use super::record::Record;
@@ -152,6 +153,22 @@ impl Skill {
         value::values(field!(self.allowed_tools)).filter_map(Value::as_str)
     }
 
+    /// The tools in `disallowed-tools`, which the skill wants taken away while it is in use.
+    #[must_use]
+    pub fn disallowed_tools(&self) -> Vec<String> {
+        let value = self
+            .frontmatter()
+            .get("disallowed-tools")
+            .filter(|value| value.kind() != ValueKind::Null);
+        match value.and_then(Value::as_str) {
+            Some(text) => tool_list::from_text(text),
+            None => {
+                let items = value.into_iter().flat_map(Value::items).filter_map(Value::as_str);
+                tool_list::from_list(&items.collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+
     /// Whether the model is offered the skill: false with `disable-model-invocation: true`.
     #[must_use]
     pub fn is_model_invocable(&self) -> bool {
@@ -240,6 +257,17 @@ impl Skill {
         self.resources().filter(|file| !file.path().starts_with("evals/"))
     }
 
+    /// Whether `other` has the same `SKILL.md` and resources. It may read them.
+    pub(crate) fn has_same_files(&self, other: &Self) -> bool {
+        let is_same = |(a, b): (Resource, Resource)| {
+            (a.path(), a.size()) == (b.path(), b.size())
+                && a.read().is_ok_and(|a| b.read().is_ok_and(|b| a == b))
+        };
+        self.text() == other.text()
+            && self.resources().len() == other.resources().len()
+            && self.resources().zip(other.resources()).all(is_same)
+    }
+
     pub(crate) fn packed_links(&self) -> &str {
         field!(self.links)
     }
@@ -260,7 +288,7 @@ impl Skill {
     pub(crate) fn catalog_entry(&self) -> Entry<'_> {
         Entry {
             name: self.name(),
-            description: self.description(),
+            description: catalog::summary(self.description(), self.frontmatter()),
             location: self.location().and_then(Path::to_str),
         }
     }

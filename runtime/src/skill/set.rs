@@ -18,6 +18,9 @@ pub struct Skills {
     pub(crate) catalogs: [&'static str; 3],
     #[cfg_attr(not(feature = "fs"), allow(dead_code))]
     pub(crate) sources: Option<&'static Sources>,
+    /// The name and version of the package that embeds them.
+    #[cfg_attr(not(feature = "fs"), allow(dead_code))]
+    pub(crate) package: [Option<&'static str>; 2],
 }
 
 // `#[inline]` here and on `Skill` spares a program that only reads them from linking this crate

@@ -7,11 +7,17 @@ mod embedded;
 mod extract;
 mod features;
 mod install;
+mod invoking;
 mod links;
 mod properties;
+mod providers;
 mod registry;
 mod scratch;
+#[cfg(unix)]
+mod scripts;
+mod search;
 mod sources;
+mod subagents;
 mod support;
 mod tools;
 mod ui;

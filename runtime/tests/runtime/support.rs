@@ -45,3 +45,9 @@ pub fn listing(dir: &Path) -> Vec<String> {
     names.sort();
     names
 }
+
+/// A skill with further frontmatter `keys`.
+pub fn with_keys(name: &str, keys: &str, body: &str) -> Skill {
+    let text = format!("---\nname: {name}\ndescription: {DESCRIPTION}\n{keys}\n---\n{body}");
+    Skill::parse(text, skills_runtime::Strictness::Lenient).unwrap().0
+}

@@ -21,7 +21,7 @@ fn each_provider_has_its_shape() {
         assert_eq!(schema["additionalProperties"], false);
         assert_eq!(
             tools[0][index],
-            json!({"name": name, "description": description, "input_schema": schema, "strict": true})
+            json!({"name": name, "description": description, "input_schema": schema})
         );
         assert_eq!(
             gemini[index],

@@ -4,11 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use skills_runtime::install::{Conflict, Installer, Outcome, Status, Version};
-use skills_runtime::{Client, Skill};
+use skills_runtime::{Client, Origin, Registry, Skill, Source, Trust};
 use tempfile::tempdir;
 
 use crate::install::{edited, version};
-use crate::support::{builder, listing, write};
+use crate::support::{SKILLS, builder, listing, write};
 
 fn tool(major: u64, dir: &Path) -> Installer {
     Installer::new("tool", dir).with_version(Version::new(major, 0, 0))
@@ -43,10 +43,16 @@ fn refresh_updates_only_what_is_installed_older_and_unedited() {
     assert_eq!(refresh(1, &skills[1]), Outcome::Unchanged);
     assert_eq!(refresh(2, &skills[1]), Outcome::Updated);
     assert_eq!(refresh(1, &skills[0]), Outcome::Unchanged);
+    assert_eq!(refresh(3, &skills[1]), Outcome::Unchanged);
+    assert!(
+        fs::read_to_string(dir.path().join(".skills-install/notes.json"))
+            .unwrap()
+            .contains("3.0.0")
+    );
     write(dir.path(), "notes/a", "mine");
-    assert_eq!(refresh(3, &skills[2]), Outcome::Unchanged);
+    assert_eq!(refresh(4, &skills[2]), Outcome::Unchanged);
     fs::remove_dir_all(dir.path().join("notes")).unwrap();
-    assert_eq!(refresh(3, &skills[2]), Outcome::Unchanged);
+    assert_eq!(refresh(4, &skills[2]), Outcome::Unchanged);
 }
 
 #[test]
@@ -55,11 +61,9 @@ fn an_identical_copy_is_adopted() {
     let installer = tool(1, dir.path());
     copy(&skill, dir.path());
     let foreign = Outcome::Refused(Conflict::Foreign);
-    assert_eq!(installer.install(&version(&[("a", "2")])).unwrap(), foreign);
+    assert_eq!(installer.install(&version(&[("a", "2")])).unwrap(), foreign.clone());
     assert_eq!(listing(dir.path()), ["notes"]);
-    assert_eq!(installer.uninstall_skill(&skill).unwrap(), Outcome::Removed);
-
-    copy(&skill, dir.path());
+    assert_eq!(installer.uninstall("notes").unwrap(), foreign);
     assert_eq!(installer.install(&skill).unwrap(), Outcome::Unchanged);
     assert_eq!(installer.install(&version(&[("a", "2")])).unwrap(), Outcome::Updated);
 }
@@ -118,6 +122,13 @@ fn a_damaged_record_hides_only_its_own_skill() {
     tool(1, dir.path()).install(&version(&[])).unwrap();
     write(dir.path(), ".skills-install/other.json", "<<<<<<< HEAD");
     assert_eq!(tool(1, dir.path()).installed().unwrap(), ["notes"]);
+
+    write(dir.path(), ".skills-install/notes.json", "<<<<<<< HEAD");
+    write(dir.path(), "notes/mine", "");
+    let forced = tool(1, dir.path()).force().keep_additions();
+    assert_eq!(forced.install(&version(&[("a", "1")])).unwrap(), Outcome::Updated);
+    assert_eq!(forced.uninstall("notes").unwrap(), Outcome::RemovedExceptAdditions);
+    assert_eq!(listing(&dir.path().join("notes")), ["mine"]);
 }
 
 #[test]
@@ -166,4 +177,38 @@ fn some_clients_ignore_that_a_skill_is_for_users_only() {
         exposing(hidden().resource("agents/openai.yaml", policy).build().unwrap()),
         [Client::Gemini]
     );
+}
+
+#[test]
+fn an_own_older_install_does_not_beat_the_embedded_skill() {
+    let own = env!("CARGO_PKG_NAME");
+    for (tool, major, added, expected) in [
+        (own, 0, None, Origin::BuiltIn),
+        (own, 0, Some("notes/a"), Origin::Directory),
+        (own, 0, Some("notes/mine"), Origin::Directory),
+        (own, 99, None, Origin::Directory),
+        ("other", 0, None, Origin::Directory),
+    ] {
+        let dir = tempdir().unwrap();
+        let installer = Installer::new(tool, dir.path()).with_version(Version::new(major, 0, 0));
+        installer.install(&version(&[("a", "1")])).unwrap();
+        added.into_iter().for_each(|path| write(dir.path(), path, "mine"));
+        let registry = Registry::from(&SKILLS);
+        assert_eq!(registry.load(Source::dir(dir.path())).unwrap().shadowed().len(), 1);
+        assert_eq!(registry.get("notes").unwrap().origin(), expected, "{tool} {major} {added:?}");
+    }
+}
+
+#[test]
+fn an_identical_copy_shadows_nothing() {
+    let (home, notes) = (tempdir().unwrap(), SKILLS.get("notes").unwrap());
+    [".claude/skills", ".agents/skills"].iter().for_each(|dir| copy(notes, &home.path().join(dir)));
+    let registry = Registry::from(&SKILLS);
+    assert_eq!(registry.load(Source::user_in(home.path())).unwrap().to_string(), "");
+    // The same folders, which are loaded already.
+    assert_eq!(
+        registry.load(Source::project(home.path(), Trust::Untrusted)).unwrap().to_string(),
+        ""
+    );
+    assert!(registry.reload().unwrap().is_empty());
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use skills_core::catalog::Entry;
+use skills_core::catalog::{self, Entry};
 use skills_core::spec::Irregularity;
 use skills_core::value;
 
@@ -75,7 +75,8 @@ impl Skill {
 
     /// What a catalog says of the skill, if the model is offered it.
     pub fn catalog_entry(&self) -> Option<Entry<'_>> {
-        let entry = Entry { name: &self.name, description: &self.description, location: None };
+        let description = catalog::summary(&self.description, value::map(&self.frontmatter));
+        let entry = Entry { name: &self.name, description, location: None };
         self.model_invocable.then_some(entry)
     }
 }

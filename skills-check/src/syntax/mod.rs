@@ -1,6 +1,5 @@
 //! The grammars of a skill's files. They turn text into data, and know nothing of rules.
 
-pub(crate) mod allowed_tools;
 pub(crate) mod fence;
 pub(crate) mod frontmatter;
 pub(crate) mod invocation;

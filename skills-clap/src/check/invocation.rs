@@ -14,7 +14,7 @@ const WRAPPERS: [&str; 11] = [
 /// The arguments that `words` give to `program`, if they run it with any.
 pub(super) fn arguments<'a>(words: &'a [Word], program: &Command) -> Option<&'a [Word]> {
     let (first, rest) = without_lead(words).split_first()?;
-    let called = first.text.rsplit('/').next().filter(|_| !first.text.contains("://"))?;
+    let called = program_name(&first.text)?;
     let called = called.strip_suffix(".exe").unwrap_or(called);
     let second = rest.first()?.text.as_str();
     let is_subcommand = program.find_subcommand(second).is_some();
@@ -31,14 +31,28 @@ pub(super) fn arguments<'a>(words: &'a [Word], program: &Command) -> Option<&'a 
     })
 }
 
+/// The last part of a path to a program. `/tool` is a slash command, and `docs/tool` a folder.
+fn program_name(word: &str) -> Option<&str> {
+    let Some((folder, name)) = word.rsplit_once('/') else { return Some(word) };
+    let is_path = folder.starts_with(['.', '/', '~', '$', MASK])
+        || folder.split('/').any(|part| matches!(part, "target" | "bin"));
+    is_path.then_some(name)
+}
+
 /// `words` without the keywords, variable assignments and wrappers before the command.
 fn without_lead(words: &[Word]) -> &[Word] {
-    let mut is_wrapped = false;
+    let (mut is_wrapped, mut previous) = (false, "");
     let command = words.iter().position(|Word { text, .. }| {
+        let before = std::mem::replace(&mut previous, text);
+        // `command -v tool` only looks for it.
+        if before == "command" && text.eq_ignore_ascii_case("-v") {
+            return true;
+        }
         let is_wrapper = WRAPPERS.contains(&text.as_str());
         is_wrapped |= is_wrapper;
-        let is_option =
-            is_wrapped && text.starts_with(|c: char| c == '-' || c == MASK || c.is_ascii_digit());
+        let is_option = is_wrapped
+            && (before == "-u"
+                || text.starts_with(|c: char| c == '-' || c == MASK || c.is_ascii_digit()));
         !(is_wrapper || is_option || KEYWORDS.contains(&text.as_str()) || is_assignment(text))
     });
     &words[command.unwrap_or(words.len())..]

@@ -36,6 +36,7 @@ pub(super) fn judge(grammar: &mut Grammar, arguments: &[Word], file: &str) -> Ve
     for word in arguments.iter().take(MAX_WORDS) {
         next = match next {
             Next::Lost => break,
+            _ if is_remark(word, file) && judge.refusal(&word.text).is_some() => break,
             Next::MaybeValue if !word.text.starts_with('-') && !judge.enters(word) => {
                 Next::MaybeSubcommand
             }
@@ -104,8 +105,10 @@ impl Judge<'_> {
             ErrorKind::TooManyValues => Next::Sure,
             _ if is_flag => self.unknown_flag(word, &text, &error),
             _ if is_capitals(&text) => Next::MaybeSubcommand,
-            // One argument too many is no renamed thing, and is often a remark.
-            _ if !self.has_subcommands() => Next::Sure,
+            // One argument too many was no subcommand.
+            _ if !self.has_subcommands() && self.command().get_positionals().next().is_some() => {
+                Next::Sure
+            }
             _ => self.unknown_subcommand(word),
         }
     }
@@ -145,9 +148,10 @@ impl Judge<'_> {
             let names: Vec<_> =
                 visible_subcommands(self.command()).map(Command::get_name).collect();
             let near = nearest(&word.text, names.iter().copied()).map(String::from);
-            let help = format!("the subcommands are: {}", names.join(", "));
+            let help =
+                (!names.is_empty()).then(|| format!("the subcommands are: {}", names.join(", ")));
             let message = format!("`{}` has no subcommand `{}`", self.name(), word.text);
-            self.report("unknown-subcommand", word, message, near, Some(help));
+            self.report("unknown-subcommand", word, message, near, help);
         }
         Next::Lost
     }
@@ -159,7 +163,10 @@ impl Judge<'_> {
             _ => &[],
         };
         // `--format FORMAT` is a placeholder, and `--format JSON` a mistake.
-        if !is_capitals(&value) || valid.iter().any(|known| known.eq_ignore_ascii_case(&value)) {
+        let is_placeholder =
+            is_capitals(&value) && !valid.iter().any(|known| known.eq_ignore_ascii_case(&value));
+        let is_choice = value.split('/').all(|part| valid.iter().any(|known| known == part));
+        if !is_placeholder && !is_choice {
             let argument = context(error, ContextKind::InvalidArg);
             let argument =
                 argument.split([' ', '=']).next().unwrap_or_default().trim_end_matches('[');
@@ -210,6 +217,13 @@ impl Judge<'_> {
         let path = self.verdict.path.iter().map(|name| format!(" {name}"));
         root.get_bin_name().unwrap_or(root.get_name()).to_owned() + &path.collect::<String>()
     }
+}
+
+/// Whether `word` may start an explanation, as in `tool list - lists them` or after a wide gap.
+fn is_remark(word: &Word, file: &str) -> bool {
+    let before = &file[..word.span.start];
+    let is_after_gap = before.ends_with("  ") && !before.trim_end_matches(' ').ends_with('\n');
+    word.text == "-" || (is_after_gap && !word.text.starts_with('-'))
 }
 
 /// Whether the shell or the reader has to fill in some of `text`.

@@ -8,7 +8,7 @@ use super::excerpt::Excerpt;
 
 /// A comment with these words marks a deliberate counter-example.
 pub(super) const EXEMPTION: &str = "skills-clap: ignore";
-const SHELLS: [&str; 7] = ["sh", "bash", "zsh", "shell", "shellscript", "ksh", "fish"];
+const SHELLS: [&str; 8] = ["!", "sh", "bash", "zsh", "shell", "shellscript", "ksh", "fish"];
 const SESSIONS: [&str; 6] =
     ["", "console", "terminal", "shell-session", "shellsession", "sh-session"];
 const MAX_INDENTS: usize = 8;
@@ -21,11 +21,15 @@ pub(super) fn scripts(page: &Excerpt) -> Vec<Excerpt> {
 fn scripts_below(page: &Excerpt, indents: usize) -> Vec<Excerpt> {
     let (mut scripts, mut exempt_until) = (Vec::new(), 0);
     let mut block = None;
-    for (event, range) in Parser::new_ext(&page.text, Options::ENABLE_TABLES).into_offset_iter() {
-        if matches!(event, Event::Start(Tag::CodeBlock(_) | Tag::Paragraph))
-            && follows_exemption(&page.text, range.start)
+    for (event, range) in
+        Parser::new_ext(&without_html_blocks(&page.text), Options::ENABLE_TABLES).into_offset_iter()
+    {
+        if matches!(
+            event,
+            Event::Start(Tag::CodeBlock(_) | Tag::Paragraph | Tag::Table(_) | Tag::List(_))
+        ) && follows_exemption(&page.text, range.start)
         {
-            exempt_until = range.end;
+            exempt_until = exempt_until.max(range.end);
         }
         match event {
             _ if range.start < exempt_until => {}
@@ -46,6 +50,19 @@ fn scripts_below(page: &Excerpt, indents: usize) -> Vec<Excerpt> {
         }
     }
     scripts
+}
+
+/// A tag such as `<example>` would make HTML of the lines below it, but a model reads them as Markdown.
+fn without_html_blocks(page: &str) -> String {
+    let disarm = |line: &str| {
+        let tag = line.trim_start().strip_prefix('<').map(|tag| tag.trim_start_matches('/'));
+        if tag.is_some_and(|tag| tag.starts_with(char::is_alphabetic)) {
+            line.replacen('<', "(", 1)
+        } else {
+            line.into()
+        }
+    };
+    page.split_inclusive('\n').map(disarm).collect()
 }
 
 /// Whether a comment on the lines of `span`, or alone above them, exempts the command there.

@@ -21,9 +21,13 @@ pub(super) fn masked(script: &str) -> String {
                 unwrap_flags(&mut bytes, start..end + 1);
                 continue;
             }
-            b'<' => !is_padded && !inner.starts_with(b"(") && !bytes[..start].ends_with(b"<"),
+            // Not `<in >out` or `<(command)`.
+            b'<' => !is_padded && !inner.starts_with(b"("),
+            // `(a|b)`, and not a subshell.
             b'(' => starts_word && is_choice && !inner.contains(&b' '),
+            // `{a|b}` and `{ a | b }`, and not `{ a; }`.
             b'{' => !is_padded || (is_choice && !inner.contains(&b';')),
+            // `[FILE]`, and not `[ -f x ]` or `[[ -f x ]]`.
             _ => !is_padded && !inner.starts_with(b"["),
         };
         if is_placeholder {

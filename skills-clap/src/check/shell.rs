@@ -23,7 +23,7 @@ pub(super) struct Word {
 
 /// The words of each simple command in `script`, without its redirections.
 pub(super) fn commands(script: &Excerpt) -> Vec<Vec<Word>> {
-    let script = script.with_text(masked(&script.text));
+    let script = script.with_text(masked(&without_here_documents(&script.text)));
     let mut commands = Vec::new();
     if !split(&script, &mut commands) {
         // One stray quote must not hide the other lines, nor the start of its own.
@@ -47,18 +47,16 @@ fn split(script: &Excerpt, commands: &mut Vec<Vec<Word>>) -> bool {
     // The tokenizer counts characters.
     let offsets: Vec<_> = script.text.char_indices().map(|(at, _)| at).collect();
     let offset = |index| offsets.get(index).copied().unwrap_or(script.text.len());
-    let (mut words, mut operands) = (Vec::new(), 0);
+    let (mut words, mut is_redirected) = (Vec::new(), false);
     for token in &tokens {
         let range = offset(token.location().start.index)..offset(token.location().end.index);
         match token {
-            // A here-document is its tag, its text, and its tag again.
-            Token::Operator(operator, _) if matches!(&**operator, "<<" | "<<-") => operands = 3,
-            Token::Operator(operator, _) if operator.contains(['<', '>']) => operands = 1,
+            Token::Operator(operator, _) if operator.contains(['<', '>']) => is_redirected = true,
             Token::Operator(..) => {
                 commands.push(std::mem::take(&mut words));
-                operands = 0;
+                is_redirected = false;
             }
-            Token::Word(..) if operands > 0 => operands -= 1,
+            Token::Word(..) if is_redirected => is_redirected = false,
             Token::Word(text, _) => {
                 let written = script.text.get(range.clone()).unwrap_or_default();
                 let range = range.end - written.trim_start().len()..range.end;
@@ -95,16 +93,37 @@ fn split_substitutions(word: &Excerpt, commands: &mut Vec<Vec<Word>>) {
     }
 }
 
-fn nesting(text: &str) -> usize {
-    let depths = text.bytes().scan(0_usize, |depth, byte| {
-        match byte {
-            b'(' | b'{' | b'[' => *depth += 1,
-            b')' | b'}' | b']' => *depth = depth.saturating_sub(1),
-            _ => {}
+/// `script` with spaces for the text of each here-document, and `<` for its `<<`. The tokenizer never
+/// returns from some tags, such as an empty one.
+fn without_here_documents(script: &str) -> String {
+    let mut lines: Vec<_> = script.split_inclusive('\n').map(String::from).collect();
+    for at in 0..lines.len() {
+        let Some((_, rest)) = lines[at].split_once("<<") else { continue };
+        let mut words = rest
+            .trim_start_matches(['-', ' ', '\'', '"', '\\'])
+            .split(|c: char| !c.is_alphanumeric() && c != '_');
+        let tag = words.next().filter(|tag| !tag.is_empty());
+        let length = tag.and_then(|tag| lines[at + 1..].iter().position(|line| line.trim() == tag));
+        for line in &mut lines[at + 1..][..length.map_or(0, |length| length + 1)] {
+            *line = " ".repeat(line.len() - 1) + "\n";
         }
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
+    }
+    lines.concat().replace("<<<", "<  ").replace("<<-", "<  ").replace("<<", "< ")
+}
+
+/// The greatest depth of `(`, `${` and `$[`.
+fn nesting(text: &str) -> usize {
+    let (mut closers, mut deepest, mut previous) = (Vec::new(), 0, ' ');
+    for c in text.chars() {
+        match (previous, c) {
+            (_, '(') => closers.push(')'),
+            ('$', '{') => closers.push('}'),
+            ('$', '[') => closers.push(']'),
+            _ => _ = closers.pop_if(|closer| *closer == c),
+        }
+        (deepest, previous) = (deepest.max(closers.len()), c);
+    }
+    deepest
 }
 
 /// The whole words before the first quote, bracket or here-document.

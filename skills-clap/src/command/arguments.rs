@@ -1,7 +1,4 @@
-//! What the subcommand accepts.
-//!
-//! It is not derived, because clap panics if two flags have one name, and the host may have a
-//! global `--format` or `--force` of its own.
+//! What the subcommand accepts. It is not derived, because its [flags](super::flag) depend on the host's.
 
 use std::path::PathBuf;
 
@@ -9,6 +6,8 @@ use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use skills_runtime::Client;
+
+use super::flag::{Flag, raw};
 
 /// The subcommands `list`, `get`, `install`, `status` and `uninstall`. Put it in a variant of the
 /// program's `Subcommand` enum, and call [`run`](Self::run).
@@ -46,12 +45,14 @@ pub(super) struct Options {
 // Not the flags' names, which the host may use as the ids of other arguments.
 const NAMES: &str = "skills_names";
 const PATH: &str = "skills_path";
-const AGENT: &str = "skills_agent";
-const SCOPE: &str = "skills_scope";
-const DIR: &str = "skills_dir";
-const FORCE: &str = "skills_force";
-const DRY_RUN: &str = "skills_dry_run";
-const FORMAT: &str = "skills_format";
+const AGENT: Flag = Flag { long: "agent", id: "skills_agent", pointer: "skills-agent-id" };
+const SCOPE: Flag = Flag { long: "scope", id: "skills_scope", pointer: "skills-scope-id" };
+const DIR: Flag = Flag { long: "dir", id: "skills_dir", pointer: "skills-dir-id" };
+const FORCE: Flag = Flag { long: "force", id: "skills_force", pointer: "skills-force-id" };
+const DRY_RUN: Flag = Flag { long: "dry-run", id: "skills_dry_run", pointer: "skills-dry-run-id" };
+const FORMAT: Flag = Flag { long: "format", id: "skills_format", pointer: "skills-format-id" };
+/// What `--dir` is called if the host has one, which is unlikely to mean a skills directory.
+const OTHER_DIR: &str = "skills-dir";
 
 impl Args for SkillsCommand {
     fn augment_args(command: Command) -> Command {
@@ -81,7 +82,7 @@ impl Args for SkillsCommand {
             .subcommands(subcommands)
             .subcommand_required(true)
             .arg_required_else_help(true)
-            .defer(add_free_flags)
+            .defer(add_flags)
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -89,47 +90,46 @@ impl Args for SkillsCommand {
     }
 }
 
-/// Adds the flags whose names are free. By now clap has handed down the host's global flags.
-fn add_free_flags(command: Command) -> Command {
-    let option = |id, long, value| Arg::new(id).long(long).value_name(value);
-    let switch = |id, long| Arg::new(id).long(long).action(ArgAction::SetTrue);
+/// By now clap has handed down the host's global flags.
+fn add_flags(command: Command) -> Command {
+    let option = |flag: Flag, value| flag.arg().value_name(value);
+    let switch = |flag: Flag| flag.arg().action(ArgAction::SetTrue);
+    let dir = option(DIR, "DIR")
+        .value_parser(value_parser!(PathBuf))
+        .help("Work directly in this skills directory");
+    let other_dir = DIR.hosts_id(&command).map(|_| dir.clone().long(OTHER_DIR));
     let flags = [
-        option(AGENT, "agent", "NAME")
-            .value_parser(PossibleValuesParser::new(Client::all().map(Client::name)))
-            .action(ArgAction::Append)
-            .num_args(1..)
-            .value_delimiter(',')
-            .help("The agents to work for, in place of those that are detected"),
-        option(SCOPE, "scope", "SCOPE")
-            .value_parser(["project", "user"])
-            .help("Work in this project, which is the default, or in your home directory"),
-        option(DIR, "dir", "DIR")
-            .value_parser(value_parser!(PathBuf))
-            .help("Work directly in this skills directory"),
-        switch(FORCE, "force").help("Replace or remove edited, newer and other tools' skills"),
-        switch(DRY_RUN, "dry-run").help("Say what would happen, and change nothing"),
-        option(FORMAT, "format", "FORMAT")
-            .value_parser(["text", "json"])
-            .help("How to print the result"),
+        (
+            AGENT,
+            option(AGENT, "NAME")
+                .value_parser(PossibleValuesParser::new(Client::all().map(Client::name)))
+                .action(ArgAction::Append)
+                .num_args(1..)
+                .value_delimiter(',')
+                .help("The agents to work for, in place of those that are detected"),
+        ),
+        (
+            SCOPE,
+            option(SCOPE, "SCOPE")
+                .value_parser(["project", "user"])
+                .help("Work in this project, which is the default, or in your home directory"),
+        ),
+        (DIR, dir),
+        (FORCE, switch(FORCE).help("Replace or remove edited, newer and other tools' skills")),
+        (DRY_RUN, switch(DRY_RUN).help("Say what would happen, and change nothing")),
+        (
+            FORMAT,
+            option(FORMAT, "FORMAT").value_parser(["text", "json"]).help("How to print the result"),
+        ),
     ];
-    flags.into_iter().fold(command, |command, flag| {
-        let is_taken = command.get_arguments().any(|own| {
-            let mut names = own.get_all_aliases().into_iter().flatten().chain(own.get_long());
-            names.any(|name| Some(name) == flag.get_long())
-        });
-        if is_taken { command } else { command.arg(flag.global(true)) }
-    })
+    flags.into_iter().fold(command, |command, (flag, arg)| flag.add(arg, command)).args(other_dir)
 }
 
 impl FromArgMatches for SkillsCommand {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let (subcommand, matches) =
             matches.subcommand().ok_or_else(|| clap::Error::new(ErrorKind::MissingSubcommand))?;
-        let values = |id| matches.try_get_raw(id).ok().flatten().into_iter().flatten();
-        let texts = |id| values(id).map(|value| value.to_string_lossy().into_owned());
-        let is = |ids: &[&'static str], text| {
-            ids.iter().flat_map(|id| values(id)).any(|value| value == text)
-        };
+        let texts = |id| raw(matches, id).map(|value| value.to_string_lossy().into_owned());
         let action = match subcommand {
             "list" => Action::List,
             "get" => Action::Get { name: texts(NAMES).next(), path: texts(PATH).next() },
@@ -138,14 +138,21 @@ impl FromArgMatches for SkillsCommand {
             "uninstall" => Action::Manage(Task::Uninstall, texts(NAMES).collect()),
             _ => return Err(clap::Error::new(ErrorKind::InvalidSubcommand)),
         };
-        // Where the host has taken a flag's name, its own flag stands in.
+        let dir = raw(matches, DIR.id).next().map(PathBuf::from);
+        if matches!(action, Action::Manage(..)) && dir.is_none() && DIR.is_hosts_given(matches) {
+            let message =
+                format!("`--dir` does not choose a skills directory here; use `--{OTHER_DIR}`");
+            return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
+        }
+        let is = |flag: Flag, text| flag.values(matches).any(|value| value == text);
+        let is_on = |flag: Flag| flag.values(matches).any(|value| value != "false" && value != "0");
         let options = Options {
-            agents: Client::all().filter(|client| is(&[AGENT, "agent"], client.name())).collect(),
-            for_user: is(&[SCOPE, "scope"], "user"),
-            dir: values(DIR).next().map(PathBuf::from),
-            force: is(&[FORCE, "force"], "true"),
-            dry_run: is(&[DRY_RUN, "dry_run", "dry-run"], "true"),
-            json: is(&[FORMAT, "format"], "json"),
+            agents: Client::all().filter(|client| is(AGENT, client.name())).collect(),
+            for_user: is(SCOPE, "user"),
+            dir,
+            force: is_on(FORCE),
+            dry_run: is_on(DRY_RUN),
+            json: is(FORMAT, "json"),
         };
         Ok(Self { action, options })
     }

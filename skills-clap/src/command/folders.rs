@@ -8,6 +8,9 @@ use skills_runtime::{Client, project_root};
 use super::arguments::Options;
 use crate::program::Program;
 
+/// More links in a row than this are a loop.
+const MAX_LINKS: usize = 16;
+
 /// A skills directory, with the agents that it was chosen for.
 pub(super) struct Folder {
     pub path: PathBuf,
@@ -49,16 +52,27 @@ pub(super) fn choose(options: &Options, program: &Program) -> io::Result<Vec<Fol
 fn add(folders: &mut Vec<Folder>, path: PathBuf) -> &mut Folder {
     let index = folders.iter().position(|folder| real(&folder.path) == real(&path));
     let index = index.unwrap_or_else(|| {
-        folders.push(Folder { path, clients: Vec::new() });
+        let is_dangling = path.ancestors().any(|above| above.is_symlink() && !above.exists());
+        folders.push(Folder {
+            path: if is_dangling { real(&path) } else { path },
+            clients: Vec::new(),
+        });
         folders.len() - 1
     });
     &mut folders[index]
 }
 
-/// Where `path` leads, as far as it exists. People link `.claude/skills` to `.agents/skills`.
-fn real(path: &Path) -> PathBuf {
-    let resolved = path
-        .ancestors()
-        .find_map(|above| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?)));
-    resolved.unwrap_or_else(|| path.into())
+/// Where `path` leads, even if that does not exist yet. People link `.claude/skills` to `.agents/skills`.
+pub(super) fn real(path: &Path) -> PathBuf {
+    let step = |path: &PathBuf| {
+        let next = path.ancestors().find_map(|above| {
+            let target = above
+                .canonicalize()
+                .ok()
+                .or_else(|| Some(above.parent()?.join(above.read_link().ok()?)))?;
+            Some(target.components().chain(path.strip_prefix(above).ok()?.components()).collect())
+        });
+        next.filter(|next| next != path)
+    };
+    std::iter::successors(Some(path.to_owned()), step).take(MAX_LINKS).last().unwrap_or_default()
 }

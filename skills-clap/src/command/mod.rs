@@ -1,6 +1,7 @@
 //! The `skills` subcommand.
 
 mod arguments;
+mod flag;
 mod folders;
 mod manage;
 mod results;

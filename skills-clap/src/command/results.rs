@@ -16,6 +16,8 @@ pub(super) enum Verdict {
     NotShipped,
     /// The same, and `install` did not remove it.
     Kept(Conflict),
+    /// It is a link to the same skill in another of the folders, as `npx skills` makes.
+    Linked,
 }
 
 pub(super) struct FolderResults {
@@ -68,6 +70,7 @@ fn describe(result: &io::Result<Verdict>) -> String {
         Ok(Verdict::Outcome(outcome)) => outcome.to_string(),
         Ok(Verdict::NotShipped) => "not in this version".into(),
         Ok(Verdict::Kept(conflict)) => format!("not in this version, but kept: {conflict}"),
+        Ok(Verdict::Linked) => "a link to the one in another folder".into(),
         Err(error) => format!("error: {error}"),
     }
 }
@@ -87,5 +90,6 @@ fn code(result: &io::Result<Verdict>) -> &'static str {
         Verdict::Outcome(Outcome::Refused(_)) => "refused",
         Verdict::Outcome(_) => "unchanged",
         Verdict::NotShipped | Verdict::Kept(_) => "retired",
+        Verdict::Linked => "linked",
     }
 }

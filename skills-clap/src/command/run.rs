@@ -52,11 +52,12 @@ fn in_each_folder(
     for name in names.iter().filter(|name| task == Task::Install || !installed.contains(name)) {
         show::find(skills, name)?;
     }
+    let real: Vec<_> = folders.iter().map(|folder| folders::real(&folder.path)).collect();
     let mut all = Vec::new();
     for (folder, installer) in folders.into_iter().zip(&installers) {
         all.push(FolderResults {
             folder,
-            skills: manage::perform(task, names, skills, installer)?,
+            skills: manage::perform(task, names, skills, installer, &real)?,
         });
     }
     if options.json {

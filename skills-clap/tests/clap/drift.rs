@@ -50,6 +50,10 @@ fn what_clap_accepts_and_mere_mentions_pass() {
         "... --all",
         "list --[no-]all",
         "1.0.0 (2026-01-01)",
+        "list - lists them",
+        "remote    Manage remotes",
+        "list --format json/text",
+        "add a idea too many",
     ] {
         let report = report(&format!("Run `tool {line}`."));
         assert_eq!((report.checked(), &*messages(&report)), (1, ""), "{line}");
@@ -63,6 +67,7 @@ fn each_unknown_word_is_named_with_the_nearest() {
         ("remote psuh", "`tool remote` has no subcommand `psuh`; did you mean `push`?"),
         ("help nothing", "`tool help` has no subcommand `nothing`"),
         ("ls --fromat=json", "`tool list` has no flag `--fromat`; did you mean `--format`?"),
+        ("remote push origin", "`tool remote push` has no subcommand `origin`"),
         ("list -az", "`tool list` has no flag `-z`"),
         ("--all list", "`tool` has no flag `--all`"),
         ("list -f JSON", "`tool list --format` has no value `JSON`; did you mean `json`?"),
@@ -94,6 +99,9 @@ fn commands_are_found_wherever_a_shell_runs_them() {
         "tool add x --bad <<EOF\ntool text --other\nEOF",
         "tool list --bad # tool list --other\n# tool list --other",
         "tool list --bad\necho it's",
+        "tool list --bad <user's id>\ncat <<-'END'\ntool usage\nEND",
+        "tool list --bad; cat <<'' $(",
+        "sudo -u me tool add '[[[[[[[{}]]]]]]]' --bad",
     ] {
         assert_eq!(lines(&format!("```bash\n{script}\n```")), [2], "{script}");
     }
@@ -109,6 +117,8 @@ fn a_finding_has_the_line_of_its_word() {
             "```\ntool is a program that keeps notes\ntool finished the job.\ntool list --bad\n```",
             4,
         ),
+        ("<Good>\n```sh\n\ntool list --bad\n```\n</Good>", 4),
+        ("<example>\nRun `tool list --bad`\n</example>", 2),
         ("> Run `tool list\n> --bad` now", 2),
         ("1. Run:\n\n   ~~~ Shell title=x\n   tool list --bad\n   ~~~", 4),
         ("!!! note\n\n    tool likes this.\n\n    ```sh\n    tool list --bad\n    ```", 6),
@@ -122,6 +132,7 @@ fn a_finding_has_the_line_of_its_word() {
 #[test]
 fn prose_comments_and_other_languages_are_not_checked() {
     let page = "tool list --bad, and `tool` or `toolbox --bad` or `echo tool --bad`\n\n\
+                `/tool review`, `docs/tool here`, `command -v tool jq`\n\n\
                 <!-- `tool --bad` -->\n\n```python\ntool --bad\n```\n\n```text\ntool --bad\n```";
     assert_eq!(report(page).checked(), 0);
 }
@@ -131,6 +142,8 @@ fn a_comment_exempts_one_line_or_one_block() {
     for page in [
         "Never `tool --x`. <!-- skills-clap: ignore -->\nBut `tool --y`.",
         "<!-- skills-clap: ignore -->\n```sh\ntool --x\ntool --x\n```\n`tool --y`",
+        "<!-- skills-clap: ignore -->\n| a |\n|-|\n| `tool --x` |\n\n`tool --y`",
+        "<!-- skills-clap: ignore -->\n- `tool --x`\n- `tool --x`\n\n`tool --y`",
         "<!-- skills-clap: ignore -->\n\nNever `tool --x`\nor `tool --x`.\n\n`tool --y`",
         "```sh\ntool --x # skills-clap: ignore\n# skills-clap: ignore (removed)\ntool --x\ntool --y\n```",
     ] {

@@ -149,10 +149,14 @@ fn the_old_version_can_follow_an_update_that_was_killed_or_filled_the_disk() {
 fn the_host_may_have_global_flags_of_the_same_names() {
     #[derive(Parser)]
     struct Host {
-        #[arg(long, global = true)]
-        format: Option<String>,
-        #[arg(long, global = true)]
+        #[arg(long = "format", global = true)]
+        output: Option<String>,
+        #[arg(long = "dry-run", global = true)]
+        simulate: bool,
+        #[arg(long = "force-reindex", global = true)]
         force: bool,
+        #[arg(long, global = true, default_value = ".")]
+        dir: String,
         #[command(subcommand)]
         command: Command,
     }
@@ -161,9 +165,52 @@ fn the_host_may_have_global_flags_of_the_same_names() {
         Skills(SkillsCommand),
     }
     Host::command().debug_assert();
-    let host = Host::parse_from("host --force skills install --format json --dry-run".split(' '));
-    let Command::Skills(command) = host.command;
+    let parse = |line: &str| {
+        let Command::Skills(command) = Host::try_parse_from(line.split(' '))?.command;
+        Ok::<_, clap::Error>(format!("{command:?}"))
+    };
+    let parsed = parse("host --dry-run --force-reindex skills install --format json").unwrap();
+    assert!(parsed.contains("dir: None, force: false, dry_run: true, json: true"), "{parsed}");
     assert!(
-        host.force && format!("{command:?}").contains("force: true, dry_run: true, json: true")
+        parse("host skills uninstall --dir out").unwrap_err().to_string().contains("--skills-dir")
     );
+    assert!(
+        parse("host skills uninstall --skills-dir out").unwrap().contains("dir: Some(\"out\")")
+    );
+}
+
+#[test]
+fn one_agents_folder_or_skill_may_be_a_link_to_anothers() {
+    let link = |machine: &Machine, target, path| {
+        std::os::unix::fs::symlink(target, machine.path(path)).unwrap()
+    };
+    let machine = Machine::with(&["home/.claude", "home/.codex", "project/.claude"]);
+    link(&machine, "../.agents/skills", "project/.claude/skills");
+    assert_eq!(
+        machine.run("2 skills install").out,
+        "project/.agents/skills (claude-code, codex)\n  notes: installed\n"
+    );
+
+    let machine = Machine::with(&["home/.claude", "home/.codex", "project/.claude/skills"]);
+    machine.run("1 skills install --agent codex");
+    link(&machine, "../../.agents/skills/notes", "project/.claude/skills/notes");
+    assert_eq!(machine.run("2 skills install").status, 0);
+    assert_eq!(
+        machine.read("project/.claude/skills/notes/references/guide.md").unwrap(),
+        "Be very brief.\n"
+    );
+}
+
+#[test]
+fn a_forced_uninstall_keeps_added_files_and_needs_a_sound_record() {
+    let machine = Machine::with(&[]);
+    machine.run("1 skills install");
+    let mine = "project/.agents/skills/rules/mine.md";
+    fs::write(machine.path(mine), "mine").unwrap();
+    fs::write(machine.path("project/.agents/skills/.skills-install/notes.json"), "<<<<<<<")
+        .unwrap();
+    assert_eq!(machine.run("2 skills uninstall notes --force").status, 2);
+    assert_eq!(machine.run("1 skills install --force").status, 0);
+    assert_eq!(machine.run("2 skills uninstall --force").status, 0);
+    assert_eq!((machine.read(mine), machine.read(GUIDE)), (Some("mine".into()), None));
 }

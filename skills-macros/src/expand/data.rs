@@ -81,7 +81,7 @@ fn tables(request: &Request, build: &Build, loaded: &Loaded) -> Result<TokenStre
         static RECORDS: [Record; #skill_count] = [#(#records),*];
         // Behind a reference, or rustc emits drop code for it, which links in the whole runtime.
         static SKILLS: &[p::Skill; #skill_count] = &p::handles(&RECORDS);
-        p::skills(SKILLS, [#(#catalogs),*], #origin)
+        p::skills(SKILLS, [#(#catalogs),*], #origin, [::core::option_env!("CARGO_PKG_NAME"), ::core::option_env!("CARGO_PKG_VERSION")])
     }))
 }
 
@@ -211,7 +211,8 @@ mod tests {
                         "<available_skills>\n<skill>\n<name>notes</name>\n<description>Lists \"actions\" &amp; owners.</description>\n</skill>\n</available_skills>",
                         "## Available Skills\n\nWhen a task matches a description, load that skill with the `load_skill` tool.\n\n- notes: Lists \"actions\" & owners.",
                         "  - notes: Lists \"actions\" & owners."
-                    ], p::None
+                    ], p::None,
+                [::core::option_env!("CARGO_PKG_NAME"), ::core::option_env!("CARGO_PKG_VERSION")]
                 )
             }
         }};

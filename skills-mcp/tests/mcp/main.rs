@@ -1,5 +1,6 @@
 //! Drives the server with rmcp's client, over a pipe in memory.
 
+mod changes;
 mod entries;
 mod files;
 mod host;

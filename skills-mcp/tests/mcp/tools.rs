@@ -75,3 +75,42 @@ async fn a_bad_call_is_for_the_model_and_an_unknown_tool_for_the_client() {
     assert_eq!(bare("list_skills").await.unwrap().is_error, Some(false));
     assert_eq!(code(bare("other").await), ErrorCode::INVALID_PARAMS);
 }
+
+#[tokio::test]
+async fn instructions_fit_in_two_kilobytes_and_load_is_never_deferred() {
+    for (count, last) in [(3, DESCRIPTION), (35, "…"), (100, "- s99")] {
+        let client = serve(&registry((0..count).map(|n| skill(&format!("s{n}"))))).await;
+        let text = client.peer_info().unwrap().instructions.clone().unwrap();
+        assert!(
+            text.len() <= 2000 && text.contains("load_skill") && text.ends_with(last),
+            "{text}"
+        );
+        let load = client.list_all_tools().await.unwrap().remove(0);
+        assert_eq!(json!(load)["_meta"], json!({"anthropic/alwaysLoad": true}));
+    }
+}
+
+#[tokio::test]
+async fn results_are_paged_and_an_image_is_sent_as_one() {
+    let long = skill("a").body("é".repeat(50_000)).resource("a.gif", &b"GIF89a\0"[..]);
+    let client = serve(&registry([long])).await;
+    let page = call(&client, "load_skill", json!({"name": "a"})).await.unwrap();
+    assert!(page.len() <= 24_000 && page.contains("To go on, call read_skill_resource"));
+    let arguments = rmcp::model::object(json!({"name": "a", "path": "a.gif"}));
+    let result = client
+        .call_tool(CallToolRequestParams::new("read_skill_resource").with_arguments(arguments))
+        .await;
+    assert_eq!(
+        json!(result.unwrap().content[1]),
+        json!({"type": "image", "mimeType": "image/gif", "data": "R0lGODlhAA=="})
+    );
+}
+
+#[tokio::test]
+async fn a_filter_holds_for_the_extension_too() {
+    let conversation =
+        registry([skill("a"), skill("b")]).conversation().with_filter(|skill| skill.name() == "a");
+    let client = connect(SkillsServer::from_conversation(conversation)).await;
+    assert_eq!(listed_names(&client).await, ["a"]);
+    assert!(read(&client, "skill://b/SKILL.md").await.is_err());
+}

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::wire::{Reply, Request, Service, ToolCall, ToolResult, call_field};
+use super::wire::{Reply, Request, Service, ToolCall};
 
 pub const SERVICE: Service = Service {
     host: "api.anthropic.com",
@@ -21,10 +21,6 @@ pub fn headers(key: Option<&str>) -> Vec<(&'static str, String)> {
     headers
 }
 
-pub fn tool(name: &str, description: &str, schema: &Value) -> Value {
-    json!({"name": name, "description": description, "input_schema": schema, "strict": true})
-}
-
 pub fn body(request: &Request) -> Value {
     json!({
         "model": request.model,
@@ -40,13 +36,7 @@ pub fn reply(body: &Value) -> Result<Reply> {
     // The API may send a blank text block, but refuses to be sent one.
     blocks.retain(|block| block["text"].as_str().is_none_or(|text| !text.trim().is_empty()));
     let of_type = |kind: &'static str| blocks.iter().filter(move |block| block["type"] == kind);
-    let call = |block: &Value| {
-        Ok(ToolCall {
-            id: call_field(block, "id")?,
-            name: call_field(block, "name")?,
-            arguments: Ok(block["input"].clone()),
-        })
-    };
+    let call = |block: &Value| ToolCall::new(block, &block["name"], &block["input"]);
     Ok(Reply {
         text: of_type("text")
             .filter_map(|block| block["text"].as_str())
@@ -59,13 +49,4 @@ pub fn reply(body: &Value) -> Result<Reply> {
         ),
         message: json!({"role": "assistant", "content": blocks}),
     })
-}
-
-pub fn result_message(results: Vec<ToolResult>) -> Value {
-    let blocks = results.into_iter().map(|ToolResult { call_id, outcome }| {
-        let is_error = outcome.is_err();
-        let (Ok(text) | Err(text)) = outcome;
-        json!({"type": "tool_result", "tool_use_id": call_id, "content": text, "is_error": is_error})
-    });
-    json!({"role": "user", "content": blocks.collect::<Vec<_>>()})
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use skills_runtime::Provider;
 
-pub use wire::{Reply, Request, Service, ToolCall, ToolResult};
+pub use wire::{Reply, Request, Service, ToolCall};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Api {
@@ -50,13 +50,6 @@ impl Api {
         }
     }
 
-    pub fn tool(self, name: &str, description: &str, schema: &Value) -> Value {
-        match self {
-            Self::Anthropic => anthropic::tool(name, description, schema),
-            Self::OpenAi => openai::tool(name, description, schema),
-        }
-    }
-
     pub fn body(self, request: &Request) -> Value {
         match self {
             Self::Anthropic => anthropic::body(request),
@@ -74,10 +67,10 @@ impl Api {
     }
 
     /// The messages that answer one reply's tool calls.
-    pub fn result_messages(self, results: Vec<ToolResult>) -> Vec<Value> {
+    pub fn result_messages(self, results: Vec<Value>) -> Vec<Value> {
         match self {
-            Self::Anthropic => vec![anthropic::result_message(results)],
-            Self::OpenAi => results.into_iter().map(openai::result_message).collect(),
+            Self::Anthropic => vec![json!({"role": "user", "content": results})],
+            Self::OpenAi => results,
         }
     }
 }

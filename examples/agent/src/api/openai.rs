@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
-use super::wire::{Reply, Request, Service, ToolCall, ToolResult, call_field};
+use super::wire::{Reply, Request, Service, ToolCall};
 
 pub const SERVICE: Service = Service {
     host: "api.openai.com",
@@ -14,13 +14,6 @@ pub const SERVICE: Service = Service {
 
 pub fn headers(key: Option<&str>) -> Vec<(&'static str, String)> {
     key.map(|key| ("authorization", format!("Bearer {key}"))).into_iter().collect()
-}
-
-pub fn tool(name: &str, description: &str, schema: &Value) -> Value {
-    json!({
-        "type": "function",
-        "function": {"name": name, "description": description, "parameters": schema, "strict": true},
-    })
 }
 
 pub fn body(request: &Request) -> Value {
@@ -65,20 +58,14 @@ pub fn reply(body: &Value) -> Result<Reply> {
 /// Reads a call, and leaves it with valid arguments: a server that parses the history would
 /// otherwise refuse every later request.
 fn tool_call(call: &mut Value) -> Result<ToolCall> {
-    let (id, name) = (call_field(call, "id")?, call_field(&call["function"], "name")?);
-    let sent = &mut call["function"]["arguments"];
-    let arguments = match &*sent {
-        Value::String(text) if text.trim().is_empty() => Ok(json!({})),
-        Value::String(text) => serde_json::from_str(text),
-        parsed => Ok(parsed.clone()),
+    let as_sent = call.clone();
+    let function = &as_sent["function"];
+    let arguments = match &function["arguments"] {
+        Value::String(text) => serde_json::from_str(text).unwrap_or_default(),
+        parsed => parsed.clone(),
     };
-    let object = arguments.as_ref().ok().filter(|value| value.is_object());
-    *sent = object.map_or_else(|| "{}".into(), Value::to_string).into();
-    Ok(ToolCall { id, name, arguments })
-}
-
-pub fn result_message(ToolResult { call_id, outcome }: ToolResult) -> Value {
-    // This API has no flag for a failed call.
-    let text = outcome.unwrap_or_else(|error| format!("Error: {error}"));
-    json!({"role": "tool", "tool_call_id": call_id, "content": text})
+    let read = ToolCall::new(&as_sent, &function["name"], &arguments)?;
+    call["function"]["arguments"] =
+        if arguments.is_object() { arguments.to_string() } else { "{}".into() }.into();
+    Ok(read)
 }

@@ -31,18 +31,18 @@ pub struct Reply {
 }
 
 pub struct ToolCall {
-    pub id: String,
     pub name: String,
-    pub arguments: serde_json::Result<Value>,
+    /// To show the user.
+    pub arguments: Value,
+    /// The call as the provider sent it.
+    pub sent: Value,
 }
 
-pub struct ToolResult {
-    pub call_id: String,
-    /// Either way, text for the model.
-    pub outcome: Result<String, String>,
-}
-
-/// A field without which a tool call cannot be answered, even with an error.
-pub(super) fn call_field(call: &Value, field: &str) -> Result<String> {
-    call[field].as_str().map(String::from).with_context(|| format!("a tool call has no `{field}`"))
+impl ToolCall {
+    /// Without an id and a name, a call cannot be answered, even with an error.
+    pub(super) fn new(sent: &Value, name: &Value, arguments: &Value) -> Result<Self> {
+        sent["id"].as_str().context("a tool call has no `id`")?;
+        let name = name.as_str().context("a tool call has no `name`")?.into();
+        Ok(Self { name, arguments: arguments.clone(), sent: sent.clone() })
+    }
 }

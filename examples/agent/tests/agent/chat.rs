@@ -51,7 +51,7 @@ fn bad_calls_go_back_to_the_model() {
         (("fetch", json!({})), "no tool \"fetch\". The tools are load_skill"),
         (load("next-verison"), "next-version"),
         (("load_skill", json!({"name": []})), "name"),
-        (("run_skill_script", json!([1])), "`name` must be a string"),
+        (("run_skill_script", json!([1])), "must be a JSON object"),
         (("run_skill_script", json!({"name": "a", "path": "b", "args": [1]})), "list of strings"),
         (("run_skill_script", json!({"name": "a", "path": "b", "args": ["\0"]})), "NUL"),
         (
@@ -191,7 +191,7 @@ fn a_slash_loads_a_skill_that_is_hidden_from_the_model() {
         assert!(!wire.system(request).contains("deploy"));
         let history = history(request);
         assert_contains(history[0]["content"].as_str().unwrap(), "Body of deploy");
-        assert!(history[0]["content"].as_str().unwrap().ends_with("</skill>\n\nto  staging"));
+        assert!(history[0]["content"].as_str().unwrap().contains("\n\nARGUMENTS: to  staging\n"));
         assert_eq!(history[2]["content"], "/etc/hosts is what?");
     }
 }

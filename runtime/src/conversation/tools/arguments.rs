@@ -25,6 +25,25 @@ impl<'a> Arguments<'a> {
         }
     }
 
+    /// `None` if it is absent or blank. Models also send a number for `"42"`.
+    pub fn optional_text(&self, key: &str) -> Result<Option<String>, ToolError> {
+        match &self.0[key] {
+            Value::Null => Ok(None),
+            Value::Number(number) => Ok(Some(number.to_string())),
+            Value::String(text) => Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty())),
+            _ => Err(invalid(format!("The `{key}` argument must be a string."))),
+        }
+    }
+
+    #[cfg(feature = "scripts")]
+    pub fn texts(&self, key: &str) -> Result<Vec<&'a str>, ToolError> {
+        let texts = match &self.0[key] {
+            Value::Null => Some(Vec::new()),
+            value => value.as_array().and_then(|list| list.iter().map(Value::as_str).collect()),
+        };
+        texts.ok_or_else(|| invalid(format!("The `{key}` argument must be a list of strings.")))
+    }
+
     /// Models also write a number as `"4096"` or `4096.0`.
     pub fn offset(&self) -> Result<usize, ToolError> {
         let offset = match &self.0["offset"] {

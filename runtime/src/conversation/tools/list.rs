@@ -5,12 +5,13 @@ use serde_json::json;
 use super::arguments::{Arguments, invalid};
 use super::spec::{Parameter, Spec, with_any_skill};
 use super::summary::{fitting_lines, summary};
+use crate::conversation::options::LIST;
 use crate::conversation::reply::{Output, ToolError};
 use crate::conversation::state::State;
 use crate::conversation::view::View;
 
 pub(super) const TOOL: Spec = Spec {
-    name: "list_skills",
+    name: LIST,
     description: "List every skill's name and description.",
     parameters: &[Parameter::Offset {
         description: "The entry to go on from, as an earlier result gave it.",
@@ -39,5 +40,5 @@ fn call(view: &View, _: &mut State, arguments: &Arguments) -> Result<Output, Too
     }
     let skills: Vec<_> =
         view.snapshot.offered().skip(offset).take(lines.len()).map(summary).collect();
-    Ok(Output { text, data: json!({"count": count, "skills": skills, "next_offset": next_offset}) })
+    Ok(Output::new(text, json!({"count": count, "skills": skills, "next_offset": next_offset})))
 }

@@ -1,61 +1,77 @@
 //! `load_skill`.
 
-use std::io;
-use std::path::PathBuf;
-
 use serde_json::json;
 use skills_core::spec::SKILL_MD;
 
 use super::arguments::Arguments;
-use super::read::{self, page};
-use super::spec::{Parameter, Spec, with_any_skill};
+use super::read::page;
+use super::spec::{ARGUMENTS, Parameter, Spec, with_any_skill};
 use crate::conversation::layout::Presentation;
+use crate::conversation::options::{LOAD, READ};
 use crate::conversation::reply::{Output, ToolError, quoted};
-use crate::conversation::state::{State, fingerprint};
-use crate::conversation::view::{View, no_such_skill};
+use crate::conversation::state::{Active, State, fingerprint};
+use crate::conversation::view::{Directory, View};
 use crate::skill::Skill;
 
 pub(super) const TOOL: Spec = Spec {
-    name: "load_skill",
+    name: LOAD,
     description: "Load a skill's instructions. Call it before starting a task that the skill describes.",
-    parameters: &[Parameter::OfferedSkill],
+    parameters: &[Parameter::OfferedSkill, Parameter::SkillArguments],
     is_offered: with_any_skill,
     call,
 };
 
 fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output, ToolError> {
-    let name = arguments.text(&view.options.names.parameter)?;
-    let skill = view.snapshot.get(name.trim()).filter(|skill| skill.is_model_invocable());
-    let skill = skill.ok_or_else(|| no_such_skill(name, view.snapshot.offered()))?;
+    let skill = view.usable(state, arguments.text(&view.options.names.parameter)?)?;
+    // Only the user can give a user-only skill other arguments, or renew its pre-approvals.
+    let is_open = skill.is_model_invocable();
+    let given = if is_open && view.options.substitutes {
+        arguments.optional_text(ARGUMENTS)?
+    } else {
+        None
+    };
+    let earlier = state.get(skill.name());
+    let mut active = Active::new(skill.name(), given.or_else(|| view.arguments(state, skill)));
+    active.turn_ended = !is_open && earlier.is_some_and(|earlier| earlier.turn_ended);
     let directory = view.directory(state, skill);
-    if !state.has(skill.name(), &fingerprint(skill, &directory)) {
-        return Ok(present(view, state, skill, &directory));
-    }
+    active.fingerprint =
+        fingerprint(skill, &view.text(skill, active.arguments.as_deref(), &directory), &directory);
+    let is_same = |earlier: &&mut Active| {
+        (&earlier.name, &earlier.fingerprint, &earlier.arguments)
+            == (&active.name, &active.fingerprint, &active.arguments)
+    };
+    let Some(earlier) = state.active.iter_mut().find(is_same) else {
+        return Ok(present(view, state, skill, active, &directory));
+    };
+    earlier.turn_ended = active.turn_ended;
     let text = format!(
         "The skill {} is already loaded. Follow its instructions above.",
         quoted(skill.name())
     );
-    Ok(Output { text, data: json!({"name": skill.name(), "already_loaded": true}) })
+    Ok(Output::new(text, json!({"name": skill.name(), "already_loaded": true})))
 }
 
-/// Renders the skill, and marks it as loaded.
+/// Renders the skill, and marks it as loaded in the way that `active` says.
 pub(crate) fn present(
     view: &View,
     state: &mut State,
     skill: &Skill,
-    directory: &Option<io::Result<PathBuf>>,
+    active: Active,
+    directory: &Directory,
 ) -> Output {
-    state.mark_loaded(skill.name(), fingerprint(skill, directory));
+    let text = view.text(skill, active.arguments.as_deref(), directory);
+    state.mark_loaded(Active { fingerprint: fingerprint(skill, &text, directory), ..active });
     let presentation = Presentation {
         skill,
+        text: &text,
         directory: directory.as_ref().map(Result::as_ref),
         listed_resources: view.options.listed_resources,
-        read_tool: view.options.names.of(read::TOOL.name),
+        read_tool: view.options.tool(READ),
     };
     let frame = view.options.layout.frame(&presentation, view.options.result_bytes / 2);
     let room = view.options.result_bytes.saturating_sub(frame.before.len() + frame.after.len());
     // A long body goes on as the same bytes of `SKILL.md`.
-    let page = page(view, SKILL_MD, &skill.text()[..frame.body.end], frame.body.start, room);
+    let page = page(view, SKILL_MD, &text[..frame.body.end], frame.body.start, room);
     let resources: Vec<_> = skill
         .listed_resources()
         .take(view.options.listed_resources)
@@ -74,5 +90,5 @@ pub(crate) fn present(
         "content": page.content,
         "next_offset": page.next_offset,
     });
-    Output { text: [&frame.before, page.content, &page.note, &frame.after].concat(), data }
+    Output::new([&frame.before, page.content, &page.note, &frame.after].concat(), data)
 }

@@ -8,6 +8,9 @@ mod summary;
 mod list;
 pub(super) mod load;
 mod read;
+mod run;
+#[cfg(feature = "scripts")]
+mod script;
 mod search;
 
 use crate::table::table;
@@ -23,5 +26,7 @@ table! {
         List => list::TOOL,
         /// `search_skills {query}`
         Search => search::TOOL,
+        /// `run_skill_script {name, path, args}`, in a conversation that has a script runner.
+        RunScript => run::TOOL,
     }
 }

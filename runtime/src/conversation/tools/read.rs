@@ -9,25 +9,23 @@ use skills_core::text::head;
 
 use super::arguments::{Arguments, invalid};
 use super::locate::{Found, locate};
-use super::spec::{Parameter, Spec};
+use super::spec::{Parameter, Spec, with_any_usable_skill};
+use crate::conversation::image::Image;
+use crate::conversation::options::READ;
 use crate::conversation::reply::{ErrorKind, Output, ToolError, quoted};
 use crate::conversation::state::State;
 use crate::conversation::view::View;
 use crate::skill::resource::as_text;
 
 pub(super) const TOOL: Spec = Spec {
-    name: "read_skill_resource",
+    name: READ,
     description: "Read a file that belongs to a skill.",
     parameters: &[
         Parameter::Skill,
-        Parameter::Text {
-            name: "path",
-            description: "The file's path inside the skill, such as references/guide.md.",
-        },
+        Parameter::Text { name: "path", description: "The file's path as the skill gives it." },
         Parameter::Offset { description: "The byte to go on from, as an earlier result gave it." },
     ],
-    // A skill that the user activated may be hidden from the model, and still have files to read.
-    is_offered: |view, state| view.snapshot.offers_any() || view.active(state).next().is_some(),
+    is_offered: with_any_usable_skill,
     call,
 };
 
@@ -50,7 +48,12 @@ fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output,
                 format!("{} cannot be read: {error}.", quoted(path)),
             )
         })?,
-        None => Cow::Borrowed(skill.text().as_bytes()),
+        None => {
+            // The offsets of a body that was cut are in the text as it was loaded.
+            let arguments = view.arguments(state, skill);
+            let directory = arguments.as_ref().and_then(|_| view.directory(state, skill));
+            Cow::Owned(view.text(skill, arguments.as_deref(), &directory).into_owned().into())
+        }
     };
     let size = bytes.len();
     let Some(text) = as_text(&bytes) else {
@@ -67,6 +70,7 @@ fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output,
         return Ok(Output {
             text,
             data: json!({"name": skill.name(), "path": path, "size": size, "binary": true}),
+            image: Image::of(&bytes, format!("{} is this image.", quoted(path))),
         });
     };
     if offset > size {
@@ -96,6 +100,7 @@ fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output,
             "offset": offset,
             "next_offset": next_offset,
         }),
+        image: None,
     })
 }
 
@@ -110,11 +115,12 @@ pub(super) fn page<'a>(
     if text.len() - start <= room {
         return Page { content: &text[start..], note: String::new(), next_offset: None };
     }
-    let (tool, path, size) = (view.options.names.of(TOOL.name), quoted(path), text.len());
-    let note = |end| {
-        format!(
+    let (path, size) = (quoted(path), text.len());
+    let note = |end| match view.options.tool(READ) {
+        Some(tool) => format!(
             "\n\n[Cut at byte {end} of {size}. To go on, call {tool} with path {path} and offset {end}.]"
-        )
+        ),
+        None => format!("\n\n[Cut at byte {end} of {size}.]"),
     };
     let end = head(text, start + room.saturating_sub(note(size).len())).len();
     Page { content: &text[start..end], note: note(end), next_offset: Some(end) }

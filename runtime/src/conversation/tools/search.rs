@@ -5,7 +5,7 @@ use serde_json::json;
 use super::arguments::Arguments;
 use super::spec::{Parameter, Spec, with_any_skill};
 use super::summary::{fitting_lines, summary};
-use super::{list, load};
+use crate::conversation::options::{LIST, LOAD, SEARCH};
 use crate::conversation::reply::{Output, ToolError};
 use crate::conversation::state::State;
 use crate::conversation::view::View;
@@ -13,9 +13,12 @@ use crate::conversation::view::View;
 const RESULTS: usize = 5;
 
 pub(super) const TOOL: Spec = Spec {
-    name: "search_skills",
+    name: SEARCH,
     description: "Find the skills that suit a task.",
-    parameters: &[Parameter::Text { name: "query", description: "The task, in a few words." }],
+    parameters: &[Parameter::Text {
+        name: "query",
+        description: "Keywords for the task, in the language that the skills are written in.",
+    }],
     is_offered: with_any_skill,
     call,
 };
@@ -23,16 +26,12 @@ pub(super) const TOOL: Spec = Spec {
 fn call(view: &View, _: &mut State, arguments: &Arguments) -> Result<Output, ToolError> {
     let hits = view.snapshot.search(arguments.text("query")?, RESULTS);
     let lines = fitting_lines(view, hits.iter().map(|hit| hit.skill()));
-    let mut text = match lines.is_empty() {
-        true => format!(
-            "No skill matches. Try other words, or call {} to see them all.",
-            view.options.names.of(list::TOOL.name)
-        ),
-        false => format!(
-            "Best matches first. Load one with {}.\n\n{}",
-            view.options.names.of(load::TOOL.name),
-            lines.join("\n")
-        ),
+    let mut text = if lines.is_empty() {
+        let list = view.options.tool(LIST).map(|tool| format!(", or call {tool} to see them all"));
+        format!("No skill matches. Try other words{}.", list.unwrap_or_default())
+    } else {
+        let load = view.options.tool(LOAD).map(|tool| format!(" Load one with {tool}."));
+        format!("Best matches first.{}\n\n{}", load.unwrap_or_default(), lines.join("\n"))
     };
     if lines.len() < hits.len() {
         text += &format!("\n\n[{} weaker matches did not fit.]", hits.len() - lines.len());
@@ -42,5 +41,5 @@ fn call(view: &View, _: &mut State, arguments: &Arguments) -> Result<Output, Too
         summary["score"] = hit.score().into();
         summary
     });
-    Ok(Output { text, data: json!({"skills": scored.collect::<Vec<_>>()}) })
+    Ok(Output::new(text, json!({"skills": scored.collect::<Vec<_>>()})))
 }

@@ -5,6 +5,9 @@ use crate::conversation::reply::{Output, ToolError};
 use crate::conversation::state::State;
 use crate::conversation::view::View;
 
+pub(super) const ARGUMENTS: &str = "arguments";
+pub(super) const ARGS: &str = "args";
+
 pub(crate) struct Spec {
     /// Its name, unless the host renames it.
     pub name: &'static str,
@@ -23,6 +26,10 @@ pub(crate) enum Parameter {
         name: &'static str,
         description: &'static str,
     },
+    /// What the user would type after the skill's name. It is there only with substitution.
+    SkillArguments,
+    /// The arguments of a script.
+    ScriptArguments,
     /// An optional place to go on from.
     Offset {
         description: &'static str,
@@ -30,12 +37,19 @@ pub(crate) enum Parameter {
 }
 
 impl Parameter {
+    /// Whether it comes only with a setting, and so does not keep its name from the host.
+    pub fn is_opt_in(&self) -> bool {
+        matches!(self, Self::SkillArguments | Self::ScriptArguments)
+    }
+
     /// Its name, unless it is the one that the host can rename.
     pub fn fixed_name(&self) -> Option<&'static str> {
         match self {
             Self::Skill | Self::OfferedSkill => None,
             Self::Text { name, .. } => Some(name),
             Self::Offset { .. } => Some("offset"),
+            Self::SkillArguments => Some(ARGUMENTS),
+            Self::ScriptArguments => Some(ARGS),
         }
     }
 }
@@ -43,4 +57,9 @@ impl Parameter {
 /// The usual condition for offering a tool.
 pub(super) fn with_any_skill(view: &View, _: &State) -> bool {
     view.snapshot.offers_any()
+}
+
+/// A skill that the user activated may be hidden from the model, and still have files to use.
+pub(super) fn with_any_usable_skill(view: &View, state: &State) -> bool {
+    view.snapshot.offers_any() || view.active(state).next().is_some()
 }

@@ -23,7 +23,7 @@ pub(super) fn fitting_lines<'a>(
             "- {} ({}): {}",
             one_line(skill.name()),
             skill.origin(),
-            one_line(skill.description())
+            one_line(&skill.catalog_entry().description)
         );
         if line.len() >= room && lines.is_empty() {
             line.truncate(head(&line, room - CUT_NOTE.len() - 1).len());

@@ -22,6 +22,7 @@ pub struct Installer {
     version: Option<Version>,
     is_earlier_install: fn(&Path) -> bool,
     force: bool,
+    keep_additions: bool,
     dry_run: bool,
 }
 
@@ -35,6 +36,7 @@ impl Installer {
             version: None,
             is_earlier_install: |_| false,
             force: false,
+            keep_additions: false,
             dry_run: false,
         }
     }
@@ -58,6 +60,11 @@ impl Installer {
         Self { force: true, ..self }
     }
 
+    /// Makes a forced uninstall leave the files that the user added, as any other does.
+    pub fn keep_additions(self) -> Self {
+        Self { keep_additions: true, ..self }
+    }
+
     /// Returns what would happen, and writes nothing.
     pub fn dry_run(self) -> Self {
         Self { dry_run: true, ..self }
@@ -77,6 +84,17 @@ impl Installer {
     /// If the records cannot be listed.
     pub fn installed(&self) -> io::Result<Vec<String>> {
         self.records().names()
+    }
+
+    /// Whether `name` has a record that is this tool's, or that is damaged and so may be.
+    #[must_use]
+    pub fn has_record(&self, name: &str) -> bool {
+        self.folder(name).is_ok()
+            && match self.records().read(name) {
+                Ok(Claim::Ours(record)) => !record.is_leftover(),
+                Ok(_) => false,
+                Err(_) => true,
+            }
     }
 
     /// Compares what is installed with `skill`. It writes nothing.
@@ -132,12 +150,16 @@ impl Installer {
         let entries = files::entries(skill)?;
         match self.survey(name, &entries)? {
             (Status::Outdated, record) => self.write(name, &entries, record, Outcome::Updated),
+            (Status::Current, record) => {
+                // Recording the version only spares the next call this survey.
+                let _ = self.write(name, &entries, record, Outcome::Unchanged);
+                Ok(Outcome::Unchanged)
+            }
             _ => Ok(Outcome::Unchanged),
         }
     }
 
-    /// Removes the skill called `name`, which the program need not still have. With force, the
-    /// files that the user added to it go too.
+    /// Removes the skill called `name`, which the program need not still have.
     ///
     /// # Errors
     ///
@@ -145,20 +167,9 @@ impl Installer {
     pub fn uninstall(&self, name: &str) -> io::Result<Outcome> {
         let _lock = self.lock()?;
         let record = self.record(name, None)?;
-        // With force the whole folder goes, as another tool's would.
-        let is_whole = self.force && self.folder(name)?.exists();
+        // Without a record, a forced removal takes the whole folder.
+        let is_whole = self.force && !self.keep_additions && self.folder(name)?.exists();
         self.remove(name, record.filter(|_| !is_whole))
-    }
-
-    /// As [`uninstall`](Self::uninstall), and also removes a copy of `skill` that
-    /// [`install`](Self::install) would adopt. Files that the user added stay, even with force.
-    ///
-    /// # Errors
-    ///
-    /// As for [`uninstall`](Self::uninstall).
-    pub fn uninstall_skill(&self, skill: &Skill) -> io::Result<Outcome> {
-        let _lock = self.lock()?;
-        self.remove(skill.name(), self.record(skill.name(), Some(&files::entries(skill)?))?)
     }
 
     /// Removes a skill that this version of the tool no longer has. It refuses if a later version
@@ -277,24 +288,23 @@ impl Installer {
         Ok(if has_additions { Outcome::RemovedExceptAdditions } else { Outcome::Removed })
     }
 
-    /// Our record of `name`. If nobody has one, and the folder is a copy of `entries` or one of our
-    /// earlier installs, it is the record that the folder would have had.
+    /// Our record of `name`. One is made up for a folder that is to be taken over: a copy of
+    /// `entries`, one of our earlier installs, or with force one whose record is damaged.
     fn record(&self, name: &str, entries: Option<&[Entry]>) -> io::Result<Option<Record>> {
         let folder = self.folder(name)?;
-        let is_ours = |entries: &&[Entry]| {
-            folder.is_dir()
-                && (survey::holds(&folder, entries) || (self.is_earlier_install)(&folder))
+        let is_damaged = match self.records().read(name) {
+            Ok(Claim::Ours(record)) => return Ok(Some(record)),
+            Ok(Claim::AnotherTool(_)) => return Ok(None),
+            Ok(Claim::Nobody) => false,
+            // Without `entries`, nothing tells our files from the additions.
+            Err(_) if self.force && (entries.is_some() || !self.keep_additions) => true,
+            Err(error) => return Err(error),
         };
-        match self.records().read(name) {
-            Ok(Claim::Ours(record)) => Ok(Some(record)),
-            Ok(Claim::AnotherTool) => Ok(None),
-            // With force, a record that cannot be read is as good as none.
-            Err(error) if !self.force => Err(error),
-            Ok(Claim::Nobody) | Err(_) => (entries.filter(is_ours))
-                .map(|entries| survey::digests_in(&folder, entries))
-                .map(|files| Ok(Record { files: files?, ..Record::default() }))
-                .transpose(),
+        let Some(entries) = entries.filter(|_| folder.is_dir()) else { return Ok(None) };
+        if !is_damaged && !survey::holds(&folder, entries) && !(self.is_earlier_install)(&folder) {
+            return Ok(None);
         }
+        Ok(Some(Record { files: survey::digests_in(&folder, entries)?, ..Record::default() }))
     }
 
     /// The later version that made `record`. After an interrupted change, no version is installed.

@@ -25,10 +25,14 @@
 mod folder;
 mod installer;
 mod lock;
+#[cfg(feature = "fs")]
+mod provenance;
 mod record;
 mod status;
 mod survey;
 
 pub use installer::Installer;
+#[cfg(feature = "fs")]
+pub(crate) use provenance::unedited_install;
 pub use semver::Version;
 pub use status::{Conflict, Outcome, Status};

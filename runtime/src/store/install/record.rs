@@ -62,7 +62,7 @@ impl Record {
 /// Whose a skill's folder is, by the records.
 pub(super) enum Claim {
     Ours(Record),
-    AnotherTool,
+    AnotherTool(#[cfg_attr(not(feature = "fs"), allow(dead_code))] String),
     Nobody,
 }
 
@@ -115,15 +115,16 @@ impl<'a> Records<'a> {
         };
         let path = path::join(self.skills_dir, &relative);
         self.parse(&fs::read(&path)?).map_err(|cause| {
-            io::Error::new(io::ErrorKind::InvalidData, format!("{}: {cause}", path.display()))
+            let message = format!("{}: {cause}; a forced install replaces it", path.display());
+            io::Error::new(io::ErrorKind::InvalidData, message)
         })
     }
 
     fn parse(&self, bytes: &[u8]) -> Result<Claim, String> {
         let malformed = |error| format!("not an install record: {error}");
         let Header { version, owner } = serde_json::from_slice(bytes).map_err(malformed)?;
-        if owner.is_some_and(|owner| owner != self.owner) {
-            return Ok(Claim::AnotherTool);
+        if let Some(other) = owner.filter(|owner| owner != self.owner) {
+            return Ok(Claim::AnotherTool(other));
         }
         if version != FORMAT_VERSION {
             return Err(format!(

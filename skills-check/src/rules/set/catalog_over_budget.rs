@@ -9,6 +9,7 @@ rule! {
     ///
     /// Every prompt pays for the catalog. Shorten descriptions, take skills out of it with
     /// `disable-model-invocation: true`, or raise the budget. Without a budget nothing is checked.
+    /// The budget counts names and descriptions, and not the `when_to_use` that follows them.
     ///
     /// This is reported for twenty skills of about 60 tokens each:
     ///
@@ -25,7 +26,7 @@ fn check(set: &Set, report: &mut Report) {
     let offered = set.members.iter().filter(|skill| skill.is_model_invocable);
     let entries = offered.map(|skill| Entry {
         name: &skill.name,
-        description: &skill.description,
+        description: skill.description.as_str().into(),
         location: None,
     });
     let tokens = tokens::estimate(&catalog::render(Format::Xml, entries));

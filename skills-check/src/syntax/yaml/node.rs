@@ -4,9 +4,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use skills_core::spec::Shape;
+use skills_core::tool_list;
 use skills_core::value::{self, ValueKind};
-
-use crate::syntax::allowed_tools;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -41,9 +40,9 @@ impl Node {
             ValueKind::List => {
                 // Joined and split again, because a flow list cuts `Bash(a, b)` at its comma.
                 let items: Option<Vec<_>> = self.children.iter().map(Node::as_text).collect();
-                Some(allowed_tools::from_list(&items?.join(", ")))
+                Some(tool_list::from_list(&items?.join(", ")))
             }
-            _ => Some(allowed_tools::from_text(&self.text)),
+            _ => Some(tool_list::from_text(&self.text)),
         }
     }
 

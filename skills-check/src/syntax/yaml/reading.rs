@@ -2,12 +2,12 @@
 
 use skills_core::escape::yaml_string;
 use skills_core::spec::Key;
+use skills_core::tool_list;
 
 use super::escapes::keep_valid;
 use super::outline::{Leaf, is_key_like};
 use super::quote::{indent_continuations, requote};
 use crate::source::lines;
-use crate::syntax::allowed_tools;
 
 /// What the author meant by a value that does not parse.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -163,7 +163,7 @@ impl Reading {
                 let list = list
                     .strip_prefix('[')
                     .map_or(list, |items| items.strip_suffix(']').unwrap_or(items));
-                let tools = allowed_tools::from_items(&list.replace(['\n', '\t'], " "));
+                let tools = tool_list::from_items(&list.replace(['\n', '\t'], " "));
                 let items: Vec<_> =
                     tools.iter().map(|tool| yaml_string(tool.trim_matches(['"', '\'']))).collect();
                 return vec![format!("[{}]", items.join(", "))];

@@ -1,7 +1,7 @@
-//! Reads `allowed-tools` in each of the forms that clients accept.
+//! Reads `allowed-tools` and `disallowed-tools` in each of the forms that clients accept.
 
 /// The tools in one piece of text.
-pub(crate) fn from_text(text: &str) -> Vec<String> {
+pub fn from_text(text: &str) -> Vec<String> {
     if text.trim_start().starts_with('[') {
         return from_list(text);
     }
@@ -11,7 +11,7 @@ pub(crate) fn from_text(text: &str) -> Vec<String> {
 }
 
 /// The tools in a list, which may still have the brackets and quotes of JSON.
-pub(crate) fn from_list(list: &str) -> Vec<String> {
+pub fn from_list(list: &str) -> Vec<String> {
     let inner = list.trim().strip_prefix('[').and_then(|items| items.strip_suffix(']'));
     from_items(inner.unwrap_or(list)).iter().map(|item| unquote(item)).collect()
 }
@@ -23,7 +23,7 @@ fn unquote(tool: &str) -> String {
 }
 
 /// The tools in the items of a list, with the commas still between them.
-pub(crate) fn from_items(items: &str) -> Vec<String> {
+pub fn from_items(items: &str) -> Vec<String> {
     split(items, |c| c == ',')
 }
 

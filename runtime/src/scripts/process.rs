@@ -6,29 +6,35 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::tree;
+use skills_core::text::head;
 
-const MAX_OUTPUT_BYTES: usize = 64 * 1024;
+use super::tree::Trees;
+
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// How long to wait for the end of the output, which a process that got away can put off for ever.
 const DRAIN_LIMIT: Duration = Duration::from_secs(1);
 
-pub struct Run {
+pub(crate) struct Run {
     /// `None` if the time ran out.
     pub status: Option<ExitStatus>,
     /// Standard output and standard error, in the order written.
     pub output: String,
 }
 
-pub fn run(mut command: Command, time_limit: Duration) -> io::Result<Run> {
+pub(super) fn run(
+    mut command: Command,
+    trees: &Trees,
+    time_limit: Duration,
+    max_bytes: usize,
+) -> io::Result<Run> {
     let (reader, writer) = io::pipe()?;
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
-    let mut running = tree::spawn(command)?;
-    let mut capture = Capture::start(reader);
-    let deadline = Instant::now() + time_limit;
+    let mut running = trees.spawn(command)?;
+    let mut capture = Capture::start(reader, max_bytes);
+    let start = Instant::now();
     let status = loop {
-        let status = running.try_wait()?;
-        if status.is_some() || Instant::now() >= deadline {
+        let status = running.root.try_wait()?;
+        if status.is_some() || start.elapsed() >= time_limit {
             break status;
         }
         if !capture.read_for(POLL_INTERVAL) {
@@ -45,11 +51,12 @@ pub fn run(mut command: Command, time_limit: Duration) -> io::Result<Run> {
 struct Capture {
     chunks: Receiver<Vec<u8>>,
     kept: Vec<u8>,
+    max_bytes: usize,
     dropped_bytes: usize,
 }
 
 impl Capture {
-    fn start(mut pipe: PipeReader) -> Self {
+    fn start(mut pipe: PipeReader, max_bytes: usize) -> Self {
         let (sender, chunks) = mpsc::sync_channel(1);
         thread::spawn(move || {
             let mut buffer = [0; 16 * 1024];
@@ -61,7 +68,7 @@ impl Capture {
                 }
             }
         });
-        Self { chunks, kept: Vec::new(), dropped_bytes: 0 }
+        Self { chunks, kept: Vec::new(), max_bytes, dropped_bytes: 0 }
     }
 
     /// Returns whether the pipe is still open.
@@ -70,7 +77,7 @@ impl Capture {
         while let Some(left) = deadline.checked_duration_since(Instant::now()) {
             match self.chunks.recv_timeout(left) {
                 Ok(chunk) => {
-                    let fitting = chunk.len().min(MAX_OUTPUT_BYTES - self.kept.len());
+                    let fitting = chunk.len().min(self.max_bytes - self.kept.len());
                     self.kept.extend(&chunk[..fitting]);
                     self.dropped_bytes = self.dropped_bytes.saturating_add(chunk.len() - fitting);
                 }
@@ -82,10 +89,12 @@ impl Capture {
 
     fn into_text(self) -> String {
         let text = String::from_utf8_lossy(&self.kept);
-        match self.dropped_bytes {
-            0 if text.trim().is_empty() => "(no output)".into(),
-            0 => text.into(),
-            more => format!("{text}\n[{more} more bytes of output were left out]"),
+        // A replacement character is longer than the byte that it stands for.
+        let shown = head(&text, self.max_bytes);
+        match self.dropped_bytes.saturating_add(text.len() - shown.len()) {
+            0 if shown.trim().is_empty() => "(no output)".into(),
+            0 => shown.into(),
+            more => format!("{shown}\n[{more} more bytes of output were left out]"),
         }
     }
 }

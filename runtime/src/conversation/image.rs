@@ -1,0 +1,55 @@
+//! An image in a tool's result.
+
+use std::fmt;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+/// Anthropic takes 5 MB in base64, which is the lowest of the providers' limits.
+const MAX_BYTES: usize = 3_750_000;
+
+/// A PNG, JPEG, GIF or WebP file that the model asked to read.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Image {
+    media_type: &'static str,
+    base64: String,
+    caption: String,
+}
+
+impl Image {
+    /// It goes by the first bytes, because a provider refuses an image under the wrong type.
+    pub(super) fn of(bytes: &[u8], caption: String) -> Option<Self> {
+        let media_type = match bytes {
+            _ if bytes.len() > MAX_BYTES => return None,
+            [0x89, b'P', b'N', b'G', ..] => "image/png",
+            [0xff, 0xd8, 0xff, ..] => "image/jpeg",
+            [b'G', b'I', b'F', b'8', ..] => "image/gif",
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "image/webp",
+            _ => return None,
+        };
+        Some(Self { media_type, base64: BASE64_STANDARD.encode(bytes), caption })
+    }
+
+    /// Its type, such as `image/png`.
+    #[must_use]
+    pub fn media_type(&self) -> &'static str {
+        self.media_type
+    }
+
+    /// Its bytes in base64.
+    #[must_use]
+    pub fn base64(&self) -> &str {
+        &self.base64
+    }
+
+    /// The text to send with it, in place of the result's own.
+    #[must_use]
+    pub fn caption(&self) -> &str {
+        &self.caption
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Image").field("caption", &self.caption).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,20 @@
+//! `run_skill_script`. Its definition is here with any features, so that `Tool` is always the same.
+
+use super::spec::{Parameter, Spec, with_any_usable_skill};
+use crate::conversation::options::RUN;
+
+pub(super) const TOOL: Spec = Spec {
+    name: RUN,
+    description: "Run a script that belongs to a skill, if the user agrees, and get its output. \
+                  It gets no input. Give the user's files as absolute paths.",
+    parameters: &[
+        Parameter::Skill,
+        Parameter::Text { name: "path", description: "The script's path as the skill gives it." },
+        Parameter::ScriptArguments,
+    ],
+    is_offered: with_any_usable_skill,
+    #[cfg(feature = "scripts")]
+    call: super::script::call,
+    #[cfg(not(feature = "scripts"))]
+    call: |_, _, _| Err(super::arguments::invalid("No script can run here.".into())),
+};

@@ -1,0 +1,66 @@
+//! BM25 over one field of each document.
+
+/// How quickly repeats of a term stop counting, and how much a long text is discounted.
+const SATURATION: f32 = 1.2;
+const LENGTH_PENALTY: f32 = 0.75;
+
+/// For each term by its number, the documents that hold it and what it adds to their scores.
+#[derive(Debug, Default)]
+pub struct Field {
+    pub postings: Vec<Vec<(u32, f32)>>,
+    /// The number of terms in each document.
+    pub lengths: Vec<f32>,
+}
+
+impl Field {
+    /// Adds the next document, which has each of `terms` that many times.
+    pub fn push(&mut self, terms: impl IntoIterator<Item = (usize, f32)>) {
+        let (document, mut length) = (self.lengths.len() as u32, 0.0);
+        for (term, count) in terms {
+            if term >= self.postings.len() {
+                self.postings.resize_with(term + 1, Vec::new);
+            }
+            match self.postings[term].last_mut() {
+                Some((last, sum)) if *last == document => *sum += count,
+                _ => self.postings[term].push((document, count)),
+            }
+            length += count;
+        }
+        self.lengths.push(length);
+    }
+
+    /// Turns the counts into scores, once every document is in. `weight` is by a document's position.
+    pub fn score(&mut self, weight: impl Fn(usize) -> f32) {
+        let documents = self.lengths.len() as f32;
+        let mean_length = self.lengths.iter().sum::<f32>() / documents;
+        for list in &mut self.postings {
+            let holders = list.len() as f32;
+            let rarity = (1.0 + (documents - holders + 0.5) / (holders + 0.5)).ln();
+            for (document, count) in list {
+                let relative_length = self.lengths[*document as usize] / mean_length;
+                let discount = 1.0 - LENGTH_PENALTY + LENGTH_PENALTY * relative_length;
+                let presence = *count * (SATURATION + 1.0) / (*count + SATURATION * discount);
+                *count = weight(*document as usize) * rarity * presence;
+            }
+        }
+    }
+}
+
+/// The positions of the highest positive scores, best first. Ties go to the earlier one.
+pub fn best(
+    scores: Vec<f32>,
+    limit: usize,
+    is_wanted: impl Fn(usize) -> bool,
+) -> Vec<(usize, f32)> {
+    let mut hits = Vec::<(usize, f32)>::new();
+    let mut floor = 0.0;
+    for (position, score) in scores.into_iter().enumerate() {
+        if score > floor && is_wanted(position) {
+            hits.insert(hits.partition_point(|&(_, known)| known >= score), (position, score));
+            if hits.len() > limit {
+                floor = hits.pop().map_or(floor, |(_, dropped)| dropped);
+            }
+        }
+    }
+    hits
+}
