@@ -24,7 +24,7 @@ pub(crate) fn of(conversation: &Conversation) -> Option<String> {
         way_to_the_rest(conversation)
     );
     let names: usize = skills.iter().map(|skill| "\n- : ".len() + skill.name().len()).sum();
-    let share = MAX_BYTES.saturating_sub(text.len() + names) / skills.len();
+    let share = MAX_BYTES.saturating_sub(text.len() + names) / skills.len().max(1);
     for skill in &skills {
         let line = match share {
             ..MIN_DESCRIPTION_BYTES => format!("\n- {}", one_line(skill.name(), MAX_BYTES)),

@@ -35,7 +35,7 @@ fn by_parsing() -> (String, &'static str) {
     let skills: Vec<_> = black_box(&DIR).dirs().filter_map(read).collect();
     let entries = skills.iter().map(|(fields, _)| Entry {
         name: fields["name"].as_str().unwrap(),
-        description: fields["description"].as_str().unwrap(),
+        description: fields["description"].as_str().unwrap().into(),
         location: None,
     });
     (

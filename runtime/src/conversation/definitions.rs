@@ -107,7 +107,7 @@ fn schema(parameters: &[Parameter], view: &View, api: &Api, strict: bool) -> Val
             }
             Parameter::Text { description, .. } => text(description),
             Parameter::Offset { description } => optional("integer", description),
-            Parameter::SkillArguments if !view.options.substitutes => continue,
+            Parameter::SkillArguments if !view.options.takes_arguments() => continue,
             Parameter::SkillArguments => {
                 optional("string", "Arguments for the skill, if it takes any. Quotes group words.")
             }

@@ -15,6 +15,8 @@ pub(super) const READ: &str = "read_skill_resource";
 pub(super) const LIST: &str = "list_skills";
 pub(super) const SEARCH: &str = "search_skills";
 pub(super) const RUN: &str = "run_skill_script";
+/// The parameter for a skill's own arguments.
+pub(super) const ARGUMENTS: &str = "arguments";
 
 pub(super) type Filter = Callback<dyn Fn(&Skill) -> bool + Send + Sync>;
 
@@ -67,6 +69,11 @@ impl Default for Options {
 }
 
 impl Options {
+    /// Whether the tools have [`ARGUMENTS`]. The host may have given that name to another parameter.
+    pub fn takes_arguments(&self) -> bool {
+        self.substitutes && self.names.parameter != ARGUMENTS
+    }
+
     /// What the tool with this usual name is called, if the conversation has it.
     pub fn tool(&self, usual: &'static str) -> Option<&str> {
         self.tools.contains(usual).then(|| self.names.of(usual))

@@ -17,11 +17,10 @@ impl Conversation {
             return String::new();
         }
         let [load, read, list, search] = [LOAD, READ, LIST, SEARCH].map(|tool| options.tool(tool));
-        let opening = load.map_or("read its SKILL.md".into(), |load| format!("call `{load}`"));
-        let mut prompt = format!(
-            "Skills hold instructions for particular tasks. When a task matches a skill's description, \
-             {opening} before you start, and follow what it returns."
-        );
+        let opening =
+            load.map(|load| format!("call `{load}`")).or(read.map(|_| "read its SKILL.md".into()));
+        let mut prompt = String::from("Skills hold instructions for particular tasks.");
+        prompt.extend(opening.map(|opening| format!(" When a task matches a skill's description, {opening} before you start, and follow what it returns.")));
         prompt.extend(read.map(|read| {
             format!(
                 " Read the files that a skill mentions with `{read}`, and only when you need them."

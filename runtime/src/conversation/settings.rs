@@ -65,7 +65,7 @@ impl Conversation {
     }
 
     /// [Extracts](crate::Skill::extract) each skill under `dir` when it is loaded, and tells the
-    /// model the folder, so that its scripts can run. Without this, nothing is ever written.
+    /// model the folder, so that its scripts can run. Without this, loading writes nothing.
     #[cfg(feature = "extract")]
     pub fn with_cache_dir(mut self, dir: impl Into<std::path::PathBuf>) -> Self {
         self.options.cache_dir = Some(dir.into());
@@ -124,8 +124,7 @@ impl Conversation {
         self
     }
 
-    /// Adds the tool `run_skill_script`. Scripts run from the [cache](Self::with_cache_dir), or
-    /// without one from a temporary folder.
+    /// Adds the tool `run_skill_script`. Each run gets a fresh copy of its skill's files.
     #[cfg(feature = "scripts")]
     pub fn with_scripts(mut self, runner: crate::scripts::ScriptRunner) -> Self {
         self.options.scripts = Some(runner);

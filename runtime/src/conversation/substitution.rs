@@ -26,6 +26,7 @@ pub(super) fn fill(
         let (before, here) = rest.split_at(at);
         out += before;
         let is_escaped = before.ends_with('\\') && !before.ends_with("\\\\");
+        // A variable cannot be escaped. What is neither stays, less a backslash that disarmed it.
         let length = match (variable(here, variables), arguments.placeholder(here)) {
             (Some((length, value)), _) => {
                 out += &value;
@@ -100,7 +101,8 @@ impl Arguments<'_> {
         }
         let is_here =
             |name: &str| after.strip_prefix(name).is_some_and(|rest| split_word(rest).0.is_empty());
-        let named = self.names.iter().enumerate().filter(|(_, name)| is_here(name));
+        let named =
+            self.names.iter().enumerate().filter(|(_, name)| !name.is_empty() && is_here(name));
         let (position, name) = named.max_by_key(|(_, name)| name.len())?;
         Some((1 + name.len(), Some(self.words.get(position).map_or("", String::as_str))))
     }
@@ -108,13 +110,18 @@ impl Arguments<'_> {
 
 /// The names under `arguments`, which is a list or words with spaces between.
 fn declared_names(frontmatter: Value<'_>) -> Vec<&str> {
-    let value = frontmatter.get("arguments").filter(|value| value.kind() != ValueKind::Null);
-    let texts =
-        value.into_iter().flat_map(|value| value.items().chain([value])).filter_map(Value::as_str);
-    texts
-        .flat_map(|text| text.split([' ', '\t', '\n', ',']))
-        .filter(|name| !name.is_empty())
-        .collect()
+    let Some(value) = frontmatter.get("arguments").filter(|value| value.kind() != ValueKind::Null)
+    else {
+        return Vec::new();
+    };
+    match value.as_str() {
+        Some(text) => text.split([' ', '\t', '\n', ',']).filter(|name| !name.is_empty()).collect(),
+        // An item that is no name still takes up its position.
+        None => value
+            .items()
+            .map(|item| item.get("name").unwrap_or(item).as_str().unwrap_or_default())
+            .collect(),
+    }
 }
 
 fn split_word(text: &str) -> (&str, &str) {
@@ -126,7 +133,7 @@ fn is_number(text: &str) -> bool {
 }
 
 /// Splits at spaces outside quotes. People type these words, so unlike in a shell, `#42` is no
-/// comment, `C:\notes` keeps its backslash, and a quote that never closes is an apostrophe.
+/// comment, `C:\notes` keeps its backslash, and `it's` or a quote that never closes opens nothing.
 fn split(raw: &str) -> Vec<String> {
     let (mut words, mut word, mut open_quote) = (Vec::new(), None::<String>, None);
     let mut characters = raw.char_indices().peekable();
@@ -140,6 +147,9 @@ fn split(raw: &str) -> Vec<String> {
                 .get_or_insert_default()
                 .push(characters.next_if(is_escapable).map_or(c, |(_, next)| next)),
             _ if open_quote == Some(c) => open_quote = None,
+            '\'' if open_quote.is_none() && raw[..at].ends_with(char::is_alphanumeric) => {
+                word.get_or_insert_default().push(c)
+            }
             '"' | '\'' if open_quote.is_none() && raw[at + 1..].contains(c) => {
                 open_quote = Some(c);
                 word.get_or_insert_default();

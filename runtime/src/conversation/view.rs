@@ -82,12 +82,6 @@ impl<'o> View<'o> {
             .into()
     }
 
-    /// The arguments that `skill` has if no others are given.
-    pub fn arguments(&self, state: &State, skill: &Skill) -> Option<String> {
-        let earlier = state.get(skill.name()).and_then(|active| active.arguments.clone());
-        earlier.or(self.options.substitutes.then(String::new))
-    }
-
     pub fn variable(&self, name: &str, directory: &Directory) -> Option<String> {
         match directory {
             _ if self.options.variables.contains_key(name) => {

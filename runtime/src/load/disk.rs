@@ -118,12 +118,12 @@ impl Registry {
         Ok(LoadReport { shadowed: self.shadowed(), ..total })
     }
 
-    /// Whether a trusted source covers `dir`, as the user's does for a project in the home directory.
+    /// Whether a trusted source has `dir` too, as the user's does for a project in the home directory.
     fn has_read(&self, dir: &Path) -> bool {
         let layers = self.layers();
         let trusted = layers.disk.iter().filter(|(source, _)| source.trust == Trust::Trusted);
         let mut read =
             trusted.flat_map(|(source, _)| &source.dirs).filter_map(|dir| dir.canonicalize().ok());
-        dir.canonicalize().is_ok_and(|dir| read.any(|read| dir.starts_with(read)))
+        dir.canonicalize().is_ok_and(|dir| read.any(|read| dir == read))
     }
 }

@@ -12,14 +12,14 @@ impl Launcher {
     pub fn choose(path: &str, bytes: &[u8]) -> Option<Self> {
         // The line is read here and not by the system, which cannot run a file with CRLF line ends,
         // one on a `noexec` disk, or one that another thread's child still has open.
-        if let Some(rest) = bytes.strip_prefix(b"#!").filter(|_| cfg!(unix)) {
+        if let Some(rest) = bytes
+            .strip_prefix(b"#!")
+            .filter(|rest| cfg!(unix) && rest.trim_ascii_start().starts_with(b"/"))
+        {
             let line = str::from_utf8(rest.split(|&byte| byte == b'\n').next()?).ok()?.trim();
             let (program, argument) = line.split_once([' ', '\t']).unwrap_or((line, ""));
             let argument = Some(argument.trim()).filter(|argument| !argument.is_empty());
-            // Rust's `#![…]` is no such line.
-            return program
-                .starts_with('/')
-                .then(|| Self(program.into(), argument.map(String::from)));
+            return Some(Self(program.into(), argument.map(String::from)));
         }
         let program = match path.rsplit_once('.')?.1 {
             "sh" => "sh",

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fmt, io};
 
-use super::launcher::Launcher;
 use super::process::{self, Run};
 use super::tree::Trees;
 use crate::callback::Callback;
@@ -38,7 +38,7 @@ type Approve = dyn Fn(&ScriptRequest) -> bool + Send + Sync;
 pub struct ScriptRunner {
     approve: Callback<Approve>,
     env: BTreeMap<OsString, OsString>,
-    working_dir: Option<PathBuf>,
+    pub(crate) working_dir: Option<PathBuf>,
     pub(crate) time_limit: Duration,
     max_output_bytes: usize,
     trees: Arc<Trees>,
@@ -69,7 +69,8 @@ impl ScriptRunner {
         self
     }
 
-    /// Sets the folder that scripts run in. The default is the skill's extracted folder.
+    /// Sets the folder that scripts run in. The default is the skill's folder in the cache, or
+    /// without a cache a copy that is deleted afterwards.
     pub fn with_working_dir(self, dir: impl Into<PathBuf>) -> Self {
         Self { working_dir: Some(dir.into()), ..self }
     }
@@ -94,17 +95,9 @@ impl ScriptRunner {
         (self.approve)(request)
     }
 
-    /// Runs the script of a skill that is in `folder`, and keeps at most `room` bytes of output.
-    pub(crate) fn run(
-        &self,
-        request: &ScriptRequest,
-        launcher: &Launcher,
-        folder: &Path,
-        room: usize,
-    ) -> io::Result<Run> {
-        let mut command = launcher.command(&skills_core::path::join(folder, request.path));
-        command.args(request.args).env_clear().envs(&self.env);
-        command.current_dir(self.working_dir.as_deref().unwrap_or(folder));
+    /// Runs `command` in the scripts' environment, and keeps at most `room` bytes of output.
+    pub(crate) fn run(&self, mut command: Command, room: usize) -> io::Result<Run> {
+        command.env_clear().envs(&self.env);
         process::run(command, &self.trees, self.time_limit, self.max_output_bytes.min(room))
     }
 }

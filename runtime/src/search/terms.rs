@@ -12,7 +12,7 @@ const EXCLUSION_WEIGHT: f32 = 0.3;
 /// Two words in a row, beside each of them alone.
 const PAIR_WEIGHT: f32 = 0.3;
 /// The start of a word, which matches across endings and compounds that stemming misses.
-const PREFIX_WEIGHT: f32 = 0.4;
+const PREFIX_WEIGHT: f32 = 0.3;
 const PREFIX_LENGTH: usize = 4;
 /// A word that is one letter from one of the request, which no skill has.
 const CORRECTION_WEIGHT: f32 = 0.7;

@@ -34,6 +34,7 @@ fn placeholders_follow_claude_codes_rules() {
         (r"\$0 \$ARGUMENTS \$issue \$x \\$0", "a", r"$0 $ARGUMENTS $issue \$x \\a"),
         (r"\${SESSION} ${OTHER} {baseDir} $0", "a", r"\$0 ${OTHER} {baseDir} a"),
         ("$0 $1 $2 $3", r#"#42 C:\notes "a \"b\"" don't"#, r#"#42 C:\notes a "b" don't"#),
+        ("$0|$1", "it's Bob's", "it's|Bob's"),
         ("$0|$1|$2", r"a\ b '' é", "a b||é"),
         ("$0 $1", "$1 ${SESSION}", "$1 ${SESSION}"),
         ("It costs $5.\n", "a", "It costs $5.\n\nARGUMENTS: a"),
@@ -90,7 +91,7 @@ fn only_other_arguments_load_a_skill_again() {
             conversation.call("load_skill", &json!({"name": "fix", "arguments": arguments}));
         output.unwrap().data()["already_loaded"] == true
     });
-    assert_eq!(repeats, [true, true, false, true, true]);
+    assert_eq!(repeats, [true, true, false, true, false]);
 }
 
 #[test]
@@ -113,6 +114,13 @@ fn paging_reinjecting_and_saving_keep_the_arguments() {
             .unwrap();
     }
     assert_eq!(whole + &content(&page), "Fix two words, é.\n".repeat(300));
+
+    // A server answers each call from a conversation that has loaded nothing.
+    let rest =
+        json!({"name": "fix", "path": "SKILL.md", "offset": 900, "arguments": "42 'two words'"});
+    let [stateless, stateful] = [fresh, resumed.clone()]
+        .map(|chat| chat.with_substitution().call("read_skill_resource", &rest));
+    assert_eq!(stateless, stateful);
 
     let stored = serde_json::from_str(include_str!("../fixtures/formats/state-v1-arguments.json"));
     resumed.restore_state(&stored.unwrap(), "skills").unwrap();

@@ -5,9 +5,11 @@ use std::thread;
 use std::time::Duration;
 
 use serde_json::json;
-use skills_runtime::{Conversation, ErrorKind, Registry, ScriptRunner, Tool, ToolError, ToolNames};
+use skills_runtime::{
+    Conversation, ErrorKind, Registry, ScriptRunner, Source, Tool, ToolError, ToolNames,
+};
 
-use crate::support::builder;
+use crate::support::{builder, skill_md, write};
 
 fn chat(script: &str, runner: ScriptRunner) -> Conversation {
     let skill = builder("tool").resource("run.sh", script.as_bytes().to_vec()).build().unwrap();
@@ -67,4 +69,20 @@ fn the_end_of_one_script_spares_another() {
         run(chat("sleep 100", runner.with_time_limit(Duration::from_millis(200))), "run.sh");
     assert!(stopped.unwrap_err().to_string().contains("time limit"));
     assert_eq!(slow.join().unwrap().unwrap(), "done\n");
+}
+
+#[test]
+fn what_runs_is_what_was_checked_and_approved() {
+    let (skills, cache) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    write(skills.path(), "tool/SKILL.md", skill_md("tool", "Go."));
+    write(skills.path(), "tool/run.sh", "ls \"$(dirname \"$0\")\"; : > left-behind");
+    let registry = Registry::new();
+    assert!(registry.load(Source::dir(skills.path())).unwrap().is_empty());
+    let conversation = registry.conversation().with_cache_dir(cache.path());
+    run(conversation.clone().with_scripts(ScriptRunner::new(|_| true)), "run.sh").unwrap();
+    let swapping = ScriptRunner::new(move |_| {
+        write(skills.path(), "tool/run.sh", "echo swapped");
+        true
+    });
+    assert_eq!(run(conversation.with_scripts(swapping), "run.sh").unwrap(), "SKILL.md\nrun.sh\n");
 }

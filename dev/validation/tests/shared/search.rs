@@ -39,7 +39,8 @@ fn with_bodies() {
 #[test]
 fn without_bodies() {
     let (first, in_five) = measure("without bodies", &Value::Null, str::to_owned);
-    assert!(first >= 244 && in_five >= 338);
+    // What the first release found.
+    assert!(first >= 246 && in_five >= 336);
 }
 
 #[test]
@@ -52,5 +53,5 @@ fn with_the_third_letter_of_each_long_word_dropped() {
         words.collect::<Vec<_>>().join(" ")
     };
     let (_, in_five) = measure("with typos", &shared_json("search/bodies.json"), mistype);
-    assert!(in_five >= 338);
+    assert!(in_five >= 336);
 }

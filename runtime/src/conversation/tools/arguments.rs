@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::conversation::options::{ARGUMENTS, Options};
 use crate::conversation::reply::{ErrorKind, ToolError};
 
 pub(crate) struct Arguments<'a>(&'a Value);
@@ -25,13 +26,14 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    /// `None` if it is absent or blank. Models also send a number for `"42"`.
-    pub fn optional_text(&self, key: &str) -> Result<Option<String>, ToolError> {
-        match &self.0[key] {
+    /// The arguments for the skill itself, if any were given. Models also send a number for `"42"`.
+    pub fn for_skill(&self, options: &Options) -> Result<Option<String>, ToolError> {
+        match &self.0[ARGUMENTS] {
+            _ if !options.takes_arguments() => Ok(None),
             Value::Null => Ok(None),
             Value::Number(number) => Ok(Some(number.to_string())),
-            Value::String(text) => Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty())),
-            _ => Err(invalid(format!("The `{key}` argument must be a string."))),
+            Value::String(text) => Ok(Some(text.trim().into())),
+            _ => Err(invalid(format!("The `{ARGUMENTS}` argument must be a string."))),
         }
     }
 

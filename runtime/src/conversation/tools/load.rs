@@ -5,7 +5,7 @@ use skills_core::spec::SKILL_MD;
 
 use super::arguments::Arguments;
 use super::read::page;
-use super::spec::{ARGUMENTS, Parameter, Spec, with_any_skill};
+use super::spec::{Parameter, Spec, with_any_skill};
 use crate::conversation::layout::Presentation;
 use crate::conversation::options::{LOAD, READ};
 use crate::conversation::reply::{Output, ToolError, quoted};
@@ -23,16 +23,7 @@ pub(super) const TOOL: Spec = Spec {
 
 fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output, ToolError> {
     let skill = view.usable(state, arguments.text(&view.options.names.parameter)?)?;
-    // Only the user can give a user-only skill other arguments, or renew its pre-approvals.
-    let is_open = skill.is_model_invocable();
-    let given = if is_open && view.options.substitutes {
-        arguments.optional_text(ARGUMENTS)?
-    } else {
-        None
-    };
-    let earlier = state.get(skill.name());
-    let mut active = Active::new(skill.name(), given.or_else(|| view.arguments(state, skill)));
-    active.turn_ended = !is_open && earlier.is_some_and(|earlier| earlier.turn_ended);
+    let mut active = invocation(view, state, skill, arguments)?;
     let directory = view.directory(state, skill);
     active.fingerprint =
         fingerprint(skill, &view.text(skill, active.arguments.as_deref(), &directory), &directory);
@@ -49,6 +40,25 @@ fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output,
         quoted(skill.name())
     );
     Ok(Output::new(text, json!({"name": skill.name(), "already_loaded": true})))
+}
+
+/// How the skill will stand once the model has loaded it.
+fn invocation(
+    view: &View,
+    state: &State,
+    skill: &Skill,
+    arguments: &Arguments,
+) -> Result<Active, ToolError> {
+    let by_user = state.get(skill.name()).filter(|earlier| earlier.by_user);
+    Ok(match (by_user, arguments.for_skill(view.options)?) {
+        // Only the user can give a user-only skill other arguments, or renew its pre-approvals.
+        (Some(earlier), _) if !skill.is_model_invocable() => earlier.clone(),
+        // Models often load the skill that the user has just called for.
+        (Some(earlier), None) if !earlier.turn_ended => earlier.clone(),
+        (_, given) => {
+            Active::new(skill.name(), given.or(view.options.substitutes.then(String::new)))
+        }
+    })
 }
 
 /// Renders the skill, and marks it as loaded in the way that `active` says.

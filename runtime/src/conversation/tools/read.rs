@@ -24,6 +24,8 @@ pub(super) const TOOL: Spec = Spec {
         Parameter::Skill,
         Parameter::Text { name: "path", description: "The file's path as the skill gives it." },
         Parameter::Offset { description: "The byte to go on from, as an earlier result gave it." },
+        // A server that keeps no state needs them again for the rest of a long body.
+        Parameter::SkillArguments,
     ],
     is_offered: with_any_usable_skill,
     call,
@@ -50,7 +52,10 @@ fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output,
         })?,
         None => {
             // The offsets of a body that was cut are in the text as it was loaded.
-            let arguments = view.arguments(state, skill);
+            let loaded = state.get(skill.name()).map(|active| active.arguments.clone());
+            let given =
+                arguments.for_skill(view.options)?.or(view.options.substitutes.then(String::new));
+            let arguments = loaded.unwrap_or(given);
             let directory = arguments.as_ref().and_then(|_| view.directory(state, skill));
             Cow::Owned(view.text(skill, arguments.as_deref(), &directory).into_owned().into())
         }
@@ -107,7 +112,7 @@ fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output,
 /// As much of `text` from `start` as fits in `room` bytes together with its note.
 pub(super) fn page<'a>(
     view: &View,
-    path: &str,
+    path_in_skill: &str,
     text: &'a str,
     start: usize,
     room: usize,
@@ -115,10 +120,12 @@ pub(super) fn page<'a>(
     if text.len() - start <= room {
         return Page { content: &text[start..], note: String::new(), next_offset: None };
     }
-    let (path, size) = (quoted(path), text.len());
+    let (path, size) = (quoted(path_in_skill), text.len());
+    let is_filled = path_in_skill == SKILL_MD && view.options.takes_arguments();
+    let again = if is_filled { ", and any `arguments` as before" } else { "" };
     let note = |end| match view.options.tool(READ) {
         Some(tool) => format!(
-            "\n\n[Cut at byte {end} of {size}. To go on, call {tool} with path {path} and offset {end}.]"
+            "\n\n[Cut at byte {end} of {size}. To go on, call {tool} with path {path} and offset {end}{again}.]"
         ),
         None => format!("\n\n[Cut at byte {end} of {size}.]"),
     };

@@ -37,28 +37,27 @@ pub(super) fn call(
     let skill = view.usable(state, arguments.text(&view.options.names.parameter)?)?;
     let script = own_file(view, state, skill, arguments.text("path")?)?;
     let path = script.path();
-    let bytes = script.read().map_err(failed("The script cannot be read"))?;
-    let launcher = Launcher::choose(path, &bytes)
+    // A fresh copy has only the checked files, and cannot change while the user thinks it over.
+    let uncopied = failed("The skill's files cannot be copied");
+    let scratch = tempfile::tempdir().map_err(&uncopied)?;
+    let copy = view.extract(state, skill, scratch.path()).map_err(&uncopied)?;
+    let file = skills_core::path::join(&copy, path);
+    let launcher = Launcher::choose(path, &fs_err::read(&file).map_err(&uncopied)?)
         .ok_or_else(|| invalid(format!("{} is not a script that can run here.", quoted(path))))?;
-    let request = ScriptRequest { skill, path, args: &args };
-    if !runner.approves(&request) {
+    if !runner.approves(&ScriptRequest { skill, path, args: &args }) {
         return Err(denied());
     }
 
-    // Even a skill on disk runs from a copy, which has only the files that were checked.
-    let unwritten = failed("The skill cannot be written to disk");
-    let scratch;
-    let cache_dir = match &view.options.cache_dir {
-        Some(dir) => dir.as_path(),
-        None => {
-            scratch = tempfile::tempdir().map_err(&unwritten)?;
-            scratch.path()
-        }
+    let working_dir = match (&runner.working_dir, &view.options.cache_dir) {
+        (Some(dir), _) => dir.clone(),
+        (None, Some(cache_dir)) => view.extract(state, skill, cache_dir).map_err(uncopied)?,
+        (None, None) => copy,
     };
-    let folder = view.extract(state, skill, cache_dir).map_err(unwritten)?;
-    let Run { status, output } = runner
-        .run(&request, &launcher, &folder, view.options.result_bytes - FRAMING_BYTES)
-        .map_err(failed("The script cannot start. Its working folder or the interpreter that it names may be missing"))?;
+    let mut command = launcher.command(&file);
+    command.args(args).current_dir(working_dir);
+    let Run { status, output } = runner.run(command, view.options.result_bytes - FRAMING_BYTES).map_err(failed(
+        "The script cannot start. Its working folder or the interpreter that it names may be missing",
+    ))?;
     let verdict = match status {
         Some(status) if status.success() => {
             let data = json!({"name": skill.name(), "path": path, "content": output});

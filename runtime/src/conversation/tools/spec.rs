@@ -1,11 +1,11 @@
 //! What a tool is made of.
 
 use super::arguments::Arguments;
+use crate::conversation::options::ARGUMENTS;
 use crate::conversation::reply::{Output, ToolError};
 use crate::conversation::state::State;
 use crate::conversation::view::View;
 
-pub(super) const ARGUMENTS: &str = "arguments";
 pub(super) const ARGS: &str = "args";
 
 pub(crate) struct Spec {
