@@ -2,9 +2,11 @@
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
-use crate::commands::{check, explain, init, list, new, prompt, search, show};
+use crate::commands::{
+    add, check, explain, init, list, new, pack, prompt, search, show, test, update,
+};
 
-/// Scaffold, check and inspect Agent Skills
+/// Create, check, test and pack Agent Skills
 #[derive(Parser)]
 #[command(name = "cargo-skills", bin_name = "cargo skills", version)]
 #[command(after_help = "Exit status: 0 no errors, 1 errors found, 2 could not run.")]
@@ -32,6 +34,14 @@ pub enum Command {
     Prompt(prompt::Arguments),
     /// Show which skills a request would reach
     Search(search::Arguments),
+    /// Test that the right skill loads for each request in evals/
+    Test(test::Arguments),
+    /// Copy skills from a git repository or a folder, and record them in skills.lock
+    Add(add::Arguments),
+    /// Bring the skills in skills.lock up to date
+    Update(update::Arguments),
+    /// Write the skills as archives, a Claude Code plugin or a well-known index
+    Pack(pack::Arguments),
     /// Explain a rule, or list them all
     Explain(explain::Arguments),
     /// Print a completion script for `cargo-skills`

@@ -1,11 +1,15 @@
-//! `cargo skills`: scaffolds, checks and inspects Agent Skills.
+//! `cargo skills`: creates, checks, tests and packs Agent Skills.
 
 mod arguments;
 mod atomic;
 mod commands;
+mod contents;
+mod evals;
 mod output;
+mod pack;
 mod project;
 mod scaffold;
+mod vendor;
 
 use std::process::ExitCode;
 
@@ -26,6 +30,10 @@ fn main() -> ExitCode {
         Command::Show(arguments) => commands::show::run(&arguments, &mut out),
         Command::Prompt(arguments) => commands::prompt::run(&arguments, &mut out),
         Command::Search(arguments) => commands::search::run(&arguments, &mut out),
+        Command::Test(arguments) => commands::test::run(&arguments, &mut out),
+        Command::Add(arguments) => commands::add::run(&arguments, &mut out),
+        Command::Update(arguments) => commands::update::run(&arguments, &mut out),
+        Command::Pack(arguments) => commands::pack::run(&arguments, &mut out),
         Command::Explain(arguments) => commands::explain::run(&arguments, &mut out),
         Command::Completions { shell } => {
             Ok(commands::completions::run(shell, Cli::command(), &mut out))

@@ -5,7 +5,9 @@ use bytesize::ByteSize;
 use clap::Args;
 use serde_json::json;
 use skills_check::load::Standing;
+use skills_core::catalog::{self, Entry};
 use skills_core::escape::terminal_line;
+use skills_core::text::shorten;
 use skills_runtime::__private::as_embedded;
 use skills_runtime::{Format, Registry, Skill, Value, ValueKind, estimate_tokens};
 
@@ -13,6 +15,8 @@ use super::verdict::Verdict;
 use super::view::mention_errors;
 use crate::output::{Output, TextOrJson, counted};
 use crate::project::{Selection, Target};
+
+const MAX_LICENCE: usize = 40;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -82,7 +86,8 @@ fn as_written(value: Value) -> serde_json::Value {
 }
 
 fn table(skills: &[Skill], target: &Target, out: &mut Output) {
-    let mut rows = vec![["NAME", "CATALOG", "BODY", "RESOURCES", "SIZE"].map(String::from)];
+    let mut rows =
+        vec![["NAME", "CATALOG", "BODY", "RESOURCES", "SIZE", "LICENCE"].map(String::from)];
     let (mut bodies, mut resources, mut bytes) = (0, 0, 0);
     for skill in skills {
         let tokens = skill.token_estimate();
@@ -97,6 +102,7 @@ fn table(skills: &[Skill], target: &Target, out: &mut Output) {
             tokens.body().to_string(),
             tokens.resources().to_string(),
             ByteSize(size).to_string(),
+            terminal_line(&shorten(skill.license().unwrap_or("-"), MAX_LICENCE)).into(),
         ]);
         (bodies, resources, bytes) =
             (bodies + tokens.body(), resources + tokens.resources(), bytes + size);
@@ -110,16 +116,27 @@ fn table(skills: &[Skill], target: &Target, out: &mut Output) {
         bodies.to_string(),
         resources.to_string(),
         ByteSize(bytes).to_string(),
+        String::new(),
     ]);
 
     let width = rows.iter().map(|row| row[0].chars().count()).max().unwrap_or(0).min(64);
-    for [name, catalog, body, resources, size] in rows {
-        out.lines(&format!("{name:width$}  {catalog:>7}  {body:>7}  {resources:>9}  {size:>9}"));
+    for [name, catalog, body, resources, size, licence] in rows {
+        let row =
+            format!("{name:width$}  {catalog:>7}  {body:>7}  {resources:>9}  {size:>9}  {licence}");
+        out.lines(row.trim_end());
     }
     out.lines(
         "\nEstimated tokens: CATALOG in every prompt, BODY on loading, RESOURCES if all are read.",
     );
     if let Some(budget) = target.settings.catalog_budget.as_ref().map(|budget| budget.tokens) {
+        // The budget does not count `when_to_use`.
+        let offered = skills.iter().filter(|skill| skill.is_model_invocable());
+        let entries = offered.map(|skill| Entry {
+            name: skill.name(),
+            description: skill.description().into(),
+            location: None,
+        });
+        let catalog = estimate_tokens(&catalog::render(Format::Xml, entries));
         let standing = if catalog > budget {
             format!("{} over", catalog - budget)
         } else {

@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::Args;
 use skills_check::check::Checker;
 use skills_check::config::{Root, Settings};
 use skills_check::diagnostic::Severity;
 use skills_check::fs::Memory;
 use skills_check::rules::skill::placeholder_text;
-use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 use skills_core::{name, path};
 
@@ -84,14 +83,6 @@ impl Arguments {
                 target.shown(&skill.place.dir)
             );
         }
-        let roots = Root::written_by_hand(&target.roots);
-        let is_one_skill = |root: &Root| root.path.is_file() || root.path.join(SKILL_MD).exists();
-        let root = roots.iter().find(|root| !is_one_skill(root)).or(roots.first());
-        let source @ Root { path: root, .. } =
-            root.context("every folder in `dirs` is generated, so give a path")?;
-        if is_one_skill(source) {
-            bail!("{} is itself a skill, so another cannot go in it", target.shown(root));
-        }
-        Ok(target.relative(root).into())
+        Ok(target.relative(&target.writable_root()?).into())
     }
 }

@@ -39,7 +39,7 @@ impl Findings {
         let all = self.diagnostics.iter();
         match format {
             Format::Json => {
-                let all: Vec<_> = all.map(document).collect();
+                let all = diagnostics_json(&self.diagnostics);
                 return out.json(&json!({"version": 1, "skills": self.skills, "diagnostics": all}));
             }
             Format::Sarif => return out.json(&sarif::log(&self.in_repository())),
@@ -86,6 +86,16 @@ impl Findings {
         }
         summary
     }
+}
+
+/// The findings as `check` gives them in JSON.
+pub fn diagnostics_json(diagnostics: &[Diagnostic]) -> Value {
+    diagnostics.iter().map(document).collect()
+}
+
+/// The findings as `check` draws them.
+pub fn print_diagnostics(diagnostics: &[Diagnostic], out: &mut Output) {
+    text::print(diagnostics, out);
 }
 
 fn document(found: &Diagnostic) -> Value {

@@ -3,9 +3,11 @@
 pub mod diff;
 mod findings;
 mod github;
+mod progress;
 mod sarif;
 mod terminal;
 mod text;
 
-pub use findings::{Findings, Format};
+pub use findings::{Findings, Format, diagnostics_json, print_diagnostics};
+pub use progress::{counter, spinner};
 pub use terminal::{Output, TextOrJson, counted, tell};

@@ -94,6 +94,13 @@ impl Output {
         }
     }
 
+    /// Shows what was written so far, before work that may fail or take long.
+    pub fn flush(&mut self) {
+        if self.failure.is_none() {
+            self.failure = self.stdout.flush().err();
+        }
+    }
+
     pub fn finish(mut self) -> anyhow::Result<()> {
         match self.failure.take().map_or_else(|| self.stdout.flush(), Err) {
             // The reader has what it wanted, as `head` does. The verdict stands.

@@ -121,6 +121,11 @@ impl Package {
         self.manifest().parent().unwrap_or(Path::new(""))
     }
 
+    /// What its `Cargo.toml` says.
+    pub fn facts(&self) -> &cargo_metadata::Package {
+        &self.metadata
+    }
+
     /// Its dependency on the runtime, under whatever name.
     pub fn runtime(&self) -> Option<&Dependency> {
         self.metadata.dependencies.iter().find(|dependency| {

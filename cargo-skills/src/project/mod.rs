@@ -12,6 +12,6 @@ mod threads;
 mod variables;
 pub mod version;
 
-pub use cargo::{Packages, RUNTIME, Workspace};
+pub use cargo::{Package, Packages, RUNTIME, Workspace};
 pub use selection::Selection;
 pub use target::Target;

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use skills_check::check::{Checked, Checker, Purpose, read_settings};
 use skills_check::config::{Root, Settings, Unset};
 use skills_check::fs::{Disk, FileSystem};
 use skills_check::load;
 use skills_check::rules::package::{not_packaged, untracked_dir};
 use skills_core::path;
+use skills_core::spec::SKILL_MD;
 
-use super::cargo::Package;
+use super::cargo::{Package, Workspace};
 use super::threads::Threads;
 use super::{build_script, packaged, variables};
 use crate::output::tell;
@@ -100,6 +101,28 @@ impl Target {
         let keys: Vec<_> = self.settings.inherited.iter().map(String::as_str).collect();
         let is_wanted = !keys.is_empty() && !self.settings.levels.is_off(&not_packaged::RULE);
         is_wanted.then(|| format!("cargo does not publish the workspace's `{}` with `{}`; before publishing it, repeat that in its own Cargo.toml", keys.join("`, `"), package.name()))
+    }
+
+    /// The skills directory in which a new skill belongs.
+    pub fn writable_root(&self) -> Result<PathBuf> {
+        let roots = Root::written_by_hand(&self.roots);
+        let is_one_skill = |root: &Root| root.path.is_file() || root.path.join(SKILL_MD).exists();
+        let root = roots.iter().find(|root| !is_one_skill(root)).or(roots.first());
+        let root =
+            root.context("every folder in `dirs` is generated, so there is no place for a skill")?;
+        ensure!(
+            !is_one_skill(root),
+            "{} is itself a skill, so another cannot go in it",
+            self.shown(&root.path)
+        );
+        Ok(root.path.clone())
+    }
+
+    /// The package that the skills are in, even if they were picked by their paths.
+    pub fn owner(&self) -> Option<Package> {
+        self.package
+            .clone()
+            .or_else(|| Workspace::at(self.settings.manifests.first()?).ok()?.current())
     }
 
     /// `path` from the working directory, if it is under that.

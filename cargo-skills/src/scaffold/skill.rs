@@ -12,6 +12,8 @@ use skills_core::spec::{SKILL_MD, has_shebang};
 use super::templates::fill;
 use crate::atomic;
 
+const TRIGGERS: &str = "evals/triggers.json";
+
 #[derive(Args)]
 pub struct Extras {
     /// Add scripts/, with a script to start from
@@ -23,6 +25,9 @@ pub struct Extras {
     /// Add assets/, for files that go into the output
     #[arg(long)]
     assets: bool,
+    /// Add evals/, with requests for `cargo skills test`
+    #[arg(long)]
+    evals: bool,
 }
 
 /// Each path with its text, the `SKILL.md` first.
@@ -61,9 +66,12 @@ pub fn files(
         ("title", &title),
         ("instructions", &instructions.join("\n\n")),
     ];
+    let query = serde_json::Value::from(description.as_str()).to_string();
+    let evals = wanted.evals.then(|| (TRIGGERS, fill(TRIGGERS, &[("query", &query)])));
     [(SKILL_MD, fill("SKILL.md.in", &values))]
         .into_iter()
         .chain(extras.map(|(_, path, _)| (path, fill(path, &[]))))
+        .chain(evals)
         .collect()
 }
 

@@ -2,7 +2,9 @@
 
 mod check;
 mod docs;
+mod evals;
 mod fix;
+mod pack;
 mod package;
 mod recipes;
 #[cfg(unix)]
@@ -10,4 +12,6 @@ mod rules;
 mod scaffold;
 mod sets;
 mod support;
+#[cfg(unix)]
+mod vendor;
 mod view;

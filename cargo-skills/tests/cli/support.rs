@@ -10,7 +10,10 @@ pub const DESCRIPTION: &str =
     "Turns meeting notes into action items. Use when the user shares notes.";
 
 pub fn skill_md(name: &str, extra: &str, body: &str) -> String {
-    format!("---\nname: {name}\ndescription: {DESCRIPTION}\n{extra}---\n{body}")
+    // No two may be alike, or `similar-description` would find them.
+    let own = format!("Does the chores that belong to {name}.");
+    let description = if name.eq_ignore_ascii_case("notes") { DESCRIPTION } else { &own };
+    format!("---\nname: {name}\ndescription: {description}\n{extra}---\n{body}")
 }
 
 pub fn repository() -> &'static Path {

@@ -183,6 +183,7 @@ impl<'a> Checker<'a> {
         };
         let (mut owners, mut members, mut duplicates) =
             (HashMap::<_, Vec<&Outline>>::new(), Vec::new(), Vec::new());
+        let mut reviewed = Vec::new();
         // Of two with one name, the deeper is more likely the copy.
         let mut shallowest_first: Vec<_> = outlines.iter().zip(skills).collect();
         shallowest_first.sort_by_key(|(skill, _)| {
@@ -193,6 +194,7 @@ impl<'a> Checker<'a> {
             let earlier = owners.entry(name::normalize(&identity.name)).or_default();
             if earlier.is_empty() {
                 members.push(identity);
+                reviewed.extend((self.purpose == Purpose::Review).then_some(outline));
                 checked.skills.extend(skill);
             } else {
                 checked.duplicates.extend(skill);
@@ -209,6 +211,7 @@ impl<'a> Checker<'a> {
         checked.skills.sort_by(|a, b| a.name.cmp(&b.name));
         let set = Set {
             members: &members,
+            reviewed: &reviewed,
             duplicates: &duplicates,
             empty_roots: &discovery.empty_roots,
             budget: self.settings.catalog_budget.as_ref(),

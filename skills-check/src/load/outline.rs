@@ -27,6 +27,7 @@ pub(crate) struct Identity {
     pub is_model_invocable: bool,
     /// Where its name is written.
     pub location: Location,
+    pub description_location: Location,
 }
 
 pub(crate) struct Page {
@@ -41,21 +42,22 @@ impl Outline {
     pub(super) fn merged_path(&self) -> String {
         let Place { category, folder, standing, .. } = &self.place;
         let own = self.name().filter(|_| *standing != Standing::Member).or(folder.as_deref());
-        path::normalize(category.as_deref().unwrap_or_default(), own.unwrap_or("_"))
+        path::normalize(category.as_deref().unwrap_or_default(), own.unwrap_or(path::ANY_FOLDER))
     }
 
     pub fn of(skill: &LoadedSkill) -> Self {
         let identity = skill.fields.as_ref().and_then(|fields| {
             let (source, frontmatter) = (&fields.source, &fields.frontmatter);
-            let head = Source::decode(
+            let head = Arc::new(Source::decode(
                 &source.path,
                 &source.text.as_bytes()[..frontmatter.fence.body_start],
-            );
+            ));
             Some(Identity {
                 name: fields.name()?.into(),
                 description: fields.description_text()?.into(),
                 is_model_invocable: skill.is_model_invocable(),
-                location: Location::Span(Arc::new(head), frontmatter.span_of("name")),
+                location: Location::Span(head.clone(), frontmatter.span_of("name")),
+                description_location: Location::Span(head, frontmatter.span_of("description")),
             })
         });
         let pages =

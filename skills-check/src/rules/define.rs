@@ -29,6 +29,8 @@ pub(crate) enum Check {
 pub(crate) struct Set<'a> {
     /// Sorted by name. No two share one.
     pub members: &'a [&'a Identity],
+    /// The same skills if they are under review, and else none. A build does not compare them.
+    pub reviewed: &'a [&'a Outline],
     /// Each skill whose name was taken, after the one that has it.
     pub duplicates: &'a [(&'a Outline, &'a Outline)],
     /// If nothing at all was found: each root, and whether it exists.

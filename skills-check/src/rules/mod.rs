@@ -76,6 +76,7 @@ pub mod set {
     pub mod link_leaves_skill;
     pub mod link_to_hidden_skill;
     pub mod no_skills;
+    pub mod similar_description;
 }
 
 /// Rules about the cargo package that embeds them.
@@ -127,6 +128,7 @@ registry! {
     skill::missing_file,
     skill::body_too_long,
     skill::vague_description,
+    set::similar_description,
     skill::placeholder_text,
     skill::crlf_script,
     skill::secret_file,

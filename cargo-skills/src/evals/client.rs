@@ -1,0 +1,110 @@
+//! Sends requests to a model, within a cap, and waits when it is told to.
+
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Result, bail, ensure};
+use serde_json::Value;
+use skills_core::escape::one_line;
+use skills_core::text::shorten;
+use ureq::http::Response;
+
+use super::endpoint::Endpoint;
+use crate::output::tell;
+
+const RETRIES: u32 = 4;
+const FIRST_WAIT: Duration = Duration::from_millis(500);
+/// Waiting longer would look like a hang, and an earlier retry would be refused.
+const MAX_WAIT: Duration = Duration::from_secs(120);
+const MAX_SHOWN_CAUSE: usize = 400;
+
+pub struct Client {
+    pub endpoint: Endpoint,
+    agent: ureq::Agent,
+    max_requests: usize,
+    pub sent: usize,
+}
+
+impl Client {
+    pub fn new(endpoint: Endpoint, timeout: Duration, max_requests: usize) -> Self {
+        // A redirect could carry the key to another host.
+        let config = ureq::Agent::config_builder()
+            .max_redirects(0)
+            .http_status_as_error(false)
+            .timeout_global(Some(timeout));
+        let config = if endpoint.is_loopback() { config.proxy(None) } else { config };
+        Self { endpoint, agent: config.build().into(), max_requests, sent: 0 }
+    }
+
+    pub fn post(&mut self, body: &Value) -> Result<Value> {
+        let mut retries = 0;
+        loop {
+            ensure!(
+                self.sent < self.max_requests,
+                "stopped after {} requests; see --max-requests",
+                self.sent
+            );
+            self.sent += 1;
+            let usual_wait = FIRST_WAIT * 2_u32.pow(retries);
+            let (cause, wait) = match self.send(body) {
+                Ok(response) if response.status().is_success() => {
+                    match serde_json::from_str::<Value>(response.body()) {
+                        Ok(reply) if reply["error"].is_null() => return Ok(reply),
+                        _ => (format!("this is no reply: {}", response.body()), None),
+                    }
+                }
+                Ok(response) => {
+                    let status = response.status().as_u16();
+                    let wait = matches!(status, 408 | 409 | 429 | 500..)
+                        .then(|| asked_wait(&response).unwrap_or(usual_wait));
+                    (format!("HTTP {status}: {}", response.body()), wait)
+                }
+                Err(error @ (ureq::Error::Io(_) | ureq::Error::Timeout(_))) => {
+                    (error.to_string(), Some(usual_wait))
+                }
+                Err(error) => (error.to_string(), None),
+            };
+            let cause = self
+                .endpoint
+                .without_key(&format!("{}: {cause}", self.endpoint.url.host().unwrap_or_default()));
+            let cause = shorten(&one_line(&cause), MAX_SHOWN_CAUSE).into_owned();
+            match wait.filter(|_| retries < RETRIES) {
+                Some(wait) if wait > MAX_WAIT => {
+                    bail!("{cause}\nthe server says to try again in {} s", wait.as_secs())
+                }
+                Some(wait) => {
+                    tell("note", &format!("{cause}; trying again in {:.1} s", wait.as_secs_f64()));
+                    thread::sleep(wait);
+                }
+                None => bail!(cause),
+            }
+            retries += 1;
+        }
+    }
+
+    fn send(&self, body: &Value) -> Result<Response<String>, ureq::Error> {
+        let request = self.agent.post(&self.endpoint.url).content_type("application/json");
+        let request = self
+            .endpoint
+            .headers()
+            .into_iter()
+            .fold(request, |request, (name, value)| request.header(name, value));
+        let (head, mut body) = request.send(body.to_string())?.into_parts();
+        Ok(Response::from_parts(head, body.read_to_string()?))
+    }
+}
+
+/// `retry-after` has seconds or a date, and OpenAI adds `retry-after-ms`.
+fn asked_wait(response: &Response<String>) -> Option<Duration> {
+    let header = |name| response.headers().get(name)?.to_str().ok();
+    let seconds = |name, unit: f64| {
+        Duration::try_from_secs_f64(header(name)?.parse::<f64>().ok()? * unit).ok()
+    };
+    let until_date = || {
+        httpdate::parse_http_date(header("retry-after")?)
+            .ok()?
+            .duration_since(SystemTime::now())
+            .ok()
+    };
+    seconds("retry-after-ms", 0.001).or_else(|| seconds("retry-after", 1.0)).or_else(until_date)
+}

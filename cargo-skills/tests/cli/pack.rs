@@ -1,0 +1,123 @@
+//! `cargo skills pack`
+
+use std::io::{Cursor, Read};
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use crate::support::{Folder, skill_md};
+
+const MANIFEST: &str = "authors = ['The Team <team@example.com>']\nlicense = 'MIT'\n\
+    [package.metadata.skills]\nvars = { version = '$CARGO_PKG_VERSION' }\nshared = ['TERMS.md']\n";
+
+fn package(body: &str) -> Folder {
+    let folder = Folder::new();
+    folder
+        .package(".", "my_app", MANIFEST)
+        .write("TERMS.md", "Terms.\n")
+        .skill("skills/more/rules");
+    folder.write("skills/notes/SKILL.md", skill_md("notes", "", body));
+    folder.write("skills/notes/run.sh", "#!/bin/sh\n").write("skills/notes/evals/evals.json", "{}");
+    folder
+}
+
+/// Each file's name, mode and text.
+fn unzip(bytes: &[u8]) -> Vec<(String, u32, String)> {
+    let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
+    let each = (0..zip.len()).map(|index| {
+        let (mut file, mut text) = (zip.by_index(index).unwrap(), String::new());
+        file.read_to_string(&mut text).unwrap();
+        (file.name().unwrap().to_string(), file.unix_mode().unwrap() & 0o777, text)
+    });
+    each.collect()
+}
+
+fn packed(folder: &Folder, path: &str) -> Vec<u8> {
+    std::fs::read(folder.path(path)).unwrap()
+}
+
+#[test]
+fn an_archive_has_what_the_binary_would_and_the_same_bytes_each_time() {
+    let [one, other] = [(); 2].map(|()| package("For {{version}}.\n"));
+    let old = std::fs::File::options().write(true).open(other.path("skills/notes/run.sh"));
+    old.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    for folder in [&one, &other, &one] {
+        assert_eq!(folder.run("pack --as skill --out dist").status, 0);
+    }
+    let bytes = packed(&one, "dist/notes.skill");
+    assert_eq!(bytes, packed(&other, "dist/notes.skill"));
+    let skill_md = ("notes/SKILL.md".into(), 0o644, skill_md("notes", "", "For 0.1.0.\n"));
+    assert_eq!(unzip(&bytes), [skill_md, ("notes/run.sh".into(), 0o755, "#!/bin/sh\n".into())]);
+}
+
+#[test]
+fn only_an_upload_is_held_to_anthropics_rules() {
+    let folder = package("Go.\n");
+    folder.write("skills/notes/SKILL.md", skill_md("notes", "argument-hint: x\n", "Go.\n"));
+    let run = folder.run("pack --as skill --out dist");
+    assert!(run.status == 1 && run.stdout.contains("unknown-key") && !folder.path("dist").exists());
+    assert_eq!(folder.run("pack --as plugin --out dist").status, 0);
+}
+
+#[test]
+fn a_plugin_has_its_manifest_from_cargo_and_never_replaces_the_source() {
+    let folder = package("Go.\n");
+    assert_eq!(folder.run("pack --as plugin --out dist").status, 0);
+    let manifest: Value =
+        serde_json::from_str(&folder.read("dist/.claude-plugin/plugin.json")).unwrap();
+    let author = json!({"name": "The Team", "email": "team@example.com"});
+    assert_eq!(
+        manifest,
+        json!({"name": "my-app", "version": "0.1.0", "license": "MIT", "author": author})
+    );
+    assert!(
+        folder.path("dist/skills/rules/SKILL.md").exists()
+            && !folder.path("dist/skills/notes/evals").exists()
+    );
+
+    let before = folder.skill("theirs/skills/notes").tree();
+    for out in [".", "skills/notes", "theirs"] {
+        assert_eq!(folder.run(&format!("pack --as plugin --out {out}")).status, 2, "{out}");
+    }
+    assert_eq!(folder.run("pack skills --as plugin --out dist").status, 0);
+    assert_eq!(folder.tree(), before);
+}
+
+#[test]
+fn the_index_has_the_digest_of_each_file() {
+    let folder = package("Go.\n");
+    assert_eq!(folder.run("pack --as well-known --out site").status, 0);
+    let served = |url: &str| packed(&folder, &format!("site/.well-known/agent-skills/{url}"));
+    let index: Value = serde_json::from_slice(&served("index.json")).unwrap();
+    for (at, (kind, url)) in
+        [("archive", "notes.zip"), ("skill-md", "rules/SKILL.md")].into_iter().enumerate()
+    {
+        let hex: String =
+            Sha256::digest(served(url)).iter().map(|byte| format!("{byte:02x}")).collect();
+        let entry = &index["skills"][at];
+        assert_eq!(
+            [&entry["type"], &entry["url"], &entry["digest"]],
+            [kind, url, &format!("sha256:{hex}")]
+        );
+    }
+    assert_eq!(unzip(&served("notes.zip"))[0].0, "SKILL.md");
+}
+
+#[test]
+fn a_link_that_will_not_travel_is_a_warning() {
+    let folder =
+        package("Read [the rules](../more/rules/SKILL.md) and [the terms](../../TERMS.md).\n");
+    for (arguments, cause) in [
+        ("--as skill", "travels on its own"),
+        ("--as plugin", "will be right beside it"),
+        ("--as plugin skills/notes", "is not packed"),
+    ] {
+        let run = folder.run(&format!("pack --out dist --format json {arguments}"));
+        assert!(
+            run.status == 0 && run.json()["warnings"][0].as_str().unwrap().ends_with(cause),
+            "{}",
+            run.stdout
+        );
+        assert_eq!(run.json()["diagnostics"][0]["rule"], "link-leaves-skill");
+    }
+}

@@ -1,0 +1,229 @@
+//! `cargo skills add` and `update`, on repositories made here.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use serde_json::Value;
+
+use crate::support::{Folder, Run, skill_md};
+
+/// The package `app`, beside the repository `source`.
+struct World(Folder);
+
+impl World {
+    fn new() -> Self {
+        let world = Self(Folder::new());
+        let notes = skill_md("notes", "license: MIT\n", "First read `../rules/SKILL.md`.\n");
+        world.0.package("app", "app", "").write("source/skills/notes/SKILL.md", notes);
+        world
+            .0
+            .write("source/skills/notes/run.sh", "#!/bin/sh\necho one\n")
+            .write("source/skills/notes/old.md", "Old.\n");
+        world.0.write(
+            "source/skills/rules/SKILL.md",
+            "---\nname: rules\ndescription: States the rules. Use always.\n---\nBe kind.\n",
+        );
+        world.git("init --initial-branch main");
+        world.commit();
+        world
+    }
+
+    fn git(&self, arguments: &str) -> String {
+        let mut git = self.0.program("git");
+        git.args(["-C", "source", "-c", "user.name=test", "-c", "user.email=test@example.com"]);
+        let run = Run::of(git.args(arguments.split(' ')).env("GIT_CONFIG_GLOBAL", "/dev/null"));
+        assert_eq!(run.status, 0, "{}", run.stderr);
+        run.stdout.trim().into()
+    }
+
+    fn commit(&self) -> String {
+        self.git("add --all");
+        self.git("commit --message change");
+        self.git("rev-parse HEAD")
+    }
+
+    /// `URL` in `arguments` and in the output stands for that of the repository.
+    fn run(&self, arguments: &str) -> Run {
+        let url = format!("file://{}", self.0.path("source").display());
+        let mut command = self.0.command(&arguments.replace("URL", &url));
+        let run = Run::of(
+            command
+                .current_dir(self.0.path("app"))
+                .env("GIT_CONFIG_GLOBAL", self.0.path("gitconfig")),
+        );
+        Run { stdout: run.stdout.replace(&url, "URL"), ..run }
+    }
+
+    fn lock(&self) -> Value {
+        serde_json::from_str(&self.0.read("app/skills.lock")).unwrap()
+    }
+
+    #[track_caller]
+    fn refuses(&self, arguments: &str, cause: &str) {
+        let (before, run) = (self.0.tree(), self.run(arguments));
+        let said = run.stdout + &run.stderr;
+        assert!(
+            run.status > 0 && said.contains(cause) && self.0.tree() == before,
+            "{arguments}: {said}"
+        );
+    }
+}
+
+#[test]
+fn a_skill_comes_with_what_it_requires_and_an_update_shows_what_changed() {
+    let world = World::new();
+    world.0.write("source/skills/broken/SKILL.md", "No frontmatter.");
+    let first = world.commit();
+    let added = world.run("add URL --skill notes");
+    assert_eq!(
+        (added.status, &world.lock()["skills"]["rules"]["commit"]),
+        (0, &first.as_str().into())
+    );
+    assert_ne!(
+        fs::metadata(world.0.path("app/skills/notes/run.sh")).unwrap().permissions().mode() & 0o100,
+        0
+    );
+
+    fs::remove_file(world.0.path("source/skills/notes/old.md")).unwrap();
+    world
+        .0
+        .write("source/skills/notes/run.sh", "#!/bin/sh\necho \u{1b}two\n")
+        .write("app/skills/notes/my/own.md", "Mine.\n");
+    let second = world.commit();
+    let story = [added, world.run("update"), world.run("update")]
+        .map(|run| run.stderr + &run.stdout)
+        .join("\n");
+    insta::assert_snapshot!(story.replace(&first[..10], "FIRST").replace(&second[..10], "SECOND"));
+    assert!(
+        world.0.path("app/skills/notes/my/own.md").exists()
+            && !world.0.path("app/skills/notes/old.md").exists()
+    );
+    assert!(world.run("list").stdout.contains("  MIT\n"));
+}
+
+#[test]
+fn an_edit_stays_without_force_and_converted_line_ends_are_none() {
+    let world = World::new();
+    world.run("add ../source");
+    world.0.write("app/skills/notes/run.sh", "mine").write("app/skills/notes/old.md", "Old.\r\n");
+    assert_eq!(world.run("update").status, 0);
+    world.0.write("source/skills/notes/new.md", "New.\n");
+    world.refuses("update", "it was edited (run.sh)");
+    assert_eq!(
+        (world.run("update --force --dry-run").status, &*world.0.read("app/skills/notes/run.sh")),
+        (0, "mine")
+    );
+    assert_eq!(world.run("update notes --force").status, 0);
+    assert_eq!(world.0.read("app/skills/notes/run.sh"), "#!/bin/sh\necho one\n");
+}
+
+#[test]
+fn a_refusal_changes_nothing() {
+    let world = World::new();
+    world.0.skill("app/skills/mine/rules");
+    world.refuses("add URL#main@notes", "skills/mine/rules is there already");
+    world.refuses("add URL --skill note", "`notes`");
+    world.refuses("add URL#nowhere", "`git fetch` failed");
+    world.0.write(
+        "source/skills/rules/SKILL.md",
+        "---\nname: Rules\ndescription: States the rules.\n---\nGo.\n",
+    );
+    world.refuses("add ../source --skill notes --force", "error[invalid-name]");
+}
+
+#[test]
+fn no_link_is_followed_out_of_the_source() {
+    for (link, target) in [
+        ("skills/notes/a.txt", "../../../private/SKILL.md"),
+        ("skills/notes/a.txt", "../../.git/config"),
+        ("skills/private", "../../private"),
+    ] {
+        let world = World::new();
+        world.0.skill("private").package(
+            "app",
+            "app",
+            "[package.metadata.skills.lints]\nsymlink-escape = 'allow'\n",
+        );
+        symlink(target, world.0.path(&format!("source/{link}"))).unwrap();
+        let run = world.run("add ../source");
+        assert!(!world.0.path(&format!("app/{link}")).exists(), "{}", run.stdout);
+        assert!((run.stdout + &run.stderr).contains("out of the source"), "{link} to {target}");
+    }
+}
+
+#[test]
+fn no_filter_runs_and_a_short_commit_is_found() {
+    let world = World::new();
+    let ran = world.0.path("ran");
+    world.0.write(
+        "gitconfig",
+        format!("[core]\nautocrlf = true\n[filter \"mark\"]\nsmudge = touch {}\n", ran.display()),
+    );
+    world.0.write("source/.gitattributes", "* filter=mark\n");
+    let pinned = world.commit();
+    world.0.write("source/skills/notes/old.md", "Later.\n");
+    world.commit();
+    assert_eq!(world.run(&format!("add URL#{}", &pinned[..8])).status, 0);
+    assert_eq!((ran.exists(), &*world.0.read("app/skills/notes/old.md")), (false, "Old.\n"));
+}
+
+#[test]
+fn links_across_categories_and_from_one_folder_still_work() {
+    let world = World::new();
+    assert_eq!(world.run("add ../source/skills/notes").status, 0);
+    assert_eq!((world.run("update").status, world.0.path("app/skills/rules").exists()), (0, true));
+
+    world.0.write(
+        "far/a/one/SKILL.md",
+        skill_md("one", "license: Proprietary\n", "Read [it](../../b/two/SKILL.md).\n"),
+    );
+    world.0.skill("far/b/two");
+    assert!(world.run("add ../far --skill one").stderr.contains("`one` looks proprietary"));
+    assert_eq!(world.lock()["skills"]["two"]["dir"], "skills/b/two");
+}
+
+#[test]
+fn version_1_of_the_lock_opens_and_is_not_trusted() {
+    let world = World::new();
+    let lock = include_str!("../../../runtime/tests/fixtures/formats/skills-lock-v1.json");
+    for (from, to, cause) in [
+        ("\"version\": 1", "\"version\": 2", "has version 2"),
+        ("\"dir\": \"skills/notes\"", "\"dir\": \"src\"", "not inside the package's skills"),
+        ("\"main\"", "\"--upload-pack=x\"", "no branch"),
+        ("\"SKILL.md\"", "\"../x\"", "not inside a skill"),
+    ] {
+        world.0.write("app/skills.lock", lock.replace(from, to));
+        world.refuses("update --force", cause);
+    }
+    world.0.write("app/skills.lock", lock);
+    world.0.write(
+        "app/skills/notes/SKILL.md",
+        "---\nname: notes\ndescription: Takes notes.\n---\nOld.\n",
+    );
+    assert_eq!(world.run("update --format json").json()["skills"][0]["action"], "update");
+}
+
+#[test]
+fn a_kill_or_a_full_disk_leaves_no_half_of_anything() {
+    for limit in ["trap '' XFSZ; ulimit -f 8;", "ulimit -c 0; ulimit -f 8;"] {
+        let world = World::new();
+        let noise: String =
+            (0..9000_u64).map(|n| format!("{:x}", n.wrapping_mul(0x9e37_79b9_7f4a_7c15))).collect();
+        world.0.write("source/skills/rules/large.txt", noise);
+        for arguments in ["add ../source", "pack ../source/skills/rules --as skill --out dist"] {
+            let mut shell = world.0.program("sh");
+            shell.args([
+                "-c",
+                &format!("{limit} exec \"$0\" {arguments}"),
+                env!("CARGO_BIN_EXE_cargo-skills"),
+            ]);
+            assert!(!shell.current_dir(world.0.path("app")).output().unwrap().status.success());
+        }
+        assert!(
+            ["skills/notes", "skills/rules", "skills.lock", "dist/rules.skill"]
+                .iter()
+                .all(|path| !world.0.path("app").join(path).exists())
+        );
+        assert_eq!(world.run("add ../source").status, 0);
+    }
+}
