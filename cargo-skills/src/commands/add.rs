@@ -7,8 +7,8 @@ use skills_check::render;
 use super::vendoring::{Options, Report};
 use super::verdict::Verdict;
 use crate::output::{Output, tell};
-use crate::vendor::plan::Action;
 use crate::vendor::spelling::Source;
+use crate::vendor::step::Action;
 use crate::vendor::upstream::Upstream;
 
 #[derive(Args)]

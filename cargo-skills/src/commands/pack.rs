@@ -72,6 +72,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     let (mut warnings, mut written, count) = (Vec::new(), Vec::new(), skills.len());
     if is_sound {
         warnings = stranded_links(&skills, arguments.kind);
+        warnings.extend(skills.iter().flat_map(mentions_of_evals));
         warnings.iter().for_each(|warning| tell("warning", warning));
         written = arguments.write(skills, &targets[0])?;
     } else {
@@ -169,6 +170,27 @@ fn stranded_links(skills: &[Skill], kind: Kind) -> Vec<String> {
         ))
     });
     stranded.collect()
+}
+
+/// A warning for each file in `evals/` that the skill's Markdown names.
+fn mentions_of_evals(skill: &Skill) -> Vec<String> {
+    let (evals, packed): (Vec<_>, Vec<_>) =
+        skill.files.iter().partition(|file| file.path.starts_with("evals/"));
+    let pages = packed
+        .iter()
+        .filter(|file| path::is_markdown(&file.path))
+        .filter_map(|file| str::from_utf8(file.bytes()?).ok());
+    let texts: Vec<_> = pages.chain([skill.source.text.as_str()]).collect();
+    let named = evals.iter().filter(|file| texts.iter().any(|text| text.contains(&file.path)));
+    named
+        .map(|file| {
+            format!(
+                "the skill {} names {}, which is not packed",
+                quoted(&skill.name),
+                quoted(&file.path)
+            )
+        })
+        .collect()
 }
 
 /// Where `path` is, or will be, with the links resolved.

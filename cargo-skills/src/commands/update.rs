@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use skills_core::suggest;
 use skills_core::text::quoted;
 
 use super::vendoring::{Options, Report};
 use super::verdict::Verdict;
-use crate::output::{Output, tell};
-use crate::vendor::plan::Action;
+use crate::output::{Output, counted, tell};
 use crate::vendor::spelling::Source;
+use crate::vendor::step::Action;
 use crate::vendor::upstream::Upstream;
 
 #[derive(Args)]
@@ -40,13 +40,20 @@ pub fn run(Arguments { names, options }: &Arguments, out: &mut Output) -> Result
 
     let (mut report, mut verdict, mut steps) =
         (Report::new(options, out), Verdict::Clean, Vec::new());
+    let mut unreachable = 0;
     for ((place, reference), skills) in by_source {
         // The lock can arrive with a cloned project, so it is read as warily as a command line.
         let spelled =
             reference.as_ref().map_or(place.clone(), |reference| format!("{place}#{reference}"));
         let upstream = Source::parse(&spelled, destination.package_dir())
             .and_then(|source| Upstream::open(&source, &destination.target.settings))
-            .with_context(|| format!("cannot update {}", quoted(skills[0].0)))?;
+            .with_context(|| format!("cannot update {}", quoted(skills[0].0)));
+        // One source that is down must not hold up the others.
+        let Ok(upstream) = upstream.inspect_err(|error| tell("error", &format!("{error:#}")))
+        else {
+            unreachable += 1;
+            continue;
+        };
         let mut dirs = Vec::new();
         for (name, path) in skills {
             match upstream.find_again(name, path) {
@@ -82,5 +89,6 @@ pub fn run(Arguments { names, options }: &Arguments, out: &mut Output) -> Result
         report.has_written = destination.apply(&steps)?;
     }
     report.finish();
+    ensure!(unreachable == 0, "{} could not be read", counted(unreachable, "source"));
     Ok(verdict)
 }

@@ -13,7 +13,8 @@ use skills_core::text::head;
 use crate::output::{Output, TextOrJson, diagnostics_json, print_diagnostics, tell};
 use crate::project::{Packages, Target, Workspace};
 use crate::vendor::lock::file_hash;
-use crate::vendor::plan::{Action, Destination, Step};
+use crate::vendor::plan::Destination;
+use crate::vendor::step::{Action, Step};
 use crate::vendor::upstream::Upstream;
 
 const SHORT_COMMIT: usize = 10;
@@ -96,13 +97,13 @@ impl<'a> Report<'a> {
         let (action, reason) = match &step.action {
             Action::Add => ("add", None),
             Action::Update => ("update", None),
-            Action::Keep => ("keep", None),
+            Action::Keep { .. } => ("keep", None),
             Action::Refuse(reason) => ("refuse", Some(reason)),
         };
-        let is_written = matches!(step.action, Action::Add | Action::Update);
+        let is_written = step.writes_files();
         let changes = if step.action == Action::Update { changes(step) } else { Vec::new() };
         if let Some(reason) = reason {
-            tell("error", &format!("`{name}` is left alone: {reason}\n`--force` overwrites it"));
+            tell("error", &format!("`{name}` is left alone: {reason}"));
         } else if is_written && terms.licence.is_none() {
             tell(
                 "warning",
@@ -116,6 +117,14 @@ impl<'a> Report<'a> {
                 ),
             );
         }
+        for other in step.misplaced.iter().filter(|_| is_written) {
+            tell(
+                "warning",
+                &format!(
+                    "`{other}` is not where the links of `{name}` expect it; see `cargo skills check`"
+                ),
+            );
+        }
         if self.options.format == TextOrJson::Json {
             let changed = Value::from_iter(changes.iter().map(|(path, ..)| path.as_str()));
             return self.skills.push(json!({
@@ -124,10 +133,12 @@ impl<'a> Report<'a> {
             }));
         }
         if !is_written {
-            return self.out.line(&format!(
-                "{name}: {}",
-                if reason.is_some() { "left alone" } else { "up to date" }
-            ));
+            let state = match step.action {
+                Action::Keep { is_edited: false } => "up to date",
+                Action::Keep { is_edited: true } => "up to date, with your edits",
+                _ => "left alone",
+            };
+            return self.out.line(&format!("{name}: {state}"));
         }
         let commit =
             entry.commit.as_ref().map(|commit| format!(" at {}", head(commit, SHORT_COMMIT)));

@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
+use skills_core::text::quoted;
 use skills_runtime::{Provider, Registry, Skill};
 
 use super::client::Client;
 use super::endpoint::{Api, Endpoint};
+use crate::output::tell;
 
 /// Enough to search, list, and then load.
 const MAX_REPLIES: usize = 4;
@@ -43,15 +45,30 @@ impl Model {
             }
             Api::OpenAi => messages.insert(0, json!({"role": "system", "content": system})),
         }
-        for _ in 0..MAX_REPLIES {
+        for replies_left in (0..MAX_REPLIES).rev() {
             body["messages"] = messages.clone().into();
-            let (message, calls) = read(api, &self.0.post(&body)?)?;
+            let reply = self.0.post(&body)?;
+            let (message, calls) = read(api, &reply)?;
             let unknown = |call| provider.tool_result(call, Err("There is no such tool."));
             let results: Vec<_> = calls
                 .iter()
                 .filter_map(|call| conversation.answer(provider, call).or_else(|| unknown(call)))
                 .collect();
-            if results.is_empty() || !conversation.active().is_empty() {
+            if !conversation.active().is_empty() {
+                break;
+            }
+            let is_cut_off = reply["stop_reason"] == "max_tokens"
+                || reply["choices"][0]["finish_reason"] == "length";
+            if is_cut_off || (replies_left == 0 && !results.is_empty()) {
+                tell(
+                    "warning",
+                    &format!(
+                        "the model had not finished, and counts as loading nothing, for {}",
+                        quoted(query)
+                    ),
+                );
+            }
+            if is_cut_off || results.is_empty() {
                 break;
             }
             messages.push(message);

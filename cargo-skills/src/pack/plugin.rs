@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use skills_core::{name, path};
 use skills_runtime::Skill;
 
@@ -26,7 +26,7 @@ pub fn write<'a>(
         "{} has skills in it and is no plugin, so it is left alone",
         path::display(out)
     );
-    let manifest = manifest(package, out)?;
+    let manifest = over_existing(manifest(package, out)?, &manifest_file)?;
     let (mut staging, mut written) = (Staging::beside(&parent)?, Vec::new());
     for skill in skills {
         let folder = parent.join(skill.name());
@@ -43,6 +43,23 @@ pub fn write<'a>(
     }
     written.push(manifest_file);
     Ok(written)
+}
+
+/// `new`, with the keys that were added by hand to the manifest in `file`.
+fn over_existing(new: Value, file: &Path) -> Result<Value> {
+    if !file.exists() {
+        return Ok(new);
+    }
+    let shown = path::display(file);
+    let mut keys: Map<_, _> = serde_json::from_slice(&fs_err::read(file)?)
+        .with_context(|| format!("cannot read {shown}"))?;
+    ensure!(
+        keys.get("name") == new.get("name"),
+        "{shown} is not that of the plugin {}, so it is left alone",
+        new["name"]
+    );
+    keys.extend(new.as_object().cloned().unwrap_or_default());
+    Ok(keys.into())
 }
 
 /// Without a package, the plugin is named after its folder.

@@ -75,8 +75,14 @@ fn a_plugin_has_its_manifest_from_cargo_and_never_replaces_the_source() {
             && !folder.path("dist/skills/notes/evals").exists()
     );
 
+    folder
+        .write("dist/.claude-plugin/plugin.json", r#"{"name": "my-app", "hooks": "./hooks.json"}"#);
+    folder.run("pack --as plugin --out dist");
+    assert!(folder.read("dist/.claude-plugin/plugin.json").contains("./hooks.json"));
+
+    folder.write("named/.claude-plugin/plugin.json", r#"{"name": "mine"}"#);
     let before = folder.skill("theirs/skills/notes").tree();
-    for out in [".", "skills/notes", "theirs"] {
+    for out in [".", "skills/notes", "theirs", "named"] {
         assert_eq!(folder.run(&format!("pack --as plugin --out {out}")).status, 2, "{out}");
     }
     assert_eq!(folder.run("pack skills --as plugin --out dist").status, 0);
@@ -105,8 +111,9 @@ fn the_index_has_the_digest_of_each_file() {
 
 #[test]
 fn a_link_that_will_not_travel_is_a_warning() {
-    let folder =
-        package("Read [the rules](../more/rules/SKILL.md) and [the terms](../../TERMS.md).\n");
+    let folder = package(
+        "Read [the rules](../more/rules/SKILL.md) and [the terms](../../TERMS.md). See `evals/evals.json`.\n",
+    );
     for (arguments, cause) in [
         ("--as skill", "travels on its own"),
         ("--as plugin", "will be right beside it"),
@@ -118,6 +125,7 @@ fn a_link_that_will_not_travel_is_a_warning() {
             "{}",
             run.stdout
         );
+        assert!(run.json()["warnings"][1].as_str().unwrap().contains("names `evals/evals.json`"));
         assert_eq!(run.json()["diagnostics"][0]["rule"], "link-leaves-skill");
     }
 }

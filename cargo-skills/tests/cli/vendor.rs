@@ -180,6 +180,13 @@ fn links_across_categories_and_from_one_folder_still_work() {
     world.0.skill("far/b/two");
     assert!(world.run("add ../far --skill one").stderr.contains("`one` looks proprietary"));
     assert_eq!(world.lock()["skills"]["two"]["dir"], "skills/b/two");
+    world.0.write(
+        "far/c/three/SKILL.md",
+        skill_md("three", "", "Read [it](../../b/four/SKILL.md).\n"),
+    );
+    world.0.skill("far/b/four");
+    world.run("add ../far --skill four");
+    assert!(world.run("add ../far --skill three").stderr.contains("`four` is not where the links"));
 }
 
 #[test]
@@ -226,4 +233,42 @@ fn a_kill_or_a_full_disk_leaves_no_half_of_anything() {
         );
         assert_eq!(world.run("add ../source").status, 0);
     }
+}
+
+#[test]
+fn force_replaces_one_skill_and_nothing_around_it() {
+    let world = World::new();
+    world.0.skill("app/skills/rules/blog");
+    world.refuses("add URL --force", "would overlap that of `blog`");
+    world.refuses("add . --force", "this package's own skills");
+
+    let world = World::new();
+    world.0.skill("app/skills/rules").write("app/skills/rules/mine.md", "Mine.");
+    assert_eq!(world.run("add URL --force").status, 0);
+    assert_eq!(world.0.read("app/skills/rules/mine.md"), "Mine.");
+    world.refuses("add ../source", "it was added from file://");
+}
+
+#[test]
+fn an_update_takes_an_execute_bit_and_goes_on_past_a_lost_source() {
+    let world = World::new();
+    world
+        .0
+        .write("gone/LICENSE", "MIT License")
+        .write("gone/paid/LICENSE", "Proprietary. Its fonts are under the Apache License.");
+    world.0.skill("gone/paid/skills/extra");
+    assert!(world.run("add ../gone").stderr.contains("looks proprietary"));
+    world.run("add URL");
+    fs::remove_dir_all(world.0.path("gone")).unwrap();
+    fs::set_permissions(
+        world.0.path("source/skills/notes/old.md"),
+        fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
+    world.commit();
+    assert_eq!(world.run("update").status, 2);
+    assert_ne!(
+        fs::metadata(world.0.path("app/skills/notes/old.md")).unwrap().permissions().mode() & 0o100,
+        0
+    );
 }

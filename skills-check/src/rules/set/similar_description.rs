@@ -47,9 +47,10 @@ fn check(set: &Set, report: &mut Report) {
             .filter_map(|word| holders.get(word))
             .flat_map(|all| all.iter().take(MAX_RIVALS));
         let names_own_topic = |a: usize, b: usize| {
-            words(&offered[a].1.name)
-                .iter()
-                .any(|word| all[a].contains(word) && !all[b].contains(word))
+            words(&offered[a].1.name).iter().any(|word| {
+                all[a].contains(word)
+                    && texts[a].matches(word).count() > texts[b].matches(word).count()
+            })
         };
         let is_twin = |&&rival: &&usize| {
             are_alike(own, &all[rival])
