@@ -155,3 +155,24 @@ fn init_with_a_second_folder_keeps_the_first() {
     assert_eq!(folder.skill("skills/notes").run("init --dir more").status, 0);
     assert!(folder.read("Cargo.toml").contains("dirs = [\"skills\", \"more\"]"));
 }
+
+#[test]
+fn descriptions_are_alike_from_four_words_in_five() {
+    let long = "one two three four five six seven eight nine ten red green blue cyan pink";
+    for (mail, drive, expected) in [
+        ("a b c d e f g h i", "a b c d e f g h z", "0 warning:similar-description"),
+        ("a b c d e f g h", "a b c d e f g z", "0"),
+        (&*format!("rare rare {long}"), "rare k l m n o p q r s t", "0"),
+        (&format!("Mail {long}"), &format!("Drive {long}"), "0"),
+        ("把会议记录整理成行动项目", "把会议记录整理成行动项", "0 warning:similar-description"),
+    ] {
+        let folder = Folder::new();
+        for (name, description) in [("mail", mail), ("drive", drive)] {
+            folder.write(
+                &format!("{name}/SKILL.md"),
+                format!("---\nname: {name}\ndescription: {description}\n---\nGo.\n"),
+            );
+        }
+        assert_eq!(folder.check(". -A vague-description"), expected, "{mail}");
+    }
+}

@@ -95,6 +95,9 @@ fn second_block_len(body: &str) -> usize {
     while let Some((start, line)) = block.next_if(|(_, line)| is_setting(line)) {
         end = start + line.len();
     }
+    if end == 0 && !body.trim_start().starts_with("---") {
+        return 0;
+    }
     // Comments, blank lines and lists look like Markdown, so they count only above a closing line.
     let closing =
         block.take_while(|(_, line)| is_yaml(line)).find(|(_, line)| line.trim() == "---");

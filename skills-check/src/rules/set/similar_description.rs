@@ -1,4 +1,4 @@
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use skills_core::text::quoted;
 
@@ -32,25 +32,19 @@ fn check(set: &Set, report: &mut Report) {
     let offered: Vec<_> = offered.filter(|(_, identity)| identity.is_model_invocable).collect();
     let texts: Vec<_> =
         offered.iter().map(|(_, identity)| identity.description.to_lowercase()).collect();
-    let all: Vec<_> = texts.iter().map(|text| words(text)).collect();
-    let mut uses = HashMap::<&str, usize>::new();
-    all.iter().flatten().for_each(|word| *uses.entry(word).or_default() += 1);
+    let all = ranked_words(&texts);
 
-    let mut holders = HashMap::<&str, Vec<usize>>::new();
+    let mut holders = HashMap::<usize, Vec<usize>>::new();
     for (index, own) in all.iter().enumerate() {
         // Two that share enough words share one of their rarest, so only those are looked up.
-        let mut rarest: Vec<_> = own.iter().copied().collect();
-        rarest.sort_by_cached_key(|word| uses[word]);
-        rarest.truncate(own.len() * (100 - MIN_SHARED_PERCENT) / 100 + 1);
+        let rarest = &own[..own.len().min(own.len() * (100 - MIN_SHARED_PERCENT) / 100 + 1)];
         let mut rivals = rarest
             .iter()
             .filter_map(|word| holders.get(word))
             .flat_map(|all| all.iter().take(MAX_RIVALS));
         let names_own_topic = |a: usize, b: usize| {
-            words(&offered[a].1.name).iter().any(|word| {
-                all[a].contains(word)
-                    && texts[a].matches(word).count() > texts[b].matches(word).count()
-            })
+            let uses = |text: &str, word: &str| words(text).filter(|other| *other == word).count();
+            words(&offered[a].1.name).any(|word| uses(&texts[a], word) > uses(&texts[b], word))
         };
         let is_twin = |&&rival: &&usize| {
             are_alike(own, &all[rival])
@@ -63,18 +57,39 @@ fn check(set: &Set, report: &mut Report) {
             let finding = report.add(identity.description_location.clone(), message);
             finding.help("say in each what sets it apart").folder = skill.place.folder.clone();
         }
-        rarest.into_iter().for_each(|word| holders.entry(word).or_default().push(index));
+        rarest.iter().for_each(|&word| holders.entry(word).or_default().push(index));
     }
 }
 
-/// Chinese and Japanese have no spaces, so each of their characters counts as a word.
-fn words(text: &str) -> BTreeSet<&str> {
-    let is_unspaced = |c| matches!(c, '\u{3040}'..='\u{9fff}');
-    let runs = text.split(|c: char| !c.is_alphanumeric());
-    runs.flat_map(|run| run.split_inclusive(is_unspaced)).collect()
+/// The words of each text, once each and in order, as numbers that are lower for rarer words.
+fn ranked_words(texts: &[String]) -> Vec<Vec<usize>> {
+    let (mut ids, mut uses) = (HashMap::new(), Vec::new());
+    let mut number = |word| {
+        let id = *ids.entry(word).or_insert(uses.len());
+        uses.resize(uses.len().max(id + 1), 0);
+        uses[id] += 1;
+        id
+    };
+    let mut all: Vec<Vec<_>> =
+        texts.iter().map(|text| words(text).map(&mut number).collect()).collect();
+    for own in &mut all {
+        own.iter_mut().for_each(|id| *id += uses[*id] * uses.len());
+        own.sort_unstable();
+        own.dedup();
+    }
+    all
 }
 
-fn are_alike(a: &BTreeSet<&str>, b: &BTreeSet<&str>) -> bool {
-    let shared = a.intersection(b).count();
-    shared * 100 >= (a.len() + b.len() - shared) * MIN_SHARED_PERCENT
+/// Chinese and Japanese have no spaces, so each of their characters counts as a word.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let is_unspaced = |c| matches!(c, '\u{3040}'..='\u{9fff}');
+    text.split(|c: char| !c.is_alphanumeric()).flat_map(move |run| run.split_inclusive(is_unspaced))
+}
+
+fn are_alike(a: &[usize], b: &[usize]) -> bool {
+    // Most pairs fail within their first few words.
+    let most_absent = a.len() * (100 - MIN_SHARED_PERCENT) / 100;
+    let absent =
+        a.iter().filter(|word| b.binary_search(word).is_err()).take(most_absent + 1).count();
+    absent <= most_absent && (a.len() - absent) * 100 >= (b.len() + absent) * MIN_SHARED_PERCENT
 }

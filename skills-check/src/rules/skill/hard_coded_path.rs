@@ -92,8 +92,8 @@ fn words_with_skills(document: &Document) -> impl Iterator<Item = Range<usize>> 
     let text = &document.source.text;
     let mut passed = text.len() - document.body().len();
     let is_part = |c: char| c.is_ascii_graphic() && !"`\"'()[],;=|*#".contains(c);
-    text.match_indices("skills/").filter_map(move |(found, _)| {
-        if found < passed {
+    text.match_indices('/').filter_map(move |(found, _)| {
+        if found < passed || !text[..found].ends_with("skills") {
             return None;
         }
         let start = passed + text[passed..found].trim_end_matches(is_part).len();
