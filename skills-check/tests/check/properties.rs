@@ -86,6 +86,8 @@ fn fuzz_findings() {
         // Either of two repairs, made alone, gave valid YAML that read otherwise.
         b"---\ndescription: Reviews the notes here\nname:0\r-d nam:: 'aame: al:
 name:0'''\n---\n",
+        // Quoting would have undone the flag.
+        b"---\nname: notes\ndescription: Reviews disable-model-invocation: 1\n---\n",
     ];
     FINDINGS.iter().for_each(|bytes| check_all(bytes));
 }
