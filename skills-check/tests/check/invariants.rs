@@ -82,7 +82,7 @@ pub fn recovery_matches_its_fix(bytes: &[u8]) {
     let Some(before) = read(bytes, &settings).skills.pop() else { return };
     let after = read(&fixed(bytes, &settings, Safety::Unsafe), &settings);
     assert_eq!(after.skills[0].frontmatter, before.frontmatter);
-    // A repair is withheld if it would turn a flag that hides the skill into plain text.
+    // No repair is offered that would turn a flag which hides the skill into plain text.
     if before.source.is_editable() && before.model_invocable && before.user_invocable {
         assert!(after.diagnostics.is_empty(), "{:?}", after.diagnostics);
     }

@@ -31,7 +31,8 @@ fn a_flag_in_the_wrong_place_hides_the_skill_before_and_after_every_fix() {
         let before = read(text.as_bytes(), &settings);
         assert!(!before.skills[0].model_invocable && !before.diagnostics.is_empty(), "{text}");
         for finding in &before.diagnostics {
-            assert!(!render::snippet(finding, Style::Plain).contains("under `metadata`"), "{text}");
+            let drawn = render::snippet(finding, Style::Plain);
+            assert!(!drawn.contains("under `metadata`") && !drawn.contains("in quotes"), "{drawn}");
         }
         let after = fixed(text.as_bytes(), &settings, Safety::Unsafe);
         assert!(!read(&after, &settings).skills[0].model_invocable, "{text}");

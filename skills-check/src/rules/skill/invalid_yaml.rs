@@ -2,6 +2,7 @@ use crate::diagnostic::{Change, Edit, Safety};
 use crate::load::{Cause, Fields, Problem};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
+use crate::syntax::invocation::{FROM_MODEL, FROM_USER};
 
 rule! {
     /// The frontmatter is not valid YAML.
@@ -35,11 +36,22 @@ fn check_unparsed(problem: &Problem, report: &mut Report) {
 }
 
 fn check_recovered(fields: &Fields, report: &mut Report) {
+    let text = &fields.source.text;
     for repair in &fields.frontmatter.repairs {
-        let edit = Edit::new(repair.span.clone(), &repair.replacement);
-        report
-            .at(&fields.source, repair.span.clone(), &repair.problem)
-            .help(repair.help)
-            .fix(Safety::unsafe_if(repair.is_guess), Change::Repair(edit));
+        let finding = report.at(&fields.source, repair.span.clone(), &repair.problem);
+        // Quotes would make plain text of a flag that has run into the line above it.
+        let glued = [FROM_MODEL, FROM_USER].into_iter().find(|restriction| {
+            let span = restriction.misplaced(text, &fields.frontmatter);
+            span.is_some_and(|span| repair.span.contains(&span.start))
+        });
+        match glued {
+            Some(flag) => {
+                finding.help(format!("put `{}` on a line of its own, with no indent", flag.key))
+            }
+            None => finding.help(repair.help).fix(
+                Safety::unsafe_if(repair.is_guess),
+                Change::Repair(Edit::new(repair.span.clone(), &repair.replacement)),
+            ),
+        };
     }
 }
