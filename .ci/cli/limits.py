@@ -23,11 +23,16 @@ def skill(root: Path, name: str = "notes", extra: str = "", size: int = 0) -> Pa
     return root / name
 
 
-def files(root: Path, sizes: list[int]) -> None:
-    folder = skill(root)
+def files(folder: Path, sizes: list[int]) -> None:
     for index, size in enumerate(sizes):
         with open(folder / f"{index}.md", "wb") as file:
             file.truncate(size)
+
+
+def filled(folder: Path, total: int) -> None:
+    """Adds eight files, so that the skill has `total` bytes."""
+    taken = (folder / "SKILL.md").stat().st_size + 7 * 64 * MIB
+    files(folder, [64 * MIB] * 7 + [total - taken])
 
 
 def skills(root: Path, count: int) -> None:
@@ -46,9 +51,9 @@ LIMITS = {
     "YAML depth": lambda root, past: skill(root, extra="a: " + "[" * (31 + past * 30_000) + "]" * 31),
     "YAML nodes": lambda root, past: skill(root, extra="a: [" + "1," * (9993 + past) + "]"),
     "folder depth": lambda root, past: skill(root.joinpath(*"d" * (31 + past))),
-    "file size": lambda root, past: files(root, [64 * MIB + past]),
-    "skill size": lambda root, past: files(root, [64 * MIB] * 7 + [64 * MIB - 65 + past]),
-    "files in a skill": lambda root, past: files(root, [0] * (49_999 + past)),
+    "file size": lambda root, past: files(skill(root), [64 * MIB + past]),
+    "skill size": lambda root, past: filled(skill(root), 512 * MIB + past),
+    "files in a skill": lambda root, past: files(skill(root), [0] * (49_999 + past)),
     "skills": lambda root, past: skills(root, 50_000 + past),
 }
 UNREADABLE = {
