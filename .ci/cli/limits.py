@@ -1,4 +1,7 @@
-"""Bad input is refused within a second of CPU and 1 GB of address space, and input at each limit works.
+"""Bad input is refused quickly and within 1 GB of address space, and input at each limit works.
+
+Quickly means a second of CPU beyond what `find` needs to list the same files. On a slow machine,
+listing 50,000 folders takes most of a second by itself.
 
 Usage: limits.py CARGO_SKILLS
 """
@@ -10,6 +13,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 MIB = 1 << 20
@@ -64,12 +68,19 @@ UNREADABLE = {
 }
 
 
-def expect(title: str, lay_out, rules: set[str]) -> None:
+def cpu_of_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def expect(title: str, lay_out: Callable[[Path], object], rules: set[str]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.chmod(scratch, 0o755)
         program = shutil.copy(sys.argv[1], scratch)
         lay_out(Path(scratch, "skills"))
-        before = os.times()
+        start = cpu_of_children()
+        subprocess.run(["find", "skills"], cwd=scratch, stdout=subprocess.DEVNULL, check=True)
+        listed = cpu_of_children()
         done = subprocess.run(
             [program, "check", "skills", "--format", "json"],
             cwd=scratch,
@@ -81,11 +92,11 @@ def expect(title: str, lay_out, rules: set[str]) -> None:
             user=NOBODY if os.geteuid() == 0 else None,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9)),
         )
-        seconds = sum(os.times()[2:4]) - sum(before[2:4])
+        listing, seconds = listed - start, cpu_of_children() - listed
     assert done.returncode == bool(rules), f"{title}: {done}"
     errors = {found["rule"] for found in json.loads(done.stdout)["diagnostics"] if found["severity"] == "error"}
-    print(f"{title}: {', '.join(errors) or 'works'}, {seconds:.2f} s", flush=True)
-    assert errors == rules and (seconds < 1 or not rules)
+    print(f"{title}: {', '.join(errors) or 'works'}, {seconds:.2f} s (find: {listing:.2f} s)", flush=True)
+    assert errors == rules and (seconds < 1 + listing or not rules)
 
 
 if __name__ == "__main__":
