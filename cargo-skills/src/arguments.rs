@@ -3,7 +3,7 @@
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::commands::{
-    add, check, explain, init, list, new, pack, prompt, search, show, test, update,
+    add, check, explain, init, list, new, pack, prompt, remove, search, show, test, update,
 };
 
 /// Create, check, test and pack Agent Skills
@@ -40,6 +40,8 @@ pub enum Command {
     Add(add::Arguments),
     /// Bring the skills in skills.lock up to date
     Update(update::Arguments),
+    /// Remove skills that `add` copied, and their entries in skills.lock
+    Remove(remove::Arguments),
     /// Write the skills as archives, a Claude Code plugin or a well-known index
     Pack(pack::Arguments),
     /// Explain a rule, or list them all

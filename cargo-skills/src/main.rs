@@ -1,9 +1,7 @@
 //! `cargo skills`: creates, checks, tests and packs Agent Skills.
 
 mod arguments;
-mod atomic;
 mod commands;
-mod contents;
 mod evals;
 mod output;
 mod pack;
@@ -33,6 +31,7 @@ fn main() -> ExitCode {
         Command::Test(arguments) => commands::test::run(&arguments, &mut out),
         Command::Add(arguments) => commands::add::run(&arguments, &mut out),
         Command::Update(arguments) => commands::update::run(&arguments, &mut out),
+        Command::Remove(arguments) => commands::remove::run(&arguments, &mut out),
         Command::Pack(arguments) => commands::pack::run(&arguments, &mut out),
         Command::Explain(arguments) => commands::explain::run(&arguments, &mut out),
         Command::Completions { shell } => {

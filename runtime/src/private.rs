@@ -10,7 +10,7 @@ pub use skills_macros::{embed, embed_enum};
 use crate::conversation::Provider;
 pub use crate::skill::Skill;
 use crate::skill::handle::Repr;
-pub use crate::skill::record::{File, Record, Sources, USUAL};
+pub use crate::skill::record::{Checkout, File, Record, Sources, USUAL};
 use crate::skill::{Skills, UnknownSkill};
 
 pub const fn handles<const N: usize>(records: &'static [Record; N]) -> [Skill; N] {
@@ -49,6 +49,18 @@ pub fn position(skills: Skills, name: &str) -> Result<usize, UnknownSkill> {
 #[cfg(feature = "fs")]
 pub fn as_embedded(skill: crate::load::Checked) -> Skill {
     crate::load::from_disk(skill, crate::skill::Origin::BuiltIn)
+}
+
+/// The files of `skill`, as they are installed or packed.
+#[cfg(feature = "extract")]
+pub fn files(skill: &Skill) -> std::io::Result<skills_write::Files<'_>> {
+    crate::store::files::own_files(skill)
+}
+
+/// Whether some tool has a record of installing the skill in `dir`.
+#[cfg(feature = "fs")]
+pub fn is_installed(dir: &std::path::Path) -> bool {
+    crate::store::install::installed_by(dir).is_some()
 }
 
 /// Each provider, with the names that the command line takes for it.

@@ -28,7 +28,6 @@ impl Program {
 
     pub(crate) fn installer(&self, dir: &Path) -> Installer {
         Installer::new(&self.name, dir)
-            .keep_additions()
             .with_version(self.version.clone())
             .with_earlier_installs(self.is_earlier_install)
     }

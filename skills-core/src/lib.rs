@@ -6,6 +6,7 @@ pub mod catalog;
 pub mod escape;
 pub mod name;
 pub mod path;
+pub mod requirements;
 pub mod spec;
 pub mod stamp;
 pub mod suggest;

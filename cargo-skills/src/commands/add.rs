@@ -7,8 +7,11 @@ use skills_check::render;
 use super::vendoring::{Options, Report};
 use super::verdict::Verdict;
 use crate::output::{Output, tell};
+use crate::vendor::destination::Destination;
+use crate::vendor::lock::LockFile;
+use crate::vendor::plan::Command;
 use crate::vendor::spelling::Source;
-use crate::vendor::step::Action;
+use crate::vendor::step::Step;
 use crate::vendor::upstream::Upstream;
 
 #[derive(Args)]
@@ -24,26 +27,30 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     let source = Source::parse(&arguments.source, &std::env::current_dir()?)?;
-    let mut destination = arguments.options.destination()?;
-    let upstream = Upstream::open(&source, &destination.target.settings)?;
+    let (package, target) = arguments.options.package()?;
+    // A lock that cannot be read should not wait for the fetch.
+    LockFile::read(package.dir())?;
+    let upstream = Upstream::open(&source, &target.settings)?;
     let names: Vec<_> = arguments.skill.iter().chain(&source.skill).cloned().collect();
     // These may be why a skill is missing.
     for found in upstream.stray_diagnostics().iter().filter(|_| names.is_empty()) {
         tell("warning", &format!("left out {}: {}", render::place(found), found.message));
     }
-    let mut report = Report::new(&arguments.options, out);
-    let steps = report.plan(&upstream, &upstream.select(&names)?, &destination)?;
-    if steps.is_none() {
+    let mut report = Report::new(&arguments.options, Command::Add, out);
+    let Some(candidates) = report.candidates(&upstream, &upstream.select(&names)?)? else {
         tell(
             "error",
             "the skills have errors\npick others with `--skill`, or allow a rule under `[package.metadata.skills]`",
         );
-    }
-    let steps =
-        steps.filter(|steps| !steps.iter().any(|step| matches!(step.action, Action::Refuse(_))));
-    if let Some(steps) = steps.as_ref().filter(|_| !arguments.options.dry_run) {
-        report.has_written = destination.apply(steps)?;
+        report.finish();
+        return Ok(Verdict::Errors);
+    };
+    let mut destination = Destination::open(&package, target)?;
+    let steps = report.plan(&mut destination, &upstream, &candidates)?;
+    let is_refused = steps.iter().any(Step::is_refused);
+    if !is_refused && !arguments.options.dry_run {
+        report.has_written = destination.apply(&steps)?;
     }
     report.finish();
-    Ok(if steps.is_some() { Verdict::Clean } else { Verdict::Errors })
+    Ok(if is_refused { Verdict::Errors } else { Verdict::Clean })
 }

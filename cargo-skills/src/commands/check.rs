@@ -1,15 +1,15 @@
 //! `cargo skills check`
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::{ArgGroup, ArgMatches, Args, ValueEnum};
 use skills_check::diagnostic::{self, Level, Rule, Safety, Severity, find_rule};
-use skills_check::fix::Plan;
+use skills_check::fix::{Plan, withdraw_unworkable};
 use skills_check::fs::Disk;
 use skills_check::rules;
 
-use super::fix;
+use super::fix::{self, Guard};
 use super::verdict::Verdict;
-use crate::output::{Findings, Format, Output, diff, tell};
+use crate::output::{Findings, Format, Output, counted, diff, tell};
 use crate::project::{Selection, version};
 
 #[derive(Args)]
@@ -61,6 +61,7 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, out: &mut Output) -> Res
     let flags = arguments.levels(matches)?;
     let safety = if arguments.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
     let mut findings = Findings::default();
+    let mut unwritten = 0;
     for mut target in arguments.selection.targets()? {
         let levels = &mut target.settings.levels;
         levels.flags = flags.clone();
@@ -76,17 +77,31 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, out: &mut Output) -> Res
             tell("note", &note);
         }
         let mut package = target.package_facts()?;
+        let guard = Guard::new(&target);
         if arguments.fix || arguments.diff {
-            let plan =
-                Plan::new(&Disk, safety, |fs| target.check(fs, package.as_ref()).diagnostics)?;
+            let plan = Plan::new(&Disk, &target.settings, safety, |fs| {
+                let mut diagnostics = target.check(fs, package.as_ref()).diagnostics;
+                guard.withdraw(&mut diagnostics);
+                diagnostics
+            })?;
+            if plan.is_cut_short {
+                tell("note", "some files need more fixes than one run makes; run this again");
+            }
             if arguments.diff {
                 diff::print(&plan, |path| target.shown(path), out);
             } else if !plan.files.is_empty() {
-                findings.fixed += fix::write(&plan)?;
+                let applied = fix::write(&plan, &target);
+                findings.fixed += applied.fixed;
+                unwritten += applied.failed;
                 package = target.package_facts()?;
             }
         }
-        let checked = target.check(&Disk, package.as_ref());
+        let mut checked = target.check(&Disk, package.as_ref());
+        withdraw_unworkable(&Disk, &target.settings, &mut checked.diagnostics);
+        let withdrawn = guard.withdraw(&mut checked.diagnostics);
+        if arguments.fix || arguments.diff {
+            fix::mention_withdrawn(&withdrawn);
+        }
         findings.skills += checked.found;
         findings.diagnostics.extend(checked.diagnostics);
     }
@@ -98,6 +113,7 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, out: &mut Output) -> Res
     } else {
         findings.print(arguments.format, out);
     }
+    ensure!(unwritten == 0, "{} could not be fixed", counted(unwritten, "file"));
     Ok(if findings.count(Severity::Error) > 0 { Verdict::Errors } else { Verdict::Clean })
 }
 

@@ -1,30 +1,141 @@
-//! Carries out a plan of fixes.
+//! Carries out a plan of fixes, in the files that are the user's to change.
 
-use std::path::Path;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashSet};
+use std::io;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use fs_err as fs;
+use skills_check::diagnostic::Diagnostic;
 use skills_check::fix::{FileChange, Plan};
 use skills_core::path;
+use skills_write::{Lock, real_path, remove_partials, single};
 
-use crate::atomic;
+use crate::output::{counted, tell};
+use crate::project::Target;
+use crate::vendor::lock::LockFile;
 
-/// Returns how many findings were fixed.
-pub fn write(plan: &Plan) -> Result<usize> {
-    for (path, change) in &plan.files {
-        write_file(path, change).with_context(|| format!("cannot fix {}", path::display(path)))?;
-    }
-    Ok(plan.files.values().map(|change| change.fixed).sum())
+/// Why a file is not fixed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Protection {
+    ReadOnly,
+    /// An edit would keep `update` from it.
+    Added,
+    /// The same, for the tool that installed it.
+    Installed,
 }
 
-fn write_file(path: &Path, FileChange { before, after, rename, .. }: &FileChange) -> Result<()> {
-    let Some(before) = before else { return atomic::create(path, after) };
-    // A file that two skills link to may have been fixed through the other.
-    let now = fs::read(path)?;
-    if now != *after {
-        ensure!(now == *before, "it changed while it was being checked; run this again");
-        atomic::replace(path, after)?;
+/// Knows which files of a target must not be fixed.
+pub struct Guard<'a> {
+    target: &'a Target,
+    /// The real path of each file that `add` wrote. Finding them runs cargo.
+    added: OnceCell<HashSet<PathBuf>>,
+}
+
+impl<'a> Guard<'a> {
+    pub fn new(target: &'a Target) -> Self {
+        Self { target, added: OnceCell::new() }
     }
-    // The check found no file of this name. On some systems the name leads to this very file.
-    rename.map_or(Ok(()), |name| Ok(fs::rename(path, path.with_file_name(name))?))
+
+    /// Takes back each fix to a protected file, and counts them.
+    pub fn withdraw(&self, diagnostics: &mut [Diagnostic]) -> BTreeMap<Protection, usize> {
+        let mut counts = BTreeMap::new();
+        for found in diagnostics.iter_mut().filter(|found| found.fix.is_some()) {
+            if let Some(protection) = self.protection(found.location.path()) {
+                found.fix = None;
+                *counts.entry(protection).or_default() += 1;
+            }
+        }
+        counts
+    }
+
+    fn protection(&self, file: &Path) -> Option<Protection> {
+        let found = file.metadata().ok().filter(|found| found.is_file())?;
+        let real = real_path(file);
+        if self.added.get_or_init(|| added_files(self.target)).contains(&real) {
+            Some(Protection::Added)
+        } else if real.ancestors().any(skills_runtime::__private::is_installed) {
+            Some(Protection::Installed)
+        } else {
+            found.permissions().readonly().then_some(Protection::ReadOnly)
+        }
+    }
+}
+
+fn added_files(target: &Target) -> HashSet<PathBuf> {
+    let mut files = HashSet::new();
+    for dir in target.workspace_members() {
+        let lock_file = match LockFile::read(&dir) {
+            Ok(lock_file) => lock_file,
+            Err(error) => {
+                tell("warning", &format!("{error:#}"));
+                continue;
+            }
+        };
+        for entry in lock_file.skills.values() {
+            let folder = real_path(&lock_file.dir_of(entry));
+            files.extend(entry.record().paths().map(|file| path::join(&folder, file)));
+        }
+    }
+    files
+}
+
+/// Says why some findings that have fixes were not fixed.
+pub fn mention_withdrawn(counts: &BTreeMap<Protection, usize>) {
+    for (protection, &count) in counts {
+        let place = match protection {
+            Protection::ReadOnly => "read-only files",
+            Protection::Added => {
+                "skills that skills.lock records, since `update` would then refuse them"
+            }
+            Protection::Installed => {
+                "skills that a tool installed, since it would then refuse to update them"
+            }
+        };
+        tell("note", &format!("left {} in {place}", counted(count, "problem")));
+    }
+}
+
+/// How a plan came out.
+#[derive(Default)]
+pub struct Applied {
+    /// How many findings were fixed.
+    pub fixed: usize,
+    /// How many files could not be written.
+    pub failed: usize,
+}
+
+/// Names each file as it is changed, so that the user knows even if the run ends early. A file that
+/// cannot be written does not hold up the others.
+pub fn write(plan: &Plan, target: &Target) -> Applied {
+    let mut applied = Applied::default();
+    for (path, change) in &plan.files {
+        match write_file(path, change) {
+            Ok(()) => {
+                applied.fixed += change.fixed;
+                tell("fixed", &target.shown(path));
+            }
+            Err(error) => {
+                applied.failed += 1;
+                tell("error", &format!("cannot fix {}: {error}", target.shown(path)));
+            }
+        }
+    }
+    applied
+}
+
+fn write_file(
+    path: &Path,
+    FileChange { before, after, rename, .. }: &FileChange,
+) -> io::Result<()> {
+    let real = real_path(path);
+    let folder = real.parent().unwrap_or(&real);
+    let _lock = Lock::wait(folder)?;
+    remove_partials(folder)?;
+    match before {
+        None => single::create(path, after)?,
+        // A file that two skills link to may have been fixed through the other.
+        Some(_) if single::read(path)?.as_ref() == Some(after) => {}
+        Some(before) => single::replace(path, Some(before), after)?,
+    }
+    rename.map_or(Ok(()), |name| single::rename(path, &path.with_file_name(name)))
 }

@@ -9,9 +9,9 @@ use skills_check::config::Root;
 use skills_check::fs::Disk;
 use skills_check::load::BuildScript;
 use skills_check::rules::package::untracked_dir::{self, watch_statement};
+use skills_write::single;
 
 use super::verdict::Verdict;
-use crate::atomic;
 use crate::output::Output;
 use crate::project::dependency::{self, Source};
 use crate::project::directory::Choice;
@@ -39,7 +39,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     let choice = Choice::new(&package, &settings, arguments.dir.as_deref())?;
     build_script::inspect(&package, &[])?;
     let source = match (&arguments.git, &arguments.path) {
-        _ if package.runtime().is_some() => None,
+        _ if package.runtime().is_some() => Source::of_target(&package)?,
         (Some(url), _) => Some(Source::Git { url: url.clone(), rev: None }),
         (_, Some(path)) => Some(Source::at(path, &package)?),
         _ => Some(Source::default_for(&package)?),
@@ -58,12 +58,15 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     }
     out.line(&match source {
         Some(source) => format!("Added {}", dependency::add(&package, &source)?),
+        None if package.runtime().is_some_and(|runtime| runtime.optional) => {
+            format!("Kept the dependency on {RUNTIME}. It is optional, so embed the skills under its feature")
+        }
         None => format!("Kept the dependency on {RUNTIME} as it is"),
     });
     match build_script::inspect(&package, &roots)? {
         BuildScript::Missing => {
             let path = package.dir().join("build.rs");
-            atomic::create(&path, untracked_dir::build_script(&roots).as_bytes())?;
+            single::create(&path, untracked_dir::build_script(&roots).as_bytes())?;
             out.line(&format!("Created {}", target.shown(&path)));
         }
         BuildScript::Disabled => out.line(

@@ -9,6 +9,7 @@ pub mod list;
 pub mod new;
 pub mod pack;
 pub mod prompt;
+pub mod remove;
 pub mod search;
 pub mod show;
 pub mod test;

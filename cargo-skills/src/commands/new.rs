@@ -51,9 +51,6 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     }
 
     let dir = arguments.parent()?.join(&arguments.name);
-    if dir.symlink_metadata().is_ok() {
-        bail!("{} already exists", path::display(&dir));
-    }
     scaffold::write(&dir, &files)?;
     for (path, _) in &files {
         out.line(&format!("Created {}", path::display(&dir.join(path))));

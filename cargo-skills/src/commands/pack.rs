@@ -1,26 +1,23 @@
 //! `cargo skills pack`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use serde_json::json;
 use skills_check::check::Checked;
-use skills_check::config::Root;
 use skills_check::diagnostic::{Level, Profile, Severity};
 use skills_check::load::Skill;
 use skills_check::rules::set::link_leaves_skill;
-use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 use skills_core::{path, value};
 use skills_runtime::__private::as_embedded;
+use skills_write::Edits;
 
 use super::verdict::Verdict;
-use crate::contents::folder_name;
-use crate::output::{
-    Output, TextOrJson, counted, counter, diagnostics_json, print_diagnostics, tell,
-};
-use crate::pack::{plugin, skill_files, well_known};
+use crate::output::{Output, TextOrJson, counted, diagnostics_json, print_diagnostics, tell};
+use crate::pack::origin::origins;
+use crate::pack::{Kind, Packed, Packer, Packing, sources};
 use crate::project::{Selection, Target};
 
 #[derive(Args)]
@@ -33,19 +30,12 @@ pub struct Arguments {
     /// The folder to write it in
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Replace what was edited in that folder, or a namesake that `pack` did not write
+    #[arg(long)]
+    force: bool,
     /// How to print the result
     #[arg(long, default_value = "text")]
     format: TextOrJson,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Kind {
-    /// One NAME.skill zip each, to upload to claude.ai or an API
-    Skill,
-    /// A Claude Code plugin
-    Plugin,
-    /// The root of a web site, for `npx skills add URL`
-    WellKnown,
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
@@ -69,24 +59,44 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     }
     let is_sound =
         !skills.is_empty() && diagnostics.iter().all(|found| found.severity != Severity::Error);
-    let (mut warnings, mut written, count) = (Vec::new(), Vec::new(), skills.len());
-    if is_sound {
+    let (count, mut warnings) = (skills.len(), Vec::new());
+    let packing = if is_sound {
         warnings = stranded_links(&skills, arguments.kind);
         warnings.extend(skills.iter().flat_map(mentions_of_evals));
-        warnings.iter().for_each(|warning| tell("warning", warning));
-        written = arguments.write(skills, &targets[0])?;
+        arguments.pack(skills, &targets)?
     } else {
-        tell("error", "nothing was packed, because the skills have errors or there are none");
+        Packing::Refused(vec![
+            "nothing was packed, because the skills have errors or there are none".into(),
+        ])
+    };
+    let (packed, refusals) = match packing {
+        Packing::Done(packed) => (packed, Vec::new()),
+        Packing::Refused(reasons) => (Packed::default(), reasons),
+    };
+    warnings.extend(packed.warnings);
+    for warning in &warnings {
+        tell("warning", warning);
     }
-    let written: Vec<_> = written.iter().map(|file| path::display(file)).collect();
+    for reason in &refusals {
+        tell("error", reason);
+    }
+    let written: Vec<_> = packed.written.iter().map(|file| path::display(file)).collect();
     if arguments.format == TextOrJson::Json {
         let diagnostics = diagnostics_json(&diagnostics);
-        out.json(&json!({"version": 1, "written": written, "warnings": warnings, "diagnostics": diagnostics}));
-    } else if is_sound {
-        written.iter().for_each(|file| out.line(&format!("Wrote {file}")));
+        out.json(&json!({
+            "version": 1, "written": written, "removed": packed.removed, "warnings": warnings,
+            "diagnostics": diagnostics,
+        }));
+    } else if refusals.is_empty() {
+        for file in &written {
+            out.line(&format!("Wrote {file}"));
+        }
+        for name in &packed.removed {
+            out.line(&format!("Removed {}, which is no longer among the skills", quoted(name)));
+        }
         out.line(&format!("Packed {}.", counted(count, "skill")));
     }
-    Ok(if is_sound { Verdict::Clean } else { Verdict::Errors })
+    Ok(if refusals.is_empty() { Verdict::Clean } else { Verdict::Errors })
 }
 
 impl Arguments {
@@ -94,12 +104,6 @@ impl Arguments {
         let is_whole = target.package.is_none()
             || target.settings.roots().len() == target.settings.dirs().len();
         ensure!(is_whole, "some skills are generated; build the package first");
-        if let Some(root) = target.roots.iter().find(|root| self.would_write_in(root)) {
-            bail!(
-                "--out would write among the skills in {}; choose another folder",
-                target.shown(&root.path)
-            );
-        }
         // Shared files are not packed, so a link to one leaves its skill.
         target.settings.shared.clear();
         target.settings.levels.flags.push((&link_leaves_skill::RULE, Level::Warn));
@@ -117,32 +121,21 @@ impl Arguments {
         Ok(checked)
     }
 
-    fn would_write_in(&self, root: &Root) -> bool {
-        let (root, out) = (real(&root.path), real(&self.out));
-        let plugins_skills = real(&self.out.join("skills"));
-        let overlaps = root.starts_with(&plugins_skills) || plugins_skills.starts_with(&root);
-        match self.kind {
-            Kind::Plugin => overlaps,
-            // An archive beside the skills is harmless, and one inside a skill would be bundled.
-            Kind::Skill => {
-                out.starts_with(&root)
-                    && out
-                        .ancestors()
-                        .any(|dir| dir.starts_with(&root) && dir.join(SKILL_MD).exists())
-            }
-            Kind::WellKnown => out.starts_with(&root),
-        }
-    }
-
-    fn write(&self, skills: Vec<Skill>, target: &Target) -> Result<Vec<PathBuf>> {
-        skills.iter().try_for_each(|skill| folder_name(&skill.name).map(drop))?;
-        let skills: Vec<_> = skills.into_iter().map(as_embedded).collect();
-        let each = counter("Packing", skills.len()).wrap_iter(skills.iter());
-        match self.kind {
-            Kind::Skill => skill_files::write(each, &self.out),
-            Kind::Plugin => plugin::write(each, target.owner().as_ref(), &self.out),
-            Kind::WellKnown => well_known::write(each, &self.out),
-        }
+    fn pack(&self, skills: Vec<Skill>, targets: &[Target]) -> Result<Packing> {
+        let roots: Vec<_> = targets.iter().flat_map(|target| origins(target, &self.out)).collect();
+        let packer = Packer {
+            kind: self.kind,
+            out: &self.out,
+            edits: if self.force { Edits::Overwrite } else { Edits::Keep },
+            sources: sources::find(targets, &skills, self.kind, &self.out)?,
+            whole: roots.iter().filter(|own| own.is_whole).map(|own| own.origin.clone()).collect(),
+            package: if self.kind == Kind::Plugin { targets[0].owner() } else { None },
+        };
+        let with_origin = |skill: Skill| {
+            let own = roots.iter().find(|own| skill.place.skill_md.starts_with(&own.root.path));
+            (as_embedded(skill), own.unwrap_or(&roots[0]).origin.clone())
+        };
+        packer.pack(&skills.into_iter().map(with_origin).collect::<Vec<_>>())
     }
 }
 
@@ -191,13 +184,4 @@ fn mentions_of_evals(skill: &Skill) -> Vec<String> {
             )
         })
         .collect()
-}
-
-/// Where `path` is, or will be, with the links resolved.
-fn real(path: &Path) -> PathBuf {
-    let path = path::lexical(&std::path::absolute(path).unwrap_or(path.into()));
-    let resolved = path
-        .ancestors()
-        .find_map(|above| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?)));
-    resolved.unwrap_or(path)
 }

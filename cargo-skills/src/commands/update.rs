@@ -2,17 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
-use skills_core::suggest;
 use skills_core::text::quoted;
 
-use super::vendoring::{Options, Report};
+use super::vendoring::{Options, Report, check_locked};
 use super::verdict::Verdict;
 use crate::output::{Output, counted, tell};
+use crate::project::Target;
+use crate::vendor::destination::Destination;
+use crate::vendor::lock::LockFile;
+use crate::vendor::plan::Command;
 use crate::vendor::spelling::Source;
-use crate::vendor::step::Action;
-use crate::vendor::upstream::Upstream;
+use crate::vendor::step::Step;
+use crate::vendor::upstream::{Candidate, Upstream};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -24,71 +27,101 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { names, options }: &Arguments, out: &mut Output) -> Result<Verdict> {
-    let mut destination = options.destination()?;
-    let locked = destination.lock.skills.clone();
-    let known: Vec<_> = locked.keys().map(String::as_str).collect();
-    if known.is_empty() {
-        bail!("no skill is in skills.lock; `cargo skills add` puts one there");
-    } else if let Some(name) = names.iter().find(|name| !locked.contains_key(*name)) {
-        bail!("skills.lock has no skill {}; {}", quoted(name), suggest::advice(name, &known));
-    }
-    let mut by_source = BTreeMap::<_, Vec<_>>::new();
-    for (name, entry) in locked.iter().filter(|(name, _)| names.is_empty() || names.contains(name))
-    {
-        by_source.entry((&entry.source, &entry.reference)).or_default().push((name, &entry.path));
-    }
+    let (package, target) = options.package()?;
+    let lock_file = LockFile::read(package.dir())?;
+    check_locked(names, &lock_file)?;
+    let sources = by_source(names, &lock_file);
+    let upstreams = fetch(&sources, &target);
 
-    let (mut report, mut verdict, mut steps) =
-        (Report::new(options, out), Verdict::Clean, Vec::new());
-    let mut unreachable = 0;
-    for ((place, reference), skills) in by_source {
-        // The lock can arrive with a cloned project, so it is read as warily as a command line.
-        let spelled =
-            reference.as_ref().map_or(place.clone(), |reference| format!("{place}#{reference}"));
-        let upstream = Source::parse(&spelled, destination.package_dir())
-            .and_then(|source| Upstream::open(&source, &destination.target.settings))
-            .with_context(|| format!("cannot update {}", quoted(skills[0].0)));
-        // One source that is down must not hold up the others.
-        let Ok(upstream) = upstream.inspect_err(|error| tell("error", &format!("{error:#}")))
-        else {
-            unreachable += 1;
-            continue;
-        };
-        let mut dirs = Vec::new();
-        for (name, path) in skills {
-            match upstream.find_again(name, path) {
-                Some(dir) => dirs.push(dir),
-                None => {
-                    tell(
-                        "error",
-                        &format!(
-                            "`{name}` is no longer in {place}\nto keep it as your own, delete its entry in skills.lock"
-                        ),
-                    );
-                    verdict = Verdict::Errors;
-                }
-            }
-        }
-        match report.plan(&upstream, &dirs, &destination)? {
-            Some(planned) => steps.extend(planned),
-            None => {
-                tell(
-                    "error",
-                    &format!(
-                        "nothing is taken from {place}, whose skills have errors\nname the others to update only those"
-                    ),
-                );
-                verdict = Verdict::Errors;
-            }
-        }
+    // Fetching takes long, so the lock and the files are looked at only now.
+    let mut destination = Destination::open(&package, target)?;
+    let mut report = Report::new(options, Command::Update, out);
+    let mut verdict = Verdict::Clean;
+    let mut found = Vec::new();
+    for (spelled, skills) in by_source(names, &destination.lock_file) {
+        let Some(upstream) = upstreams.get(&spelled) else { continue };
+        let (candidates, own_verdict) = find_again(&skills, upstream, &spelled, &mut report)?;
+        verdict = verdict.max(own_verdict);
+        found.push((upstream, candidates));
     }
-    if steps.extract_if(.., |step| matches!(step.action, Action::Refuse(_))).count() > 0 {
+    let mut steps = Vec::new();
+    for (upstream, candidates) in &found {
+        steps.extend(report.plan(&mut destination, upstream, candidates)?);
+    }
+    if steps.iter().any(Step::is_refused) {
         verdict = Verdict::Errors;
     }
     if !options.dry_run {
         report.has_written = destination.apply(&steps)?;
     }
     report.finish();
+    let unreachable = sources.len() - upstreams.len();
     ensure!(unreachable == 0, "{} could not be read", counted(unreachable, "source"));
     Ok(verdict)
+}
+
+/// A skill in the lock.
+struct Locked {
+    name: String,
+    /// Its folder in the source.
+    path: String,
+}
+
+/// The skills called `names`, or else all, by their source and reference as `add` would spell them.
+fn by_source(names: &[String], lock_file: &LockFile) -> BTreeMap<String, Vec<Locked>> {
+    let mut sources = BTreeMap::<_, Vec<_>>::new();
+    for (name, entry) in &lock_file.skills {
+        if names.is_empty() || names.contains(name) {
+            let skill = Locked { name: name.clone(), path: entry.path.clone() };
+            sources.entry(entry.spelled_source()).or_default().push(skill);
+        }
+    }
+    sources
+}
+
+/// Each source that can be read. One that is down must not hold up the others.
+fn fetch(sources: &BTreeMap<String, Vec<Locked>>, target: &Target) -> BTreeMap<String, Upstream> {
+    let mut upstreams = BTreeMap::new();
+    for (spelled, skills) in sources {
+        // The lock can arrive with a cloned project, so it is read as warily as a command line.
+        let upstream = Source::parse(spelled, target.settings.package_dir())
+            .and_then(|source| Upstream::open(&source, &target.settings))
+            .with_context(|| format!("cannot update {}", quoted(&skills[0].name)));
+        match upstream {
+            Ok(upstream) => drop(upstreams.insert(spelled.clone(), upstream)),
+            Err(error) => tell("error", &format!("{error:#}")),
+        }
+    }
+    upstreams
+}
+
+/// What `upstream` now has of `skills`, with all that they require.
+fn find_again(
+    skills: &[Locked],
+    upstream: &Upstream,
+    spelled: &str,
+    report: &mut Report,
+) -> Result<(Vec<Candidate>, Verdict)> {
+    let (mut dirs, mut verdict) = (Vec::new(), Verdict::Clean);
+    for Locked { name, path } in skills {
+        match upstream.find_again(name, path) {
+            Some(dir) => dirs.push(dir),
+            None => {
+                let advice = format!(
+                    "run `cargo skills remove {name}`, or delete its entry in skills.lock to keep it as your own"
+                );
+                tell("error", &format!("`{name}` is no longer in {spelled}\n{advice}"));
+                verdict = Verdict::Errors;
+            }
+        }
+    }
+    let Some(candidates) = report.candidates(upstream, &dirs)? else {
+        let advice = "name the others to update only those";
+        tell(
+            "error",
+            &format!("nothing is taken from {spelled}, whose skills have errors\n{advice}"),
+        );
+        return Ok((Vec::new(), Verdict::Errors));
+    };
+    Ok((candidates, verdict))
 }

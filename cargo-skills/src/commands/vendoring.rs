@@ -1,50 +1,69 @@
-//! What `add` and `update` share: their flags, and the report that comes before any write.
+//! What `add`, `update` and `remove` share: their flags, and the report that comes before any write.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::{Value, json};
 use similar::TextDiff;
 use skills_check::diagnostic::{Diagnostic, Severity};
-use skills_core::path;
-use skills_core::text::head;
+use skills_core::text::{head, quoted};
+use skills_core::{path, suggest};
+use skills_write::{Edits, single};
 
 use crate::output::{Output, TextOrJson, diagnostics_json, print_diagnostics, tell};
-use crate::project::{Packages, Target, Workspace};
-use crate::vendor::lock::file_hash;
-use crate::vendor::plan::Destination;
-use crate::vendor::step::{Action, Step};
-use crate::vendor::upstream::Upstream;
+use crate::project::{Package, Packages, Target, Workspace};
+use crate::vendor::destination::Destination;
+use crate::vendor::lock::LockFile;
+use crate::vendor::plan::{Command, Request, plan};
+use crate::vendor::step::{Action, Kept, Step};
+use crate::vendor::upstream::{Candidate, Upstream};
 
 const SHORT_COMMIT: usize = 10;
 
 #[derive(Args)]
 pub struct Options {
-    /// Overwrite local edits, and a skill of the same name from elsewhere
+    /// In the skills that you name, overwrite your edits, or a namesake from elsewhere
     #[arg(long)]
-    pub force: bool,
+    force: bool,
     /// Show what would change, and change nothing
     #[arg(long)]
     pub dry_run: bool,
     /// How to print the result
     #[arg(long, default_value = "text")]
-    format: TextOrJson,
+    pub format: TextOrJson,
     #[command(flatten)]
     packages: Packages,
 }
 
 impl Options {
-    pub fn destination(&self) -> Result<Destination> {
-        Destination::open(Target::of_package(
-            Workspace::open(&self.packages)?.single(&self.packages)?,
-        )?)
+    /// The package to change, and its skills.
+    pub fn package(&self) -> Result<(Package, Target)> {
+        let package = Workspace::open(&self.packages)?.single(&self.packages)?;
+        Ok((package.clone(), Target::of_package(package)?))
     }
+
+    pub fn edits(&self) -> Edits {
+        if self.force { Edits::Overwrite } else { Edits::Keep }
+    }
+}
+
+/// Fails unless the lock has some skill, and each of `names`.
+pub fn check_locked(names: &[String], lock_file: &LockFile) -> Result<()> {
+    let known: Vec<_> = lock_file.skills.keys().map(String::as_str).collect();
+    if known.is_empty() {
+        bail!("no skill is in skills.lock; `cargo skills add` puts one there");
+    } else if let Some(name) = names.iter().find(|name| !lock_file.skills.contains_key(*name)) {
+        bail!("skills.lock has no skill {}; {}", quoted(name), suggest::advice(name, &known));
+    }
+    Ok(())
 }
 
 /// What was found and decided. As text it is printed as it comes, and as JSON at the end.
 pub struct Report<'a> {
     options: &'a Options,
+    command: Command,
     out: &'a mut Output,
     diagnostics: Vec<Diagnostic>,
     skills: Vec<Value>,
@@ -52,18 +71,24 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(options: &'a Options, out: &'a mut Output) -> Self {
-        Self { options, out, diagnostics: Vec::new(), skills: Vec::new(), has_written: false }
+    pub fn new(options: &'a Options, command: Command, out: &'a mut Output) -> Self {
+        Self {
+            options,
+            command,
+            out,
+            diagnostics: Vec::new(),
+            skills: Vec::new(),
+            has_written: false,
+        }
     }
 
-    /// The steps for the skills in `dirs` and those that they require, unless any has an error.
-    pub fn plan(
+    /// The skills in `named` and those that they require, unless any has an error.
+    pub fn candidates(
         &mut self,
         upstream: &Upstream,
-        dirs: &[PathBuf],
-        destination: &Destination,
-    ) -> Result<Option<Vec<Step>>> {
-        let dirs = upstream.with_required(dirs);
+        named: &[PathBuf],
+    ) -> Result<Option<Vec<Candidate>>> {
+        let dirs = upstream.with_required(named);
         let diagnostics = upstream.diagnostics(&dirs);
         let has_errors = diagnostics.iter().any(|found| found.severity == Severity::Error);
         if self.options.format == TextOrJson::Text {
@@ -73,11 +98,27 @@ impl<'a> Report<'a> {
         if has_errors {
             return Ok(None);
         }
-        let candidates = dirs.iter().map(|dir| upstream.candidate(dir)).collect::<Result<_>>()?;
-        let steps = destination.plan(upstream, candidates, self.options.force)?;
-        steps.iter().for_each(|step| self.show(step));
+        upstream.candidates(&dirs, named).map(Some)
+    }
+
+    /// Works out and shows what to do with each of the `candidates`.
+    pub fn plan<'c>(
+        &mut self,
+        destination: &mut Destination,
+        upstream: &Upstream,
+        candidates: &'c [Candidate],
+    ) -> Result<Vec<Step<'c>>> {
+        let request = Request { command: self.command, edits: self.options.edits() };
+        let steps = plan(destination, upstream, candidates, request)?;
+        for step in &steps {
+            warn(step);
+            match self.options.format {
+                TextOrJson::Json => self.skills.push(document(step)),
+                TextOrJson::Text => show(step, self.out),
+            }
+        }
         self.out.flush();
-        Ok(Some(steps))
+        Ok(steps)
     }
 
     pub fn finish(self) {
@@ -90,99 +131,105 @@ impl<'a> Report<'a> {
             self.out.lines("Nothing was changed.");
         }
     }
+}
 
-    fn show(&mut self, step: &Step) {
-        let (name, terms, entry) =
-            (step.candidate.skill.name(), &step.candidate.terms, &step.entry);
-        let (action, reason) = match &step.action {
-            Action::Add => ("add", None),
-            Action::Update => ("update", None),
-            Action::Keep { .. } => ("keep", None),
-            Action::Refuse(reason) => ("refuse", Some(reason)),
-        };
-        let is_written = step.writes_files();
-        let changes = if step.action == Action::Update { changes(step) } else { Vec::new() };
-        if let Some(reason) = reason {
-            tell("error", &format!("`{name}` is left alone: {reason}"));
-        } else if is_written && terms.licence.is_none() {
-            tell(
-                "warning",
-                &format!("`{name}` has no licence, so you may have no right to ship it"),
-            );
-        } else if is_written && terms.is_proprietary {
-            tell(
-                "warning",
-                &format!(
-                    "the licence of `{name}` looks proprietary; read it before you ship the skill"
-                ),
-            );
-        }
-        for other in step.misplaced.iter().filter(|_| is_written) {
-            tell(
-                "warning",
-                &format!(
-                    "`{other}` is not where the links of `{name}` expect it; see `cargo skills check`"
-                ),
-            );
-        }
-        if self.options.format == TextOrJson::Json {
-            let changed = Value::from_iter(changes.iter().map(|(path, ..)| path.as_str()));
-            return self.skills.push(json!({
-                "name": name, "action": action, "reason": reason, "dir": entry.dir, "source": entry.source, "commit": entry.commit,
-                "license": terms.licence, "proprietary": terms.is_proprietary, "scripts": terms.scripts, "changed": changed,
-            }));
-        }
-        if !is_written {
-            let state = match step.action {
-                Action::Keep { is_edited: false } => "up to date",
-                Action::Keep { is_edited: true } => "up to date, with your edits",
-                _ => "left alone",
-            };
-            return self.out.line(&format!("{name}: {state}"));
-        }
+fn warn(step: &Step) {
+    let (name, terms) = (step.name(), &step.candidate.terms);
+    if let Action::Refuse(reason) = &step.action {
+        tell("error", &format!("`{name}` is left alone: {reason}"));
+    }
+    if !step.writes_files() {
+        return;
+    }
+    if terms.licence.is_none() {
+        tell("warning", &format!("`{name}` has no licence, so you may have no right to ship it"));
+    } else if terms.is_proprietary {
+        let message =
+            format!("the licence of `{name}` looks proprietary; read it before you ship the skill");
+        tell("warning", &message);
+    }
+    for other in &step.misplaced {
+        let message = format!(
+            "`{other}` is not where the links of `{name}` expect it; see `cargo skills check`"
+        );
+        tell("warning", &message);
+    }
+}
+
+fn document(step: &Step) -> Value {
+    let (terms, entry) = (&step.candidate.terms, &step.entry);
+    let (action, reason) = match &step.action {
+        Action::Add => ("add", None),
+        Action::Update => ("update", None),
+        Action::Keep(_) => ("keep", None),
+        Action::Refuse(reason) => ("refuse", Some(reason)),
+    };
+    json!({
+        "name": step.name(), "action": action, "reason": reason, "dir": entry.dir,
+        "source": entry.source, "commit": entry.commit, "license": terms.licence,
+        "proprietary": terms.is_proprietary, "scripts": terms.scripts, "changed": updated_paths(step),
+    })
+}
+
+fn show(step: &Step, out: &mut Output) {
+    let (name, terms, entry) = (step.name(), &step.candidate.terms, &step.entry);
+    let written = |verb| {
         let commit =
             entry.commit.as_ref().map(|commit| format!(" at {}", head(commit, SHORT_COMMIT)));
-        self.out.line(&format!(
-            "{name}: {action} {} from {}{}",
-            entry.dir,
-            entry.source,
-            commit.unwrap_or_default()
-        ));
-        self.out.line(&format!("  licence: {}", terms.licence.as_deref().unwrap_or("none")));
-        terms.scripts.iter().for_each(|script| self.out.line(&format!("  script: {script}")));
-        for (path, old, new) in changes {
-            let verb = match (&old, &new) {
-                (None, _) => "added",
-                (_, None) => "removed",
-                _ => "changed",
-            };
-            self.out.line(&format!("  {verb}: {path}"));
-            if let (Ok(old), Some(Ok(new))) =
-                (String::from_utf8(old.unwrap_or_default()), new.map(str::from_utf8))
-            {
-                let (old, new) = (old.replace("\r\n", "\n"), new.replace("\r\n", "\n"));
-                let diff = TextDiff::configure()
-                    .timeout(std::time::Duration::from_secs(1))
-                    .diff_lines(&old, &new)
-                    .unified_diff()
-                    .to_string();
-                diff.lines().for_each(|line| self.out.line(&format!("    {line}")));
-            }
+        format!("{verb} {} from {}{}", entry.dir, entry.source, commit.unwrap_or_default())
+    };
+    let state = match &step.action {
+        Action::Add => written("add"),
+        Action::Update => written("update"),
+        Action::Keep(Kept::Current) => "up to date".into(),
+        Action::Keep(Kept::Edited) => "up to date, with your edits".into(),
+        Action::Keep(Kept::OwnCopy) => {
+            "up to date; this copy is your own, so `update` and `remove` leave its files alone"
+                .into()
+        }
+        Action::Keep(Kept::Elsewhere(source)) => {
+            format!("required, and kept as it is from {source}")
+        }
+        Action::Refuse(_) => "left alone".into(),
+    };
+    out.line(&format!("{name}: {state}"));
+    if !step.writes_files() {
+        return;
+    }
+    out.line(&format!("  licence: {}", terms.licence.as_deref().unwrap_or("none")));
+    for script in &terms.scripts {
+        out.line(&format!("  script: {script}"));
+    }
+    for path in updated_paths(step) {
+        let old = single::read(&path::join(&step.dir, path)).ok().flatten();
+        let new = step.candidate.files.get(path).map(|file| &*file.bytes);
+        let verb = match (&old, new) {
+            (None, _) => "added",
+            (_, None) => "removed",
+            _ => "changed",
+        };
+        out.line(&format!("  {verb}: {path}"));
+        if let Some(new) = new {
+            show_diff(&old.unwrap_or_default(), new, out);
         }
     }
 }
 
-/// A path, with the bytes that are there and those that will be.
-type Change<'a> = (String, Option<Vec<u8>>, Option<&'a [u8]>);
+fn updated_paths<'a>(step: &'a Step) -> Vec<&'a str> {
+    match (&step.action, &step.change) {
+        (Action::Update, Some(change)) => change.paths().into_iter().collect(),
+        _ => Vec::new(),
+    }
+}
 
-fn changes(step: &Step) -> Vec<Change<'_>> {
-    let paths: std::collections::BTreeSet<_> =
-        step.recorded.keys().chain(step.entry.files.keys()).collect();
-    let all = paths.into_iter().map(|path| {
-        let old = Some(path::join(&step.dir, path))
-            .filter(|file| file.is_file())
-            .and_then(|file| std::fs::read(file).ok());
-        (path.clone(), old, step.candidate.contents.0.get(path).map(|file| &*file.bytes))
-    });
-    all.filter(|(_, old, new)| old.as_deref().map(file_hash) != new.map(file_hash)).collect()
+fn show_diff(old: &[u8], new: &[u8], out: &mut Output) {
+    let (Ok(old), Ok(new)) = (str::from_utf8(old), str::from_utf8(new)) else { return };
+    let (old, new) = (old.replace("\r\n", "\n"), new.replace("\r\n", "\n"));
+    if old == new {
+        return out.line("    only its line ends or its mode");
+    }
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&old, &new);
+    for line in diff.unified_diff().to_string().lines() {
+        out.line(&format!("    {line}"));
+    }
 }

@@ -1,27 +1,31 @@
 //! What of a skill is packed, and its zip.
 
 use std::io::{Cursor, Write};
+use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use skills_core::text::quoted;
 use skills_runtime::Skill;
+use skills_write::{Files, single};
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, DateTime, System, ZipWriter};
-
-use crate::contents::Contents;
+use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
 /// What the binary would embed, less the answers to the skill's own tests.
-pub(super) fn contents(skill: &Skill) -> Result<Contents> {
-    Contents::of(skill, |path| !path.starts_with("evals/"))
+pub(super) fn packed_files(skill: &Skill) -> Result<Files<'_>> {
+    let mut files = skills_runtime::__private::files(skill)
+        .with_context(|| format!("cannot read the skill {}", quoted(skill.name())))?;
+    files.retain(|path, _| !path.starts_with("evals/"));
+    Ok(files)
 }
 
 /// The files, each under `prefix`. No time, owner or system shows in the bytes.
-pub(super) fn zip(contents: &Contents, prefix: &str) -> Result<Vec<u8>> {
+pub(super) fn zip(files: &Files, prefix: &str) -> Result<Vec<u8>> {
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)
         .last_modified_time(DateTime::default())
         .system(System::Unix);
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (path, file) in &contents.0 {
+    for (path, file) in files {
         zip.start_file(
             format!("{prefix}{path}"),
             options.unix_permissions(if file.is_executable { 0o755 } else { 0o644 }),
@@ -29,4 +33,19 @@ pub(super) fn zip(contents: &Contents, prefix: &str) -> Result<Vec<u8>> {
         zip.write_all(&file.bytes)?;
     }
     Ok(zip.finish()?.into_inner())
+}
+
+/// Whether [`zip`] made the file at `path`, as release 810769f did without a record. Any other
+/// archiver, and any edit, leaves a time in it.
+pub(super) fn is_our_zip(path: &Path) -> bool {
+    let Ok(Some(bytes)) = single::read(path) else { return false };
+    let Ok(mut archive) = ZipArchive::new(Cursor::new(bytes)) else { return false };
+    let count = archive.len();
+    count > 0
+        && (0..count).all(|index| {
+            archive.by_index_raw(index).is_ok_and(|file| {
+                file.last_modified() == Some(DateTime::default())
+                    && matches!(file.unix_mode(), Some(0o100644 | 0o100755))
+            })
+        })
 }

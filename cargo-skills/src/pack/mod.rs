@@ -1,6 +1,13 @@
 //! Writes skills for places that take no binary.
 
 mod archive;
-pub mod plugin;
-pub mod skill_files;
-pub mod well_known;
+mod kind;
+pub mod origin;
+mod output;
+mod plugin;
+mod record;
+pub mod sources;
+mod well_known;
+
+pub use kind::Kind;
+pub use output::{Packed, Packer, Packing};

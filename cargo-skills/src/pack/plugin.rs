@@ -1,65 +1,77 @@
 //! A Claude Code plugin: `skills/NAME` for each skill, and a manifest made from `Cargo.toml`.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
+use skills_check::source::Source;
 use skills_core::{name, path};
-use skills_runtime::Skill;
+use skills_write::single;
 
-use super::archive::contents;
-use crate::atomic::{self, Staging};
-use crate::output::tell;
+use super::kind::Kind;
+use super::record::Entries;
 use crate::project::Package;
 
-/// Returns the folder of each skill, and then the manifest.
-pub fn write<'a>(
-    skills: impl Iterator<Item = &'a Skill>,
-    package: Option<&Package>,
-    out: &Path,
-) -> Result<Vec<PathBuf>> {
-    let (parent, manifest_file) =
-        (out.join("skills"), out.join(".claude-plugin").join("plugin.json"));
-    let present = || parent.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    ensure!(
-        manifest_file.exists() || present().next().is_none(),
-        "{} has skills in it and is no plugin, so it is left alone",
-        path::display(out)
-    );
-    let manifest = over_existing(manifest(package, out)?, &manifest_file)?;
-    let (mut staging, mut written) = (Staging::beside(&parent)?, Vec::new());
-    for skill in skills {
-        let folder = parent.join(skill.name());
-        contents(skill)?.write(&staging.folder_for(&folder)?)?;
-        written.push(folder);
-    }
-    atomic::write(&manifest_file, format!("{manifest:#}\n").as_bytes())?;
-    staging.commit()?;
-    for other in present().filter(|other| !written.contains(other)) {
-        tell(
-            "warning",
-            &format!("{} was not packed now, and stays in the plugin", path::display(&other)),
-        );
-    }
-    written.push(manifest_file);
-    Ok(written)
+/// `plugin.json`, with the keys that were added to it by hand.
+pub(super) struct Manifest {
+    pub path: PathBuf,
+    saved: Option<Vec<u8>>,
+    /// What is still to be written.
+    unsaved: Option<Value>,
 }
 
-/// `new`, with the keys that were added by hand to the manifest in `file`.
-fn over_existing(new: Value, file: &Path) -> Result<Value> {
-    if !file.exists() {
-        return Ok(new);
+impl Manifest {
+    /// Fails if `out` is something else than this plugin.
+    pub fn new(package: Option<&Package>, out: &Path) -> Result<Self> {
+        let path = out.join(".claude-plugin").join("plugin.json");
+        let ours = manifest(package, out)?;
+        let Some(saved) = single::read(&path)? else {
+            ensure!(
+                skill_folders(out).next().is_none(),
+                "{} has skills in it and is no plugin, so it is left alone",
+                path::display(out)
+            );
+            return Ok(Self { path, saved: None, unsaved: Some(ours) });
+        };
+        let shown = path::display(&path);
+        let before: Map<_, _> = serde_json::from_str(&Source::decode(&path, &saved).text)
+            .with_context(|| format!("cannot read {shown}"))?;
+        ensure!(
+            before.get("name") == ours.get("name"),
+            "{shown} is not that of the plugin {}, so it is left alone",
+            ours["name"]
+        );
+        let mut after = before.clone();
+        after.extend(ours.as_object().cloned().unwrap_or_default());
+        Ok(Self { path, saved: Some(saved), unsaved: (after != before).then(|| after.into()) })
     }
-    let shown = path::display(file);
-    let mut keys: Map<_, _> = serde_json::from_slice(&fs_err::read(file)?)
-        .with_context(|| format!("cannot read {shown}"))?;
-    ensure!(
-        keys.get("name") == new.get("name"),
-        "{shown} is not that of the plugin {}, so it is left alone",
-        new["name"]
-    );
-    keys.extend(new.as_object().cloned().unwrap_or_default());
-    Ok(keys.into())
+
+    pub fn save(&mut self) -> io::Result<()> {
+        let Some(keys) = self.unsaved.take() else { return Ok(()) };
+        single::replace(&self.path, self.saved.as_deref(), format!("{keys:#}\n").as_bytes())
+    }
+}
+
+/// A warning for each skill in the plugin that is not among the `entries` of its record.
+pub(super) fn unrecorded_skills(out: &Path, entries: &Entries) -> Vec<String> {
+    let is_recorded = |folder: &PathBuf| {
+        folder.file_name().is_some_and(|name| entries.contains_key(&*name.to_string_lossy()))
+    };
+    let others = skill_folders(out).filter(|folder| !is_recorded(folder));
+    others
+        .map(|folder| {
+            format!(
+                "no record shows that `pack` wrote {}, so it stays in the plugin",
+                path::display(&folder)
+            )
+        })
+        .collect()
+}
+
+fn skill_folders(out: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = Kind::Plugin.parent(out).read_dir().into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).filter(|path| path.is_dir())
 }
 
 /// Without a package, the plugin is named after its folder.

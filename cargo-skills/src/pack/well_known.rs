@@ -1,48 +1,123 @@
-//! The index that clients fetch from `/.well-known/agent-skills/`, and the files that it lists.
+//! The index that clients fetch from `/.well-known/agent-skills/`.
 
+use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::json;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use skills_check::source::Source;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 use skills_runtime::Skill;
+use skills_write::{Digest, Files, Record, single};
 
-use super::archive::{contents, zip};
-use crate::atomic;
-use crate::contents::digest;
+use super::record::{Entries, Entry};
 
 const SCHEMA: &str = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'/');
 
-/// Returns the file of each skill, and then the index.
-pub fn write<'a>(skills: impl Iterator<Item = &'a Skill>, out: &Path) -> Result<Vec<PathBuf>> {
-    let dir = out.join(".well-known").join("agent-skills");
-    let (mut entries, mut written) = (Vec::new(), Vec::new());
-    for skill in skills {
-        let contents = contents(skill)?;
-        let (kind, name, bytes) = match contents.0.len() {
-            1 => ("skill-md", format!("{}/{SKILL_MD}", skill.name()), skill.skill_md().into()),
-            _ => ("archive", format!("{}.zip", skill.name()), zip(&contents, "")?),
+type Listing = Map<String, Value>;
+
+/// Other entries and keys in it stay.
+pub(super) struct Index {
+    pub path: PathBuf,
+    saved: Option<Vec<u8>>,
+    document: Document,
+    /// The place of each skill's entry, by its name.
+    places: HashMap<String, usize>,
+}
+
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
+struct Document {
+    #[serde(rename = "$schema", default)]
+    schema: String,
+    skills: Vec<Listing>,
+    #[serde(flatten)]
+    others: Map<String, Value>,
+}
+
+impl Index {
+    pub fn read(dir: &Path) -> Result<Self> {
+        let path = dir.join("index.json");
+        let saved = single::read(&path)?;
+        let shown = path::display(&path);
+        let document = match &saved {
+            Some(bytes) => parse(bytes).with_context(|| format!("cannot read {shown}"))?,
+            None => Document { schema: SCHEMA.into(), skills: Vec::new(), others: Map::new() },
         };
-        let file = path::join(&dir, &name);
-        atomic::write(&file, &bytes)?;
-        written.push(file);
-        entries.push(json!({
-            "name": skill.name(),
-            "description": skill.description(),
-            "type": kind,
-            "url": utf8_percent_encode(&name, ESCAPED).to_string(),
-            "digest": digest(&bytes),
-        }));
+        ensure!(document.schema == SCHEMA, "{shown} has another schema, so it is left alone");
+        let names = document.skills.iter().map(|listing| name_of(listing).to_owned());
+        let places = names.zip(0..).collect();
+        Ok(Self { path, saved, document, places })
     }
-    // Last, so that it never lists a file that is not there.
-    let index = dir.join("index.json");
-    atomic::write(
-        &index,
-        format!("{:#}\n", json!({"$schema": SCHEMA, "skills": entries})).as_bytes(),
-    )?;
-    written.push(index);
-    Ok(written)
+
+    /// Release 810769f kept no record, but its index has the digest of each file that it wrote. An
+    /// index is taken to be one of those only if each byte is as `pack` prints it.
+    pub fn as_record(&self) -> Entries {
+        let is_as_printed = self.saved.as_deref() == Some(self.document.printed().as_bytes());
+        let entries: Option<Entries> = self.document.skills.iter().map(as_entry).collect();
+        if is_as_printed { entries.unwrap_or_default() } else { Entries::new() }
+    }
+
+    /// Lists `skill`, whose one file is in `files`. Returns whether that changed an entry.
+    pub fn set(&mut self, skill: &Skill, files: &Files) -> bool {
+        let (path, file) = files.first_key_value().expect("a skill is packed as one file");
+        let keys = [
+            ("name", json!(skill.name())),
+            ("description", json!(skill.description())),
+            ("type", json!(if path.ends_with(SKILL_MD) { "skill-md" } else { "archive" })),
+            ("url", json!(url(path))),
+            ("digest", json!(Digest::of(&file.bytes).labelled())),
+        ];
+        let keys = keys.map(|(key, value)| (key.to_owned(), value));
+        let Some(&place) = self.places.get(skill.name()) else {
+            self.document.skills.push(Listing::from_iter(keys));
+            return false;
+        };
+        let listing = &mut self.document.skills[place];
+        let before = listing.clone();
+        listing.extend(keys);
+        *listing != before
+    }
+
+    /// Drops the entries of the skills called `names`, and sorts the rest. Call it after each `set`.
+    pub fn remove(&mut self, names: &[String]) {
+        self.document.skills.retain(|listing| !names.iter().any(|name| name == name_of(listing)));
+        self.document.skills.sort_by(|a, b| name_of(a).cmp(name_of(b)));
+        self.places.clear();
+    }
+
+    pub fn save(&mut self) -> io::Result<()> {
+        single::replace(&self.path, self.saved.as_deref(), self.document.printed().as_bytes())
+    }
+}
+
+impl Document {
+    fn printed(&self) -> String {
+        format!("{:#}\n", json!(self))
+    }
+}
+
+fn parse(bytes: &[u8]) -> serde_json::Result<Document> {
+    serde_json::from_str(&Source::decode("", bytes).text)
+}
+
+fn name_of(listing: &Listing) -> &str {
+    listing.get("name").and_then(Value::as_str).unwrap_or_default()
+}
+
+fn url(path: &str) -> String {
+    utf8_percent_encode(path, ESCAPED).to_string()
+}
+
+/// What the record would say of `listing`, if that names a file as `pack` does.
+fn as_entry(listing: &Listing) -> Option<(String, Entry)> {
+    let name = skills_write::folder_name(name_of(listing)).ok()?;
+    let paths = [format!("{name}.zip"), format!("{name}/{SKILL_MD}")];
+    let path = paths.into_iter().find(|path| listing.get("url") == Some(&json!(url(path))))?;
+    let files = [(path, Digest::from_labelled(listing.get("digest")?.as_str()?))].into();
+    Some((name.into(), Entry { from: None, record: Record { files, ..Record::default() } }))
 }

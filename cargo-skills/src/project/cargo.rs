@@ -1,6 +1,7 @@
 //! What cargo knows about packages.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::{Dependency, DependencyKind, Metadata, MetadataCommand};
@@ -33,6 +34,8 @@ pub struct Package {
     pub(super) metadata: cargo_metadata::Package,
     pub(super) workspace_root: PathBuf,
     pub(super) target_dir: PathBuf,
+    /// The folder of each member of its workspace.
+    member_dirs: Arc<[PathBuf]>,
 }
 
 impl Workspace {
@@ -51,7 +54,7 @@ impl Workspace {
         Self::at(&manifest)
     }
 
-    pub(super) fn at(manifest: &Path) -> Result<Self> {
+    pub fn at(manifest: &Path) -> Result<Self> {
         Ok(Self { metadata: metadata(manifest)?, manifest: manifest.into() })
     }
 
@@ -83,10 +86,15 @@ impl Workspace {
         }
     }
 
-    fn members(&self) -> impl Iterator<Item = Package> {
+    pub fn members(&self) -> impl Iterator<Item = Package> {
         let mut members = self.metadata.workspace_packages();
         members.sort_by_key(|member| &member.manifest_path);
-        members.into_iter().map(|member| Package {
+        let member_dirs: Arc<[PathBuf]> = members
+            .iter()
+            .filter_map(|member| Some(member.manifest_path.parent()?.into()))
+            .collect();
+        members.into_iter().map(move |member| Package {
+            member_dirs: member_dirs.clone(),
             metadata: member.clone(),
             workspace_root: self.root().into(),
             target_dir: self.metadata.target_directory.clone().into(),
@@ -121,16 +129,26 @@ impl Package {
         self.manifest().parent().unwrap_or(Path::new(""))
     }
 
+    pub fn workspace_root(&self) -> &Path {
+        &self.workspace_root
+    }
+
+    pub fn member_dirs(&self) -> &[PathBuf] {
+        &self.member_dirs
+    }
+
     /// What its `Cargo.toml` says.
     pub fn facts(&self) -> &cargo_metadata::Package {
         &self.metadata
     }
 
-    /// Its dependency on the runtime, under whatever name.
+    /// Its dependency on the runtime, under whatever name. One for all targets comes first.
     pub fn runtime(&self) -> Option<&Dependency> {
-        self.metadata.dependencies.iter().find(|dependency| {
+        let all = self.metadata.dependencies.iter();
+        all.filter(|dependency| {
             dependency.name == RUNTIME && dependency.kind == DependencyKind::Normal
         })
+        .min_by_key(|dependency| dependency.target.is_some())
     }
 
     pub(super) fn is_published(&self) -> bool {

@@ -15,10 +15,18 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// Where the runtime comes from.
 #[derive(Debug, PartialEq)]
 pub enum Source {
-    Git { url: String, rev: Option<String> },
+    Git {
+        url: String,
+        rev: Option<String>,
+    },
     Path(PathBuf),
     Registry,
     Workspace,
+    /// The same as an entry that is only for some targets. Cargo allows no other source beside it.
+    ForAllTargets {
+        name: String,
+        entry: String,
+    },
 }
 
 impl Source {
@@ -34,6 +42,27 @@ impl Source {
         })?;
         let is_here = std::env::current_dir().is_ok_and(|here| here == package.dir());
         Ok(Self::Path(if is_here { runtime } else { std::path::absolute(runtime)? }))
+    }
+
+    /// Where the package takes the runtime from, if it does so only under `[target]`.
+    pub fn of_target(package: &Package) -> Result<Option<Self>> {
+        let Some(dependency) = package.runtime().filter(|own| own.target.is_some()) else {
+            return Ok(None);
+        };
+        let name = dependency.rename.as_deref().unwrap_or(RUNTIME);
+        let (_, manifest) = read_manifest(package.manifest())?;
+        let targets = manifest.get("target").and_then(Item::as_table_like);
+        let mut entries =
+            (targets.iter().flat_map(|targets| targets.iter())).filter_map(|(_, target)| {
+                target.get("dependencies")?.get(name)?.clone().into_value().ok()
+            });
+        let mut entry = entries.next().context("cannot find the dependency under `[target]`")?;
+        if let Some(keys) = entry.as_inline_table_mut() {
+            keys.retain(|key, _| !matches!(key, "features" | "optional"));
+            keys.fmt();
+        }
+        entry.decor_mut().clear();
+        Ok(Some(Self::ForAllTargets { name: name.into(), entry: entry.to_string() }))
     }
 
     /// The workspace's entry if it has one, or else the source of this program.
@@ -85,6 +114,9 @@ impl Source {
     fn value(&self) -> Value {
         let entries: Vec<(&str, Value)> = match self {
             Self::Registry => return VERSION.into(),
+            Self::ForAllTargets { entry, .. } => {
+                return entry.parse().expect("it was printed as TOML");
+            }
             Self::Workspace => vec![("workspace", true.into())],
             Self::Path(path) => vec![("path", path::display(path).into())],
             Self::Git { url, rev } => [("git", url.into())]
@@ -98,15 +130,19 @@ impl Source {
 
 /// Adds the dependency, keeping the rest of the manifest as it is. Returns the new line.
 pub fn add(package: &Package, source: &Source) -> Result<String> {
+    let name = match source {
+        Source::ForAllTargets { name, .. } => name,
+        _ => RUNTIME,
+    };
     edit_manifest(package.manifest(), |manifest| {
         let dependencies = manifest.entry("dependencies").or_insert(toml_edit::table());
         let dependencies = dependencies
             .as_table_like_mut()
             .context("`dependencies` in Cargo.toml is not a table")?;
-        dependencies.insert(RUNTIME, Item::Value(source.value()));
+        dependencies.insert(name, Item::Value(source.value()));
         Ok(())
     })?;
-    Ok(format!("{RUNTIME} = {}", source.value()))
+    Ok(format!("{name} = {}", source.value()))
 }
 
 fn is_runtime(dir: &Path) -> bool {

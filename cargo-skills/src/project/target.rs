@@ -125,6 +125,18 @@ impl Target {
             .or_else(|| Workspace::at(self.settings.manifests.first()?).ok()?.current())
     }
 
+    /// The folder of each package in the workspace that the skills are in.
+    pub fn workspace_members(&self) -> Vec<PathBuf> {
+        if let Some(package) = &self.package {
+            return package.member_dirs().to_vec();
+        }
+        let Some(manifest) = self.settings.manifests.first() else { return Vec::new() };
+        match Workspace::at(manifest) {
+            Ok(workspace) => workspace.members().map(|member| member.dir().to_owned()).collect(),
+            Err(_) => vec![self.settings.package_dir().to_owned()],
+        }
+    }
+
     /// `path` from the working directory, if it is under that.
     pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
         path.strip_prefix(&self.base).unwrap_or(path)

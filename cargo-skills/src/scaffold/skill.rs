@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
-use fs_err as fs;
 use skills_check::rules::skill::placeholder_text::FILLER_MARK;
 use skills_check::syntax::yaml::scalar;
+use skills_core::path;
 use skills_core::spec::{SKILL_MD, has_shebang};
+use skills_write::{Edits, File, Files, Job, Lock, Record, Sources, Survey};
 
 use super::templates::fill;
-use crate::atomic;
 
 const TRIGGERS: &str = "evals/triggers.json";
 
@@ -75,37 +75,24 @@ pub fn files(
         .collect()
 }
 
-/// Writes those files to `dir`, which must not exist yet. A failure leaves nothing behind.
-pub fn write(dir: &Path, files: &[(&str, String)]) -> Result<()> {
-    let is_absent = |dir: &&Path| !dir.as_os_str().is_empty() && dir.symlink_metadata().is_err();
-    let first_new = dir.ancestors().take_while(is_absent).last().filter(|new| {
-        dir.strip_prefix(new).is_ok_and(|rest| !rest.iter().any(|part| part == ".."))
-    });
-    let written = files.iter().try_for_each(|(path, text)| write_file(&dir.join(path), text));
-    if written.is_err() {
-        let _ = fs::remove_dir_all(first_new.unwrap_or(dir));
+/// Writes those files to `dir`, which may have only what a killed run left. The `SKILL.md` comes
+/// last, so such a run has made no skill.
+pub fn write(dir: &Path, texts: &[(&str, String)]) -> Result<()> {
+    let mut files = Files::new();
+    for (path, text) in texts {
+        let is_executable = has_shebang(text.as_bytes());
+        files.insert((*path).into(), File { bytes: text.as_bytes().into(), is_executable });
     }
-    written
-}
-
-fn write_file(path: &Path, text: &str) -> Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    atomic::create(path, text.as_bytes())?;
-    if has_shebang(text.as_bytes()) {
-        make_executable(path)?;
+    let lock = Lock::wait(&std::env::current_dir()?)?;
+    let folder = std::path::absolute(dir)?;
+    let is_taken =
+        folder.is_symlink() || folder.is_file() || folder.join(SKILL_MD).symlink_metadata().is_ok();
+    if !is_taken
+        && let Ok(change) = Survey::of(&folder, &Record::default(), &files)?
+            .into_change(Edits::Keep, &Sources::default())
+        && !Record::of(&files).has_additions(&folder)?
+    {
+        return Ok(Job::new(&lock, [&change]).run(|_| Ok(()))?);
     }
-    Ok(())
-}
-
-#[cfg(unix)]
-fn make_executable(path: &Path) -> std::io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    let mode = fs::metadata(path)?.permissions().mode();
-    // For whoever may read it.
-    fs::set_permissions(path, std::fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
-}
-
-#[cfg(not(unix))]
-fn make_executable(_: &Path) -> std::io::Result<()> {
-    Ok(())
+    bail!("{} already exists", path::display(dir))
 }

@@ -5,6 +5,8 @@ mod docs;
 mod evals;
 mod fix;
 mod pack;
+#[cfg(unix)]
+mod pack_again;
 mod package;
 mod recipes;
 #[cfg(unix)]
@@ -14,4 +16,8 @@ mod sets;
 mod support;
 #[cfg(unix)]
 mod vendor;
+#[cfg(unix)]
+mod vendor_keeping;
 mod view;
+#[cfg(unix)]
+mod world;

@@ -96,3 +96,32 @@ fn new_leaves_no_folder_if_it_cannot_write() {
     let run = Run::of(shell.arg(env!("CARGO_BIN_EXE_cargo-skills")));
     assert_eq!((run.status, folder.path("").read_dir().unwrap().count()), (2, 0), "{}", run.stderr);
 }
+
+#[cfg(unix)]
+#[test]
+fn new_can_be_run_again_after_a_kill() {
+    let folder = Folder::new();
+    let mut shell = folder.skill("skills/other").program("sh");
+    shell.args(["-c", "ulimit -c 0; ulimit -f 0; exec \"$0\" new notes skills --scripts"]);
+    assert_eq!(shell.arg(env!("CARGO_BIN_EXE_cargo-skills")).status().unwrap().code(), None);
+    assert_eq!((folder.run("new notes skills --scripts").status, folder.tree().len()), (0, 3));
+    // A later kill leaves all but the `SKILL.md`.
+    std::fs::remove_file(folder.path("skills/notes/SKILL.md")).unwrap();
+    assert_eq!((folder.run("new notes skills --scripts").status, folder.tree().len()), (0, 3));
+}
+
+#[test]
+fn init_keeps_each_line_end_and_adds_a_dependency_for_all_targets() {
+    let folder = Folder::new();
+    let entry = "runtime = { package = \"skills-runtime\", git = \"https://example.com/s.git\"";
+    folder.package(
+        ".",
+        "app",
+        &format!(
+            "# ours\r\n[target.'cfg(windows)'.dependencies]\n{entry}, features = [\"fs\"] }}\n"
+        ),
+    );
+    let before = format!("\u{feff}{}", folder.read("Cargo.toml"));
+    assert_eq!(folder.write("Cargo.toml", &before).run("init").status, 0);
+    assert_eq!(folder.read("Cargo.toml"), format!("{before}\n[dependencies]\n{entry} }}\n"));
+}

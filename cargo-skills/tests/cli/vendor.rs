@@ -3,71 +3,8 @@
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
-use serde_json::Value;
-
-use crate::support::{Folder, Run, skill_md};
-
-/// The package `app`, beside the repository `source`.
-struct World(Folder);
-
-impl World {
-    fn new() -> Self {
-        let world = Self(Folder::new());
-        let notes = skill_md("notes", "license: MIT\n", "First read `../rules/SKILL.md`.\n");
-        world.0.package("app", "app", "").write("source/skills/notes/SKILL.md", notes);
-        world
-            .0
-            .write("source/skills/notes/run.sh", "#!/bin/sh\necho one\n")
-            .write("source/skills/notes/old.md", "Old.\n");
-        world.0.write(
-            "source/skills/rules/SKILL.md",
-            "---\nname: rules\ndescription: States the rules. Use always.\n---\nBe kind.\n",
-        );
-        world.git("init --initial-branch main");
-        world.commit();
-        world
-    }
-
-    fn git(&self, arguments: &str) -> String {
-        let mut git = self.0.program("git");
-        git.args(["-C", "source", "-c", "user.name=test", "-c", "user.email=test@example.com"]);
-        let run = Run::of(git.args(arguments.split(' ')).env("GIT_CONFIG_GLOBAL", "/dev/null"));
-        assert_eq!(run.status, 0, "{}", run.stderr);
-        run.stdout.trim().into()
-    }
-
-    fn commit(&self) -> String {
-        self.git("add --all");
-        self.git("commit --message change");
-        self.git("rev-parse HEAD")
-    }
-
-    /// `URL` in `arguments` and in the output stands for that of the repository.
-    fn run(&self, arguments: &str) -> Run {
-        let url = format!("file://{}", self.0.path("source").display());
-        let mut command = self.0.command(&arguments.replace("URL", &url));
-        let run = Run::of(
-            command
-                .current_dir(self.0.path("app"))
-                .env("GIT_CONFIG_GLOBAL", self.0.path("gitconfig")),
-        );
-        Run { stdout: run.stdout.replace(&url, "URL"), ..run }
-    }
-
-    fn lock(&self) -> Value {
-        serde_json::from_str(&self.0.read("app/skills.lock")).unwrap()
-    }
-
-    #[track_caller]
-    fn refuses(&self, arguments: &str, cause: &str) {
-        let (before, run) = (self.0.tree(), self.run(arguments));
-        let said = run.stdout + &run.stderr;
-        assert!(
-            run.status > 0 && said.contains(cause) && self.0.tree() == before,
-            "{arguments}: {said}"
-        );
-    }
-}
+use crate::support::skill_md;
+use crate::world::World;
 
 #[test]
 fn a_skill_comes_with_what_it_requires_and_an_update_shows_what_changed() {

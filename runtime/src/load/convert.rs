@@ -72,6 +72,7 @@ fn convert(skill: Checked, origin: Origin, contents: impl Fn(&Place, &File) -> C
         links: skill.links,
         files: skill.files.iter().map(|file| owned(&file.path, file)).collect(),
         shared: skill.shared.iter().map(|shared| owned(&shared.path, &shared.file)).collect(),
+        checkout: None,
         origin,
         location: (!matches!(origin, Origin::BuiltIn | Origin::Code))
             .then_some(skill.place.skill_md),

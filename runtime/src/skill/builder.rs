@@ -200,6 +200,7 @@ impl SkillBuilder {
             links: base.map(Skill::packed_links).unwrap_or_default().into(),
             files,
             shared: base.iter().flat_map(|base| base.shared()).map(OwnedFile::like).collect(),
+            checkout: base.and_then(Skill::checkout),
             origin: Origin::Code,
             location: None,
         }))))

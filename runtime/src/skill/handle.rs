@@ -9,7 +9,7 @@ use skills_core::spec::Irregularity;
 use skills_core::tool_list;
 use skills_core::value::{self, Value, ValueKind};
 
-use super::record::Record;
+use super::record::{Checkout, Record};
 use super::resource::{OwnedFile, Resource, Stored};
 
 /// A skill: its frontmatter, its instructions and its files. Cloning it is cheap.
@@ -49,6 +49,7 @@ pub(crate) struct Owned {
     pub links: String,
     pub files: Vec<OwnedFile>,
     pub shared: Vec<OwnedFile>,
+    pub checkout: Option<&'static Checkout>,
     pub origin: Origin,
     /// The path of its `SKILL.md`, for a skill on disk.
     pub location: Option<PathBuf>,
@@ -266,6 +267,11 @@ impl Skill {
         self.text() == other.text()
             && self.resources().len() == other.resources().len()
             && self.resources().zip(other.resources()).all(is_same)
+    }
+
+    /// Where it was embedded from.
+    pub(crate) fn checkout(&self) -> Option<&'static Checkout> {
+        *field!(self.checkout)
     }
 
     pub(crate) fn packed_links(&self) -> &str {

@@ -27,6 +27,7 @@ pub struct Record {
     pub own: (usize, usize),
     /// The same for the shared files, whose paths are from this skill's folder.
     pub shared: (usize, usize),
+    pub checkout: Option<&'static Checkout>,
 }
 
 /// What a record has unless it says otherwise.
@@ -46,6 +47,7 @@ pub const USUAL: Record = Record {
     files: &[],
     own: (0, 0),
     shared: (0, 0),
+    checkout: None,
 };
 
 impl Record {
@@ -60,6 +62,13 @@ pub struct Sources {
     pub package_dir: &'static str,
     pub dirs: &'static [&'static str],
     pub variables: &'static [(&'static str, &'static str)],
+}
+
+/// How to know any checkout of the project that embeds a skill. It has no path of the build machine.
+pub struct Checkout {
+    pub package: &'static str,
+    /// The package's `Cargo.toml` and one of its sources, both from a folder that is above the two.
+    pub sources: &'static [(&'static str, &'static str)],
 }
 
 pub struct File {

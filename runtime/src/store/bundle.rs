@@ -7,9 +7,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use skills_core::path;
+use skills_write::Files;
 
-use super::extract;
-use super::files::{self, Entry};
+use super::{extract, files};
 use crate::skill::Skill;
 
 /// A skill is written wherever a path expects it. This ends a cycle that never meets itself.
@@ -20,7 +20,7 @@ pub(crate) struct Bundle<'a> {
     /// The skill's folder in the tree. It is empty if the skill is alone.
     home: String,
     /// Every file, with its path in the tree.
-    files: Vec<(String, Entry<'a>)>,
+    files: Files<'a>,
 }
 
 impl<'a> Bundle<'a> {
@@ -29,44 +29,34 @@ impl<'a> Bundle<'a> {
         let home = path::normalize(skill.category().unwrap_or_default(), folder_for(skill));
         let places = places(skill, &home, find);
         if places.len() == 1 && skill.shared().is_empty() {
-            let files = files::entries(skill)?.into_iter().map(|entry| (entry.path.into(), entry));
-            return Ok(Self { skill, home: String::new(), files: files.collect() });
+            return Ok(Self { skill, home: String::new(), files: files::own_files(skill)? });
         }
-        let mut files = BTreeMap::new();
+        let mut files = Files::new();
         for (place, skill) in places {
-            let shared =
-                skill.shared().into_iter().map(Entry::of).collect::<io::Result<Vec<_>>>()?;
-            for entry in files::entries(skill)?.into_iter().chain(shared) {
-                files.entry(path::normalize(&place, entry.path)).or_insert(entry);
+            for (path, file) in files::own_files(skill)? {
+                files.entry(path::normalize(&place, &path)).or_insert(file);
+            }
+            for shared in skill.shared() {
+                files.entry(path::normalize(&place, shared.path())).or_insert(files::read(shared)?);
             }
         }
         // Some paths climb above the skills, so the tree starts that many folders down.
         let depth = files.keys().map(|path| path::climbs(path)).max().unwrap_or(0);
         let margin = format!("{}/", path::ANY_FOLDER).repeat(depth);
-        let files = files.into_iter().map(|(path, entry)| (path::normalize(&margin, &path), entry));
+        let files = files.into_iter().map(|(path, file)| (path::normalize(&margin, &path), file));
         let files = files.filter(|(path, _)| path::is_writable(path)).collect();
         Ok(Self { skill, home: path::normalize(&margin, &home), files })
     }
 
     /// Writes the tree under `cache_dir`, and returns the skill's own folder in it.
     pub fn extract(&self, cache_dir: &Path) -> io::Result<PathBuf> {
-        let tree = extract::write(cache_dir, self.skill, &self.entries())?;
+        let tree = extract::write(cache_dir, self.skill, &self.files)?;
         Ok(if self.home.is_empty() { tree } else { path::join(&tree, &self.home) })
     }
 
     /// What the tree is called in the cache.
     pub(super) fn folder_name(&self) -> String {
-        extract::folder_name(self.skill, &self.entries())
-    }
-
-    fn entries(&self) -> Vec<Entry<'_>> {
-        let each = self.files.iter();
-        each.map(|(path, entry)| Entry {
-            path,
-            bytes: (&*entry.bytes).into(),
-            executable: entry.executable,
-        })
-        .collect()
+        extract::folder_name(self.skill, &self.files)
     }
 }
 
@@ -96,9 +86,6 @@ fn places<'a>(
     places
 }
 
-/// A name that breaks the rules can contain anything.
 fn folder_for(skill: &Skill) -> &str {
-    Some(skill.name())
-        .filter(|name| path::is_writable(name) && !name.contains('/') && name.len() < 256)
-        .unwrap_or("skill")
+    skills_write::folder_name(skill.name()).unwrap_or("skill")
 }

@@ -10,10 +10,10 @@ use std::time::Duration;
 
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use fs_err as fs;
+use skills_write::disposable;
 
 use super::bundle::Bundle;
-use super::extract;
-use super::files::{self, PARTIAL_PREFIX};
+use super::{extract, files};
 use crate::skill::Skill;
 
 /// A folder that was written to this recently may belong to a process that is still writing.
@@ -52,7 +52,7 @@ pub fn prune<'a>(
         .collect();
     let mut keep = BTreeSet::new();
     for skill in skills {
-        keep.insert(extract::folder_name(skill, &files::entries(skill)?));
+        keep.insert(extract::folder_name(skill, &files::own_files(skill)?));
         keep.insert(Bundle::new(skill, |name| offered.get(name).copied())?.folder_name());
     }
     let entries = match fs::read_dir(cache_dir) {
@@ -63,19 +63,15 @@ pub fn prune<'a>(
     for entry in entries {
         let entry = entry?;
         let min_age = match entry.file_name().to_str() {
-            Some(name) if files::is_partial(name) => WRITER_GRACE,
+            Some(name) if disposable::is_unfinished(name) => WRITER_GRACE,
             Some(name) if extract::is_folder_name(name) && !keep.contains(name) => unused_for,
             _ => continue,
         };
         // Another prune may have got there first.
-        let Some(found) = files::inspect(&entry.path())? else { continue };
-        if found.is_dir() && found.modified()?.elapsed().unwrap_or_default() >= min_age {
-            // Moved aside first, so that no process sees half a skill under its real name.
-            let trash = tempfile::Builder::new().prefix(PARTIAL_PREFIX).tempdir_in(cache_dir)?;
-            match fs::rename(entry.path(), trash.path().join("old")) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
-                moved => moved.and_then(|()| trash.close())?,
-            }
+        let Some(found) = skills_write::metadata(&entry.path())? else { continue };
+        let is_unused =
+            found.is_dir() && found.modified()?.elapsed().unwrap_or_default() >= min_age;
+        if is_unused && disposable::remove(&entry.path())? {
             removed.push(entry.path());
         }
     }

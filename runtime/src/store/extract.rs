@@ -1,13 +1,13 @@
 //! Writes one skill to the cache.
-//!
-//! There is no lock for a killed process to hold. A new folder appears by one rename, a damaged
-//! file is replaced by one rename, and every racer writes the same bytes.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use super::files::{self, Entry};
+use skills_write::{Digest, Files, disposable};
+
+use super::files;
 use crate::skill::Skill;
 
 const HASH_DIGITS: usize = 24;
@@ -38,42 +38,27 @@ impl Skill {
     ///
     /// If the cache cannot be written, or cannot hold these files under their names.
     pub fn extract(&self, cache_dir: impl AsRef<Path>) -> io::Result<PathBuf> {
-        write(cache_dir.as_ref(), self, &files::entries(self)?)
+        write(cache_dir.as_ref(), self, &files::own_files(self)?)
     }
 }
 
-/// Writes `entries` to a folder that is named after `skill` and after them.
-pub(super) fn write(cache_dir: &Path, skill: &Skill, entries: &[Entry]) -> io::Result<PathBuf> {
+/// Writes `files` to a folder that is named after `skill` and after them.
+pub(super) fn write(cache_dir: &Path, skill: &Skill, files: &Files) -> io::Result<PathBuf> {
     let cache_dir = std::path::absolute(cache_dir)?;
-    let folder = cache_dir.join(folder_name(skill, entries));
+    let folder = cache_dir.join(folder_name(skill, files));
     let mut failure = None;
     for _ in 0..ATTEMPTS {
-        match damaged(&folder, entries)? {
-            Some(damaged) if damaged.is_empty() => {
-                mark_used(&folder);
-                return Ok(folder);
-            }
-            Some(damaged) => {
-                failure =
-                    damaged.into_iter().try_for_each(|entry| files::write(&folder, entry)).err()
-            }
-            None => failure = create(&cache_dir, &folder, entries).err(),
+        if disposable::is_intact(&folder, files)? {
+            mark_used(&folder);
+            return Ok(folder);
         }
+        failure = make_cache(&cache_dir).and_then(|()| disposable::repair(&folder, files)).err();
     }
     let unsettled = "the files do not stay as written; two names may differ only in case";
     Err(failure.unwrap_or_else(|| io::Error::other(format!("{}: {unsettled}", folder.display()))))
 }
 
-/// The entries that are not intact, or `None` if there is no real folder.
-fn damaged<'a, 'e>(
-    folder: &Path,
-    entries: &'a [Entry<'e>],
-) -> io::Result<Option<Vec<&'a Entry<'e>>>> {
-    let is_folder = files::inspect(folder)?.is_some_and(|found| found.is_dir());
-    Ok(is_folder.then(|| entries.iter().filter(|entry| !files::is_intact(folder, entry)).collect()))
-}
-
-fn create(cache_dir: &Path, folder: &Path, entries: &[Entry]) -> io::Result<()> {
+fn make_cache(cache_dir: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     // Whoever can write here can change the scripts that this user runs.
     #[cfg(unix)]
@@ -84,11 +69,7 @@ fn create(cache_dir: &Path, folder: &Path, entries: &[Entry]) -> io::Result<()> 
             error.kind(),
             format!("failed to create directory `{}`: {error}", cache_dir.display()),
         )
-    })?;
-    if files::inspect(folder)?.is_some_and(|found| !found.is_dir()) {
-        files::remove_file(folder)?;
-    }
-    files::write_folder(cache_dir, folder, entries)
+    })
 }
 
 /// Sets the folder's time, by which `prune` goes. A read-only cache is still usable.
@@ -106,20 +87,21 @@ fn mark_used(folder: &Path) {
 }
 
 /// The name is only for people. One that breaks the rules can contain anything, so little of it is kept.
-pub(super) fn folder_name(skill: &Skill, entries: &[Entry]) -> String {
+pub(super) fn folder_name(skill: &Skill, files: &Files) -> String {
     let safe = skill
         .name()
         .chars()
         .map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' });
     let label: String = safe.take(64).collect();
     let label = Some(label.trim_matches('-')).filter(|label| !label.is_empty()).unwrap_or("skill");
-    let headers: Vec<_> = entries
-        .iter()
-        .map(|entry| format!("{}\0{}\0{}\0", entry.path, entry.executable, entry.bytes.len()))
-        .collect();
-    let parts =
-        headers.iter().zip(entries).flat_map(|(header, entry)| [header.as_bytes(), &entry.bytes]);
-    with_check(&format!("{label}-{}", &files::sha256(parts)[..HASH_DIGITS]))
+    let mut parts = Vec::<Cow<[u8]>>::new();
+    for (path, file) in files {
+        parts.push(
+            format!("{path}\0{}\0{}\0", file.is_executable, file.bytes.len()).into_bytes().into(),
+        );
+        parts.push(Cow::Borrowed(&file.bytes));
+    }
+    with_check(&format!("{label}-{}", &Digest::of_parts(parts).as_str()[..HASH_DIGITS]))
 }
 
 /// Whether [`folder_name`] made `name`. Other programs also end names with a hash.
@@ -129,5 +111,5 @@ pub(super) fn is_folder_name(name: &str) -> bool {
 }
 
 fn with_check(start: &str) -> String {
-    format!("{start}{}", &files::sha256(["skills-runtime", start])[..CHECK_DIGITS])
+    format!("{start}{}", &Digest::of_parts(["skills-runtime", start]).as_str()[..CHECK_DIGITS])
 }

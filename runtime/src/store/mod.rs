@@ -3,5 +3,5 @@
 pub(crate) mod bundle;
 pub mod cache;
 mod extract;
-mod files;
+pub(crate) mod files;
 pub mod install;

@@ -139,3 +139,52 @@ fn neither_a_name_nor_a_link_leads_outside() {
     let (waived, _) = Skill::parse(skill_md("../escape", ""), Strictness::Lenient).unwrap();
     assert!(forced.install(&waived).is_err() && forced.uninstall("..").is_err());
 }
+
+#[test]
+fn force_never_reaches_a_file_that_the_user_added() {
+    let (dir, installer) = installed(&version(&[("folder/a", "1"), ("b", "1")]));
+    let (forced, notes) = (installer.force(), dir.path().join("notes"));
+    for path in ["folder/mine", "mine", "b"] {
+        write(&notes, path, "mine");
+    }
+    for (ours, theirs) in [("folder", "folder/mine"), ("mine", "mine"), ("mine/c", "mine")] {
+        let refusal = Outcome::Refused(Conflict::InTheWay(vec![theirs.into()]));
+        assert_eq!(forced.install(&version(&[(ours, "2")])).unwrap(), refusal);
+    }
+    assert_eq!(forced.uninstall("notes").unwrap(), Outcome::RemovedExceptAdditions);
+    assert_eq!(listing(&notes), ["folder", "mine"]);
+    assert_eq!(listing(&notes.join("folder")), ["mine"]);
+}
+
+#[test]
+fn force_replaces_only_the_files_that_a_namesake_has_too() {
+    let dir = tempdir().unwrap();
+    write(dir.path(), "notes/SKILL.md", "theirs");
+    write(dir.path(), "notes/theirs", "theirs");
+    let forced = Installer::new("tool", dir.path()).force();
+    assert_eq!(forced.uninstall("notes").unwrap(), Outcome::Refused(Conflict::Foreign));
+    assert_eq!(forced.install(&version(&[])).unwrap(), Outcome::Updated);
+    assert_eq!(listing(&dir.path().join("notes")), ["SKILL.md", "theirs"]);
+}
+
+#[test]
+fn corrected_line_ends_are_an_update() {
+    let (dir, installer) = installed(&version(&[("run.sh", "#!/bin/sh\r\n")]));
+    assert_eq!(
+        installer.install(&version(&[("run.sh", "#!/bin/sh\n")])).unwrap(),
+        Outcome::Updated
+    );
+    assert_eq!(fs::read(dir.path().join("notes/run.sh")).unwrap(), b"#!/bin/sh\n");
+}
+
+#[test]
+fn a_skill_on_disk_is_not_installed_over_itself() {
+    let dir = tempdir().unwrap();
+    write(dir.path(), "notes/SKILL.md", skill_md("notes", "Old.\n"));
+    let registry = Registry::new();
+    assert!(registry.load(Source::dir(dir.path())).unwrap().is_empty());
+    write(dir.path(), "notes/SKILL.md", skill_md("notes", "New.\n"));
+    let outcome =
+        Installer::new("tool", dir.path()).force().install(&registry.get("notes").unwrap());
+    assert_eq!(outcome.unwrap(), Outcome::Refused(Conflict::Source));
+}

@@ -56,16 +56,19 @@ fn refresh_updates_only_what_is_installed_older_and_unedited() {
 }
 
 #[test]
-fn an_identical_copy_is_adopted() {
+fn an_identical_copy_stays_the_users() {
     let (dir, skill) = (tempdir().unwrap(), version(&[("a", "1")]));
     let installer = tool(1, dir.path());
     copy(&skill, dir.path());
     let foreign = Outcome::Refused(Conflict::Foreign);
     assert_eq!(installer.install(&version(&[("a", "2")])).unwrap(), foreign.clone());
     assert_eq!(listing(dir.path()), ["notes"]);
-    assert_eq!(installer.uninstall("notes").unwrap(), foreign);
-    assert_eq!(installer.install(&skill).unwrap(), Outcome::Unchanged);
-    assert_eq!(installer.install(&version(&[("a", "2")])).unwrap(), Outcome::Updated);
+    for installer in [installer.clone(), installer.force()] {
+        assert_eq!(installer.install(&skill).unwrap(), Outcome::Unchanged);
+        assert_eq!(installer.uninstall("notes").unwrap(), foreign);
+    }
+    assert_eq!(listing(dir.path()), ["notes"]);
+    assert_eq!(listing(&dir.path().join("notes")), ["SKILL.md", "a"]);
 }
 
 #[test]
@@ -125,7 +128,7 @@ fn a_damaged_record_hides_only_its_own_skill() {
 
     write(dir.path(), ".skills-install/notes.json", "<<<<<<< HEAD");
     write(dir.path(), "notes/mine", "");
-    let forced = tool(1, dir.path()).force().keep_additions();
+    let forced = tool(1, dir.path()).force();
     assert_eq!(forced.install(&version(&[("a", "1")])).unwrap(), Outcome::Updated);
     assert_eq!(forced.uninstall("notes").unwrap(), Outcome::RemovedExceptAdditions);
     assert_eq!(listing(&dir.path().join("notes")), ["mine"]);

@@ -1,5 +1,7 @@
 //! Applies one round of fixes to one file, keeping its line ends.
 
+use skills_core::stamp::{self, Vars};
+
 use super::verify::{self, Scope};
 use crate::diagnostic::{Change, Edit};
 use crate::source::{Encoding, Source, line_end};
@@ -25,7 +27,7 @@ impl FileChange {
 
 /// Applies those of `changes` that do not overlap and pass verification. Returns whether the
 /// file's bytes changed.
-pub(super) fn apply(file: &mut FileChange, changes: &[Change]) -> bool {
+pub(super) fn apply(file: &mut FileChange, changes: &[Change], vars: &Vars) -> bool {
     for change in changes {
         if let (Change::Rename(name), None) = (change, file.rename) {
             file.rename = Some(name);
@@ -36,7 +38,7 @@ pub(super) fn apply(file: &mut FileChange, changes: &[Change]) -> bool {
     let edited = match changes.iter().any(|change| matches!(change, Change::ToUtf8)) {
         // The other fixes come back in the next round.
         true => Some((before.as_typed().into(), 1)),
-        false => edit(&before, changes),
+        false => edit(&before, changes, vars),
     };
     let Some((bytes, count)) = edited else { return false };
     file.after = bytes;
@@ -45,16 +47,19 @@ pub(super) fn apply(file: &mut FileChange, changes: &[Change]) -> bool {
 }
 
 /// The file after the first group of edits that is sound, and how many findings that fixes.
-fn edit(before: &Source, changes: &[Change]) -> Option<(Vec<u8>, usize)> {
+fn edit(before: &Source, changes: &[Change], vars: &Vars) -> Option<(Vec<u8>, usize)> {
     let typed = before.is_editable().then(|| before.as_typed())?;
     let mark = if before.encoding == Encoding::Utf8Bom { "\u{feff}" } else { "" };
+    // A placeholder reads as YAML of its own, so the proof is about the text that is embedded.
+    let (old_text, _) = stamp::fill(&before.text, vars);
     let attempt = |edits: &[&Edit], scope: Scope| {
         let bytes = [mark, &splice(&typed, edits)].concat().into_bytes();
         let after = Source::decode("", &bytes);
+        let (new_text, _) = stamp::fill(&after.text, vars);
         let is_sound = after.text != before.text
             && after.damage.is_none()
-            && verify::stays_hidden(&before.text, &after.text)
-            && verify::keeps_the_rest(&before.text, &after.text, scope);
+            && verify::stays_hidden(&old_text, &new_text)
+            && verify::keeps_the_rest(&old_text, &new_text, scope);
         is_sound.then_some(bytes)
     };
 

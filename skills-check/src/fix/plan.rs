@@ -6,6 +6,7 @@ use std::io;
 use std::path::PathBuf;
 
 use super::apply::{FileChange, apply};
+use crate::config::Settings;
 use crate::diagnostic::{Change, Diagnostic, Safety};
 use crate::fs::{FileSystem, Overlay};
 
@@ -17,17 +18,21 @@ const MAX_ROUNDS: usize = 64;
 pub struct Plan {
     /// The files that change.
     pub files: BTreeMap<PathBuf, FileChange>,
+    /// Whether fixes were left for another run.
+    pub is_cut_short: bool,
 }
 
 impl Plan {
     /// Plans the fixes up to `safety` for what `check` finds in the file system that it is given.
     pub fn new(
         fs: &dyn FileSystem,
+        settings: &Settings,
         safety: Safety,
         check: impl Fn(&dyn FileSystem) -> Vec<Diagnostic>,
     ) -> io::Result<Self> {
         let mut overlay = Overlay::new(fs);
         let mut files = BTreeMap::new();
+        let mut is_settled = false;
         for _ in 0..MAX_ROUNDS {
             let mut by_file = BTreeMap::<PathBuf, Vec<Change>>::new();
             for Diagnostic { location, fix, .. } in check(&overlay) {
@@ -42,13 +47,13 @@ impl Plan {
                     None => {}
                 }
             }
-            let mut is_settled = true;
+            is_settled = true;
             for (path, changes) in by_file {
                 let file = match files.entry(path.clone()) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(new) => new.insert(FileChange::of(fs.read_all(&path)?.into())),
                 };
-                if apply(file, &changes) {
+                if apply(file, &changes, &settings.vars) {
                     overlay.edit(path, file.after.clone());
                     is_settled = false;
                 }
@@ -58,6 +63,39 @@ impl Plan {
             }
         }
         files.retain(|_, file| file.fixed > 0);
-        Ok(Self { files })
+        Ok(Self { files, is_cut_short: !is_settled })
+    }
+}
+
+/// Takes back each fix that a plan would try and then drop, so that none is promised in vain.
+pub fn withdraw_unworkable(
+    fs: &dyn FileSystem,
+    settings: &Settings,
+    diagnostics: &mut [Diagnostic],
+) {
+    for in_file in diagnostics.chunk_by_mut(|a, b| a.location.path() == b.location.path()) {
+        let changes: Vec<_> =
+            in_file.iter().map(|found| found.fix.as_ref().map(|fix| fix.change.clone())).collect();
+        if changes.iter().all(Option::is_none) {
+            continue;
+        }
+        let Ok(bytes) = fs.read_all(in_file[0].location.path()) else { continue };
+        let works = |changes: &[Change]| {
+            apply(&mut FileChange::of(bytes.to_vec()), changes, &settings.vars)
+        };
+        // These two kinds are tried together.
+        let of_kind = |is_wanted: fn(&&Change) -> bool| -> Vec<_> {
+            changes.iter().flatten().filter(is_wanted).cloned().collect()
+        };
+        let repairs_work = works(&of_kind(|change| matches!(change, Change::Repair(_))));
+        let body_works = works(&of_kind(|change| matches!(change, Change::Body(_))));
+        for found in in_file {
+            found.fix.take_if(|fix| match &fix.change {
+                Change::Repair(_) => !repairs_work,
+                Change::Body(_) => !body_works,
+                Change::Fields { .. } => !works(std::slice::from_ref(&fix.change)),
+                Change::ToUtf8 | Change::Rename(_) | Change::Create { .. } => false,
+            });
+        }
     }
 }

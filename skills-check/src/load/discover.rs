@@ -159,6 +159,7 @@ impl Walk<'_> {
             let place = Place {
                 folder: name.rsplit_once('.').map(|(stem, _)| stem.into()),
                 skill_md: dir.join(name),
+                is_linked: self.fs.link_text(&dir.join(name)).is_some(),
                 dir,
                 resolved_dir: resolved,
                 category: None,
@@ -261,7 +262,10 @@ impl Walk<'_> {
             return self.found.problems.push(Problem::at(&dir, Cause::NameNotUnicode).fatal());
         }
         let below_top = path::between(&skills_dir.top, &dir);
+        let is_file_linked =
+            entries.iter().any(|(name, kind)| name == file_name && *kind == Kind::Link);
         let place = Place {
+            is_linked: is_file_linked || resolved != skills_dir.resolved.join(own_part),
             category: below_top.rsplit_once('/').map(|(category, _)| category.into()),
             standing: if below_top.is_empty() { Standing::Folder } else { Standing::Member },
             is_generated: skills_dir.is_generated,

@@ -26,6 +26,8 @@ pub(crate) struct Fields {
     /// The name of the skill's folder, if it has one.
     pub folder: Option<String>,
     pub standing: Standing,
+    /// Whether the file has another place too, whose folder may have another name.
+    pub is_linked: bool,
 }
 
 /// How the `description` is given.
@@ -59,6 +61,7 @@ impl Fields {
                     frontmatter,
                     folder: place.folder.clone(),
                     standing: place.standing,
+                    is_linked: place.is_linked,
                 });
             }
             Ok(frontmatter) => (yaml, Cause::NotAMap(frontmatter.root.describe())),

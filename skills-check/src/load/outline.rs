@@ -33,6 +33,7 @@ pub(crate) struct Identity {
 pub(crate) struct Page {
     pub source: Arc<Source>,
     pub folder: String,
+    /// Whether it has another place too, from which its paths lead elsewhere.
     pub is_linked: bool,
     pub outward: Vec<Outward>,
 }
@@ -65,7 +66,7 @@ impl Outline {
                 Page {
                     source: document.source.clone(),
                     folder: document.folder.clone(),
-                    is_linked: document.is_linked,
+                    is_linked: document.is_linked || skill.place.is_linked,
                     outward: document.outward.clone(),
                 }
             });

@@ -19,6 +19,9 @@ pub struct Place {
     pub standing: Standing,
     /// Whether a build script made it.
     pub is_generated: bool,
+    /// Whether a link inside its source leads to its folder or its `SKILL.md`. It then has another
+    /// place too, with other neighbours and perhaps another name.
+    pub is_linked: bool,
 }
 
 /// What a skill is to its source.
@@ -34,7 +37,7 @@ pub enum Standing {
 
 impl Place {
     /// The skill's folder, or its file if it is only that.
-    pub(crate) fn own_path(&self) -> &Path {
+    pub fn own_path(&self) -> &Path {
         if self.standing == Standing::File { &self.skill_md } else { &self.dir }
     }
 }

@@ -65,7 +65,8 @@ pub(crate) fn load(
     let sidecar = skill.files.iter().find(|file| file.path == policy::PATH);
     skill.policy = sidecar.and_then(|file| Policy::read(&place.dir, file.head()));
     if let Some(fence) = find_fence(&source, &mut skill.problems) {
-        skill.body = Some(Document::read(source.clone(), Some(fence.clone()), SKILL_MD, &index));
+        let body = Document::read(source.clone(), Some(fence.clone()), SKILL_MD, &index);
+        skill.body = Some(Document { is_linked: fs.link_text(&place.skill_md).is_some(), ..body });
         match Fields::read(&source, fence, place, &settings.limits) {
             Ok(fields) => skill.fields = Some(fields),
             Err(problem) => skill.problems.push(problem),

@@ -22,6 +22,7 @@ pub(crate) fn load_shared(fs: &dyn FileSystem, settings: &Settings) -> LoadedSki
         category: None,
         standing: Standing::Folder,
         is_generated: false,
+        is_linked: false,
     };
     let mut holder = LoadedSkill::unread(place, Vec::new());
     for written in &settings.shared {

@@ -53,7 +53,7 @@ fn quoting_keeps_comments_and_layout() {
 fn keys_and_names() {
     assert_fix(
         &skill_md("notes", "allowed_tools: Read # ours\n", "Go.\n"),
-        Safe,
+        Unsafe,
         &skill_md("notes", "allowed-tools: Read # ours\n", "Go.\n"),
     );
     assert_fix(

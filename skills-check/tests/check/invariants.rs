@@ -35,7 +35,8 @@ pub fn read(bytes: &[u8], settings: &Settings) -> Checked {
 
 /// `bytes` after every fix up to `safety`.
 pub fn fixed(bytes: &[u8], settings: &Settings, safety: Safety) -> Vec<u8> {
-    let mut plan = Plan::new(&files(bytes), safety, |fs| check(fs, settings).diagnostics).unwrap();
+    let mut plan =
+        Plan::new(&files(bytes), settings, safety, |fs| check(fs, settings).diagnostics).unwrap();
     plan.files.remove(Path::new(SKILL_MD)).map_or(bytes.to_vec(), |file| file.after)
 }
 

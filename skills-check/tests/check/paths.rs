@@ -47,7 +47,7 @@ fn any_other_path_is_the_users() {
 }
 
 #[test]
-fn a_safe_fix_shortens_a_hard_coded_path() {
+fn a_hard_coded_path_is_shortened_safely_only_in_a_link() {
     for (body, expected) in [
         ("Run ~/.claude/skills/notes/scripts/fill.py.", "Run scripts/fill.py."),
         ("Run `$HOME/.codex/skills/notes/scripts/fill.py`", "Run `scripts/fill.py`"),
@@ -55,8 +55,11 @@ fn a_safe_fix_shortens_a_hard_coded_path() {
         ("`cat <~/.claude/skills/notes/scripts/fill.py`", "`cat <scripts/fill.py`"),
     ] {
         let text = skill_md("notes", "", body);
-        let after = fixed(text.as_bytes(), &Settings::default(), Safety::Safe);
-        assert_eq!(String::from_utf8(after).unwrap(), skill_md("notes", "", expected));
+        let after = |safety| {
+            String::from_utf8(fixed(text.as_bytes(), &Settings::default(), safety)).unwrap()
+        };
+        assert_eq!(after(Safety::Unsafe), skill_md("notes", "", expected));
+        assert_eq!(after(Safety::Safe) != text, body.contains("]("), "{body}");
     }
 }
 
@@ -74,6 +77,8 @@ fn safe_fixes_leave_what_may_mean_something_else() {
     let script = "~/.claude/skills/notes/scripts/fill.py";
     for (extra, body) in [
         ("", "`cat > references/GUIDE.md`"),
+        ("", "`python scripts/FILL.py`"),
+        ("user_invocable: false\n", "Go."),
         ("", "Append to references/GUIDE.md. Update the project's references/GUIDE.md."),
         ("", "Run \"/Users/me/Application Support/Claude/skills/notes/scripts/fill.py\"."),
         ("", &format!("Now: !`{script}`")),

@@ -115,7 +115,12 @@ fn add_flags(command: Command) -> Command {
                 .help("Work in this project, which is the default, or in your home directory"),
         ),
         (DIR, dir),
-        (FORCE, switch(FORCE).help("Replace or remove edited, newer and other tools' skills")),
+        (
+            FORCE,
+            switch(FORCE).help(
+                "Replace edited, newer and other tools' skills, or remove edited and required ones",
+            ),
+        ),
         (DRY_RUN, switch(DRY_RUN).help("Say what would happen, and change nothing")),
         (
             FORMAT,

@@ -1,15 +1,13 @@
 //! Chooses the skills directories to work in.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use skills_runtime::{Client, project_root};
+use skills_write::real_path;
 
 use super::arguments::Options;
 use crate::program::Program;
-
-/// More links in a row than this are a loop.
-const MAX_LINKS: usize = 16;
 
 /// A skills directory, with the agents that it was chosen for.
 pub(super) struct Folder {
@@ -49,30 +47,16 @@ pub(super) fn choose(options: &Options, program: &Program) -> io::Result<Vec<Fol
     Ok(folders)
 }
 
+/// People link `.claude/skills` to `.agents/skills`, even before that exists.
 fn add(folders: &mut Vec<Folder>, path: PathBuf) -> &mut Folder {
-    let index = folders.iter().position(|folder| real(&folder.path) == real(&path));
+    let index = folders.iter().position(|folder| real_path(&folder.path) == real_path(&path));
     let index = index.unwrap_or_else(|| {
         let is_dangling = path.ancestors().any(|above| above.is_symlink() && !above.exists());
         folders.push(Folder {
-            path: if is_dangling { real(&path) } else { path },
+            path: if is_dangling { real_path(&path) } else { path },
             clients: Vec::new(),
         });
         folders.len() - 1
     });
     &mut folders[index]
-}
-
-/// Where `path` leads, even if that does not exist yet. People link `.claude/skills` to `.agents/skills`.
-pub(super) fn real(path: &Path) -> PathBuf {
-    let step = |path: &PathBuf| {
-        let next = path.ancestors().find_map(|above| {
-            let target = above
-                .canonicalize()
-                .ok()
-                .or_else(|| Some(above.parent()?.join(above.read_link().ok()?)))?;
-            Some(target.components().chain(path.strip_prefix(above).ok()?.components()).collect())
-        });
-        next.filter(|next| next != path)
-    };
-    std::iter::successors(Some(path.to_owned()), step).take(MAX_LINKS).last().unwrap_or_default()
 }

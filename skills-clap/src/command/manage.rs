@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use skills_runtime::install::{Conflict, Installer, Outcome, Status};
 use skills_runtime::{Skill, Skills};
+use skills_write::real_path;
 
 use super::arguments::Task;
-use super::folders::real;
 use super::results::Verdict;
 
 /// The skills that `names` stands for: all of them if it is empty.
@@ -19,57 +19,126 @@ pub(super) fn chosen(task: Task, names: &[String], skills: &Skills) -> Vec<&'sta
     skills.iter().filter(|skill| names.is_empty() || wanted.contains(&skill.name())).collect()
 }
 
-/// Does `task` for each skill. An error with one does not stop the others. `folders` are the real
-/// paths of all the skills directories that the command works in.
-pub(super) fn perform(
-    task: Task,
-    names: &[String],
-    skills: &Skills,
-    installer: &Installer,
-    folders: &[PathBuf],
-) -> io::Result<Vec<(String, io::Result<Verdict>)>> {
-    let mut results = Vec::new();
-    let is_whole_install = task == Task::Install && names.is_empty();
-    let downgrade = is_whole_install.then(|| downgrade(skills, installer)).flatten();
-    for skill in chosen(task, names, skills) {
-        let place = installer.dir().join(skill.name());
-        let is_linked = place.is_symlink()
-            && folders.iter().any(|folder| real(&place) == folder.join(skill.name()));
-        let result = match task {
-            _ if is_linked => Ok(Verdict::Linked),
-            Task::Install => match (&downgrade, installer.status(skill)) {
+type Results = Vec<(String, io::Result<Verdict>)>;
+
+/// One command, in one skills directory. An error with one skill does not stop the others.
+pub(super) struct Manager<'a> {
+    pub names: &'a [String],
+    pub skills: &'a Skills,
+    /// It is not forced.
+    pub installer: &'a Installer,
+    pub force: bool,
+    /// The real paths of all the skills directories that the command works in.
+    pub folders: &'a [PathBuf],
+}
+
+impl Manager<'_> {
+    pub fn perform(&self, task: Task) -> io::Result<Results> {
+        let mut unshipped = self.installer.installed()?;
+        unshipped.retain(|name| self.skills.get(name).is_none() && self.is_named(name));
+        let chosen = chosen(task, self.names, self.skills);
+        match task {
+            Task::Install => self.install(&chosen, &unshipped),
+            Task::Status => Ok(self.status(&chosen, unshipped)),
+            Task::Uninstall => self.uninstall(&chosen, unshipped),
+        }
+    }
+
+    fn install(&self, chosen: &[&Skill], unshipped: &[String]) -> io::Result<Results> {
+        let downgrade = if self.names.is_empty() && !self.force { self.downgrade() } else { None };
+        let mut results = Results::new();
+        for skill in chosen {
+            let installer = self.installer_for(skill.name());
+            let result = match (&downgrade, installer.status(skill)) {
+                _ if self.is_linked(skill) => Ok(Verdict::Linked),
+                (_, Ok(Status::Current)) if !installer.has_record(skill.name()) => installer
+                    .install(skill)
+                    .map(|outcome| self.or_own_copy(skill, Verdict::Outcome(outcome))),
                 // The newer version may have retired it.
                 (Some(refusal), Ok(Status::NotInstalled)) => Ok(Verdict::Outcome(refusal.clone())),
                 _ => installer.install(skill).map(Verdict::Outcome),
-            },
-            Task::Status => installer.status(skill).map(Verdict::Status),
-            Task::Uninstall if names.is_empty() && !installer.has_record(skill.name()) => continue,
-            Task::Uninstall => installer.uninstall(skill.name()).map(Verdict::Outcome),
-        };
-        results.push((skill.name().to_owned(), result));
-    }
-    let is_retired =
-        |name: &String| skills.get(name).is_none() && (names.is_empty() || names.contains(name));
-    for name in installer.installed()?.into_iter().filter(is_retired) {
-        let result = match task {
-            Task::Install => installer.retire(&name).map(|outcome| match outcome {
+            };
+            results.push((skill.name().into(), result));
+        }
+        for (name, result) in self.forced_if_asked().retire_all(self.skills, unshipped)? {
+            let verdict = result.map(|outcome| match outcome {
                 Outcome::Refused(conflict) => Verdict::Kept(conflict),
                 outcome => Verdict::Outcome(outcome),
-            }),
-            Task::Status => Ok(Verdict::NotShipped),
-            Task::Uninstall => installer.uninstall(&name).map(Verdict::Outcome),
-        };
-        results.push((name, result));
+            });
+            results.push((name, verdict));
+        }
+        Ok(results)
     }
-    Ok(results)
-}
 
-/// The refusal that installing meets, if a newer version has installed here.
-fn downgrade(skills: &Skills, installer: &Installer) -> Option<Outcome> {
-    let trial = installer.clone().dry_run();
-    let own = skills.iter().map(|skill| trial.install(skill));
-    let others = installer.installed().into_iter().flatten().map(|name| trial.retire(&name));
-    own.chain(others)
-        .flatten()
-        .find(|outcome| matches!(outcome, Outcome::Refused(Conflict::Newer(_))))
+    fn status(&self, chosen: &[&Skill], unshipped: Vec<String>) -> Results {
+        let mut results = Results::new();
+        for skill in chosen {
+            let result = match self.installer.status(skill) {
+                _ if self.is_linked(skill) => Ok(Verdict::Linked),
+                Ok(Status::Current) => {
+                    Ok(self.or_own_copy(skill, Verdict::Status(Status::Current)))
+                }
+                status => status.map(Verdict::Status),
+            };
+            results.push((skill.name().into(), result));
+        }
+        results.extend(unshipped.into_iter().map(|name| (name, Ok(Verdict::NotShipped))));
+        results
+    }
+
+    fn uninstall(&self, chosen: &[&Skill], unshipped: Vec<String>) -> io::Result<Results> {
+        let (mut results, mut names) = (Results::new(), Vec::new());
+        for skill in chosen {
+            if self.is_linked(skill) {
+                results.push((skill.name().into(), Ok(Verdict::Linked)));
+            } else if !self.names.is_empty() || self.installer.has_record(skill.name()) {
+                names.push(skill.name().to_owned());
+            }
+        }
+        names.extend(unshipped);
+        for (name, result) in self.forced_if_asked().uninstall_all(self.skills, &names)? {
+            results.push((name, result.map(Verdict::Outcome)));
+        }
+        Ok(results)
+    }
+
+    fn is_named(&self, name: &str) -> bool {
+        self.names.is_empty() || self.names.iter().any(|named| named == name)
+    }
+
+    /// `--force` does not reach a skill that is only required.
+    fn installer_for(&self, name: &str) -> Installer {
+        if self.is_named(name) { self.forced_if_asked() } else { self.installer.clone() }
+    }
+
+    fn forced_if_asked(&self) -> Installer {
+        let installer = self.installer.clone();
+        if self.force { installer.force() } else { installer }
+    }
+
+    fn is_linked(&self, skill: &Skill) -> bool {
+        let place = self.installer.dir().join(skill.name());
+        place.is_symlink()
+            && self.folders.iter().any(|folder| real_path(&place) == folder.join(skill.name()))
+    }
+
+    /// `verdict`, which is about a skill that is up to date, unless that is a copy of the user's.
+    fn or_own_copy(&self, skill: &Skill, verdict: Verdict) -> Verdict {
+        if self.installer.has_record(skill.name()) {
+            verdict
+        } else {
+            Verdict::OwnCopy(Box::new(verdict))
+        }
+    }
+
+    /// The refusal that installing meets, if a newer version has installed here.
+    fn downgrade(&self) -> Option<Outcome> {
+        let trial = self.installer.clone().dry_run();
+        let own = self.skills.iter().map(|skill| trial.install(skill));
+        let installed = self.installer.installed().into_iter().flatten();
+        let others = installed.map(|name| trial.retire(&name));
+        own.chain(others)
+            .flatten()
+            .find(|outcome| matches!(outcome, Outcome::Refused(Conflict::Newer(_))))
+    }
 }

@@ -18,6 +18,8 @@ pub(super) enum Verdict {
     Kept(Conflict),
     /// It is a link to the same skill in another of the folders, as `npx skills` makes.
     Linked,
+    /// The user has put an identical copy there.
+    OwnCopy(Box<Verdict>),
 }
 
 pub(super) struct FolderResults {
@@ -26,10 +28,18 @@ pub(super) struct FolderResults {
 }
 
 impl FolderResults {
-    pub fn has_refusal(&self) -> bool {
-        self.skills
-            .iter()
-            .any(|(_, result)| matches!(result, Ok(Verdict::Outcome(Outcome::Refused(_)))))
+    /// Why skills were left alone.
+    pub fn conflicts(&self) -> impl Iterator<Item = &Conflict> {
+        self.skills.iter().filter_map(|(_, result)| match result {
+            Ok(Verdict::Outcome(Outcome::Refused(conflict))) => Some(conflict),
+            _ => None,
+        })
+    }
+
+    pub fn has_removed(&self, name: &str) -> bool {
+        self.skills.iter().any(|(own, result)| {
+            own == name && result.as_ref().is_ok_and(|verdict| code(verdict) == "removed")
+        })
     }
 
     pub fn has_error(&self) -> bool {
@@ -42,7 +52,7 @@ impl FolderResults {
         let lines: String = self
             .skills
             .iter()
-            .map(|(name, result)| format!("  {name}: {}\n", describe(result)))
+            .map(|(name, result)| format!("  {name}: {}\n", describe(result.as_ref())))
             .collect();
         let lines = if lines.is_empty() { "  nothing is installed\n" } else { &lines };
         format!("{}{agents}\n{lines}", self.folder.path.display())
@@ -50,7 +60,7 @@ impl FolderResults {
 
     pub fn json(&self) -> Value {
         let skills = self.skills.iter().map(|(name, result)| {
-            json!({"name": name, "result": code(result), "message": describe(result)})
+            json!({"name": name, "result": result.as_ref().map_or("error", code), "message": describe(result.as_ref())})
         });
         json!({
             "dir": self.folder.path.to_string_lossy(),
@@ -64,19 +74,24 @@ impl FolderResults {
     }
 }
 
-fn describe(result: &io::Result<Verdict>) -> String {
+fn describe(result: Result<&Verdict, &io::Error>) -> String {
     match result {
         Ok(Verdict::Status(status)) => status.to_string(),
         Ok(Verdict::Outcome(outcome)) => outcome.to_string(),
         Ok(Verdict::NotShipped) => "not in this version".into(),
         Ok(Verdict::Kept(conflict)) => format!("not in this version, but kept: {conflict}"),
         Ok(Verdict::Linked) => "a link to the one in another folder".into(),
+        Ok(Verdict::OwnCopy(verdict)) => {
+            format!(
+                "{}; this copy is your own, so the tool will not update or remove it",
+                describe(Ok(verdict))
+            )
+        }
         Err(error) => format!("error: {error}"),
     }
 }
 
-fn code(result: &io::Result<Verdict>) -> &'static str {
-    let Ok(verdict) = result else { return "error" };
+fn code(verdict: &Verdict) -> &'static str {
     match verdict {
         Verdict::Status(Status::NotInstalled) => "not-installed",
         Verdict::Status(Status::Current) => "current",
@@ -91,5 +106,6 @@ fn code(result: &io::Result<Verdict>) -> &'static str {
         Verdict::Outcome(_) => "unchanged",
         Verdict::NotShipped | Verdict::Kept(_) => "retired",
         Verdict::Linked => "linked",
+        Verdict::OwnCopy(verdict) => code(verdict),
     }
 }

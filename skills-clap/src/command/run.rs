@@ -4,13 +4,15 @@ use std::io;
 use std::process::ExitCode;
 
 use serde_json::{Value, json};
-use skills_runtime::install::Installer;
+use skills_runtime::install::{Conflict, Installer};
 use skills_runtime::{Client, Skill, Skills};
+use skills_write::real_path;
 
 use super::arguments::{Action, Options, SkillsCommand, Task};
 use super::folders::{self, Folder};
+use super::manage::{self, Manager};
 use super::results::{FolderResults, JSON_VERSION};
-use super::{manage, show};
+use super::show;
 use crate::program::Program;
 use crate::terminal::{note, print, visible};
 
@@ -52,13 +54,11 @@ fn in_each_folder(
     for name in names.iter().filter(|name| task == Task::Install || !installed.contains(name)) {
         show::find(skills, name)?;
     }
-    let real: Vec<_> = folders.iter().map(|folder| folders::real(&folder.path)).collect();
+    let real: Vec<_> = folders.iter().map(|folder| real_path(&folder.path)).collect();
     let mut all = Vec::new();
     for (folder, installer) in folders.into_iter().zip(&installers) {
-        all.push(FolderResults {
-            folder,
-            skills: manage::perform(task, names, skills, installer, &real)?,
-        });
+        let manager = Manager { names, skills, installer, force: options.force, folders: &real };
+        all.push(FolderResults { folder, skills: manager.perform(task)? });
     }
     if options.json {
         let folders = Value::from_iter(all.iter().map(FolderResults::json));
@@ -70,24 +70,50 @@ fn in_each_folder(
     }
     if task == Task::Install {
         advise(&all, &manage::chosen(task, names, skills), options);
+    } else if task == Task::Uninstall {
+        all.iter().for_each(|results| warn_of_broken(results, skills));
     }
     if options.dry_run {
         note("note: this was a dry run, so nothing was changed");
     }
-    let has_refusal = all.iter().any(FolderResults::has_refusal);
-    if has_refusal {
-        note("note: `--force` replaces or removes what was left alone");
+    let conflicts: Vec<_> = all.iter().flat_map(FolderResults::conflicts).collect();
+    if conflicts.iter().any(|conflict| yields_to_force(conflict, task)) {
+        note(
+            "note: `--force` overrides this for the skills that you name, and keeps the files that you added",
+        );
     }
-    Ok(match all.iter().any(FolderResults::has_error) {
-        true => FAILED,
-        false if has_refusal => REFUSED,
-        false => 0,
+    Ok(if all.iter().any(FolderResults::has_error) {
+        FAILED
+    } else if conflicts.is_empty() {
+        0
+    } else {
+        REFUSED
     })
+}
+
+fn yields_to_force(conflict: &Conflict, task: Task) -> bool {
+    match conflict {
+        Conflict::InTheWay(_) | Conflict::Source => false,
+        Conflict::Foreign => task == Task::Install,
+        _ => true,
+    }
+}
+
+/// Names each skill that a forced uninstall has left without one that it requires.
+fn warn_of_broken(results: &FolderResults, skills: &Skills) {
+    for skill in skills.iter().filter(|skill| !results.has_removed(skill.name())) {
+        let is_there = results.folder.path.join(skill.name()).join("SKILL.md").exists();
+        for name in skill.requires().filter(|name| is_there && results.has_removed(name)) {
+            note(&format!(
+                "warning: `{}` requires `{name}`, which is no longer there",
+                skill.name()
+            ));
+        }
+    }
 }
 
 fn installer(program: &Program, folder: &Folder, options: &Options) -> Installer {
     let installer = program.installer(&folder.path);
-    let installer = if options.force { installer.force() } else { installer };
     if options.dry_run { installer.dry_run() } else { installer }
 }
 

@@ -2,6 +2,7 @@
 
 mod drift;
 mod invariants;
+mod keeping;
 mod program;
 mod properties;
 mod reference;

@@ -122,7 +122,7 @@ fn refresh_says_what_it_updated_and_never_fails() {
         run.err.starts_with("tool: could not update the skill `notes` in home/.cursor/skills: ")
     );
     assert!(
-        run.err.ends_with("tool: updated the skill `notes` in project/.agents/skills to 2.0.0\n")
+        run.err.contains("tool: updated the skill `notes` in project/.agents/skills to 2.0.0\n")
     );
     assert_eq!(machine.read(GUIDE).unwrap(), "Be very brief.\n");
 }
@@ -134,14 +134,10 @@ fn the_old_version_can_follow_an_update_that_was_killed_or_filled_the_disk() {
         let machine = Machine::with(&[]);
         machine.run("1 skills install");
         assert_eq!(machine.run_after(limit, "2 skills install notes").status, status);
-        assert!(
-            machine
-                .read("project/.agents/skills/.skills-install/notes.json")
-                .unwrap()
-                .contains("pending")
-        );
+        assert_eq!(machine.read(GUIDE).unwrap(), "Be brief.\n");
         assert_eq!(machine.run("1 skills install").status, 0);
         assert_eq!(machine.path(GUIDE).parent().unwrap().read_dir().unwrap().count(), 1);
+        assert_eq!(machine.names("project/.agents/skills/notes"), "SKILL.md references");
     }
 }
 

@@ -1,4 +1,4 @@
-//! A tool in two versions. It is this test binary, started again with its own home directory.
+//! A tool in three versions. It is this test binary, started again with its own home directory.
 
 use std::path::PathBuf;
 use std::process::{self, Command, ExitCode};
@@ -9,9 +9,10 @@ use skills_clap::{Program, SkillsCommand, Version};
 use skills_runtime::{Skills, include_skills};
 use tempfile::TempDir;
 
-static VERSIONS: [&Skills; 2] = [&FIRST, &SECOND];
+static VERSIONS: [&Skills; 3] = [&FIRST, &SECOND, &THIRD];
 static FIRST: Skills = include_skills!("tests/fixtures/first");
 static SECOND: Skills = include_skills!("tests/fixtures/second");
+static THIRD: Skills = include_skills!("tests/fixtures/third");
 const CALL: &str = "TOOL_CALL";
 const START: &str = "\n-- start --\n";
 
@@ -65,6 +66,15 @@ impl Machine {
 
     pub fn read(&self, path: &str) -> Option<String> {
         fs::read_to_string(self.path(path)).ok()
+    }
+
+    /// The names in a folder, sorted and with spaces between them.
+    pub fn names(&self, dir: &str) -> String {
+        let entries = self.path(dir).read_dir().unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names.join(" ")
     }
 
     /// `call` is the major version, and then the arguments.

@@ -8,6 +8,7 @@ use skills_check::load::Skill;
 use skills_core::catalog::{self, Format};
 
 use super::blobs::{self, Compression, Stored, is_watchable, path_literal};
+use super::checkout::checkout;
 use super::table::{Rows, Table};
 use crate::fallback;
 use crate::input::Request;
@@ -65,6 +66,7 @@ fn tables(request: &Request, build: &Build, loaded: &Loaded) -> Result<TokenStre
     let catalogs = [Format::Xml, Format::Markdown, Format::List]
         .map(|format| catalog::render(format, skills.iter().filter_map(Skill::catalog_entry)));
 
+    let checkout = checkout(build, loaded);
     let (runtime, file_count, skill_count) = (&request.runtime, stored.len(), skills.len());
     Ok(quote!({
         #[allow(unused_imports)]
@@ -78,6 +80,8 @@ fn tables(request: &Request, build: &Build, loaded: &Loaded) -> Result<TokenStre
         // It is a static of its own, or rustc would walk it again for each skill that points at it.
         static FILES: &[File] = &TABLE;
         static TABLE: [File; #file_count] = [#(#files),*];
+        #[allow(dead_code)]
+        static USUAL: Record = Record { files: FILES, checkout: #checkout, ..p::USUAL };
         static RECORDS: [Record; #skill_count] = [#(#records),*];
         // Behind a reference, or rustc emits drop code for it, which links in the whole runtime.
         static SKILLS: &[p::Skill; #skill_count] = &p::handles(&RECORDS);
@@ -130,10 +134,9 @@ fn record(skill: &Skill, Rows { own, shared }: &Rows) -> Result<TokenStream, Str
             description: #description,
             frontmatter: #frontmatter,
             body_start: #body_start,
-            files: FILES,
             #text
             #(#unusual)*
-            ..p::USUAL
+            ..USUAL
         }
     })
 }
@@ -194,15 +197,16 @@ mod tests {
                         executable: true
                     }
                 ];
+                #[allow(dead_code)]
+                static USUAL: Record = Record { files: FILES, checkout: p::None, ..p::USUAL };
                 static RECORDS: [Record; 1usize] = [Record {
                     name: "notes",
                     description: "Lists \"actions\" & owners.",
                     frontmatter: "s4:names5:notess11:descriptions25:Lists \"actions\" & owners.",
                     body_start: 59usize,
-                files: FILES,
                 text: text!("/app/skills/notes/SKILL.md"),
                 own: (0usize, 3usize),
-                ..p::USUAL
+                ..USUAL
             }];
                 static SKILLS: &[p::Skill; 1usize] = &p::handles(&RECORDS);
                 p::skills(

@@ -1,6 +1,7 @@
 //! Writes the code that each macro expands to.
 
 mod blobs;
+mod checkout;
 mod data;
 mod table;
 mod typed;

@@ -1,17 +1,21 @@
-//! Decides what to do with each of one tool's skills, and keeps the record true at every step.
+//! Decides what to do with each of one tool's skills.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use fs_err as fs;
 use semver::Version;
-use skills_core::path;
+use skills_core::spec::SKILL_MD;
+use skills_write::{
+    Change, Edits, Files, Job, Lock, Progress, Record, Refusal, Sources, Survey, folder_name,
+    metadata,
+};
 
-use super::record::{self, Claim, Digests, Record, Records};
+use super::record::{Claim, Install, Records};
+use super::sources::sources_of;
 use super::status::{Conflict, Outcome, Status};
-use super::{folder, lock, survey};
 use crate::skill::Skill;
-use crate::store::files::{self, Entry};
+use crate::store::files::own_files;
 
 /// Installs one tool's skills in one skills directory.
 #[derive(Clone, Debug)]
@@ -19,11 +23,22 @@ use crate::store::files::{self, Entry};
 pub struct Installer {
     owner: String,
     dir: PathBuf,
-    version: Option<Version>,
+    pub(super) version: Option<Version>,
     is_earlier_install: fn(&Path) -> bool,
-    force: bool,
-    keep_additions: bool,
-    dry_run: bool,
+    pub(super) force: bool,
+    pub(super) dry_run: bool,
+}
+
+/// What installing a skill comes to.
+enum Decision<'a> {
+    Refuse(Conflict),
+    /// The same skill is there, and is not ours to record: the user's copy, a link, or the source.
+    UseCopy,
+    Write {
+        change: Box<Change<'a>>,
+        old: Install,
+        outcome: Outcome,
+    },
 }
 
 impl Installer {
@@ -36,7 +51,6 @@ impl Installer {
             version: None,
             is_earlier_install: |_| false,
             force: false,
-            keep_additions: false,
             dry_run: false,
         }
     }
@@ -54,15 +68,16 @@ impl Installer {
         Self { is_earlier_install: is_ours, ..self }
     }
 
-    /// Overwrites and removes the user's edits, newer installs, and skills of the same name from
-    /// elsewhere.
+    /// Overwrites the user's edits, newer installs, and skills of the same name from elsewhere, and
+    /// uninstalls edited files. Files that the user added always stay.
     pub fn force(self) -> Self {
         Self { force: true, ..self }
     }
 
-    /// Makes a forced uninstall leave the files that the user added, as any other does.
+    /// Changes nothing, since every installer keeps the files that the user added.
+    #[doc(hidden)]
     pub fn keep_additions(self) -> Self {
-        Self { keep_additions: true, ..self }
+        self
     }
 
     /// Returns what would happen, and writes nothing.
@@ -91,7 +106,7 @@ impl Installer {
     pub fn has_record(&self, name: &str) -> bool {
         self.folder(name).is_ok()
             && match self.records().read(name) {
-                Ok(Claim::Ours(record)) => !record.is_leftover(),
+                Ok(Claim::Ours(install)) => !install.record.is_empty(),
                 Ok(_) => false,
                 Err(_) => true,
             }
@@ -103,238 +118,155 @@ impl Installer {
     ///
     /// If a file or the record cannot be read, or the skill's name cannot be a folder's.
     pub fn status(&self, skill: &Skill) -> io::Result<Status> {
-        Ok(self.survey(skill.name(), &files::entries(skill)?)?.0)
+        let files = own_files(skill)?;
+        Ok(match self.unforced().decide(skill, &files)? {
+            Decision::Refuse(conflict) => Status::Conflict(conflict),
+            Decision::Write { outcome: Outcome::Installed, .. } => Status::NotInstalled,
+            Decision::Write { outcome: Outcome::Updated, .. } => Status::Outdated,
+            Decision::Write { .. } | Decision::UseCopy => Status::Current,
+        })
     }
 
-    /// Installs or updates `skill`. An identical copy that has no record is adopted. If this is
-    /// interrupted, any version of the tool can install or uninstall afterwards.
+    /// Installs or updates `skill`. An identical copy that has no record stays the user's. If this
+    /// is interrupted, any version of the tool can install or uninstall afterwards.
     ///
     /// # Errors
     ///
     /// As for [`status`](Self::status), and if a file cannot be written.
     pub fn install(&self, skill: &Skill) -> io::Result<Outcome> {
-        let (name, entries) = (skill.name(), files::entries(skill)?);
-        self.folder(name)?;
+        self.folder(skill.name())?;
         if !self.dry_run {
             fs::create_dir_all(&self.dir)?;
         }
-        let _lock = self.lock()?;
-        let (status, record) = self.survey(name, &entries)?;
-        let outcome = match status {
-            Status::Conflict(conflict) if !self.force => return Ok(Outcome::Refused(conflict)),
-            Status::Conflict(_) | Status::Outdated => Outcome::Updated,
-            Status::NotInstalled => Outcome::Installed,
-            Status::Current => Outcome::Unchanged,
+        self.install_under(self.lock()?.as_ref(), skill)
+    }
+
+    /// Without a lock, it only tells the outcome.
+    pub(super) fn install_under(&self, lock: Option<&Lock>, skill: &Skill) -> io::Result<Outcome> {
+        let files = own_files(skill)?;
+        let (change, old, outcome) = match self.decide(skill, &files)? {
+            Decision::Refuse(conflict) => return Ok(Outcome::Refused(conflict)),
+            Decision::UseCopy => return Ok(Outcome::Unchanged),
+            Decision::Write { change, old, outcome } => (change, old, outcome),
         };
-        self.write(name, &entries, record, outcome)
-    }
-
-    /// Updates `skill` only if an older version of the tool installed it, and it is unedited.
-    /// Usually it reads one small file. It does not wait for another installer.
-    ///
-    /// # Errors
-    ///
-    /// As for [`install`](Self::install).
-    pub fn refresh(&self, skill: &Skill) -> io::Result<Outcome> {
-        let name = skill.name();
-        self.folder(name)?;
-        let Claim::Ours(record) = self.records().read(name)? else { return Ok(Outcome::Unchanged) };
-        let versions = record.tool_version.as_ref().zip(self.version.as_ref());
-        if versions.is_some_and(|(installed, own)| installed.cmp_precedence(own).is_ge()) {
-            return Ok(Outcome::Unchanged);
-        }
-        let lock = lock::handle(&self.dir)?;
-        if lock.try_lock().is_err() {
-            return Ok(Outcome::Unchanged);
-        }
-        let entries = files::entries(skill)?;
-        match self.survey(name, &entries)? {
-            (Status::Outdated, record) => self.write(name, &entries, record, Outcome::Updated),
-            (Status::Current, record) => {
-                // Recording the version only spares the next call this survey.
-                let _ = self.write(name, &entries, record, Outcome::Unchanged);
-                Ok(Outcome::Unchanged)
-            }
-            _ => Ok(Outcome::Unchanged),
-        }
-    }
-
-    /// Removes the skill called `name`, which the program need not still have.
-    ///
-    /// # Errors
-    ///
-    /// As for [`status`](Self::status), and if a file cannot be removed.
-    pub fn uninstall(&self, name: &str) -> io::Result<Outcome> {
-        let _lock = self.lock()?;
-        let record = self.record(name, None)?;
-        // Without a record, a forced removal takes the whole folder.
-        let is_whole = self.force && !self.keep_additions && self.folder(name)?.exists();
-        self.remove(name, record.filter(|_| !is_whole))
-    }
-
-    /// Removes a skill that this version of the tool no longer has. It refuses if a later version
-    /// installed it, since the skill is then new and not retired. Force overrides only that.
-    ///
-    /// # Errors
-    ///
-    /// As for [`uninstall`](Self::uninstall).
-    pub fn retire(&self, name: &str) -> io::Result<Outcome> {
-        let _lock = self.lock()?;
-        let record = self.record(name, None)?;
-        match record.as_ref().and_then(|record| self.newer(record)) {
-            Some(newer) if !self.force => Ok(Outcome::Refused(Conflict::Newer(newer))),
-            _ => Self { force: false, ..self.clone() }.remove(name, record),
-        }
-    }
-
-    /// The skill's status, and our record if its folder is there and is ours.
-    fn survey(&self, name: &str, entries: &[Entry]) -> io::Result<(Status, Option<Record>)> {
-        let (folder, record) = (self.folder(name)?, self.record(name, Some(entries))?);
-        let Some(found) = files::inspect(&folder)? else { return Ok((Status::NotInstalled, None)) };
-        let Some(record) = record.filter(|_| found.is_dir()) else {
-            // `npx skills` links one client's folder to another's.
-            let is_linked_copy = found.is_symlink() && survey::holds(&folder, entries);
-            let foreign = Status::Conflict(Conflict::Foreign);
-            return Ok((if is_linked_copy { Status::Current } else { foreign }, None));
+        let records = self.records();
+        records.check_writable(skill.name())?;
+        let Some(lock) = lock else { return Ok(outcome) };
+        let mut new = Install {
+            tool_version: self.version.clone(),
+            requires: skill.requires().map(String::from).collect(),
+            record: change.finished_record(),
         };
-        let edited = survey::edited(&folder, &record, &record::digests(entries))?;
-        let status = if !edited.is_empty() {
-            Status::Conflict(Conflict::Edited(edited))
-        } else if survey::is_current(&folder, &record, entries) {
-            Status::Current
-        } else if record.is_leftover() {
-            Status::NotInstalled
-        } else {
-            self.newer(&record).map(Conflict::Newer).map_or(Status::Outdated, Status::Conflict)
-        };
-        Ok((status, Some(record)))
-    }
-
-    /// Brings about `outcome`, in a folder of which `old` is our record.
-    fn write(
-        &self,
-        name: &str,
-        entries: &[Entry],
-        old: Option<Record>,
-        outcome: Outcome,
-    ) -> io::Result<Outcome> {
-        let (folder, records) = (self.folder(name)?, self.records());
-        if !self.force {
-            records.check_writable()?;
+        if outcome == Outcome::Unchanged {
+            new.tool_version = new.tool_version.max(old.tool_version.clone());
         }
-        if self.dry_run {
-            return Ok(outcome);
-        }
-        records.tidy()?;
-        let files = record::digests(entries);
-        let mut new = Record { tool_version: self.version.clone(), files, pending: Vec::new() };
-        match (old, &outcome) {
-            (None, Outcome::Unchanged) => {}
-            (None, _) => {
-                files::remove_all(&folder)?;
-                // Recorded first: a folder without a record would be taken for someone else's.
-                records.write(name, new)?;
-                files::write_folder(records.dir(), &folder, entries)?;
-            }
-            (Some(old), Outcome::Unchanged) => {
-                folder::remove_partials(&folder, &old)?;
-                new.tool_version = new.tool_version.max(old.tool_version);
-                if !matches!(records.read(name), Ok(Claim::Ours(stored)) if stored == new) {
-                    records.write(name, new)?;
-                }
-            }
-            (Some(old), _) => {
-                let changing = old.changing_to(&new.files);
-                records.write(name, changing.clone())?;
-                folder::update(&folder, &changing, entries)?;
-                records.write(name, new)?;
-            }
-        }
+        let starting = Install { record: change.starting_record(), ..old };
+        Job::new(lock, [&*change]).run(|progress| match progress {
+            Progress::Starting => records.write(skill.name(), starting.clone()),
+            Progress::Finished => records.write(skill.name(), new.clone()),
+        })?;
         Ok(outcome)
     }
 
-    fn remove(&self, name: &str, record: Option<Record>) -> io::Result<Outcome> {
-        let (folder, records) = (self.folder(name)?, self.records());
-        let (record, has_additions) = match (files::inspect(&folder)?, record) {
-            (None, None) => return Ok(Outcome::Unchanged),
-            (Some(found), Some(record)) if found.is_dir() => {
-                let edited = survey::edited(&folder, &record, &Digests::new())?;
-                if !edited.is_empty() && !self.force {
-                    return Ok(Outcome::Refused(Conflict::Edited(edited)));
-                }
-                let has_additions = folder::has_additions(&folder, &record)?;
-                (Some(record), has_additions)
-            }
-            (Some(_), _) if !self.force => return Ok(Outcome::Refused(Conflict::Foreign)),
-            _ => (None, false),
+    fn decide<'a>(&self, skill: &Skill, files: &'a Files) -> io::Result<Decision<'a>> {
+        let folder = self.folder(skill.name())?;
+        let claim = match self.records().read(skill.name()) {
+            Err(_) if self.force => None,
+            claim => Some(claim?),
         };
-        if !self.dry_run {
-            match record {
-                Some(record) => {
-                    records.check_writable()?;
-                    // If this fails the disk may be full, which is a reason to go on.
-                    let _ = records.write(name, record.changing_to(&Digests::new()));
-                    folder::remove(&folder, &record)?;
-                }
-                None => files::remove_all(&folder)?,
-            }
-            records.tidy()?;
-            if has_additions {
-                records.write(name, Record::default())
+        let found = metadata(&folder)?;
+        let sources = sources_of([skill], &self.dir);
+        let is_copy =
+            || Ok::<_, io::Error>(Survey::of(&folder, &Record::default(), files)?.is_current());
+
+        // A link may lead anywhere, as when `npx skills` links one agent's folder to another's.
+        let is_link_or_file = found.as_ref().is_some_and(|found| !found.is_dir());
+        if is_link_or_file || sources.contain(&folder) {
+            return Ok(if folder.is_dir() && is_copy()? {
+                Decision::UseCopy
+            } else if !is_link_or_file {
+                Decision::Refuse(Conflict::Source)
+            } else if self.force {
+                Decision::Refuse(Conflict::InTheWay(vec![skill.name().into()]))
             } else {
-                records.remove(name)
-            }?;
+                Decision::Refuse(Conflict::Foreign)
+            });
         }
-        Ok(if has_additions { Outcome::RemovedExceptAdditions } else { Outcome::Removed })
-    }
-
-    /// Our record of `name`. One is made up for a folder that is to be taken over: a copy of
-    /// `entries`, one of our earlier installs, or with force one whose record is damaged.
-    fn record(&self, name: &str, entries: Option<&[Entry]>) -> io::Result<Option<Record>> {
-        let folder = self.folder(name)?;
-        let is_damaged = match self.records().read(name) {
-            Ok(Claim::Ours(record)) => return Ok(Some(record)),
-            Ok(Claim::AnotherTool(_)) => return Ok(None),
-            Ok(Claim::Nobody) => false,
-            // Without `entries`, nothing tells our files from the additions.
-            Err(_) if self.force && (entries.is_some() || !self.keep_additions) => true,
-            Err(error) => return Err(error),
+        let taking_over = || {
+            Record::taking_over(&folder, files)
+                .map(|record| Install { record, ..Install::default() })
         };
-        let Some(entries) = entries.filter(|_| folder.is_dir()) else { return Ok(None) };
-        if !is_damaged && !survey::holds(&folder, entries) && !(self.is_earlier_install)(&folder) {
-            return Ok(None);
+        let changes_hands = found.is_some() && matches!(claim, Some(Claim::AnotherTool(_)));
+        let old = match claim {
+            _ if found.is_none() => Install::default(),
+            Some(Claim::Ours(install)) if !install.record.is_empty() => install,
+            // An uninstall left the user's files here. They are a skill only with a `SKILL.md`.
+            Some(Claim::Ours(_)) if !folder.join(SKILL_MD).exists() => Install::default(),
+            Some(Claim::Nobody) if (self.is_earlier_install)(&folder) => taking_over()?,
+            Some(Claim::Nobody | Claim::Ours(_)) if is_copy()? => return Ok(Decision::UseCopy),
+            _ if self.force => taking_over()?,
+            _ => return Ok(Decision::Refuse(Conflict::Foreign)),
+        };
+        let mut decision = self.decide_over(old, &folder, files, &sources)?;
+        if let (Decision::Write { outcome, .. }, true) = (&mut decision, changes_hands) {
+            *outcome = Outcome::Updated;
         }
-        Ok(Some(Record { files: survey::digests_in(&folder, entries)?, ..Record::default() }))
+        Ok(decision)
     }
 
-    /// The later version that made `record`. After an interrupted change, no version is installed.
-    fn newer(&self, record: &Record) -> Option<Version> {
-        let (installed, own) = (record.tool_version.as_ref()?, self.version.as_ref()?);
-        (installed.cmp_precedence(own).is_gt() && record.pending.is_empty())
+    /// The decision for a folder in which `old` is ours.
+    fn decide_over<'a>(
+        &self,
+        old: Install,
+        folder: &Path,
+        files: &'a Files,
+        sources: &Sources,
+    ) -> io::Result<Decision<'a>> {
+        let survey = Survey::of(folder, &old.record, files)?;
+        let change = match survey.into_change(self.edits(), sources) {
+            Ok(change) => Box::new(change),
+            Err(Refusal::InTheWay(paths)) if !self.force => {
+                return Ok(Decision::Refuse(Conflict::Edited(paths)));
+            }
+            Err(refusal) => return Ok(Decision::Refuse(Conflict::of(refusal))),
+        };
+        let outcome = match self.newer(&old) {
+            _ if change.is_empty() => Outcome::Unchanged,
+            Some(newer) if !self.force => return Ok(Decision::Refuse(Conflict::Newer(newer))),
+            _ if old.record.files.is_empty() => Outcome::Installed,
+            _ => Outcome::Updated,
+        };
+        Ok(Decision::Write { change, old, outcome })
+    }
+
+    pub(super) fn unforced(&self) -> Self {
+        Self { force: false, ..self.clone() }
+    }
+
+    pub(super) fn edits(&self) -> Edits {
+        if self.force { Edits::Overwrite } else { Edits::Keep }
+    }
+
+    /// The later version that made `install`. After an interrupted change, no version is installed.
+    pub(super) fn newer(&self, install: &Install) -> Option<Version> {
+        let (installed, own) = (install.tool_version.as_ref()?, self.version.as_ref()?);
+        (installed.cmp_precedence(own).is_gt() && !install.record.is_interrupted())
             .then(|| installed.clone())
     }
 
-    /// Keeps other installers out until the result is dropped.
-    fn lock(&self) -> io::Result<Option<fs::File>> {
+    /// Keeps other installers out. There is no lock in a dry run, or if nothing is there to change.
+    pub(super) fn lock(&self) -> io::Result<Option<Lock>> {
         if self.dry_run || !self.dir.is_dir() {
             return Ok(None);
         }
-        let lock = lock::handle(&self.dir)?;
-        lock.lock()?;
-        Ok(Some(lock))
+        Lock::wait(&self.dir).map(Some)
     }
 
-    fn records(&self) -> Records<'_> {
+    pub(super) fn records(&self) -> Records<'_> {
         Records::new(&self.dir, &self.owner)
     }
 
-    fn folder(&self, name: &str) -> io::Result<PathBuf> {
-        if name.contains('/') || name.starts_with('.') || !path::is_writable(name) {
-            return Err(io::Error::new(
-                io::ErrorKind::InvalidInput,
-                format!("the name {name:?} cannot be a folder's"),
-            ));
-        }
-        Ok(self.dir.join(name))
+    pub(super) fn folder(&self, name: &str) -> io::Result<PathBuf> {
+        Ok(self.dir.join(folder_name(name)?))
     }
 }

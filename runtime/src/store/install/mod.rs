@@ -22,17 +22,17 @@
 //! Files are byte for byte those of the source. What was installed, and by which tool, is recorded
 //! in `.skills-install/NAME.json` beside the skills. Files that the user adds to a skill are kept.
 
-mod folder;
 mod installer;
-mod lock;
 #[cfg(feature = "fs")]
 mod provenance;
 mod record;
+mod refresh;
+mod removal;
+mod sources;
 mod status;
-mod survey;
 
 pub use installer::Installer;
 #[cfg(feature = "fs")]
-pub(crate) use provenance::unedited_install;
+pub(crate) use provenance::{installed_by, unedited_install};
 pub use semver::Version;
 pub use status::{Conflict, Outcome, Status};

@@ -5,15 +5,23 @@ use std::path::Path;
 use semver::Version;
 
 use super::record::{Claim, Records};
-use super::{folder, survey};
+
+/// The tool that has a record of the skill in `dir`.
+pub(crate) fn installed_by(dir: &Path) -> Option<String> {
+    match Records::new(dir.parent()?, "").read(dir.file_name()?.to_str()?) {
+        Ok(Claim::AnotherTool(tool)) => Some(tool),
+        _ => None,
+    }
+}
 
 /// The name and version of the tool that installed the skill in `dir`, if nothing in it has been
 /// changed or added since. If that cannot be told, the skill is taken to be the user's.
 pub(crate) fn unedited_install(dir: &Path) -> Option<(String, Option<Version>)> {
     let (skills_dir, name) = (dir.parent()?, dir.file_name()?.to_str()?);
-    let Ok(Claim::AnotherTool(tool)) = Records::new(skills_dir, "").read(name) else { return None };
-    let Ok(Claim::Ours(record)) = Records::new(skills_dir, &tool).read(name) else { return None };
-    let is_edited = !survey::edited(dir, &record, &record.files).ok()?.is_empty()
-        || folder::has_additions(dir, &record).ok()?;
-    (!is_edited).then_some((tool, record.tool_version))
+    let tool = installed_by(dir)?;
+    let Ok(Claim::Ours(install)) = Records::new(skills_dir, &tool).read(name) else { return None };
+    let record = &install.record;
+    let is_untouched =
+        record.intact_files(dir).ok()? == record.files.len() && !record.has_additions(dir).ok()?;
+    is_untouched.then_some((tool, install.tool_version))
 }

@@ -1,67 +1,34 @@
 //! The bookkeeping: `{"version": 1, "owner": "tool", "files": {"SKILL.md": "<SHA-256>"}}`.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use fs_err as fs;
 use semver::Version;
 use serde::{Deserialize, Serialize};
-use skills_core::path;
-
-use crate::store::files::{self, Entry, Occupant, PARTIAL_PREFIX};
+use skills_write::{Record, disposable, metadata, single};
 
 const FORMAT_VERSION: u64 = 1;
 const RECORDS_DIR: &str = ".skills-install";
 /// Release 35cc6da locked this file among the records, and left it there.
 const OLD_LOCK: &str = "lock";
 
-/// The SHA-256 of each file, by its path in the skill.
-pub(super) type Digests = BTreeMap<String, String>;
-
-pub(super) fn digests(entries: &[Entry]) -> Digests {
-    entries.iter().map(|entry| (entry.path.into(), files::sha256([&entry.bytes]))).collect()
-}
-
-/// What a tool has put in one skill's folder.
+/// What a tool has put in one skill's folder. With an empty `record`, it marks a folder that an
+/// uninstall had to leave, and that may be used again.
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
-pub(super) struct Record {
+pub(super) struct Install {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tool_version: Option<Version>,
-    pub files: Digests,
-    /// What each interrupted change was to leave. The folder may hold any mix of these and `files`.
+    /// The skills that this version of it points into.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub pending: Vec<Digests>,
-}
-
-impl Record {
-    /// Every version of the skill that the folder may hold files of.
-    pub fn versions(&self) -> impl Iterator<Item = &Digests> + Clone {
-        [&self.files].into_iter().chain(&self.pending)
-    }
-
-    pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.versions().flat_map(Digests::keys).map(String::as_str)
-    }
-
-    /// A record of no files marks a folder that an uninstall had to leave, and that may be used again.
-    pub fn is_leftover(&self) -> bool {
-        self.paths().next().is_none()
-    }
-
-    /// The record to keep while the folder is changed to hold `wanted`.
-    pub fn changing_to(&self, wanted: &Digests) -> Self {
-        let mut record = self.clone();
-        if !record.pending.contains(wanted) {
-            record.pending.push(wanted.clone());
-        }
-        record
-    }
+    pub requires: Vec<String>,
+    #[serde(flatten)]
+    pub record: Record,
 }
 
 /// Whose a skill's folder is, by the records.
 pub(super) enum Claim {
-    Ours(Record),
+    Ours(Install),
     AnotherTool(#[cfg_attr(not(feature = "fs"), allow(dead_code))] String),
     Nobody,
 }
@@ -79,41 +46,41 @@ struct Stored {
     version: u64,
     owner: String,
     #[serde(flatten)]
-    record: Record,
+    install: Install,
 }
 
 /// One owner's view of the records in a skills directory.
 pub(super) struct Records<'a> {
-    skills_dir: &'a Path,
     dir: PathBuf,
     owner: &'a str,
 }
 
 impl<'a> Records<'a> {
-    pub fn new(skills_dir: &'a Path, owner: &'a str) -> Self {
-        Self { skills_dir, dir: skills_dir.join(RECORDS_DIR), owner }
-    }
-
-    pub fn dir(&self) -> &Path {
-        &self.dir
+    pub fn new(skills_dir: &Path, owner: &'a str) -> Self {
+        Self { dir: skills_dir.join(RECORDS_DIR), owner }
     }
 
     /// A record that cannot be read is left out: it may be any tool's.
     pub fn names(&self) -> io::Result<Vec<String>> {
-        let is_ours = |name: &&str| matches!(self.read(name), Ok(Claim::Ours(record)) if !record.is_leftover());
+        let mut names = self.all_names()?;
+        names.retain(|name| matches!(self.read(name), Ok(Claim::Ours(install)) if !install.record.is_empty()));
+        Ok(names)
+    }
+
+    /// The name of each skill that has a record, whoever's it is, sorted.
+    pub fn all_names(&self) -> io::Result<Vec<String>> {
         let files = self.file_names()?;
-        let stems = files.iter().filter_map(|file| file.strip_suffix(".json"));
-        let mut names: Vec<_> = stems.filter(is_ours).map(String::from).collect();
+        let mut names: Vec<_> =
+            files.iter().filter_map(|file| file.strip_suffix(".json")).map(String::from).collect();
         names.sort();
         Ok(names)
     }
 
     pub fn read(&self, name: &str) -> io::Result<Claim> {
-        let relative = format!("{RECORDS_DIR}/{name}.json");
-        let Occupant::File(_) = files::occupant(self.skills_dir, &relative)? else {
+        let path = self.file(name);
+        if !self.exists()? || !metadata(&path)?.is_some_and(|found| found.is_file()) {
             return Ok(Claim::Nobody);
-        };
-        let path = path::join(self.skills_dir, &relative);
+        }
         self.parse(&fs::read(&path)?).map_err(|cause| {
             let message = format!("{}: {cause}; a forced install replaces it", path.display());
             io::Error::new(io::ErrorKind::InvalidData, message)
@@ -131,49 +98,60 @@ impl<'a> Records<'a> {
                 "this record has version {version}, but this release reads version {FORMAT_VERSION}"
             ));
         }
-        let Stored { record, .. } = serde_json::from_slice(bytes).map_err(malformed)?;
-        // A record can arrive with a cloned project, so its paths are not trusted.
-        if let Some(file) = record.paths().find(|file| !path::is_writable(file)) {
+        let Stored { install, .. } = serde_json::from_slice(bytes).map_err(malformed)?;
+        if let Some(file) = install.record.escaping_path() {
             return Err(format!("this record names {file:?}, which is not inside the skill"));
         }
-        Ok(Claim::Ours(record))
+        Ok(Claim::Ours(install))
     }
 
-    /// Fails if a link or a file stands where the records belong. It is never written through.
-    pub fn check_writable(&self) -> io::Result<()> {
-        if files::inspect(&self.dir)?.is_none_or(|found| found.is_dir()) {
-            return Ok(());
+    /// Fails if a link or the like stands where the record of `name` belongs. It may have come with a
+    /// cloned project, so it is never written through.
+    pub fn check_writable(&self, name: &str) -> io::Result<()> {
+        let refuse = |path: &Path, cause| {
+            Err(io::Error::new(io::ErrorKind::AlreadyExists, format!("{} {cause}", path.display())))
+        };
+        if metadata(&self.dir)?.is_some_and(|found| !found.is_dir()) {
+            refuse(&self.dir, "is a link or a file, and install records need a real folder")
+        } else if metadata(&self.file(name))?.is_some_and(|found| !found.is_file()) {
+            refuse(&self.file(name), "is a link or a folder, and an install record is a real file")
+        } else {
+            Ok(())
         }
-        let cause = "is a link or a file, and install records need a real folder";
-        Err(io::Error::new(io::ErrorKind::AlreadyExists, format!("{} {cause}", self.dir.display())))
     }
 
-    pub fn write(&self, name: &str, record: Record) -> io::Result<()> {
-        let stored = Stored { version: FORMAT_VERSION, owner: self.owner.into(), record };
-        let bytes = (serde_json::to_string_pretty(&stored)? + "\n").into_bytes().into();
-        let path = format!("{RECORDS_DIR}/{name}.json");
-        files::write(self.skills_dir, &Entry { path: &path, bytes, executable: false })
+    pub fn write(&self, name: &str, install: Install) -> io::Result<()> {
+        let stored = Stored { version: FORMAT_VERSION, owner: self.owner.into(), install };
+        let text = serde_json::to_string_pretty(&stored)? + "\n";
+        let file = self.file(name);
+        self.tidy()?;
+        single::replace(&file, single::read(&file)?.as_deref(), text.as_bytes())
     }
 
     pub fn remove(&self, name: &str) -> io::Result<()> {
-        if let Occupant::File(_) =
-            files::occupant(self.skills_dir, &format!("{RECORDS_DIR}/{name}.json"))?
-        {
-            files::remove_file(&self.dir.join(format!("{name}.json")))?;
-        }
-        self.tidy()
+        fs::remove_file(self.file(name))?;
+        self.tidy()?;
+        if self.file_names()?.is_empty() { fs::remove_dir(&self.dir) } else { Ok(()) }
     }
 
-    /// Removes what killed installers left, and the folder if that empties it. Hold the lock.
-    pub fn tidy(&self) -> io::Result<()> {
-        let (litter, rest): (Vec<_>, Vec<_>) = (self.file_names()?.into_iter())
-            .partition(|name| name.starts_with(PARTIAL_PREFIX) || name == OLD_LOCK);
-        litter.iter().try_for_each(|name| files::remove_all(&self.dir.join(name)))?;
-        if rest.is_empty() && self.exists()? { fs::remove_dir(&self.dir) } else { Ok(()) }
+    /// Removes what killed installers left. Hold the lock.
+    fn tidy(&self) -> io::Result<()> {
+        skills_write::remove_partials(&self.dir)?;
+        for name in self.file_names()? {
+            // Release 810769f wrote new skills here, and then moved them.
+            if name == OLD_LOCK || disposable::is_unfinished(&name) {
+                disposable::remove(&self.dir.join(name))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.dir.join(format!("{name}.json"))
     }
 
     fn exists(&self) -> io::Result<bool> {
-        Ok(files::inspect(&self.dir)?.is_some_and(|found| found.is_dir()))
+        Ok(metadata(&self.dir)?.is_some_and(|found| found.is_dir()))
     }
 
     fn file_names(&self) -> io::Result<Vec<String>> {

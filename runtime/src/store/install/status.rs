@@ -3,6 +3,8 @@
 use std::fmt;
 
 use semver::Version;
+use skills_core::escape::terminal_line;
+use skills_write::Refusal;
 
 /// How an installed skill compares with the one in the program.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,7 +12,8 @@ use semver::Version;
 pub enum Status {
     /// Nothing is there.
     NotInstalled,
-    /// It is the same.
+    /// It is the same. It may be a copy that the user made: see
+    /// [`has_record`](super::Installer::has_record).
     Current,
     /// Another version is installed, unedited.
     Outdated,
@@ -28,6 +31,13 @@ pub enum Conflict {
     Foreign,
     /// This later version of the tool installed it.
     Newer(Version),
+    /// The user has their own files, folders or links at these paths, where the skill's would go.
+    /// No force overrides this.
+    InTheWay(Vec<String>),
+    /// The folder is where the program's skills come from. No force overrides this.
+    Source,
+    /// These skills, which stay, require it.
+    Required(Vec<String>),
 }
 
 /// What an installer did.
@@ -44,8 +54,18 @@ pub enum Outcome {
     Removed,
     /// The skill's own files are gone. Its folder stays, with the files that the user added.
     RemovedExceptAdditions,
-    /// Nothing was touched. [`Installer::force`](super::Installer::force) overrides this.
+    /// Nothing was touched. [`Installer::force`](super::Installer::force) overrides some conflicts.
     Refused(Conflict),
+}
+
+impl Conflict {
+    pub(super) fn of(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Edited(paths) => Self::Edited(paths),
+            Refusal::InTheWay(paths) => Self::InTheWay(paths),
+            Refusal::Source => Self::Source,
+        }
+    }
 }
 
 impl fmt::Display for Status {
@@ -61,10 +81,14 @@ impl fmt::Display for Status {
 
 impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let listed = |names: &[String]| terminal_line(&names.join(", ")).into_owned();
         match self {
-            Self::Edited(paths) => {
-                write!(f, "edited ({})", skills_core::escape::terminal_line(&paths.join(", ")))
+            Self::Edited(paths) => write!(f, "edited ({})", listed(paths)),
+            Self::InTheWay(paths) => {
+                write!(f, "move your own files out of the way ({})", listed(paths))
             }
+            Self::Source => f.write_str("this folder is the source of the tool's skills"),
+            Self::Required(names) => write!(f, "required by {}", listed(names)),
             Self::Foreign => f.write_str("not installed by this tool"),
             Self::Newer(version) => write!(f, "a newer version ({version}) is installed"),
         }

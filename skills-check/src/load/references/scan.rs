@@ -120,10 +120,10 @@ impl Page<'_> {
         // `./App.tsx` or `Assets/Icon.png` may be the user's own, in the case that their project has.
         near.is_certain &= near.path.ends_with(".md")
             || ["scripts/", "references/"].iter().any(|own| near.path.contains(own));
-        // A command runs in the user's folder, so a bare name in one may be a file there.
+        // A command runs in the user's folder, so a relative path in one may be a file there.
         let is_argument = is_within(self.blocks, span.start)
             || (is_within(self.code, span.start) && !self.text[..span.start].ends_with('`'));
-        near.is_certain &= *is_rooted || !is_bare || !is_argument;
+        near.is_certain &= *is_rooted || !is_argument;
         near.is_certain &= !is_anothers(&self.text[..span.start], &self.text[span.end..]);
         (!is_bare || (near.path != SKILL_MD && !index.has_name(written))).then_some(near)
     }

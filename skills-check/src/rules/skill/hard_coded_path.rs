@@ -14,8 +14,8 @@ rule! {
     /// repository.
     ///
     /// That path does not exist where the skill is embedded, or installed for another client.
-    /// Agents take a relative path from the skill's folder, and the fix writes that. It is unsafe
-    /// where a shell reads the path from another folder, or the frontmatter names it too.
+    /// Agents take a relative path from the skill's folder, and the fix writes that. It is safe
+    /// only in a link, since a shell reads a relative path from whatever folder it is in.
     ///
     /// This is reported:
     ///
@@ -58,7 +58,10 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
             let folder = Path::new(if is_link { document.folder.as_str() } else { "" });
             let near = Near {
                 path: path::between(folder, Path::new(own)),
-                is_certain: is_for_agent(document, &text[span.clone()], before),
+                is_certain: document
+                    .links
+                    .iter()
+                    .any(|(link, _)| link.path_span == Some(span.clone())),
             };
             let is_whole = text[span.clone()].starts_with(['~', '$', '/']) || !ends_in_path(before);
             correct_path(finding, document, is_whole.then_some(span), &near);
@@ -69,16 +72,6 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
 /// The line up to `at`, or the end of a long one.
 fn line_before(text: &str, at: usize) -> &str {
     text[head(text, at.saturating_sub(200)).len()..at].rsplit('\n').next().unwrap_or_default()
-}
-
-/// Whether the agent is the one to resolve `written`, and so takes it from the skill's folder.
-fn is_for_agent(document: &Document, written: &str, before: &str) -> bool {
-    const SHELL_MARKS: [&str; 5] = ["!`", "cd ", "ln -", "\"command\"", "command:"];
-    let text = &document.source.text;
-    let frontmatter = &text[..text.len() - document.body().len()];
-    !SHELL_MARKS.iter().any(|mark| before.contains(mark))
-        && !frontmatter.contains(written)
-        && !written.contains("PLUGIN_ROOT")
 }
 
 /// Whether `before` may end in the first part of a path with a space in it.

@@ -61,7 +61,7 @@ fn check(fields: &Fields, report: &mut Report) {
     finding.help(format!("write `{line}`"));
     // A misspelled `name` has a fix of its own.
     let mut meant = frontmatter.fields().filter_map(|field| meant_key(fields, &field.key.text));
-    if field.is_none() && !meant.any(|key| key.name == "name") {
+    if field.is_none() && !fields.is_linked && !meant.any(|key| key.name == "name") {
         let top = frontmatter.fence.yaml.start;
         finding.fix(Safety::Safe, Change::fields(Edit::new(top..top, line + "\n"), &["name"]));
     }

@@ -10,7 +10,8 @@ use crate::rules::report::{MAX_FINDINGS, Report};
 rule! {
     /// A key is nearly one that clients know, such as `allowed_tools` or `user-invokable`.
     ///
-    /// Clients ignore it, so it has no effect. The fix corrects it.
+    /// Clients ignore it, so it has no effect. The fix corrects it. That is unsafe for a key which
+    /// would then grant tools, or change how the skill runs.
     ///
     /// This is reported:
     ///
@@ -26,6 +27,10 @@ rule! {
     "misspelled-key", Warn;
     Fields(check)
 }
+
+/// The keys that only describe a skill.
+const DESCRIPTIVE_KEYS: [&str; 7] =
+    ["name", "description", "license", "compatibility", "metadata", "when_to_use", "argument-hint"];
 
 fn check(fields: &Fields, report: &mut Report) {
     for field in fields.frontmatter.fields() {
@@ -43,7 +48,7 @@ fn check(fields: &Fields, report: &mut Report) {
                     finding.help(format!("write `{meant}`, with a value of the type that it takes"))
                 }
                 (Some(span), None) => finding.help(format!("write `{meant}`")).fix(
-                    Safety::Safe,
+                    Safety::unsafe_if(!DESCRIPTIVE_KEYS.contains(meant)),
                     Change::fields(Edit::new(span.clone(), *meant), &[key, meant]),
                 ),
                 _ => finding.help(format!("merge it into `{meant}`")),

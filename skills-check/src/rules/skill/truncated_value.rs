@@ -48,7 +48,10 @@ fn check(fields: &Fields, report: &mut Report) {
         report
             .at(&fields.source, at..value.end, message)
             .help("put the whole value in quotes")
-            .fix(Safety::unsafe_if(may_be_comment), Change::fields(edit, &[key]));
+            .fix(
+                Safety::unsafe_if(may_be_comment || key == "allowed-tools"),
+                Change::fields(edit, &[key]),
+            );
     }
 }
 

@@ -32,7 +32,9 @@ pub(crate) fn at_name<'a>(
 pub(crate) fn rename_to_folder<'a>(finding: &'a mut Finding, fields: &Fields) -> &'a mut Finding {
     let folder = fields.folder.as_deref().filter(|folder| name::fault(folder).is_none());
     let span = fields.frontmatter.field("name").and_then(|field| field.value.span.clone());
-    let (Some(folder), Some(span)) = (folder, span) else { return finding };
+    let (Some(folder), Some(span), false) = (folder, span, fields.is_linked) else {
+        return finding;
+    };
     let in_quotes = fields.source.text[..span.start].ends_with(['"', '\'']);
     let edit = Edit::new(span, if in_quotes { folder.into() } else { scalar(folder) });
     finding.fix(Safety::Unsafe, Change::fields(edit, &["name"]))

@@ -1,0 +1,56 @@
+//! Tells which set a packed skill is from, so that only a pack of that whole set removes it.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use skills_check::config::{Root, RootKind};
+use skills_core::path;
+use skills_write::{Digest, real_path};
+
+use crate::project::Target;
+
+const HASH_DIGITS: usize = 16;
+
+#[derive(Clone, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    /// Its name.
+    Package(String),
+    /// A hash of the way to a folder outside any package. The record may be published.
+    Folder(String),
+}
+
+/// The origin of the skills under one root.
+pub struct RootOrigin {
+    pub root: Root,
+    pub origin: Origin,
+    /// Whether the command packs every skill that has this origin.
+    pub is_whole: bool,
+}
+
+/// That of each root of `target`, for the record in `out`.
+pub fn origins(target: &Target, out: &Path) -> Vec<RootOrigin> {
+    let package = target.owner();
+    let own_roots = target.settings.roots();
+    let is_packed = |own: &Root| target.roots.iter().any(|root| root.path == own.path);
+    let of = |root: &Root| {
+        let is_own = target.package.is_some()
+            || own_roots.iter().any(|own| root.path.starts_with(&own.path));
+        if let Some(package) = package.as_ref().filter(|_| is_own) {
+            let origin = Origin::Package(package.name().into());
+            return RootOrigin {
+                root: root.clone(),
+                origin,
+                is_whole: own_roots.iter().all(is_packed),
+            };
+        }
+        let folder = match &root.kind {
+            RootKind::Picked { home: Some(home) } => home,
+            _ => &root.path,
+        };
+        let way = Digest::of(path::between(&real_path(out), &real_path(folder)));
+        let origin = Origin::Folder(way.as_str()[..HASH_DIGITS].into());
+        RootOrigin { root: root.clone(), origin, is_whole: *folder == root.path }
+    };
+    target.roots.iter().map(of).collect()
+}

@@ -1,0 +1,238 @@
+//! Brings the output folder up to date, and keeps its record.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use skills_core::path;
+use skills_core::text::quoted;
+use skills_runtime::Skill;
+use skills_write::{Change, Edits, Files, Job, Lock, Progress, Record, Refusal, Sources, Survey};
+
+use super::archive::is_our_zip;
+use super::kind::Kind;
+use super::origin::Origin;
+use super::plugin::{self, Manifest};
+use super::record::{Entries, Entry, RecordFile};
+use super::well_known::Index;
+use crate::output::counter;
+use crate::project::Package;
+
+static NOTHING: Files = Files::new();
+
+/// One run of `pack`.
+pub struct Packer<'a> {
+    pub kind: Kind,
+    pub out: &'a Path,
+    pub edits: Edits,
+    pub sources: Sources,
+    /// The sets that are packed whole. A skill that has left one of them is removed.
+    pub whole: Vec<Origin>,
+    /// The package that a plugin is made from.
+    pub package: Option<Package>,
+}
+
+pub enum Packing {
+    Done(Packed),
+    /// Nothing was written, for these reasons.
+    Refused(Vec<String>),
+}
+
+#[derive(Default)]
+pub struct Packed {
+    pub written: Vec<PathBuf>,
+    /// The names of the skills that are no longer in the output.
+    pub removed: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// What is to be in the output for one skill.
+struct Piece<'a> {
+    skill: &'a Skill,
+    origin: &'a Origin,
+    folder: PathBuf,
+    files: Files<'a>,
+}
+
+/// The changes of a run, by the names of the skills, and why others cannot be made.
+#[derive(Default)]
+struct Plan<'a> {
+    changes: Vec<(String, Change<'a>)>,
+    removed: Vec<String>,
+    refusals: Vec<String>,
+}
+
+impl Packer<'_> {
+    pub fn pack(&self, skills: &[(Skill, Origin)]) -> Result<Packing> {
+        let mut pieces = Vec::new();
+        for (skill, origin) in counter("Packing", skills.len()).wrap_iter(skills.iter()) {
+            let folder = self.kind.folder(self.out, skill.name())?;
+            pieces.push(Piece { skill, origin, folder, files: self.kind.files(skill)? });
+        }
+        fs_err::create_dir_all(self.out)?;
+        let lock = Lock::wait(self.out)?;
+        let mut record_file = RecordFile::read(self.out)?;
+        let (mut manifest, mut index) = (None, None);
+        match self.kind {
+            Kind::Skill => {}
+            Kind::Plugin => manifest = Some(Manifest::new(self.package.as_ref(), self.out)?),
+            Kind::WellKnown => index = Some(Index::read(&self.kind.parent(self.out))?),
+        }
+        let mut entries = match record_file.entries(self.kind) {
+            Some(entries) => entries.clone(),
+            None => index.as_ref().map(Index::as_record).unwrap_or_default(),
+        };
+
+        let mut plan = self.plan(&pieces, &entries)?;
+        if let Some(index) = &mut index {
+            plan.refusals.extend(self.edit_index(index, &pieces, &entries, &plan.removed));
+        }
+        if !plan.refusals.is_empty() {
+            return Ok(Packing::Refused(plan.refusals));
+        }
+        for piece in &pieces {
+            entries.entry(piece.skill.name().into()).or_default().from = Some(piece.origin.clone());
+        }
+        Job::new(&lock, plan.changes.iter().map(|(_, change)| change)).run(|progress| {
+            // The manifest is first, as it marks the folder as a plugin. The index is last, so that
+            // it lists no file that is not there yet.
+            manifest.as_mut().map_or(Ok(()), Manifest::save)?;
+            if progress == Progress::Finished {
+                index.as_mut().map_or(Ok(()), Index::save)?;
+            }
+            record_file.save(self.kind, plan.entries_at(progress, &entries))
+        })?;
+
+        let mut packed = Packed { removed: plan.removed, ..Packed::default() };
+        packed.written.extend(pieces.iter().map(|piece| self.shown_path(piece)));
+        if let Some(manifest) = manifest {
+            packed.written.push(manifest.path);
+            packed.warnings = plugin::unrecorded_skills(self.out, &entries);
+        }
+        packed.written.extend(index.map(|index| index.path));
+        Ok(Packing::Done(packed))
+    }
+
+    fn plan<'a>(&self, pieces: &'a [Piece], entries: &Entries) -> Result<Plan<'a>> {
+        let mut plan = Plan::default();
+        for Piece { skill, folder, files, .. } in pieces {
+            let record = entries.get(skill.name()).map(|entry| entry.record.clone());
+            let record = self.record_in(folder, files, record.unwrap_or_default())?;
+            self.add_change(&mut plan, skill.name(), folder, &record, files)?;
+        }
+        let packed: BTreeSet<_> = pieces.iter().map(|piece| piece.skill.name()).collect();
+        for (name, entry) in entries.iter().filter(|(name, _)| !packed.contains(name.as_str())) {
+            let has_left = match &entry.from {
+                Some(origin) => self.whole.contains(origin),
+                None => !self.whole.is_empty(),
+            };
+            if has_left {
+                let folder = self.kind.folder(self.out, name)?;
+                self.add_change(&mut plan, name, &folder, &entry.record, &NOTHING)?;
+                plan.removed.push(name.clone());
+            }
+        }
+        Ok(plan)
+    }
+
+    /// What counts as ours in `folder`, where `files` are to go.
+    fn record_in(&self, folder: &Path, files: &Files, mut record: Record) -> io::Result<Record> {
+        // People delete output to have it made again, so that is no edit.
+        record.files.retain(|path, _| path::join(folder, path).symlink_metadata().is_ok());
+        if !record.is_empty() {
+            return Ok(record);
+        }
+        let is_from_earlier_release = self.kind == Kind::Skill
+            && files.keys().all(|path| is_our_zip(&path::join(folder, path)));
+        let is_forced =
+            self.edits == Edits::Overwrite && Survey::of(folder, &record, files)?.has_conflicts();
+        if is_from_earlier_release || is_forced {
+            Record::taking_over(folder, files)
+        } else {
+            Ok(record)
+        }
+    }
+
+    fn add_change<'a>(
+        &self,
+        plan: &mut Plan<'a>,
+        name: &str,
+        folder: &Path,
+        record: &Record,
+        files: &'a Files,
+    ) -> io::Result<()> {
+        let reason = match Survey::of(folder, record, files)?.into_change(self.edits, &self.sources)
+        {
+            Ok(change) => {
+                plan.changes.push((name.into(), change));
+                return Ok(());
+            }
+            Err(Refusal::InTheWay(paths)) if record.is_empty() && self.edits == Edits::Keep => {
+                format!(
+                    "no record shows that `pack` wrote {}\n`--force` replaces it",
+                    paths.join(", ")
+                )
+            }
+            Err(refusal @ Refusal::Edited(_)) => format!("{refusal}\n`--force` overrides that"),
+            Err(refusal) => refusal.to_string(),
+        };
+        plan.refusals.push(format!(
+            "{} in {} is left alone: {reason}",
+            quoted(name),
+            path::display(folder)
+        ));
+        Ok(())
+    }
+
+    /// Lists the `pieces` and drops the `removed`. Returns a reason for each entry that is not ours to replace.
+    fn edit_index(
+        &self,
+        index: &mut Index,
+        pieces: &[Piece],
+        entries: &Entries,
+        removed: &[String],
+    ) -> Vec<String> {
+        let mut refusals = Vec::new();
+        for Piece { skill, files, .. } in pieces {
+            let has_replaced = index.set(skill, files);
+            if has_replaced && !entries.contains_key(skill.name()) && self.edits == Edits::Keep {
+                refusals.push(format!(
+                    "{} already lists {}, and no record shows that `pack` wrote that\n`--force` replaces it",
+                    path::display(&index.path),
+                    quoted(skill.name())
+                ));
+            }
+        }
+        index.remove(removed);
+        refusals
+    }
+
+    /// A plugin's folder for the skill, or else its one file.
+    fn shown_path(&self, Piece { folder, files, .. }: &Piece) -> PathBuf {
+        match files.keys().next() {
+            Some(path) if self.kind != Kind::Plugin => path::join(folder, path),
+            _ => folder.clone(),
+        }
+    }
+}
+
+impl Plan<'_> {
+    /// What the record must say at `progress`, if it says `entries` of the skills that do not change.
+    fn entries_at(&self, progress: Progress, entries: &Entries) -> Entries {
+        let mut entries = entries.clone();
+        for (name, change) in &self.changes {
+            let Entry { record, .. } = entries.entry(name.clone()).or_default();
+            *record = match progress {
+                Progress::Starting => change.starting_record(),
+                Progress::Finished => change.finished_record(),
+            };
+        }
+        if progress == Progress::Finished {
+            for name in &self.removed {
+                entries.remove(name);
+            }
+        }
+        entries
+    }
+}

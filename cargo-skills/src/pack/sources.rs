@@ -1,0 +1,56 @@
+//! The places that `pack` must never write to.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use skills_check::check::read_settings;
+use skills_check::fs::Disk;
+use skills_check::load::Skill;
+use skills_core::path;
+use skills_write::{Sources, real_path};
+
+use super::kind::Kind;
+use crate::project::{Target, Workspace};
+
+/// The sources of `skills`, and the skills of the packages around them and around `out`. It fails if
+/// output of this `kind` would go in one of them.
+pub fn find(targets: &[Target], skills: &[Skill], kind: Kind, out: &Path) -> Result<Sources> {
+    let mut paths = Vec::new();
+    for skill in skills {
+        paths.extend([skill.place.own_path().to_owned(), skill.place.skill_md.clone()]);
+        paths.extend(skill.files.iter().filter_map(|file| file.link_target.clone()));
+    }
+    // An archive beside the skills is harmless, and one inside a skill would be bundled.
+    if kind != Kind::Skill {
+        paths.extend(targets.iter().flat_map(|target| &target.roots).map(|root| root.path.clone()));
+        let mut manifests: Vec<_> = targets
+            .iter()
+            .filter_map(|target| target.settings.manifests.first())
+            .cloned()
+            .collect();
+        manifests.extend(nearest_manifest(&real_path(&kind.parent(out))));
+        manifests.dedup();
+        paths.extend(manifests.iter().flat_map(|manifest| roots_in_workspace(manifest)));
+    }
+    let sources = Sources::from_iter(paths);
+    ensure!(
+        !sources.contain(&kind.parent(out)),
+        "--out would write among the skills in {}; choose another folder",
+        path::display(&real_path(&kind.parent(out)))
+    );
+    Ok(sources)
+}
+
+fn nearest_manifest(dir: &Path) -> Option<PathBuf> {
+    dir.ancestors().map(|above| above.join("Cargo.toml")).find(|manifest| manifest.is_file())
+}
+
+/// The skills directories of each member.
+fn roots_in_workspace(manifest: &Path) -> Vec<PathBuf> {
+    let manifests = match Workspace::at(manifest) {
+        Ok(workspace) => workspace.members().map(|member| member.manifest().to_owned()).collect(),
+        Err(_) => vec![manifest.to_owned()],
+    };
+    let settings = manifests.iter().flat_map(|manifest| read_settings(&Disk, manifest));
+    settings.flat_map(|settings| settings.roots()).map(|root| root.path).collect()
+}

@@ -1,0 +1,185 @@
+//! Brings what an older version of a tool installed up to date, unasked.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+
+use fs_err as fs;
+use skills_core::spec::SKILL_MD;
+use skills_write::Lock;
+
+use super::installer::Installer;
+use super::record::Claim;
+use super::removal::{Outcomes, Reason};
+use super::sources::sources_of;
+use super::status::{Outcome, Status};
+use crate::skill::Skill;
+
+/// The share of their words that two versions of a renamed skill have in common. Git asks the same
+/// of a renamed file.
+const MIN_LIKENESS: f64 = 0.5;
+
+impl Installer {
+    /// Updates `skill` only if an older version of the tool installed it, and it is unedited.
+    /// Usually it reads one small file. It does not wait for another installer. It looks at no other
+    /// skill; [`refresh_all`](Self::refresh_all) does.
+    ///
+    /// # Errors
+    ///
+    /// As for [`install`](Self::install).
+    pub fn refresh(&self, skill: &Skill) -> io::Result<Outcome> {
+        if !self.is_older(skill.name())? {
+            return Ok(Outcome::Unchanged);
+        }
+        let Some(lock) = Lock::if_free(self.dir())? else { return Ok(Outcome::Unchanged) };
+        let lock = (!self.dry_run).then_some(&lock);
+        self.unforced().update_if_unedited(lock, skill)
+    }
+
+    /// [Refreshes](Self::refresh) each of `skills`, which are all that the program has, and returns
+    /// what changed or failed.
+    ///
+    /// It also installs what an updated skill now requires, and retires the unedited skills that
+    /// only an older version had. If one of those was renamed, it is installed under its new name.
+    ///
+    /// # Errors
+    ///
+    /// If the records cannot be listed. An error with one skill is in its own result.
+    pub fn refresh_all<'a>(
+        &self,
+        skills: impl IntoIterator<Item = &'a Skill>,
+    ) -> io::Result<Vec<(String, io::Result<Outcome>)>> {
+        let skills: BTreeMap<_, _> =
+            skills.into_iter().map(|skill| (skill.name(), skill)).collect();
+        let names = self.records().all_names()?;
+        if names.iter().all(|name| matches!(self.is_older(name), Ok(false))) {
+            return Ok(Vec::new());
+        }
+        let Some(lock) = Lock::if_free(self.dir())? else { return Ok(Vec::new()) };
+        let lock = (!self.dry_run).then_some(&lock);
+        let mut refresh =
+            Refresh { installer: self.unforced(), lock, skills, outcomes: Vec::new() };
+        let mut retired = Vec::new();
+        for name in names {
+            match (self.is_older(&name), refresh.skills.get(name.as_str())) {
+                (Ok(true), Some(skill)) => refresh.update(skill),
+                (Ok(true), None) => retired.push(name),
+                (Err(error), Some(_)) => refresh.outcomes.push((name, Err(error))),
+                // A damaged record of another name may be any tool's.
+                (Ok(false), _) | (Err(_), None) => {}
+            }
+        }
+        refresh.retire(&retired)?;
+        let mut outcomes = refresh.outcomes;
+        outcomes
+            .retain(|(_, result)| !matches!(result, Ok(Outcome::Unchanged | Outcome::Refused(_))));
+        Ok(outcomes)
+    }
+
+    /// Whether an older version installed the skill called `name`, or may have.
+    fn is_older(&self, name: &str) -> io::Result<bool> {
+        self.folder(name)?;
+        let Claim::Ours(install) = self.records().read(name)? else { return Ok(false) };
+        let versions = install.tool_version.as_ref().zip(self.version.as_ref());
+        let is_older =
+            versions.is_none_or(|(installed, own)| installed.cmp_precedence(own).is_lt());
+        Ok(is_older && !install.record.is_empty())
+    }
+
+    fn update_if_unedited(&self, lock: Option<&Lock>, skill: &Skill) -> io::Result<Outcome> {
+        match self.status(skill)? {
+            Status::Outdated => self.install_under(lock, skill),
+            Status::Current => {
+                // Recording the version only spares the next call this survey.
+                let _ = self.install_under(lock, skill);
+                Ok(Outcome::Unchanged)
+            }
+            _ => Ok(Outcome::Unchanged),
+        }
+    }
+}
+
+/// One run of [`Installer::refresh_all`]. What is needed is installed before anything that would
+/// tell the next run that the job is done.
+struct Refresh<'a> {
+    installer: Installer,
+    lock: Option<&'a Lock>,
+    skills: BTreeMap<&'a str, &'a Skill>,
+    outcomes: Outcomes,
+}
+
+impl<'a> Refresh<'a> {
+    fn update(&mut self, skill: &'a Skill) {
+        let will_be_current =
+            matches!(self.installer.status(skill), Ok(Status::Outdated | Status::Current));
+        if will_be_current && !self.install_absent(&self.with_required(skill)[1..]) {
+            return;
+        }
+        let result = self.installer.update_if_unedited(self.lock, skill);
+        self.outcomes.push((skill.name().into(), result));
+    }
+
+    fn retire(&mut self, names: &[String]) -> io::Result<()> {
+        let all: Vec<_> = self.skills.values().copied().collect();
+        let sources = sources_of(all.iter().copied(), self.installer.dir());
+        let mut ready = Vec::new();
+        for name in names {
+            let outcome = self.installer.remove(None, name, Reason::Retired, &sources);
+            let successor = match outcome {
+                Ok(Outcome::Removed | Outcome::RemovedExceptAdditions) => self.successor(name),
+                _ => None,
+            };
+            if successor.is_none_or(|skill| self.install_absent(&self.with_required(skill))) {
+                ready.push(name.clone());
+            }
+        }
+        self.outcomes.extend(self.installer.remove_together(
+            self.lock,
+            &all,
+            &ready,
+            Reason::Retired,
+        )?);
+        Ok(())
+    }
+
+    /// Installs those of `skills` that are not there, and returns whether none failed.
+    fn install_absent(&mut self, skills: &[&Skill]) -> bool {
+        for skill in skills {
+            if matches!(self.installer.status(skill), Ok(Status::NotInstalled)) {
+                let result = self.installer.install_under(self.lock, skill);
+                let has_failed = result.is_err();
+                self.outcomes.push((skill.name().into(), result));
+                if has_failed {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    fn with_required(&self, skill: &'a Skill) -> Vec<&'a Skill> {
+        skill.with_required(|name| self.skills.get(name).copied())
+    }
+
+    /// The skill of this version that is most like the installed one called `name`, if it is like
+    /// enough to be the same under another name.
+    fn successor(&self, name: &str) -> Option<&'a Skill> {
+        let old = fs::read(self.installer.folder(name).ok()?.join(SKILL_MD)).ok()?;
+        let old = String::from_utf8_lossy(&old);
+        let old_words = words(&old, name);
+        let rated = self.skills.values().map(|&skill| {
+            let new_words = words(skill.text(), skill.name());
+            let common = old_words.intersection(&new_words).count();
+            let likeness = common as f64 / old_words.len().max(new_words.len()).max(1) as f64;
+            let is_absent = !self.installer.dir().join(skill.name()).join(SKILL_MD).exists();
+            (likeness, is_absent, skill)
+        });
+        let best = rated.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        best.filter(|(likeness, ..)| *likeness >= MIN_LIKENESS).map(|(.., skill)| skill)
+    }
+}
+
+/// The words of a `SKILL.md`, less its name and the keys that every skill has.
+fn words<'t>(text: &'t str, name: &str) -> BTreeSet<&'t str> {
+    let all = text.split(|c: char| !c.is_alphanumeric() && c != '-');
+    all.filter(|word| !["", "---", "name", "description", name].contains(word)).collect()
+}

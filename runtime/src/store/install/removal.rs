@@ -1,0 +1,180 @@
+//! Removes installed skills.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use skills_core::requirements::still_needed;
+use skills_write::{Edits, Files, Job, Lock, Progress, Sources, Survey, metadata};
+
+use super::installer::Installer;
+use super::record::{Claim, Install};
+use super::sources::sources_of;
+use super::status::{Conflict, Outcome, Status};
+use crate::skill::Skill;
+
+/// What became of each skill, by its name.
+pub(super) type Outcomes = Vec<(String, io::Result<Outcome>)>;
+
+/// Why a skill is to go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reason {
+    /// The user asked for it.
+    Asked,
+    /// This version of the tool no longer has it.
+    Retired,
+}
+
+impl Installer {
+    /// Removes the files that this tool installed for the skill called `name`, which the program
+    /// need not still have. It looks at no other skill; [`uninstall_all`](Self::uninstall_all) does.
+    ///
+    /// # Errors
+    ///
+    /// As for [`status`](Self::status), and if a file cannot be removed.
+    pub fn uninstall(&self, name: &str) -> io::Result<Outcome> {
+        self.remove(self.lock()?.as_ref(), name, Reason::Asked, &Sources::default())
+    }
+
+    /// Removes a skill that this version of the tool no longer has. It refuses if a later version
+    /// installed it, since the skill is then new and not retired. Force overrides only that.
+    ///
+    /// # Errors
+    ///
+    /// As for [`uninstall`](Self::uninstall).
+    pub fn retire(&self, name: &str) -> io::Result<Outcome> {
+        self.remove(self.lock()?.as_ref(), name, Reason::Retired, &Sources::default())
+    }
+
+    /// Uninstalls each of `names`, and says what became of it. `skills` are all that the program has.
+    ///
+    /// Without force, it keeps a skill that one which stays here requires.
+    ///
+    /// # Errors
+    ///
+    /// If the records cannot be listed. An error with one skill is in its own result.
+    pub fn uninstall_all<'a>(
+        &self,
+        skills: impl IntoIterator<Item = &'a Skill>,
+        names: &[String],
+    ) -> io::Result<Vec<(String, io::Result<Outcome>)>> {
+        let skills: Vec<_> = skills.into_iter().collect();
+        self.remove_together(self.lock()?.as_ref(), &skills, names, Reason::Asked)
+    }
+
+    /// [Retires](Self::retire) each of `names`, unless a skill that stays here requires it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`uninstall_all`](Self::uninstall_all).
+    pub fn retire_all<'a>(
+        &self,
+        skills: impl IntoIterator<Item = &'a Skill>,
+        names: &[String],
+    ) -> io::Result<Vec<(String, io::Result<Outcome>)>> {
+        let skills: Vec<_> = skills.into_iter().collect();
+        self.remove_together(self.lock()?.as_ref(), &skills, names, Reason::Retired)
+    }
+
+    pub(super) fn remove_together(
+        &self,
+        lock: Option<&Lock>,
+        skills: &[&Skill],
+        names: &[String],
+        reason: Reason,
+    ) -> io::Result<Outcomes> {
+        if names.is_empty() {
+            return Ok(Vec::new());
+        }
+        let sources = sources_of(skills.iter().copied(), self.dir());
+        let would_go = |name: &&String| {
+            let outcome = self.remove(None, name, reason, &sources);
+            matches!(outcome, Ok(Outcome::Removed | Outcome::RemovedExceptAdditions))
+        };
+        let leaving = names.iter().filter(would_go).map(String::as_str).collect();
+        let mut needed = if self.force && reason == Reason::Asked {
+            BTreeMap::new()
+        } else {
+            still_needed(&leaving, &self.requirements(skills)?)
+        };
+        let each = names.iter().map(|name| match needed.remove(name) {
+            Some(users) => (name.clone(), Ok(Outcome::Refused(Conflict::Required(users)))),
+            None => (name.clone(), self.remove(lock, name, reason, &sources)),
+        });
+        Ok(each.collect())
+    }
+
+    /// Each of the tool's skills that is here, with the skills that it requires.
+    fn requirements(&self, skills: &[&Skill]) -> io::Result<BTreeMap<String, Vec<String>>> {
+        let mut all = BTreeMap::new();
+        for name in self.installed()? {
+            if let Ok(Claim::Ours(install)) = self.records().read(&name)
+                && self.folder(&name).is_ok_and(|folder| folder.exists())
+            {
+                all.insert(name, install.requires);
+            }
+        }
+        // A record of release 810769f lists none, and the user's own copy has no record.
+        for skill in skills.iter().filter(|skill| skill.requires().next().is_some()) {
+            let is_here = match all.get(skill.name()) {
+                Some(recorded) => recorded.is_empty(),
+                None => matches!(self.status(skill), Ok(Status::Current)),
+            };
+            if is_here {
+                all.insert(skill.name().into(), skill.requires().map(String::from).collect());
+            }
+        }
+        Ok(all)
+    }
+
+    /// Without a lock, it only tells the outcome.
+    pub(super) fn remove(
+        &self,
+        lock: Option<&Lock>,
+        name: &str,
+        reason: Reason,
+        sources: &Sources,
+    ) -> io::Result<Outcome> {
+        let folder = self.folder(name)?;
+        let records = self.records();
+        let (found, install) = match (metadata(&folder)?, records.read(name)?) {
+            (found, Claim::Ours(install)) => (found, install),
+            (None, _) => return Ok(Outcome::Unchanged),
+            (Some(_), _) => return Ok(Outcome::Refused(Conflict::Foreign)),
+        };
+        if let Some(newer) = self.newer(&install)
+            && reason == Reason::Retired
+            && !self.force
+        {
+            return Ok(Outcome::Refused(Conflict::Newer(newer)));
+        }
+        let edits = if reason == Reason::Asked { self.edits() } else { Edits::Keep };
+        // What a link leads to may be anyone's, so force removes only the record.
+        if found.is_some_and(|found| !found.is_dir()) {
+            if edits == Edits::Keep {
+                return Ok(Outcome::Refused(Conflict::Foreign));
+            } else if lock.is_some() {
+                records.remove(name)?;
+            }
+            return Ok(Outcome::RemovedExceptAdditions);
+        }
+        let nothing = Files::new();
+        let change =
+            match Survey::of(&folder, &install.record, &nothing)?.into_change(edits, sources) {
+                Ok(change) => change,
+                Err(refusal) => return Ok(Outcome::Refused(Conflict::of(refusal))),
+            };
+        let has_additions = install.record.has_additions(&folder)?;
+        if let Some(lock) = lock {
+            Job::new(lock, [&change]).run(|progress| match progress {
+                Progress::Starting => {
+                    let starting = Install { record: change.starting_record(), ..install.clone() };
+                    // If this fails the disk may be full, which is a reason to go on.
+                    records.write(name, starting).or(Ok(()))
+                }
+                Progress::Finished if has_additions => records.write(name, Install::default()),
+                Progress::Finished => records.remove(name),
+            })?;
+        }
+        Ok(if has_additions { Outcome::RemovedExceptAdditions } else { Outcome::Removed })
+    }
+}

@@ -1,0 +1,97 @@
+//! What the subcommand and `refresh` must keep: sources, the user's copies, and required skills.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use crate::tool::Machine;
+
+const SKILLS: &str = "project/.agents/skills";
+
+#[test]
+fn the_source_is_never_written_or_removed() {
+    // Any checkout of this package. The records are those that release 810769f would have made.
+    let machine = Machine::with(&["project/tests/fixtures", "project/.agents"]);
+    let source = "project/tests/fixtures/first";
+    machine.run("1 skills install");
+    fs::write(machine.path("project/Cargo.toml"), "[package]\nname = 'skills-clap' # ours\n")
+        .unwrap();
+    fs::rename(machine.path(SKILLS), machine.path(source)).unwrap();
+    symlink("../tests/fixtures/first", machine.path(SKILLS)).unwrap();
+    let edited = format!("{source}/rules/SKILL.md");
+    fs::write(machine.path(&edited), "being written").unwrap();
+
+    for call in ["1 skills install --force", "1 skills uninstall", "1 skills uninstall --force"] {
+        let run = machine.run(call);
+        assert!(
+            run.status == 1 && run.out.contains("the source of the tool's skills"),
+            "{}",
+            run.out
+        );
+        assert_eq!(machine.names(source), ".skills-install deploy notes rules");
+        assert_eq!(machine.read(&edited).unwrap(), "being written");
+    }
+}
+
+#[test]
+fn a_copy_that_the_user_made_is_named_and_stays() {
+    let machine = Machine::with(&[]);
+    machine.run("2 skills install");
+    fs::remove_dir_all(machine.path(SKILLS).join(".skills-install")).unwrap();
+    let run = machine.run("2 skills install");
+    assert!(run.status == 0 && run.out.contains("this copy is your own"), "{}", run.out);
+    machine.run("2 skills uninstall --force");
+    machine.run("2 skills uninstall notes --force");
+    assert_eq!(machine.names(&format!("{SKILLS}/notes")), "SKILL.md references");
+}
+
+#[test]
+fn a_required_skill_goes_only_with_its_user_or_by_force() {
+    let machine = Machine::with(&[]);
+    machine.run("1 skills install notes");
+    let run = machine.run("1 skills uninstall rules");
+    assert!(
+        run.status == 1 && run.out.contains("rules: left alone: required by notes"),
+        "{}",
+        run.out
+    );
+    assert!(
+        machine.run("1 skills uninstall rules --force").err.contains("`notes` requires `rules`")
+    );
+    machine.run("1 skills install notes");
+    assert_eq!(machine.run("1 skills uninstall rules notes").status, 0);
+    assert_eq!(machine.names(SKILLS), "");
+}
+
+#[test]
+fn force_does_not_reach_a_skill_that_is_only_required() {
+    let machine = Machine::with(&[]);
+    machine.run("1 skills install");
+    let rules = format!("{SKILLS}/rules/SKILL.md");
+    fs::write(machine.path(&rules), "mine").unwrap();
+    assert_eq!(machine.run("1 skills install notes --force").status, 1);
+    assert_eq!(machine.read(&rules).unwrap(), "mine");
+}
+
+#[test]
+fn refresh_follows_new_requirements_and_renames_and_adds_nothing_else() {
+    for (chosen, expected) in
+        [("", "notes release style"), (" notes", "notes style"), (" rules", "")]
+    {
+        let machine = Machine::with(&[]);
+        machine.run(&format!("1 skills install{chosen}"));
+        machine.run("3 refresh");
+        assert_eq!(machine.names(SKILLS).trim_start_matches(".skills-install "), expected);
+        assert_eq!((&*machine.run("3 refresh").err, &*machine.run("1 refresh").err), ("", ""));
+    }
+}
+
+#[test]
+fn refresh_keeps_an_edited_skill_and_what_that_requires() {
+    let machine = Machine::with(&[]);
+    machine.run("1 skills install");
+    for name in ["notes", "deploy"] {
+        fs::write(machine.path(SKILLS).join(name).join("SKILL.md"), "mine").unwrap();
+    }
+    assert_eq!(machine.run("3 refresh").err, "");
+    assert_eq!(machine.names(SKILLS), ".skills-install deploy notes rules");
+}

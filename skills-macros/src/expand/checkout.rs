@@ -1,0 +1,47 @@
+//! Says where the sources are in the project, so that an installer never writes to them.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use skills_check::config::Root;
+use skills_check::fs::FileSystem;
+use skills_core::path;
+
+use crate::load::{Build, Loaded};
+
+/// An expression of type `Option<&Checkout>`.
+pub(super) fn checkout(build: &Build, loaded: &Loaded) -> TokenStream {
+    let (Some(package), Ok(package_dir)) =
+        ((build.variable)("CARGO_PKG_NAME"), build.fs.resolve(loaded.settings.package_dir()))
+    else {
+        return quote!(p::None);
+    };
+    let sources = real_sources(build.fs, loaded).into_iter().filter_map(|source| {
+        let top = package_dir.ancestors().find(|above| source.starts_with(above))?;
+        // Any other way to a source would tell of the build machine's folders.
+        let is_project =
+            ["Cargo.toml", ".git"].iter().any(|mark| build.fs.metadata(&top.join(mark)).is_ok());
+        let manifest = path::between(top, &package_dir.join("Cargo.toml"));
+        let source = path::between(top, &source);
+        is_project.then(|| quote!((#manifest, #source)))
+    });
+    quote!(p::Some(&p::Checkout { package: #package, sources: &[#(#sources),*] }))
+}
+
+/// Each source that is written by hand, and each skill's folder that a link puts in one.
+fn real_sources(fs: &dyn FileSystem, loaded: &Loaded) -> BTreeSet<PathBuf> {
+    let roots = loaded.sources.iter().filter_map(|written| loaded.settings.root(written).ok());
+    let by_hand = Root::written_by_hand(&roots.collect::<Vec<_>>());
+    let mut sources: BTreeSet<_> =
+        by_hand.iter().filter_map(|root| fs.resolve(&root.path).ok()).collect();
+    for skill in &loaded.skills {
+        let place = &skill.place;
+        if place.is_linked && !place.is_generated {
+            let real = fs.resolve(&place.skill_md).ok();
+            sources.extend(real.as_deref().and_then(Path::parent).map(PathBuf::from));
+        }
+    }
+    sources
+}

@@ -1,0 +1,126 @@
+//! What we have written in one folder.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::Path;
+
+use fs_err as fs;
+use serde::{Deserialize, Serialize};
+use skills_core::path;
+
+use crate::contents::Files;
+use crate::digest::{self, Digest};
+use crate::inspect::{Occupant, is_bytecode, names_in, occupant};
+use crate::partial::{is_bare_partial, is_partial};
+
+/// The digest of each file, by its path in the folder.
+pub type Digests = BTreeMap<String, Digest>;
+
+/// The files of a folder that are ours. The caller stores it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+pub struct Record {
+    /// What the last finished change left.
+    pub files: Digests,
+    /// Those of `files` that it made executable. A mode that differs from this is the user's.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub executable: BTreeSet<String>,
+    /// What each unfinished change was to leave. The folder may have any mix of these and `files`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pending: Vec<Digests>,
+}
+
+impl Record {
+    /// The record of having written `files`, apart from their modes.
+    pub fn of(files: &Files) -> Self {
+        let files = files.iter().map(|(path, file)| (path.clone(), Digest::of(&file.bytes)));
+        Self { files: files.collect(), ..Self::default() }
+    }
+
+    /// Claims what `folder` now has at the paths of `wanted`, for when the user has asked us to
+    /// replace a skill that we did not write. Its other files stay theirs.
+    pub fn taking_over(folder: &Path, wanted: &Files) -> io::Result<Self> {
+        let mut files = Digests::new();
+        for path in wanted.keys() {
+            if let Occupant::File(_) = occupant(folder, path)? {
+                files.insert(path.clone(), Digest::of(fs::read(path::join(folder, path))?));
+            }
+        }
+        Ok(Self { files, ..Self::default() })
+    }
+
+    /// Whether no file in the folder is ours.
+    pub fn is_empty(&self) -> bool {
+        self.paths().next().is_none()
+    }
+
+    /// Whether a change was started, and not finished.
+    pub fn is_interrupted(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
+    /// Each path that may have a file of ours. One may come several times.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.versions().flat_map(Digests::keys).map(String::as_str)
+    }
+
+    /// A path that would lead out of the folder. A record can arrive with a cloned project, so
+    /// whoever reads one must refuse it if it has such a path.
+    pub fn escaping_path(&self) -> Option<&str> {
+        self.paths().find(|path| !path::is_writable(path))
+    }
+
+    /// How many of our files in `folder` are still as we wrote them.
+    pub fn intact_files(&self, folder: &Path) -> io::Result<usize> {
+        let mut count = 0;
+        for path in self.paths().collect::<BTreeSet<_>>() {
+            if let Occupant::File(_) = occupant(folder, path)?
+                && digest::is_among(&fs::read(path::join(folder, path))?, &self.digests_of(path))
+            {
+                count += 1;
+            }
+        }
+        Ok(count)
+    }
+
+    /// Whether `folder` would still have something in it once all our files were removed.
+    pub fn has_additions(&self, folder: &Path) -> io::Result<bool> {
+        Ok(!self.additions(folder, "", &self.folders())?.is_empty())
+    }
+
+    /// What is not ours in the folder `below`, at any depth.
+    pub(crate) fn additions(
+        &self,
+        folder: &Path,
+        below: &str,
+        our_folders: &BTreeSet<&str>,
+    ) -> io::Result<Vec<String>> {
+        let mut found = Vec::new();
+        for name in names_in(&path::join(folder, below))? {
+            let path = path::normalize(below, &name);
+            match occupant(folder, &path)? {
+                Occupant::Folder if our_folders.contains(path.as_str()) => {
+                    found.extend(self.additions(folder, &path, our_folders)?);
+                }
+                Occupant::Folder if is_bytecode(&path::join(folder, &path)) => {}
+                Occupant::File(_) if !self.digests_of(&path).is_empty() || is_partial(&name) => {}
+                Occupant::File(_) if self.is_interrupted() && is_bare_partial(&name) => {}
+                _ => found.push(path),
+            }
+        }
+        Ok(found)
+    }
+
+    /// The folders that our files are in.
+    pub(crate) fn folders(&self) -> BTreeSet<&str> {
+        self.paths().flat_map(path::folders).collect()
+    }
+
+    /// Each digest that our file at `path` may have.
+    pub(crate) fn digests_of(&self, path: &str) -> Vec<&Digest> {
+        self.versions().filter_map(|version| version.get(path)).collect()
+    }
+
+    fn versions(&self) -> impl Iterator<Item = &Digests> {
+        [&self.files].into_iter().chain(&self.pending)
+    }
+}

@@ -1,0 +1,64 @@
+//! Writes one file in one step. A link to it stays a link, and it keeps its mode.
+
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use fs_err as fs;
+
+use crate::contents::File;
+use crate::inspect::metadata;
+use crate::partial::Partial;
+use crate::place::real_path;
+
+/// Makes a new file, and fails if anything has its name.
+pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    written_beside(&std::path::absolute(path)?, bytes)?.create(path)
+}
+
+/// Makes the file at `path` contain `after`, unless it no longer contains `before`, or is read-only.
+/// `before` is `None` for a file that did not exist.
+pub fn replace(path: &Path, before: Option<&[u8]>, after: &[u8]) -> io::Result<()> {
+    if before == Some(after) {
+        return Ok(());
+    }
+    let refuse = |kind, cause| Err(io::Error::new(kind, format!("`{}` {cause}", path.display())));
+    let real = real_path(path);
+    let partial = written_beside(&real, after)?;
+    if read(&real)?.as_deref() != before {
+        return refuse(ErrorKind::Other, "changed while this was running; run it again");
+    }
+    let Some(old) = metadata(&real)? else { return partial.create(&real) };
+    if old.permissions().readonly() {
+        return refuse(ErrorKind::PermissionDenied, "is read-only");
+    }
+    partial.inherit(&old, old.permissions())?;
+    partial.replace(&real)
+}
+
+/// Gives a file another name, unless another file has it.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    // Where case does not count, the new name leads to this very file.
+    if metadata(to)?.is_some() && fs::canonicalize(from)? != fs::canonicalize(to)? {
+        return Err(io::Error::new(ErrorKind::AlreadyExists, format!("`{}` exists", to.display())));
+    }
+    fs::rename(from, to)
+}
+
+/// The bytes of the file at `path`, if there is one.
+pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error),
+        Ok(found) if found.is_file() => fs::read(path).map(Some),
+        // Opening a pipe would wait for a writer.
+        Ok(_) => Err(io::Error::other(format!("`{}` is not a file", path.display()))),
+    }
+}
+
+fn written_beside(path: &Path, bytes: &[u8]) -> io::Result<Partial> {
+    let dir = path.parent().unwrap_or(path);
+    fs::create_dir_all(dir)?;
+    let partial = Partial::write(dir, &File::plain(bytes), path)?;
+    partial.sync()?;
+    Ok(partial)
+}

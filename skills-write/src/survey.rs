@@ -1,0 +1,285 @@
+//! Compares a folder with its record, and with the files that are wanted in it. It writes nothing.
+
+use std::collections::BTreeSet;
+use std::fs::Metadata;
+use std::path::Path;
+use std::{fmt, io};
+
+use fs_err as fs;
+use skills_core::path;
+
+use crate::change::{Action, Change, Mode, Operation};
+use crate::contents::{File, Files};
+use crate::digest::{self, Digest};
+use crate::git;
+use crate::inspect::{Occupant, execute_bit, occupant};
+use crate::place::Sources;
+use crate::record::Record;
+
+/// What to do about the user's edits to files of ours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edits {
+    /// Refuse the whole change.
+    Keep,
+    /// The user has asked for it, with `--force`.
+    Overwrite,
+}
+
+/// Why a folder must be left alone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// The user changed or deleted these files of ours.
+    Edited(Vec<String>),
+    /// The user has their own files, folders or links at these paths, where ours would go.
+    InTheWay(Vec<String>),
+    /// The folder is a source of the skills.
+    Source,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Edited(paths) => write!(f, "it was edited ({})", paths.join(", ")),
+            Self::InTheWay(paths) => {
+                write!(f, "move your own files out of the way ({})", paths.join(", "))
+            }
+            Self::Source => f.write_str("that is where the skills come from"),
+        }
+    }
+}
+
+/// How a folder differs from what is wanted in it.
+#[derive(Debug)]
+pub struct Survey<'a> {
+    /// What it takes if edits are overwritten.
+    change: Change<'a>,
+    edited: BTreeSet<String>,
+    in_the_way: BTreeSet<String>,
+}
+
+impl<'a> Survey<'a> {
+    /// Looks at each path of `record` and of `wanted`. `folder` may be a link, or not exist.
+    pub fn of(folder: &Path, record: &Record, wanted: &'a Files<'a>) -> io::Result<Self> {
+        let change = Change {
+            folder: folder.into(),
+            operations: Vec::new(),
+            before: record.clone(),
+            after: Record::default(),
+        };
+        let mut surveyor = Surveyor {
+            folder,
+            record,
+            our_folders: record.folders(),
+            missing: Vec::new(),
+            survey: Self { change, edited: BTreeSet::new(), in_the_way: BTreeSet::new() },
+        };
+        let unwanted: BTreeSet<_> =
+            record.paths().filter(|path| !wanted.contains_key(*path)).collect();
+        for path in unwanted {
+            surveyor.look_at_unwanted(path)?;
+        }
+        for (path, file) in wanted {
+            surveyor.look_at_wanted(path, file)?;
+        }
+        Ok(surveyor.finish())
+    }
+
+    /// Whether the user has edited a file of ours, or has one of their own in the way.
+    pub fn has_conflicts(&self) -> bool {
+        !self.edited.is_empty() || !self.in_the_way.is_empty()
+    }
+
+    /// Whether the folder has all that is wanted, and nothing of ours that is not.
+    pub fn is_current(&self) -> bool {
+        self.change.is_empty() && !self.has_conflicts()
+    }
+
+    /// The change, unless it would lose something or write into one of `sources`.
+    pub fn into_change(self, edits: Edits, sources: &Sources) -> Result<Change<'a>, Refusal> {
+        let Self { change, edited, in_the_way } = self;
+        let mut paths = change.paths();
+        paths.extend(in_the_way.iter().map(String::as_str));
+        if paths.into_iter().any(|path| is_in_source(&change.folder, path, sources)) {
+            Err(Refusal::Source)
+        } else if !in_the_way.is_empty() {
+            Err(Refusal::InTheWay(in_the_way.into_iter().collect()))
+        } else if !edited.is_empty() && edits == Edits::Keep {
+            Err(Refusal::Edited(edited.into_iter().collect()))
+        } else {
+            Ok(change)
+        }
+    }
+}
+
+fn is_in_source(folder: &Path, path: &str, sources: &Sources) -> bool {
+    let file = path::join(folder, path);
+    // A link is replaced, and never written through.
+    sources.contain(if file.is_symlink() { file.parent().unwrap_or(folder) } else { &file })
+}
+
+struct Surveyor<'a, 'r> {
+    folder: &'r Path,
+    record: &'r Record,
+    our_folders: BTreeSet<&'r str>,
+    /// The files of ours that are wanted, and gone.
+    missing: Vec<String>,
+    survey: Survey<'a>,
+}
+
+impl<'a> Surveyor<'a, '_> {
+    /// `path` is in the record, and no longer wanted.
+    fn look_at_unwanted(&mut self, path: &str) -> io::Result<()> {
+        match occupant(self.folder, path)? {
+            Occupant::File(_) => {
+                let bytes = fs::read(path::join(self.folder, path))?;
+                if !digest::is_among(&bytes, &self.record.digests_of(path)) {
+                    self.survey.edited.insert(path.into());
+                }
+                self.plan(path, Action::Remove(Digest::of(bytes)));
+            }
+            // The link itself is the user's, and stays.
+            Occupant::Link(_) if self.record.files.contains_key(path) => {
+                self.survey.edited.insert(path.into());
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn look_at_wanted(&mut self, path: &str, file: &'a File<'a>) -> io::Result<()> {
+        match occupant(self.folder, path)? {
+            Occupant::File(_) if self.is_ours_in_another_case(path) => self.create(path, file),
+            Occupant::File(found) if self.is_recorded(path) => self.update(path, file, &found)?,
+            // An identical file that we did not write stays the user's.
+            Occupant::File(_) if self.reads_as(path, file) => {}
+            Occupant::File(_) => self.block(path),
+            Occupant::Nothing => self.create(path, file),
+            Occupant::FileAbove(above) if self.is_recorded(above) => self.create(path, file),
+            Occupant::FileAbove(above) => self.block(above),
+            Occupant::Folder => self.replace_folder(path, file)?,
+            Occupant::Link(link) => self.replace_link(link, path, file),
+        }
+        Ok(())
+    }
+
+    fn create(&mut self, path: &str, file: &'a File<'a>) {
+        if self.record.files.contains_key(path) && !self.record.is_interrupted() {
+            self.missing.push(path.into());
+        }
+        self.plan(path, Action::Create(file));
+        self.claim(path, file);
+    }
+
+    fn update(&mut self, path: &str, file: &'a File<'a>, found: &Metadata) -> io::Result<()> {
+        let bytes = fs::read(path::join(self.folder, path))?;
+        let is_same_text = digest::is_same_text(&bytes, &file.bytes);
+        if !is_same_text && !digest::is_among(&bytes, &self.record.digests_of(path)) {
+            self.survey.edited.insert(path.into());
+        }
+        let mode = self.mode(path, file, found);
+        if bytes != *file.bytes && !(is_same_text && self.may_stay_converted(path, file)) {
+            self.plan(path, Action::Replace { old: Digest::of(bytes), new: file, mode });
+        } else if mode != Mode::Same {
+            self.plan(path, Action::SetMode(mode));
+        }
+        self.claim(path, file);
+        Ok(())
+    }
+
+    /// Whether other line ends than those of `file` are git's doing, and harmless. They are neither
+    /// if the source has changed its own, or if Unix is to start the file.
+    fn may_stay_converted(&self, path: &str, file: &File) -> bool {
+        let wanted = Digest::of(&file.bytes);
+        let is_unchanged = self.record.digests_of(path).iter().all(|known| **known == wanted);
+        is_unchanged && !(cfg!(unix) && file.is_executable)
+    }
+
+    /// The execute bit changes only when the source changes it.
+    fn mode(&self, path: &str, file: &File, found: &Metadata) -> Mode {
+        let was_executable = self.record.executable.contains(path);
+        match execute_bit(found) {
+            Some(false) if file.is_executable && !was_executable => Mode::Executable,
+            Some(true) if !file.is_executable && was_executable => Mode::NotExecutable,
+            _ => Mode::Same,
+        }
+    }
+
+    /// A folder is at `path`, where a file is wanted.
+    fn replace_folder(&mut self, path: &str, file: &'a File<'a>) -> io::Result<()> {
+        if !self.our_folders.contains(path) {
+            self.block(path);
+            return Ok(());
+        }
+        self.survey.in_the_way.extend(self.record.additions(
+            self.folder,
+            path,
+            &self.our_folders,
+        )?);
+        self.create(path, file);
+        Ok(())
+    }
+
+    /// A link is at `link`, which is `path` or a folder above it.
+    fn replace_link(&mut self, link: &str, path: &str, file: &'a File<'a>) {
+        if self.reads_as(path, file) {
+            if self.is_recorded(path) {
+                self.claim(path, file);
+            }
+            return;
+        }
+        // Other files may be reached through a link to a folder.
+        if link != path || !self.record.files.contains_key(path) {
+            return self.block(link);
+        }
+        self.survey.edited.insert(path.into());
+        self.plan(path, Action::RemoveLink);
+        self.plan(path, Action::Create(file));
+        self.claim(path, file);
+    }
+
+    /// Whether whoever opens `path` gets `file`, apart from its line ends.
+    fn reads_as(&self, path: &str, file: &File) -> bool {
+        let path = path::join(self.folder, path);
+        path.is_file()
+            && fs::read(path).is_ok_and(|bytes| digest::is_same_text(&bytes, &file.bytes))
+    }
+
+    /// Where case does not count, a file whose name changes only in case seems to be there already.
+    fn is_ours_in_another_case(&self, path: &str) -> bool {
+        let real = |path| path::join(self.folder, path).canonicalize().ok();
+        !self.is_recorded(path)
+            && self
+                .record
+                .paths()
+                .any(|own| own.eq_ignore_ascii_case(path) && real(own) == real(path))
+    }
+
+    fn is_recorded(&self, path: &str) -> bool {
+        !self.record.digests_of(path).is_empty()
+    }
+
+    fn block(&mut self, path: &str) {
+        self.survey.in_the_way.insert(path.into());
+    }
+
+    fn plan(&mut self, path: &str, action: Action<'a>) {
+        self.survey.change.operations.push(Operation { path: path.into(), action });
+    }
+
+    /// Puts `file` in the record that the change will leave.
+    fn claim(&mut self, path: &str, file: &File) {
+        let after = &mut self.survey.change.after;
+        after.files.insert(path.into(), Digest::of(&file.bytes));
+        // On Windows no bit is set, so a checkout on Unix must still get it.
+        if file.is_executable && cfg!(unix) {
+            after.executable.insert(path.into());
+        }
+    }
+
+    fn finish(mut self) -> Survey<'a> {
+        let never_committed = git::left_out_of_commits(self.folder, &self.missing);
+        let deleted = self.missing.into_iter().filter(|path| !never_committed.contains(path));
+        self.survey.edited.extend(deleted);
+        self.survey
+    }
+}

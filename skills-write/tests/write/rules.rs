@@ -1,0 +1,109 @@
+//! What the property tests leave open.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use skills_write::{Edits, Refusal, folder_name, real_path, single};
+
+use crate::support::{End, Node, World, files, node, set_mode};
+
+#[test]
+fn corrected_line_ends_arrive_and_converted_ones_stay() {
+    let mut world = World::new();
+    world.sync(&files(&[("fixed", "1\r\n"), ("text", "1\n"), ("run", "#!/bin/sh\n")]), Edits::Keep);
+    fs::write(world.path("text"), "1\r\n").unwrap();
+    fs::write(world.path("run"), "#!/bin/sh\r\n").unwrap();
+    let next = files(&[("fixed", "1\n"), ("text", "1\n"), ("run", "#!/bin/sh\n")]);
+    assert_eq!(world.sync(&next, Edits::Keep), End::Finished);
+    assert_eq!(
+        ["fixed", "text", "run"].map(|path| world.read(path)),
+        ["1\n", "1\r\n", "#!/bin/sh\n"]
+    );
+}
+
+#[test]
+fn an_execute_bit_changes_only_when_the_source_changes_it() {
+    let mut world = World::new();
+    world.sync(
+        &files(&[("gains", "1"), ("loses", "#!1"), ("off", "#!1"), ("on", "1")]),
+        Edits::Keep,
+    );
+    for (path, mode) in [("gains", 0o640), ("loses", 0o750), ("off", 0o600), ("on", 0o700)] {
+        set_mode(&world.path(path), mode);
+    }
+    world.sync(
+        &files(&[("gains", "#!2"), ("loses", "2"), ("off", "#!2"), ("on", "2")]),
+        Edits::Keep,
+    );
+    for (path, text, mode) in
+        [("gains", "#!2", 0o750), ("loses", "2", 0o640), ("off", "#!2", 0o600), ("on", "2", 0o700)]
+    {
+        assert_eq!(node(&world.path(path)), Node::File(text.into(), mode), "{path}");
+    }
+}
+
+#[test]
+fn a_file_that_git_never_committed_is_no_edit() {
+    let mut world = World::new();
+    let skill = files(&[(".gitignore", "*.log\n"), ("SKILL.md", ""), ("a.log", ""), ("b.txt", "")]);
+    world.sync(&skill, Edits::Keep);
+    fs::remove_file(world.path("a.log")).unwrap();
+    assert_eq!(
+        (world.sync(&skill, Edits::Keep), world.path("a.log").exists()),
+        (End::Finished, true)
+    );
+    fs::remove_file(world.path("b.txt")).unwrap();
+    assert_eq!(
+        world.sync(&skill, Edits::Keep),
+        End::Refused(Refusal::Edited(vec!["b.txt".into()]))
+    );
+}
+
+#[test]
+fn a_source_is_not_written_through_a_link() {
+    let mut world = World::new();
+    symlink("outside", world.path("")).unwrap();
+    assert_eq!(world.sync(&files(&[("new", "")]), Edits::Overwrite), End::Refused(Refusal::Source));
+}
+
+#[test]
+fn one_file_keeps_its_link_and_mode_and_is_compared_first() {
+    let world = World::new();
+    let (link, file) = (world.path(""), world.outside().join("x"));
+    symlink("outside/x", &link).unwrap();
+    set_mode(&file, 0o640);
+    single::replace(&link, Some(b"outside"), b"new").unwrap();
+    assert_eq!((link.is_symlink(), node(&file)), (true, Node::File("new".into(), 0o640)));
+    for before in [Some(&b"outside"[..]), None] {
+        assert!(
+            single::replace(&link, before, b"newer").unwrap_err().to_string().contains("changed")
+        );
+    }
+    set_mode(&file, 0o440);
+    assert!(
+        single::replace(&link, Some(b"new"), b"newer")
+            .unwrap_err()
+            .to_string()
+            .contains("read-only")
+    );
+    assert!(single::create(&link, b"newer").is_err());
+    assert_eq!((fs::read(&file).unwrap(), world.tree().len()), ("new".into(), 3));
+}
+
+#[test]
+fn a_path_is_followed_before_it_exists() {
+    let world = World::new();
+    symlink("outside/later", world.path("")).unwrap();
+    let outside = world.outside().canonicalize().unwrap();
+    assert_eq!(real_path(&world.path("a/../b")), outside.join("later/b"));
+    symlink("loop", outside.join("loop")).unwrap();
+    assert_eq!(real_path(&outside.join("loop")), outside.join("loop"));
+}
+
+#[test]
+fn a_folder_name_is_one_visible_part() {
+    assert_eq!(folder_name("Odd name").unwrap(), "Odd name");
+    for name in ["", "..", ".git", "a/b", "a\\b", "a\0", &"x".repeat(256)] {
+        assert!(folder_name(name).is_err(), "{name}");
+    }
+}

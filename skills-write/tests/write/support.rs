@@ -1,0 +1,123 @@
+use std::collections::BTreeMap;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use skills_write::{Edits, File, Files, Job, Lock, Progress, Record, Refusal, Sources, Survey};
+use tempfile::TempDir;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Node {
+    File(Vec<u8>, u32),
+    Folder,
+    Link(PathBuf),
+}
+
+/// A folder `skill` with its record, beside a folder `outside` for links to lead to.
+pub struct World {
+    top: TempDir,
+    pub record: Record,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum End {
+    Finished,
+    Killed,
+    Refused(Refusal),
+}
+
+pub fn files(texts: &[(&str, &'static str)]) -> Files<'static> {
+    let file = |text: &'static str| File {
+        bytes: text.as_bytes().into(),
+        is_executable: text.starts_with("#!"),
+    };
+    texts.iter().map(|&(path, text)| (path.into(), file(text))).collect()
+}
+
+impl World {
+    pub fn new() -> Self {
+        let world = Self { top: tempfile::tempdir().unwrap(), record: Record::default() };
+        fs::create_dir(world.outside()).unwrap();
+        fs::write(world.outside().join("x"), "outside").unwrap();
+        world
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.top.path().join("skill").join(path).components().collect()
+    }
+
+    pub fn outside(&self) -> PathBuf {
+        self.top.path().join("outside")
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn sync(&mut self, wanted: &Files, edits: Edits) -> End {
+        self.sync_until(wanted, edits, |_| true).unwrap()
+    }
+
+    /// Asks `goes_on` before each step, with its number. Stopping runs no destructor, like a kill.
+    pub fn sync_until(
+        &mut self,
+        wanted: &Files,
+        edits: Edits,
+        mut goes_on: impl FnMut(usize) -> bool,
+    ) -> io::Result<End> {
+        let lock = Lock::wait(self.top.path())?;
+        let survey = Survey::of(&self.path(""), &self.record, wanted)?;
+        let change = match survey.into_change(edits, &Sources::from_iter([self.outside()])) {
+            Ok(change) => change,
+            Err(refusal) => return Ok(End::Refused(refusal)),
+        };
+        let mut job = Job::new(&lock, [&change]);
+        let mut number = 0;
+        while !job.is_finished() {
+            if !goes_on(number) {
+                std::mem::forget(job);
+                return Ok(End::Killed);
+            }
+            job.step(|progress| {
+                self.record = match progress {
+                    Progress::Starting => change.starting_record(),
+                    Progress::Finished => change.finished_record(),
+                };
+                Ok(())
+            })?;
+            number += 1;
+        }
+        Ok(End::Finished)
+    }
+
+    /// Everything, by its path from the top.
+    pub fn tree(&self) -> BTreeMap<PathBuf, Node> {
+        let (mut tree, mut folders) = (BTreeMap::new(), vec![self.top.path().to_owned()]);
+        while let Some(folder) = folders.pop() {
+            for entry in folder.read_dir().unwrap() {
+                let path = entry.unwrap().path();
+                let node = node(&path);
+                if node == Node::Folder {
+                    folders.push(path.clone());
+                }
+                tree.insert(path.strip_prefix(self.top.path()).unwrap().into(), node);
+            }
+        }
+        tree
+    }
+}
+
+pub fn node(path: &Path) -> Node {
+    let found = path.symlink_metadata().unwrap();
+    if found.is_dir() {
+        Node::Folder
+    } else if found.is_symlink() {
+        Node::Link(path.read_link().unwrap())
+    } else {
+        Node::File(fs::read(path).unwrap(), found.permissions().mode() & 0o777)
+    }
+}
+
+pub fn set_mode(path: &Path, mode: u32) {
+    fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
+}
