@@ -22,8 +22,9 @@ pub struct Record {
     /// What the last finished change left.
     pub files: Digests,
     /// Those of `files` that it made executable. A mode that differs from this is the user's.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    pub executable: BTreeSet<String>,
+    /// Without the list, they are those with a `#!` line: release 810769f kept none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub executable: Option<BTreeSet<String>>,
     /// What each unfinished change was to leave. The folder may have any mix of these and `files`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pending: Vec<Digests>,

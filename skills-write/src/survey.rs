@@ -7,6 +7,7 @@ use std::{fmt, io};
 
 use fs_err as fs;
 use skills_core::path;
+use skills_core::spec::has_shebang;
 
 use crate::change::{Action, Change, Mode, Operation};
 use crate::contents::{File, Files};
@@ -176,7 +177,7 @@ impl<'a> Surveyor<'a, '_> {
         if !is_same_text && !digest::is_among(&bytes, &self.record.digests_of(path)) {
             self.survey.edited.insert(path.into());
         }
-        let mode = self.mode(path, file, found);
+        let mode = self.mode(path, file, found, &bytes);
         if bytes != *file.bytes && !(is_same_text && self.may_stay_converted(path, file)) {
             self.plan(path, Action::Replace { old: Digest::of(bytes), new: file, mode });
         } else if mode != Mode::Same {
@@ -187,16 +188,20 @@ impl<'a> Surveyor<'a, '_> {
     }
 
     /// Whether other line ends than those of `file` are git's doing, and harmless. They are neither
-    /// if the source has changed its own, or if Unix is to start the file.
+    /// if the source has changed its own, or if a Unix shell is to run the file.
     fn may_stay_converted(&self, path: &str, file: &File) -> bool {
         let wanted = Digest::of(&file.bytes);
         let is_unchanged = self.record.digests_of(path).iter().all(|known| **known == wanted);
-        is_unchanged && !(cfg!(unix) && file.is_executable)
+        let is_script = file.is_executable || path.ends_with(".sh");
+        is_unchanged && !(cfg!(unix) && is_script)
     }
 
     /// The execute bit changes only when the source changes it.
-    fn mode(&self, path: &str, file: &File, found: &Metadata) -> Mode {
-        let was_executable = self.record.executable.contains(path);
+    fn mode(&self, path: &str, file: &File, found: &Metadata, old: &[u8]) -> Mode {
+        let was_executable = match &self.record.executable {
+            Some(paths) => paths.contains(path),
+            None => has_shebang(old),
+        };
         match execute_bit(found) {
             Some(false) if file.is_executable && !was_executable => Mode::Executable,
             Some(true) if !file.is_executable && was_executable => Mode::NotExecutable,
@@ -270,9 +275,12 @@ impl<'a> Surveyor<'a, '_> {
     fn claim(&mut self, path: &str, file: &File) {
         let after = &mut self.survey.change.after;
         after.files.insert(path.into(), Digest::of(&file.bytes));
-        // On Windows no bit is set, so a checkout on Unix must still get it.
-        if file.is_executable && cfg!(unix) {
-            after.executable.insert(path.into());
+        if file.is_executable || has_shebang(&file.bytes) {
+            let executable = after.executable.get_or_insert_default();
+            // On Windows no bit is set, so a checkout on Unix must still get it.
+            if file.is_executable && cfg!(unix) {
+                executable.insert(path.into());
+            }
         }
     }
 

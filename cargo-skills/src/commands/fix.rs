@@ -1,6 +1,6 @@
 //! Carries out a plan of fixes, in the files that are the user's to change.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -63,6 +63,7 @@ impl<'a> Guard<'a> {
 
 fn added_files(target: &Target) -> HashSet<PathBuf> {
     let mut files = HashSet::new();
+    let skills = LazyCell::new(|| target.load().skills);
     for dir in target.workspace_members() {
         let lock_file = match LockFile::read(&dir) {
             Ok(lock_file) => lock_file,
@@ -71,8 +72,15 @@ fn added_files(target: &Target) -> HashSet<PathBuf> {
                 continue;
             }
         };
-        for entry in lock_file.skills.values() {
-            let folder = real_path(&lock_file.dir_of(entry));
+        for (name, entry) in &lock_file.skills {
+            let mut folder = lock_file.dir_of(entry);
+            // `update` follows a skill that was moved.
+            if !folder.exists()
+                && let Some(moved) = skills.iter().find(|skill| skill.name == *name)
+            {
+                folder.clone_from(&moved.place.dir);
+            }
+            let folder = real_path(&folder);
             files.extend(entry.record().paths().map(|file| path::join(&folder, file)));
         }
     }

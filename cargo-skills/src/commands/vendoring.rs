@@ -24,7 +24,7 @@ const SHORT_COMMIT: usize = 10;
 
 #[derive(Args)]
 pub struct Options {
-    /// In the skills that you name, overwrite your edits, or a namesake from elsewhere
+    /// Replace a skill that you name, if it would be refused for your edits or as a namesake
     #[arg(long)]
     force: bool,
     /// Show what would change, and change nothing

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use skills_core::path;
+use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 use skills_runtime::Skill;
 use skills_write::{Change, Edits, Files, Job, Lock, Progress, Record, Refusal, Sources, Survey};
@@ -76,12 +77,18 @@ impl Packer<'_> {
         let (mut manifest, mut index) = (None, None);
         match self.kind {
             Kind::Skill => {}
-            Kind::Plugin => manifest = Some(Manifest::new(self.package.as_ref(), self.out)?),
+            Kind::Plugin => {
+                manifest = Some(Manifest::new(
+                    self.package.as_ref(),
+                    self.out,
+                    record_file.entries(self.kind).is_some(),
+                )?)
+            }
             Kind::WellKnown => index = Some(Index::read(&self.kind.parent(self.out))?),
         }
         let mut entries = match record_file.entries(self.kind) {
             Some(entries) => entries.clone(),
-            None => index.as_ref().map(Index::as_record).unwrap_or_default(),
+            None => with_origin(index.as_ref().map(Index::as_record).unwrap_or_default(), &pieces),
         };
 
         let mut plan = self.plan(&pieces, &entries)?;
@@ -104,13 +111,19 @@ impl Packer<'_> {
             record_file.save(self.kind, plan.entries_at(progress, &entries))
         })?;
 
-        let mut packed = Packed { removed: plan.removed, ..Packed::default() };
-        packed.written.extend(pieces.iter().map(|piece| self.shown_path(piece)));
+        let mut written: Vec<_> = pieces.iter().map(|piece| self.shown_path(piece)).collect();
+        let mut names = Vec::new();
         if let Some(manifest) = manifest {
-            packed.written.push(manifest.path);
-            packed.warnings = plugin::unrecorded_skills(self.out, &entries);
+            written.push(manifest.path);
+            names = plugin::skill_names(self.out);
+        } else if let Some(index) = index {
+            names = index.names();
+            written.push(index.path);
         }
-        packed.written.extend(index.map(|index| index.path));
+        let mut removed = plan.removed;
+        // A skill whose files are all the user's has left only the record.
+        removed.retain(|name| !names.contains(name));
+        let packed = Packed { written, removed, warnings: self.mention_others(names, &pieces) };
         Ok(Packing::Done(packed))
     }
 
@@ -123,11 +136,7 @@ impl Packer<'_> {
         }
         let packed: BTreeSet<_> = pieces.iter().map(|piece| piece.skill.name()).collect();
         for (name, entry) in entries.iter().filter(|(name, _)| !packed.contains(name.as_str())) {
-            let has_left = match &entry.from {
-                Some(origin) => self.whole.contains(origin),
-                None => !self.whole.is_empty(),
-            };
-            if has_left {
+            if entry.from.as_ref().is_some_and(|origin| self.whole.contains(origin)) {
                 let folder = self.kind.folder(self.out, name)?;
                 self.add_change(&mut plan, name, &folder, &entry.record, &NOTHING)?;
                 plan.removed.push(name.clone());
@@ -136,22 +145,37 @@ impl Packer<'_> {
         Ok(plan)
     }
 
+    /// After a whole pack, a warning for each of the skills in the output that is not among `pieces`.
+    fn mention_others(&self, mut names: Vec<String>, pieces: &[Piece]) -> Vec<String> {
+        let packed: BTreeSet<_> = pieces.iter().map(|piece| piece.skill.name()).collect();
+        names.retain(|name| !self.whole.is_empty() && !packed.contains(name.as_str()));
+        let warning = |name: &String| {
+            format!(
+                "{} stays in the output, since it was not packed from these skills",
+                quoted(name)
+            )
+        };
+        names.iter().map(warning).collect()
+    }
+
     /// What counts as ours in `folder`, where `files` are to go.
     fn record_in(&self, folder: &Path, files: &Files, mut record: Record) -> io::Result<Record> {
         // People delete output to have it made again, so that is no edit.
         record.files.retain(|path, _| path::join(folder, path).symlink_metadata().is_ok());
-        if !record.is_empty() {
-            return Ok(record);
+        let is_from_earlier_release = || {
+            self.kind == Kind::Skill
+                && files.keys().all(|path| is_our_zip(&path::join(folder, path)))
+        };
+        if !self.has_skill(&record) && (self.edits == Edits::Overwrite || is_from_earlier_release())
+        {
+            record.files.extend(Record::taking_over(folder, files)?.files);
         }
-        let is_from_earlier_release = self.kind == Kind::Skill
-            && files.keys().all(|path| is_our_zip(&path::join(folder, path)));
-        let is_forced =
-            self.edits == Edits::Overwrite && Survey::of(folder, &record, files)?.has_conflicts();
-        if is_from_earlier_release || is_forced {
-            Record::taking_over(folder, files)
-        } else {
-            Ok(record)
-        }
+        Ok(record)
+    }
+
+    /// Whether `record` shows that we wrote the skill itself, and not only added to the user's copy.
+    fn has_skill(&self, record: &Record) -> bool {
+        record.paths().any(|path| self.kind != Kind::Plugin || path == SKILL_MD)
     }
 
     fn add_change<'a>(
@@ -168,7 +192,9 @@ impl Packer<'_> {
                 plan.changes.push((name.into(), change));
                 return Ok(());
             }
-            Err(Refusal::InTheWay(paths)) if record.is_empty() && self.edits == Edits::Keep => {
+            Err(Refusal::InTheWay(paths))
+                if !self.has_skill(record) && self.edits == Edits::Keep =>
+            {
                 format!(
                     "no record shows that `pack` wrote {}\n`--force` replaces it",
                     paths.join(", ")
@@ -204,7 +230,9 @@ impl Packer<'_> {
                 ));
             }
         }
-        index.remove(removed);
+        for name in removed {
+            index.remove(name);
+        }
         refusals
     }
 
@@ -215,6 +243,18 @@ impl Packer<'_> {
             _ => folder.clone(),
         }
     }
+}
+
+/// `entries` are those of one run of release 810769f. If one of `pieces` was in that run, all have its origin.
+fn with_origin(mut entries: Entries, pieces: &[Piece]) -> Entries {
+    let origin = pieces
+        .iter()
+        .find(|piece| entries.contains_key(piece.skill.name()))
+        .map(|piece| piece.origin);
+    for entry in entries.values_mut() {
+        entry.from = origin.cloned();
+    }
+    entries
 }
 
 impl Plan<'_> {

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
 use skills_check::source::Source;
+use skills_core::spec::SKILL_MD;
 use skills_core::{name, path};
-use skills_write::single;
+use skills_write::{remove_partials, single};
 
 use super::kind::Kind;
-use super::record::Entries;
 use crate::project::Package;
 
 /// `plugin.json`, with the keys that were added to it by hand.
@@ -23,12 +23,12 @@ pub(super) struct Manifest {
 
 impl Manifest {
     /// Fails if `out` is something else than this plugin.
-    pub fn new(package: Option<&Package>, out: &Path) -> Result<Self> {
+    pub fn new(package: Option<&Package>, out: &Path, is_recorded: bool) -> Result<Self> {
         let path = out.join(".claude-plugin").join("plugin.json");
         let ours = manifest(package, out)?;
         let Some(saved) = single::read(&path)? else {
             ensure!(
-                skill_folders(out).next().is_none(),
+                is_recorded || skill_names(out).is_empty(),
                 "{} has skills in it and is no plugin, so it is left alone",
                 path::display(out)
             );
@@ -48,30 +48,17 @@ impl Manifest {
     }
 
     pub fn save(&mut self) -> io::Result<()> {
+        self.path.parent().map_or(Ok(()), remove_partials)?;
         let Some(keys) = self.unsaved.take() else { return Ok(()) };
         single::replace(&self.path, self.saved.as_deref(), format!("{keys:#}\n").as_bytes())
     }
 }
 
-/// A warning for each skill in the plugin that is not among the `entries` of its record.
-pub(super) fn unrecorded_skills(out: &Path, entries: &Entries) -> Vec<String> {
-    let is_recorded = |folder: &PathBuf| {
-        folder.file_name().is_some_and(|name| entries.contains_key(&*name.to_string_lossy()))
-    };
-    let others = skill_folders(out).filter(|folder| !is_recorded(folder));
-    others
-        .map(|folder| {
-            format!(
-                "no record shows that `pack` wrote {}, so it stays in the plugin",
-                path::display(&folder)
-            )
-        })
-        .collect()
-}
-
-fn skill_folders(out: &Path) -> impl Iterator<Item = PathBuf> {
+/// The name of each skill that is in the plugin in `out`.
+pub(super) fn skill_names(out: &Path) -> Vec<String> {
     let entries = Kind::Plugin.parent(out).read_dir().into_iter().flatten().flatten();
-    entries.map(|entry| entry.path()).filter(|path| path.is_dir())
+    let skills = entries.filter(|entry| entry.path().join(SKILL_MD).exists());
+    skills.map(|entry| entry.file_name().to_string_lossy().into()).collect()
 }
 
 /// Without a package, the plugin is named after its folder.

@@ -1,6 +1,5 @@
 //! The index that clients fetch from `/.well-known/agent-skills/`.
 
-use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -26,8 +25,6 @@ pub(super) struct Index {
     pub path: PathBuf,
     saved: Option<Vec<u8>>,
     document: Document,
-    /// The place of each skill's entry, by its name.
-    places: HashMap<String, usize>,
 }
 
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
@@ -49,9 +46,11 @@ impl Index {
             None => Document { schema: SCHEMA.into(), skills: Vec::new(), others: Map::new() },
         };
         ensure!(document.schema == SCHEMA, "{shown} has another schema, so it is left alone");
-        let names = document.skills.iter().map(|listing| name_of(listing).to_owned());
-        let places = names.zip(0..).collect();
-        Ok(Self { path, saved, document, places })
+        Ok(Self { path, saved, document })
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.document.skills.iter().map(|listing| name_of(listing).into()).collect()
     }
 
     /// Release 810769f kept no record, but its index has the digest of each file that it wrote. An
@@ -73,24 +72,23 @@ impl Index {
             ("digest", json!(Digest::of(&file.bytes).labelled())),
         ];
         let keys = keys.map(|(key, value)| (key.to_owned(), value));
-        let Some(&place) = self.places.get(skill.name()) else {
-            self.document.skills.push(Listing::from_iter(keys));
+        let listings = &mut self.document.skills;
+        let Some(listing) = listings.iter_mut().find(|listing| name_of(listing) == skill.name())
+        else {
+            listings.push(Listing::from_iter(keys));
             return false;
         };
-        let listing = &mut self.document.skills[place];
         let before = listing.clone();
         listing.extend(keys);
         *listing != before
     }
 
-    /// Drops the entries of the skills called `names`, and sorts the rest. Call it after each `set`.
-    pub fn remove(&mut self, names: &[String]) {
-        self.document.skills.retain(|listing| !names.iter().any(|name| name == name_of(listing)));
-        self.document.skills.sort_by(|a, b| name_of(a).cmp(name_of(b)));
-        self.places.clear();
+    pub fn remove(&mut self, name: &str) {
+        self.document.skills.retain(|listing| name_of(listing) != name);
     }
 
     pub fn save(&mut self) -> io::Result<()> {
+        self.document.skills.sort_by(|a, b| name_of(a).cmp(name_of(b)));
         single::replace(&self.path, self.saved.as_deref(), self.document.printed().as_bytes())
     }
 }

@@ -132,6 +132,23 @@ fn what_release_810769f_packed_without_a_record_is_updated() {
 }
 
 #[test]
+fn other_output_of_that_release_stays_until_force_takes_it_over() {
+    let folder = package();
+    pack(&folder, "well-known", "");
+    pack(&folder, "plugin", "");
+    fs::remove_file(folder.path("out/.skills-pack.json")).unwrap();
+    folder.package("other", "other", "[workspace]").skill("other/skills/three");
+    assert_eq!(pack(&folder, "well-known", "--manifest-path other/Cargo.toml"), 0);
+    assert_eq!(listed(&folder), ["one", "three", "two"]);
+
+    assert_eq!(pack(folder.write("skills/one/new.md", "New."), "plugin", ""), 0);
+    folder.write("skills/one/SKILL.md", skill_md("one", "", "New.\n"));
+    assert_eq!((pack(&folder, "plugin", ""), pack(&folder, "plugin", "--force")), (1, 0));
+    fs::remove_dir_all(folder.path("skills/two")).unwrap();
+    assert_eq!((pack(&folder, "plugin", ""), folder.path("out/skills/two").exists()), (0, false));
+}
+
+#[test]
 fn version_1_of_the_record_opens_and_is_not_trusted() {
     let record = include_str!("../../../runtime/tests/fixtures/formats/pack-v1.json");
     let folder = package();

@@ -276,3 +276,18 @@ fn fix_leaves_an_added_skill_so_that_it_still_updates() {
         assert_eq!(world.0.read("app/skills/rules/SKILL.md"), before);
     }
 }
+
+#[test]
+fn a_moved_skill_is_followed_and_a_namesake_is_not() {
+    let world = World::new();
+    world.0.write("source/skills/rules/SKILL.md", skill_md("rules", "licence: MIT\n", "Go.\n"));
+    world.run("add ../source --skill rules");
+    fs::create_dir(world.0.path("app/skills/theirs")).unwrap();
+    fs::rename(world.0.path("app/skills/rules"), world.0.path("app/skills/theirs/rules")).unwrap();
+    assert!(world.run("check --fix").stderr.contains("left 1 problem"));
+
+    fs::remove_dir_all(world.0.path("app/skills/theirs")).unwrap();
+    world.0.skill("app/skills/mine/rules");
+    assert_eq!(world.run("remove rules --force").status, 0);
+    assert!(world.0.path("app/skills/mine/rules/SKILL.md").exists());
+}

@@ -188,3 +188,19 @@ fn a_skill_on_disk_is_not_installed_over_itself() {
         Installer::new("tool", dir.path()).force().install(&registry.get("notes").unwrap());
     assert_eq!(outcome.unwrap(), Outcome::Refused(Conflict::Source));
 }
+
+#[cfg(unix)]
+#[test]
+fn the_tools_own_skills_folder_is_not_emptied_for_an_old_record() {
+    let dir = tempdir().unwrap();
+    write(dir.path(), "Cargo.toml", "[package]\nname = \"tool\"\n");
+    write(dir.path(), "skills/notes/SKILL.md", "old\n");
+    write(
+        dir.path(),
+        "skills/.skills-install/notes.json",
+        include_str!("../fixtures/formats/install-v1.json"),
+    );
+    std::os::unix::fs::symlink("skills", dir.path().join("linked")).unwrap();
+    let outcome = Installer::new("tool", dir.path().join("linked")).force().uninstall("notes");
+    assert_eq!(outcome.unwrap(), Outcome::Refused(Conflict::Source));
+}

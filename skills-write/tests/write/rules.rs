@@ -43,6 +43,16 @@ fn an_execute_bit_changes_only_when_the_source_changes_it() {
 }
 
 #[test]
+fn a_record_without_modes_still_keeps_the_users() {
+    let (mut world, skill) = (World::new(), files(&[("run", "#!1")]));
+    world.sync(&skill, Edits::Keep);
+    world.record.executable = None;
+    set_mode(&world.path("run"), 0o644);
+    world.sync(&skill, Edits::Keep);
+    assert_eq!(node(&world.path("run")), Node::File("#!1".into(), 0o644));
+}
+
+#[test]
 fn a_file_that_git_never_committed_is_no_edit() {
     let mut world = World::new();
     let skill = files(&[(".gitignore", "*.log\n"), ("SKILL.md", ""), ("a.log", ""), ("b.txt", "")]);

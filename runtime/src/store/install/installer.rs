@@ -175,7 +175,7 @@ impl Installer {
             claim => Some(claim?),
         };
         let found = metadata(&folder)?;
-        let sources = sources_of([skill], &self.dir);
+        let sources = self.sources([skill]);
         let is_copy =
             || Ok::<_, io::Error>(Survey::of(&folder, &Record::default(), files)?.is_current());
 
@@ -260,6 +260,10 @@ impl Installer {
             return Ok(None);
         }
         Lock::wait(&self.dir).map(Some)
+    }
+
+    pub(super) fn sources<'a>(&self, skills: impl IntoIterator<Item = &'a Skill>) -> Sources {
+        sources_of(&self.owner, &self.dir, skills)
     }
 
     pub(super) fn records(&self) -> Records<'_> {

@@ -10,7 +10,6 @@ use skills_write::Lock;
 use super::installer::Installer;
 use super::record::Claim;
 use super::removal::{Outcomes, Reason};
-use super::sources::sources_of;
 use super::status::{Outcome, Status};
 use crate::skill::Skill;
 
@@ -120,14 +119,11 @@ impl<'a> Refresh<'a> {
 
     fn retire(&mut self, names: &[String]) -> io::Result<()> {
         let all: Vec<_> = self.skills.values().copied().collect();
-        let sources = sources_of(all.iter().copied(), self.installer.dir());
+        let sources = self.installer.sources(all.iter().copied());
         let mut ready = Vec::new();
         for name in names {
-            let outcome = self.installer.remove(None, name, Reason::Retired, &sources);
-            let successor = match outcome {
-                Ok(Outcome::Removed | Outcome::RemovedExceptAdditions) => self.successor(name),
-                _ => None,
-            };
+            let is_leaving = self.installer.would_remove(name, Reason::Retired, &sources);
+            let successor = if is_leaving { self.successor(name) } else { None };
             if successor.is_none_or(|skill| self.install_absent(&self.with_required(skill))) {
                 ready.push(name.clone());
             }

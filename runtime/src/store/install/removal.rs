@@ -8,7 +8,6 @@ use skills_write::{Edits, Files, Job, Lock, Progress, Sources, Survey, metadata}
 
 use super::installer::Installer;
 use super::record::{Claim, Install};
-use super::sources::sources_of;
 use super::status::{Conflict, Outcome, Status};
 use crate::skill::Skill;
 
@@ -32,7 +31,7 @@ impl Installer {
     ///
     /// As for [`status`](Self::status), and if a file cannot be removed.
     pub fn uninstall(&self, name: &str) -> io::Result<Outcome> {
-        self.remove(self.lock()?.as_ref(), name, Reason::Asked, &Sources::default())
+        self.remove(self.lock()?.as_ref(), name, Reason::Asked, &self.sources([]))
     }
 
     /// Removes a skill that this version of the tool no longer has. It refuses if a later version
@@ -42,7 +41,7 @@ impl Installer {
     ///
     /// As for [`uninstall`](Self::uninstall).
     pub fn retire(&self, name: &str) -> io::Result<Outcome> {
-        self.remove(self.lock()?.as_ref(), name, Reason::Retired, &Sources::default())
+        self.remove(self.lock()?.as_ref(), name, Reason::Retired, &self.sources([]))
     }
 
     /// Uninstalls each of `names`, and says what became of it. `skills` are all that the program has.
@@ -85,12 +84,9 @@ impl Installer {
         if names.is_empty() {
             return Ok(Vec::new());
         }
-        let sources = sources_of(skills.iter().copied(), self.dir());
-        let would_go = |name: &&String| {
-            let outcome = self.remove(None, name, reason, &sources);
-            matches!(outcome, Ok(Outcome::Removed | Outcome::RemovedExceptAdditions))
-        };
-        let leaving = names.iter().filter(would_go).map(String::as_str).collect();
+        let sources = self.sources(skills.iter().copied());
+        let leaving = names.iter().filter(|name| self.would_remove(name, reason, &sources));
+        let leaving = leaving.map(String::as_str).collect();
         let mut needed = if self.force && reason == Reason::Asked {
             BTreeMap::new()
         } else {
@@ -126,8 +122,13 @@ impl Installer {
         Ok(all)
     }
 
+    pub(super) fn would_remove(&self, name: &str, reason: Reason, sources: &Sources) -> bool {
+        let outcome = self.remove(None, name, reason, sources);
+        matches!(outcome, Ok(Outcome::Removed | Outcome::RemovedExceptAdditions))
+    }
+
     /// Without a lock, it only tells the outcome.
-    pub(super) fn remove(
+    fn remove(
         &self,
         lock: Option<&Lock>,
         name: &str,

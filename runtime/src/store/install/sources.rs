@@ -1,5 +1,6 @@
 //! Finds the folders that skills come from, so that an installer never writes there.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use skills_core::path;
@@ -8,24 +9,26 @@ use skills_write::{Sources, real_path};
 use crate::skill::Skill;
 use crate::skill::record::Checkout;
 
-/// The sources of `skills`, as far as the skills directory `dir` could be among them.
-pub(super) fn sources_of<'a>(skills: impl IntoIterator<Item = &'a Skill>, dir: &Path) -> Sources {
+/// The sources of `skills`, as far as the skills directory `dir` could be among them. Even without a
+/// skill, that is the `skills` folder of a package which has the name of the `tool`.
+pub(super) fn sources_of<'a>(
+    tool: &str,
+    dir: &Path,
+    skills: impl IntoIterator<Item = &'a Skill>,
+) -> Sources {
     let mut found = Vec::new();
-    let mut checkouts = Vec::<&Checkout>::new();
+    let mut in_checkouts = BTreeSet::from([(tool, "Cargo.toml", "skills")]);
     for skill in skills {
         found.extend(skill.location().and_then(Path::parent).map(Path::to_owned));
-        if let Some(checkout) = skill.checkout()
-            && !checkouts.iter().any(|known| std::ptr::eq(*known, checkout))
-        {
-            checkouts.push(checkout);
+        if let Some(Checkout { package, sources }) = skill.checkout() {
+            in_checkouts
+                .extend(sources.iter().map(|&(manifest, source)| (*package, manifest, source)));
         }
     }
     let dir = real_path(dir);
-    for Checkout { package, sources } in checkouts {
-        for (manifest, source) in *sources {
-            let is_checkout = |top: &&Path| names_package(&path::join(top, manifest), package);
-            found.extend(dir.ancestors().filter(is_checkout).map(|top| path::join(top, source)));
-        }
+    for (package, manifest, source) in in_checkouts {
+        let is_checkout = |top: &&Path| names_package(&path::join(top, manifest), package);
+        found.extend(dir.ancestors().filter(is_checkout).map(|top| path::join(top, source)));
     }
     found.into_iter().collect()
 }
