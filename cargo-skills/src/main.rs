@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod credentials;
 mod evals;
 mod output;
 mod pack;

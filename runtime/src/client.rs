@@ -3,6 +3,9 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use skills_core::spec::DISABLE_MODEL_INVOCATION;
+use skills_core::value::parse_flag;
+
 use crate::skill::Skill;
 use crate::table::table;
 
@@ -25,7 +28,7 @@ table! {
             name: "codex",
             installed: &[moved("CODEX_HOME", ".codex", ""), home("/etc/codex")],
             running: &["CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_CI"],
-            user_only: UserOnly::NeedsPolicyFile,
+            user_only: UserOnly::PolicyFile,
             ..USUAL
         },
         /// Gemini CLI.
@@ -125,8 +128,8 @@ const CLAUDE_HOME: Place = moved("CLAUDE_CONFIG_DIR", ".claude", "");
 /// What a client makes of `disable-model-invocation`.
 enum UserOnly {
     NotKnownToIgnore,
-    /// It goes by `agents/openai.yaml` alone.
-    NeedsPolicyFile,
+    /// It goes by `agents/openai.yaml` alone, which the installer writes.
+    PolicyFile,
     Ignored,
 }
 
@@ -193,24 +196,18 @@ impl Client {
             || installed.iter().filter_map(Place::path).any(|folder| folder.exists())
     }
 
-    /// Whether `skill` is for users only, and this client is known to offer it to its model anyway.
+    /// Whether `skill` is for users only, and this client would offer it to its model once it is installed.
     #[must_use]
     pub fn exposes(self, skill: &Skill) -> bool {
+        let flag = skill.frontmatter().get(DISABLE_MODEL_INVOCATION).and_then(|flag| flag.as_str());
         !skill.is_model_invocable()
             && match self.row().user_only {
-                UserOnly::NotKnownToIgnore => false,
-                UserOnly::NeedsPolicyFile => !has_explicit_policy(skill),
+                // The skill may be hidden only by Codex's file, or by a flag in the wrong place.
+                UserOnly::NotKnownToIgnore => flag.and_then(parse_flag) != Some(true),
+                UserOnly::PolicyFile => false,
                 UserOnly::Ignored => true,
             }
     }
-}
-
-/// The runtime has no YAML parser, so a rarer spelling of the line gives a needless warning.
-fn has_explicit_policy(skill: &Skill) -> bool {
-    let bytes = skill.resource("agents/openai.yaml").and_then(|file| file.read().ok());
-    let is_policy =
-        |line: &str| line.split_whitespace().take(2).eq(["allow_implicit_invocation:", "false"]);
-    bytes.is_some_and(|bytes| String::from_utf8_lossy(&bytes).lines().any(is_policy))
 }
 
 /// The root of the git work tree that holds `dir`, or `dir` itself outside one.

@@ -1,4 +1,4 @@
-//! What generated code and `cargo-skills` use. It may change in any release.
+//! What generated code and the project's other crates use. It may change in any release.
 #![allow(missing_docs)]
 
 pub use core::option::Option::{None, Some};
@@ -11,7 +11,7 @@ use crate::conversation::Provider;
 pub use crate::skill::Skill;
 use crate::skill::handle::Repr;
 pub use crate::skill::record::{Checkout, File, Record, Sources, USUAL};
-use crate::skill::{Skills, UnknownSkill};
+use crate::skill::{Resource, Skills, UnknownSkill};
 
 pub const fn handles<const N: usize>(records: &'static [Record; N]) -> [Skill; N] {
     let mut skills = [const { Skill(Repr::Embedded(&USUAL)) }; N];
@@ -51,10 +51,26 @@ pub fn as_embedded(skill: crate::load::Checked) -> Skill {
     crate::load::from_disk(skill, crate::skill::Origin::BuiltIn)
 }
 
+/// The resources of `skill` that a model may see.
+pub fn served_resources(skill: &Skill) -> impl Iterator<Item = Resource<'_>> + Clone {
+    skill.served_resources()
+}
+
+/// The one of those that is at `path`.
+pub fn served_resource<'a>(skill: &'a Skill, path: &str) -> Option<Resource<'a>> {
+    skill.served_resource(path)
+}
+
+/// Every file of `skill`, as it is in its source.
+#[cfg(feature = "extract")]
+pub fn own_files(skill: &Skill) -> std::io::Result<skills_write::Files<'_>> {
+    crate::store::files::own_files(skill)
+}
+
 /// The files of `skill`, as they are installed or packed.
 #[cfg(feature = "extract")]
-pub fn files(skill: &Skill) -> std::io::Result<skills_write::Files<'_>> {
-    crate::store::files::own_files(skill)
+pub fn portable_files(skill: &Skill) -> std::io::Result<skills_write::Files<'_>> {
+    crate::store::files::portable_files(skill)
 }
 
 /// Whether some tool has a record of installing the skill in `dir`.

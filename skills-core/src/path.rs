@@ -61,6 +61,18 @@ pub fn split_variable(written: &str) -> Option<(&'static str, &str)> {
     FOLDER_VARIABLES.iter().find_map(|&variable| Some((variable, written.strip_prefix(variable)?)))
 }
 
+/// `path`, written so that it can stand in a link. Letters outside ASCII stay readable.
+pub fn encode(path: &str) -> String {
+    let mut written = String::new();
+    for c in path.chars() {
+        match c {
+            '%' | ' ' | '(' | ')' | '#' | '?' => written += &format!("%{:02X}", c as u8),
+            _ => written.push(c),
+        }
+    }
+    written
+}
+
 /// Whether a file of this name is Markdown.
 pub fn is_markdown(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("md"))

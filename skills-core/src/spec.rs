@@ -2,6 +2,8 @@
 
 /// The file that makes a folder a skill.
 pub const SKILL_MD: &str = "SKILL.md";
+/// The folder beside a `SKILL.md` that has the skill's tests, with their answers.
+pub const EVALS_DIR: &str = "evals";
 /// The longest name, in characters.
 pub const MAX_NAME: usize = 64;
 /// The longest description, in characters.
@@ -122,6 +124,15 @@ impl std::fmt::Display for Irregularity {
             Self::AnchorOrTag => "its frontmatter uses a YAML anchor, alias or tag",
         })
     }
+}
+
+/// Whether `path` is in the [`EVALS_DIR`] of its skill, or of a skill inside that one. `has_file`
+/// says whether the skill has a resource.
+pub fn is_eval(path: &str, has_file: impl Fn(&str) -> bool) -> bool {
+    crate::path::folders(path).any(|folder| {
+        let (above, name) = crate::path::split(folder);
+        name == EVALS_DIR && (above.is_empty() || has_file(&format!("{above}{SKILL_MD}")))
+    })
 }
 
 /// Whether a file starts with `#!`, and so is meant to be run.

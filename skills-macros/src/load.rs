@@ -3,7 +3,7 @@
 use std::path::{self, PathBuf};
 use std::{env, io};
 
-use skills_check::check::{Checker, read_settings};
+use skills_check::check::{Checker, inspect_build_script, read_settings};
 use skills_check::config::{Root, Settings};
 use skills_check::diagnostic::{Diagnostic, Severity};
 use skills_check::fs::{Disk, FileSystem, Kind};
@@ -43,6 +43,8 @@ pub(crate) struct Loaded {
     pub settings: Settings,
     /// The paths that were asked for, as they are written.
     pub sources: Vec<String>,
+    /// Where those are that no build script generates, with every link resolved.
+    pub real_sources: Vec<PathBuf>,
 }
 
 pub(crate) fn load(request: &Request, build: &Build) -> Loaded {
@@ -90,8 +92,15 @@ fn prepare(request: &Request, build: &Build) -> Result<(Settings, Vec<String>, V
 
 fn check(request: &Request, build: &Build, settings: Settings, roots: &[Root]) -> Loaded {
     let (dir, is_cargo) = (settings.package_dir(), !settings.manifests.is_empty());
-    let build_script =
-        (is_cargo && (build.variable)("OUT_DIR").is_none()).then_some(BuildScript::Missing);
+    let build_script = if !is_cargo || settings.levels.is_off(&untracked_dir::RULE) {
+        None
+    } else if (build.variable)("OUT_DIR").is_none() {
+        Some(BuildScript::Missing)
+    } else {
+        // Cargo has run a script, so one that is not found is only out of sight.
+        let found = inspect_build_script(build.fs, dir, roots).ok();
+        found.filter(|script| matches!(script, BuildScript::Present { .. }))
+    };
     let package = Package::new(dir, roots, build_script, None);
     let mut checked =
         Checker { base: dir, package: Some(&package), ..Checker::new(build.fs, &settings) }
@@ -109,7 +118,9 @@ fn check(request: &Request, build: &Build, settings: Settings, roots: &[Root]) -
     } else if settings.compress && !request.can_inflate {
         warnings.push(format!("{NO_FEATURE} under [dependencies], so nothing is compressed"));
     }
-    Loaded { skills: checked.skills, errors, warnings, settings, sources: Vec::new() }
+    let by_hand = Root::written_by_hand(roots);
+    let real_sources = by_hand.iter().flat_map(|root| build.fs.resolve(&root.path)).collect();
+    Loaded { skills: checked.skills, errors, warnings, settings, sources: Vec::new(), real_sources }
 }
 
 fn capped(warnings: Vec<&Diagnostic>) -> Vec<String> {

@@ -8,6 +8,7 @@ use rmcp::model::{
     DIRECTORY_MIME_TYPE, Resource, SKILL_MD, Skill as Entry, SkillFrontmatter, SkillResource,
     SkillResources,
 };
+use skills_runtime::__private::{served_resource, served_resources};
 use skills_runtime::Skill;
 
 use crate::omission::Fault;
@@ -27,7 +28,7 @@ impl<'a> Served<'a> {
     pub fn new(skill: &'a Skill) -> Result<Self, Fault> {
         let frontmatter = frontmatter::of(skill)?;
         check_size(skill)?;
-        match skill.resources().map(|file| file.path()).find(|path| !is_portable(path)) {
+        match served_resources(skill).map(|file| file.path()).find(|path| !is_portable(path)) {
             Some(path) => Err(OmissionKind::Path.because(format!(
                 "clients refuse the file name {path:?}, which means something else on Windows"
             ))),
@@ -53,7 +54,7 @@ impl<'a> Served<'a> {
         if path == SKILL_MD {
             return Some(Ok(self.skill.skill_md().into()));
         }
-        Some(self.skill.resource(path)?.read().map_err(|error| {
+        Some(served_resource(self.skill, path)?.read().map_err(|error| {
             OmissionKind::Unreadable.because(format!("its file {path:?} cannot be read: {error}"))
         }))
     }
@@ -88,7 +89,7 @@ impl<'a> Served<'a> {
     }
 
     fn paths(&self) -> impl Iterator<Item = &'a str> {
-        iter::once(SKILL_MD).chain(self.skill.resources().map(|file| file.path()))
+        iter::once(SKILL_MD).chain(served_resources(self.skill).map(|file| file.path()))
     }
 
     fn files(&self) -> impl Iterator<Item = Result<(&'a str, Cow<'a, [u8]>), Fault>> {
@@ -97,9 +98,9 @@ impl<'a> Served<'a> {
 }
 
 fn check_size(skill: &Skill) -> Result<(), Fault> {
-    let files = skill.resources().len() + 1;
-    let bytes =
-        skill.resources().map(|file| file.size()).sum::<u64>() + skill.skill_md().len() as u64;
+    let files = served_resources(skill).count() + 1;
+    let bytes = served_resources(skill).map(|file| file.size()).sum::<u64>()
+        + skill.skill_md().len() as u64;
     if files <= MAX_FILES && bytes <= MAX_BYTES {
         return Ok(());
     }

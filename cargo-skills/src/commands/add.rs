@@ -1,7 +1,8 @@
 //! `cargo skills add`
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
+use skills_check::diagnostic::Severity;
 use skills_check::render;
 
 use super::vendoring::{Options, Report};
@@ -10,15 +11,17 @@ use crate::output::{Output, tell};
 use crate::vendor::destination::Destination;
 use crate::vendor::lock::LockFile;
 use crate::vendor::plan::Command;
+use crate::vendor::sparse::Wanted;
 use crate::vendor::spelling::Source;
 use crate::vendor::step::Step;
 use crate::vendor::upstream::Upstream;
+use crate::vendor::{choice, git};
 
 #[derive(Args)]
 pub struct Arguments {
     /// owner/repo[/FOLDER][@SKILL], a git URL or ./PATH, perhaps with #REF
     source: String,
-    /// Only this skill, and those that it requires [default: all]
+    /// Only the skill with this name or path, and those that it requires [default: all]
     #[arg(short, long, value_name = "NAME")]
     skill: Vec<String>,
     #[command(flatten)]
@@ -26,18 +29,18 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
-    let source = Source::parse(&arguments.source, &std::env::current_dir()?)?;
+    let source = Source::parse(&arguments.source, &std::env::current_dir()?, git::reference_names)?;
     let (package, target) = arguments.options.package()?;
     // A lock that cannot be read should not wait for the fetch.
     LockFile::read(package.dir())?;
-    let upstream = Upstream::open(&source, &target.settings)?;
     let names: Vec<_> = arguments.skill.iter().chain(&source.skill).cloned().collect();
-    // These may be why a skill is missing.
-    for found in upstream.stray_diagnostics().iter().filter(|_| names.is_empty()) {
-        tell("warning", &format!("left out {}: {}", render::place(found), found.message));
+    let upstream = Upstream::open(&source, Wanted::Named(&names), &target.settings)?;
+    let chosen = choice::select(&upstream, &names);
+    if names.is_empty() || chosen.is_err() {
+        mention_strays(&upstream)?;
     }
     let mut report = Report::new(&arguments.options, Command::Add, out);
-    let Some(candidates) = report.candidates(&upstream, &upstream.select(&names)?)? else {
+    let Some(candidates) = report.candidates(&upstream, &chosen?)? else {
         tell(
             "error",
             "the skills have errors\npick others with `--skill`, or allow a rule under `[package.metadata.skills]`",
@@ -48,9 +51,25 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     let mut destination = Destination::open(&package, target)?;
     let steps = report.plan(&mut destination, &upstream, &candidates)?;
     let is_refused = steps.iter().any(Step::is_refused);
-    if !is_refused && !arguments.options.dry_run {
-        report.has_written = destination.apply(&steps)?;
+    if !is_refused {
+        report.apply(&mut destination, &steps)?;
     }
     report.finish();
     Ok(if is_refused { Verdict::Errors } else { Verdict::Clean })
+}
+
+/// Says what was found outside the skills, since that may be why one is missing.
+fn mention_strays(upstream: &Upstream) -> Result<()> {
+    let strays = upstream.stray_diagnostics();
+    for found in &strays {
+        tell(
+            &found.severity.to_string(),
+            &format!("left out {}: {}", render::place(found), found.message),
+        );
+    }
+    ensure!(
+        strays.iter().all(|found| found.severity != Severity::Error),
+        "some skills of the source are not there; add them from their own repository, and pick the others with `--skill`"
+    );
+    Ok(())
 }

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
-use skills_check::check::read_settings;
+use skills_check::check::{inspect_build_script, read_settings};
 use skills_check::config::Root;
 use skills_check::fs::Disk;
 use skills_check::load::BuildScript;
@@ -12,10 +12,11 @@ use skills_check::rules::package::untracked_dir::{self, watch_statement};
 use skills_write::single;
 
 use super::verdict::Verdict;
+use crate::credentials::refuse_credentials;
 use crate::output::Output;
 use crate::project::dependency::{self, Source};
 use crate::project::directory::Choice;
-use crate::project::{Packages, RUNTIME, Target, Workspace, build_script};
+use crate::project::{Packages, RUNTIME, Target, Workspace};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -33,11 +34,18 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
+    if let Some(url) = &arguments.git {
+        refuse_credentials(url, "Cargo.toml")?;
+        ensure!(
+            !url.contains(['?', '#']),
+            "the URL has a query or a fragment, which cargo does not take"
+        );
+    }
     let package = Workspace::open(&arguments.packages)?.single(&arguments.packages)?;
     let settings = read_settings(&Disk, package.manifest())?;
     // Whatever can be refused is settled before anything is written.
     let choice = Choice::new(&package, &settings, arguments.dir.as_deref())?;
-    build_script::inspect(&package, &[])?;
+    inspect_build_script(&Disk, package.dir(), &[])?;
     let source = match (&arguments.git, &arguments.path) {
         _ if package.runtime().is_some() => Source::of_target(&package)?,
         (Some(url), _) => Some(Source::Git { url: url.clone(), rev: None }),
@@ -48,7 +56,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     if let Some(choice) = choice {
         choice.apply(&package, &settings)?.iter().for_each(|line| out.line(line));
     }
-    let target = Target::of_package(package.clone())?;
+    let target = Target::to_change(package.clone())?;
     let roots = Root::written_by_hand(&target.roots);
     let is_wanted =
         |root: &&PathBuf| !root.exists() && root.extension().is_none_or(|end| end != "md");
@@ -63,7 +71,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
         }
         None => format!("Kept the dependency on {RUNTIME} as it is"),
     });
-    match build_script::inspect(&package, &roots)? {
+    match inspect_build_script(&Disk, package.dir(), &roots)? {
         BuildScript::Missing => {
             let path = package.dir().join("build.rs");
             single::create(&path, untracked_dir::build_script(&roots).as_bytes())?;

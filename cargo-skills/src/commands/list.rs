@@ -4,7 +4,7 @@ use anyhow::Result;
 use bytesize::ByteSize;
 use clap::Args;
 use serde_json::json;
-use skills_check::load::Standing;
+use skills_check::load::{self, LeftOut};
 use skills_core::catalog::{self, Entry};
 use skills_core::escape::terminal_line;
 use skills_core::text::shorten;
@@ -33,27 +33,18 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     for (index, target) in targets.iter().enumerate() {
         let checked = target.load();
         verdict = verdict.max(mention_errors(&checked));
-        let placed = checked.skills.into_iter().chain(checked.duplicates).map(|skill| {
-            let place = &skill.place;
-            (
-                target.shown(if place.standing == Standing::File {
-                    &place.skill_md
-                } else {
-                    &place.dir
-                }),
-                as_embedded(skill),
-            )
-        });
-        let mut skills: Vec<_> = placed.collect();
-        skills.sort_by(|(_, a), (_, b)| a.name().cmp(b.name()));
+        let all = checked.skills.into_iter().chain(checked.duplicates);
+        let mut skills: Vec<_> = all.map(|skill| Listed::new(skill, target)).collect();
+        skills.sort_by(|a, b| a.skill.name().cmp(b.skill.name()));
         if arguments.format == TextOrJson::Json {
-            documents.extend(skills.iter().map(|(path, skill)| document(path, skill)));
+            documents.extend(skills.iter().map(document));
             continue;
         }
         if let Some(package) = target.package.as_ref().filter(|_| targets.len() > 1) {
             out.lines(&format!("{}{}:", if index > 0 { "\n" } else { "" }, package.name()));
         }
-        table(&skills.into_iter().map(|(_, skill)| skill).collect::<Vec<_>>(), target, out);
+        table(&skills.iter().map(|listed| listed.skill.clone()).collect::<Vec<_>>(), target, out);
+        show_left_out(&skills, out);
     }
     if arguments.format == TextOrJson::Json {
         out.json(&json!({"version": 1, "skills": documents}));
@@ -61,7 +52,34 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     Ok(verdict)
 }
 
-fn document(path: &str, skill: &Skill) -> serde_json::Value {
+struct Listed {
+    /// Its folder, or its file if it is only that.
+    path: String,
+    skill: Skill,
+    left_out: Vec<LeftOut>,
+}
+
+impl Listed {
+    fn new(mut skill: load::Skill, target: &Target) -> Self {
+        let left_out = std::mem::take(&mut skill.left_out);
+        Self { path: target.shown(skill.place.own_path()), skill: as_embedded(skill), left_out }
+    }
+}
+
+fn show_left_out(skills: &[Listed], out: &mut Output) {
+    if skills.iter().any(|listed| !listed.left_out.is_empty()) {
+        out.lines("\nLeft out:");
+    }
+    for Listed { path, left_out, .. } in skills {
+        for file in left_out {
+            out.line(&format!("  {path}/{}: {file}", file.path));
+        }
+    }
+}
+
+fn document(Listed { path, skill, left_out }: &Listed) -> serde_json::Value {
+    let left_out =
+        left_out.iter().map(|file| json!({"path": file.path, "reason": file.reason.as_str()}));
     json!({
         "name": skill.name(),
         "description": skill.description(),
@@ -73,6 +91,7 @@ fn document(path: &str, skill: &Skill) -> serde_json::Value {
         "allowed_tools": skill.allowed_tools().collect::<Vec<_>>(),
         "metadata": skill.metadata().map_or(json!({}), as_written),
         "resources": skill.resources().map(|file| file.path()).collect::<Vec<_>>(),
+        "left_out": left_out.collect::<Vec<_>>(),
     })
 }
 

@@ -68,7 +68,7 @@ impl Arguments {
         if let Some(parent) = &self.parent {
             return Ok(parent.clone());
         }
-        let target = Target::of_package(Workspace::open(&self.packages)?.single(&self.packages)?)?;
+        let target = Target::to_change(Workspace::open(&self.packages)?.single(&self.packages)?)?;
         let existing = target.load().skills;
         if let Some(skill) = existing
             .iter()

@@ -1,14 +1,14 @@
 //! `cargo skills pack`
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use serde_json::json;
 use skills_check::check::Checked;
-use skills_check::diagnostic::{Level, Profile, Severity};
+use skills_check::diagnostic::{Profile, Severity};
 use skills_check::load::Skill;
-use skills_check::rules::set::link_leaves_skill;
 use skills_core::text::quoted;
 use skills_core::{path, value};
 use skills_runtime::__private::as_embedded;
@@ -61,7 +61,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
         !skills.is_empty() && diagnostics.iter().all(|found| found.severity != Severity::Error);
     let (count, mut warnings) = (skills.len(), Vec::new());
     let packing = if is_sound {
-        warnings = stranded_links(&skills, arguments.kind);
+        warnings = links_between_archives(&skills, arguments.kind);
         warnings.extend(skills.iter().flat_map(mentions_of_evals));
         arguments.pack(skills, &targets)?
     } else {
@@ -103,10 +103,10 @@ impl Arguments {
     fn load(&self, target: &mut Target) -> Result<Checked> {
         let is_whole = target.package.is_none()
             || target.settings.roots().len() == target.settings.dirs().len();
-        ensure!(is_whole, "some skills are generated; build the package first");
-        // Shared files are not packed, so a link to one leaves its skill.
-        target.settings.shared.clear();
-        target.settings.levels.flags.push((&link_leaves_skill::RULE, Level::Warn));
+        ensure!(is_whole, "some sources of the package were not found, so nothing was packed");
+        if let Some(variable) = target.unset.first() {
+            bail!("`vars` in Cargo.toml cannot be filled in: {variable}");
+        }
         if self.kind == Kind::Skill {
             target.settings.levels.profile = Profile::Anthropic;
         }
@@ -139,30 +139,21 @@ impl Arguments {
     }
 }
 
-/// A warning for each way into another skill that will lead nowhere. `skills` are sorted by name.
-fn stranded_links(skills: &[Skill], kind: Kind) -> Vec<String> {
-    let links = skills.iter().flat_map(|skill| {
-        value::map(&skill.links)
-            .entries()
-            .filter_map(move |(via, other)| Some((skill, via, other.as_str()?)))
-    });
-    let stranded = links.filter_map(|(skill, via, other)| {
-        let cause = match kind {
-            _ if skills.binary_search_by(|skill| skill.name.as_str().cmp(other)).is_err() => {
-                "is not packed"
-            }
-            Kind::Skill | Kind::WellKnown => "travels on its own",
-            Kind::Plugin if via != format!("../{other}") => "will be right beside it",
-            Kind::Plugin => return None,
-        };
-        Some(format!(
-            "the skill {} links to {}, and {} {cause}",
-            quoted(&skill.name),
-            quoted(via),
-            quoted(other)
-        ))
-    });
-    stranded.collect()
+/// A warning for each skill that needs another, if each is an archive that people may take alone.
+fn links_between_archives(skills: &[Skill], kind: Kind) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for skill in skills.iter().filter(|_| kind != Kind::Plugin) {
+        let others: BTreeSet<_> =
+            value::map(&skill.links).entries().filter_map(|(_, other)| other.as_str()).collect();
+        for other in others.into_iter().filter(|other| *other != skill.name) {
+            warnings.push(format!(
+                "the skill {} needs {} installed beside it, and that travels on its own",
+                quoted(&skill.name),
+                quoted(other)
+            ));
+        }
+    }
+    warnings
 }
 
 /// A warning for each file in `evals/` that the skill's Markdown names.

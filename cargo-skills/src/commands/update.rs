@@ -10,12 +10,15 @@ use super::vendoring::{Options, Report, check_locked};
 use super::verdict::Verdict;
 use crate::output::{Output, counted, tell};
 use crate::project::Target;
+use crate::vendor::candidate::Candidate;
+use crate::vendor::choice::{self, Whereabouts};
 use crate::vendor::destination::Destination;
-use crate::vendor::lock::LockFile;
+use crate::vendor::lock::{Entry, LockFile};
 use crate::vendor::plan::Command;
+use crate::vendor::sparse::Wanted;
 use crate::vendor::spelling::Source;
 use crate::vendor::step::Step;
-use crate::vendor::upstream::{Candidate, Upstream};
+use crate::vendor::upstream::Upstream;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -51,9 +54,7 @@ pub fn run(Arguments { names, options }: &Arguments, out: &mut Output) -> Result
     if steps.iter().any(Step::is_refused) {
         verdict = Verdict::Errors;
     }
-    if !options.dry_run {
-        report.has_written = destination.apply(&steps)?;
-    }
+    report.apply(&mut destination, &steps)?;
     report.finish();
     let unreachable = sources.len() - upstreams.len();
     ensure!(unreachable == 0, "{} could not be read", counted(unreachable, "source"));
@@ -63,8 +64,7 @@ pub fn run(Arguments { names, options }: &Arguments, out: &mut Output) -> Result
 /// A skill in the lock.
 struct Locked {
     name: String,
-    /// Its folder in the source.
-    path: String,
+    entry: Entry,
 }
 
 /// The skills called `names`, or else all, by their source and reference as `add` would spell them.
@@ -72,7 +72,7 @@ fn by_source(names: &[String], lock_file: &LockFile) -> BTreeMap<String, Vec<Loc
     let mut sources = BTreeMap::<_, Vec<_>>::new();
     for (name, entry) in &lock_file.skills {
         if names.is_empty() || names.contains(name) {
-            let skill = Locked { name: name.clone(), path: entry.path.clone() };
+            let skill = Locked { name: name.clone(), entry: entry.clone() };
             sources.entry(entry.spelled_source()).or_default().push(skill);
         }
     }
@@ -83,9 +83,10 @@ fn by_source(names: &[String], lock_file: &LockFile) -> BTreeMap<String, Vec<Loc
 fn fetch(sources: &BTreeMap<String, Vec<Locked>>, target: &Target) -> BTreeMap<String, Upstream> {
     let mut upstreams = BTreeMap::new();
     for (spelled, skills) in sources {
-        // The lock can arrive with a cloned project, so it is read as warily as a command line.
-        let upstream = Source::parse(spelled, target.settings.package_dir())
-            .and_then(|source| Upstream::open(&source, &target.settings))
+        let Entry { source, reference, .. } = &skills[0].entry;
+        let paths: Vec<_> = skills.iter().map(|skill| skill.entry.path.as_str()).collect();
+        let upstream = Source::of_lock(source, reference.as_deref(), target.settings.package_dir())
+            .and_then(|source| Upstream::open(&source, Wanted::Locked(&paths), &target.settings))
             .with_context(|| format!("cannot update {}", quoted(&skills[0].name)));
         match upstream {
             Ok(upstream) => drop(upstreams.insert(spelled.clone(), upstream)),
@@ -103,14 +104,28 @@ fn find_again(
     report: &mut Report,
 ) -> Result<(Vec<Candidate>, Verdict)> {
     let (mut dirs, mut verdict) = (Vec::new(), Verdict::Clean);
-    for Locked { name, path } in skills {
-        match upstream.find_again(name, path) {
-            Some(dir) => dirs.push(dir),
-            None => {
-                let advice = format!(
-                    "run `cargo skills remove {name}`, or delete its entry in skills.lock to keep it as your own"
+    for Locked { name, entry } in skills {
+        match choice::find_again(upstream, name, entry) {
+            Whereabouts::Same(dir) => dirs.push(dir),
+            Whereabouts::Moved(dir) => {
+                tell(
+                    "note",
+                    &format!("`{name}` has moved to {} in {spelled}", upstream.path_of(&dir)),
                 );
-                tell("error", &format!("`{name}` is no longer in {spelled}\n{advice}"));
+                dirs.push(dir);
+            }
+            Whereabouts::Gone { namesakes } => {
+                let mut message =
+                    format!("`{name}` is no longer in {spelled}, at {}\n", quoted(&entry.path));
+                for path in namesakes {
+                    message += &format!(
+                        "if it has moved to {path}, add it again with `--skill ./{path}`\n"
+                    );
+                }
+                message += &format!(
+                    "to drop it, run `cargo skills remove {name}`; to keep it as your own, delete its entry in skills.lock"
+                );
+                tell("error", &message);
                 verdict = Verdict::Errors;
             }
         }

@@ -14,11 +14,13 @@ use skills_write::{Edits, single};
 
 use crate::output::{Output, TextOrJson, diagnostics_json, print_diagnostics, tell};
 use crate::project::{Package, Packages, Target, Workspace};
+use crate::vendor::candidate::{self, Candidate};
+use crate::vendor::choice;
 use crate::vendor::destination::Destination;
 use crate::vendor::lock::LockFile;
 use crate::vendor::plan::{Command, Request, plan};
 use crate::vendor::step::{Action, Kept, Step};
-use crate::vendor::upstream::{Candidate, Upstream};
+use crate::vendor::upstream::Upstream;
 
 const SHORT_COMMIT: usize = 10;
 
@@ -41,7 +43,7 @@ impl Options {
     /// The package to change, and its skills.
     pub fn package(&self) -> Result<(Package, Target)> {
         let package = Workspace::open(&self.packages)?.single(&self.packages)?;
-        Ok((package.clone(), Target::of_package(package)?))
+        Ok((package.clone(), Target::to_change(package)?))
     }
 
     pub fn edits(&self) -> Edits {
@@ -67,7 +69,7 @@ pub struct Report<'a> {
     out: &'a mut Output,
     diagnostics: Vec<Diagnostic>,
     skills: Vec<Value>,
-    pub has_written: bool,
+    has_written: bool,
 }
 
 impl<'a> Report<'a> {
@@ -88,7 +90,7 @@ impl<'a> Report<'a> {
         upstream: &Upstream,
         named: &[PathBuf],
     ) -> Result<Option<Vec<Candidate>>> {
-        let dirs = upstream.with_required(named);
+        let dirs = choice::with_required(upstream, named)?;
         let diagnostics = upstream.diagnostics(&dirs);
         let has_errors = diagnostics.iter().any(|found| found.severity == Severity::Error);
         if self.options.format == TextOrJson::Text {
@@ -98,7 +100,7 @@ impl<'a> Report<'a> {
         if has_errors {
             return Ok(None);
         }
-        upstream.candidates(&dirs, named).map(Some)
+        candidate::read(upstream, &dirs, named).map(Some)
     }
 
     /// Works out and shows what to do with each of the `candidates`.
@@ -118,7 +120,30 @@ impl<'a> Report<'a> {
             }
         }
         self.out.flush();
+        let planned: Vec<_> = steps.iter().map(|step| &step.entry).collect();
+        let new = destination.lock_file.note_offered(&planned, upstream.skill_paths());
+        if self.command == Command::Update && !new.is_empty() {
+            let source = planned[0].spelled_source();
+            tell(
+                "note",
+                &format!(
+                    "new in {source}, and not added: {}\n`cargo skills add` with `--skill` takes one",
+                    new.join(", ")
+                ),
+            );
+        }
         Ok(steps)
+    }
+
+    /// Carries out `steps`, unless this is a dry run.
+    pub fn apply(&mut self, destination: &mut Destination, steps: &[Step]) -> Result<()> {
+        if !self.options.dry_run {
+            self.has_written = destination.apply(steps)?;
+            for warning in destination.left_out_of_builds(steps) {
+                tell("warning", &warning);
+            }
+        }
+        Ok(())
     }
 
     pub fn finish(self) {
@@ -202,7 +227,13 @@ fn show(step: &Step, out: &mut Output) {
     }
     for path in updated_paths(step) {
         let old = single::read(&path::join(&step.dir, path)).ok().flatten();
-        let new = step.candidate.files.get(path).map(|file| &*file.bytes);
+        let new = step
+            .candidate
+            .with_licence
+            .as_ref()
+            .unwrap_or(&step.candidate.own_files)
+            .get(path)
+            .map(|file| &*file.bytes);
         let verb = match (&old, new) {
             (None, _) => "added",
             (_, None) => "removed",

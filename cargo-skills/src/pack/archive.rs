@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use skills_core::text::quoted;
+use skills_runtime::__private::portable_files;
 use skills_runtime::Skill;
 use skills_write::{Files, single};
 use zip::write::SimpleFileOptions;
@@ -12,10 +13,7 @@ use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
 /// What the binary would embed, less the answers to the skill's own tests.
 pub(super) fn packed_files(skill: &Skill) -> Result<Files<'_>> {
-    let mut files = skills_runtime::__private::files(skill)
-        .with_context(|| format!("cannot read the skill {}", quoted(skill.name())))?;
-    files.retain(|path, _| !path.starts_with("evals/"));
-    Ok(files)
+    portable_files(skill).with_context(|| format!("cannot read the skill {}", quoted(skill.name())))
 }
 
 /// The files, each under `prefix`. No time, owner or system shows in the bytes.

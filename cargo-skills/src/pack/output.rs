@@ -142,6 +142,18 @@ impl Packer<'_> {
                 plan.removed.push(name.clone());
             }
         }
+        for skill in pieces.iter().map(|piece| piece.skill) {
+            let will_be_there = |name: &&str| {
+                packed.contains(name)
+                    || (entries.contains_key(*name) && !plan.removed.iter().any(|own| own == name))
+            };
+            if let Some(absent) = skill.requires().find(|name| !will_be_there(name)) {
+                let (name, absent) = (quoted(skill.name()), quoted(absent));
+                plan.refusals.push(format!(
+                    "{name} links to {absent}, which is not packed; give its path too"
+                ));
+            }
+        }
         Ok(plan)
     }
 

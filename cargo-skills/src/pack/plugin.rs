@@ -11,6 +11,7 @@ use skills_core::{name, path};
 use skills_write::{remove_partials, single};
 
 use super::kind::Kind;
+use crate::credentials::without_credentials;
 use crate::project::Package;
 
 /// `plugin.json`, with the keys that were added to it by hand.
@@ -81,8 +82,8 @@ fn manifest(package: Option<&Package>, out: &Path) -> Result<Value> {
         ("version", json!(facts.version.to_string())),
         ("description", json!(facts.description.as_deref().map(str::trim))),
         ("author", json!(author)),
-        ("homepage", json!(facts.homepage)),
-        ("repository", json!(facts.repository)),
+        ("homepage", json!(facts.homepage.as_deref().map(without_credentials))),
+        ("repository", json!(facts.repository.as_deref().map(without_credentials))),
         ("license", json!(facts.license)),
         ("keywords", json!(Some(&facts.keywords).filter(|words| !words.is_empty()))),
     ];

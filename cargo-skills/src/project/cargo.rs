@@ -1,5 +1,6 @@
 //! What cargo knows about packages.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -33,7 +34,6 @@ pub struct Workspace {
 pub struct Package {
     pub(super) metadata: cargo_metadata::Package,
     pub(super) workspace_root: PathBuf,
-    pub(super) target_dir: PathBuf,
     /// The folder of each member of its workspace.
     member_dirs: Arc<[PathBuf]>,
 }
@@ -97,7 +97,6 @@ impl Workspace {
             member_dirs: member_dirs.clone(),
             metadata: member.clone(),
             workspace_root: self.root().into(),
-            target_dir: self.metadata.target_directory.clone().into(),
         })
     }
 
@@ -168,6 +167,11 @@ impl Package {
         };
         self.metadata.metadata.get("skills").is_some() || settings.dirs().iter().any(has)
     }
+}
+
+/// The cargo that started this program, or else the user's.
+pub(super) fn cargo_program() -> OsString {
+    std::env::var_os("CARGO").unwrap_or("cargo".into())
 }
 
 pub(super) fn metadata(manifest: &Path) -> Result<Metadata> {

@@ -9,6 +9,7 @@ use toml_edit::{DocumentMut, InlineTable, Item, Value};
 
 use super::cargo::{Package, RUNTIME};
 use super::manifest::{edit_manifest, read_manifest};
+use crate::credentials::without_credentials;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -88,7 +89,10 @@ impl Source {
         match id.split_once('+')? {
             ("git", url) => {
                 let rev = url.split_once('#').map(|(_, commit)| commit.into());
-                Some(Self::Git { url: url.split(['?', '#']).next()?.into(), rev })
+                Some(Self::Git {
+                    url: without_credentials(url).split(['?', '#']).next()?.into(),
+                    rev,
+                })
             }
             ("path", url) => {
                 let path = percent_decode_str(url.strip_prefix("file://")?).decode_utf8().ok()?;
@@ -174,7 +178,7 @@ mod tests {
             rev: Some("abc123".into()),
         };
         assert_eq!(
-            Source::from_id("git+https://example.com/skills.git?branch=main#abc123"),
+            Source::from_id("git+https://me:token@example.com/skills.git?branch=main#abc123"),
             Some(git)
         );
         assert_eq!(Source::from_id("registry+https://example.com/index"), Some(Source::Registry));

@@ -1,7 +1,8 @@
 //! The user's cargo project, and the skills that a command is about.
 
-pub mod build_script;
+mod build_run;
 mod cargo;
+mod config;
 pub mod dependency;
 pub mod directory;
 mod manifest;

@@ -6,10 +6,10 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::cargo::Package;
+use super::cargo::{Package, cargo_program};
 
 pub(super) fn files(package: &Package) -> Result<HashSet<PathBuf>> {
-    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    let mut cargo = Command::new(cargo_program());
     // Without the lock file there is nothing to resolve, so nothing is fetched or written.
     cargo.args([
         "package",

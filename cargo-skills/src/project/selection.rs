@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use skills_check::check::read_settings;
-use skills_check::config::{DEFAULT_DIR, Root, RootKind, Settings};
+use skills_check::config::{DEFAULT_DIR, Root, RootKind, Settings, Unset};
 use skills_check::fs::Disk;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 
 use super::cargo::{Packages, Workspace};
 use super::target::Target;
-use super::variables;
+use super::variables::{self, Script};
+use crate::output::tell;
 
 /// How far above a skill a folder called `skills` is taken to be its skills directory.
 const MAX_CATEGORIES: usize = 2;
@@ -32,15 +33,23 @@ pub struct Selection {
 
 impl Selection {
     pub fn targets(&self) -> Result<Vec<Target>> {
+        let targets = self.find_targets()?;
+        for variable in targets.iter().flat_map(|target| &target.unset) {
+            tell("note", &format!("{variable}, so what `vars` makes of it was not filled in"));
+        }
+        Ok(targets)
+    }
+
+    fn find_targets(&self) -> Result<Vec<Target>> {
         if !self.paths.is_empty() {
             return of_paths(&self.paths);
         }
         let workspace = Workspace::open(&self.packages)?;
         let packages = workspace.with_skills(&self.packages, self.workspace)?;
         if packages.is_empty() {
-            let settings = settings_in(&workspace.root().join("Cargo.toml"))?;
+            let (settings, unset) = settings_in(&workspace.root().join("Cargo.toml"))?;
             let roots = settings.roots();
-            return Ok(vec![Target::new(settings, roots)?]);
+            return Ok(vec![Target::new(settings, roots, unset)?]);
         }
         packages.into_iter().map(Target::of_package).collect()
     }
@@ -65,17 +74,19 @@ fn of_paths(paths: &[PathBuf]) -> Result<Vec<Target>> {
         by_manifest.entry(manifest).or_default().push(path);
     }
     let target = |(manifest, paths): (Option<PathBuf>, Vec<PathBuf>)| {
-        let settings = manifest.as_deref().map(settings_in).transpose()?.unwrap_or_default();
+        let (settings, unset) =
+            manifest.as_deref().map(settings_in).transpose()?.unwrap_or_default();
         let roots = paths.into_iter().map(|path| picked(path, &settings)).collect();
-        Target::new(settings, roots)
+        Target::new(settings, roots, unset)
     };
     by_manifest.into_iter().map(target).collect()
 }
 
-fn settings_in(manifest: &Path) -> Result<Settings> {
+fn settings_in(manifest: &Path) -> Result<(Settings, Vec<Unset>)> {
     let mut settings = read_settings(&Disk, manifest)?;
-    variables::bind(&mut settings, || Workspace::at(manifest).ok()?.current());
-    Ok(settings)
+    let unset =
+        variables::bind(&mut settings, Script::Run, || Workspace::at(manifest).ok()?.current());
+    Ok((settings, unset))
 }
 
 /// A path, with the skills directory that it is part of if that can be told.

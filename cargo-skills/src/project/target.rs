@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use skills_check::check::{Checked, Checker, Purpose, read_settings};
+use skills_check::check::{Checked, Checker, Purpose, inspect_build_script, read_settings};
 use skills_check::config::{Root, Settings, Unset};
 use skills_check::fs::{Disk, FileSystem};
 use skills_check::load;
@@ -12,8 +12,9 @@ use skills_core::path;
 use skills_core::spec::SKILL_MD;
 
 use super::cargo::{Package, Workspace};
+use super::packaged;
 use super::threads::Threads;
-use super::{build_script, packaged, variables};
+use super::variables::{self, Script};
 use crate::output::tell;
 
 /// Skills that are embedded together, or would be.
@@ -22,14 +23,26 @@ pub struct Target {
     pub roots: Vec<Root>,
     /// Set when the command is about a whole package.
     pub package: Option<Package>,
+    /// The variables in `vars` that have no value, so that their placeholders stay.
+    pub unset: Vec<Unset>,
     /// Paths under this folder are shown relative to it.
     base: PathBuf,
 }
 
 impl Target {
+    /// All the skills of `package`. Cargo is asked for those that its build script makes.
     pub fn of_package(package: Package) -> Result<Self> {
+        Self::with_script(package, Script::Run)
+    }
+
+    /// Those that are in its own files, for a command that adds to them.
+    pub fn to_change(package: Package) -> Result<Self> {
+        Self::with_script(package, Script::Skip)
+    }
+
+    fn with_script(package: Package, script: Script) -> Result<Self> {
         let mut settings = read_settings(&Disk, package.manifest())?;
-        variables::bind(&mut settings, || Some(package.clone()));
+        let unset = variables::bind(&mut settings, script, || Some(package.clone()));
         let mut roots = Vec::new();
         for written in settings.dirs().iter().chain(&settings.alternatives) {
             match settings.root(written) {
@@ -37,20 +50,19 @@ impl Target {
                     if roots.iter().any(|known: &Root| root.path.starts_with(&known.path))
                         && settings.alternatives.contains(written) => {}
                 Ok(root) => roots.push(root),
+                Err(_) if script == Script::Skip => {}
                 Err(Unset(name)) => tell(
                     "note",
-                    &format!(
-                        "left out `{written}`, which was not found; build the package first, so that `${name}` leads to it"
-                    ),
+                    &format!("left out `{written}`, since `${name}` does not lead to it"),
                 ),
             }
         }
-        Ok(Self { package: Some(package), ..Self::new(settings, roots)? })
+        Ok(Self { package: Some(package), ..Self::new(settings, roots, unset)? })
     }
 
-    pub(super) fn new(settings: Settings, roots: Vec<Root>) -> Result<Self> {
+    pub(super) fn new(settings: Settings, roots: Vec<Root>, unset: Vec<Unset>) -> Result<Self> {
         let base = std::env::current_dir().context("cannot find the working directory")?;
-        Ok(Self { settings, roots, package: None, base })
+        Ok(Self { settings, roots, package: None, unset, base })
     }
 
     /// Reads the skills. It runs no rule about the package.
@@ -78,7 +90,7 @@ impl Target {
         let Some(package) = &self.package else { return Ok(None) };
         let (levels, watched) = (&self.settings.levels, Root::written_by_hand(&self.roots));
         let script = (!levels.is_off(&untracked_dir::RULE))
-            .then(|| build_script::inspect(package, &watched));
+            .then(|| inspect_build_script(&Disk, package.dir(), &watched));
         let packaged = (package.is_published() && !levels.is_off(&not_packaged::RULE))
             .then(|| packaged::files(package));
         if let Some(Err(error)) = &packaged {

@@ -8,6 +8,8 @@ mod pack;
 #[cfg(unix)]
 mod pack_again;
 mod package;
+#[cfg(unix)]
+mod private;
 mod recipes;
 #[cfg(unix)]
 mod rules;
@@ -18,6 +20,8 @@ mod support;
 mod vendor;
 #[cfg(unix)]
 mod vendor_keeping;
+#[cfg(unix)]
+mod vendor_sources;
 mod view;
 #[cfg(unix)]
 mod world;

@@ -110,22 +110,57 @@ fn the_index_has_the_digest_of_each_file() {
 }
 
 #[test]
-fn a_link_that_will_not_travel_is_a_warning() {
-    let folder = package(
-        "Read [the rules](../more/rules/SKILL.md) and [the terms](../../TERMS.md). See `evals/evals.json`.\n",
-    );
-    for (arguments, cause) in [
-        ("--as skill", "travels on its own"),
-        ("--as plugin", "will be right beside it"),
-        ("--as plugin skills/notes", "is not packed"),
-    ] {
-        let run = folder.run(&format!("pack --out dist --format json {arguments}"));
-        assert!(
-            run.status == 0 && run.json()["warnings"][0].as_str().unwrap().ends_with(cause),
-            "{}",
-            run.stdout
-        );
-        assert!(run.json()["warnings"][1].as_str().unwrap().contains("names `evals/evals.json`"));
-        assert_eq!(run.json()["diagnostics"][0]["rule"], "link-leaves-skill");
+fn a_shared_file_comes_along_and_each_link_works_where_it_lands() {
+    let body = "[a](../more/rules/SKILL.md#top) [b](./../../TERMS.md), `{baseDir}/../../TERMS.md`. Not ../../TERMS.md.in\r\n";
+    let folder = package(body);
+    let settings = MANIFEST.replace("'TERMS.md'", "'TERMS.md', 'docs/my guide.md', 'unused.md'");
+    folder
+        .package(".", "my_app", &settings)
+        .write("unused.md", "")
+        .write("docs/my guide.md", "[c](../TERMS.md)");
+    folder
+        .write("skills/notes/pages/a.md", "[d](../../more/rules) [e](../../../docs/my%20guide.md)");
+    for kind in ["skill", "plugin"] {
+        assert_eq!(folder.run(&format!("pack --as {kind} --out dist")).status, 0);
     }
+    let corrected = "[a](../rules/SKILL.md#top) [b](./_shared/TERMS.md), `{baseDir}/_shared/TERMS.md`. Not ../../TERMS.md.in\r\n";
+    let expected = [
+        ("SKILL.md", &*skill_md("notes", "", corrected)),
+        ("_shared/TERMS.md", "Terms.\n"),
+        ("_shared/docs/my guide.md", "[c](../TERMS.md)"),
+        ("pages/a.md", "[d](../../rules) [e](../_shared/docs/my%20guide.md)"),
+        ("run.sh", "#!/bin/sh\n"),
+    ]
+    .map(|(path, text)| (format!("notes/{path}"), text.to_owned()));
+    let archive =
+        unzip(&packed(&folder, "dist/notes.skill")).into_iter().map(|(path, _, text)| (path, text));
+    assert_eq!(archive.collect::<Vec<_>>(), expected);
+    assert_eq!(folder.check("dist/skills"), "0");
+
+    let alone = folder.run("pack skills/notes --as plugin --out other");
+    assert!(
+        alone.status == 1 && alone.stderr.contains("`notes` links to `rules`, which is not packed")
+    );
+}
+
+#[test]
+fn each_variable_of_a_build_is_filled_in_or_nothing_is_packed() {
+    let folder = Folder::new();
+    let rest = "rust-version = '1.89'\n[package.metadata.skills]\nvars.all = '$CARGO_PKG_RUST_VERSION $CARGO_CRATE_NAME $TEAM_OF_TEST'";
+    folder
+        .package(".", "my-app", rest)
+        .write("skills/notes/SKILL.md", skill_md("notes", "", "{{all}}"));
+    let unset = folder.run("pack --as plugin --out dist");
+    assert!(
+        unset.status == 2
+            && unset.stderr.contains("`$TEAM_OF_TEST` is not set")
+            && !folder.path("dist").exists()
+    );
+    folder
+        .write(".cargo/config.toml", "[env]\nTEAM_OF_TEST = { value = 'storage' }\n")
+        .run("pack --as plugin --out dist");
+    assert_eq!(
+        folder.read("dist/skills/notes/SKILL.md"),
+        skill_md("notes", "", "1.89 my_app storage")
+    );
 }

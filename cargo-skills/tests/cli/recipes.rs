@@ -1,6 +1,6 @@
 //! The recipes in the manual, and every kind of source at once, in real builds.
 
-use crate::support::{DESCRIPTION, Folder, skill_md};
+use crate::support::{DESCRIPTION, Folder, Run, skill_md};
 
 const PRINT_ALL: &str = r#"
     static SKILLS: skills_runtime::Skills = skills_runtime::include_skills!();
@@ -37,14 +37,36 @@ fn generated_skills() {
     folder.write("skills/notes/SKILL.md", skill_md("notes", "", "See [mail](../mail/SKILL.md).\n"));
     append(&folder, "Cargo.toml", block("# Cargo.toml"));
 
-    let unbuilt = folder.run("check --deny-warnings");
-    assert_eq!((unbuilt.status, &*unbuilt.stdout), (0, "Checked 1 skill: no problems.\n"));
-    assert!(unbuilt.stderr.contains("left out `$OUT_DIR/generated`"), "{}", unbuilt.stderr);
-
     let expected = "drive None [] Call it.\nmail None [] Call it.\nnotes None [\"mail\"] See [mail](../mail/SKILL.md).\n";
     assert_eq!(output(&folder, "run --quiet"), expected);
     let built = folder.run_after_build("check");
     assert_eq!((&*built.stdout, &*built.stderr), ("Checked 3 skills: no problems.\n", ""));
+}
+
+#[test]
+fn cargo_is_asked_where_generated_skills_are() {
+    let folder = Folder::new();
+    folder.package(".", "app", block("# Cargo.toml")).write("build.rs", block("// build.rs"));
+    folder.write("skills/notes/SKILL.md", skill_md("notes", "", "See [mail](../mail/SKILL.md).\n"));
+    let run =
+        Run::of(folder.command("check").env("CARGO_BUILD_BUILD_DIR", folder.path("elsewhere")));
+    assert_eq!((&*run.stdout, &*run.stderr), ("Checked 3 skills: no problems.\n", ""));
+
+    let failed = folder.write("build.rs", "fn main() { panic!() }").run("check --deny-warnings");
+    assert_eq!((failed.status, &*failed.stdout), (0, "Checked 1 skill: no problems.\n"));
+    assert!(failed.stderr.contains("left out `$OUT_DIR/generated`"), "{}", failed.stderr);
+    assert_eq!(folder.run("pack --as plugin --out dist").status, 2);
+}
+
+#[test]
+fn a_build_says_that_its_script_watches_only_one_source() {
+    let folder = Folder::new();
+    folder.package(".", "half-watched", "").skill("skills/notes").skill("more/rules").run("init");
+    folder.write(
+        "src/main.rs",
+        PRINT_ALL.replace("include_skills!()", r#"include_skills!("skills", "more")"#),
+    );
+    assert!(folder.cargo("build --quiet").stderr.contains("this script does not watch `more`"));
 }
 
 #[test]
@@ -69,9 +91,7 @@ fn skills_at_the_root_survive_packaging() {
         folder.write("Cargo.toml", "[workspace]\nmembers = ['crates/app']\nresolver = '3'\n");
         folder.package("crates/app", "rooted", "").skill("skills/notes");
         assert!(folder.program("git").args(["init", "--quiet"]).status().unwrap().success());
-        let init = || {
-            crate::support::Run::of(folder.command(command).current_dir(folder.path("crates/app")))
-        };
+        let init = || Run::of(folder.command(command).current_dir(folder.path("crates/app")));
         assert!(init().stdout.starts_with("Linked skills to ../../skills"));
         assert!(!init().stdout.contains("Linked"));
 

@@ -145,6 +145,11 @@ impl Folder {
         format!("{}{}", run.status, names.collect::<String>())
     }
 
+    /// The program that [`cargo`](Self::cargo) built for the package called `name`.
+    pub fn built(name: &str) -> PathBuf {
+        target_dir().join("debug").join(name)
+    }
+
     /// Runs cargo itself, with this workspace's lock file and a shared target directory.
     pub fn cargo(&self, arguments: &str) -> Run {
         fs::copy(repository().join("Cargo.lock"), self.path("Cargo.lock")).unwrap();

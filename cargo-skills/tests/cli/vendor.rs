@@ -70,10 +70,10 @@ fn a_refusal_changes_nothing() {
 
 #[test]
 fn no_link_is_followed_out_of_the_source() {
-    for (link, target) in [
-        ("skills/notes/a.txt", "../../../private/SKILL.md"),
-        ("skills/notes/a.txt", "../../.git/config"),
-        ("skills/private", "../../private"),
+    for (link, target, cause) in [
+        ("skills/notes/a.txt", "../../../private/SKILL.md", "out of the source"),
+        ("skills/notes/a.txt", "../../.git/config", "looks like a secret"),
+        ("skills/private", "../../private", "out of the source"),
     ] {
         let world = World::new();
         world.0.skill("private").package(
@@ -84,7 +84,7 @@ fn no_link_is_followed_out_of_the_source() {
         symlink(target, world.0.path(&format!("source/{link}"))).unwrap();
         let run = world.run("add ../source");
         assert!(!world.0.path(&format!("app/{link}")).exists(), "{}", run.stdout);
-        assert!((run.stdout + &run.stderr).contains("out of the source"), "{link} to {target}");
+        assert!((run.stdout + &run.stderr).contains(cause), "{link} to {target}");
     }
 }
 

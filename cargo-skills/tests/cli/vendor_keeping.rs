@@ -197,7 +197,7 @@ fn members_that_share_a_folder_do_not_blame_each_other() {
     assert_eq!(world.run("remove notes -p b").status, 0);
     assert!(
         !world.0.path("app/skills/notes").exists()
-            && !world.0.read("app/a/skills.lock").contains("notes")
+            && !world.0.read("app/a/skills.lock").contains("\"notes\"")
     );
 }
 

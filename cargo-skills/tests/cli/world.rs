@@ -1,5 +1,9 @@
 //! A package beside a repository of skills.
 
+use std::io::{BufRead, BufReader, Write};
+use std::net::{SocketAddr, TcpListener};
+use std::path::PathBuf;
+
 use serde_json::Value;
 
 use crate::support::{Folder, Run, skill_md};
@@ -46,7 +50,8 @@ impl World {
         let run = Run::of(
             command
                 .current_dir(self.0.path("app"))
-                .env("GIT_CONFIG_GLOBAL", self.0.path("gitconfig")),
+                .env("GIT_CONFIG_GLOBAL", self.0.path("gitconfig"))
+                .env("no_proxy", "127.0.0.1"),
         );
         Run { stdout: run.stdout.replace(&url, "URL"), ..run }
     }
@@ -64,4 +69,25 @@ impl World {
             "{arguments}: {said}"
         );
     }
+}
+
+/// Serves the files in `dir` on loopback, as a host that knows nothing of git would.
+pub fn serve_files(dir: PathBuf) -> SocketAddr {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            let request: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+            let path = request[0].split([' ', '?']).nth(1).unwrap().trim_start_matches('/');
+            let (status, body) =
+                std::fs::read(dir.join(path)).map_or((404, Vec::new()), |body| (200, body));
+            let head = format!(
+                "HTTP/1.1 {status} -\r\nConnection: close\r\nContent-Length: {}\r\n\r\n",
+                body.len()
+            );
+            let _ = stream.write_all(&[head.as_bytes(), &body].concat());
+        }
+    });
+    address
 }

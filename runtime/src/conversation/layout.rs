@@ -130,7 +130,7 @@ impl Presentation<'_> {
             lines.push(line("Directory", &dir.to_string_lossy()));
         }
         lines.extend(self.failure().into_iter().chain(self.requirements()));
-        let resources = self.skill.listed_resources();
+        let resources = self.skill.served_resources();
         if let count @ 1.. = resources.clone().count() {
             lines
                 .push(self.read_tool.map_or("Resources:".into(), |tool| {
@@ -152,7 +152,7 @@ impl Presentation<'_> {
         let lines: Vec<_> = self.requirements().chain(location).chain(self.failure()).collect();
         let mut out =
             if lines.is_empty() { String::new() } else { format!("\n\n---\n{}", lines.join("\n")) };
-        let paths = || self.skill.resources().map(|file| file.path());
+        let paths = || self.skill.served_resources().map(|file| file.path());
         let in_order = ["scripts/", "references/", "assets/"]
             .into_iter()
             .flat_map(|dir| paths().filter(move |path| path.starts_with(dir)));

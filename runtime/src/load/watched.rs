@@ -50,6 +50,10 @@ impl FileSystem for Watched {
         self.noting(path).resolve(path)
     }
 
+    fn ignored_by_git(&self, top: &Path, dir: &Path) -> io::Result<Option<Vec<PathBuf>>> {
+        Disk.ignored_by_git(top, dir)
+    }
+
     fn read(&self, path: &Path, length: u64) -> io::Result<Bytes> {
         self.noting(path).read(path, length)
     }

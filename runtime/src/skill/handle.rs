@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use skills_core::catalog::{self, Entry};
-use skills_core::spec::Irregularity;
+use skills_core::spec::{Irregularity, is_eval};
 use skills_core::tool_list;
 use skills_core::value::{self, Value, ValueKind};
 
@@ -253,20 +253,29 @@ impl Skill {
         text.strip_prefix('\u{feff}').unwrap_or(text)
     }
 
-    /// The resources that the model is told of. `evals/` has the answers to the skill's own tests.
-    pub(crate) fn listed_resources(&self) -> impl Iterator<Item = Resource<'_>> + Clone {
-        self.resources().filter(|file| !file.path().starts_with("evals/"))
+    /// The resources that a model may see. `evals/` has the answers to the skill's own tests.
+    pub(crate) fn served_resources(&self) -> impl Iterator<Item = Resource<'_>> + Clone {
+        self.resources().filter(|file| self.is_served(file.path()))
     }
 
-    /// Whether `other` has the same `SKILL.md` and resources. It may read them.
+    /// The one of those that is at `path`.
+    pub(crate) fn served_resource(&self, path: &str) -> Option<Resource<'_>> {
+        self.resource(path).filter(|_| self.is_served(path))
+    }
+
+    fn is_served(&self, path: &str) -> bool {
+        !is_eval(path, |other| self.resource(other).is_some())
+    }
+
+    /// Whether `other` has the same `SKILL.md` and served resources. It may read them.
     pub(crate) fn has_same_files(&self, other: &Self) -> bool {
         let is_same = |(a, b): (Resource, Resource)| {
             (a.path(), a.size()) == (b.path(), b.size())
                 && a.read().is_ok_and(|a| b.read().is_ok_and(|b| a == b))
         };
         self.text() == other.text()
-            && self.resources().len() == other.resources().len()
-            && self.resources().zip(other.resources()).all(is_same)
+            && self.served_resources().count() == other.served_resources().count()
+            && self.served_resources().zip(other.served_resources()).all(is_same)
     }
 
     /// Where it was embedded from.

@@ -85,6 +85,13 @@ impl<'a> Resource<'a> {
     }
 }
 
+#[cfg(feature = "extract")]
+impl<'a> Resource<'a> {
+    pub(crate) fn to_file(self) -> io::Result<skills_write::File<'a>> {
+        Ok(skills_write::File { bytes: self.read()?, is_executable: self.is_executable() })
+    }
+}
+
 impl OwnedFile {
     /// The same file, without reading it.
     pub fn like(resource: Resource) -> Self {

@@ -29,15 +29,15 @@ impl<'a> Bundle<'a> {
         let home = path::normalize(skill.category().unwrap_or_default(), folder_for(skill));
         let places = places(skill, &home, find);
         if places.len() == 1 && skill.shared().is_empty() {
-            return Ok(Self { skill, home: String::new(), files: files::own_files(skill)? });
+            return Ok(Self { skill, home: String::new(), files: files::served_files(skill)? });
         }
         let mut files = Files::new();
         for (place, skill) in places {
-            for (path, file) in files::own_files(skill)? {
+            for (path, file) in files::served_files(skill)? {
                 files.entry(path::normalize(&place, &path)).or_insert(file);
             }
             for shared in skill.shared() {
-                files.entry(path::normalize(&place, shared.path())).or_insert(files::read(shared)?);
+                files.entry(path::normalize(&place, shared.path())).or_insert(shared.to_file()?);
             }
         }
         // Some paths climb above the skills, so the tree starts that many folders down.

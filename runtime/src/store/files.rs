@@ -6,21 +6,37 @@ use skills_core::path;
 use skills_core::spec::SKILL_MD;
 use skills_write::{File, Files};
 
+use super::relocation::relocate;
 use crate::skill::{Resource, Skill};
 
 /// Every file in the folder of `skill`, its `SKILL.md` included.
 pub(crate) fn own_files(skill: &Skill) -> io::Result<Files<'_>> {
+    with_skill_md(skill, skill.resources())
+}
+
+/// Those of them that a model may see.
+pub(crate) fn served_files(skill: &Skill) -> io::Result<Files<'_>> {
+    with_skill_md(skill, skill.served_resources())
+}
+
+/// Those, as they are installed or packed: with paths that work among other skills, side by side.
+pub(crate) fn portable_files(skill: &Skill) -> io::Result<Files<'_>> {
+    let mut files = served_files(skill)?;
+    relocate(skill, &mut files)?;
+    Ok(files)
+}
+
+fn with_skill_md<'a>(
+    skill: &'a Skill,
+    resources: impl Iterator<Item = Resource<'a>>,
+) -> io::Result<Files<'a>> {
     let mut files = Files::from([(SKILL_MD.into(), File::plain(skill.skill_md()))]);
-    for resource in skill.resources() {
+    for resource in resources {
         if !path::is_writable(resource.path()) {
             let message = format!("{:?} is no path on this system", resource.path());
             return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
         }
-        files.insert(resource.path().into(), read(resource)?);
+        files.insert(resource.path().into(), resource.to_file()?);
     }
     Ok(files)
-}
-
-pub(super) fn read(resource: Resource<'_>) -> io::Result<File<'_>> {
-    Ok(File { bytes: resource.read()?, is_executable: resource.is_executable() })
 }

@@ -5,3 +5,4 @@ pub mod cache;
 mod extract;
 pub(crate) mod files;
 pub mod install;
+mod relocation;

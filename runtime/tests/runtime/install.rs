@@ -3,7 +3,7 @@
 use std::fs;
 
 use skills_runtime::install::{Conflict, Installer, Outcome, Status};
-use skills_runtime::{Registry, Skill, Source, Strictness};
+use skills_runtime::{Registry, Skill, Skills, Source, Strictness};
 use tempfile::{TempDir, tempdir};
 
 use crate::support::{SKILLS, builder, listing, skill_md, write};
@@ -203,4 +203,23 @@ fn the_tools_own_skills_folder_is_not_emptied_for_an_old_record() {
     std::os::unix::fs::symlink("skills", dir.path().join("linked")).unwrap();
     let outcome = Installer::new("tool", dir.path().join("linked")).force().uninstall("notes");
     assert_eq!(outcome.unwrap(), Outcome::Refused(Conflict::Source));
+}
+
+#[test]
+fn each_link_works_where_the_skills_are_installed() {
+    static LINKED: Skills = skills_runtime::include_skills!("tests/fixtures/linked");
+    let dir = tempdir().unwrap();
+    for skill in &LINKED {
+        Installer::new("tool", dir.path()).install(skill).unwrap();
+    }
+    let registry = Registry::new();
+    let report = registry.load(Source::dir(dir.path())).unwrap().to_string();
+    assert!(!report.contains("broken-link") && !report.contains("missing-file"), "{report}");
+    assert!(LINKED.get("beds").unwrap().body().contains("../../tools/shed"));
+    for skill in &LINKED {
+        let installed = registry.get(skill.name()).unwrap();
+        assert!(
+            installed.requires().eq(skill.requires()) && !installed.body().contains("tools/shed")
+        );
+    }
 }

@@ -172,10 +172,11 @@ fn estimates_at_three_levels() {
 }
 
 #[test]
-fn evals_are_bundled_but_not_listed_to_the_model() {
+fn evals_are_bundled_but_never_shown_to_the_model() {
     let notes = builder("notes").resource("evals/evals.json", b"{}").resource("guide.md", b"Go.");
     let mut conversation = Registry::from_iter([notes.build().unwrap()]).conversation();
     let loaded = load(&mut conversation, "notes").unwrap().text().to_owned();
     let refusal = read(&mut conversation, "notes", "gone.txt").unwrap_err().to_string();
     assert!(loaded.contains("guide.md") && !(loaded + &refusal).contains("evals"));
+    assert!(read(&mut conversation, "notes", "evals/evals.json").is_err());
 }

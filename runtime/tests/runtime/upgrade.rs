@@ -175,11 +175,16 @@ fn some_clients_ignore_that_a_skill_is_for_users_only() {
     let hidden = || builder("deploy").hidden_from_model();
     let policy = &b"policy:\r\n  allow_implicit_invocation: false # ask\r\n"[..];
     assert_eq!(exposing(version(&[])), []);
-    assert_eq!(exposing(hidden().build().unwrap()), [Client::Codex, Client::Gemini]);
-    assert_eq!(
-        exposing(hidden().resource("agents/openai.yaml", policy).build().unwrap()),
-        [Client::Gemini]
-    );
+    assert_eq!(exposing(hidden().build().unwrap()), [Client::Gemini]);
+
+    // Only Codex's file hides this one.
+    let dir = tempdir().unwrap();
+    write(dir.path(), "notes/SKILL.md", crate::support::skill_md("notes", "Go.\n"));
+    write(dir.path(), "notes/agents/openai.yaml", policy);
+    let registry = Registry::new();
+    assert!(registry.load(Source::dir(dir.path())).unwrap().is_empty());
+    let exposing = exposing(registry.get("notes").unwrap());
+    assert!(exposing.contains(&Client::Claude) && !exposing.contains(&Client::Codex));
 }
 
 #[test]

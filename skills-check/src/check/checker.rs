@@ -75,10 +75,12 @@ impl<'a> Checker<'a> {
     /// As [`run`](Self::run), with `workers` to share out the skills.
     pub fn run_with(&self, roots: &[Root], workers: &impl Workers) -> Checked {
         let judge = Judge { levels: &self.settings.levels, base: self.base, package: self.package };
-        let discovery = load::discover(self.fs, self.settings, roots);
+        let mut discovery = load::discover(self.fs, self.settings, roots);
         let each = workers.map(&discovery.skills, |located| self.read(located, &judge));
         let (outlines, (mut skills, mut findings)): (Vec<_>, (Vec<_>, Vec<_>)) =
             each.into_iter().unzip();
+
+        discovery.problems.extend(discovery.repositories.take_problems());
 
         let has_links = outlines.iter().any(|skill| skill.readings().next().is_some());
         let mut fixes = findings.iter().flatten().filter_map(|found| found.fix.as_ref());

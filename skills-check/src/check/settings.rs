@@ -11,7 +11,7 @@ use crate::fs::{FileSystem, Kind};
 use crate::rules;
 use crate::source::Source;
 
-const MANIFEST: &str = "Cargo.toml";
+pub(super) const MANIFEST: &str = "Cargo.toml";
 
 /// Reads the settings of the manifest at `path`, over those of its workspace. Without either
 /// table, they are the defaults.
@@ -47,7 +47,7 @@ pub fn read_settings(fs: &dyn FileSystem, path: &Path) -> Result<Settings, Setti
     Ok(settings)
 }
 
-fn read(fs: &dyn FileSystem, path: &Path) -> Result<Manifest, SettingsError> {
+pub(super) fn read(fs: &dyn FileSystem, path: &Path) -> Result<Manifest, SettingsError> {
     let bytes = fs.read_all(path).map_err(|error| SettingsError {
         path: path.into(),
         mistakes: vec![(Location::Path(path.into()), error.to_string())],

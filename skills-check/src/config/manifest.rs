@@ -12,7 +12,7 @@ use skills_core::{escape, path, suggest};
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
-use super::exclude::Exclude;
+use super::globs::Globs;
 use super::levels::Table;
 use super::limits::Limits;
 use super::settings::{Budget, Settings};
@@ -25,6 +25,7 @@ use crate::source::Source;
 enum Setting {
     Dirs(Spanned<Vec<String>>),
     Exclude(Vec<Spanned<String>>),
+    Include(Vec<Spanned<String>>),
     Compress(bool),
     CatalogBudget(Spanned<usize>),
     Lints(Lints),
@@ -76,6 +77,14 @@ impl Manifest {
     /// Whether it has a table called `section`.
     pub fn has(&self, section: &str) -> bool {
         DeTable::parse(&self.0.text).is_ok_and(|document| document.get_ref().contains_key(section))
+    }
+
+    /// Whether `section` has `key = false`.
+    #[cfg(feature = "build-script")]
+    pub fn is_false(&self, section: &str, key: &str) -> bool {
+        let Ok(document) = DeTable::parse(&self.0.text) else { return false };
+        let value = document.get_ref().get(section).and_then(|table| table.get_ref().get(key));
+        value.and_then(|value| value.get_ref().as_bool()) == Some(false)
     }
 
     /// The text, or the texts of the list, under `key` in `section`.
@@ -155,16 +164,8 @@ impl Reader<'_> {
                 self.mistake(dirs.span(), "`dirs` must name at least one folder".into());
             }
             Setting::Dirs(dirs) => self.settings.dirs = Some(dirs.into_inner()),
-            Setting::Exclude(globs) => {
-                self.settings.exclude = Exclude::default();
-                for glob in globs {
-                    if let Err(error) = self.settings.exclude.add(glob.get_ref()) {
-                        let message =
-                            format!("{} is no glob: {}", quoted(glob.get_ref()), error.msg);
-                        self.mistake(glob.span(), message);
-                    }
-                }
-            }
+            Setting::Exclude(globs) => self.settings.exclude = self.globs(globs),
+            Setting::Include(globs) => self.settings.include = self.globs(globs),
             Setting::Compress(compress) => self.settings.compress = compress,
             Setting::CatalogBudget(tokens) => {
                 let location = Location::span(self.manifest, tokens.span());
@@ -186,6 +187,19 @@ impl Reader<'_> {
             Setting::Shared(files) => self.settings.shared = files,
             Setting::Alternatives(dirs) => self.settings.alternatives = dirs,
         }
+    }
+
+    fn globs(&mut self, written: Vec<Spanned<String>>) -> Globs {
+        let mut globs = Globs::default();
+        for glob in written {
+            if let Err(error) = globs.add(glob.get_ref()) {
+                self.mistake(
+                    glob.span(),
+                    format!("{} is no glob: {}", quoted(glob.get_ref()), error.msg),
+                );
+            }
+        }
+        globs
     }
 
     fn levels(&mut self, lints: Lints) -> Table {

@@ -1,6 +1,6 @@
 //! The `[package.metadata.skills]` table, over that of the workspace.
 
-mod exclude;
+mod globs;
 mod levels;
 mod limits;
 mod manifest;

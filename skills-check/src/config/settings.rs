@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use skills_core::stamp::Vars;
 
-use super::exclude::Exclude;
+use super::globs::Globs;
 use super::levels::Levels;
 use super::limits::Limits;
 use super::root::{Root, RootKind};
@@ -31,7 +31,9 @@ pub struct Settings {
     pub alternatives: Vec<String>,
     /// Files outside any skill that skills may link to.
     pub shared: Vec<String>,
-    pub(crate) exclude: Exclude,
+    pub(crate) exclude: Globs,
+    /// The files that ship though git ignores them, or they are hidden.
+    pub include: Globs,
     /// The `vars` key, as it is written.
     pub(crate) written_vars: Vars,
     /// What is filled in, once the variables are [bound](Self::bind).
@@ -125,6 +127,11 @@ impl Settings {
             path,
             kind: if is_generated { RootKind::Generated } else { RootKind::Source },
         })
+    }
+
+    /// Whether `include` has `path`, which is in `skills_dir`.
+    pub(crate) fn includes(&self, path: &Path, skills_dir: &Path) -> bool {
+        self.include.matches(path, &[skills_dir, self.package_dir()])
     }
 
     /// Whether `exclude` leaves out `path`, which is in `skills_dir`.

@@ -4,6 +4,9 @@ use std::ffi::OsString;
 use std::fs::{self, DirEntry, File, FileType};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use skills_core::path;
 
 use super::system::{Bytes, FileSystem, Kind, Metadata};
 
@@ -34,6 +37,48 @@ impl FileSystem for Disk {
 
     fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
         fs::canonicalize(path)
+    }
+
+    fn ignored_by_git(&self, top: &Path, dir: &Path) -> io::Result<Option<Vec<PathBuf>>> {
+        let inside = path::display(dir.strip_prefix(top).unwrap_or(dir));
+        let mut git = Command::new("git");
+        // Naming the repository spares git its test of the owner, which fails in many containers.
+        // This command runs no hook or filter, and only the monitor could start a program.
+        git.args([
+            "--git-dir=.git",
+            "--work-tree=.",
+            "--literal-pathspecs",
+            "-c",
+            "core.fsmonitor=false",
+        ]);
+        git.args([
+            "ls-files",
+            "-z",
+            "--others",
+            "--ignored",
+            "--exclude-standard",
+            "--directory",
+            "--",
+            &inside,
+        ]);
+        // In a hook, these are about the commit that is being made.
+        git.env_remove("GIT_INDEX_FILE").env_remove("GIT_COMMON_DIR");
+        let output =
+            git.env("LC_ALL", "C").env("GIT_NO_LAZY_FETCH", "1").current_dir(top).output()?;
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        if output.status.success() {
+            let paths = String::from_utf8_lossy(&output.stdout);
+            Ok(Some(
+                paths
+                    .split_terminator('\0')
+                    .map(|own| top.join(own).components().collect())
+                    .collect(),
+            ))
+        } else if complaint.contains("not a git repository") {
+            Ok(None)
+        } else {
+            Err(io::Error::other(complaint.trim().to_owned()))
+        }
     }
 
     fn read(&self, path: &Path, length: u64) -> io::Result<Bytes> {

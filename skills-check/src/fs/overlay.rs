@@ -44,6 +44,10 @@ impl FileSystem for Overlay<'_> {
         self.base.resolve(path)
     }
 
+    fn ignored_by_git(&self, top: &Path, dir: &Path) -> io::Result<Option<Vec<PathBuf>>> {
+        self.base.ignored_by_git(top, dir)
+    }
+
     fn read(&self, path: &Path, length: u64) -> io::Result<Bytes> {
         let Some(contents) = self.edited.get(path) else { return self.base.read(path, length) };
         let head = contents.get(..usize::try_from(length).map_err(io::Error::other)?);

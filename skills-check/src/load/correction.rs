@@ -4,11 +4,11 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::Path;
 
-use skills_core::path;
+use skills_core::path::{self, encode};
 use skills_core::spec::SKILL_MD;
 
 use super::outline::{Outline, Page};
-use super::references::{Form, Outward, encode};
+use super::references::{Form, Outward};
 
 pub(crate) struct Correction {
     pub path: String,

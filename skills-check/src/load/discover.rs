@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::ffi::{OsStr, OsString};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use skills_core::path;
@@ -13,6 +13,7 @@ use super::checkout::empty_submodule;
 use super::litter::{is_litter, is_made_by_tool, is_put_away};
 use super::place::{Place, Standing};
 use super::problem::{Cause, Problem};
+use super::repository::Repositories;
 use super::stray::{self, opens_with_frontmatter};
 use crate::config::{Root, RootKind, Settings};
 use crate::fs::{FileSystem, Kind};
@@ -35,6 +36,7 @@ pub(crate) struct Discovery {
     /// If nothing at all was found: each root, and whether it exists.
     pub empty_roots: Vec<(PathBuf, bool)>,
     pub problems: Vec<Problem>,
+    pub repositories: Arc<Repositories>,
 }
 
 impl Discovery {
@@ -63,13 +65,17 @@ pub(super) struct SkillsDir {
     /// The folder that categories are counted from.
     top: PathBuf,
     is_generated: bool,
+    pub repositories: Arc<Repositories>,
 }
 
 pub(crate) fn discover(fs: &dyn FileSystem, settings: &Settings, roots: &[Root]) -> Discovery {
     let mut walk = Walk {
         fs,
         settings,
-        found: Discovery::default(),
+        found: Discovery {
+            repositories: Arc::new(Repositories::new(fs, settings)),
+            ..Discovery::default()
+        },
         visited: HashSet::new(),
         linked: VecDeque::new(),
     };
@@ -144,6 +150,7 @@ impl Walk<'_> {
             path,
             top: home.unwrap_or(dir.into()),
             is_generated: root.kind == RootKind::Generated,
+            repositories: self.found.repositories.clone(),
         });
         let folder = Folder { dir: dir.into(), resolved, depth: 0, skills_dir };
         match file.filter(|name| !name.eq_ignore_ascii_case(SKILL_MD)) {
@@ -159,6 +166,7 @@ impl Walk<'_> {
             let place = Place {
                 folder: name.rsplit_once('.').map(|(stem, _)| stem.into()),
                 skill_md: dir.join(name),
+                path_in_source: String::new(),
                 is_linked: self.fs.link_text(&dir.join(name)).is_some(),
                 dir,
                 resolved_dir: resolved,
@@ -265,6 +273,7 @@ impl Walk<'_> {
         let is_file_linked =
             entries.iter().any(|(name, kind)| name == file_name && *kind == Kind::Link);
         let place = Place {
+            path_in_source: path::between(Path::new(""), own_part),
             is_linked: is_file_linked || resolved != skills_dir.resolved.join(own_part),
             category: below_top.rsplit_once('/').map(|(category, _)| category.into()),
             standing: if below_top.is_empty() { Standing::Folder } else { Standing::Member },

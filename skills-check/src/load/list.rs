@@ -3,14 +3,16 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use skills_core::path;
 use skills_core::spec::{MAX_DEPTH, MAX_FILES};
 
 use super::checkout::empty_submodule;
 use super::discover::Located;
-use super::litter::{is_backup, is_litter, is_made_by_tool};
+use super::left_out::{LeftOut, Reason};
+use super::litter::is_made_by_tool;
+use super::named::Named;
 use super::problem::{Cause, Problem};
-use super::secrets::is_secret_name;
+use super::repository::Chooser;
+use super::shipping::{Item, Shipping};
 use super::skill::File;
 use crate::config::{Settings, Size};
 use crate::fs::{FileSystem, Kind};
@@ -33,37 +35,29 @@ pub(super) struct Listing {
     pub skill_md: Option<u64>,
     /// Sorted by path, and not yet read.
     pub files: Vec<File>,
-    /// Files that belong to the skill only if its text names them.
-    pub backups: Vec<File>,
+    pub left_out: Vec<LeftOut>,
     pub problems: Vec<Problem>,
 }
 
+/// `named` is what is known of the paths that the skill's text names.
 pub(super) fn list(
     fs: &dyn FileSystem,
     settings: &Settings,
     skill: &Located,
     outside_links: OutsideLinks,
+    named: &Named,
 ) -> Listing {
-    let mut walk = Walk {
-        fs,
-        settings,
-        skill,
-        outside_links,
-        listing: Listing::default(),
-        folders: 0,
-        real_dir: None,
-    };
+    let shipping = Shipping::new(fs, settings, skill, named);
     let top = Folder {
         dir: skill.place.dir.clone(),
         prefix: String::new(),
         link_target: None,
         route: Vec::new(),
         depth: 0,
+        chooser: shipping.chooser.clone(),
     };
-    let skill_md = &skill.place.skill_md;
-    if skill.entries.iter().any(|(name, kind)| *kind == Kind::Link && skill_md.ends_with(name)) {
-        walk.real_dir = fs.resolve(skill_md).ok().and_then(|real| Some(real.parent()?.into()));
-    }
+    let listing = Listing::default();
+    let mut walk = Walk { fs, settings, skill, outside_links, shipping, listing, folders: 0 };
     walk.visit_entries(&top, &skill.entries);
     walk.finish()
 }
@@ -77,6 +71,7 @@ struct Folder {
     /// The real folder of each link on the way to it.
     route: Vec<PathBuf>,
     depth: usize,
+    chooser: Chooser,
 }
 
 struct Walk<'a> {
@@ -84,25 +79,33 @@ struct Walk<'a> {
     settings: &'a Settings,
     skill: &'a Located,
     outside_links: OutsideLinks,
+    shipping: Shipping<'a>,
     listing: Listing,
     /// How many were entered. Links can make that more than there are on disk.
     folders: usize,
-    /// The folder that the `SKILL.md` is really in, if it is a link.
-    real_dir: Option<PathBuf>,
 }
 
 impl Walk<'_> {
-    fn visit(&mut self, folder: &Folder) {
+    fn visit(&mut self, mut folder: Folder) {
         if folder.depth > MAX_DEPTH {
             return self.listing.problems.push(Problem::at(&folder.dir, Cause::TooDeep).fatal());
         }
         self.folders += 1;
         match self.fs.entries(&folder.dir) {
-            Ok(entries) if is_made_by_tool(&entries) => {}
+            Ok(entries) if is_made_by_tool(&entries) => {
+                let left_out =
+                    LeftOut { path: folder.prefix, reason: Reason::Leftover, is_for_target: false };
+                self.listing.left_out.push(left_out);
+            }
             Ok(entries) if entries.is_empty() => {
                 self.listing.problems.extend(empty_submodule(self.fs, &folder.dir))
             }
-            Ok(entries) => self.visit_entries(folder, &entries),
+            Ok(entries) => {
+                if entries.iter().any(|(name, _)| name == ".git") {
+                    folder.chooser = self.shipping.chooser_in(&self.real_dir(&folder));
+                }
+                self.visit_entries(&folder, &entries);
+            }
             Err(error) => {
                 self.listing.problems.push(Problem::unreadable(self.fs, &folder.dir, error))
             }
@@ -118,10 +121,8 @@ impl Walk<'_> {
             let visited =
                 if folder.depth == 0 && self.skill.place.skill_md.file_name() == Some(name) {
                     self.visit_skill_md(&path).map_err(Problem::fatal)
-                } else if self.settings.excludes(&path, &self.skill.skills_dir.path) {
-                    Ok(())
                 } else {
-                    self.visit_resource(folder, name, *kind, path)
+                    self.visit_resource(folder, name, *kind, &path)
                 };
             self.listing.problems.extend(visited.err());
         }
@@ -142,48 +143,101 @@ impl Walk<'_> {
         parent: &Folder,
         name: &OsStr,
         kind: Kind,
-        path: PathBuf,
+        path: &Path,
     ) -> Result<(), Problem> {
-        let name = name.to_str().ok_or_else(|| Problem::at(&path, Cause::NameNotUnicode))?;
-        if is_litter(name) || (is_backup(name) && kind != Kind::File) {
-            return Ok(());
+        let inner = [&parent.prefix, &*name.to_string_lossy()].concat();
+        let is_folder =
+            kind == Kind::Folder || (kind == Kind::Link && self.fs.is(Kind::Folder, path));
+        let item = Item { inner: &inner, path, is_folder };
+        let left_out = |reason, is_for_target| LeftOut {
+            path: if is_folder { format!("{inner}/") } else { inner.clone() },
+            reason,
+            is_for_target,
+        };
+
+        let own_reason =
+            self.shipping.reason(&item, &parent.chooser, || self.real_dir(parent).join(name));
+        let is_final =
+            |walk: &Self, reason| !(is_folder && walk.shipping.may_ship_inside(&item, reason));
+        if let Some(reason) = own_reason.filter(|&reason| is_final(self, reason)) {
+            return self.leave_out(path, left_out(reason, false));
+        } else if name.to_str().is_none() {
+            return Err(Problem::at(path, Cause::NameNotUnicode));
         }
+        let before =
+            (self.listing.files.len(), self.listing.left_out.len(), self.listing.problems.len());
         let link_target = match kind {
-            Kind::Link => match self.follow(&path)? {
+            Kind::Link => match self.follow(path)? {
                 None => return Ok(()),
                 target => target,
             },
             _ => parent.link_target.as_ref().map(|target| target.join(name)),
         };
-        let inner = [&parent.prefix, name].concat();
-        if kind == Kind::Folder || (kind == Kind::Link && self.fs.is(Kind::Folder, &path)) {
-            let mut route = parent.route.clone();
-            if let Some(target) = link_target.as_ref().filter(|_| kind == Kind::Link) {
-                let own = || path::join(&self.skill.place.resolved_dir, &parent.prefix);
-                route.push(parent.link_target.clone().unwrap_or_else(own));
-                // A link to a folder that the way here has passed through is a cycle.
-                if route.iter().any(|passed| passed.starts_with(target)) {
-                    return Ok(());
-                }
-            }
-            self.visit(&Folder {
-                dir: path,
-                prefix: inner + "/",
-                link_target,
-                route,
-                depth: parent.depth + 1,
-            });
-            return Ok(());
+        let target_reason =
+            link_target.as_ref().and_then(|target| self.shipping.reason_for_target(&item, target));
+        if let Some(reason) = target_reason.filter(|&reason| is_final(self, reason)) {
+            return self.leave_out(path, left_out(reason, true));
         }
-        let found =
-            self.fs.metadata(&path).map_err(|error| Problem::unreadable(self.fs, &path, error))?;
-        if found.kind != Kind::File {
-            return Err(Problem::at(&path, Cause::NotAFile(found.kind)));
+        if !is_folder {
+            return self.add_file(&item, link_target);
         }
-        let list =
-            if is_backup(name) { &mut self.listing.backups } else { &mut self.listing.files };
-        list.push(File::unread(inner, found, link_target));
+        self.enter(parent, &item, kind, link_target);
+
+        // A folder that was only searched for `include` or a named file is left out as one thing.
+        let (files, entries, problems) = before;
+        if let Some(reason) =
+            own_reason.or(target_reason).filter(|_| self.listing.files.len() == files)
+        {
+            self.listing.left_out.truncate(entries);
+            self.listing.problems.truncate(problems);
+            self.listing.left_out.push(left_out(reason, own_reason.is_none()));
+        }
         Ok(())
+    }
+
+    /// Only a secret is worth a finding, since it should not be there at all.
+    fn leave_out(&mut self, path: &Path, left_out: LeftOut) -> Result<(), Problem> {
+        let is_secret = left_out.reason == Reason::Secret;
+        self.listing.left_out.push(left_out);
+        if is_secret { Err(Problem::at(path, Cause::Secret)) } else { Ok(()) }
+    }
+
+    fn add_file(
+        &mut self,
+        Item { inner, path, .. }: &Item,
+        link_target: Option<PathBuf>,
+    ) -> Result<(), Problem> {
+        let found =
+            self.fs.metadata(path).map_err(|error| Problem::unreadable(self.fs, path, error))?;
+        if found.kind != Kind::File {
+            return Err(Problem::at(path, Cause::NotAFile(found.kind)));
+        }
+        self.listing.files.push(File::unread((*inner).into(), found, link_target));
+        Ok(())
+    }
+
+    fn enter(&mut self, parent: &Folder, item: &Item, kind: Kind, link_target: Option<PathBuf>) {
+        let mut route = parent.route.clone();
+        if let (Some(target), Kind::Link) = (&link_target, kind) {
+            route.push(self.real_dir(parent));
+            // A link to a folder that the way here has passed through is a cycle.
+            if route.iter().any(|passed| passed.starts_with(target)) {
+                return;
+            }
+        }
+        self.visit(Folder {
+            dir: item.path.into(),
+            prefix: format!("{}/", item.inner),
+            link_target,
+            route,
+            depth: parent.depth + 1,
+            chooser: parent.chooser.clone(),
+        });
+    }
+
+    fn real_dir(&self, folder: &Folder) -> PathBuf {
+        let own = || self.skill.place.resolved_dir.join(&folder.prefix).components().collect();
+        folder.link_target.clone().unwrap_or_else(own)
     }
 
     /// Where `link` leads, if it is to be followed.
@@ -197,20 +251,15 @@ impl Walk<'_> {
                 return Ok(None);
             }
         }
-        let name = target.file_name().and_then(OsStr::to_str);
-        if name.is_some_and(is_secret_name) && self.fs.is(Kind::File, &target) {
-            return Err(Problem::at(link, Cause::Secret));
-        }
         Ok(Some(target))
     }
 
     fn is_at_home(&self, link: &Path, target: &Path) -> bool {
         let Located { place, skills_dir, .. } = self.skill;
         // Stow and Nix link each file to the one of the same path in a real folder.
-        let is_mirrored = self.real_dir.as_ref().is_some_and(|real| {
-            self.outside_links == OutsideLinks::Sandboxed
-                || target.strip_prefix(real) == link.strip_prefix(&place.dir)
-        });
+        let is_mirrored = self.shipping.home != place.resolved_dir
+            && (self.outside_links == OutsideLinks::Sandboxed
+                || target.strip_prefix(&self.shipping.home) == link.strip_prefix(&place.dir));
         is_mirrored
             || target.starts_with(&place.resolved_dir)
             || target.starts_with(&skills_dir.resolved)
@@ -223,7 +272,7 @@ impl Walk<'_> {
 
     fn finish(self) -> Listing {
         let (place, limits, is_full) = (&self.skill.place, &self.settings.limits, self.is_full());
-        let Listing { skill_md, mut files, backups, mut problems } = self.listing;
+        let Listing { skill_md, mut files, left_out, mut problems } = self.listing;
         files.retain(|file| {
             let is_over = file.size > limits.of(Size::File).as_u64();
             if is_over {
@@ -245,6 +294,6 @@ impl Walk<'_> {
             .or_else(|| Problem::too_large(limits, Size::Skill, &place.dir, total));
         let skill_md = skill_md.filter(|_| refusal.is_none());
         problems.extend(refusal);
-        Listing { skill_md, files, backups, problems }
+        Listing { skill_md, files, left_out, problems }
     }
 }

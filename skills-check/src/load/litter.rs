@@ -6,8 +6,11 @@ use crate::fs::Kind;
 
 /// Whether a file or folder of this name is never part of a skill.
 pub(super) fn is_litter(name: &str) -> bool {
-    const NAMES: [&str; 9] = [
+    const NAMES: [&str; 12] = [
         ".git",
+        ".hg",
+        ".svn",
+        ".jj",
         "node_modules",
         "__pycache__",
         "__MACOSX",
@@ -28,7 +31,7 @@ pub(super) fn is_litter(name: &str) -> bool {
 
 /// Whether a name is that of a backup. Such a file belongs to a skill only if its text names it.
 pub(super) fn is_backup(name: &str) -> bool {
-    name.ends_with(".bak")
+    matches!(name.rsplit_once('.'), Some((_, "bak" | "orig" | "rej")))
 }
 
 /// Whether a folder of this name has skills that were put away. Other hidden folders, such as

@@ -15,6 +15,8 @@ pub struct Place {
     pub skill_md: PathBuf,
     /// The folders between its source and it, with `/`.
     pub category: Option<String>,
+    /// Its folder, from the one that the globs of the settings start at.
+    pub path_in_source: String,
     /// What it is to its source.
     pub standing: Standing,
     /// Whether a build script made it.

@@ -35,6 +35,8 @@ pub(crate) enum Cause {
         target: PathBuf,
     },
     Secret,
+    /// Git could not say what it ignores.
+    GitFailed(io::Error),
     /// A file that is only the path that a link led to.
     LinkStub {
         target: String,

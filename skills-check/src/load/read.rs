@@ -1,5 +1,6 @@
 //! Reads one skill.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,11 +11,13 @@ use super::checkout::{MAX_LINK_BYTES, link_stub};
 use super::discover::Located;
 use super::document::Document;
 use super::fields::Fields;
+use super::left_out::{LeftOut, Reason};
 use super::list::{Listing, OutsideLinks, list};
+use super::named::Named;
 use super::policy::{self, Policy};
 use super::problem::{Cause, Problem};
 use super::references::Index;
-use super::secrets::{is_private_key, is_secret_name};
+use super::secrets::has_secret_contents;
 use super::skill::{Contents, File, LoadedSkill};
 use crate::config::{Settings, Size};
 use crate::diagnostic::Location;
@@ -24,8 +27,6 @@ use crate::syntax::fence::{Fence, FenceError};
 
 /// How much is read of a file that is not Markdown: enough for a key after its certificates.
 const HEAD_BYTES: u64 = 16 * 1024;
-/// Each is looked for in all of the text. A skill with more has them by accident.
-const MAX_BACKUPS: usize = 1000;
 
 pub(crate) fn load(
     fs: &dyn FileSystem,
@@ -33,9 +34,10 @@ pub(crate) fn load(
     located: &Located,
     outside_links: OutsideLinks,
 ) -> LoadedSkill {
-    let Listing { skill_md, files, backups, problems } = list(fs, settings, located, outside_links);
+    let Listing { skill_md, files, left_out, problems } =
+        list_with_named(fs, settings, located, outside_links);
     let place = &located.place;
-    let mut skill = LoadedSkill::unread(place.clone(), problems);
+    let mut skill = LoadedSkill { left_out, ..LoadedSkill::unread(place.clone(), problems) };
     let source = match skill_md.map(|size| fs.read(&place.skill_md, size)) {
         Some(Ok(bytes)) => {
             Arc::new(Source::decode(&place.skill_md, &bytes).stamped(&settings.vars))
@@ -47,20 +49,9 @@ pub(crate) fn load(
         None => return skill,
     };
 
-    let mut paths: Vec<_> = files.iter().chain(&backups).map(|file| file.path.clone()).collect();
-    paths.sort();
-    let index = Index::new(paths);
-    files.into_iter().for_each(|file| add(fs, settings, &index, &mut skill, file));
-    for file in backups.into_iter().take(MAX_BACKUPS) {
-        let is_named = |source: &Source| source.text.contains(path::split(&file.path).1);
-        if is_named(&source) || skill.documents().any(|document| is_named(&document.source)) {
-            let path = place.dir.join(&file.path);
-            match Problem::too_large(&settings.limits, Size::File, &path, file.size) {
-                Some(problem) => skill.problems.push(problem),
-                None => add(fs, settings, &index, &mut skill, file),
-            }
-            skill.files.sort_by(|a, b| a.path.cmp(&b.path));
-        }
+    let index = Index::new(files.iter().map(|file| file.path.clone()).collect());
+    for file in files {
+        add(fs, settings, &index, &mut skill, file);
     }
     let sidecar = skill.files.iter().find(|file| file.path == policy::PATH);
     skill.policy = sidecar.and_then(|file| Policy::read(&place.dir, file.head()));
@@ -72,10 +63,48 @@ pub(crate) fn load(
             Err(problem) => skill.problems.push(problem),
         }
     }
+    skill.find_mentions_of_left_out();
     LoadedSkill { skill_md: Some(source), ..skill }
 }
 
+/// Lists the skill, and again if its text names a hidden file or a backup, which then ships.
+fn list_with_named(
+    fs: &dyn FileSystem,
+    settings: &Settings,
+    located: &Located,
+    outside_links: OutsideLinks,
+) -> Listing {
+    let mut named = Named::default();
+    let mut read = HashSet::new();
+    loop {
+        let listing = list(fs, settings, located, outside_links, &named);
+        let may_be_named =
+            |left_out: &LeftOut| matches!(left_out.reason, Reason::Hidden | Reason::Backup);
+        let Some(size) = listing.skill_md.filter(|_| listing.left_out.iter().any(may_be_named))
+        else {
+            return listing;
+        };
+        let pages = listing.files.iter().filter(|file| is_page(settings, file));
+        let pages = pages.map(|file| (located.place.dir.join(&file.path), file.size));
+        let count = read.len();
+        for (path, size) in pages.chain([(located.place.skill_md.clone(), size)]) {
+            if read.insert(path.clone()) {
+                named.read(&Source::decode(&path, &fs.read(&path, size).unwrap_or_default()).text);
+            }
+        }
+        if read.len() == count {
+            return listing;
+        }
+    }
+}
+
+/// Whether `file` is read as Markdown.
+fn is_page(settings: &Settings, file: &File) -> bool {
+    path::is_markdown(&file.path) && file.size <= settings.limits.of(Size::SkillMd).as_u64()
+}
+
 fn add(fs: &dyn FileSystem, settings: &Settings, index: &Index, to: &mut LoadedSkill, file: File) {
+    let path = file.path.clone();
     match read_file(fs, settings, &to.place.dir, file, index) {
         Ok(file) => {
             if let Some(bytes) = file.bytes().filter(|_| file.size <= MAX_LINK_BYTES) {
@@ -83,7 +112,12 @@ fn add(fs: &dyn FileSystem, settings: &Settings, index: &Index, to: &mut LoadedS
             }
             to.files.push(file);
         }
-        Err(problem) => to.problems.push(problem),
+        Err(problem) => {
+            if let Cause::Secret = problem.cause {
+                to.left_out.push(LeftOut { path, reason: Reason::Secret, is_for_target: false });
+            }
+            to.problems.push(problem);
+        }
     }
 }
 
@@ -112,15 +146,13 @@ pub(super) fn read_file(
     index: &Index,
 ) -> Result<File, Problem> {
     let path = dir.join(&file.path);
-    let name = path::split(&file.path).1;
-    if is_secret_name(name) {
-        return Err(Problem::at(&path, Cause::Secret));
-    }
-    let is_markdown =
-        path::is_markdown(name) && file.size <= settings.limits.of(Size::SkillMd).as_u64();
+    let is_markdown = is_page(settings, &file);
     let length = if is_markdown { file.size } else { file.size.min(HEAD_BYTES) };
     let bytes = fs.read(&path, length).map_err(|error| Problem::unreadable(fs, &path, error))?;
-    if is_private_key(name, &bytes[..bytes.len().min(HEAD_BYTES as usize)]) {
+    let head = &bytes[..bytes.len().min(HEAD_BYTES as usize)];
+    let real_name = file.link_target.as_deref().and_then(|target| target.file_name()?.to_str());
+    let is_secret = |name| has_secret_contents(name, head);
+    if is_secret(path::split(&file.path).1) || real_name.is_some_and(is_secret) {
         return Err(Problem::at(&path, Cause::Secret));
     }
     let is_executable = file.is_executable || has_shebang(&bytes);

@@ -1,8 +1,29 @@
 //! Recognises secrets, which are never bundled.
 
-/// Whether a file's name marks it as a secret.
-pub(super) fn is_secret_name(name: &str) -> bool {
+use skills_core::path;
+
+use super::litter::is_backup;
+use crate::source::Source;
+
+/// Whether a file's name, with that of its folder, marks it as a secret.
+pub(super) fn is_secret_path(path: &str) -> bool {
+    const PLACES: [(&str, &str); 3] =
+        [(".aws", "credentials"), (".git", "config"), (".docker", "config.json")];
+    let (folder, name) = path::split(path);
+    let parent = path::split(folder.trim_end_matches('/')).1;
+    PLACES.contains(&(parent, name)) || (has_secret_name(name) && !is_sample_of_secret(name))
+}
+
+/// Whether a file shows the form of a secret, as `.env.example` does.
+pub(super) fn is_sample_of_secret(name: &str) -> bool {
     const SAMPLES: [&str; 7] = ["example", "sample", "template", "tmpl", "tpl", "dist", "defaults"];
+    let name = plain(name);
+    has_secret_name(&name)
+        && !matches!(extension(&name), "p12" | "pfx")
+        && name.split(['.', '-', '_']).any(|part| SAMPLES.contains(&part))
+}
+
+fn has_secret_name(name: &str) -> bool {
     const NAMES: [&str; 9] = [
         "id_rsa",
         "id_dsa",
@@ -14,28 +35,47 @@ pub(super) fn is_secret_name(name: &str) -> bool {
         ".pypirc",
         ".git-credentials",
     ];
-    let name = name.to_ascii_lowercase();
-    let name = name.strip_suffix(".bak").unwrap_or(&name);
-    let is_secret = NAMES.contains(&name)
-        || matches!(extension(name), "p12" | "pfx" | "env" | "envrc")
-        || name.starts_with(".env.")
-        || name.starts_with(".envrc.")
-        || (name.starts_with("client_secret") && extension(name) == "json");
-    let is_sample = || name.split(['.', '-', '_']).any(|part| SAMPLES.contains(&part));
-    is_secret && (matches!(extension(name), "p12" | "pfx") || !is_sample())
+    let name = plain(name);
+    NAMES.contains(&&*name)
+        || matches!(extension(&name), "p12" | "pfx" | "env" | "envrc")
+        || (name.starts_with('.')
+            && matches!(name[1..].split(['.', '-', '_']).next(), Some("env" | "envrc")))
+        || (name.starts_with("client_secret") && extension(&name) == "json")
 }
 
-/// Whether the start of a file shows it to be a private key. A document that quotes one is not.
-pub(super) fn is_private_key(name: &str, head: &[u8]) -> bool {
-    let head = head.trim_ascii_start();
-    let text = || String::from_utf8_lossy(head);
-    if extension(name) == "json" {
+/// Whether the start of a file shows it to be a private key, or to have a registry's token. A
+/// document that quotes a key is not.
+pub(super) fn has_secret_contents(name: &str, head: &[u8]) -> bool {
+    let name = plain(name);
+    // 0xEF, 0xFE and 0xFF start byte-order marks.
+    let may_be_key = matches!(
+        head.trim_ascii_start(),
+        [b'-', b'-', b'-', b'-', ..] | [b'P', b'u', ..] | [0xef | 0xfe | 0xff, ..]
+    );
+    if !may_be_key && !matches!(extension(&name), "json" | "pem" | "key" | "npmrc") {
+        return false;
+    }
+    let decoded = Source::decode("", head).text;
+    let text = decoded.trim_start();
+    match extension(&name) {
         // A cloud service account keeps its key in a JSON string.
-        text().contains("\"private_key\"") && text().contains("PRIVATE KEY-----\\nMII")
-    } else if matches!(extension(name), "pem" | "key") || head.starts_with(b"-----B") {
-        text().lines().any(|line| line.starts_with("-----BEGIN ") && line.contains("PRIVATE KEY"))
-    } else {
-        head.starts_with(b"PuTTY-User-Key-File-")
+        "json" => text.contains("\"private_key\"") && text.contains("PRIVATE KEY-----\\nMII"),
+        "npmrc" => text.lines().filter_map(|line| line.split_once('=')).any(|(key, value)| {
+            (key.contains("_auth") || key.contains("_password")) && !value.contains("${")
+        }),
+        end if matches!(end, "pem" | "key") || text.starts_with("-----B") => {
+            text.lines().any(|line| line.starts_with("-----BEGIN ") && line.contains("PRIVATE KEY"))
+        }
+        _ => text.starts_with("PuTTY-User-Key-File-"),
+    }
+}
+
+/// `name` in lowercase, and without the ending of a backup.
+fn plain(name: &str) -> String {
+    let name = name.to_ascii_lowercase();
+    match name.rsplit_once('.') {
+        Some((original, _)) if is_backup(&name) => original.into(),
+        _ => name,
     }
 }
 

@@ -1,12 +1,12 @@
 //! Reads the files of the `shared` setting.
 
-use std::ffi::OsStr;
+use skills_core::path;
 
 use super::place::{Place, Standing};
 use super::problem::{Cause, Problem};
 use super::read::read_file;
 use super::references::Index;
-use super::secrets::is_secret_name;
+use super::secrets::is_secret_path;
 use super::skill::{File, LoadedSkill};
 use crate::config::{Settings, Size};
 use crate::fs::{FileSystem, Kind};
@@ -23,6 +23,7 @@ pub(crate) fn load_shared(fs: &dyn FileSystem, settings: &Settings) -> LoadedSki
         standing: Standing::Folder,
         is_generated: false,
         is_linked: false,
+        path_in_source: String::new(),
     };
     let mut holder = LoadedSkill::unread(place, Vec::new());
     for written in &settings.shared {
@@ -41,7 +42,7 @@ fn read(fs: &dyn FileSystem, settings: &Settings, written: &str) -> Result<File,
     let (found, real) =
         (fs.metadata(&path).map_err(unreadable)?, fs.resolve(&path).map_err(unreadable)?);
     let cause = match found.kind {
-        Kind::File if real.file_name().and_then(OsStr::to_str).is_some_and(is_secret_name) => {
+        Kind::File if is_secret_path(&relative) || is_secret_path(&path::display(&real)) => {
             Cause::Secret
         }
         Kind::File => match Problem::too_large(&settings.limits, Size::File, &path, found.size) {

@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use skills_core::spec::EVALS_DIR;
+
 use super::document::Document;
 use super::fields::Fields;
+use super::left_out::{LeftOut, Reason};
 use super::place::Place;
 use super::policy::Policy;
 use super::problem::Problem;
@@ -24,6 +27,7 @@ pub(crate) struct LoadedSkill {
     pub policy: Option<Policy>,
     /// Its resources, sorted by path.
     pub files: Vec<File>,
+    pub left_out: Vec<LeftOut>,
     pub problems: Vec<Problem>,
 }
 
@@ -36,6 +40,7 @@ impl LoadedSkill {
             fields: None,
             policy: None,
             files: Vec::new(),
+            left_out: Vec::new(),
             problems,
         }
     }
@@ -50,6 +55,26 @@ impl LoadedSkill {
     pub fn is_model_invocable(&self) -> bool {
         self.policy.as_ref().is_none_or(|policy| policy.allows_model)
             && self.fields.as_ref().is_some_and(Fields::is_model_invocable)
+    }
+
+    /// Notes where its text names a file that does not ship.
+    pub(super) fn find_mentions_of_left_out(&mut self) {
+        let evals = format!("{EVALS_DIR}/");
+        for file in self.files.iter_mut().filter(|file| !file.path.starts_with(&evals)) {
+            if let Contents::Markdown(document) = &mut file.contents {
+                document.find_mentions_of(&self.left_out);
+            }
+        }
+        let Some(body) = &mut self.body else { return };
+        body.find_mentions_of(&self.left_out);
+        // These are embedded, but the model that reads the body cannot follow a link to them.
+        if self.files.iter().any(|file| file.path.starts_with(&evals)) {
+            body.find_mentions_of(&[LeftOut {
+                path: evals,
+                reason: Reason::Eval,
+                is_for_target: false,
+            }]);
+        }
     }
 
     /// The body, and each bundled Markdown file.

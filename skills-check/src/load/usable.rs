@@ -6,6 +6,7 @@ use skills_core::catalog::{self, Entry};
 use skills_core::spec::Irregularity;
 use skills_core::value;
 
+use super::left_out::LeftOut;
 use super::place::Place;
 use super::skill::{File, LoadedSkill};
 use crate::source::Source;
@@ -35,6 +36,8 @@ pub struct Skill {
     pub place: Place,
     /// Its resources, sorted by path.
     pub files: Vec<File>,
+    /// What is in its folder and does not ship.
+    pub left_out: Vec<LeftOut>,
     /// Each way from its folder to a skill that its text points into, and then that skill's name:
     /// [packed](skills_core::value) as a map, and sorted by name.
     pub links: String,
@@ -54,7 +57,7 @@ pub struct SharedFile {
 impl Skill {
     pub(crate) fn new(loaded: LoadedSkill) -> Option<Self> {
         let model_invocable = loaded.is_model_invocable();
-        let LoadedSkill { place, fields, files, .. } = loaded;
+        let LoadedSkill { place, fields, files, left_out, .. } = loaded;
         let fields = fields?;
         Some(Self {
             name: fields.name()?.into(),
@@ -68,6 +71,7 @@ impl Skill {
             source: fields.source,
             place,
             files,
+            left_out,
             links: String::new(),
             shared: Arc::default(),
         })

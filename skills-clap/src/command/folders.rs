@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use skills_runtime::{Client, project_root};
+use skills_runtime::{Client, Skill, project_root};
 use skills_write::real_path;
 
 use super::arguments::Options;
@@ -13,12 +13,26 @@ use crate::program::Program;
 pub(super) struct Folder {
     pub path: PathBuf,
     pub clients: Vec<Client>,
+    /// Those, and the others that are likely to read it.
+    readers: Vec<Client>,
+}
+
+impl Folder {
+    /// The names of the agents that would offer `skill` to their models here, though it is for users only.
+    pub fn exposing(&self, skill: &Skill) -> Vec<&'static str> {
+        self.readers
+            .iter()
+            .filter(|client| client.exposes(skill))
+            .map(|client| client.name())
+            .collect()
+    }
 }
 
 /// Each distinct folder of the agents that were named, or else of those that are detected.
 pub(super) fn choose(options: &Options, program: &Program) -> io::Result<Vec<Folder>> {
     if let Some(dir) = &options.dir {
-        return Ok(vec![Folder { path: dir.clone(), clients: options.agents.clone() }]);
+        let clients = options.agents.clone();
+        return Ok(vec![Folder { path: dir.clone(), readers: clients.clone(), clients }]);
     }
     let root = project_root(".");
     let dir_of = |client: Client| match options.for_user {
@@ -44,6 +58,19 @@ pub(super) fn choose(options: &Options, program: &Program) -> io::Result<Vec<Fol
             }
         }
     }
+    for Folder { path, clients, readers } in &mut folders {
+        let reads_it =
+            |client: &Client| dir_of(*client).is_ok_and(|own| real_path(&own) == real_path(path));
+        // The common folder stands for every agent that reads it.
+        let is_likely = |client: &Client| {
+            clients.contains(client) || clients.contains(&Client::Agents) || client.is_detected()
+        };
+        readers.extend(
+            Client::all().filter(|client| {
+                *client != Client::Agents && reads_it(client) && is_likely(client)
+            }),
+        );
+    }
     Ok(folders)
 }
 
@@ -55,6 +82,7 @@ fn add(folders: &mut Vec<Folder>, path: PathBuf) -> &mut Folder {
         folders.push(Folder {
             path: if is_dangling { real_path(&path) } else { path },
             clients: Vec::new(),
+            readers: Vec::new(),
         });
         folders.len() - 1
     });

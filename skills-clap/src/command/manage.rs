@@ -8,6 +8,7 @@ use skills_runtime::{Skill, Skills};
 use skills_write::real_path;
 
 use super::arguments::Task;
+use super::folders::Folder;
 use super::results::Verdict;
 
 /// The skills that `names` stands for: all of them if it is empty.
@@ -28,6 +29,7 @@ pub(super) struct Manager<'a> {
     /// It is not forced.
     pub installer: &'a Installer,
     pub force: bool,
+    pub folder: &'a Folder,
     /// The real paths of all the skills directories that the command works in.
     pub folders: &'a [PathBuf],
 }
@@ -51,6 +53,9 @@ impl Manager<'_> {
             let installer = self.installer_for(skill.name());
             let result = match (&downgrade, installer.status(skill)) {
                 _ if self.is_linked(skill) => Ok(Verdict::Linked),
+                (_, Ok(Status::NotInstalled)) if self.must_be_asked_for(skill) => {
+                    Ok(Verdict::ForUsersOnly(self.folder.exposing(skill)))
+                }
                 (_, Ok(Status::Current)) if !installer.has_record(skill.name()) => installer
                     .install(skill)
                     .map(|outcome| self.or_own_copy(skill, Verdict::Outcome(outcome))),
@@ -104,6 +109,12 @@ impl Manager<'_> {
 
     fn is_named(&self, name: &str) -> bool {
         self.names.is_empty() || self.names.iter().any(|named| named == name)
+    }
+
+    /// Whether an agent here would offer `skill` to its model, and the user has not named it.
+    fn must_be_asked_for(&self, skill: &Skill) -> bool {
+        !self.folder.exposing(skill).is_empty()
+            && !self.names.iter().any(|name| name == skill.name())
     }
 
     /// `--force` does not reach a skill that is only required.

@@ -20,6 +20,8 @@ pub(super) enum Verdict {
     Linked,
     /// The user has put an identical copy there.
     OwnCopy(Box<Verdict>),
+    /// It was not installed, since these agents would offer it to their models.
+    ForUsersOnly(Vec<&'static str>),
 }
 
 pub(super) struct FolderResults {
@@ -36,9 +38,10 @@ impl FolderResults {
         })
     }
 
-    pub fn has_removed(&self, name: &str) -> bool {
-        self.skills.iter().any(|(own, result)| {
-            own == name && result.as_ref().is_ok_and(|verdict| code(verdict) == "removed")
+    /// Whether the skill called `name` has this `result` in JSON.
+    pub fn has(&self, name: &str, result: &str) -> bool {
+        self.skills.iter().any(|(own, verdict)| {
+            own == name && verdict.as_ref().is_ok_and(|verdict| code(verdict) == result)
         })
     }
 
@@ -87,6 +90,12 @@ fn describe(result: Result<&Verdict, &io::Error>) -> String {
                 describe(Ok(verdict))
             )
         }
+        Ok(Verdict::ForUsersOnly(agents)) => {
+            format!(
+                "skipped, since it is for users only and {} would offer it to the model; name it to install it",
+                agents.join(", ")
+            )
+        }
         Err(error) => format!("error: {error}"),
     }
 }
@@ -106,6 +115,7 @@ fn code(verdict: &Verdict) -> &'static str {
         Verdict::Outcome(_) => "unchanged",
         Verdict::NotShipped | Verdict::Kept(_) => "retired",
         Verdict::Linked => "linked",
+        Verdict::ForUsersOnly(_) => "skipped",
         Verdict::OwnCopy(verdict) => code(verdict),
     }
 }

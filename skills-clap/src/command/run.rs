@@ -57,8 +57,16 @@ fn in_each_folder(
     let real: Vec<_> = folders.iter().map(|folder| real_path(&folder.path)).collect();
     let mut all = Vec::new();
     for (folder, installer) in folders.into_iter().zip(&installers) {
-        let manager = Manager { names, skills, installer, force: options.force, folders: &real };
-        all.push(FolderResults { folder, skills: manager.perform(task)? });
+        let manager = Manager {
+            names,
+            skills,
+            installer,
+            force: options.force,
+            folder: &folder,
+            folders: &real,
+        };
+        let results = manager.perform(task)?;
+        all.push(FolderResults { folder, skills: results });
     }
     if options.json {
         let folders = Value::from_iter(all.iter().map(FolderResults::json));
@@ -101,9 +109,9 @@ fn yields_to_force(conflict: &Conflict, task: Task) -> bool {
 
 /// Names each skill that a forced uninstall has left without one that it requires.
 fn warn_of_broken(results: &FolderResults, skills: &Skills) {
-    for skill in skills.iter().filter(|skill| !results.has_removed(skill.name())) {
+    for skill in skills.iter().filter(|skill| !results.has(skill.name(), "removed")) {
         let is_there = results.folder.path.join(skill.name()).join("SKILL.md").exists();
-        for name in skill.requires().filter(|name| is_there && results.has_removed(name)) {
+        for name in skill.requires().filter(|name| is_there && results.has(name, "removed")) {
             note(&format!(
                 "warning: `{}` requires `{name}`, which is no longer there",
                 skill.name()
@@ -123,20 +131,14 @@ fn advise(all: &[FolderResults], skills: &[&Skill], options: &Options) {
     if options.agents.is_empty() && clients == [Client::Agents] {
         note("note: no agent was detected; name yours with `--agent`");
     }
-    // Every agent that reads the common folder gets what is put there.
-    let is_reached = |client: &Client| {
-        clients.contains(client)
-            || (clients.contains(&Client::Agents)
-                && client.project_dir("") == Client::Agents.project_dir(""))
-    };
     for skill in skills {
-        let exposing = Client::all().filter(|client| is_reached(client) && client.exposes(skill));
-        let exposing: Vec<_> = exposing.map(Client::name).collect();
+        let with_it = all.iter().filter(|results| !results.has(skill.name(), "skipped"));
+        let exposing: Vec<_> = with_it.flat_map(|results| results.folder.exposing(skill)).collect();
         if !exposing.is_empty() {
             note(&format!(
-                "warning: `{}` is for users only, but {} will ignore `disable-model-invocation` and offer it to the model",
+                "warning: `{}` is for users only, but {} will offer it to the model",
                 skill.name(),
-                exposing.join(" and ")
+                exposing.join(", ")
             ));
         }
     }

@@ -1,10 +1,11 @@
 //! `list` and `get`, which read only the binary.
 
-use std::borrow::Cow;
 use std::io::{self, IsTerminal};
 
 use serde_json::{Value, json};
+use skills_runtime::__private::portable_files;
 use skills_runtime::{Skill, Skills};
+use skills_write::{File, Files};
 
 use super::arguments::Options;
 use super::results::JSON_VERSION;
@@ -15,17 +16,17 @@ const SKILL_MD: &str = "SKILL.md";
 pub(super) fn list(skills: &Skills, options: &Options) -> io::Result<()> {
     if options.json {
         let each = skills.iter().map(|skill| {
-            json!({
+            Ok(json!({
                 "name": skill.name(),
                 "description": skill.description(),
                 "model_invocable": skill.is_model_invocable(),
                 "requires": Value::from_iter(skill.requires()),
-                "files": paths(skill),
-            })
+                "files": paths(&portable_files(skill)?),
+            }))
         });
         return print(format!(
             "{:#}\n",
-            json!({"version": JSON_VERSION, "skills": Value::from_iter(each)})
+            json!({"version": JSON_VERSION, "skills": each.collect::<io::Result<Value>>()?})
         ));
     }
     let lines = skills.iter().map(|skill| {
@@ -53,19 +54,25 @@ pub(super) fn get(
         Some((sibling, rest)) => (find(skills, sibling)?, rest),
         None => (skill, asked.trim_start_matches("./")),
     };
-    let bytes = read(skill, asked)?;
+    let files = portable_files(skill)?;
+    let Some(File { bytes, .. }) = files.get(asked) else {
+        let (name, paths) = (skill.name(), paths(&files).join(", "));
+        return Err(io::Error::other(format!(
+            "the skill `{name}` has no file `{asked}`; its files are: {paths}"
+        )));
+    };
     if options.json {
-        let content = str::from_utf8(&bytes).map_err(|_| {
+        let content = str::from_utf8(bytes).map_err(|_| {
             io::Error::other(format!("`{asked}` is not UTF-8 text, so JSON cannot hold it"))
         })?;
         let file = json!({"version": JSON_VERSION, "name": skill.name(), "path": asked, "content": content});
         return print(format!("{file:#}\n"));
     }
     match io::stdout().is_terminal() {
-        true => print(visible(&String::from_utf8_lossy(&bytes).replace("\r\n", "\n")))?,
+        true => print(visible(&String::from_utf8_lossy(bytes).replace("\r\n", "\n")))?,
         false => print(bytes)?,
     }
-    if path.is_none() && skill.resources().len() > 0 {
+    if path.is_none() && files.len() > 1 {
         note(&format!("note: `get {} PATH` prints the other files of this skill", skill.name()));
     }
     Ok(())
@@ -77,22 +84,13 @@ pub(super) fn find(skills: &Skills, name: &str) -> io::Result<&'static Skill> {
     })
 }
 
-fn read<'a>(skill: &'a Skill, path: &str) -> io::Result<Cow<'a, [u8]>> {
-    match skill.resource(path) {
-        Some(file) => file.read(),
-        None if path == SKILL_MD => Ok(skill.skill_md().into()),
-        None => Err(io::Error::other(format!(
-            "the skill `{}` has no file `{path}`; its files are: {}",
-            skill.name(),
-            paths(skill).join(", ")
-        ))),
-    }
-}
-
 fn names(skills: &Skills) -> String {
     skills.iter().map(Skill::name).collect::<Vec<_>>().join(", ")
 }
 
-fn paths(skill: &Skill) -> Vec<&str> {
-    [SKILL_MD].into_iter().chain(skill.resources().map(|file| file.path())).collect()
+fn paths<'a>(files: &'a Files) -> Vec<&'a str> {
+    [SKILL_MD]
+        .into_iter()
+        .chain(files.keys().map(String::as_str).filter(|path| *path != SKILL_MD))
+        .collect()
 }

@@ -10,7 +10,7 @@ const SKILLS: &str = "project/.agents/skills";
 #[test]
 fn the_source_is_never_written_or_removed() {
     // Any checkout of this package. The records are those that release 810769f would have made.
-    let machine = Machine::with(&["project/tests/fixtures", "project/.agents"]);
+    let machine = Machine::with(&["home/.codex", "project/tests/fixtures", "project/.agents"]);
     let source = "project/tests/fixtures/first";
     machine.run("1 skills install");
     fs::write(machine.path("project/Cargo.toml"), "[package]\nname = 'skills-clap' # ours\n")
@@ -34,7 +34,7 @@ fn the_source_is_never_written_or_removed() {
 
 #[test]
 fn a_copy_that_the_user_made_is_named_and_stays() {
-    let machine = Machine::with(&[]);
+    let machine = Machine::with(&["home/.codex"]);
     machine.run("2 skills install");
     fs::remove_dir_all(machine.path(SKILLS).join(".skills-install")).unwrap();
     let run = machine.run("2 skills install");
@@ -46,7 +46,7 @@ fn a_copy_that_the_user_made_is_named_and_stays() {
 
 #[test]
 fn a_required_skill_goes_only_with_its_user_or_by_force() {
-    let machine = Machine::with(&[]);
+    let machine = Machine::with(&["home/.codex"]);
     machine.run("1 skills install notes");
     let run = machine.run("1 skills uninstall rules");
     assert!(
@@ -64,7 +64,7 @@ fn a_required_skill_goes_only_with_its_user_or_by_force() {
 
 #[test]
 fn force_does_not_reach_a_skill_that_is_only_required() {
-    let machine = Machine::with(&[]);
+    let machine = Machine::with(&["home/.codex"]);
     machine.run("1 skills install");
     let rules = format!("{SKILLS}/rules/SKILL.md");
     fs::write(machine.path(&rules), "mine").unwrap();
@@ -77,7 +77,7 @@ fn refresh_follows_new_requirements_and_renames_and_adds_nothing_else() {
     for (chosen, expected) in
         [("", "notes release style"), (" notes", "notes style"), (" rules", "")]
     {
-        let machine = Machine::with(&[]);
+        let machine = Machine::with(&["home/.codex"]);
         machine.run(&format!("1 skills install{chosen}"));
         machine.run("3 refresh");
         assert_eq!(machine.names(SKILLS).trim_start_matches(".skills-install "), expected);
@@ -87,7 +87,7 @@ fn refresh_follows_new_requirements_and_renames_and_adds_nothing_else() {
 
 #[test]
 fn refresh_keeps_an_edited_skill_and_what_that_requires() {
-    let machine = Machine::with(&[]);
+    let machine = Machine::with(&["home/.codex"]);
     machine.run("1 skills install");
     for name in ["notes", "deploy"] {
         fs::write(machine.path(SKILLS).join(name).join("SKILL.md"), "mine").unwrap();

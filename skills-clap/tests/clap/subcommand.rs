@@ -18,7 +18,7 @@ fn two_versions_never_lose_a_users_file() {
         let run = machine.run(call);
         story += &format!("$ {call}\n{}{}[{}]\n\n", run.out, run.err, run.status);
     };
-    run("1 skills install");
+    run("1 skills install deploy notes");
     let mine =
         ["notes/mine.md", "deploy/SKILL.md"].map(|path| format!("project/.agents/skills/{path}"));
     for path in [GUIDE, &mine[0], &mine[1]] {
@@ -65,15 +65,24 @@ fn each_folder_of_the_detected_agents_is_used_once() {
 }
 
 #[test]
-fn only_the_agents_that_expose_a_skill_get_a_warning() {
+fn a_skill_for_users_only_reaches_no_model_unless_it_is_named() {
     let machine = Machine::with(&[]);
-    assert_eq!(machine.run("1 skills install --agent claude-code").err, "");
-    assert!(
-        machine
-            .run("1 skills install --agent codex")
-            .err
-            .contains("`deploy` is for users only, but codex will")
-    );
+    assert_eq!(machine.run("1 skills install --agent claude-code codex").err, "");
+    let policy = machine.read("project/.agents/skills/deploy/agents/openai.yaml").unwrap();
+    assert_eq!(policy, "policy:\n  allow_implicit_invocation: false\n");
+
+    // Gemini CLI reads the same folder as Codex.
+    for (home, agent) in [("home", "gemini-cli"), ("home/.gemini", "codex")] {
+        let machine = Machine::with(&[home]);
+        let run = machine.run(&format!("1 skills install --agent {agent}"));
+        assert!(run.status == 0 && run.out.contains("deploy: skipped"), "{}", run.out);
+        assert_eq!(machine.names("project/.agents/skills"), ".skills-install notes rules");
+        let named = machine.run(&format!("1 skills install deploy --agent {agent}"));
+        assert!(
+            named.out.contains("deploy: installed")
+                && named.err.contains("gemini-cli will offer it")
+        );
+    }
 }
 
 #[test]

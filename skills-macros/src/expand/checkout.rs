@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use skills_check::config::Root;
 use skills_check::fs::FileSystem;
 use skills_core::path;
 
@@ -32,10 +31,7 @@ pub(super) fn checkout(build: &Build, loaded: &Loaded) -> TokenStream {
 
 /// Each source that is written by hand, and each skill's folder that a link puts in one.
 fn real_sources(fs: &dyn FileSystem, loaded: &Loaded) -> BTreeSet<PathBuf> {
-    let roots = loaded.sources.iter().filter_map(|written| loaded.settings.root(written).ok());
-    let by_hand = Root::written_by_hand(&roots.collect::<Vec<_>>());
-    let mut sources: BTreeSet<_> =
-        by_hand.iter().filter_map(|root| fs.resolve(&root.path).ok()).collect();
+    let mut sources = BTreeSet::from_iter(loaded.real_sources.clone());
     for skill in &loaded.skills {
         let place = &skill.place;
         if place.is_linked && !place.is_generated {

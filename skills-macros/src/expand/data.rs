@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
-use skills_check::load::Skill;
+use skills_check::load::{Skill, ignore_files};
 use skills_core::catalog::{self, Format};
 
 use super::blobs::{self, Compression, Stored, is_watchable, path_literal};
@@ -49,6 +49,7 @@ fn tables(request: &Request, build: &Build, loaded: &Loaded) -> Result<TokenStre
     let stamped =
         skills.iter().map(|skill| &skill.source).filter(|source| !source.stamps.is_empty());
     unincluded.extend(stamped.map(|source| &source.path).chain(&settings.manifests).cloned());
+    unincluded.extend(loaded.real_sources.iter().flat_map(|dir| ignore_files(build.fs, dir)));
     unincluded.retain(|path| is_watchable(path));
     let unincluded =
         unincluded.iter().map(|path| path_literal(path)).collect::<Result<Vec<_>, _>>()?;

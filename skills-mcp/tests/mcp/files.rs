@@ -106,3 +106,17 @@ async fn a_uri_that_names_nothing_is_invalid_params() {
     assert_eq!(code(read(&client, "skill://a/docs").await), ErrorCode::INVALID_PARAMS);
     assert_eq!(code(directory("skill://a/docs/x").await), ErrorCode::INVALID_PARAMS);
 }
+
+#[tokio::test]
+async fn evals_are_neither_listed_nor_read() {
+    let paths = ["evals/a.json", "inner/SKILL.md", "inner/evals/a.json", "pages/evals/a.md"];
+    let with_files = paths.iter().fold(skill("a"), |skill, path| skill.resource(*path, b"1"));
+    let client = serve(&registry([with_files])).await;
+    let entry = client.list_all_skills().await.unwrap().remove(0);
+    let uris: Vec<_> = manifest(&entry).iter().map(|file| &file.uri).collect();
+    assert_eq!(
+        uris,
+        ["skill://a/SKILL.md", "skill://a/inner/SKILL.md", "skill://a/pages/evals/a.md"]
+    );
+    assert!(read(&client, "skill://a/evals/a.json").await.is_err());
+}

@@ -83,7 +83,7 @@ pub(crate) fn present(
     // A long body goes on as the same bytes of `SKILL.md`.
     let page = page(view, SKILL_MD, &text[..frame.body.end], frame.body.start, room);
     let resources: Vec<_> = skill
-        .listed_resources()
+        .served_resources()
         .take(view.options.listed_resources)
         .map(|file| file.path())
         .collect();
@@ -95,7 +95,7 @@ pub(crate) fn present(
         "directory": presentation.directory.and_then(Result::ok).map(|dir| dir.to_string_lossy()),
         "allowed_tools": skill.allowed_tools().collect::<Vec<_>>(),
         "compatibility": skill.compatibility(),
-        "more_resources": skill.listed_resources().count() - resources.len(),
+        "more_resources": skill.served_resources().count() - resources.len(),
         "resources": resources,
         "content": page.content,
         "next_offset": page.next_offset,

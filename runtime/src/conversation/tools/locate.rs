@@ -27,7 +27,7 @@ pub(super) fn locate<'a>(
     asked: &str,
 ) -> Result<Found<'a>, ToolError> {
     // A file's real name may have a `#`, a `%` or a backslash in it.
-    if let Some(file) = skill.resource(asked.strip_prefix("./").unwrap_or(asked)) {
+    if let Some(file) = skill.served_resource(asked.strip_prefix("./").unwrap_or(asked)) {
         return Ok(Found { skill, file: Some(file) });
     }
     #[cfg(feature = "extract")]
@@ -42,7 +42,8 @@ pub(super) fn locate<'a>(
         return Ok(found);
     }
     // It may have been copied from a Markdown file in a subfolder.
-    let pages = skill.resources().map(|file| file.path()).filter(|path| path::is_markdown(path));
+    let pages =
+        skill.served_resources().map(|file| file.path()).filter(|path| path::is_markdown(path));
     let folders: BTreeSet<_> = pages.map(|page| path::split(page).0).collect();
     let readings = folders.into_iter().map(|folder| path::normalize(folder, &written));
     let mut fits: BTreeMap<_, _> = readings
@@ -95,7 +96,7 @@ fn plain(written: &str) -> String {
 }
 
 fn find<'a>(view: &'a View, state: &State, skill: &'a Skill, path: &str) -> Option<Found<'a>> {
-    let own = |skill: &'a Skill, path: &str| match skill.resource(path) {
+    let own = |skill: &'a Skill, path: &str| match skill.served_resource(path) {
         None if path == SKILL_MD => Some(Found { skill, file: None }),
         file => Some(Found { skill, file: Some(file?) }),
     };
@@ -136,7 +137,7 @@ fn in_other_skill<'a, 'p>(
 }
 
 fn no_such_file(skill: &Skill, asked: &str, path: &str) -> ToolError {
-    let paths = skill.listed_resources().map(|file| file.path());
+    let paths = skill.served_resources().map(|file| file.path());
     let inside = paths.clone().filter(|own| path::inside(path, own).is_some());
     if inside.clone().next().is_some() {
         return ToolError::not_found(

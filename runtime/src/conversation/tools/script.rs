@@ -77,7 +77,9 @@ fn own_file<'a>(
     asked: &str,
 ) -> Result<Resource<'a>, ToolError> {
     let found = locate(view, state, skill, asked).ok();
-    match found.and_then(|found| Some((found.skill, found.skill.resource(found.file?.path())?))) {
+    match found
+        .and_then(|found| Some((found.skill, found.skill.served_resource(found.file?.path())?)))
+    {
         Some((owner, file)) if owner.name() == skill.name() => Ok(file),
         Some((owner, file)) => Err(invalid(format!(
             "That script belongs to another skill. Name the skill {} and the path {}.",
@@ -90,7 +92,7 @@ fn own_file<'a>(
             Err(ToolError::not_found(
                 &statement,
                 asked,
-                skill.listed_resources().map(|file| file.path()),
+                skill.served_resources().map(|file| file.path()),
             ))
         }
     }

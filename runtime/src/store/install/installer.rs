@@ -11,11 +11,12 @@ use skills_write::{
     metadata,
 };
 
+use super::codex;
 use super::record::{Claim, Install, Records};
 use super::sources::sources_of;
 use super::status::{Conflict, Outcome, Status};
 use crate::skill::Skill;
-use crate::store::files::own_files;
+use crate::store::files::{portable_files, served_files};
 
 /// Installs one tool's skills in one skills directory.
 #[derive(Clone, Debug)]
@@ -118,7 +119,7 @@ impl Installer {
     ///
     /// If a file or the record cannot be read, or the skill's name cannot be a folder's.
     pub fn status(&self, skill: &Skill) -> io::Result<Status> {
-        let files = own_files(skill)?;
+        let files = files_to_install(skill)?;
         Ok(match self.unforced().decide(skill, &files)? {
             Decision::Refuse(conflict) => Status::Conflict(conflict),
             Decision::Write { outcome: Outcome::Installed, .. } => Status::NotInstalled,
@@ -143,7 +144,7 @@ impl Installer {
 
     /// Without a lock, it only tells the outcome.
     pub(super) fn install_under(&self, lock: Option<&Lock>, skill: &Skill) -> io::Result<Outcome> {
-        let files = own_files(skill)?;
+        let files = files_to_install(skill)?;
         let (change, old, outcome) = match self.decide(skill, &files)? {
             Decision::Refuse(conflict) => return Ok(Outcome::Refused(conflict)),
             Decision::UseCopy => return Ok(Outcome::Unchanged),
@@ -176,8 +177,11 @@ impl Installer {
         };
         let found = metadata(&folder)?;
         let sources = self.sources([skill]);
-        let is_copy =
-            || Ok::<_, io::Error>(Survey::of(&folder, &Record::default(), files)?.is_current());
+        let has = |files: &Files| {
+            Survey::of(&folder, &Record::default(), files).map(|survey| survey.is_current())
+        };
+        // The user may have copied it from the source, or from an install.
+        let is_copy = || io::Result::Ok(has(files)? || has(&served_files(skill)?)?);
 
         // A link may lead anywhere, as when `npx skills` links one agent's folder to another's.
         let is_link_or_file = found.as_ref().is_some_and(|found| !found.is_dir());
@@ -273,4 +277,12 @@ impl Installer {
     pub(super) fn folder(&self, name: &str) -> io::Result<PathBuf> {
         Ok(self.dir.join(folder_name(name)?))
     }
+}
+
+fn files_to_install(skill: &Skill) -> io::Result<Files<'_>> {
+    let mut files = portable_files(skill)?;
+    if !skill.is_model_invocable() {
+        codex::forbid_implicit_invocation(&mut files);
+    }
+    Ok(files)
 }

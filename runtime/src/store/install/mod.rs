@@ -19,9 +19,11 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 //!
-//! Files are byte for byte those of the source. What was installed, and by which tool, is recorded
+//! Files are those of the source, less `evals/`. A path through a category or to a shared file is
+//! corrected, and that file comes along. What was installed, and by which tool, is recorded
 //! in `.skills-install/NAME.json` beside the skills. Files that the user adds to a skill are kept.
 
+mod codex;
 mod installer;
 #[cfg(feature = "fs")]
 mod provenance;

@@ -153,7 +153,10 @@ impl<'a> Refresh<'a> {
     }
 
     fn with_required(&self, skill: &'a Skill) -> Vec<&'a Skill> {
-        skill.with_required(|name| self.skills.get(name).copied())
+        // A skill that is for users only is installed only when a user asks for it.
+        skill.with_required(|name| {
+            self.skills.get(name).copied().filter(|other| other.is_model_invocable())
+        })
     }
 
     /// The skill of this version that is most like the installed one called `name`, if it is like

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use percent_encoding::{percent_decode_str, percent_encode_byte};
-use skills_core::path::{self, split_variable};
+use percent_encoding::percent_decode_str;
+use skills_core::path::{self, encode, split_variable};
 
 use super::index::{Index, Near};
 
@@ -60,18 +60,6 @@ pub(crate) fn has_samples(folder: &str) -> bool {
 /// The path that a link's destination stands for.
 pub(crate) fn decode(written: &str) -> Cow<'_, str> {
     percent_decode_str(written).decode_utf8().unwrap_or(written.into())
-}
-
-/// `path`, written so that it can stand in a link. Letters outside ASCII stay readable.
-pub(crate) fn encode(path: &str) -> String {
-    let mut written = String::new();
-    for c in path.chars() {
-        match c {
-            '%' | ' ' | '(' | ')' | '#' | '?' => written.push_str(percent_encode_byte(c as u8)),
-            _ => written.push(c),
-        }
-    }
-    written
 }
 
 /// Whether `path` reads as a page of some site, such as `wiki/runbook`: it has no extension, and

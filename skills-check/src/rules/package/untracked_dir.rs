@@ -8,8 +8,9 @@ rule! {
     /// No build script watches the skills directory.
     ///
     /// Cargo notices edited and removed files by itself, but not added ones, so a new skill would
-    /// be missing from the next build. The macro finds a missing script, and the fix writes one.
-    /// `cargo skills check` also finds a script that watches only other things, and never edits it.
+    /// be missing from the next build. The fix writes a script if there is none, and never
+    /// edits one. Only the script's own file is read, so allow this rule if a module or a build
+    /// dependency prints the line.
     ///
     /// This `build.rs` is reported:
     ///

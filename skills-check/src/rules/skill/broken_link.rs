@@ -2,13 +2,13 @@ use std::collections::HashSet;
 
 use skills_core::text::quoted;
 
-use super::support::paths::{correct_path, correct_reference};
+use super::support::paths::{correct_path, correct_reference, report_left_out};
 use crate::load::{Destination, Form, LoadedSkill, Reference, Target};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, Report};
 
 rule! {
-    /// A Markdown link or image names a file that does not exist. Case counts on every system.
+    /// A Markdown link or image names a file that does not exist, or does not ship. Case counts on every system.
     ///
     /// The model will ask for the file and get an error. Links in code, placeholders, and links in
     /// files under `assets/`, `templates/` or `examples/` are taken for samples unless they nearly
@@ -28,7 +28,7 @@ rule! {
     /// Read [the guide](references/guide.md).
     /// ```
     "broken-link", Warn;
-    Skill(check_mistyped), References(check_missing)
+    Skill(check_mistyped), Skill(check_left_out), References(check_missing)
 }
 
 fn check_mistyped(skill: &LoadedSkill, report: &mut Report) {
@@ -43,6 +43,10 @@ fn check_mistyped(skill: &LoadedSkill, report: &mut Report) {
             correct_path(finding, document, link.path_span.clone(), near);
         }
     }
+}
+
+fn check_left_out(skill: &LoadedSkill, report: &mut Report) {
+    report_left_out(skill, report, |mention| mention.is_link);
 }
 
 fn check_missing(references: &[Reference], report: &mut Report) {

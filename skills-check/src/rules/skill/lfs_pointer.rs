@@ -16,10 +16,14 @@ rule! {
     Skill(check)
 }
 
+pub(super) const POINTER_START: &str = "version https://git-lfs.github.com/spec/";
+
 fn check(skill: &LoadedSkill, report: &mut Report) {
-    for file in skill.files.iter().filter(|file| {
-        file.size < 1024 && file.head().starts_with(b"version https://git-lfs.github.com/spec/")
-    }) {
+    for file in skill
+        .files
+        .iter()
+        .filter(|file| file.size < 1024 && file.head().starts_with(POINTER_START.as_bytes()))
+    {
         report
             .at_path(
                 &skill.place.dir.join(&file.path),

@@ -3,14 +3,14 @@ use std::collections::HashSet;
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
-use super::support::paths::{correct_path, correct_reference};
+use super::support::paths::{correct_path, correct_reference, report_left_out};
 use crate::load::{Destination, Form, LoadedSkill, Reference};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, Report};
 
 rule! {
     /// A path outside a link was meant to name a file of the skill, or another skill, and names
-    /// nothing.
+    /// nothing that ships.
     ///
     /// The model will use it as written, and fail. That is a path which nearly matches a bundled
     /// file (`FORMS.md` for `forms.md`), is under `{baseDir}` or `${CLAUDE_SKILL_DIR}`, is in a
@@ -31,7 +31,7 @@ rule! {
     /// Run `scripts/fill.py` on the form.
     /// ```
     "missing-file", Warn;
-    Skill(check), References(check_own), References(check_siblings)
+    Skill(check), Skill(check_left_out), References(check_own), References(check_siblings)
 }
 
 fn check(skill: &LoadedSkill, report: &mut Report) {
@@ -44,6 +44,10 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
             correct_path(finding, document, Some(mention.span.clone()), &mention.near);
         }
     }
+}
+
+fn check_left_out(skill: &LoadedSkill, report: &mut Report) {
+    report_left_out(skill, report, |mention| !mention.is_link);
 }
 
 fn check_siblings(references: &[Reference], report: &mut Report) {

@@ -1,3 +1,4 @@
+use super::lfs_pointer::POINTER_START;
 use crate::diagnostic::{Change, Edit, Location, Profile, Safety};
 use crate::load::{Cause, Fields, Problem};
 use crate::rules::define::rule;
@@ -42,6 +43,11 @@ fn check(problem: &Problem, report: &mut Report) {
         }
         (Cause::NoFrontmatter, Location::Span(source, _)) if source.text.trim().is_empty() => {
             ("this file is empty", START)
+        }
+        (Cause::NoFrontmatter, Location::Span(source, _))
+            if source.text.starts_with(POINTER_START) =>
+        {
+            ("this is a Git LFS pointer, and not the file itself", "run `git lfs pull`")
         }
         (Cause::NoFrontmatter, _) => ("this file has no frontmatter", START),
         _ => return,

@@ -5,7 +5,8 @@ use crate::rules::report::Report;
 rule! {
     /// A skill contains a `.env` file, a private key, or a file such as `credentials.json`.
     ///
-    /// Anyone with the binary could read it, so it is left out, whatever this rule's level.
+    /// Anyone with the binary could read it, so it is left out, whatever this rule's level. One that
+    /// git ignores is not reported. It also warns if git cannot be run to say what it ignores.
     ///
     /// This is reported:
     ///
@@ -27,5 +28,12 @@ fn check(problem: &Problem, report: &mut Report) {
         report
             .problem(problem, "this file looks like a secret, and is left out of the skill")
             .help("move it out of the skills directory, or list it in `exclude`");
+    } else if let Cause::GitFailed(error) = &problem.cause {
+        report
+            .problem(
+                problem,
+                format!("git cannot say what it ignores here, so private files may ship: {error}"),
+            )
+            .help("install git, or list such files in `exclude`");
     }
 }

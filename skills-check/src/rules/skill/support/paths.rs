@@ -1,12 +1,14 @@
 //! What the rules about paths share.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
+use skills_core::path;
 use skills_core::text::quoted;
 
 use crate::diagnostic::{Change, Edit, Safety};
-use crate::load::{Correction, Document, Near, Reference};
-use crate::rules::report::Finding;
+use crate::load::{Correction, Document, LeftOutMention, LoadedSkill, Near, Reason, Reference};
+use crate::rules::report::{Finding, MAX_FINDINGS, Report};
 
 /// Suggests `near`, and offers to write it at `span`.
 pub(crate) fn correct_path(
@@ -42,5 +44,32 @@ fn offer(finding: &mut Finding, span: Option<Range<usize>>, path: &str, safety: 
     finding.help(format!("write {}", quoted(path)));
     if let Some(span) = span {
         finding.fix(safety, Change::Body(vec![Edit::new(span, path)]));
+    }
+}
+
+/// Reports each file that does not ship, where the text first names it in a way that `is_wanted`.
+pub(crate) fn report_left_out(
+    skill: &LoadedSkill,
+    report: &mut Report,
+    is_wanted: fn(&LeftOutMention) -> bool,
+) {
+    let mut seen = HashSet::new();
+    let all = skill
+        .documents()
+        .flat_map(|document| document.left_out_mentions.iter().map(move |own| (document, own)));
+    let first = all.filter(|(_, mention)| seen.insert(&mention.path) && is_wanted(mention));
+    for (document, LeftOutMention { span, path, left_out, .. }) in first.take(MAX_FINDINGS) {
+        let help = if left_out.reason.yields_to_include() {
+            let glob = glob::Pattern::escape(&path::normalize(&skill.place.path_in_source, path));
+            format!(
+                "if it is meant to ship, add `include = [{glob:?}]` under `[package.metadata.skills]`"
+            )
+        } else if left_out.reason == Reason::Excluded {
+            "take it out of `exclude`, or out of the text".into()
+        } else {
+            "take it out of the text, or name another file".into()
+        };
+        let message = format!("{} is left out of the skill, because {left_out}", quoted(path));
+        report.at(&document.source, span.clone(), message).help(help);
     }
 }

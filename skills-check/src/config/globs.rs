@@ -1,4 +1,4 @@
-//! The globs of the `exclude` key.
+//! The globs of the `exclude` and `include` keys.
 
 use std::path::Path;
 
@@ -7,10 +7,10 @@ use glob::{MatchOptions, Pattern, PatternError};
 /// As in a `.gitignore`: a glob with a `/` before its end starts at the top, and any other matches
 /// at every depth.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Exclude(Vec<Pattern>);
+pub struct Globs(Vec<Pattern>);
 
-impl Exclude {
-    pub fn add(&mut self, glob: &str) -> Result<(), PatternError> {
+impl Globs {
+    pub(crate) fn add(&mut self, glob: &str) -> Result<(), PatternError> {
         let glob = glob.trim_end_matches('/');
         let anywhere = if glob.contains('/') || glob == "**" { "" } else { "**/" };
         let glob = glob.trim_start_matches("./").trim_start_matches('/');
@@ -20,12 +20,12 @@ impl Exclude {
         Ok(())
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
     /// Whether a glob matches `path`, taken relative to any of `bases`.
-    pub fn matches(&self, path: &Path, bases: &[&Path]) -> bool {
+    pub(crate) fn matches(&self, path: &Path, bases: &[&Path]) -> bool {
         let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
         self.0.iter().any(|pattern| {
             let mut relative = bases.iter().filter_map(|base| path.strip_prefix(base).ok());

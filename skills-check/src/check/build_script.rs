@@ -1,33 +1,34 @@
 //! Whether a package's build script watches its skills.
 
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::Result;
 use proc_macro2::{TokenStream, TokenTree};
-use skills_check::config::Root;
-use skills_check::load::BuildScript;
 
-use super::cargo::Package;
-use super::manifest::read_manifest;
+use super::settings::{MANIFEST, read};
+use crate::config::Root;
+use crate::fs::{FileSystem, Kind};
+use crate::load::BuildScript;
 
-pub fn inspect(package: &Package, roots: &[Root]) -> Result<BuildScript> {
-    let path = match package.metadata.targets.iter().find(|target| target.is_custom_build()) {
-        Some(script) => script.src_path.as_std_path().to_owned(),
-        None => {
-            let (_, manifest) = read_manifest(package.manifest())?;
-            let path = package.dir().join("build.rs");
-            if manifest.get("package").and_then(|package| package.get("build")).is_some() {
-                return Ok(BuildScript::Disabled);
-            }
-            // `--fix` may have written it since cargo was asked.
-            if path.symlink_metadata().is_err() {
-                return Ok(BuildScript::Missing);
-            }
-            path
-        }
-    };
-    let script = Script::read(&fs_err::read_to_string(&path)?);
-    let unwatched = roots.iter().filter(|root| !script.watches(&root.relative)).cloned().collect();
+/// The build script of the package in `dir`, and which of `roots` it does not watch.
+pub fn inspect_build_script(
+    fs: &dyn FileSystem,
+    dir: &Path,
+    roots: &[Root],
+) -> io::Result<BuildScript> {
+    let manifest = read(fs, &dir.join(MANIFEST)).map_err(io::Error::other)?;
+    let named = manifest.texts("package", "build");
+    let path = dir.join(named.first().map_or("build.rs", String::as_str));
+    if manifest.is_false("package", "build") {
+        return Ok(BuildScript::Disabled);
+    } else if fs.metadata(&path).is_err() && fs.link_text(&path).is_none() {
+        return Ok(BuildScript::Missing);
+    }
+    let script = Script::read(&String::from_utf8_lossy(&fs.read_all(&path)?));
+    // Nothing can be added to a source that is one file.
+    let is_unwatched =
+        |root: &&Root| !fs.is(Kind::File, &root.path) && !script.watches(&root.relative);
+    let unwatched = Root::written_by_hand(roots).iter().filter(is_unwatched).cloned().collect();
     Ok(BuildScript::Present { path, unwatched })
 }
 

@@ -1,0 +1,209 @@
+//! No private file or password gets out, by any way.
+
+use std::io::{Cursor, Read};
+use std::os::unix::fs::symlink;
+
+use crate::support::{Folder, Run, repository, skill_md};
+
+const MARK: &str = "PLANTED-4f9c";
+/// A skill's own `evals/` is embedded for its tests, and is never served, installed or packed.
+const ANSWER: &str = "ANSWER-7d1e";
+
+const MAIN: &str = r#"
+    static SKILLS: skills_runtime::Skills = skills_runtime::include_skills!();
+    fn main() {
+        let mut chat = skills_runtime::Registry::from(&SKILLS).conversation().with_cache_dir("out/cache");
+        let installer = skills_runtime::install::Installer::new("planted", "out/installed");
+        for skill in &SKILLS {
+            installer.install(skill).unwrap();
+            for (tool, rest) in [("load_skill", ""), ("read_skill_resource", r",'path':'evals/a.json'")] {
+                let arguments = format!("{{'name':'{}'{rest}}}", skill.name()).replace('\'', "\"");
+                println!("{:?}", chat.call_with_json_text(tool, &arguments).map(|output| output.text().to_owned()));
+            }
+        }
+    }"#;
+
+fn git(folder: &Folder, arguments: &str) {
+    assert_eq!(Run::of(folder.program("git").args(arguments.split(' '))).status, 0, "{arguments}");
+}
+
+/// Plants `MARK` in the skill in `dir`, in each way that holds inside git and outside it.
+fn plant(folder: &Folder, dir: &str) {
+    let key = format!("\u{feff}-----BEGIN {0}-----\n{MARK}\n-----END {0}-----\n", "PRIVATE KEY");
+    folder.skill(dir).write(&format!("{dir}/deploy"), &key).write(&format!("{dir}/tls.pem"), &key);
+    folder.write(&format!("{dir}/.npmrc"), format!("//host/:_authToken={MARK}"));
+    for file in [
+        ".aws/credentials",
+        ".env-prod",
+        ".hg/hgrc",
+        ".git/config",
+        "SKILL.md.orig",
+        "drafts/a.txt",
+    ] {
+        folder.write(&format!("{dir}/{file}"), MARK);
+    }
+    folder.write(&format!("{dir}/evals/a.json"), ANSWER);
+    for (link, target) in [
+        ("cfg.txt", ".git/config"),
+        ("hg", ".hg"),
+        ("aws.txt", ".aws/credentials"),
+        ("draft.txt", "drafts/a.txt"),
+        ("answers.json", "evals/a.json"),
+        ("tests", "evals"),
+    ] {
+        symlink(target, folder.path(&format!("{dir}/{link}"))).unwrap();
+    }
+}
+
+/// `bytes`, and what is in them if they are a zip.
+fn unpacked(bytes: &[u8]) -> String {
+    let mut all = bytes.to_vec();
+    if let Ok(mut zip) = zip::ZipArchive::new(Cursor::new(bytes)) {
+        for index in 0..zip.len() {
+            zip.by_index(index).unwrap().read_to_end(&mut all).unwrap();
+        }
+    }
+    String::from_utf8_lossy(&all).into()
+}
+
+#[test]
+fn a_planted_secret_is_in_no_binary_archive_plugin_index_install_lock_or_message() {
+    let folder = Folder::new();
+    let runtime = repository().join("runtime");
+    let rest = format!(
+        "repository = 'https://me:{MARK}@git.example/r'\n[package.metadata.skills]\nexclude = ['drafts']\n\
+         [dependencies]\nskills-runtime = {{ path = {runtime:?}, features = ['extract'] }}\n"
+    );
+    folder
+        .package(".", "planted", &rest)
+        .write("src/main.rs", MAIN)
+        .write("build.rs", "fn main() {}");
+    folder
+        .package("out/user", "user", "[workspace]")
+        .write(".gitignore", "token.json\nskills/loose\n");
+    git(&folder, "init --quiet");
+    for name in ["tracked", "loose"] {
+        plant(&folder, &format!("skills/{name}"));
+    }
+    // Git ignores `loose` as a whole, so it is like a skill outside git.
+    for (file, link) in
+        [("tracked/token.json", "tracked/t.txt"), ("loose/.private/a.txt", "loose/p.txt")]
+    {
+        folder.write(&format!("skills/{file}"), MARK);
+        symlink(file.split_once('/').unwrap().1, folder.path(&format!("skills/{link}"))).unwrap();
+    }
+
+    let mut runs = vec![folder.cargo("run --quiet")];
+    for kind in ["skill", "plugin", "well-known"] {
+        runs.push(folder.run(&format!("pack --as {kind} --out out/{kind}")));
+    }
+    runs.extend(["check", "list", "show tracked"].map(|arguments| folder.run(arguments)));
+    // `exclude` is the package's own setting, so a source that is only a folder has none.
+    for name in ["tracked", "loose"] {
+        folder.write(&format!("skills/{name}/drafts/a.txt"), "");
+    }
+    runs.push(folder.run("add ./skills --manifest-path out/user/Cargo.toml"));
+    for run in &runs {
+        assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
+    }
+    for command in ["add URL", "init --git URL"] {
+        for url in [
+            "file://me:SECRET@/r",
+            "ssh://me:SECRET@git.example/r",
+            "https://git.example/r?token=SECRET",
+        ] {
+            let arguments = command.replace("URL", &url.replace("SECRET", MARK));
+            runs.push(folder.run(&format!("{arguments} --manifest-path out/user/Cargo.toml")));
+            assert_eq!(runs.last().unwrap().status, 2);
+        }
+    }
+
+    let messages: String = runs.iter().flat_map(|run| [&*run.stdout, &run.stderr]).collect();
+    assert!(!messages.contains(MARK) && !messages.contains(ANSWER), "{messages}");
+    let binary = unpacked(&std::fs::read(Folder::built("planted")).unwrap());
+    assert!(binary.contains(ANSWER) && !binary.contains(MARK));
+    let written: Vec<_> = folder
+        .tree()
+        .into_iter()
+        .filter(|(path, _)| path.starts_with(folder.path("out")))
+        .collect();
+    assert!(written.iter().filter(|(path, _)| path.ends_with("SKILL.md")).count() >= 10);
+    for (path, bytes) in written {
+        let text = unpacked(&bytes);
+        let is_added_eval =
+            path.starts_with(folder.path("out/user")) && path.ends_with("evals/a.json");
+        assert!(
+            !text.contains(MARK) && (is_added_eval || !text.contains(ANSWER)),
+            "{}",
+            path.display()
+        );
+    }
+}
+
+fn resources(folder: &Folder) -> String {
+    let listed = folder.run("list --format json").json();
+    listed["skills"][0]["resources"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|path| path.as_str().unwrap())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+#[test]
+fn git_the_text_cargo_and_include_choose_what_ships() {
+    let folder = Folder::new();
+    let settings = |rest: &str| {
+        folder.package(".", "app", &format!("publish = false\n[package.metadata.skills]\n{rest}"));
+    };
+    settings("");
+    let body = "Copy `.named.json` and {baseDir}/.forms/a.txt, but not `~/.config`. Read [it](dist/app.js).\n";
+    folder
+        .write("skills/notes/SKILL.md", skill_md("notes", "", body))
+        .write("build.rs", "fn main() {}");
+    for file in
+        [".named.json", ".forms/a.txt", ".forms/b.txt", ".config", "dist/app.js", "dist/app.map"]
+    {
+        folder.write(&format!("skills/notes/{file}"), "1");
+    }
+    assert_eq!(resources(&folder), ".forms/a.txt .named.json dist/app.js dist/app.map");
+    folder.write("Cargo.toml.orig", "");
+    assert_eq!(
+        resources(&folder),
+        ".config .forms/a.txt .forms/b.txt .named.json dist/app.js dist/app.map"
+    );
+
+    git(folder.write(".gitignore", "dist/\nb.txt\n"), "init --quiet");
+    assert_eq!(resources(&folder), ".config .forms/a.txt .named.json");
+    assert!(folder.run("list").stdout.contains("skills/notes/dist/: it is ignored by git"));
+    let found = folder.run("check").stdout;
+    assert!(
+        found.contains("`dist/app.js` is left out of the skill, because it is ignored by git"),
+        "{found}"
+    );
+    settings(found.split('`').find(|part| part.starts_with("include = ")).unwrap());
+    git(&folder, "add --force skills/notes/.forms/b.txt");
+    assert_eq!(resources(&folder), ".config .forms/a.txt .forms/b.txt .named.json dist/app.js");
+    assert_eq!(folder.check(""), "0");
+}
+
+#[test]
+fn a_file_that_the_text_names_is_never_left_out_in_silence() {
+    for (body, expected) in [
+        ("Read `token.json`.", "0 warning:missing-file"),
+        ("Run `scripts/local.py`, and [read it](scripts/local.py).", "0 warning:broken-link"),
+        ("Read [the answers](evals/a.json).", "0 warning:broken-link"),
+        ("Save it to `token.json`. The user's `config/token.json` is another.", "0"),
+    ] {
+        let folder = Folder::new();
+        folder
+            .write("notes/SKILL.md", skill_md("notes", "", body))
+            .write(".gitignore", "token.json\nlocal.py\n");
+        for file in ["token.json", "scripts/local.py", "scripts/run.py", "evals/a.json"] {
+            folder.write(&format!("notes/{file}"), "{}");
+        }
+        git(&folder, "init --quiet");
+        assert_eq!(folder.check("notes"), expected, "{body}");
+    }
+}

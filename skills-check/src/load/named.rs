@@ -1,0 +1,55 @@
+//! The paths that a skill's text names. They decide whether a hidden file or a backup ships.
+
+use std::collections::BTreeSet;
+
+use skills_core::path;
+
+use super::references::named_paths;
+
+#[derive(Default)]
+pub(super) struct Named(BTreeSet<String>);
+
+impl Named {
+    /// Adds those in `text`, without any `./` or `../` at their start.
+    pub fn read(&mut self, text: &str) {
+        for (_, written) in named_paths(text, 0) {
+            let plain = path::normalize("", &written);
+            self.0.insert(plain.trim_start_matches("../").into());
+        }
+    }
+
+    /// Whether the text names the file at `path`, by its name or with some of its folders.
+    pub fn has_file(&self, path: &str) -> bool {
+        tails(path).any(|tail| self.0.contains(tail))
+    }
+
+    /// Whether the text names `path` or a folder above it, with each part that starts with a dot.
+    pub fn has_hidden(&self, path: &str) -> bool {
+        let mut heads =
+            path::folders(path).chain([path]).filter(|head| !is_hidden(&path[head.len()..]));
+        heads.any(|head| with_all_dots(head).any(|tail| self.0.contains(tail)))
+    }
+
+    /// Whether the text names something in the folder `path`.
+    pub fn has_inside(&self, path: &str) -> bool {
+        with_all_dots(path).any(|tail| {
+            let folder = format!("{tail}/");
+            self.0.range(folder.clone()..).next().is_some_and(|named| named.starts_with(&folder))
+        })
+    }
+}
+
+/// Whether some part of `path` starts with a dot.
+pub(super) fn is_hidden(path: &str) -> bool {
+    path.starts_with('.') || path.contains("/.")
+}
+
+/// `path`, and what is left of it without its first folders.
+fn tails(path: &str) -> impl Iterator<Item = &str> {
+    [path].into_iter().chain(path::folders(path).map(|folder| &path[folder.len() + 1..]))
+}
+
+/// Those of its tails that leave out no hidden folder.
+fn with_all_dots(path: &str) -> impl Iterator<Item = &str> {
+    tails(path).filter(move |tail| !is_hidden(&path[..path.len() - tail.len()]))
+}
