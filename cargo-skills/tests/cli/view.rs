@@ -43,6 +43,7 @@ fn list() {
         "allowed_tools": ["Bash(git log *)", "Read"],
         "metadata": {"version": "1.10", "nested": {"a": ["1.0", "true"]}},
         "resources": ["guide.md"],
+        "left_out": [{"path": "run.log", "reason": "excluded"}],
     });
     assert_eq!(folder.run("list --format json").json()["skills"][2], notes);
 
