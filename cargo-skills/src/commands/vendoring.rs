@@ -114,6 +114,7 @@ impl<'a> Report<'a> {
         let steps = plan(destination, upstream, candidates, request)?;
         for step in &steps {
             warn(step);
+            mention_lost_pin(step, &destination.lock_file);
             match self.options.format {
                 TextOrJson::Json => self.skills.push(document(step)),
                 TextOrJson::Text => show(step, self.out),
@@ -177,6 +178,16 @@ fn warn(step: &Step) {
         let message = format!(
             "`{other}` is not where the links of `{name}` expect it; see `cargo skills check`"
         );
+        tell("warning", &message);
+    }
+}
+
+fn mention_lost_pin(step: &Step, lock_file: &LockFile) {
+    let name = step.name();
+    let pin = lock_file.skills.get(name).and_then(|old| old.reference.as_ref());
+    if let Some(pin) = pin.filter(|_| step.is_recorded() && step.entry.reference.is_none()) {
+        let message =
+            format!("`{name}` was pinned to {}, and now follows the default branch", quoted(pin));
         tell("warning", &message);
     }
 }

@@ -114,10 +114,10 @@ fn a_shared_file_comes_along_and_each_link_works_where_it_lands() {
     let body = "[a](../more/rules/SKILL.md#top) [b](./../../TERMS.md), `{baseDir}/../../TERMS.md`. Not ../../TERMS.md.in\r\n";
     let folder = package(body);
     let settings = MANIFEST.replace("'TERMS.md'", "'TERMS.md', 'docs/my guide.md', 'unused.md'");
-    folder
-        .package(".", "my_app", &settings)
-        .write("unused.md", "")
-        .write("docs/my guide.md", "[c](../TERMS.md)");
+    folder.package(".", "my_app", &settings).write("unused.md", "").write(
+        "docs/my guide.md",
+        "[c](../TERMS.md) [f](../skills/more/./rules/SKILL.md) [g](../skills/notes/run.sh)",
+    );
     folder
         .write("skills/notes/pages/a.md", "[d](../../more/rules) [e](../../../docs/my%20guide.md)");
     for kind in ["skill", "plugin"] {
@@ -127,7 +127,10 @@ fn a_shared_file_comes_along_and_each_link_works_where_it_lands() {
     let expected = [
         ("SKILL.md", &*skill_md("notes", "", corrected)),
         ("_shared/TERMS.md", "Terms.\n"),
-        ("_shared/docs/my guide.md", "[c](../TERMS.md)"),
+        (
+            "_shared/docs/my guide.md",
+            "[c](../TERMS.md) [f](../../../rules/SKILL.md) [g](../../../notes/run.sh)",
+        ),
         ("pages/a.md", "[d](../../rules) [e](../_shared/docs/my%20guide.md)"),
         ("run.sh", "#!/bin/sh\n"),
     ]

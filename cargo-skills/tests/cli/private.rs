@@ -43,6 +43,7 @@ fn plant(folder: &Folder, dir: &str) {
         folder.write(&format!("{dir}/{file}"), MARK);
     }
     folder.write(&format!("{dir}/evals/a.json"), ANSWER);
+    std::fs::create_dir(folder.path(&format!("{dir}/pages"))).unwrap();
     for (link, target) in [
         ("cfg.txt", ".git/config"),
         ("hg", ".hg"),
@@ -50,6 +51,7 @@ fn plant(folder: &Folder, dir: &str) {
         ("draft.txt", "drafts/a.txt"),
         ("answers.json", "evals/a.json"),
         ("tests", "evals"),
+        ("pages/evals", "../evals"),
     ] {
         symlink(target, folder.path(&format!("{dir}/{link}"))).unwrap();
     }
@@ -206,4 +208,28 @@ fn a_file_that_the_text_names_is_never_left_out_in_silence() {
         git(&folder, "init --quiet");
         assert_eq!(folder.check("notes"), expected, "{body}");
     }
+}
+
+#[test]
+fn a_shared_link_is_judged_by_its_target() {
+    for target in ["token.json", "skills/notes/evals/a.json", ".git/description"] {
+        let folder = Folder::new();
+        folder.package(".", "app", "[package.metadata.skills]\nshared = ['GUIDE.md']\n");
+        folder.write("skills/notes/SKILL.md", skill_md("notes", "", "Read `../../GUIDE.md`."));
+        git(&folder, "init --quiet");
+        folder.write(".gitignore", "token.json").write(target, MARK);
+        symlink(target, folder.path("GUIDE.md")).unwrap();
+        assert!(folder.check("").contains("secret-file"), "{target}");
+        assert_eq!(folder.run("pack --as skill --out dist").status, 0);
+        let archive = std::fs::read(folder.path("dist/notes.skill")).unwrap();
+        assert!(!unpacked(&archive).contains(MARK), "{target}");
+    }
+}
+
+#[test]
+fn a_source_deep_in_an_ignored_folder_is_outside_git() {
+    let folder = Folder::new();
+    folder.skill("made/x/skills/notes").write(".gitignore", "made");
+    git(&folder, "init --quiet");
+    assert_eq!(folder.check("made/x/skills"), "0");
 }

@@ -243,3 +243,48 @@ fn a_password_that_an_earlier_release_stored_leaves_the_lock() {
     );
     assert!(!(succeeds(&world, "update") + &world.0.read("app/skills.lock")).contains("TOKEN"));
 }
+
+#[test]
+fn a_skill_is_fetched_with_all_that_it_needs_however_its_paths_are_written() {
+    let world = World::new();
+    write_skill(&world, "source/tools/a", "[k](../c++/k/SKILL.md) [s](../my%20dir/s/SKILL.md)");
+    for dir in ["source/tools/c++/k", "source/tools/my dir/s"] {
+        world.0.skill(dir).write(&format!("{dir}/more.md"), "More.");
+    }
+    world.0.write("source/legal/LICENSE", "MIT License");
+    symlink("legal/LICENSE", world.0.path("source/LICENSE")).unwrap();
+    world.commit();
+    succeeds(&world, "add URL --skill ./tools/a");
+    assert_eq!(world.0.read("app/skills/a/LICENSE"), "MIT License");
+    let lock = world.lock();
+    assert_eq!(lock["skills"].as_object().unwrap().keys().collect::<Vec<_>>(), ["a", "k", "s"]);
+}
+
+#[test]
+fn a_namesake_in_the_same_source_replaces_nothing_unasked() {
+    let world = World::new();
+    write_skill(&world, "source/examples/demo", "Read `../rules/SKILL.md`.");
+    write_skill(&world, "source/examples/rules", "Other rules.");
+    world.commit();
+    succeeds(&world, "add URL --skill notes");
+    for arguments in ["demo", "demo --force", "examples/rules"] {
+        world.refuses(&format!("add URL --skill {arguments}"), "it was added from skills/rules");
+    }
+    succeeds(&world, "add URL --skill examples/rules --force");
+}
+
+#[test]
+fn a_pin_is_not_dropped_in_silence() {
+    let world = World::new();
+    world.git("tag v1");
+    succeeds(&world, "add URL#v1 --skill rules");
+    assert!(succeeds(&world, "add URL").contains("`rules` was pinned to `v1`"));
+}
+
+#[test]
+fn a_clean_checkout_with_crlf_has_its_commit() {
+    let world = World::new();
+    world.git("clone --config core.autocrlf=true . ../clone");
+    succeeds(&world, "add ../clone --skill rules");
+    assert_eq!(world.lock()["skills"]["rules"]["commit"], world.git("rev-parse HEAD"));
+}

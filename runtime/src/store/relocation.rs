@@ -153,6 +153,9 @@ fn length_of(path: &str, text: &str) -> Option<usize> {
         } else {
             return None;
         };
+        while byte == b'/' && rest.starts_with(b"./") {
+            rest = &rest[2..];
+        }
     }
     let after = text.get(text.len() - rest.len()..)?;
     // A full stop may follow, but no more of a name.

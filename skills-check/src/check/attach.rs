@@ -1,12 +1,12 @@
 //! Gives each skill what it needs to follow its own links at run time.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use skills_core::{path, value};
 
-use crate::load::{Destination, File, Linker, Reference, SharedFile, Skill};
+use crate::load::{Destination, File, Linker, Onward, Reference, SharedFile, Skill};
 
 pub(super) struct Attacher<'a> {
     pub linker: &'a Linker<'a>,
@@ -19,22 +19,39 @@ pub(super) struct Attacher<'a> {
 impl Attacher<'_> {
     pub fn attach(&mut self, skill: &mut Skill, references: &[Reference]) {
         let (mut links, mut own_ways) = (BTreeSet::new(), Vec::new());
+        let mut pending = Vec::new();
         skill.shared = self.usual_list(skill);
         for reference in references {
             match reference.destination {
                 Destination::Skill { skill, via } => {
-                    links.extend(skill.name().map(|name| (name, via)))
+                    links.extend(skill.name().map(|name| (name, via.to_owned())))
                 }
-                Destination::Shared { index, via }
-                    if skill.shared.iter().all(|usual| usual.path != via) =>
-                {
-                    own_ways
-                        .push(SharedFile { path: via.into(), file: self.shared[index].clone() });
+                Destination::Shared { index, via } => {
+                    pending.push((index, via.to_owned()));
+                    if skill.shared.iter().all(|usual| usual.path != via) {
+                        own_ways.push(SharedFile {
+                            path: via.into(),
+                            file: self.shared[index].clone(),
+                        });
+                    }
                 }
                 _ => {}
             }
         }
-        skill.links = value::strings(links.into_iter().flat_map(|(name, via)| [via, name]));
+        // A shared file travels with the skill, so what it links to must be there too.
+        let mut followed = HashSet::new();
+        while let Some((index, via)) = pending.pop() {
+            if !followed.insert(index) {
+                continue;
+            }
+            for (way, onward) in self.linker.follow_shared(index, &via) {
+                match onward {
+                    Onward::Skill(skill) => links.extend(skill.name().map(|name| (name, way))),
+                    Onward::Shared(index) => pending.push((index, way)),
+                }
+            }
+        }
+        skill.links = value::strings(links.iter().flat_map(|(name, via)| [via.as_str(), name]));
         if !own_ways.is_empty() {
             skill.shared = sorted(skill.shared.iter().cloned().chain(own_ways));
         }

@@ -80,6 +80,7 @@ impl<'a> Checker<'a> {
         let (outlines, (mut skills, mut findings)): (Vec<_>, (Vec<_>, Vec<_>)) =
             each.into_iter().unzip();
 
+        let holder = load::load_shared(self.fs, self.settings, &discovery.repositories);
         discovery.problems.extend(discovery.repositories.take_problems());
 
         let has_links = outlines.iter().any(|skill| skill.readings().next().is_some());
@@ -89,7 +90,6 @@ impl<'a> Checker<'a> {
             true => neighbours::find(self.fs, self.settings, roots, &outlines),
             false => Vec::new(),
         };
-        let holder = load::load_shared(self.fs, self.settings);
         let mut diagnostics = judge.skill(&holder);
         let shared: Vec<_> = holder.files.into_iter().map(Arc::new).collect();
         if has_links || !shared.is_empty() {

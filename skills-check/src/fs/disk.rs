@@ -76,6 +76,9 @@ impl FileSystem for Disk {
             ))
         } else if complaint.contains("not a git repository") {
             Ok(None)
+        } else if complaint.contains("directory entry not superset of prefix") {
+            // Git fails in this way when all of a folder above `dir` is ignored.
+            Ok(Some(vec![dir.into()]))
         } else {
             Err(io::Error::other(complaint.trim().to_owned()))
         }

@@ -11,7 +11,7 @@ use skills_core::path::{self, lexical};
 use super::correction::{Correction, Namesakes, way_to};
 use super::outline::{Outline, Page};
 use super::place::{Place, Standing};
-use super::references::{Form, Outward, installed_path};
+use super::references::{Form, Outward, decode, installed_path};
 use super::skill::File;
 use crate::config::{DEFAULT_DIR, Settings};
 use crate::fs::{FileSystem, Kind};
@@ -32,6 +32,13 @@ pub(crate) enum Destination<'a> {
     Outside { path: PathBuf, kind: Kind },
     /// To nothing. If one skill and file fit, this is what to write.
     Nowhere { correction: Option<Correction> },
+}
+
+/// What a shared file links to.
+pub(crate) enum Onward<'a> {
+    Skill(&'a Outline),
+    /// The shared file of this index.
+    Shared(usize),
 }
 
 /// A path that more skills have says nothing about any of them.
@@ -110,6 +117,29 @@ impl<'a> Linker<'a> {
             }
         }
         references
+    }
+
+    /// Where the links of a shared file lead. That file has this `index`, and is `via` from a skill's
+    /// folder. Each result has its own way from that folder.
+    pub fn follow_shared(&self, index: usize, via: &str) -> Vec<(String, Onward<'a>)> {
+        let Some(document) = self.shared[index].document() else { return Vec::new() };
+        let on_disk = |way: &str| lexical(&self.package_dir.join(&document.folder).join(way));
+        let mut found = Vec::new();
+        for (link, _) in &document.links {
+            let written = path::normalize("", &decode(&link.path));
+            for way in path::folders(&written).chain([&*written]).filter(|way| !way.is_empty()) {
+                let target = on_disk(way);
+                let is_target =
+                    |file: &Arc<File>| lexical(&self.package_dir.join(&file.path)) == target;
+                let skill = self.on_disk.get(target.as_os_str()).map(|skill| Onward::Skill(skill));
+                let onward =
+                    skill.or_else(|| self.shared.iter().position(is_target).map(Onward::Shared));
+                found.extend(
+                    onward.map(|onward| (path::normalize(path::split(via).0, way), onward)),
+                );
+            }
+        }
+        found
     }
 
     /// The folder from which a skill reaches the shared files. A generated one reaches them as if

@@ -30,7 +30,7 @@ pub(crate) use discover::{Discovery, Located, discover};
 pub(crate) use document::{Document, LeftOutMention};
 pub(crate) use fields::{Description, Fields};
 pub use left_out::{LeftOut, Reason};
-pub(crate) use linker::{Destination, Linker, Reference};
+pub(crate) use linker::{Destination, Linker, Onward, Reference};
 pub(crate) use list::OutsideLinks;
 pub(crate) use outline::{Identity, Outline};
 pub use package::{BuildScript, Package};

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 
+use super::left_out::LeftOut;
 use crate::config::{Limits, Size};
 use crate::diagnostic::Location;
 use crate::fs::{FileSystem, Kind};
@@ -35,6 +36,8 @@ pub(crate) enum Cause {
         target: PathBuf,
     },
     Secret,
+    /// `shared` names a file that must not ship.
+    PrivateShared(LeftOut),
     /// Git could not say what it ignores.
     GitFailed(io::Error),
     /// A file that is only the path that a link led to.

@@ -1,18 +1,28 @@
 //! Reads the files of the `shared` setting.
 
+use std::path::Path;
+
 use skills_core::path;
 
+use super::left_out::{LeftOut, Reason};
+use super::litter::is_litter;
 use super::place::{Place, Standing};
 use super::problem::{Cause, Problem};
 use super::read::read_file;
 use super::references::Index;
+use super::repository::Repositories;
 use super::secrets::is_secret_path;
+use super::shipping::is_evals;
 use super::skill::{File, LoadedSkill};
 use crate::config::{Settings, Size};
 use crate::fs::{FileSystem, Kind};
 
 /// The shared files, as the resources of a skill in the package's folder, for the rules about files.
-pub(crate) fn load_shared(fs: &dyn FileSystem, settings: &Settings) -> LoadedSkill {
+pub(crate) fn load_shared(
+    fs: &dyn FileSystem,
+    settings: &Settings,
+    repositories: &Repositories,
+) -> LoadedSkill {
     let dir = settings.package_dir();
     let place = Place {
         dir: dir.into(),
@@ -27,7 +37,7 @@ pub(crate) fn load_shared(fs: &dyn FileSystem, settings: &Settings) -> LoadedSki
     };
     let mut holder = LoadedSkill::unread(place, Vec::new());
     for written in &settings.shared {
-        match read(fs, settings, written) {
+        match read(fs, settings, repositories, written) {
             Ok(file) => holder.files.push(file),
             Err(problem) => holder.problems.push(problem),
         }
@@ -35,12 +45,20 @@ pub(crate) fn load_shared(fs: &dyn FileSystem, settings: &Settings) -> LoadedSki
     holder
 }
 
-fn read(fs: &dyn FileSystem, settings: &Settings, written: &str) -> Result<File, Problem> {
+fn read(
+    fs: &dyn FileSystem,
+    settings: &Settings,
+    repositories: &Repositories,
+    written: &str,
+) -> Result<File, Problem> {
     let relative = settings.root(written).map_or(written.into(), |root| root.relative);
     let path = settings.package_dir().join(&relative);
     let unreadable = |error| Problem::unreadable(fs, &path, error);
     let (found, real) =
         (fs.metadata(&path).map_err(unreadable)?, fs.resolve(&path).map_err(unreadable)?);
+    if let Some(left_out) = private(fs, repositories, &path, &real) {
+        return Err(Problem::at(&path, Cause::PrivateShared(left_out)));
+    }
     let cause = match found.kind {
         Kind::File if is_secret_path(&relative) || is_secret_path(&path::display(&real)) => {
             Cause::Secret
@@ -62,4 +80,29 @@ fn read(fs: &dyn FileSystem, settings: &Settings, written: &str) -> Result<File,
         kind => Cause::NotAFile(kind),
     };
     Err(Problem::at(&path, cause))
+}
+
+/// Why the file at `path` does not ship. To name it in `shared` says nothing for a link's target.
+fn private(
+    fs: &dyn FileSystem,
+    repositories: &Repositories,
+    path: &Path,
+    real: &Path,
+) -> Option<LeftOut> {
+    let is_link = fs.link_text(path).is_some();
+    let (own_folder, folder) = (fs.resolve(path.parent()?).ok()?, real.parent()?);
+    let reason = if real.ancestors().any(|above| is_evals(fs, above)) {
+        Reason::Eval
+    } else if !is_link {
+        return None;
+    } else if path::between(&own_folder, real).split('/').any(is_litter) {
+        Reason::Leftover
+    } else if repositories.chooser(fs, folder, folder).ignores(|| real.into())
+        && !repositories.chooser(fs, &own_folder, &own_folder).ignores(|| own_folder.clone())
+    {
+        Reason::Ignored
+    } else {
+        return None;
+    };
+    Some(LeftOut { path: path::display(path), reason, is_for_target: is_link })
 }

@@ -102,8 +102,8 @@ impl<'a> Shipping<'a> {
             return Some(Reason::Secret);
         } else if below_base.clone().any(|part| self.is_leftover(part)) {
             return Some(Reason::Leftover);
-        } else if !item.inner.split('/').any(|part| part == EVALS_DIR)
-            && below_base.any(|part| self.is_evals(part))
+        } else if path::inside(EVALS_DIR, item.inner).is_none()
+            && below_base.any(|part| is_evals(self.fs, part))
         {
             return Some(Reason::Eval);
         }
@@ -174,8 +174,9 @@ impl<'a> Shipping<'a> {
             || (self.fs.is(Kind::Folder, real)
                 && self.fs.entries(real).is_ok_and(|entries| is_made_by_tool(&entries)))
     }
+}
 
-    fn is_evals(&self, real: &Path) -> bool {
-        real.ends_with(EVALS_DIR) && self.fs.is(Kind::File, &real.with_file_name(SKILL_MD))
-    }
+/// Whether the real folder `real` has the tests of some skill.
+pub(super) fn is_evals(fs: &dyn FileSystem, real: &Path) -> bool {
+    real.ends_with(EVALS_DIR) && fs.is(Kind::File, &real.with_file_name(SKILL_MD))
 }

@@ -28,6 +28,10 @@ fn check(problem: &Problem, report: &mut Report) {
         report
             .problem(problem, "this file looks like a secret, and is left out of the skill")
             .help("move it out of the skills directory, or list it in `exclude`");
+    } else if let Cause::PrivateShared(left_out) = &problem.cause {
+        report
+            .problem(problem, format!("this shared file is left out, because {left_out}"))
+            .help("if it is meant to ship, put a copy in its place");
     } else if let Cause::GitFailed(error) = &problem.cause {
         report
             .problem(
