@@ -2,6 +2,7 @@
 //!
 //! This crate is internal and makes no stability promise. Depend on `skills-runtime` instead.
 
+pub mod arguments;
 pub mod catalog;
 pub mod escape;
 pub mod name;

@@ -75,7 +75,9 @@ pub fn encode(path: &str) -> String {
 
 /// Whether a file of this name is Markdown.
 pub fn is_markdown(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("md"))
+    const EXTENSIONS: [&str; 7] = ["md", "markdown", "mdx", "mdc", "mdown", "mkd", "mkdn"];
+    name.rsplit_once('.')
+        .is_some_and(|(_, end)| EXTENSIONS.iter().any(|own| end.eq_ignore_ascii_case(own)))
 }
 
 /// A path of this system without its `..` parts, found without looking at the disk.

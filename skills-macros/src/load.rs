@@ -1,15 +1,17 @@
 //! Reads and checks the skills that a macro was asked for.
 
-use std::path::{self, PathBuf};
+use std::collections::HashSet;
+use std::path::{self, Path, PathBuf};
 use std::{env, io};
 
-use skills_check::check::{Checker, inspect_build_script, read_settings};
+use skills_check::check::{Checker, inspect_build_script, read_settings, vendored_dirs};
 use skills_check::config::{Root, Settings};
-use skills_check::diagnostic::{Diagnostic, Severity};
+use skills_check::diagnostic::{Diagnostic, Severity, merge_shared_causes};
 use skills_check::fs::{Disk, FileSystem, Kind};
 use skills_check::load::{BuildScript, Package, Skill};
 use skills_check::render::{self, Style};
 use skills_check::rules::package::untracked_dir;
+use skills_core::path::lexical;
 use syn::LitStr;
 
 use crate::input::Request;
@@ -102,17 +104,14 @@ fn check(request: &Request, build: &Build, settings: Settings, roots: &[Root]) -
         found.filter(|script| matches!(script, BuildScript::Present { .. }))
     };
     let package = Package::new(dir, roots, build_script, None);
-    let mut checked =
+    let checked =
         Checker { base: dir, package: Some(&package), ..Checker::new(build.fs, &settings) }
             .run(roots);
 
-    // First, so that the cap on warnings cannot hide the one that explains a stale build.
-    checked.diagnostics.sort_by_key(|found| *found.rule != untracked_dir::RULE);
-    let of = |severity| checked.diagnostics.iter().filter(move |found| found.severity == severity);
-    let (mut errors, mut warnings) = (
-        of(Severity::Error).map(text).collect::<Vec<_>>(),
-        capped(of(Severity::Warning).collect()),
-    );
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        checked.diagnostics.into_iter().partition(|found| found.severity == Severity::Error);
+    let mut errors: Vec<_> = merge_shared_causes(errors).iter().map(text).collect();
+    let mut warnings = capped(merge_shared_causes(of_own_skills(warnings, build.fs, dir)));
     if settings.compress && !cfg!(feature = "compress") {
         errors.push(NO_FEATURE.into());
     } else if settings.compress && !request.can_inflate {
@@ -123,9 +122,29 @@ fn check(request: &Request, build: &Build, settings: Settings, roots: &[Root]) -
     Loaded { skills: checked.skills, errors, warnings, settings, sources: Vec::new(), real_sources }
 }
 
-fn capped(warnings: Vec<&Diagnostic>) -> Vec<String> {
+/// `add` and `update` have shown the `warnings` of other people's skills, and a build need not.
+fn of_own_skills(
+    mut warnings: Vec<Diagnostic>,
+    fs: &dyn FileSystem,
+    package_dir: &Path,
+) -> Vec<Diagnostic> {
+    if warnings.is_empty() {
+        return warnings;
+    }
+    let vendored: HashSet<_> = vendored_dirs(fs, package_dir).into_iter().collect();
+    warnings.retain(|found| {
+        let is_vendored =
+            lexical(found.location.path()).ancestors().any(|dir| vendored.contains(dir));
+        !is_vendored || *found.rule == untracked_dir::RULE
+    });
+    warnings
+}
+
+fn capped(mut warnings: Vec<Diagnostic>) -> Vec<String> {
     const MAX_WARNINGS: usize = 10;
-    let mut notes: Vec<_> = warnings.iter().copied().take(MAX_WARNINGS).map(text).collect();
+    // First, so that the cap cannot hide the one that explains a stale build.
+    warnings.sort_by_key(|found| *found.rule != untracked_dir::RULE);
+    let mut notes: Vec<_> = warnings.iter().take(MAX_WARNINGS).map(text).collect();
     if let hidden @ 1.. = warnings.len() - notes.len() {
         let plural = if hidden == 1 { "" } else { "s" };
         notes.push(format!("{hidden} more warning{plural}; `cargo skills check` shows them all"));

@@ -20,7 +20,7 @@ pub struct Arguments {
     /// How to print the findings
     #[arg(long, default_value = "text")]
     format: Format,
-    /// Start from the levels that a stricter client demands
+    /// The levels to start from, in place of the `profile` setting
     #[arg(long)]
     profile: Option<Profile>,
     /// Say nothing about this rule
@@ -48,6 +48,10 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Profile {
+    /// Each rule's own level
+    Default,
+    /// Also warn of guesses and matters of taste
+    Pedantic,
     /// What the reference validator, skills-ref, demands
     Spec,
     /// What an upload to Anthropic's Skills API demands
@@ -66,7 +70,9 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, out: &mut Output) -> Res
         let levels = &mut target.settings.levels;
         levels.flags = flags.clone();
         levels.profile = match arguments.profile {
-            None => diagnostic::Profile::Default,
+            None => levels.profile,
+            Some(Profile::Default) => diagnostic::Profile::Default,
+            Some(Profile::Pedantic) => diagnostic::Profile::Pedantic,
             Some(Profile::Spec) => diagnostic::Profile::Spec,
             Some(Profile::Anthropic) => diagnostic::Profile::Anthropic,
         };
@@ -103,7 +109,7 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, out: &mut Output) -> Res
             fix::mention_withdrawn(&withdrawn);
         }
         findings.skills += checked.found;
-        findings.diagnostics.extend(checked.diagnostics);
+        findings.diagnostics.extend(diagnostic::merge_shared_causes(checked.diagnostics));
     }
     if arguments.deny_warnings || arguments.deny.iter().any(|rule| rule == "warnings") {
         findings.diagnostics.iter_mut().for_each(|found| found.severity = Severity::Error);

@@ -41,7 +41,12 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
 
 fn section(rule: &Rule) -> String {
     let mut levels = format!("Default level: `{}`.", rule.level(Profile::Default).as_str());
-    for (name, profile) in [("spec", Profile::Spec), ("anthropic", Profile::Anthropic)] {
+    let profiles = [
+        ("pedantic", Profile::Pedantic),
+        ("spec", Profile::Spec),
+        ("anthropic", Profile::Anthropic),
+    ];
+    for (name, profile) in profiles {
         if rule.level(profile) != rule.level(Profile::Default) {
             levels += &format!(" With `--profile {name}`: `{}`.", rule.level(profile).as_str());
         }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use clap::Args;
 use serde_json::json;
 use skills_check::check::Checked;
-use skills_check::diagnostic::{Profile, Severity};
+use skills_check::diagnostic::{Profile, Severity, merge_shared_causes};
 use skills_check::load::Skill;
 use skills_core::text::quoted;
 use skills_core::{path, value};
@@ -50,6 +50,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
         skills.extend(checked.skills);
         diagnostics.extend(checked.diagnostics);
     }
+    let diagnostics = merge_shared_causes(diagnostics);
     skills.sort_by(|a, b| a.name.cmp(&b.name));
     if let Some([twin, _]) = skills.windows(2).find(|pair| pair[0].name == pair[1].name) {
         bail!("two packages have a skill {}; choose one with -p", quoted(&twin.name));

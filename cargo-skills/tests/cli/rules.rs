@@ -23,6 +23,8 @@ struct Fixture {
     repeat: (String, usize),
     latin_1: bool,
     build_script: Option<bool>,
+    /// A package that is much like it, and in which no rule finds anything.
+    not_reported: Option<Box<Fixture>>,
 }
 
 impl Fixture {
@@ -61,7 +63,14 @@ fn every_rule_has_a_fixture_with_its_message_and_fix() {
 
     for rule in rules {
         let text = fs::read_to_string(dir.join(format!("{rule}.toml"))).unwrap();
-        let folder = toml::from_str::<Fixture>(&text).unwrap().lay_out();
+        let fixture = toml::from_str::<Fixture>(&text).unwrap();
+        let clean = fixture
+            .not_reported
+            .as_ref()
+            .unwrap_or_else(|| panic!("{rule} has no `[not-reported]`"));
+        assert_eq!(clean.lay_out().check(""), "0", "{rule}");
+
+        let folder = fixture.lay_out();
         let found = folder.check("");
         let mut each = found.split(' ').skip(1).map(|found| found.split_once(':').unwrap().1);
         assert!(each.next() == Some(rule) && each.all(|other| other == rule), "{rule}: {found}");

@@ -1,7 +1,9 @@
-//! Puts arguments and variables into a skill's body, by Claude Code's rules.
+//! Puts arguments and variables into a skill's body, by Claude Code's rules. Unlike there, a price
+//! or awk's `$1` stays as it is.
 //!
 //! It makes one pass over the body, so nothing that is inserted is ever expanded again.
 
+use skills_core::arguments::{KEYS, ends_in_escape, lookalikes};
 use skills_core::value::{Value, ValueKind};
 
 const ALL: &str = "ARGUMENTS";
@@ -19,20 +21,24 @@ pub(super) fn fill(
     arguments: &str,
     variables: Variables,
 ) -> String {
+    let is_declared = KEYS.iter().any(|key| frontmatter.get(key).is_some());
+    let lookalikes = lookalikes(body, is_declared);
     let arguments =
         Arguments { raw: arguments, words: split(arguments), names: declared_names(frontmatter) };
     let (mut out, mut rest, mut is_placed) = (String::new(), body, false);
     while let Some(at) = rest.find(['$', '{']) {
         let (before, here) = rest.split_at(at);
         out += before;
-        let is_escaped = before.ends_with('\\') && !before.ends_with("\\\\");
+        let is_escaped = ends_in_escape(before);
+        let is_text =
+            lookalikes.binary_search_by_key(&(body.len() - here.len()), |span| span.start).is_ok();
         // A variable cannot be escaped. What is neither stays, less a backslash that disarmed it.
         let length = match (variable(here, variables), arguments.placeholder(here)) {
             (Some((length, value)), _) => {
                 out += &value;
                 length
             }
-            (None, Some((length, Some(value)))) if !is_escaped => {
+            (None, Some((length, Some(value)))) if !is_escaped && !is_text => {
                 out += value;
                 is_placed = true;
                 length

@@ -5,17 +5,27 @@ use std::sync::Arc;
 
 use skills_check::check::Checker;
 use skills_check::config::{Root, Settings};
+use skills_check::diagnostic::Level;
 use skills_check::fs::{FileSystem, Memory};
 use skills_check::load::{File, Place, Skill as Checked};
+use skills_check::rules::set::unknown_skill;
 
 use super::findings::LoadReport;
 use crate::skill::handle::{Owned, Repr};
 use crate::skill::resource::{Contents, OwnedFile};
 use crate::skill::{Origin, Skill};
 
+/// Those for skills that are loaded while the program runs.
+pub(super) fn settings() -> Settings {
+    let mut settings = Settings::default();
+    // A name may be that of a skill from another of the registry's sources.
+    settings.levels.lints.push((&unknown_skill::RULE, Level::Allow));
+    settings
+}
+
 /// Reads and checks the skills under `root`.
 pub(super) fn from_memory(files: &Memory, root: &Path, origin: Origin) -> (Vec<Skill>, LoadReport) {
-    let found = Checker::new(files, &Settings::default()).run(&[Root::at(root)]);
+    let found = Checker::new(files, &settings()).run(&[Root::at(root)]);
     let contents = |place: &Place, file: &File| {
         Contents::Memory(
             files.read_all(&place.dir.join(&file.path)).expect("the file was just listed"),

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use skills_check::check::Checker;
-use skills_check::config::{Root, Settings};
+use skills_check::config::Root;
 use skills_check::fs::Disk;
 use skills_check::rules::set::no_skills;
 
-use super::convert::from_disk;
+use super::convert::{self, from_disk};
 use super::findings::{LoadError, LoadReport, Strictness};
 use crate::registry::on_disk::OnDisk;
 use crate::registry::{Registry, Source, Trust};
@@ -20,7 +20,7 @@ fn read(source: &Source) -> Result<(Vec<OnDisk>, LoadReport), LoadError> {
         let untrusted = source.dirs.iter().filter(|dir| dir.exists()).cloned().collect();
         return Ok((Vec::new(), LoadReport { untrusted, ..LoadReport::default() }));
     }
-    let settings = Settings::default();
+    let settings = convert::settings();
     let (mut skills, mut diagnostics) = (Vec::<(PathBuf, Skill)>::new(), Vec::new());
     let same = |a: &PathBuf, b: &PathBuf| {
         a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))

@@ -7,7 +7,10 @@ use skills_core::value;
 use super::handle::Skill;
 
 impl Skill {
-    /// The names of the other skills that its text points into, as with `../other/SKILL.md`, sorted.
+    /// The names of the other skills that it needs, sorted.
+    ///
+    /// A skill is needed if a path leads into it, as `../other/SKILL.md` does, or if the text names
+    /// it and says so: "You must first use the `other` skill". A "see also" does not count.
     pub fn requires(&self) -> impl Iterator<Item = &str> + Clone {
         let mut last = None;
         let names = self.links().map(|(_, name)| name);

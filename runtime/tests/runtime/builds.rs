@@ -86,6 +86,20 @@ fn warnings_are_capped_and_only_the_lints_table_makes_them_fatal() {
 }
 
 #[test]
+fn a_build_shows_the_errors_of_an_added_skill_and_not_its_warnings() {
+    let project = Project::new("vendored");
+    project
+        .write("skills/more/SKILL.md", skill_md("more", "[a](theirs.md)\n"))
+        .write("skills/notes/SKILL.md", skill_md("notes", "[a](ours.md)\n"))
+        .write("skills.lock", r#"{"version": 1, "skills": {"more": {"dir": "skills/more"}}}"#);
+    let said = project.succeed("build").stderr;
+    assert!(said.contains("ours.md") && !said.contains("theirs.md"), "{said}");
+
+    let denied = project.settings("vendored", "lints.broken-link = 'deny'").cargo("build");
+    assert!(!denied.ok && denied.stderr.contains("theirs.md"), "{}", denied.stderr);
+}
+
+#[test]
 fn odd_files_keep_their_bytes_and_odd_text_stays_text() {
     let project = Project::new("odd");
     let crlf = skill_md("crlf", "One.\nTwo.\n").replace('\n', "\r\n");

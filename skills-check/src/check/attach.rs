@@ -17,7 +17,8 @@ pub(super) struct Attacher<'a> {
 }
 
 impl Attacher<'_> {
-    pub fn attach(&mut self, skill: &mut Skill, references: &[Reference]) {
+    /// `needed` are the skills that its text asks for by name.
+    pub fn attach(&mut self, skill: &mut Skill, references: &[Reference], needed: &[&str]) {
         let (mut links, mut own_ways) = (BTreeSet::new(), Vec::new());
         let mut pending = Vec::new();
         skill.shared = self.usual_list(skill);
@@ -49,6 +50,12 @@ impl Attacher<'_> {
                     Onward::Skill(skill) => links.extend(skill.name().map(|name| (name, way))),
                     Onward::Shared(index) => pending.push((index, way)),
                 }
+            }
+        }
+        for &name in needed {
+            if links.iter().all(|(linked, _)| *linked != name) {
+                links.insert((name, format!("../{name}")));
+                skill.needed_by_name.push(name.into());
             }
         }
         skill.links = value::strings(links.iter().flat_map(|(name, via)| [via.as_str(), name]));

@@ -15,9 +15,10 @@ use crate::diagnostic::{Diagnostic, Level, Severity};
 use crate::fs::FileSystem;
 use crate::load::{
     self, Destination, Discovery, Linker, LoadedSkill, Located, Outline, OutsideLinks, Package,
-    Place, Skill,
+    Place, Reference, Roster, Skill,
 };
 use crate::rules::define::Set;
+use crate::rules::set::unknown_skill;
 use crate::rules::skill::{missing_description, symlink_escape};
 
 /// Where skills are read from, and how they are judged.
@@ -61,6 +62,12 @@ pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// One skill, if it can be used and is to be kept, and what is wrong with it.
+struct Judged {
+    skill: Option<Skill>,
+    findings: Vec<Diagnostic>,
+}
+
 impl<'a> Checker<'a> {
     /// Checks outside any package, and shows paths as they are.
     pub fn new(fs: &'a dyn FileSystem, settings: &'a Settings) -> Self {
@@ -74,56 +81,72 @@ impl<'a> Checker<'a> {
 
     /// As [`run`](Self::run), with `workers` to share out the skills.
     pub fn run_with(&self, roots: &[Root], workers: &impl Workers) -> Checked {
-        let judge = Judge { levels: &self.settings.levels, base: self.base, package: self.package };
+        let judge = Judge {
+            levels: &self.settings.levels,
+            base: self.base,
+            package_dir: self.settings.package_dir.as_deref().unwrap_or(self.base),
+            package: self.package,
+        };
         let mut discovery = load::discover(self.fs, self.settings, roots);
-        let each = workers.map(&discovery.skills, |located| self.read(located, &judge));
-        let (outlines, (mut skills, mut findings)): (Vec<_>, (Vec<_>, Vec<_>)) =
-            each.into_iter().unzip();
+        let (outlines, mut results): (Vec<_>, Vec<_>) = workers
+            .map(&discovery.skills, |located| self.read(located, &judge))
+            .into_iter()
+            .unzip();
 
         let holder = load::load_shared(self.fs, self.settings, &discovery.repositories);
         discovery.problems.extend(discovery.repositories.take_problems());
-
-        let has_links = outlines.iter().any(|skill| skill.readings().next().is_some());
-        let mut fixes = findings.iter().flatten().filter_map(|found| found.fix.as_ref());
-        let has_renames = self.purpose == Purpose::Review && fixes.any(neighbours::renames);
-        let around = match has_links || has_renames {
-            true => neighbours::find(self.fs, self.settings, roots, &outlines),
-            false => Vec::new(),
-        };
         let mut diagnostics = judge.skill(&holder);
         let shared: Vec<_> = holder.files.into_iter().map(Arc::new).collect();
-        if has_links || !shared.is_empty() {
-            let others = workers.map(&around, |located| Outline::of(&self.load(located)));
-            let linker =
-                Linker::new(self.fs, self.settings, outlines.iter().chain(&others), &shared);
-            let mut attacher = Attacher {
-                linker: &linker,
-                package_dir: self.settings.package_dir(),
-                shared: &shared,
-                lists: HashMap::new(),
-            };
-            // A path may lead into a source that could not be found.
-            let is_partial = self.purpose != Purpose::Use
-                && self.settings.roots().len() < self.settings.dirs().len();
-            for ((outline, skill), findings) in outlines.iter().zip(&mut skills).zip(&mut findings)
-            {
-                let mut references = linker.follow(outline);
-                references.retain(|own| {
-                    let is_unknown =
-                        matches!(own.destination, Destination::Nowhere { correction: None });
-                    !(is_partial && is_unknown && own.path.written.contains("../"))
-                });
-                findings.extend(judge.references(&references, outline.place.folder.as_deref()));
-                skill.iter_mut().for_each(|skill| attacher.attach(skill, &references));
+
+        let mut fixes = results
+            .iter()
+            .flat_map(|result| &result.findings)
+            .filter_map(|found| found.fix.as_ref());
+        let has_renames = self.purpose == Purpose::Review && fixes.any(neighbours::renames);
+        let mut around = Vec::new();
+        if has_renames || outlines.iter().any(Outline::may_refer_to_others) {
+            around = neighbours::find(self.fs, self.settings, roots, &outlines);
+        }
+        let others = workers.map(&around, |located| Outline::of(&self.load(located)));
+        let whole_set: Vec<_> = outlines.iter().chain(&others).collect();
+
+        let roster = Roster::new(self.fs, self.settings, &whole_set);
+        let linker = Linker::new(self.fs, self.settings, whole_set.iter().copied(), &shared);
+        let mut attacher = Attacher {
+            linker: &linker,
+            package_dir: self.settings.package_dir(),
+            shared: &shared,
+            lists: HashMap::new(),
+        };
+        for (outline, result) in outlines.iter().zip(&mut results) {
+            let references = self.follow_paths(&linker, outline);
+            result.findings.extend(judge.references(&references, outline.place.folder.as_deref()));
+            if let Some(skill) = &mut result.skill {
+                let needed: Vec<_> = roster.needed_by(outline).collect();
+                attacher.attach(skill, &references, &needed);
+            }
+        }
+        if roster.has_missing()
+            && !self.lacks_a_source()
+            && !self.settings.levels.is_off(&unknown_skill::RULE)
+        {
+            // The text was not kept, so that a large set does not stay in memory.
+            let stale =
+                workers.map(&discovery.skills, |located| judge.names(&self.load(located), &roster));
+            for (result, findings) in results.iter_mut().zip(stale) {
+                result.findings.extend(findings);
             }
         }
 
-        let has_error = |findings: &[Diagnostic]| {
-            findings.iter().any(|found| found.severity == Severity::Error)
-        };
-        let broken = outlines.iter().zip(&findings).filter(|(_, findings)| has_error(findings));
-        let broken = broken.map(|(skill, _)| skill.place.clone()).collect();
-        diagnostics.extend(findings.into_iter().flatten());
+        let mut broken = Vec::new();
+        let mut skills = Vec::new();
+        for (outline, Judged { skill, findings }) in outlines.iter().zip(results) {
+            if findings.iter().any(|found| found.severity == Severity::Error) {
+                broken.push(outline.place.clone());
+            }
+            diagnostics.extend(findings);
+            skills.push(skill);
+        }
         if has_renames {
             let all: Vec<_> = discovery.skills.iter().chain(&around).collect();
             neighbours::keep_used_names(&mut diagnostics, &outlines, &all, workers, |located| {
@@ -135,19 +158,31 @@ impl<'a> Checker<'a> {
     }
 
     /// Loads and judges one skill.
-    fn read(
-        &self,
-        located: &Located,
-        judge: &Judge,
-    ) -> (Outline, (Option<Skill>, Vec<Diagnostic>)) {
+    fn read(&self, located: &Located, judge: &Judge) -> (Outline, Judged) {
         let loaded = self.load(located);
-        let (mut outline, findings) = (Outline::of(&loaded), judge.skill(&loaded));
+        let mut outline = Outline::of(&loaded);
+        let findings = judge.skill(&loaded);
         // Lowering `missing-description` is how a user says that such a skill is of use.
         let level =
             self.settings.levels.of(&missing_description::RULE, located.place.folder.as_deref());
         outline.identity.take_if(|own| own.description.is_empty() && level == Level::Deny);
         let is_kept = outline.identity.is_some() && self.purpose != Purpose::Review;
-        (outline, (is_kept.then(|| Skill::new(loaded)).flatten(), findings))
+        let skill = if is_kept { Skill::new(loaded) } else { None };
+        (outline, Judged { skill, findings })
+    }
+
+    fn follow_paths<'s>(&self, linker: &Linker<'s>, skill: &'s Outline) -> Vec<Reference<'s>> {
+        let mut references = linker.follow(skill);
+        references.retain(|own| {
+            let is_unknown = matches!(own.destination, Destination::Nowhere { correction: None });
+            !(is_unknown && own.path.written.contains("../") && self.lacks_a_source())
+        });
+        references
+    }
+
+    /// Whether one of the package's sources could not be found. A path or a name may lead into it.
+    fn lacks_a_source(&self) -> bool {
+        self.purpose != Purpose::Use && self.settings.roots().len() < self.settings.dirs().len()
     }
 
     /// Lowering `symlink-escape` is how a user says that outside files may be read.

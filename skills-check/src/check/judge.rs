@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::config::Levels;
 use crate::diagnostic::{Diagnostic, Fix, Level, Location, Rule, Severity};
-use crate::load::{Cause, LoadedSkill, Package, Problem, Reference};
+use crate::load::{Cause, LoadedSkill, Package, Problem, Reference, Roster};
 use crate::rules::CHECKS;
 use crate::rules::define::{Check, Set};
 use crate::rules::report::{Finding, Overlap, Report};
@@ -12,6 +12,7 @@ use crate::rules::report::{Finding, Overlap, Report};
 pub(super) struct Judge<'a> {
     pub levels: &'a Levels,
     pub base: &'a Path,
+    pub package_dir: &'a Path,
     pub package: Option<&'a Package>,
 }
 
@@ -41,6 +42,15 @@ impl Judge<'_> {
         })
     }
 
+    /// What is wrong with the names of other skills in `skill`.
+    pub fn names(&self, skill: &LoadedSkill, roster: &Roster) -> Vec<Diagnostic> {
+        self.run(skill.place.folder.as_deref(), |_, check, report| {
+            if let Check::Names(check) = check {
+                check(skill, roster, report);
+            }
+        })
+    }
+
     /// What is wrong beyond any one skill. `problems` are those of the search for them.
     pub fn set(&self, set: &Set, problems: &[Problem]) -> Vec<Diagnostic> {
         let has_missing_root = set.empty_roots.iter().any(|(_, exists)| !exists)
@@ -63,8 +73,12 @@ impl Judge<'_> {
         folder: Option<&str>,
         run: impl Fn(&Rule, Check, &mut Report),
     ) -> Vec<Diagnostic> {
-        let mut report =
-            Report { profile: self.levels.profile, base: self.base, findings: Vec::new() };
+        let mut report = Report {
+            profile: self.levels.profile,
+            base: self.base,
+            package_dir: self.package_dir,
+            findings: Vec::new(),
+        };
         let mut diagnostics = Vec::new();
         for &(rule, checks) in CHECKS {
             for &check in checks {
@@ -88,8 +102,16 @@ impl Judge<'_> {
         finding: Finding,
         folder: Option<&str>,
     ) -> Option<Diagnostic> {
-        let Finding { location, mut message, help, mut fix, is_fatal, overlaps, folder: own } =
-            finding;
+        let Finding {
+            location,
+            mut message,
+            help,
+            mut fix,
+            is_fatal,
+            overlaps,
+            shared_cause,
+            folder: own,
+        } = finding;
         let level = |rule| self.levels.of(rule, own.as_deref().or(folder));
         let is_covered = overlaps.iter().any(|overlap| match *overlap {
             Overlap::Any(other) => level(other) > Level::Allow,
@@ -109,6 +131,16 @@ impl Judge<'_> {
             fix = fix.and_then(|fix| Some(Fix { change: fix.change.for_file(source)?, ..fix }));
         }
         let path = location.path().strip_prefix(self.base).unwrap_or(location.path()).into();
-        Some(Diagnostic { rule, severity, location, path, message, help, fix, is_fatal })
+        Some(Diagnostic {
+            rule,
+            severity,
+            location,
+            path,
+            message,
+            help,
+            fix,
+            is_fatal,
+            shared_cause,
+        })
     }
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use glob::{Pattern, PatternError};
 use serde::Deserialize;
 use skills_core::text::quoted;
 use skills_core::{escape, path, suggest};
@@ -16,7 +17,7 @@ use super::globs::Globs;
 use super::levels::Table;
 use super::limits::Limits;
 use super::settings::{Budget, Settings};
-use crate::diagnostic::{Level, Location, Rule, find_rule};
+use crate::diagnostic::{Level, Location, Profile, Rule, find_rule};
 use crate::source::Source;
 
 /// One key of the table. Each is read alone, so that one mistake does not hide the next.
@@ -34,6 +35,8 @@ enum Setting {
     Vars(BTreeMap<String, String>),
     Shared(Vec<String>),
     Alternatives(Vec<String>),
+    External(Vec<Spanned<String>>),
+    Profile(Profile),
 }
 
 type Lints = BTreeMap<Spanned<String>, Spanned<String>>;
@@ -186,6 +189,8 @@ impl Reader<'_> {
             Setting::Vars(vars) => self.settings.written_vars.extend(vars),
             Setting::Shared(files) => self.settings.shared = files,
             Setting::Alternatives(dirs) => self.settings.alternatives = dirs,
+            Setting::External(names) => self.settings.external = self.external(names),
+            Setting::Profile(profile) => self.settings.levels.profile = profile,
         }
     }
 
@@ -193,13 +198,25 @@ impl Reader<'_> {
         let mut globs = Globs::default();
         for glob in written {
             if let Err(error) = globs.add(glob.get_ref()) {
-                self.mistake(
-                    glob.span(),
-                    format!("{} is no glob: {}", quoted(glob.get_ref()), error.msg),
-                );
+                self.refuse_glob(&glob, &error);
             }
         }
         globs
+    }
+
+    fn external(&mut self, written: Vec<Spanned<String>>) -> Vec<Pattern> {
+        let mut patterns = Vec::new();
+        for name in written {
+            match Pattern::new(name.get_ref()) {
+                Ok(pattern) => patterns.push(pattern),
+                Err(error) => self.refuse_glob(&name, &error),
+            }
+        }
+        patterns
+    }
+
+    fn refuse_glob(&mut self, glob: &Spanned<String>, error: &PatternError) {
+        self.mistake(glob.span(), format!("{} is no glob: {}", quoted(glob.get_ref()), error.msg));
     }
 
     fn levels(&mut self, lints: Lints) -> Table {
@@ -227,7 +244,8 @@ impl Reader<'_> {
         let names: Vec<_> = error.message().split('`').skip(1).step_by(2).collect();
         let message = match &names[..] {
             [typed, known @ ..] if error.message().starts_with("unknown variant") => {
-                format!("unknown setting {}; {}", quoted(typed), suggest::advice(typed, known))
+                let what = if known.contains(&"pedantic") { "profile" } else { "setting" };
+                format!("unknown {what} {}; {}", quoted(typed), suggest::advice(typed, known))
             }
             _ => PLAIN_WORDS
                 .iter()

@@ -31,6 +31,8 @@ pub struct Settings {
     pub alternatives: Vec<String>,
     /// Files outside any skill that skills may link to.
     pub shared: Vec<String>,
+    /// The skills that these name, and that come from elsewhere.
+    pub external: Vec<glob::Pattern>,
     pub(crate) exclude: Globs,
     /// The files that ship though git ignores them, or they are hidden.
     pub include: Globs,
@@ -69,6 +71,11 @@ impl Settings {
     /// The package's folder, or the empty path.
     pub fn package_dir(&self) -> &Path {
         self.package_dir.as_deref().unwrap_or(Path::new(""))
+    }
+
+    /// Declares that the skill called `name` comes from elsewhere.
+    pub fn add_external(&mut self, name: &str) {
+        self.external.extend(glob::Pattern::new(&glob::Pattern::escape(name)));
     }
 
     /// The sources in `dirs`, as they are written.

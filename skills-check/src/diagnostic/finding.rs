@@ -85,4 +85,17 @@ pub struct Diagnostic {
     pub fix: Option<Fix>,
     /// Whether a skill, or a part of one, is lost to it. It is then an error at every level.
     pub is_fatal: bool,
+    /// Its cause, if other skills may have the same.
+    pub shared_cause: Option<SharedCause>,
+}
+
+/// A cause that other skills may have too. A rule gives it to at most one finding of each skill.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SharedCause {
+    /// What is true of them all. It follows their number, as in "12 skills …".
+    pub(crate) statement: String,
+    /// What ends it for them all.
+    pub(crate) help: String,
+    /// Fewer findings than this are clearer one by one.
+    pub(crate) min_count: usize,
 }

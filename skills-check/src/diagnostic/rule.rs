@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use serde::Deserialize;
 use skills_core::suggest;
 use skills_core::text::quoted;
 
@@ -28,11 +29,14 @@ impl Level {
 }
 
 /// A set of default levels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Profile {
     /// Each rule's own level.
     #[default]
     Default,
+    /// Also warns of guesses and matters of taste, which are the rules at `allow`.
+    Pedantic,
     /// Denies what the reference validator, skills-ref, refuses.
     Spec,
     /// Denies what an upload to Anthropic's Skills API refuses.
@@ -52,6 +56,9 @@ pub struct Rule {
 impl Rule {
     /// Its level before any setting.
     pub fn level(&self, profile: Profile) -> Level {
+        if profile == Profile::Pedantic {
+            return self.default_level.max(Level::Warn);
+        }
         let own = self.profiles.iter().find(|(named, _)| *named == profile);
         own.map_or(self.default_level, |&(_, level)| level)
     }

@@ -44,9 +44,18 @@ impl Discovery {
     fn forget_strays_in_skills(&mut self) {
         let taken: HashSet<_> = self.skills.iter().map(|skill| skill.place.own_path()).collect();
         self.problems.retain(|Problem { cause, location, .. }| {
-            !matches!(cause, Cause::StraySkill | Cause::LinkStub { .. } | Cause::EmptySubmodule)
-                || !location.path().ancestors().any(|path| taken.contains(path))
+            !matches!(
+                cause,
+                Cause::StraySkill { .. } | Cause::LinkStub { .. } | Cause::EmptySubmodule
+            ) || !location.path().ancestors().any(|path| taken.contains(path))
         });
+    }
+
+    /// A source may be a whole repository, most of which has nothing to do with skills.
+    fn forget_what_is_far_from_skills(&mut self, roots: &[Root]) {
+        let parents = self.skills.iter().filter_map(|skill| skill.place.dir.parent());
+        let homes = parents.chain(roots.iter().map(|root| &*root.path)).collect();
+        self.problems.retain(|problem| stray::is_where_skills_are(problem, &homes));
     }
 }
 
@@ -96,6 +105,7 @@ pub(crate) fn discover(fs: &dyn FileSystem, settings: &Settings, roots: &[Root])
     }
     let mut found = walk.found;
     found.forget_strays_in_skills();
+    found.forget_what_is_far_from_skills(roots);
     if found.skills.len() > MAX_SKILLS {
         found.skills.clear();
         found.problems.push(Problem::at(&roots[0].path, Cause::TooManySkills).fatal());

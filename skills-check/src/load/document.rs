@@ -22,10 +22,11 @@ pub(crate) struct Document {
     /// Its frontmatter. The Markdown starts below it.
     pub fence: Option<Fence>,
     pub links: Vec<(Link, Target)>,
-    /// Inline code, code blocks and headings, each in order.
+    /// Inline code, code blocks, headings and HTML comments, each in order.
     pub code: Vec<Range<usize>>,
     pub blocks: Vec<Range<usize>>,
     pub headings: Vec<Range<usize>>,
+    pub comments: Vec<Range<usize>>,
     /// Whether it tells people about the skill and its past, so that its paths need not exist.
     pub is_record: bool,
     /// Paths outside links that are nearly those of bundled files.
@@ -56,7 +57,7 @@ impl Document {
     ) -> Self {
         let (text, start) = (&source.text, fence.as_ref().map_or(0, |fence| fence.body_start));
         let (folder, name) = path::split(path);
-        let Markdown { links, code, blocks, headings } = markdown::parse(text, start);
+        let Markdown { links, code, blocks, headings, comments } = markdown::parse(text, start);
         let is_record = is_record(name);
         let follow = |link: Link| {
             let target =
@@ -64,7 +65,17 @@ impl Document {
             (link, target)
         };
         let links: Vec<_> = links.into_iter().map(follow).collect();
-        let page = Page { text, start, folder, links: &links, code: &code, blocks: &blocks, index };
+        let page = Page {
+            text,
+            start,
+            folder,
+            name,
+            links: &links,
+            code: &code,
+            blocks: &blocks,
+            comments: &comments,
+            index,
+        };
         let (near_misses, outward) = if is_record { Default::default() } else { page.paths() };
         Self {
             near_misses,
@@ -73,6 +84,7 @@ impl Document {
             code,
             blocks,
             headings,
+            comments,
             is_record,
             source,
             folder: folder.into(),

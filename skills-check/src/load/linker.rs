@@ -95,6 +95,8 @@ impl<'a> Linker<'a> {
                     self.in_set(skill, reading).or_else(|| self.in_shared(&skill.place, reading))
                 });
                 let destination = match (embedded, path.form) {
+                    (Some(_), Form::InPlugin) => None,
+                    (None, Form::InPlugin) => self.outside(&skill.place, path),
                     (Some(destination), _) => Some(destination),
                     (None, Form::Mention) => None,
                     (None, Form::Own | Form::Unplaced) => self.misplaced(skill, page, path),
@@ -207,10 +209,22 @@ impl<'a> Linker<'a> {
         Some(Correction { path: way_to(from, page, path, skill, rest), is_certain })
     }
 
+    /// The file that `path` names from a folder above the skill, up to the one that has its source.
+    fn above(&self, from: &Place, path: &str) -> Option<PathBuf> {
+        let depth = from.category.as_ref().map_or(0, |category| category.split('/').count());
+        let folders = from.dir.ancestors().skip(1).take(depth + 2);
+        folders.map(|folder| folder.join(path)).find(|file| self.fs.is(Kind::File, file))
+    }
+
     /// What is wrong with a path that names no file of its skill, unless it is the user's own file
     /// or that of a skill which the text names.
     fn misplaced(&self, from: &Outline, page: &Page, path: &Outward) -> Option<Destination<'a>> {
         let own = path.readings.first()?;
+        // A script there is one of the project that the skill is about.
+        if let Some(found) = self.above(&from.place, own) {
+            let is_needed = path.form == Form::Own && own.starts_with("references/");
+            return is_needed.then_some(Destination::Outside { path: found, kind: Kind::File });
+        }
         let holders = self.holders.get_or_init(|| {
             let mut holders = HashMap::<_, Vec<_>>::new();
             for &skill in self.on_disk.values() {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 
+use super::names::{Naming, namings};
 use super::place::{Place, Standing};
 use super::references::Outward;
 use super::skill::LoadedSkill;
@@ -19,6 +20,8 @@ pub(crate) struct Outline {
     pub(super) paths: Vec<String>,
     /// Each Markdown file with paths that lead out.
     pub(super) pages: Vec<Page>,
+    /// For each Markdown file, the words that may name skills.
+    pub(super) namings: Vec<Vec<Naming>>,
 }
 
 pub(crate) struct Identity {
@@ -71,7 +74,17 @@ impl Outline {
                 }
             });
         let paths = skill.files.iter().map(|file| file.path.clone()).collect();
-        Self { place: skill.place.clone(), identity, paths, pages: pages.collect() }
+        let mut namings: Vec<_> = namings(skill).map(|(_, page)| page).collect();
+        for page in &mut namings {
+            page.retain(Naming::is_evidence);
+        }
+        namings.retain(|page| !page.is_empty());
+        Self { place: skill.place.clone(), identity, paths, pages: pages.collect(), namings }
+    }
+
+    /// Whether its text may refer to another skill, by a path or by a name.
+    pub fn may_refer_to_others(&self) -> bool {
+        self.readings().next().is_some() || !self.namings.is_empty()
     }
 
     pub fn name(&self) -> Option<&str> {

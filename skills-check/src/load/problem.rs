@@ -46,7 +46,10 @@ pub(crate) enum Cause {
     },
     EmptySubmodule,
     /// A file in no skill that reads like a `SKILL.md`.
-    StraySkill,
+    StraySkill {
+        /// How far below a folder of skills it may be, and still be meant as one.
+        levels: usize,
+    },
     TooLarge {
         what: Size,
         size: u64,

@@ -1,7 +1,9 @@
 //! Looks at the files that are in no skill, for those that were meant to be one.
 
+use std::collections::HashSet;
 use std::path::Path;
 
+use skills_core::name;
 use skills_core::path::is_markdown;
 
 use super::checkout::{MAX_LINK_BYTES, link_stub};
@@ -13,8 +15,17 @@ use crate::syntax::fence::{Fence, FenceError};
 /// How much of a file is searched for a frontmatter.
 const PEEK_BYTES: u64 = 64 * 1024;
 /// Clients keep other things with a name and a description in these folders, and in `*.agent.md` and the like.
-const OTHER_KINDS: [&str; 7] =
-    ["agent", "command", "prompt", "rule", "instruction", "chatmode", "output-style"];
+const OTHER_KINDS: [&str; 9] = [
+    "agent",
+    "command",
+    "prompt",
+    "rule",
+    "instruction",
+    "chatmode",
+    "output-style",
+    "template",
+    "workflow",
+];
 
 pub(super) fn opens_with_frontmatter(fs: &dyn FileSystem, path: &Path) -> bool {
     peek(fs, path).is_some_and(|head| !matches!(Fence::find(&head.text), Err(FenceError::Absent)))
@@ -22,22 +33,57 @@ pub(super) fn opens_with_frontmatter(fs: &dyn FileSystem, path: &Path) -> bool {
 
 /// The problem with the file at `path`, which is `below_top` in its source and in no skill.
 pub(super) fn inspect(fs: &dyn FileSystem, path: &Path, below_top: &str) -> Option<Problem> {
-    let name = path.file_name()?.to_str()?.to_lowercase();
-    let is_like_skill_md = name.starts_with("skill");
+    let written = path.file_name()?.to_str()?;
+    let name = written.to_lowercase();
+    // `skill-ideas.md` is a page about skills.
+    let is_like_skill_md = written.starts_with("SKILL")
+        || name.strip_prefix("skill").is_some_and(|rest| !rest.contains(['-', '_']));
     if !is_markdown(&name) && !is_like_skill_md && fs.metadata(path).ok()?.size > MAX_LINK_BYTES {
         return None;
     }
     let head = peek(fs, path)?;
     let Ok(fence) = Fence::find(&head.text) else { return link_stub(fs, path, head.bytes()) };
-    let has = |key| head.text[fence.yaml.clone()].lines().any(|line| line.starts_with(key));
+    let value = |key| {
+        let line = head.text[fence.yaml.clone()].lines().find_map(|line| line.strip_prefix(key));
+        line.map(|value| value.trim_matches([' ', '"', '\'']))
+    };
+    value("description:")?;
     let (folders, _) = below_top.rsplit_once('/').unwrap_or_default();
+    let (stem, folder) = (name.split('.').next(), folders.rsplit('/').next());
     let mut marks = folders.split('/').chain(name.split('.').skip(1));
     let is_other = marks.any(|mark| OTHER_KINDS.contains(&mark.strip_suffix('s').unwrap_or(mark)));
-    let is_like_folder = name.strip_suffix(".md") == folders.rsplit('/').next();
-    let is_named =
-        if is_other { has("name:") && is_like_folder } else { has("name:") || is_like_folder };
-    let is_skill = has("description:") && (is_like_skill_md || (is_named && is_markdown(&name)));
-    is_skill.then(|| Problem::at(path, Cause::StraySkill))
+    let own_name = value("name:");
+    let levels = if is_like_skill_md {
+        usize::MAX
+    } else if !is_markdown(&name) || (is_other && (own_name.is_none() || stem != folder)) {
+        return None;
+    } else if stem == folder || (own_name.is_some() && [stem, folder].contains(&own_name)) {
+        2
+    } else {
+        own_name.map(|_| 1)?
+    };
+    Some(Problem::at(path, Cause::StraySkill { levels }))
+}
+
+/// Whether `problem` is about something that could be a skill where it is. `homes` are the sources,
+/// and the folders in which skills were found.
+pub(super) fn is_where_skills_are(problem: &Problem, homes: &HashSet<&Path>) -> bool {
+    let path = problem.location.path();
+    let levels = match problem.cause {
+        Cause::StraySkill { levels } => levels,
+        Cause::DanglingLink { .. } if !problem.is_fatal => {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let is_file = path.extension().is_some()
+                || !name.contains(|c: char| !c.is_uppercase() && c != '-');
+            match name::fault(&name) {
+                _ if is_file => 0,
+                Some(_) => 1,
+                None => 2,
+            }
+        }
+        _ => return true,
+    };
+    path.ancestors().skip(1).take(levels).any(|folder| homes.contains(folder))
 }
 
 fn peek(fs: &dyn FileSystem, path: &Path) -> Option<Source> {

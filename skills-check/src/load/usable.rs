@@ -38,9 +38,11 @@ pub struct Skill {
     pub files: Vec<File>,
     /// What is in its folder and does not ship.
     pub left_out: Vec<LeftOut>,
-    /// Each way from its folder to a skill that its text points into, and then that skill's name:
+    /// Each way from its folder to a skill that it requires, and then that skill's name:
     /// [packed](skills_core::value) as a map, and sorted by name.
     pub links: String,
+    /// Those of the skills in `links` that its text only names, so that they may be anywhere.
+    pub needed_by_name: Vec<String>,
     /// The shared files, sorted by path. Skills that reach them in the same way have one list.
     pub shared: Arc<[SharedFile]>,
 }
@@ -73,6 +75,7 @@ impl Skill {
             files,
             left_out,
             links: String::new(),
+            needed_by_name: Vec::new(),
             shared: Arc::default(),
         })
     }

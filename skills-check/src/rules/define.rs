@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::report::Report;
 use crate::config::Budget;
-use crate::load::{Fields, Identity, LoadedSkill, Outline, Package, Problem, Reference};
+use crate::load::{Fields, Identity, LoadedSkill, Outline, Package, Problem, Reference, Roster};
 
 /// A pure function from some data to findings.
 #[derive(Clone, Copy)]
@@ -17,6 +17,8 @@ pub(crate) enum Check {
     Fields(fn(&Fields, &mut Report)),
     /// Runs on the paths that leave each skill, once the whole set is read.
     References(fn(&[Reference], &mut Report)),
+    /// Runs on each skill, if the set names a skill that it lacks.
+    Names(fn(&LoadedSkill, &Roster, &mut Report)),
     /// Runs once, on all the skills.
     Set(fn(&Set, &mut Report)),
     /// Runs once, if the skills are a cargo package's.

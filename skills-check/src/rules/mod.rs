@@ -9,6 +9,7 @@ pub(crate) mod report;
 /// Rules about one skill.
 pub mod skill {
     pub mod accidental_command;
+    pub mod accidental_placeholder;
     pub mod body_too_long;
     pub mod broken_link;
     pub mod compatibility_too_long;
@@ -45,6 +46,7 @@ pub mod skill {
     pub mod not_plain_utf8;
     pub mod placeholder_text;
     pub mod reserved_name;
+    pub mod retired_skill;
     pub mod secret_file;
     pub mod stray_skill_file;
     pub mod symlink_escape;
@@ -77,6 +79,7 @@ pub mod set {
     pub mod link_to_hidden_skill;
     pub mod no_skills;
     pub mod similar_description;
+    pub mod unknown_skill;
 }
 
 /// Rules about the cargo package that embeds them.
@@ -125,6 +128,7 @@ registry! {
     skill::broken_link,
     set::link_leaves_skill,
     set::link_to_hidden_skill,
+    set::unknown_skill,
     skill::missing_file,
     skill::body_too_long,
     skill::vague_description,
@@ -148,6 +152,8 @@ registry! {
     skill::unportable_path,
     skill::invisible_text,
     skill::accidental_command,
+    skill::accidental_placeholder,
+    skill::retired_skill,
     skill::list_for_text,
     skill::forged_tag,
     skill::unknown_key,

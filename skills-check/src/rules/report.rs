@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::diagnostic::{Change, Fix, Location, Profile, Rule, Safety};
+use skills_core::path;
+
+use crate::diagnostic::{Change, Fix, Location, Profile, Rule, Safety, SharedCause};
 use crate::load::{Fields, Problem};
 use crate::source::Source;
 
@@ -17,6 +19,8 @@ pub(crate) struct Report<'a> {
     pub profile: Profile,
     /// Paths under this folder are shown relative to it.
     pub base: &'a Path,
+    /// The folder that the paths in settings start from.
+    pub package_dir: &'a Path,
     pub findings: Vec<Finding>,
 }
 
@@ -27,6 +31,7 @@ pub(crate) struct Finding {
     pub fix: Option<Fix>,
     pub is_fatal: bool,
     pub overlaps: Vec<Overlap>,
+    pub shared_cause: Option<SharedCause>,
     /// For a rule about the set, the folder of the skill whose overrides apply.
     pub folder: Option<String>,
 }
@@ -49,6 +54,7 @@ impl Report<'_> {
             fix: None,
             is_fatal: false,
             overlaps: Vec::new(),
+            shared_cause: None,
             folder: None,
         });
         &mut self.findings[index]
@@ -86,7 +92,14 @@ impl Report<'_> {
 
     /// `path` as a message shows it.
     pub fn shown(&self, path: &Path) -> String {
-        skills_core::path::display(path.strip_prefix(self.base).unwrap_or(path))
+        path::display(path.strip_prefix(self.base).unwrap_or(path))
+    }
+
+    /// The line of settings that puts `path` in the list under `key`.
+    pub fn setting(&self, key: &str, path: &Path) -> String {
+        let way = path::between(self.package_dir, &path::lexical(path));
+        let value = if key == "exclude" { glob::Pattern::escape(&way) } else { way };
+        format!("`{key} = [{value:?}]` under `[package.metadata.skills]`")
     }
 }
 
@@ -104,6 +117,18 @@ impl Finding {
     /// Makes it an error at every level, because allowing it would lose content in silence.
     pub fn fatal_if(&mut self, is_fatal: bool) -> &mut Self {
         self.is_fatal = is_fatal;
+        self
+    }
+
+    /// Makes it one finding with those of other skills that have the same file in common.
+    pub fn shares_file(&mut self, statement: String, help: String) -> &mut Self {
+        self.shared_cause = Some(SharedCause { statement, help, min_count: 2 });
+        self
+    }
+
+    /// The same for skills in one folder. Two of them may well be two mistakes.
+    pub fn shares_folder(&mut self, statement: String, help: String) -> &mut Self {
+        self.shared_cause = Some(SharedCause { statement, help, min_count: 3 });
         self
     }
 

@@ -36,18 +36,24 @@ pub(crate) struct Markdown {
     /// Each code block, with its fences.
     pub blocks: Vec<Range<usize>>,
     pub headings: Vec<Range<usize>>,
+    /// Each HTML comment.
+    pub comments: Vec<Range<usize>>,
 }
 
 /// Parses `text` from `start` on.
 pub(crate) fn parse(text: &str, start: usize) -> Markdown {
     let markdown = &text[start..];
     let mut events = Parser::new_ext(markdown, Options::ENABLE_FOOTNOTES).into_offset_iter();
-    let Markdown { mut links, mut code, mut blocks, mut headings } = Markdown::default();
+    let Markdown { mut links, mut code, mut blocks, mut headings, mut comments } =
+        Markdown::default();
     while let Some((event, span)) = events.next() {
         match event {
             Event::Code(_) => code.push(shift(span.clone(), start)),
             Event::Start(Tag::CodeBlock(_)) => blocks.push(shift(span.clone(), start)),
             Event::Start(Tag::Heading { .. }) => headings.push(shift(span.clone(), start)),
+            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
+                comments.extend(comments_in(text, shift(span.clone(), start)));
+            }
             _ => {}
         }
         let Event::Start(
@@ -80,7 +86,18 @@ pub(crate) fn parse(text: &str, start: usize) -> Markdown {
     }
     links.sort_by_key(|link| link.span.start);
     links.dedup_by_key(|link| link.span.clone());
-    Markdown { links, code, blocks, headings }
+    Markdown { links, code, blocks, headings, comments }
+}
+
+fn comments_in(text: &str, html: Range<usize>) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    let mut at = html.start;
+    while let Some(opening) = text[at..html.end].find("<!--") {
+        let start = at + opening;
+        at = text[start..html.end].find("-->").map_or(html.end, |closing| start + closing);
+        found.push(start..at);
+    }
+    found
 }
 
 /// Whether `at` is in one of `spans`, which are in order.

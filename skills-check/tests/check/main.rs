@@ -9,7 +9,9 @@ mod invocation;
 #[cfg(unix)]
 mod limits;
 mod links;
+mod names;
 mod paths;
+mod precision;
 mod properties;
 mod reading;
 mod settings;

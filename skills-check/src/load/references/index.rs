@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use skills_core::name::normalize;
-use skills_core::path::{resolve, split};
+use skills_core::path::{folders, resolve, split};
 use skills_core::spec::SKILL_MD;
 use skills_core::suggest::distance;
 
@@ -55,10 +55,13 @@ impl Index {
     }
 
     /// Whether `written` names a file or a folder of the skill when it is read from `folder`.
-    /// Agents also resolve a path from the skill's own folder, wherever it is written.
+    /// Agents also resolve a path from the folder of a `SKILL.md` above, wherever it is written.
     pub fn finds(&self, folder: &str, written: &str) -> bool {
         let finds_from = |folder| resolve(folder, written).is_some_and(|path| self.has(&path));
-        finds_from(folder) || (!folder.is_empty() && finds_from(""))
+        let is_inner_skill = |above: &&str| self.has(&format!("{above}/{SKILL_MD}"));
+        finds_from(folder)
+            || (!folder.is_empty() && finds_from(""))
+            || folders(folder).filter(is_inner_skill).any(finds_from)
     }
 
     /// Whether `path` is a file or a folder of the skill.
@@ -71,6 +74,12 @@ impl Index {
     /// Whether the skill has a file in `folder`, which ends in `/`.
     pub fn has_folder(&self, folder: &str) -> bool {
         self.under(folder).next().is_some()
+    }
+
+    /// Whether the skill has a file in `folder` whose name ends in `.extension`.
+    pub fn has_kind(&self, folder: &str, extension: &str) -> bool {
+        let mut inside = self.under(folder).take(MAX_SEARCHED);
+        inside.any(|path| path.rsplit_once('.').is_some_and(|(_, own)| own == extension))
     }
 
     /// Whether some file is called `name`, in whatever folder.

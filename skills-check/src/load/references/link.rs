@@ -66,8 +66,12 @@ pub(crate) fn decode(written: &str) -> Cow<'_, str> {
 /// starts in no folder that a skill has or usually has.
 fn is_page(path: &str, index: &Index) -> bool {
     let Some((top, rest)) = path.split_once('/') else { return false };
-    let is_usual = matches!(top, "references" | "scripts" | "assets");
-    !path.contains('.') && !rest.is_empty() && !is_usual && !index.has(top)
+    !path.contains('.') && !rest.is_empty() && !is_usual_folder(top) && !index.has(top)
+}
+
+/// Whether the specification suggests a folder of this name for a skill's files.
+pub(super) fn is_usual_folder(name: &str) -> bool {
+    matches!(name, "references" | "scripts" | "assets")
 }
 
 fn has_scheme(path: &str) -> bool {
@@ -79,16 +83,22 @@ fn has_scheme(path: &str) -> bool {
     first.contains([':', '@']) || is_host
 }
 
+/// Whether `path` is written as a pattern, or as a gap to fill.
 pub(super) fn is_placeholder(path: &str) -> bool {
-    let lower = path.to_lowercase();
-    let name = path.rsplit('/').next().unwrap_or_default();
-    // A bare word, as in `[title](url)`.
-    lower.starts_with("your")
-        || (!path.contains(['.', '/']) && !matches!(name, "LICENSE" | "LICENCE"))
+    // As in `[title](url)`.
+    let is_bare_word = !path.contains(['.', '/']) && !matches!(path, "LICENSE" | "LICENCE");
+    // As in `xxx.md` and `YYYY-MM-DD.md`.
+    let is_filler = |word: &str| {
+        word.len() > 2
+            && [b'x', b'y', b'n']
+                .iter()
+                .any(|&letter| word.bytes().all(|own| own.to_ascii_lowercase() == letter))
+    };
+    is_bare_word
         || path.contains(['{', '}', '<', '>', '$', '*', '[', '|', '…', ',', '='])
-        || ["...", "path/to", "path-to", "link-to", "link/to", "xxx", "yyyy"]
-            .iter()
-            .any(|mark| lower.contains(mark))
+        || path.contains("...")
+        || path.replace('-', "/").contains("path/to/")
+        || path.split(['/', '.', '-', '_']).any(is_filler)
 }
 
 /// What follows `skills/…/NAME/` in a path to an installed skill or into its repository, if `NAME`

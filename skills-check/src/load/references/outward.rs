@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use skills_core::path::{self, FOLDER_VARIABLES};
 
-use super::index::Index;
-use super::link::{Target, decode, has_samples};
-use crate::syntax::markdown::{Link, is_within};
+use super::link::{Target, decode, has_samples, is_usual_folder};
+use super::page::Page;
+use crate::syntax::markdown::is_within;
 
 /// A path in a skill's Markdown that names none of its own files.
 #[derive(Clone, Debug)]
@@ -32,24 +32,24 @@ pub(crate) enum Form {
     Own,
     /// Outside a link, in a folder that skills often have and this one may not.
     Unplaced,
+    /// Under the variable for the folder of the plugin that the skill came in.
+    InPlugin,
 }
 
-/// Those in `text` from `start` on, for a file in `folder` with these links and this inline code.
-pub(super) fn outward(
-    text: &str,
-    start: usize,
-    folder: &str,
-    links: &[(Link, Target)],
-    code: &[Range<usize>],
-    index: &Index,
-) -> Vec<Outward> {
+/// How far above a skill's folder that of its plugin may be.
+const MAX_PLUGIN_DEPTH: usize = 3;
+
+/// Those of the links, and of the paths that climb or start in the plugin's folder.
+pub(super) fn outward(page: &Page) -> Vec<Outward> {
+    let &Page { text, start, folder, links, code, index, .. } = page;
+    let is_sample = has_samples(folder) || is_sample_output(page);
     let found = |written: &str, path: &str, span, is_replaceable, form| {
         let mut readings = match path::split_variable(path) {
             Some((_, rest)) => vec![path::normalize("", rest)],
             None => vec![path::normalize(folder, path), path::normalize("", path)],
         };
         readings.dedup();
-        let form = if has_samples(folder) { Form::Mention } else { form };
+        let form = if is_sample { Form::Mention } else { form };
         Outward { written: written.into(), span, is_replaceable, form, readings }
     };
     let linked = links.iter().filter(|(_, target)| matches!(target, Target::Elsewhere));
@@ -67,12 +67,59 @@ pub(super) fn outward(
         let written = &text[word.clone()];
         found(written, written, word, true, if is_code { Form::Backticks } else { Form::Mention })
     });
-    linked.chain(typed).collect()
+    linked.chain(typed).chain(plugin_paths(page)).collect()
+}
+
+/// Whether the page shows what the skill makes: it is in a folder of its own, and all its links
+/// lead to files below it that are not there.
+fn is_sample_output(page: &Page) -> bool {
+    let mut to_files = page.links.iter().filter(|(_, target)| !matches!(target, Target::Unrelated));
+    let is_below = |path: &str| {
+        let top = path.trim_start_matches("./").split_once('/').map(|(top, _)| top);
+        top.is_some_and(|top| {
+            top != ".." && !is_usual_folder(top) && !page.index.finds(page.folder, top)
+        })
+    };
+    let top = page.folder.split('/').next().unwrap_or_default();
+    !top.is_empty()
+        && !is_usual_folder(top)
+        && to_files.clone().next().is_some()
+        && to_files.all(|(link, _)| is_below(&link.path))
+}
+
+fn plugin_paths(page: &Page) -> Vec<Outward> {
+    const VARIABLE: &str = "CLAUDE_PLUGIN_ROOT";
+    let text = page.text;
+    let mut found = Vec::new();
+    for (at, _) in text.match_indices('$').filter(|&(at, _)| at >= page.start) {
+        let Some(after) = text[at + 1..].trim_start_matches('{').strip_prefix(VARIABLE) else {
+            continue;
+        };
+        let Some(tail) = after.trim_start_matches(['}', '"']).strip_prefix('/') else { continue };
+        let rest = tail[..tail.find(|c| !is_part(c)).unwrap_or(tail.len())].trim_end_matches('.');
+        if page.index.finds("", rest) || is_within(page.comments, at) {
+            continue;
+        }
+        let span = at..text.len() - tail.len() + rest.len();
+        found.push(Outward {
+            written: text[span.clone()].into(),
+            span,
+            is_replaceable: false,
+            form: Form::InPlugin,
+            readings: (1..=MAX_PLUGIN_DEPTH)
+                .map(|up| path::normalize(&"../".repeat(up), rest))
+                .collect(),
+        });
+    }
+    found
+}
+
+fn is_part(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | '/')
 }
 
 /// Each path that starts with `../`, perhaps after a variable for the skill's folder.
 fn climbing_words(text: &str, start: usize) -> impl Iterator<Item = Range<usize>> {
-    let is_part = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | '/');
     let mut passed = start;
     text[start..].match_indices('/').filter_map(move |(slash, _)| {
         let before =

@@ -22,7 +22,7 @@ pub(crate) fn is_written_to(before: &str) -> bool {
     // `cp a b` and `save it as b` make `b`. `cp a` only reads.
     let makes_last = words.take(3).any(|word| {
         matches!(word, "cp" | "mv")
-            || (MOVERS.contains(&&*word.to_lowercase()) && matches!(&*last, "to" | "as"))
+            || (MOVERS.contains(&&*word.to_lowercase()) && matches!(&*last, "to" | "as" | "into"))
             || (is_maker(word) && matches!(&*last, "to" | "as" | "in" | "into" | "at" | "file"))
     });
     is_redirection || makes_last || is_maker(&last)
@@ -38,14 +38,15 @@ pub(super) fn is_anothers(before: &str, after: &str) -> bool {
         || matches!(below[..], ["in" | "of" | "from", "the", _, skill] if skill.starts_with("skill"))
 }
 
-/// Whether a file's name is one that authors make up for an example.
-pub(super) fn is_example(name: &str) -> bool {
-    let first = name.split(['.', '-', '_']).next().unwrap_or_default().to_lowercase();
-    first.len() < 2
-        || matches!(
-            &*first,
-            "foo" | "bar" | "my" | "example" | "name" | "file" | "filename" | "some" | "new"
-        )
+/// Whether the text `before` a path or a name brings it in as an example.
+pub(super) fn is_example(before: &str) -> bool {
+    const LEAD_INS: [&str; 6] = ["e.g", "such as", "for example", "example", "examples", "like"];
+    let lead = before.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '\n');
+    LEAD_INS.iter().any(|words| {
+        let start = lead.len().saturating_sub(words.len());
+        lead.get(start..).is_some_and(|end| end.eq_ignore_ascii_case(words))
+            && !lead[..start].ends_with(char::is_alphanumeric)
+    })
 }
 
 /// Each run of path characters that has a `.` or a `/` inside, less a full stop.

@@ -24,13 +24,25 @@ rule! {
 
 fn check(set: &Set, report: &mut Report) {
     // The reference validator looks at one skill at a time.
-    let is_fatal = report.profile != Profile::Spec;
+    let is_fatal = report.profile != Profile::Spec || set.reviewed.is_empty();
     for (first, second) in set.duplicates {
         let Some(Identity { name, location, .. }) = &second.identity else { continue };
         let owner = report.shown(&first.place.skill_md);
         let message = format!("the name {} is already that of {owner}", quoted(name));
+        let home = second.place.dir.parent().filter(|home| !first.place.dir.starts_with(home));
+        let copies = home.map(|home| {
+            let shown = quoted(&report.shown(home));
+            let setting = report.setting("exclude", home);
+            (
+                format!("in {shown} have the names of skills in other folders"),
+                format!("if they are copies, add {setting}"),
+            )
+        });
         let finding = report.add(location.clone(), message).fatal_if(is_fatal);
-        finding.help("rename one, or leave it out with `exclude`").folder =
-            second.place.folder.clone();
+        finding.help("rename one, or leave it out with `exclude`");
+        finding.folder = second.place.folder.clone();
+        if let Some((statement, help)) = copies {
+            finding.shares_folder(statement, help);
+        }
     }
 }

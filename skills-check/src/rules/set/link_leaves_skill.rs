@@ -1,5 +1,7 @@
 use std::collections::HashSet;
 
+use skills_core::path::lexical;
+use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
 use crate::fs::Kind;
@@ -8,10 +10,11 @@ use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, Report};
 
 rule! {
-    /// A link, or a path in backticks, leads to a file that is in no skill and is not `shared`.
+    /// A link, a path in backticks, or a path under `${CLAUDE_PLUGIN_ROOT}` leads to a file that is in
+    /// no skill and is not `shared`.
     ///
     /// The file is not embedded, so the model cannot read it. Move it into the skill, or list it in
-    /// the `shared` setting.
+    /// the `shared` setting. A file that several skills need is reported once.
     ///
     /// This is reported:
     ///
@@ -31,17 +34,27 @@ rule! {
 
 fn check(references: &[Reference], report: &mut Report) {
     let mut seen = HashSet::new();
-    let leaving = references.iter().filter(|reference| match &reference.destination {
+    for Reference { page, path, destination } in references {
+        let Destination::Outside { path: target, kind } = destination else { continue };
         // `cd ../..` names a folder that happens to exist.
-        Destination::Outside { kind: Kind::Folder, .. } if reference.path.form != Form::Link => {
-            false
+        let is_passing = *kind == Kind::Folder && path.form != Form::Link;
+        if is_passing || seen.len() == MAX_FINDINGS || !seen.insert(lexical(target)) {
+            continue;
         }
-        Destination::Outside { path, .. } => seen.insert(path),
-        _ => false,
-    });
-    for Reference { page, path, .. } in leaving.take(MAX_FINDINGS) {
         let what = if path.form == Form::Link { "link to" } else { "path" };
         let message = format!("the {what} {} leads out of the skill", quoted(&path.written));
-        report.at(&page.source, path.span.clone(), message).help("move the file into the skill, or list it in `shared`; another skill must be embedded too");
+        let shown = quoted(&report.shown(&lexical(target)));
+        let statement = format!("refer to {shown}, which is outside them and is not embedded");
+        let help = if *kind == Kind::Folder {
+            "link to a file in it, and list that file in `shared`".into()
+        } else if target.ends_with(SKILL_MD) {
+            "embed that skill too".into()
+        } else {
+            format!("move the file into a skill, or add {}", report.setting("shared", target))
+        };
+        report
+            .at(&page.source, path.span.clone(), message)
+            .help(&help)
+            .shares_file(statement, help);
     }
 }

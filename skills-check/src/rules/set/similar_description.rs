@@ -26,6 +26,8 @@ rule! {
 const MIN_SHARED_PERCENT: usize = 80;
 /// Comparing with more of the skills that have a word would take quadratic time.
 const MAX_RIVALS: usize = 20;
+/// A shorter word is part of many others by chance.
+const MIN_PART_BYTES: usize = 3;
 
 fn check(set: &Set, report: &mut Report) {
     let offered = set.reviewed.iter().filter_map(|skill| Some((skill, skill.identity.as_ref()?)));
@@ -43,7 +45,6 @@ fn check(set: &Set, report: &mut Report) {
             .filter_map(|word| holders.get(word))
             .flat_map(|all| all.iter().take(MAX_RIVALS));
         let names_own_topic = |a: usize, b: usize| {
-            let uses = |text: &str, word: &str| words(text).filter(|other| *other == word).count();
             words(&offered[a].1.name).any(|word| uses(&texts[a], word) > uses(&texts[b], word))
         };
         let is_twin = |&&rival: &&usize| {
@@ -59,6 +60,16 @@ fn check(set: &Set, report: &mut Report) {
         }
         rarest.iter().for_each(|&word| holders.entry(word).or_default().push(index));
     }
+}
+
+/// How often `text` has `word`. A product's name may be joined or split, as `BrightLamp` and
+/// `bright-lamp` are, so a word counts inside and across others unless it is very short.
+fn uses(text: &str, word: &str) -> usize {
+    let whole = words(text).filter(|other| *other == word).count();
+    if word.len() < MIN_PART_BYTES {
+        return whole;
+    }
+    whole + words(text).collect::<String>().matches(word).count()
 }
 
 /// The words of each text, once each and in order, as numbers that are lower for rarer words.

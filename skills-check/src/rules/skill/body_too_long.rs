@@ -5,7 +5,7 @@ use crate::rules::define::rule;
 use crate::rules::report::Report;
 
 rule! {
-    /// The body has over 500 lines, or over 5,000 estimated tokens.
+    /// The body has over 500 lines, or clearly over 5,000 tokens: the estimate must pass 5,500.
     ///
     /// The model pays for all of it on every load. Move what is only sometimes needed into files
     /// under `references/`, and link to them.
@@ -28,6 +28,8 @@ rule! {
 
 const MAX_LINES: usize = 500;
 const MAX_TOKENS: usize = 5000;
+/// The estimate is often off by up to a tenth.
+const ESTIMATE_MARGIN: usize = 500;
 
 fn check(skill: &LoadedSkill, report: &mut Report) {
     let Some(document) = &skill.body else { return };
@@ -35,7 +37,7 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
     let lines = body.matches('\n').count() + usize::from(!body.ends_with('\n'));
     let message = if lines > MAX_LINES {
         format!("the body has {lines} lines, more than {MAX_LINES}")
-    } else if tokens::exceeds(body, MAX_TOKENS) {
+    } else if tokens::exceeds(body, MAX_TOKENS + ESTIMATE_MARGIN) {
         format!("the body has about {} tokens, more than {MAX_TOKENS}", tokens::estimate(body))
     } else {
         return;

@@ -1,18 +1,17 @@
-use std::cell::LazyCell;
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::load::{Document, LoadedSkill};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, Report};
-use crate::source::Source;
+use crate::source::{Source, lines};
 use crate::syntax::markdown::is_within;
 
 rule! {
-    /// A file still has the markers of a merge conflict.
+    /// A file still has a marker of a merge conflict.
     ///
     /// The model would get both versions. Markers in a Markdown code block are taken for an
-    /// example.
+    /// example, and a row of `=` for the underline of a heading where it can be one.
     ///
     /// This is reported:
     ///
@@ -34,33 +33,73 @@ rule! {
 }
 
 fn check(skill: &LoadedSkill, report: &mut Report) {
-    const MESSAGE: &str = "a merge conflict starts here";
-    const HELP: &str = "keep one version, and remove the markers";
-    for Document { source, blocks, .. } in skill.documents() {
-        for span in
-            conflicts(&source.text).filter(|span| !is_within(blocks, span.start)).take(MAX_FINDINGS)
-        {
-            report.at(source, span, MESSAGE).help(HELP);
-        }
+    for document in skill.documents() {
+        let Document { source, blocks, .. } = document;
+        let is_marker = |span: &Range<usize>| {
+            !is_within(blocks, span.start) && !is_underline(document, span.clone())
+        };
+        report_markers(source, markers(&source.text).filter(is_marker), report);
     }
-    // Of other files, only the first bytes were read.
+    // Of other files, only the first bytes were read. Rows of `=` have many uses in them.
+    let first_in = |text: &str| markers(text).find(|span| &text[span.clone()] != MIDDLE);
     for file in skill.files.iter().filter(|file| file.document().is_none()) {
-        if str::from_utf8(file.head()).is_ok_and(|text| conflicts(text).next().is_some()) {
+        if str::from_utf8(file.head()).is_ok_and(|text| first_in(text).is_some()) {
             let source = Arc::new(Source::decode(skill.place.dir.join(&file.path), file.head()));
-            if let Some(span) = conflicts(&source.text).next() {
-                report.at(&source, span, MESSAGE).help(HELP);
-            }
+            report_markers(&source, first_in(&source.text).into_iter(), report);
         }
     }
 }
 
-fn conflicts(text: &str) -> impl Iterator<Item = Range<usize>> {
-    const START: &str = "<<<<<<< ";
-    let last_end = LazyCell::new(|| text.rfind("\n>>>>>>> "));
-    let starts = text.match_indices('<').map(|(at, _)| at).filter(|&at| {
-        (at == 0 || text.as_bytes()[at - 1] == b'\n') && text[at..].starts_with(START)
-    });
-    starts
-        .filter(move |&at| last_end.is_some_and(|end| at < end))
-        .map(|at| at..at + START.len() - 1)
+/// One finding for each conflict, at the first marker that is left of it.
+fn report_markers(
+    source: &Arc<Source>,
+    markers: impl Iterator<Item = Range<usize>>,
+    report: &mut Report,
+) {
+    let mut is_in_conflict = false;
+    for span in markers.take(MAX_FINDINGS) {
+        let marker = &source.text[span.clone()];
+        if marker == START {
+            report
+                .at(source, span, "a merge conflict starts here")
+                .help("keep one version, and remove the markers");
+        } else if !is_in_conflict {
+            report
+                .at(source, span, "this marker is left from a merge conflict")
+                .help("check that only one version is left around it, and remove it");
+        }
+        is_in_conflict = marker != END;
+    }
+}
+
+const START: &str = "<<<<<<<";
+const BASE: &str = "|||||||";
+const MIDDLE: &str = "=======";
+const END: &str = ">>>>>>>";
+
+/// Each marker as git writes it: at the start of a line, and with a label unless it is the middle one.
+fn markers(text: &str) -> impl Iterator<Item = Range<usize>> {
+    lines(text).filter_map(|(start, line)| {
+        let (marker, label) = line.split_at_checked(START.len())?;
+        let is_marker = match marker {
+            START | END => label.starts_with(' ') || label.trim().is_empty(),
+            // A table's empty row has only bars.
+            BASE => label.starts_with(' ') && !label.contains('|') && !label.trim().is_empty(),
+            MIDDLE => label.trim().is_empty(),
+            _ => false,
+        };
+        is_marker.then(|| start..start + marker.len())
+    })
+}
+
+/// Whether the marker at `span` is meant as the underline of a heading. It is not if the file
+/// writes its headings with `#`, or if the line above is a sentence.
+fn is_underline(Document { source, headings, .. }: &Document, span: Range<usize>) -> bool {
+    let own = headings.iter().find(|heading| heading.contains(&span.start));
+    let Some(own) = own.filter(|_| &source.text[span.clone()] == MIDDLE) else { return false };
+    let title = source.text[own.start..span.start].trim();
+    let uses_hashes = headings.iter().any(|heading| source.text[heading.start..].starts_with('#'));
+    let is_first = headings.first() == Some(own);
+    let is_prose = title.contains('\n') || title.ends_with(['.', ':', '。']);
+    !is_prose && (title.chars().count() == MIDDLE.len() || is_first || !uses_hashes)
 }

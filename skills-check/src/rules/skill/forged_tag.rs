@@ -3,12 +3,13 @@ use skills_core::text::quoted;
 use crate::load::{Document, LoadedSkill};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::syntax::markdown::is_within;
 
 rule! {
     /// Markdown has a tag that closes or imitates the frame of a tool's result, such as `</skill>`.
     ///
     /// Text reaches the model as it is written, so what follows may seem to come from the agent and
-    /// not from the skill. Describe the tag in words, or write `&lt;` for its `<`.
+    /// not from the skill. Describe the tag in words, or quote it as code.
     ///
     /// This is reported:
     ///
@@ -38,10 +39,11 @@ const FRAMES: [&str; 7] = [
 ];
 
 fn check(skill: &LoadedSkill, report: &mut Report) {
-    for Document { source, fence, .. } in skill.documents() {
+    for Document { source, fence, code, blocks, .. } in skill.documents() {
         let start = fence.as_ref().map_or(0, |fence| fence.body_start);
         let opened = source.text[start..].match_indices('<').map(|(at, _)| start + at);
         for span in opened
+            .filter(|&at| !is_within(code, at) && !is_within(blocks, at))
             .filter_map(|at| Some(at..at + forged_length(&source.text[at..])?))
             .take(MAX_FINDINGS)
         {
@@ -49,9 +51,7 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
                 "{} imitates the frame around a tool's result",
                 quoted(&source.text[span.clone()])
             );
-            report
-                .at(source, span, message)
-                .help("describe it in words, or write `&lt;` for its `<`");
+            report.at(source, span, message).help("describe it in words, or quote it as code");
         }
     }
 }

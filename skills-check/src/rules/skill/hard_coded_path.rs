@@ -8,6 +8,7 @@ use super::support::paths::correct_path;
 use crate::load::{Document, Fields, LoadedSkill, Near, installed_path, is_written_to};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::syntax::markdown::is_within;
 
 rule! {
     /// The skill names one of its own files through the place where it is installed, or through its
@@ -15,7 +16,8 @@ rule! {
     ///
     /// That path does not exist where the skill is embedded, or installed for another client.
     /// Agents take a relative path from the skill's folder, and the fix writes that. It is safe
-    /// only in a link, since a shell reads a relative path from whatever folder it is in.
+    /// only in a link, since a shell reads a relative path from whatever folder it is in. A page
+    /// that lists several places for one file, or says to install the skill in that place, is not reported.
     ///
     /// This is reported:
     ///
@@ -47,7 +49,16 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
                 skill.files.binary_search_by(|file| file.path.as_str().cmp(own)).is_ok();
             (is_bundled && !is_written_to(line_before(text, span.start))).then_some((span, own))
         });
-        for (span, own) in found.take(MAX_FINDINGS) {
+        let found: Vec<_> = found.take(MAX_FINDINGS).collect();
+        let homes = if found.is_empty() { Vec::new() } else { places_to_install(document) };
+        for (span, own) in found.iter().cloned() {
+            let is_installed_there = homes.iter().any(|home| text[span.clone()].starts_with(home));
+            if is_within(&document.comments, span.start)
+                || is_installed_there
+                || is_one_of_several(text, &found, own)
+            {
+                continue;
+            }
             let message = format!(
                 "{} is there only if the skill is in that place",
                 quoted(&text[span.clone()])
@@ -67,6 +78,29 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
             correct_path(finding, document, is_whole.then_some(span), &near);
         }
     }
+}
+
+/// Whether the text gives several places for the file `own`, as a list of where to look for it does.
+fn is_one_of_several(text: &str, found: &[(Range<usize>, &str)], own: &str) -> bool {
+    let same_file = found.iter().filter(|(_, other)| *other == own);
+    let mut places = same_file.filter_map(|(span, _)| {
+        let (above, _) = text[span.clone()].rsplit_once("skills/")?;
+        Some(above.replace("${HOME}", "~").replace("$HOME", "~"))
+    });
+    let first = places.next();
+    places.any(|place| Some(place) != first)
+}
+
+/// The folders of skills that the page tells people to copy something into.
+fn places_to_install(document: &Document) -> Vec<&str> {
+    let text = &document.source.text;
+    let targets =
+        words_with_skills(document).filter(|span| is_written_to(line_before(text, span.start)));
+    targets
+        .map(|span| &text[span])
+        .filter(|word| word.ends_with("skills/"))
+        .take(MAX_FINDINGS)
+        .collect()
 }
 
 /// The line up to `at`, or the end of a long one.

@@ -14,10 +14,11 @@ rule! {
     ///
     /// The model will use it as written, and fail. That is a path which nearly matches a bundled
     /// file (`FORMS.md` for `forms.md`), is under `{baseDir}` or `${CLAUDE_SKILL_DIR}`, is in a
-    /// folder that the skill has, or is only in another skill that the text does not name.
-    /// `../NAME/SKILL.md` in backticks counts too. Any other path is taken to be the user's own,
-    /// and so is a file that the text says to write. The fix corrects the case of a Markdown file,
-    /// a reference or a script. Other guesses are unsafe.
+    /// folder where the skill has such files, is a page in `references/`, or is only in another skill
+    /// that the text does not name. `../NAME/SKILL.md` in backticks counts too. Any other path is
+    /// taken to be the user's own. So are logs and other data, a file that the text says to write or
+    /// gives as an example, and a path in an HTML comment. The fix corrects the case of a Markdown
+    /// file, a reference or a script. Other guesses are unsafe.
     ///
     /// This is reported:
     ///

@@ -41,6 +41,13 @@ fn check(fields: &Fields, report: &mut Report) {
             let message = format!("a no-break or wide space is part of the key {}", quoted(key));
             report.at(&fields.source, field.key_span, message).help("indent with plain spaces");
         } else if let Some(Key { name: meant, shape, .. }) = meant_key(fields, key) {
+            let is_repeated = fields
+                .frontmatter
+                .field(meant)
+                .is_some_and(|right| right.value.pack() == field.value.pack());
+            if is_repeated {
+                continue;
+            }
             let message = format!("clients ignore {}; they know `{meant}`", quoted(key));
             let finding = report.at(&fields.source, field.key_span, message);
             match (&field.key.span, fields.frontmatter.field(meant)) {

@@ -13,8 +13,8 @@ rule! {
     ///
     /// Some clients go by one and some by the other. Rename the folder, since others call the skill
     /// by its name. The unsafe fix changes `name` instead, and is not offered if another skill's
-    /// Markdown has that name. A source that is itself one skill may be called anything, except with a
-    /// `--profile`.
+    /// Markdown has that name. A source that is itself one skill, and a folder called `skill`, may
+    /// have a skill of any name, except under the profiles `spec` and `anthropic`.
     ///
     /// This is reported in `notes/SKILL.md`:
     ///
@@ -33,9 +33,12 @@ rule! {
 
 fn check(fields: &Fields, report: &mut Report) {
     let (Some(name), Some(folder)) = (fields.name(), &fields.folder) else { return };
+    // A project with one skill keeps it in `skill/`, which says nothing of its name.
+    let is_unnamed = fields.standing == Standing::Folder
+        || matches!(&*folder.trim_start_matches(['.', '_']).to_lowercase(), "skill" | "skills");
     // Stricter clients get the folder as it is, and compare.
-    let is_exempt = fields.standing == Standing::File
-        || (fields.standing == Standing::Folder && report.profile == Profile::Default);
+    let is_strict = matches!(report.profile, Profile::Spec | Profile::Anthropic);
+    let is_exempt = fields.standing == Standing::File || (is_unnamed && !is_strict);
     if is_exempt || name::normalize(name) == name::normalize(folder) {
         return;
     }
@@ -51,7 +54,9 @@ fn check(fields: &Fields, report: &mut Report) {
     };
     let finding = at_name(report, fields, message).help(help);
     // `name: Notes` in `notes/` is one mistake.
-    if name::fault(name).is_some() && name::slug(name).as_ref() == Some(folder) {
+    if name::fault(name).is_some()
+        && name::slug(name).as_deref().map(letters) == Some(letters(folder))
+    {
         finding.overlaps(Overlap::Any(&invalid_name::RULE));
     }
     rename_to_folder(finding, fields);
@@ -60,4 +65,8 @@ fn check(fields: &Fields, report: &mut Report) {
 fn toml_key(key: &str) -> String {
     let is_bare = key.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
     if is_bare { key.into() } else { format!("{key:?}") }
+}
+
+fn letters(name: &str) -> String {
+    name.replace('-', "")
 }

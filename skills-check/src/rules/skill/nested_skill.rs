@@ -4,14 +4,15 @@ use percent_encoding::percent_decode_str;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 
-use crate::load::{Document, LoadedSkill};
+use crate::load::{Document, File, LoadedSkill, has_samples};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
 
 rule! {
     /// A skill has another `SKILL.md` in a subfolder, and its text never names that file.
     ///
-    /// That one is bundled as a resource, and is not offered as a skill.
+    /// That one is bundled as a resource, and is not offered as a skill. One under `assets/`,
+    /// `templates/` or `examples/` is taken for a sample.
     ///
     /// This is reported:
     ///
@@ -31,8 +32,11 @@ rule! {
 }
 
 fn check(skill: &LoadedSkill, report: &mut Report) {
-    let mut nested =
-        skill.files.iter().filter(|file| path::split(&file.path).1 == SKILL_MD).peekable();
+    let is_nested = |file: &&File| {
+        let (folder, name) = path::split(&file.path);
+        name == SKILL_MD && !has_samples(folder)
+    };
+    let mut nested = skill.files.iter().filter(is_nested).peekable();
     if nested.peek().is_none() || skill.skill_md.is_none() {
         return;
     }

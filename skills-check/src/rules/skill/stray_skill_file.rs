@@ -3,10 +3,10 @@ use crate::rules::define::rule;
 use crate::rules::report::Report;
 
 rule! {
-    /// A file outside any skill has a skill's frontmatter.
+    /// A file beside the skills, and in none of them, has a skill's frontmatter.
     ///
     /// Only a `SKILL.md` in a folder of its own is a skill, so this one is not embedded. The files
-    /// in a plugin's `agents/` and `commands/` folders look alike, and are not reported.
+    /// in folders such as `agents/`, `commands/` and `templates/` look alike, and are not reported.
     ///
     /// This is reported:
     ///
@@ -26,7 +26,7 @@ rule! {
 }
 
 fn check(problem: &Problem, report: &mut Report) {
-    if let Cause::StraySkill = problem.cause {
+    if let Cause::StraySkill { .. } = problem.cause {
         report.problem(problem, "this file reads like a skill, but is not embedded").help(
             "save it as `SKILL.md` in a folder named after the skill, or list it in `exclude`",
         );

@@ -24,6 +24,10 @@ fn check(problem: &Problem, report: &mut Report) {
         let target = quoted(&target.to_string_lossy());
         report
             .problem(problem, format!("the link to {target} leads outside the skills directory"))
-            .help("copy the file into the skill");
+            .help("copy the file into the skill")
+            .shares_file(
+                format!("have a link to {target}, which is outside the skills directory"),
+                "copy the file into the skills directory, or set `symlink-escape = \"allow\"` under `[package.metadata.skills.lints]`".into(),
+            );
     }
 }

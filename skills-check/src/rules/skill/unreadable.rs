@@ -1,3 +1,4 @@
+use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
 use crate::fs::Kind;
@@ -11,6 +12,7 @@ rule! {
     ///
     /// The skill would ship without it. Fix it, or leave it out with `exclude`. If you allow this
     /// rule, an unreadable resource is left out, and an unreadable `SKILL.md` is still an error.
+    /// Outside the skills, a dead link counts only where it could have led to one.
     ///
     /// This is reported:
     ///
@@ -46,5 +48,23 @@ fn check(problem: &Problem, report: &mut Report) {
         }
         _ => return,
     };
-    report.problem(problem, message).help(help);
+    let shared = among_dead_links(problem, report);
+    let finding = report.problem(problem, message).help(help);
+    if let Some((statement, help)) = shared {
+        finding.shares_folder(statement, help);
+    }
+}
+
+/// What to say if many skills are dead links, as in a folder that mirrors skills which have moved.
+fn among_dead_links(problem: &Problem, report: &Report) -> Option<(String, String)> {
+    let link = problem.location.path();
+    if !matches!(problem.cause, Cause::DanglingLink { .. }) || !link.ends_with(SKILL_MD) {
+        return None;
+    }
+    let home = link.parent()?.parent()?;
+    let setting = report.setting("exclude", home);
+    Some((
+        format!("in {} have a {SKILL_MD} that is a link to nothing", quoted(&report.shown(home))),
+        format!("correct the links, or leave out the whole folder with {setting}"),
+    ))
 }

@@ -8,7 +8,8 @@ use crate::rules::report::Report;
 rule! {
     /// The `description` has under 20 characters, or only repeats the name.
     ///
-    /// A model cannot tell from it when to load the skill.
+    /// A model cannot tell from it when to load the skill. A Chinese, Japanese or Korean character
+    /// counts as three.
     ///
     /// This is reported:
     ///
@@ -34,7 +35,7 @@ fn check(fields: &Fields, report: &mut Report) {
     let is_cut = || cuts(fields).iter().any(|cut| cut.key == "description");
     let message = if description.len() < name.len() * 2 && letters(description) == letters(name) {
         "the description only repeats the name".into()
-    } else if description.chars().count() < MIN_CHARACTERS && !is_cut() {
+    } else if length(description) < MIN_CHARACTERS && !is_cut() {
         format!("the description {} is too short to choose the skill by", quoted(description))
     } else {
         return;
@@ -42,4 +43,9 @@ fn check(fields: &Fields, report: &mut Report) {
     report
         .at_key(fields, "description", message)
         .help("say what the skill does, and when to use it");
+}
+
+fn length(description: &str) -> usize {
+    let is_dense = |c| matches!(c, '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}');
+    description.chars().map(|c| if is_dense(c) { 3 } else { 1 }).sum()
 }

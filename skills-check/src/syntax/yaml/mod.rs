@@ -9,6 +9,6 @@ mod reading;
 pub(crate) mod recover;
 
 pub(crate) use node::Node;
-pub(crate) use parser::{YamlError, parse};
+pub(crate) use parser::{YamlError, parse, parse_record};
 pub(crate) use quote::requote;
 pub use quote::scalar;

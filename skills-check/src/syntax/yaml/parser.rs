@@ -307,3 +307,8 @@ impl<'de> Visitor<'de> for Fill<'_> {
         Ok(())
     }
 }
+
+/// Reads one of our own JSON records. JSON is YAML, so the macro needs no second parser.
+pub(crate) fn parse_record<T: serde::de::DeserializeOwned>(json: &str) -> Option<T> {
+    serde_yaml::from_str(json).ok()
+}

@@ -1,0 +1,35 @@
+//! Tells which skills of a package are other people's text.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use skills_core::path;
+
+use crate::fs::FileSystem;
+use crate::source::Source;
+use crate::syntax::yaml::parse_record;
+
+/// The file in which `cargo skills add` records what it copied.
+pub const LOCK_FILE: &str = "skills.lock";
+
+#[derive(Deserialize)]
+struct Lock {
+    skills: BTreeMap<String, Entry>,
+}
+
+#[derive(Deserialize)]
+struct Entry {
+    dir: String,
+}
+
+/// The folders of the skills that the lock of the package in `dir` records. If the lock cannot be
+/// read there are none, so that no warning is hidden.
+pub fn vendored_dirs(fs: &dyn FileSystem, dir: &Path) -> Vec<PathBuf> {
+    let file = dir.join(LOCK_FILE);
+    let Ok(bytes) = fs.read_all(&file) else { return Vec::new() };
+    let Some(lock) = parse_record::<Lock>(&Source::decode(file, &bytes).text) else {
+        return Vec::new();
+    };
+    lock.skills.values().map(|entry| path::lexical(&path::join(dir, &entry.dir))).collect()
+}

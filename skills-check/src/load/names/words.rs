@@ -1,0 +1,150 @@
+//! The words of a text that have the shape of a skill's name.
+
+use std::ops::Range;
+
+use crate::syntax::markdown::is_within;
+
+/// A name as it may be written: `brief`, `sales:brief`, `/brief` or `/sales:brief`.
+pub(super) struct Word<'a> {
+    pub span: Range<usize>,
+    pub namespace: Option<&'a str>,
+    pub name: &'a str,
+    /// Whether it starts with the `/` or `$` by which a user calls a skill.
+    pub is_command: bool,
+    pub mark: Mark,
+}
+
+/// What sets a word apart from the text around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Mark {
+    None,
+    Code,
+    Bold,
+    Quotes,
+    /// It is only a part of some inline code.
+    InCode,
+    /// It is the folder in `../NAME/SKILL.md`.
+    Folder,
+    /// It is the folder in `NAME/`, `category/NAME` or `NAME/references/…`.
+    Path,
+}
+
+/// The words that stand out from plain prose, in order. `code` has the spans of inline code.
+pub(super) fn words<'a>(text: &'a str, code: &[Range<usize>]) -> Vec<Word<'a>> {
+    let mut found = Vec::new();
+    let mut passed = 0;
+    for at in likely_places(text) {
+        if at < passed {
+            continue;
+        }
+        let span = run_around(text, at);
+        passed = span.end;
+        found.extend(read(text, span, code));
+    }
+    found
+}
+
+/// An offset in each word that has a sign in or before it, or `skill` after it. Looking for single
+/// characters is fast even in an unoptimized macro, and splitting all the text into words is not.
+fn likely_places(text: &str) -> Vec<usize> {
+    let bytes = text.as_bytes();
+    let is_letter = |at: usize| matches!(bytes.get(at), Some(b'a'..=b'z'));
+    let mut places = Vec::new();
+    for sign in ['-', ':', '/', '`', '*', '"'] {
+        for (at, _) in text.match_indices(sign) {
+            if is_letter(at + 1) {
+                places.push(at + 1);
+            }
+        }
+    }
+    for (at, _) in text.match_indices('k') {
+        if at > 2 && is_letter(at - 3) && bytes[at - 2..].starts_with(b" skill") {
+            places.push(at - 3);
+        }
+    }
+    places.sort_unstable();
+    places
+}
+
+/// The whole word, path or address that contains `at`.
+fn run_around(text: &str, at: usize) -> Range<usize> {
+    let is_part = |byte: u8| {
+        byte.is_ascii_alphanumeric()
+            || matches!(byte, b'-' | b'_' | b':' | b'/' | b'.' | b'@' | b'$')
+    };
+    let bytes = text.as_bytes();
+    let mut span = at..at;
+    while span.start > 0 && is_part(bytes[span.start - 1]) {
+        span.start -= 1;
+    }
+    while span.end < bytes.len() && is_part(bytes[span.end]) {
+        span.end += 1;
+    }
+    span
+}
+
+fn read<'a>(text: &'a str, run: Range<usize>, code: &[Range<usize>]) -> Option<Word<'a>> {
+    let written = text[run.clone()].trim_end_matches(['.', ':']);
+    let span = run.start..run.start + written.len();
+    let of_folder =
+        |name, mark| Word { span: span.clone(), namespace: None, name, is_command: false, mark };
+    if let Some((_, name)) =
+        written.strip_suffix("/SKILL.md").and_then(|folder| folder.rsplit_once("../"))
+    {
+        return is_name(name).then(|| of_folder(name, Mark::Folder));
+    }
+    if written.contains('/')
+        && let Some(name) = folder_in(written)
+    {
+        return is_within(code, span.start).then(|| of_folder(name, Mark::Path));
+    }
+    let plain = written.strip_prefix(['/', '$']).unwrap_or(written);
+    let (namespace, name) = match plain.split_once(':') {
+        Some((namespace, name)) => (Some(namespace), name),
+        None => (None, plain),
+    };
+    if !is_name(name) || matches!(name, "name" | "skill-name") || !namespace.is_none_or(is_name) {
+        return None;
+    }
+    let is_command = plain.len() < written.len();
+    let before = &text[..span.start];
+    let after = text[span.end..].trim_start_matches(':');
+    // A closing tag, the end of a path, or a part of a word in another script.
+    let is_tail = match is_command {
+        true => before.ends_with(['<', '>', '}', ')', '~', '*']) && !before.ends_with("**"),
+        false => before.ends_with(|c: char| c.is_lowercase()),
+    };
+    if is_tail || after.starts_with(|c: char| c.is_lowercase()) {
+        return None;
+    }
+    let mark = if before.ends_with('`') && (after.starts_with('`') || is_command) {
+        Mark::Code
+    } else if is_within(code, span.start) {
+        Mark::InCode
+    } else if before.ends_with("**") && after.starts_with("**") {
+        Mark::Bold
+    } else if before.ends_with(['"', '\'', '“']) && after.starts_with(['"', '\'', '”']) {
+        Mark::Quotes
+    } else {
+        Mark::None
+    };
+    Some(Word { span, namespace, name, is_command, mark })
+}
+
+/// The part of a relative path that may be the folder of a skill.
+fn folder_in(path: &str) -> Option<&str> {
+    let inner = ["/SKILL.md", "/references/", "/scripts/"].iter().find_map(|part| path.find(part));
+    let folder = inner.map_or(path.trim_end_matches('/'), |end| &path[..end]);
+    let name = folder.rsplit('/').next()?;
+    (name.contains('-') && folder.split('/').all(is_name)).then_some(name)
+}
+
+fn is_name(word: &str) -> bool {
+    let is_allowed = |byte: &u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
+    let bytes = word.as_bytes();
+    (2..=64).contains(&bytes.len())
+        && bytes[0] != b'-'
+        && bytes[bytes.len() - 1] != b'-'
+        && bytes.iter().all(is_allowed)
+        && bytes.iter().any(u8::is_ascii_lowercase)
+}

@@ -1,0 +1,22 @@
+//! A Markdown file, as the searches for paths see it.
+
+use std::ops::Range;
+
+use super::index::Index;
+use super::link::Target;
+use crate::syntax::markdown::Link;
+
+/// A Markdown file, and the files of its skill.
+pub(crate) struct Page<'a> {
+    pub text: &'a str,
+    /// Where the Markdown starts.
+    pub start: usize,
+    /// Its folder inside the skill.
+    pub folder: &'a str,
+    pub name: &'a str,
+    pub links: &'a [(Link, Target)],
+    pub code: &'a [Range<usize>],
+    pub blocks: &'a [Range<usize>],
+    pub comments: &'a [Range<usize>],
+    pub index: &'a Index,
+}

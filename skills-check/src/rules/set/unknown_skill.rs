@@ -1,0 +1,80 @@
+use skills_core::suggest;
+use skills_core::text::quoted;
+
+use crate::load::{LoadedSkill, Naming, Roster, namings};
+use crate::rules::define::rule;
+use crate::rules::report::{MAX_FINDINGS, Report};
+
+rule! {
+    /// The text sends the model to a skill by its name, and the set has no skill of that name.
+    ///
+    /// This is what is left when a skill is renamed or removed. A word counts as a skill's name if
+    /// the text calls it a skill, tells the reader to run `/name`, gives it a namespace that the set
+    /// uses, or lists it among other skills. Each line that uses such a name is then reported. Code
+    /// blocks and examples are not read.
+    ///
+    /// This is reported if no skill is called `writing-plans`:
+    ///
+    /// ```text
+    /// Next, use the `writing-plans` skill.
+    /// ```
+    ///
+    /// Correct the name. If the skill comes from somewhere else, say so in `Cargo.toml`:
+    ///
+    /// ```toml
+    /// [package.metadata.skills]
+    /// external = ["writing-plans", "superpowers:*"]
+    /// ```
+    "unknown-skill", Warn;
+    Names(check)
+}
+
+/// How many near names a finding offers.
+const MAX_NEAR: usize = 3;
+
+fn check(skill: &LoadedSkill, roster: &Roster, report: &mut Report) {
+    for (document, page) in namings(skill) {
+        let source = &document.source;
+        let mut reported = Vec::new();
+        for naming in roster.stale(&page) {
+            let (number, line) = source.line_at(naming.span.start);
+            let place = (number, &naming.name);
+            // The rules for paths report that line.
+            let is_in_path = source.text[line].contains(&format!("../{}/", naming.name));
+            if is_in_path || reported.contains(&place) {
+                continue;
+            }
+            reported.push(place);
+            let message = format!("there is no skill called {}", quoted(&naming.written()));
+            report.at(source, naming.span.clone(), message).help(help(naming, roster));
+            if reported.len() == MAX_FINDINGS {
+                break;
+            }
+        }
+    }
+}
+
+fn help(naming: &Naming, roster: &Roster) -> String {
+    let declare = format!(
+        "if it comes from elsewhere, add `external = [{:?}]` under `[package.metadata.skills]`",
+        naming.written()
+    );
+    let candidates = roster.names.iter().copied().filter(|other| is_near(&naming.name, other));
+    let near: Vec<_> =
+        suggest::nearest(&naming.name, candidates, MAX_NEAR).into_iter().map(quoted).collect();
+    if near.is_empty() {
+        declare
+    } else {
+        format!("did you mean {}? Or, {declare}", near.join(" or "))
+    }
+}
+
+/// Whether two names differ by a slip, or have a word in common.
+fn is_near(name: &str, other: &str) -> bool {
+    let shares_word =
+        name.split('-').any(|word| word.len() > 3 && other.contains(word.trim_end_matches('s')));
+    let most_edits = other.len().div_ceil(3);
+    shares_word
+        || (name.len().abs_diff(other.len()) <= most_edits
+            && suggest::distance(name, other) <= most_edits)
+}
