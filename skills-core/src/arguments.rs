@@ -6,7 +6,7 @@ use std::ops::Range;
 pub const KEYS: [&str; 2] = ["arguments", "argument-hint"];
 
 /// What follows a number that is a price.
-const UNITS: [&str; 14] = [
+const UNITS: [&str; 13] = [
     "/mo",
     "/month",
     "/yr",
@@ -16,12 +16,13 @@ const UNITS: [&str; 14] = [
     "/day",
     "/user",
     "/seat",
-    " per",
     " million",
     " billion",
     " trillion",
     " USD",
 ];
+/// These may follow a placeholder too, so they count only in a skill that expects no arguments.
+const LOOSE_UNITS: [&str; 4] = [" per ", " a ", " an ", " each"];
 const SHELLS: [&str; 6] = ["", "sh", "bash", "zsh", "shell", "console"];
 /// In these, `$1` has no meaning of its own.
 const DATA_LANGUAGES: [&str; 8] = ["text", "txt", "markdown", "md", "json", "yaml", "yml", "toml"];
@@ -49,10 +50,12 @@ pub fn lookalikes(body: &str, is_declared: bool) -> Vec<Range<usize>> {
         for span in numbered(line) {
             context.pass(&line[passed..span.start]);
             passed = span.start;
-            let is_text = is_price_or_cell(&line[..span.start], &line[span.end..])
+            let (before, after) = (&line[..span.start], &line[span.end..]);
+            let is_text = is_price_or_cell(before, after)
                 || context.awk == Awk::InProgram
                 || context.is_in_function
-                || (context.has_own_numbers && !expects_arguments);
+                || (!expects_arguments
+                    && (context.has_own_numbers || is_likely_text(before, after)));
             let list = if is_text { &mut found } else { &mut placeholders };
             list.push(start + span.start..start + span.end);
         }
@@ -79,7 +82,7 @@ fn numbered(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 fn is_price_or_cell(before: &str, after: &str) -> bool {
     let has_more_digits = after
-        .strip_prefix(['.', ',', '–'])
+        .strip_prefix(['.', ',', '–', '-'])
         .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     let has_unit = UNITS.iter().filter_map(|unit| after.strip_prefix(unit)).any(|rest| {
         !rest.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '/' | '_' | '-'))
@@ -92,6 +95,14 @@ fn is_price_or_cell(before: &str, after: &str) -> bool {
         column => (column.len() == 1 || column == "US") && !lead.ends_with(char::is_alphanumeric),
     };
     has_more_digits || has_unit || is_cell
+}
+
+/// Whether it is a price by its place, or stands for a group in the replacement of a pattern.
+fn is_likely_text(before: &str, after: &str) -> bool {
+    let is_whole_cell = before.ends_with("| ") && after.starts_with(" |");
+    let is_replacement =
+        before.ends_with(")/") || before.ends_with("/, '") || before.ends_with("/g, '");
+    is_whole_cell || is_replacement || LOOSE_UNITS.iter().any(|unit| after.starts_with(unit))
 }
 
 /// Those of `placeholders` that no run of lower numbers leads up to, such as the price `$7`.
@@ -158,7 +169,13 @@ impl<'a> Context<'a> {
         while let Some(part) = parts.next() {
             if self.awk != Awk::InProgram {
                 let command = part.rsplit(['|', ';', '`']).next().unwrap_or_default();
-                if command.split([' ', '(']).any(|word| matches!(word, "awk" | "gawk" | "mawk")) {
+                // In prose, the next `'` is an apostrophe.
+                let is_code = self.fence.is_some()
+                    || part.contains('`')
+                    || command.trim_start().starts_with("awk");
+                if is_code
+                    && command.split([' ', '(']).any(|word| matches!(word, "awk" | "gawk" | "mawk"))
+                {
                     self.awk = Awk::Named;
                 } else if command.len() < part.len() {
                     self.awk = Awk::Absent;
@@ -177,7 +194,7 @@ impl<'a> Context<'a> {
 
     fn end_line(&mut self, line: &str) {
         let line = line.trim();
-        if line == "}" || line.ends_with("; }") {
+        if line.starts_with('}') || line.contains("; }") {
             self.is_in_function = false;
         }
         let goes_on = self.fence.is_some() && (self.awk == Awk::InProgram || line.ends_with('\\'));

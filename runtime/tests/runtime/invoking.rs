@@ -38,6 +38,11 @@ fn placeholders_follow_claude_codes_rules() {
         ("$0|$1|$2", r"a\ b '' é", "a b||é"),
         ("$0 $1", "$1 ${SESSION}", "$1 ${SESSION}"),
         ("It costs $5.\n", "a", "It costs $5.\n\nARGUMENTS: a"),
+        (
+            "Review $0 per the guide. Use awk, and don't touch $1.",
+            "a b",
+            "Review a per the guide. Use awk, and don't touch b.",
+        ),
         ("$0 costs $1.50, in $B$2.", "a b c", "a costs $1.50, in $B$2."),
         ("Run `awk '{ print $1 }' $ARGUMENTS`.", "a b", "Run `awk '{ print $1 }' a b`."),
         ("!`date` $ARGUMENTS\n", "", "!`date` \n"),

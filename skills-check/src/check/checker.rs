@@ -126,15 +126,13 @@ impl<'a> Checker<'a> {
                 attacher.attach(skill, &references, &needed);
             }
         }
-        if roster.has_missing()
-            && !self.lacks_a_source()
-            && !self.settings.levels.is_off(&unknown_skill::RULE)
-        {
+        if !self.lacks_a_source() && !self.settings.levels.is_off(&unknown_skill::RULE) {
             // The text was not kept, so that a large set does not stay in memory.
-            let stale =
-                workers.map(&discovery.skills, |located| judge.names(&self.load(located), &roster));
-            for (result, findings) in results.iter_mut().zip(stale) {
-                result.findings.extend(findings);
+            for (index, outline) in outlines.iter().enumerate() {
+                if roster.has_stale(outline) {
+                    let skill = self.load(&discovery.skills[index]);
+                    results[index].findings.extend(judge.names(&skill, &roster));
+                }
             }
         }
 

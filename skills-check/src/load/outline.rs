@@ -75,9 +75,6 @@ impl Outline {
             });
         let paths = skill.files.iter().map(|file| file.path.clone()).collect();
         let mut namings: Vec<_> = namings(skill).map(|(_, page)| page).collect();
-        for page in &mut namings {
-            page.retain(Naming::is_evidence);
-        }
         namings.retain(|page| !page.is_empty());
         Self { place: skill.place.clone(), identity, paths, pages: pages.collect(), namings }
     }

@@ -80,6 +80,16 @@ impl<'a> Roster<'a> {
                 self.namespaces.insert(namespace);
             }
         }
+        // `superpowers:writing-plans` is a skill if others are about plans, and `md:grid-cols-2` is not.
+        let topics: HashSet<_> = self.names.iter().flat_map(|name| long_words(name)).collect();
+        for naming in all.iter().filter(|naming| naming.cue == Cue::Namespaced) {
+            let Some(namespace) = naming.namespace.as_deref() else { continue };
+            if self.other_names.contains(namespace)
+                || long_words(&naming.name).any(|word| topics.contains(word))
+            {
+                self.namespaces.insert(namespace);
+            }
+        }
         let of_skills = all.iter().filter(|naming| naming.cue == Cue::Skill && !naming.is_command);
         self.namespaces.extend(of_skills.filter_map(|naming| naming.namespace.as_deref()));
 
@@ -119,13 +129,13 @@ impl<'a> Roster<'a> {
     pub fn needed_by(&self, skill: &'a Outline) -> impl Iterator<Item = &'a str> {
         let needed = skill.namings.iter().flatten().filter(|naming| {
             let is_from_elsewhere = naming.namespace.is_some() && self.is_external(naming);
-            naming.is_needed && !is_from_elsewhere && self.names.contains(&*naming.name)
+            self.names.contains(&*naming.name) && !is_from_elsewhere && naming.is_needed()
         });
         needed.map(|naming| &*naming.name).filter(|name| skill.name() != Some(name))
     }
 
-    pub fn has_missing(&self) -> bool {
-        !self.missing.is_empty()
+    pub fn has_stale(&self, skill: &Outline) -> bool {
+        !self.missing.is_empty() && skill.namings.iter().any(|page| !self.stale(page).is_empty())
     }
 
     /// Those of the namings of a `page` that send the reader to a skill which is missing. Once one
@@ -137,7 +147,8 @@ impl<'a> Roster<'a> {
                 naming.series.iter().any(|own| own.is_of_skills || !series[own].known.is_empty());
             let is_meant = match self.missing.get(&*naming.name) {
                 Some(Proof::Clear) => {
-                    matches!(naming.cue, Cue::Name | Cue::Skill) || is_beside_skill
+                    matches!(naming.cue, Cue::Name | Cue::Namespaced | Cue::Skill)
+                        || is_beside_skill
                 }
                 Some(Proof::Phrase) => self.has_phrase(naming),
                 None => false,
@@ -197,6 +208,10 @@ impl<'a> Roster<'a> {
     }
 }
 
+fn long_words(name: &str) -> impl Iterator<Item = &str> {
+    name.split('-').filter(|word| word.len() > 4)
+}
+
 fn is_among_skills(naming: &Naming, tallies: &HashMap<Series, Tally>) -> bool {
     naming.series.iter().any(|series| {
         let tally = &tallies[series];
@@ -221,6 +236,8 @@ fn is_other_part(fs: &dyn FileSystem, skill: &Outline, name: &str) -> bool {
     let mut plugins = skill.place.dir.ancestors().take(depth + 3);
     skill.paths.iter().any(|file| path::split(file).1 == page)
         || plugins.any(|dir| {
-            ["commands", "agents"].iter().any(|kind| fs.is(Kind::File, &dir.join(kind).join(&page)))
+            ["commands", "agents", ".claude/commands", ".claude/agents"]
+                .iter()
+                .any(|kind| fs.is(Kind::File, &dir.join(kind).join(&page)))
         })
 }

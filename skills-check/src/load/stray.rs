@@ -74,6 +74,7 @@ pub(super) fn is_where_skills_are(problem: &Problem, homes: &HashSet<&Path>) -> 
         Cause::DanglingLink { .. } if !problem.is_fatal => {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let is_file = path.extension().is_some()
+                || matches!(&*name, "license" | "licence" | "readme")
                 || !name.contains(|c: char| !c.is_uppercase() && c != '-');
             match name::fault(&name) {
                 _ if is_file => 0,

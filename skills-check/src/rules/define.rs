@@ -17,7 +17,7 @@ pub(crate) enum Check {
     Fields(fn(&Fields, &mut Report)),
     /// Runs on the paths that leave each skill, once the whole set is read.
     References(fn(&[Reference], &mut Report)),
-    /// Runs on each skill, if the set names a skill that it lacks.
+    /// Runs on each skill that names a skill which the set lacks.
     Names(fn(&LoadedSkill, &Roster, &mut Report)),
     /// Runs once, on all the skills.
     Set(fn(&Set, &mut Report)),

@@ -84,6 +84,11 @@ pub(crate) fn parse(text: &str, start: usize) -> Markdown {
         let fragment = dest_url.split_once('#').map(|(_, fragment)| fragment.into());
         links.push(Link { path: path.into(), fragment, span, path_span });
     }
+    // `[//]: # (a note)` is the other way to write a comment.
+    let unseen =
+        events.reference_definitions().iter().filter(|(_, definition)| &*definition.dest == "#");
+    comments.extend(unseen.map(|(_, definition)| shift(definition.span.clone(), start)));
+    comments.sort_by_key(|comment| comment.start);
     links.sort_by_key(|link| link.span.start);
     links.dedup_by_key(|link| link.span.clone());
     Markdown { links, code, blocks, headings, comments }

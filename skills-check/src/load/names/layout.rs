@@ -1,4 +1,4 @@
-//! Where a word stands in the lists and tables of a page.
+//! Where a word stands in the paragraphs, lists and tables of a page.
 
 use std::ops::Range;
 
@@ -10,99 +10,186 @@ const MAX_LABEL: usize = 300;
 /// Walks down a page, and remembers what each line is under.
 pub(super) struct Layout<'a> {
     text: &'a str,
-    pub line: Range<usize>,
+    body_start: usize,
+    /// The code blocks that are still ahead.
+    blocks: &'a [Range<usize>],
+    line: Range<usize>,
+    kind: LineKind,
+    /// Where the current paragraph, item or cell starts.
+    pub start: usize,
+    /// How many cells come before the current one in its row.
+    column: usize,
+    /// How far the row was searched for cells.
+    searched: usize,
     pub heading: &'a str,
     /// The line that brings in the current list, or the head of the current table.
     lead: Range<usize>,
-    /// Where the current cell starts, and how many come before it in its row.
-    cell: (usize, usize),
-    /// How far the line was searched for cells.
-    searched: usize,
+    /// The current item and those that it is inside, each with its indent.
+    items: Vec<(usize, &'a str)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LineKind {
+    /// It is blank, a fence or a rule.
+    Break,
+    Heading,
+    Row,
+    Item,
+    Text,
+}
+
+impl LineKind {
+    fn of(line: &str) -> Self {
+        let text = line.trim_ascii_start();
+        match text.as_bytes() {
+            [] | [b'`', b'`', b'`', ..] | [b'~', b'~', b'~', ..] | [b'-', b'-', b'-', ..] => {
+                Self::Break
+            }
+            [b'#', ..] => Self::Heading,
+            [b'|', ..] => Self::Row,
+            [b'-' | b'*' | b'+' | b'0'..=b'9', ..] if item_text(text).is_some() => Self::Item,
+            _ => Self::Text,
+        }
+    }
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(text: &'a str) -> Self {
-        let line = 0..text.find('\n').unwrap_or(text.len());
-        let mut layout = Self { text, line, heading: "", lead: 0..0, cell: (0, 0), searched: 0 };
-        layout.note_line(false);
+    pub fn new(text: &'a str, body_start: usize, blocks: &'a [Range<usize>]) -> Self {
+        let mut layout = Self {
+            text,
+            body_start,
+            blocks,
+            line: 0..0,
+            kind: LineKind::Break,
+            start: 0,
+            column: 0,
+            searched: 0,
+            heading: "",
+            lead: 0..0,
+            items: Vec::new(),
+        };
+        layout.enter_line(0);
         layout
     }
 
     /// Moves on to `at`, which is not before any earlier offset.
     pub fn go_to(&mut self, at: usize) {
         while self.line.end < at {
-            let was_row = self.is_row();
-            let start = self.line.end + 1;
-            self.line =
-                start..self.text[start..].find('\n').map_or(self.text.len(), |end| start + end);
-            self.cell = (start, 0);
-            self.searched = start;
-            self.note_line(was_row);
+            match self.blocks {
+                [block, rest @ ..] if block.start <= self.line.end => {
+                    self.blocks = rest;
+                    self.kind = LineKind::Break;
+                    self.line.end =
+                        self.line.end.max(block.start + self.text[block.clone()].trim_end().len());
+                }
+                _ => match self.text[self.line.end..].find('\n') {
+                    Some(end) if self.line.end + end < at => {
+                        self.enter_line(self.line.end + end + 1)
+                    }
+                    _ => break,
+                },
+            }
         }
         if self.is_row() {
             for (bar, _) in self.text[self.searched..at].match_indices('|') {
-                self.cell = (self.searched + bar + 1, self.cell.1 + 1);
+                self.start = self.searched + bar + 1;
+                self.column += 1;
             }
             self.searched = at;
         }
     }
 
-    fn note_line(&mut self, was_row: bool) {
-        let line = &self.text[self.line.clone()];
-        if line.starts_with('#') {
-            self.heading = head(line, MAX_LABEL);
+    fn enter_line(&mut self, start: usize) {
+        let rest = &self.text[start..];
+        let line = &rest[..rest.find('\n').unwrap_or(rest.len())];
+        let previous = self.kind;
+        self.line = start..start + line.len();
+        self.kind = LineKind::of(line);
+        self.column = 0;
+        self.searched = start;
+        let is_wrapped = matches!(previous, LineKind::Text | LineKind::Item) && self.goes_on(start);
+        if !is_wrapped {
+            self.start = start;
         }
-        let is_inside = match self.is_row() {
-            true => was_row,
-            false => {
-                item_text(line).is_some()
-                    || line.is_empty()
-                    || (line.starts_with(' ') && !line.ends_with(':'))
-            }
+
+        let indent = line.len() - line.trim_ascii_start().len();
+        let is_lead = match self.kind {
+            LineKind::Break => line.starts_with("---"),
+            LineKind::Item => false,
+            LineKind::Heading => true,
+            LineKind::Row => previous != LineKind::Row,
+            LineKind::Text => indent == 0 || (self.items.is_empty() && line.ends_with(':')),
         };
-        if !is_inside {
-            self.lead = self.line.start..self.line.start + head(line, MAX_LABEL).len();
+        if is_lead {
+            self.lead = start..start + head(line, MAX_LABEL).len();
+            self.items.clear();
         }
+        if self.kind == LineKind::Heading {
+            self.heading = head(line, MAX_LABEL);
+        } else if self.kind == LineKind::Item {
+            self.items.retain(|&(outer, _)| outer < indent);
+            self.items.push((indent, head(line, MAX_LABEL)));
+        }
+    }
+
+    /// Whether the line at `start` goes on with the text above it.
+    fn goes_on(&self, start: usize) -> bool {
+        let rest = &self.text[start..];
+        let is_key = start < self.body_start && !rest.starts_with(' ');
+        !is_key && !rest.starts_with('\n') && LineKind::of(rest) == LineKind::Text
+    }
+
+    /// Where the text of the current paragraph, item or cell ends, or the next line of it.
+    pub fn end(&self) -> usize {
+        let next = self.line.end + 1;
+        if self.is_row() || self.is_heading() || next >= self.text.len() || !self.goes_on(next) {
+            return self.line.end;
+        }
+        self.text[next..].find('\n').map_or(self.text.len(), |end| next + end)
     }
 
     pub fn is_heading(&self) -> bool {
-        self.text[self.line.clone()].starts_with('#')
+        self.kind == LineKind::Heading
     }
 
     pub fn is_row(&self) -> bool {
-        self.text.as_bytes().get(self.line.start) == Some(&b'|')
+        self.kind == LineKind::Row
     }
 
-    /// Where the current cell or line starts.
-    pub fn start(&self) -> usize {
-        self.cell.0
-    }
-
-    /// What brings in the current list, or heads the current column.
+    /// What brings in the current list, or heads the current column. Other text has no label.
     pub fn label(&self) -> &'a str {
         let lead = &self.text[self.lead.clone()];
         if self.is_row() {
-            return lead.split('|').nth(self.cell.1).unwrap_or_default();
+            return lead.split('|').nth(self.column).unwrap_or_default();
         }
-        if self.lead.start == self.line.start { "" } else { lead }
+        if self.items.is_empty() { "" } else { lead }
+    }
+
+    /// The items that the current one is inside.
+    pub fn outer_items(&self) -> impl Iterator<Item = &'a str> {
+        self.items.iter().rev().skip(1).map(|&(_, text)| text)
     }
 
     /// If the word at `at` starts an item or a cell: a number that is the same for its whole list or column.
     pub fn series_started_by(&self, at: usize) -> Option<usize> {
-        let before = self.text[self.start()..at].trim_end_matches(['*', '`', '"']);
-        let is_first = match self.is_row() {
-            true => before.trim_start().is_empty() && self.lead.start != self.line.start,
-            false => item_text(before) == Some(""),
+        let before = || self.text[self.start..at].trim_end_matches(['*', '`', '"']);
+        let is_first = match self.kind {
+            LineKind::Row => before().trim_start().is_empty() && self.lead.start != self.line.start,
+            LineKind::Item => item_text(before()) == Some(""),
+            _ => false,
         };
-        is_first.then_some(self.lead.start + self.cell.1)
+        is_first.then_some(self.lead.start + self.column)
     }
 }
 
 /// What follows the bullet or the number, if `line` is an item of a list.
-pub(super) fn item_text(line: &str) -> Option<&str> {
-    let line = line.trim_start();
+fn item_text(line: &str) -> Option<&str> {
+    let line = line.trim_ascii_start();
+    if let [b'-' | b'*' | b'+', b' ', ..] = line.as_bytes() {
+        return Some(&line[2..]);
+    }
     let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let bullets: &[char] =
-        if after_number.len() < line.len() { &['.', ')'] } else { &['-', '*', '+'] };
-    after_number.strip_prefix(bullets)?.strip_prefix(' ')
+    let is_numbered = after_number.len() < line.len()
+        && matches!(after_number.as_bytes(), [b'.' | b')', b' ', ..]);
+    is_numbered.then(|| &after_number[2..])
 }

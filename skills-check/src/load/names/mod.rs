@@ -2,6 +2,7 @@
 
 mod layout;
 mod naming;
+mod need;
 mod wording;
 mod words;
 

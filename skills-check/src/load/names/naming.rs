@@ -2,12 +2,30 @@
 
 use std::ops::Range;
 
+use skills_core::text::head;
+
 use super::layout::Layout;
-use super::wording::{Sentence, announces_skills, lists_other_skills};
+use super::need::Context;
+use super::wording::{Sentence, announces_skills, is_one_of, lists_other_skills};
 use super::words::{Mark, Word, words};
 use crate::load::document::Document;
 use crate::load::skill::{File, LoadedSkill};
+use crate::syntax::fence::Fence;
 use crate::syntax::markdown::{self, is_within};
+
+/// How many bytes of a run of words, or of what joins two of them, are read.
+const MAX_RUN: usize = 200;
+/// Commands of Claude Code itself that have the shape of a skill's name.
+const CLIENT_COMMANDS: &[&str] = &[
+    "add-dir",
+    "install-github-app",
+    "output-style",
+    "pr-comments",
+    "release-notes",
+    "reload-plugins",
+    "security-review",
+    "terminal-setup",
+];
 
 /// A word that may be the name of a skill.
 #[derive(Clone, Debug)]
@@ -22,8 +40,8 @@ pub(crate) struct Naming {
     /// The lists, columns and runs of words that it is in.
     pub series: Vec<Series>,
     pub phrase: Option<Phrase>,
-    /// Whether the text says that the skill is needed.
-    pub is_needed: bool,
+    /// `None` if it cannot make a skill needed, even if one has its name.
+    context: Option<Context>,
 }
 
 /// How clear the page makes it that a skill is meant, from least to most.
@@ -33,6 +51,8 @@ pub(crate) enum Cue {
     None,
     /// It is the name of something.
     Name,
+    /// It is something to use, with a namespace. So are a CSS class and an npm script.
+    Namespaced,
     /// It is the folder in a path to a `SKILL.md`. The rules for paths report it.
     Folder,
     /// It is the name of a skill.
@@ -72,13 +92,9 @@ impl Naming {
         self.name.contains('-') || self.namespace.is_some()
     }
 
-    /// Whether it can help to show which skills are needed or missing.
-    pub fn is_evidence(&self) -> bool {
-        self.is_needed
-            || self.cue >= Cue::Folder
-            || self.namespace.is_some()
-            || self.phrase.is_some()
-            || !self.series.is_empty()
+    /// Whether the text says that a skill of this name is needed.
+    pub fn is_needed(&self) -> bool {
+        self.context.as_ref().is_some_and(Context::says_needed)
     }
 }
 
@@ -95,24 +111,25 @@ fn in_document(document: &Document, is_skill_md: bool) -> Vec<Naming> {
     }
     let text = &document.source.text;
     let links: Vec<_> = document.links.iter().map(|(link, _)| link.span.clone()).collect();
-    let mut found = words(text, &document.code);
+    let mut found = words(text, &document.code, &document.blocks);
     found.retain(|word| {
-        let at = word.span.start;
-        let is_in_link = is_within(&links, at) && word.mark != Mark::Folder;
-        !is_in_link && !is_within(&document.blocks, at) && !is_within(&document.comments, at)
+        let is_in_link = is_within(&links, word.span.start) && word.mark != Mark::Folder;
+        !is_in_link && !is_within(&document.comments, word.span.start)
     });
     let body_start = text.len() - document.body().len();
-    read(Text { text, body_start, is_always_read: is_skill_md }, &found)
+    read(Text { text, body_start, blocks: &document.blocks, is_skill_md }, &found)
 }
 
 /// Every name that the Markdown `text` may need a skill of. It is for fetching those skills before
 /// they are checked.
 pub fn needed_names(text: &str) -> Vec<String> {
+    let body_start = Fence::find(text).map_or(0, |fence| fence.body_start);
+    let markdown = markdown::parse(text, body_start);
     let found = read(
-        Text { text, body_start: 0, is_always_read: true },
-        &words(text, &markdown::parse(text, 0).code),
+        Text { text, body_start, blocks: &markdown.blocks, is_skill_md: true },
+        &words(text, &markdown.code, &markdown.blocks),
     );
-    found.into_iter().filter(|naming| naming.is_needed).map(|naming| naming.name).collect()
+    found.into_iter().filter(Naming::is_needed).map(|naming| naming.name).collect()
 }
 
 /// A Markdown file.
@@ -120,19 +137,18 @@ pub fn needed_names(text: &str) -> Vec<String> {
 struct Text<'a> {
     text: &'a str,
     body_start: usize,
-    /// Whether it is the `SKILL.md`. An order in another file holds only for some tasks.
-    is_always_read: bool,
+    blocks: &'a [Range<usize>],
+    is_skill_md: bool,
 }
 
 fn read(page: Text, words: &[Word]) -> Vec<Naming> {
-    let mut layout = Layout::new(page.text);
+    let mut layout = Layout::new(page.text, page.body_start, page.blocks);
     let mut found = Vec::new();
-    for (word, run_start) in words.iter().zip(runs(page.text, words)) {
-        layout.go_to(word.span.start);
-        let is_in_frontmatter = word.span.start < page.body_start;
-        found.extend(
-            Surroundings { page, word, run_start, layout: &layout, is_in_frontmatter }.naming(),
-        );
+    for run in words.chunk_by(|first, second| are_joined(page.text, first, second)) {
+        for word in run {
+            layout.go_to(word.span.start);
+            found.extend(Surroundings { page, word, run, layout: &layout }.naming());
+        }
     }
     found
 }
@@ -141,86 +157,88 @@ fn read(page: Text, words: &[Word]) -> Vec<Naming> {
 struct Surroundings<'a> {
     page: Text<'a>,
     word: &'a Word<'a>,
-    /// Where the run of words that it is in starts.
-    run_start: Option<usize>,
+    /// It, and the words that commas or the like join it to.
+    run: &'a [Word<'a>],
     layout: &'a Layout<'a>,
-    is_in_frontmatter: bool,
 }
 
-impl Surroundings<'_> {
+impl<'a> Surroundings<'a> {
     /// `None` if it is an ordinary word, or an example.
     fn naming(&self) -> Option<Naming> {
-        let &Self { page: Text { text, .. }, word, layout, is_in_frontmatter, .. } = self;
-        let sentence = Sentence::new(
-            &text[layout.start()..word.span.start],
-            &text[word.span.end..layout.line.end],
-        );
-        let series = self.series(&sentence);
+        let word = self.word;
+        let (before, after) = self.text_around();
+        let sentence = Sentence::new(before, after);
+        let series = self.series();
         let cue = self.cue(&sentence, &series);
-        let may_be_needed = cue != Cue::None
+        // "You must run `init`" is about a program, even if a skill has that name.
+        let is_named = cue != Cue::None
             || sentence.has_skill_after()
-            || series.iter().any(|own| own.is_of_skills);
-        let is_ordinary = !may_be_needed && series.is_empty();
-        if is_ordinary
-            || (word.mark == Mark::InCode && cue != Cue::Skill)
+            || (word.mark == Mark::Code && sentence.follows_requires())
+            || series
+                .iter()
+                .any(|own| own.is_of_skills || (word.mark != Mark::None && !own.is_in_one_line));
+        let is_other_code = word.mark == Mark::InCode && cue != Cue::Skill;
+        if (!is_named && series.is_empty())
+            || is_other_code
             || (cue == Cue::Skill && sentence.is_hypothetical())
         {
             return None;
         }
 
-        // In a body, one may "use" a method and "invoke" an agent in the same words as a skill.
-        let is_telling = |verb: &&str| {
-            is_in_frontmatter
-                || word.is_command
-                || (word.mark != Mark::None && matches!(*verb, "see" | "load"))
-        };
-        let mut phrase = None;
-        if cue == Cue::Name && word.mark != Mark::Path && sentence.stands_alone() {
-            phrase = sentence.verb().filter(is_telling).map(|verb| Phrase {
-                verb,
-                mark: word.mark,
-                is_command: word.is_command,
-                is_in_frontmatter,
-            });
+        let mut context = None;
+        let is_alternative = self.run.len() > 1 && self.run_text().contains(" or ");
+        if is_named && !matches!(word.mark, Mark::Folder | Mark::Path) && !is_alternative {
+            let (before, after) = sentence.sides();
+            context = Some(Context::new(before, after, self.layout, self.page.is_skill_md));
         }
-        // Each row of a table is one case among others.
-        let is_needed = may_be_needed
-            && !matches!(word.mark, Mark::Folder | Mark::Path)
-            && !layout.is_row()
-            && (sentence.has_need(layout.label())
-                || (self.page.is_always_read && sentence.is_order()))
-            && !sentence.has_condition(layout.label(), layout.heading);
-        let is_definition = word.is_command
-            && word.namespace.is_some()
-            && (is_in_frontmatter || layout.is_heading());
-        let namespace = word.namespace.map(String::from);
+        let is_explained = self.is_in_frontmatter() || self.layout.is_heading();
         Some(Naming {
             span: word.span.clone(),
             name: word.name.into(),
-            namespace,
+            namespace: word.namespace.map(String::from),
             is_command: word.is_command,
-            is_definition,
+            is_definition: word.is_command && word.namespace.is_some() && is_explained,
             cue,
             series,
-            phrase,
-            is_needed,
+            phrase: if cue == Cue::Name { self.phrase(&sentence) } else { None },
+            context,
         })
     }
 
-    fn series(&self, sentence: &Sentence) -> Vec<Series> {
-        let &Self { page: Text { text, .. }, word, layout, .. } = self;
+    fn is_in_frontmatter(&self) -> bool {
+        self.word.span.start < self.page.body_start
+    }
+
+    fn run_span(&self) -> Range<usize> {
+        self.run[0].span.start..self.run[self.run.len() - 1].span.end
+    }
+
+    fn run_text(&self) -> &'a str {
+        head(&self.page.text[self.run_span()], MAX_RUN)
+    }
+
+    /// The text before and after it. What is said of "`a` and `b`" is said of each.
+    fn text_around(&self) -> (&'a str, &'a str) {
+        let span =
+            if self.word.mark == Mark::None { self.word.span.clone() } else { self.run_span() };
+        let start = self.layout.start.min(span.start);
+        let end = self.layout.end().max(span.end);
+        (&self.page.text[start..span.start], &self.page.text[span.end..end])
+    }
+
+    fn series(&self) -> Vec<Series> {
+        let &Self { page, word, layout, .. } = self;
         let mut series = Vec::new();
-        if let Some(start) = layout.series_started_by(word.span.start)
-            && (word.mark != Mark::None || sentence.stands_alone())
-        {
+        if let Some(start) = layout.series_started_by(word.span.start) {
             let is_of_skills = announces_skills(layout.label())
                 || (!layout.is_row() && lists_other_skills(layout.heading));
             series.push(Series { start, is_in_one_line: false, is_of_skills });
         }
-        if let Some(start) = self.run_start {
-            let lead = Sentence::new(&text[layout.start().min(start)..start], "");
-            let is_of_skills =
-                lead.announces_skills() || (layout.is_row() && announces_skills(layout.label()));
+        if self.run.len() > 1 {
+            let start = self.run_span().start;
+            let lead = Sentence::new(&page.text[layout.start.min(start)..start], "");
+            let is_of_skills = announces_skills(lead.own_before())
+                || (layout.is_row() && announces_skills(layout.label()));
             series.push(Series { start, is_in_one_line: true, is_of_skills });
         }
         series
@@ -228,34 +246,58 @@ impl Surroundings<'_> {
 
     fn cue(&self, sentence: &Sentence, series: &[Series]) -> Cue {
         let word = self.word;
+        match word.mark {
+            Mark::Folder => return Cue::Folder,
+            Mark::Path => return Cue::Name,
+            _ => {}
+        }
         let has_hyphen = word.name.contains('-');
         let is_marked = word.mark != Mark::None;
-        let is_entry = series.iter().any(|own| !own.is_in_one_line);
-        let is_listed_as_skill =
-            has_hyphen && is_marked && is_entry && lists_other_skills(self.layout.label());
-        if word.mark == Mark::Folder {
-            return Cue::Folder;
-        }
-        if word.mark == Mark::Path {
-            return Cue::Name;
-        }
-        if is_listed_as_skill || is_called_skill(word, sentence) || is_invoked(word, sentence) {
+        let entry = series.iter().find(|own| !own.is_in_one_line);
+        let is_listed_as_skill = has_hyphen
+            && is_marked
+            && entry.is_some_and(|own| own.is_of_skills)
+            && lists_other_skills(self.layout.label());
+        let is_one_of_several =
+            word.mark == Mark::Code && self.run.len() > 1 && sentence.has_skills_after();
+        if is_listed_as_skill || is_one_of_several || is_called_skill(word, sentence) {
             return Cue::Skill;
         }
-        let has_verb = sentence.verb().is_some();
+        if let Some(cue) = cue_of_invocation(word, sentence) {
+            return cue;
+        }
+        let has_verb = sentence.verb.is_some();
         let stands_out = is_marked
             || word.is_command
             || has_verb
-            || self.is_in_frontmatter
+            || self.is_in_frontmatter()
             || !series.is_empty()
             || sentence.has_skill_after();
         // In "the `azure-functions` tool" it is not the name of a skill, even if a skill had it.
-        let is_name = has_hyphen && stands_out && (is_entry || sentence.stands_alone());
+        let is_name = has_hyphen
+            && stands_out
+            && ((is_marked && !series.is_empty()) || sentence.stands_alone());
         if is_name || word.namespace.is_some() || (word.is_command && has_verb) {
             Cue::Name
         } else {
             Cue::None
         }
+    }
+
+    fn phrase(&self, sentence: &Sentence) -> Option<Phrase> {
+        let &Word { mark, is_command, .. } = self.word;
+        let verb = sentence.verb?;
+        let is_in_frontmatter = self.is_in_frontmatter();
+        // In a body, one may "use" a method and "invoke" an agent in the same words as a skill.
+        let is_telling = is_in_frontmatter
+            || is_command
+            || (mark != Mark::None && matches!(verb, "see" | "load"));
+        (is_telling && mark != Mark::Path && sentence.stands_alone()).then_some(Phrase {
+            verb,
+            mark,
+            is_command,
+            is_in_frontmatter,
+        })
     }
 }
 
@@ -263,7 +305,7 @@ impl Surroundings<'_> {
 fn is_called_skill(word: &Word, sentence: &Sentence) -> bool {
     let has_hyphen = word.name.contains('-');
     // "The `k-skill` skills" are a collection.
-    if word.name.ends_with("-skill") && sentence.verb().is_none() {
+    if word.name.ends_with("-skill") && sentence.verb.is_none() {
         return false;
     }
     let is_plainly_name = match word.mark {
@@ -273,27 +315,29 @@ fn is_called_skill(word: &Word, sentence: &Sentence) -> bool {
         Mark::None | Mark::Folder | Mark::Path => false,
     };
     if is_plainly_name || word.is_command || word.namespace.is_some() {
-        return sentence.has_skill_after() || sentence.has_skill_before();
+        return sentence.has_skill_after()
+            || (sentence.has_skill_before() && (has_hyphen || !sentence.may_be_part_of_skill()));
     }
     // Not "use the right skill".
     let may_be_name = word.mark != Mark::None || (has_hyphen && !is_adjective(word.name));
-    may_be_name && sentence.has_skill_after() && sentence.verb().is_some()
+    may_be_name
+        && sentence.has_skill_after()
+        && (sentence.verb.is_some() || sentence.is_destination())
 }
 
-/// As in "run `/write-plan`" and "use superpowers:writing-plans".
-fn is_invoked(word: &Word, sentence: &Sentence) -> bool {
-    if !word.is_command && word.namespace.is_none() {
-        return false;
+/// The cue of "run `/write-plan`" or "use superpowers:writing-plans".
+fn cue_of_invocation(word: &Word, sentence: &Sentence) -> Option<Cue> {
+    let verb = sentence.verb?;
+    if !word.name.contains('-') || !sentence.stands_alone() {
+        return None;
     }
-    let Some(verb) = sentence.verb() else { return false };
-    let is_likely = match verb {
-        // "See `/api-docs`" is a page, and "run `build:web-app`" a script of npm.
-        "use" | "invoke" => true,
-        "run" | "type" => word.is_command,
-        _ => word.namespace.is_some(),
-    };
-    (is_likely && word.name.contains('-') && sentence.stands_alone())
-        || (word.namespace.is_some() && sentence.mentions_skills())
+    if word.is_command {
+        // "See `/api-docs`" is a page.
+        let is_run = matches!(verb, "use" | "invoke" | "run" | "type");
+        return (is_run && !is_one_of(CLIENT_COMMANDS, word.name)).then_some(Cue::Skill);
+    }
+    word.namespace?;
+    Some(if word.mark == Mark::Code && verb != "invoke" { Cue::Namespaced } else { Cue::Skill })
 }
 
 /// As in "use the built-in skill".
@@ -303,27 +347,23 @@ fn is_adjective(word: &str) -> bool {
         .any(|end| word.ends_with(end))
 }
 
-/// For each word, where its run starts, if commas or the like join it to a neighbour.
-fn runs(text: &str, words: &[Word]) -> Vec<Option<usize>> {
-    let mut starts = vec![None; words.len()];
-    for next in 1..words.len() {
-        let (first, second) = (&words[next - 1], &words[next]);
-        if first.mark == second.mark && is_joint(&text[first.span.end..second.span.start]) {
-            let start = *starts[next - 1].get_or_insert(first.span.start);
-            starts[next] = Some(start);
-        }
+/// Whether only a comma or the like is between two words. A remark in brackets may follow the first.
+fn are_joined(text: &str, first: &Word, second: &Word) -> bool {
+    let between = &text[first.span.end..second.span.start];
+    if first.mark != second.mark || between.len() > MAX_RUN {
+        return false;
     }
-    starts
-}
-
-/// Whether the text `between` two words only joins them. A remark in brackets may follow the first.
-fn is_joint(between: &str) -> bool {
-    let between = between.trim_matches(['`', '*', '"', ' ']);
-    let joint = match between.strip_prefix('(') {
-        Some(remark) if !remark.contains('\n') => {
-            remark.split_once(')').map_or(remark, |(_, rest)| rest.trim_start())
-        }
-        _ => between,
-    };
-    matches!(joint, "," | ", and" | ", or" | "and" | "or" | "/" | "+" | "→" | "->" | "·" | "、")
+    let is_gap = |c| matches!(c, '`' | '*' | '"' | ' ' | '\n');
+    let mut joint = between.trim_matches(is_gap);
+    if joint.starts_with('(')
+        && let Some((_, rest)) = joint.split_once(')')
+    {
+        joint = rest.trim_start();
+    }
+    let is_new_item = between.contains('\n') && joint == "+";
+    !is_new_item
+        && matches!(
+            joint,
+            "," | ", and" | ", or" | "and" | "or" | "/" | "+" | "→" | "->" | "·" | "、"
+        )
 }

@@ -9,7 +9,7 @@ pub(super) struct Word<'a> {
     pub span: Range<usize>,
     pub namespace: Option<&'a str>,
     pub name: &'a str,
-    /// Whether it starts with the `/` or `$` by which a user calls a skill.
+    /// Whether it starts with the `/` by which a user calls a skill.
     pub is_command: bool,
     pub mark: Mark,
 }
@@ -29,41 +29,46 @@ pub(super) enum Mark {
     Path,
 }
 
-/// The words that stand out from plain prose, in order. `code` has the spans of inline code.
-pub(super) fn words<'a>(text: &'a str, code: &[Range<usize>]) -> Vec<Word<'a>> {
+/// The words that stand out from plain prose, in order. `code` has the spans of inline code, and
+/// `blocks` those of the code blocks, which are not read.
+pub(super) fn words<'a>(
+    text: &'a str,
+    code: &[Range<usize>],
+    blocks: &[Range<usize>],
+) -> Vec<Word<'a>> {
     let mut found = Vec::new();
-    let mut passed = 0;
-    for at in likely_places(text) {
-        if at < passed {
-            continue;
+    let mut at = 0;
+    for block in blocks.iter().chain([&(text.len()..text.len())]) {
+        while let Some(place) = next_likely_place(text.as_bytes(), at..block.start) {
+            let span = run_around(text, place);
+            at = span.end;
+            found.extend(read(text, span, code));
         }
-        let span = run_around(text, at);
-        passed = span.end;
-        found.extend(read(text, span, code));
+        at = block.end;
     }
     found
 }
 
-/// An offset in each word that has a sign in or before it, or `skill` after it. Looking for single
-/// characters is fast even in an unoptimized macro, and splitting all the text into words is not.
-fn likely_places(text: &str) -> Vec<usize> {
-    let bytes = text.as_bytes();
-    let is_letter = |at: usize| matches!(bytes.get(at), Some(b'a'..=b'z'));
-    let mut places = Vec::new();
-    for sign in ['-', ':', '/', '`', '*', '"'] {
-        for (at, _) in text.match_indices(sign) {
-            if is_letter(at + 1) {
-                places.push(at + 1);
+/// An offset in the next word that has a sign in or before it, or "skill" after it. An unoptimized
+/// macro runs this plain loop many times faster than it would split all the text into words.
+fn next_likely_place(bytes: &[u8], within: Range<usize>) -> Option<usize> {
+    let mut at = within.start;
+    while at + 1 < within.end {
+        match bytes[at] {
+            b'-' | b':' | b'/' | b'`' | b'*' | b'"' if bytes[at + 1].is_ascii_lowercase() => {
+                return Some(at + 1);
             }
+            b'k' if at > within.start + 2
+                && bytes[at - 1..].starts_with(b"skill")
+                && bytes[at - 2].is_ascii_whitespace()
+                && bytes[at - 3].is_ascii_lowercase() =>
+            {
+                return Some(at - 3);
+            }
+            _ => at += 1,
         }
     }
-    for (at, _) in text.match_indices('k') {
-        if at > 2 && is_letter(at - 3) && bytes[at - 2..].starts_with(b" skill") {
-            places.push(at - 3);
-        }
-    }
-    places.sort_unstable();
-    places
+    None
 }
 
 /// The whole word, path or address that contains `at`.
@@ -98,7 +103,7 @@ fn read<'a>(text: &'a str, run: Range<usize>, code: &[Range<usize>]) -> Option<W
     {
         return is_within(code, span.start).then(|| of_folder(name, Mark::Path));
     }
-    let plain = written.strip_prefix(['/', '$']).unwrap_or(written);
+    let plain = written.strip_prefix('/').unwrap_or(written);
     let (namespace, name) = match plain.split_once(':') {
         Some((namespace, name)) => (Some(namespace), name),
         None => (None, plain),

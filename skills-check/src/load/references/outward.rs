@@ -63,8 +63,8 @@ pub(super) fn outward(page: &Page) -> Vec<Outward> {
     let words = climbing_words(text, start)
         .filter(|word| !is_in_link(word.start) && !index.finds(folder, &text[word.clone()]));
     let typed = words.map(|word| {
-        let is_code = is_within(code, word.start);
         let written = &text[word.clone()];
+        let is_code = is_within(code, word.start) || path::split_variable(written).is_some();
         found(written, written, word, true, if is_code { Form::Backticks } else { Form::Mention })
     });
     linked.chain(typed).chain(plugin_paths(page)).collect()
@@ -95,6 +95,7 @@ fn plugin_paths(page: &Page) -> Vec<Outward> {
         let Some(after) = text[at + 1..].trim_start_matches('{').strip_prefix(VARIABLE) else {
             continue;
         };
+        let after = after.strip_prefix(":-.").unwrap_or(after);
         let Some(tail) = after.trim_start_matches(['}', '"']).strip_prefix('/') else { continue };
         let rest = tail[..tail.find(|c| !is_part(c)).unwrap_or(tail.len())].trim_end_matches('.');
         if page.index.finds("", rest) || is_within(page.comments, at) {

@@ -28,13 +28,22 @@ pub(crate) fn is_written_to(before: &str) -> bool {
     is_redirection || makes_last || is_maker(&last)
 }
 
+/// Whether the text `after` a path says "is created", or the like.
+pub(super) fn is_said_to_be_made(after: &str) -> bool {
+    let mut words = after.trim_start_matches(['`', '"', '*']).split_ascii_whitespace();
+    let verb = words.find(|word| !matches!(*word, "is" | "will" | "be" | "gets"));
+    matches!(verb, Some("created" | "written" | "generated" | "made" | "saved"))
+}
+
 /// Whether the words around a path give it to something else: "`x`'s PATH" or "PATH in the x skill".
 pub(super) fn is_anothers(before: &str, after: &str) -> bool {
     let mut above = before.trim_end_matches('`').split_whitespace().rev();
     let is_owned = above.next().is_some_and(|word| word.ends_with("'s") || word.ends_with("’s"))
         && !above.next().is_some_and(|word| word.eq_ignore_ascii_case("this"));
     let below: Vec<_> = after.trim_start_matches('`').split_whitespace().take(4).collect();
+    let clause = before.rsplit(['\n', '.']).next().unwrap_or_default();
     is_owned
+        || clause.contains("your project")
         || matches!(below[..], ["in" | "of" | "from", "the", _, skill] if skill.starts_with("skill"))
 }
 

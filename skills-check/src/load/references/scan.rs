@@ -11,7 +11,7 @@ use super::index::Near;
 use super::link::{has_samples, is_placeholder, is_usual_folder};
 use super::outward::{Form, Outward, outward};
 use super::page::Page;
-use super::prose::{is_anothers, is_example, is_written_to, path_words};
+use super::prose::{is_anothers, is_example, is_said_to_be_made, is_written_to, path_words};
 use crate::syntax::markdown::is_within;
 
 /// Files of the user's project that are written in capitals, whatever a skill bundles.
@@ -104,7 +104,7 @@ impl Page<'_> {
         (!is_fragment && !is_link && !is_users).then(|| Absent {
             span,
             is_rooted,
-            is_made: is_written_to(lead),
+            is_made: is_written_to(lead) || is_said_to_be_made(after),
         })
     }
 
@@ -185,7 +185,8 @@ impl Page<'_> {
         // Code blocks are mostly about the user's project, whose folders have the same names.
         // Few projects have pages in `references/`, though, so that folder need not be there.
         let is_in_own_folder = !is_within(self.blocks, span.start)
-            && (self.index.has_folder(folder) || (folder == "references/" && is_page));
+            && (self.index.has_folder(folder)
+                || (top == "references" && (is_page || self.name == SKILL_MD)));
         let form = if is_authored && (is_rooted || is_in_own_folder) {
             Form::Own
         } else if is_usual_folder(top) {

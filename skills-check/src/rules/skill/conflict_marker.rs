@@ -35,8 +35,10 @@ rule! {
 fn check(skill: &LoadedSkill, report: &mut Report) {
     for document in skill.documents() {
         let Document { source, blocks, .. } = document;
+        let uses_hashes =
+            document.headings.iter().any(|heading| source.text[heading.start..].starts_with('#'));
         let is_marker = |span: &Range<usize>| {
-            !is_within(blocks, span.start) && !is_underline(document, span.clone())
+            !is_within(blocks, span.start) && !is_underline(document, span.clone(), uses_hashes)
         };
         report_markers(source, markers(&source.text).filter(is_marker), report);
     }
@@ -94,11 +96,19 @@ fn markers(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// Whether the marker at `span` is meant as the underline of a heading. It is not if the file
 /// writes its headings with `#`, or if the line above is a sentence.
-fn is_underline(Document { source, headings, .. }: &Document, span: Range<usize>) -> bool {
-    let own = headings.iter().find(|heading| heading.contains(&span.start));
-    let Some(own) = own.filter(|_| &source.text[span.clone()] == MIDDLE) else { return false };
+fn is_underline(
+    Document { source, headings, .. }: &Document,
+    span: Range<usize>,
+    uses_hashes: bool,
+) -> bool {
+    let Some(own) = headings.get(headings.partition_point(|heading| heading.end <= span.start))
+    else {
+        return false;
+    };
+    if !own.contains(&span.start) || &source.text[span.clone()] != MIDDLE {
+        return false;
+    }
     let title = source.text[own.start..span.start].trim();
-    let uses_hashes = headings.iter().any(|heading| source.text[heading.start..].starts_with('#'));
     let is_first = headings.first() == Some(own);
     let is_prose = title.contains('\n') || title.ends_with(['.', ':', '。']);
     !is_prose && (title.chars().count() == MIDDLE.len() || is_first || !uses_hashes)

@@ -35,7 +35,10 @@ fn check(fields: &Fields, report: &mut Report) {
     let (Some(name), Some(folder)) = (fields.name(), &fields.folder) else { return };
     // A project with one skill keeps it in `skill/`, which says nothing of its name.
     let is_unnamed = fields.standing == Standing::Folder
-        || matches!(&*folder.trim_start_matches(['.', '_']).to_lowercase(), "skill" | "skills");
+        || matches!(
+            &*folder.trim_start_matches(['.', '_']).to_lowercase(),
+            "skill" | "skills" | "agent-skill" | "claude-skill"
+        );
     // Stricter clients get the folder as it is, and compare.
     let is_strict = matches!(report.profile, Profile::Spec | Profile::Anthropic);
     let is_exempt = fields.standing == Standing::File || (is_unnamed && !is_strict);

@@ -49,8 +49,10 @@ fn is_retired(folder: &str) -> bool {
     let lowercase = folder.to_lowercase();
     let mut words = lowercase
         .split(|c: char| !c.is_alphabetic())
-        .filter(|word| !matches!(*word, "" | "skills" | "z" | "zz" | "zzz"));
-    let (Some(word), None) = (words.next(), words.next()) else { return false };
-    let is_marked = folder.starts_with(['_', '.']);
-    RETIRED.contains(&word) || (is_marked && RETIRED_IF_MARKED.contains(&word))
+        .filter(|word| !matches!(*word, "" | "v" | "skills" | "z" | "zz" | "zzz"));
+    let Some(word) = words.next() else { return false };
+    if folder.starts_with(['_', '.']) {
+        return RETIRED.contains(&word) || RETIRED_IF_MARKED.contains(&word);
+    }
+    RETIRED.contains(&word) && words.next().is_none()
 }

@@ -36,7 +36,11 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
         let first = blocks.iter().find_map(|block| {
             let text = source.text[block.clone()].trim_end();
             let fence = fence_of(text)?;
-            let message = if text.lines().skip(1).any(|line| opens_block(line, fence)) {
+            // In an item of a list, each line has the indent of the block.
+            let indent = &source.text[source.line_at(block.start).1.start..block.start];
+            let mut lines =
+                text.lines().skip(1).map(|line| line.strip_prefix(indent).unwrap_or(line));
+            let message = if lines.any(|line| opens_block(line, fence)) {
                 "this code block is not closed before the next one opens"
             } else if source.text[block.end..].trim_start().is_empty() && !is_closed(text, fence) {
                 "this code block is never closed"
