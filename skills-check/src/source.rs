@@ -42,14 +42,7 @@ pub struct Source {
 impl Source {
     /// Reads `bytes` as UTF-8, or as UTF-16 if a byte-order mark says so.
     pub fn decode(path: impl Into<PathBuf>, bytes: &[u8]) -> Self {
-        let (decoded, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-        let encoding = if encoding != encoding_rs::UTF_8 {
-            Encoding::Utf16
-        } else if bytes.starts_with("\u{feff}".as_bytes()) {
-            Encoding::Utf8Bom
-        } else {
-            Encoding::Utf8
-        };
+        let (decoded, encoding, is_malformed) = characters(bytes);
         let text = with_line_feeds(decoded.trim_start_matches(BYTE_ORDER_MARK)).into_owned();
         let nth = |c: char, n| text.match_indices(c).nth(n).map(|(at, _)| at..at + c.len_utf8());
         // The text may already have had some U+FFFD above the first bad byte.
@@ -91,7 +84,7 @@ impl Source {
 
     /// The characters with their own line ends, and no byte-order mark.
     pub fn as_typed(&self) -> String {
-        encoding_rs::UTF_8.decode(self.bytes()).0.trim_start_matches(BYTE_ORDER_MARK).into()
+        characters(self.bytes()).0.trim_start_matches(BYTE_ORDER_MARK).into()
     }
 
     /// Whether a fix can change some of the text, and leave every other byte as it is.
@@ -126,6 +119,28 @@ impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Source").field("path", &self.path).finish_non_exhaustive()
     }
+}
+
+/// The characters of `bytes`, how they are stored, and whether some bytes were not text.
+fn characters(bytes: &[u8]) -> (Cow<'_, str>, Encoding, bool) {
+    let to_unit = match bytes {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => {
+            let text = String::from_utf8_lossy(bytes);
+            let encoding =
+                if text.starts_with(BYTE_ORDER_MARK) { Encoding::Utf8Bom } else { Encoding::Utf8 };
+            let is_malformed = matches!(text, Cow::Owned(_));
+            return (text, encoding, is_malformed);
+        }
+    };
+    let (pairs, odd_byte) = bytes.as_chunks();
+    let mut units: Vec<_> = pairs.iter().map(|&pair| to_unit(pair)).collect();
+    if !odd_byte.is_empty() {
+        // Half of a surrogate pair, which is no character either.
+        units.push(0xd800);
+    }
+    (String::from_utf16_lossy(&units).into(), Encoding::Utf16, String::from_utf16(&units).is_err())
 }
 
 /// What ends the first line of `typed`.

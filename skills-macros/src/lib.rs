@@ -1,8 +1,11 @@
 //! The procedural macros of `skills-runtime`, which documents and re-exports them.
 
+mod build;
+mod embedding;
 mod expand;
 mod fallback;
 mod input;
+mod kept;
 mod load;
 
 use proc_macro::TokenStream;
@@ -11,14 +14,14 @@ use proc_macro::TokenStream;
 #[doc(hidden)]
 #[proc_macro]
 pub fn embed(input: TokenStream) -> TokenStream {
-    expand::skills(input.into(), &load::Build::current()).into()
+    expand::skills(input.into(), &build::Build::current()).into()
 }
 
 /// Expands to an enum of skills. Called by `#[skills]`.
 #[doc(hidden)]
 #[proc_macro]
 pub fn embed_enum(input: TokenStream) -> TokenStream {
-    expand::enumeration(input.into(), &load::Build::current()).into()
+    expand::enumeration(input.into(), &build::Build::current()).into()
 }
 
 /// This attribute is defined in `skills-macros`; use it through `skills-runtime`.

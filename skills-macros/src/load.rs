@@ -1,40 +1,23 @@
 //! Reads and checks the skills that a macro was asked for.
 
 use std::collections::HashSet;
-use std::path::{self, Path, PathBuf};
-use std::{env, io};
+use std::path::{Path, PathBuf};
 
 use skills_check::check::{Checker, inspect_build_script, read_settings, vendored_dirs};
 use skills_check::config::{Root, Settings};
 use skills_check::diagnostic::{Diagnostic, Severity, merge_shared_causes};
-use skills_check::fs::{Disk, FileSystem, Kind};
+use skills_check::fs::{FileSystem, Kind};
 use skills_check::load::{BuildScript, Package, Skill};
 use skills_check::render::{self, Style};
 use skills_check::rules::package::untracked_dir;
 use skills_core::path::lexical;
 use syn::LitStr;
 
+use crate::build::Build;
 use crate::input::Request;
 
 const NO_FEATURE: &str =
     "`compress = true` in Cargo.toml needs the `compress` feature of skills-runtime";
-
-/// What the macro knows of the build that it runs in.
-pub(crate) struct Build<'a> {
-    pub fs: &'a dyn FileSystem,
-    pub variable: fn(&str) -> Option<String>,
-}
-
-impl Build<'_> {
-    pub fn current() -> Self {
-        Self { fs: &Disk, variable: |name| env::var(name).ok() }
-    }
-
-    /// Without cargo, paths are relative to wherever rustc runs.
-    fn package_dir(&self) -> io::Result<PathBuf> {
-        path::absolute((self.variable)("CARGO_MANIFEST_DIR").unwrap_or(".".into()))
-    }
-}
 
 /// The skills that could be read, and what is wrong.
 #[derive(Default)]

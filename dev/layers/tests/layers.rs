@@ -53,7 +53,6 @@ fn the_checker_reads_and_then_judges() {
     );
     assert_eq!(own.users_of("std::fs"), ["fs::disk"]);
     assert_eq!(own.users_of("serde_yaml"), ["syntax::yaml::parser"]);
-    assert_eq!(own.users_of("encoding_rs"), ["source"]);
     for (module, item) in
         [("load", "Level"), ("load", "Rule"), ("load", "Diagnostic"), ("rules", "Level")]
     {

@@ -6,7 +6,8 @@ use crate::fs::Kind;
 
 /// Whether a file or folder of this name is never part of a skill.
 pub(super) fn is_litter(name: &str) -> bool {
-    const NAMES: [&str; 12] = [
+    const NAMES: [&str; 13] = [
+        KEPT_DIR,
         ".git",
         ".hg",
         ".svn",
@@ -54,3 +55,6 @@ pub(super) fn is_made_by_tool(entries: &[(OsString, Kind)]) -> bool {
         )
     })
 }
+
+/// The folder in `OUT_DIR` where the macro keeps its last results. A source may be `OUT_DIR` itself.
+pub const KEPT_DIR: &str = ".skills-kept";

@@ -34,6 +34,7 @@ pub(crate) use fields::{Description, Fields};
 pub use left_out::{LeftOut, Reason};
 pub(crate) use linker::{Destination, Linker, Onward, Reference};
 pub(crate) use list::OutsideLinks;
+pub use litter::KEPT_DIR;
 pub use names::needed_names;
 pub(crate) use names::{Naming, namings};
 pub(crate) use outline::{Identity, Outline};

@@ -3,79 +3,53 @@
 use std::ops::Range;
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote};
-use skills_check::load::{Skill, ignore_files};
-use skills_core::catalog::{self, Format};
+use quote::{ToTokens, format_ident, quote};
 
-use super::blobs::{self, Compression, Stored, is_watchable, path_literal};
-use super::checkout::checkout;
-use super::table::{Rows, Table};
-use crate::fallback;
+use crate::build::Build;
+use crate::embedding::{Blob, Checkout, Contents, Embedding, FileRow, SkillRow, Storage};
 use crate::input::Request;
-use crate::load::{Build, Loaded, load};
+use crate::{fallback, kept};
 
 pub(crate) fn skills(input: TokenStream, build: &Build) -> TokenStream {
     let request = match syn::parse2::<Request>(input) {
         Ok(request) => request,
         Err(error) => return fallback::misuse(&error),
     };
-    let loaded = load(&request, build);
-    let warnings = fallback::warnings(&loaded.warnings, request.span());
-    let value = expression(&request, build, &loaded).unwrap_or_else(|errors| errors);
+    let embedding = kept::embedding(&request, build);
+    let warnings = fallback::warnings(&embedding.warnings, request.span());
+    let value = expression(&request, &embedding).unwrap_or_else(|errors| errors);
     quote!({ #warnings #value })
 }
 
 /// An expression of type `Skills`, or else one that raises the errors.
 pub(super) fn expression(
     request: &Request,
-    build: &Build,
-    loaded: &Loaded,
+    embedding: &Embedding,
 ) -> Result<TokenStream, TokenStream> {
-    if !loaded.errors.is_empty() {
-        return Err(fallback::errors(&loaded.errors, request.span()));
+    let Embedding { errors, skills, files, blobs, watched, catalogs, .. } = embedding;
+    if !errors.is_empty() {
+        return Err(fallback::errors(errors, request.span()));
     }
-    tables(request, build, loaded).map_err(|error| fallback::errors(&[error], request.span()))
-}
-
-fn tables(request: &Request, build: &Build, loaded: &Loaded) -> Result<TokenStream, String> {
-    let Loaded { skills, settings, .. } = loaded;
-    let compression = match settings.compress && request.is_release && request.can_inflate {
-        true => Compression::Deflate,
-        false => Compression::Off,
-    };
-    let table = Table::of(skills, settings.package_dir());
-    let blobs::Blobs { items, mut unincluded, stored } =
-        blobs::store(build.fs, &table.files, compression)?;
-    let stamped =
-        skills.iter().map(|skill| &skill.source).filter(|source| !source.stamps.is_empty());
-    unincluded.extend(stamped.map(|source| &source.path).chain(&settings.manifests).cloned());
-    unincluded.extend(loaded.real_sources.iter().flat_map(|dir| ignore_files(build.fs, dir)));
-    unincluded.retain(|path| is_watchable(path));
-    let unincluded =
-        unincluded.iter().map(|path| path_literal(path)).collect::<Result<Vec<_>, _>>()?;
-    let variables = settings.variables.keys();
-
-    let rows = table.paths.iter().zip(&table.files).zip(&stored);
-    let files = rows.map(|((path, (_, file)), Stored { expression, is_compressed })| {
-        let executable = file.is_executable;
-        let unpacked_size = if *is_compressed { file.size as usize } else { 0 };
-        quote!(File { path: #path, stored: #expression, unpacked_size: #unpacked_size, executable: #executable })
+    let blobs = blobs.iter().enumerate().map(|(index, Blob { length, contents })| {
+        let name = format_ident!("BLOB{index}");
+        let bytes = bytes(contents);
+        quote!(static #name: [u8; #length] = *#bytes;)
     });
-    let records = skills.iter().zip(&table.rows).map(|(skill, rows)| record(skill, rows));
-    let records = records.collect::<Result<Vec<_>, _>>()?;
-    let origin = if request.is_release { quote!(p::None) } else { sources(loaded)? };
-    let catalogs = [Format::Xml, Format::Markdown, Format::List]
-        .map(|format| catalog::render(format, skills.iter().filter_map(Skill::catalog_entry)));
-
-    let checkout = checkout(build, loaded);
-    let (runtime, file_count, skill_count) = (&request.runtime, stored.len(), skills.len());
+    let variables = embedding.variables.iter().map(|(name, _)| name);
+    let origin = if request.is_release { quote!(p::None) } else { sources(embedding) };
+    let checkout = embedding.checkout.as_ref().map_or(quote!(p::None), checkout);
+    let runtime = &request.runtime;
+    let file_count = files.len();
+    let skill_count = skills.len();
+    let files = files.iter().map(file);
+    let records = skills.iter().map(record);
     Ok(quote!({
         #[allow(unused_imports)]
         use #runtime::__private::{self as p, File, Record, bytes, text};
-        #(#items)*
+        #(#blobs)*
         // rustc watches only what is included, and an unused constant adds nothing to the binary.
         // It is one item, because name resolution is quadratic in macros that expand to items.
-        const _: &[&[u8]] = &[#(bytes!(#unincluded)),*];
+        const _: &[&[u8]] = &[#(bytes!(#watched)),*];
         #(const _: &str = ::core::env!(#variables);)*
         // One table for all the skills, because rustc is quadratic in the borrows of one static.
         // It is a static of its own, or rustc would walk it again for each skill that points at it.
@@ -90,56 +64,74 @@ fn tables(request: &Request, build: &Build, loaded: &Loaded) -> Result<TokenStre
     }))
 }
 
+fn bytes(contents: &Contents) -> TokenStream {
+    match contents {
+        Contents::File(path) => quote!(bytes!(#path)),
+        Contents::Bytes(bytes) => Literal::byte_string(bytes).into_token_stream(),
+    }
+}
+
+fn file(FileRow { path, storage, unpacked_size, is_executable }: &FileRow) -> TokenStream {
+    let stored = match storage {
+        Storage::File(path) => quote!(bytes!(#path)),
+        Storage::Blob(index) => {
+            let name = format_ident!("BLOB{index}");
+            quote!(&#name)
+        }
+    };
+    quote!(File { path: #path, stored: #stored, unpacked_size: #unpacked_size, executable: #is_executable })
+}
+
 /// Where the skills came from, for `Registry::live`.
-fn sources(Loaded { settings, sources, .. }: &Loaded) -> Result<TokenStream, String> {
-    let package_dir = path_literal(settings.package_dir())?;
-    let (names, values) = (settings.variables.keys(), settings.variables.values());
-    Ok(quote! {
-        p::Some(&p::Sources { package_dir: #package_dir, dirs: &[#(#sources),*], variables: &[#((#names, #values)),*] })
-    })
+fn sources(Embedding { package_dir, sources, variables, .. }: &Embedding) -> TokenStream {
+    let variables = variables.iter().map(|(name, value)| quote!((#name, #value)));
+    quote!(p::Some(&p::Sources { package_dir: #package_dir, dirs: &[#(#sources),*], variables: &[#(#variables),*] }))
+}
+
+fn checkout(Checkout { package, sources }: &Checkout) -> TokenStream {
+    let sources = sources.iter().map(|(manifest, source)| quote!((#manifest, #source)));
+    quote!(p::Some(&p::Checkout { package: #package, sources: &[#(#sources),*] }))
 }
 
 /// Only what differs from `USUAL` is written, because each token costs the macro time.
-fn record(skill: &Skill, Rows { own, shared }: &Rows) -> Result<TokenStream, String> {
-    let Skill { name, description, frontmatter, allowed_tools, source, body_start, links, .. } =
+fn record(skill: &SkillRow) -> TokenStream {
+    let SkillRow { name, description, frontmatter, allowed_tools, body_start, links, path, .. } =
         skill;
-    let (path, decoded) = (path_literal(&source.path)?, &source.text);
-    let is_as_saved =
-        |saved: &Vec<u8>| saved.strip_prefix("\u{feff}".as_bytes()) == Some(decoded.as_bytes());
-    let text = match (&source.original, source.stamps.is_empty() && is_watchable(&source.path)) {
-        (original, true) if original.as_ref().is_none_or(is_as_saved) => {
-            quote!(text: text!(#path),)
+    let mut fields = quote!(name: #name, description: #description, frontmatter: #frontmatter, body_start: #body_start,);
+    fields.extend(match &skill.text {
+        Some(text) => quote!(text: #text,),
+        None => quote!(text: text!(#path),),
+    });
+    if let Some(original) = skill.original.as_ref().map(bytes) {
+        fields.extend(quote!(original: p::Some(#original),));
+    }
+    if !allowed_tools.is_empty() {
+        fields.extend(quote!(allowed_tools: #allowed_tools,));
+    }
+    if !skill.model_invocable {
+        fields.extend(quote!(model_invocable: false,));
+    }
+    if !skill.user_invocable {
+        fields.extend(quote!(user_invocable: false,));
+    }
+    if let Some(kind) = &skill.irregularity {
+        let kind = format_ident!("{kind}");
+        fields.extend(quote!(irregularity: p::Some(p::Irregularity::#kind),));
+    }
+    if let Some(category) = &skill.category {
+        fields.extend(quote!(category: #category,));
+    }
+    if !links.is_empty() {
+        fields.extend(quote!(links: #links,));
+    }
+    for (field, rows) in [("own", &skill.own), ("shared", &skill.shared)] {
+        if !rows.is_empty() {
+            let field = format_ident!("{field}");
+            let Range { start, end } = rows;
+            fields.extend(quote!(#field: (#start, #end),));
         }
-        (_, true) => quote!(text: #decoded, original: p::Some(bytes!(#path)),),
-        (None, false) => quote!(text: #decoded,),
-        (Some(filled), false) => {
-            let filled = Literal::byte_string(filled);
-            quote!(text: #decoded, original: p::Some(#filled),)
-        }
-    };
-    let irregularity = skill.irregularity.map(|kind| format_ident!("{}", format!("{kind:?}")));
-    let range = |rows: &Range<usize>| (!rows.is_empty()).then_some([rows.start, rows.end]);
-    let unusual = [
-        (!allowed_tools.is_empty()).then(|| quote!(allowed_tools: #allowed_tools,)),
-        (!skill.model_invocable).then(|| quote!(model_invocable: false,)),
-        (!skill.user_invocable).then(|| quote!(user_invocable: false,)),
-        irregularity.map(|kind| quote!(irregularity: p::Some(p::Irregularity::#kind),)),
-        skill.place.category.as_ref().map(|category| quote!(category: #category,)),
-        (!links.is_empty()).then(|| quote!(links: #links,)),
-        range(own).map(|[start, end]| quote!(own: (#start, #end),)),
-        range(shared).map(|[start, end]| quote!(shared: (#start, #end),)),
-    ];
-    Ok(quote! {
-        Record {
-            name: #name,
-            description: #description,
-            frontmatter: #frontmatter,
-            body_start: #body_start,
-            #text
-            #(#unusual)*
-            ..USUAL
-        }
-    })
+    }
+    quote!(Record { #fields ..USUAL })
 }
 
 #[cfg(all(test, unix))]
@@ -147,7 +139,7 @@ mod tests {
     use quote::quote;
     use skills_check::fs::Memory;
 
-    use crate::load::Build;
+    use crate::build::Build;
 
     const NOTES: &str = "---\nname: notes\ndescription: Lists \"actions\" & owners.\n---\nGo.\n";
 
@@ -162,7 +154,7 @@ mod tests {
         let fs = Memory::from_iter(files.map(|(path, text)| (path, text.as_bytes())));
         let build = Build {
             fs: &fs,
-            variable: |name| {
+            variable: &|name| {
                 ["CARGO_MANIFEST_DIR", "OUT_DIR"].contains(&name).then(|| "/app".into())
             },
         };

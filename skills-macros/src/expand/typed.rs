@@ -1,6 +1,7 @@
 //! `#[skills]`: an enum with a variant for each skill.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -9,9 +10,10 @@ use skills_core::{escape, name, path};
 use syn::{DeriveInput, Ident};
 
 use super::data;
-use crate::fallback;
+use crate::build::Build;
+use crate::embedding::Embedding;
 use crate::input::{Arguments, Enum, Request};
-use crate::load::{Build, Loaded, load};
+use crate::{fallback, kept};
 
 const DERIVES: [&str; 8] =
     ["Clone", "Copy", "Debug", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
@@ -33,11 +35,11 @@ pub(crate) fn forward(arguments: TokenStream, item: TokenStream) -> TokenStream 
 pub(crate) fn enumeration(input: TokenStream, build: &Build) -> TokenStream {
     let expand = |request: Request| {
         let own = Enum::parse(request.item.clone())?;
-        let mut loaded = load(&request, build);
-        let variants = variants(&mut loaded);
-        let warnings = fallback::warnings(&loaded.warnings, request.span());
-        let items = match data::expression(&request, build, &loaded) {
-            Ok(skills) => items(&own, &request.runtime, &loaded, &variants, &skills),
+        let mut embedding = kept::embedding(&request, build);
+        let variants = variants(&mut embedding);
+        let warnings = fallback::warnings(&embedding.warnings, request.span());
+        let items = match data::expression(&request, &embedding) {
+            Ok(skills) => items(&own, &request.runtime, &embedding, &variants, &skills),
             Err(errors) => fallback::stand_in(&own, &errors),
         };
         Ok(quote!(#warnings #items))
@@ -48,7 +50,7 @@ pub(crate) fn enumeration(input: TokenStream, build: &Build) -> TokenStream {
 fn items(
     own: &Enum,
     runtime: &TokenStream,
-    loaded: &Loaded,
+    embedding: &Embedding,
     variants: &[Ident],
     skills: &TokenStream,
 ) -> TokenStream {
@@ -57,7 +59,7 @@ fn items(
         .iter()
         .filter(|name| !own.derives(name))
         .map(|name| Ident::new(name, Span::call_site()));
-    let docs = loaded.skills.iter().map(|skill| documentation(&skill.description));
+    let docs = embedding.skills.iter().map(|skill| documentation(&skill.description));
     quote! {
         #(#attrs)*
         #[derive(#(::core::prelude::v1::#derives),*)]
@@ -102,12 +104,12 @@ fn items(
 }
 
 /// A variant for each skill. A name that gives none, or another's, is added to the errors.
-fn variants(Loaded { skills, errors, settings, .. }: &mut Loaded) -> Vec<Ident> {
+fn variants(Embedding { skills, errors, package_dir, .. }: &mut Embedding) -> Vec<Ident> {
     let mut owners = HashMap::new();
     let mut variants = Vec::new();
     for skill in skills.iter() {
-        let file = &skill.place.skill_md;
-        let file = path::display(file.strip_prefix(settings.package_dir()).unwrap_or(file));
+        let file = Path::new(&skill.path);
+        let file = path::display(file.strip_prefix(&package_dir).unwrap_or(file));
         let name = escape::terminal_line(&format!("{} ({file})", quoted(&skill.name))).into_owned();
         let Some(variant) = variant(&skill.name) else {
             errors.push(format!(

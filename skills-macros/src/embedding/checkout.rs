@@ -3,20 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use proc_macro2::TokenStream;
-use quote::quote;
 use skills_check::fs::FileSystem;
 use skills_core::path;
 
-use crate::load::{Build, Loaded};
+use super::data::Checkout;
+use crate::build::Build;
+use crate::load::Loaded;
 
-/// An expression of type `Option<&Checkout>`.
-pub(super) fn checkout(build: &Build, loaded: &Loaded) -> TokenStream {
-    let (Some(package), Ok(package_dir)) =
-        ((build.variable)("CARGO_PKG_NAME"), build.fs.resolve(loaded.settings.package_dir()))
-    else {
-        return quote!(p::None);
-    };
+pub(super) fn checkout(build: &Build, loaded: &Loaded) -> Option<Checkout> {
+    let package = (build.variable)("CARGO_PKG_NAME")?;
+    let package_dir = build.fs.resolve(loaded.settings.package_dir()).ok()?;
     let sources = real_sources(build.fs, loaded).into_iter().filter_map(|source| {
         let top = package_dir.ancestors().find(|above| source.starts_with(above))?;
         // Any other way to a source would tell of the build machine's folders.
@@ -24,9 +20,9 @@ pub(super) fn checkout(build: &Build, loaded: &Loaded) -> TokenStream {
             ["Cargo.toml", ".git"].iter().any(|mark| build.fs.metadata(&top.join(mark)).is_ok());
         let manifest = path::between(top, &package_dir.join("Cargo.toml"));
         let source = path::between(top, &source);
-        is_project.then(|| quote!((#manifest, #source)))
+        is_project.then_some((manifest, source))
     });
-    quote!(p::Some(&p::Checkout { package: #package, sources: &[#(#sources),*] }))
+    Some(Checkout { package, sources: sources.collect() })
 }
 
 /// Each source that is written by hand, and each skill's folder that a link puts in one.

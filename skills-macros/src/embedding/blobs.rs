@@ -4,26 +4,24 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, format_ident, quote};
 use skills_check::fs::FileSystem;
 use skills_check::load::File;
 use skills_core::path;
 
+use super::data::{Blob, Contents, Storage};
+
 #[derive(Default)]
 pub(super) struct Blobs {
-    /// The statics that `stored` refers to.
-    pub items: Vec<TokenStream>,
-    /// The files that no expression includes, and that rustc must still watch.
+    pub blobs: Vec<Blob>,
+    /// The files that are not included, and that rustc must still watch.
     pub unincluded: BTreeSet<PathBuf>,
     /// For each file, in order.
     pub stored: Vec<Stored>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Stored {
-    /// Of type `&[u8]`.
-    pub expression: TokenStream,
+    pub storage: Storage,
     pub is_compressed: bool,
 }
 
@@ -42,10 +40,10 @@ struct Resource<'a> {
     contents: Option<Cow<'a, [u8]>>,
 }
 
-pub(super) fn path_literal(path: &Path) -> Result<Literal, String> {
-    let text =
-        path.to_str().ok_or_else(|| format!("the path {} is not UTF-8", path::display(path)));
-    text.map(Literal::string)
+pub(super) fn path_text(path: &Path) -> Result<String, String> {
+    path.to_str()
+        .map(String::from)
+        .ok_or_else(|| format!("the path {} is not UTF-8", path::display(path)))
 }
 
 /// Whether `path` may be given to `include_bytes!`. Only the build script watches any other.
@@ -62,38 +60,44 @@ pub(super) fn store(
     let mut resources = read(fs, files, compression)?;
     resources
         .sort_by(|a, b| a.file.size.cmp(&b.file.size).then_with(|| a.contents.cmp(&b.contents)));
-    let mut blobs = Blobs { stored: vec![Stored::default(); resources.len()], ..Blobs::default() };
+    let mut blobs = Blobs::default();
+    let mut stored = Vec::new();
     for twins in resources.chunk_by(|a, b| a.contents.is_some() && a.contents == b.contents) {
-        let (first, path) = (&twins[0], path_literal(twins[0].path)?);
-        let packed = first
-            .contents
-            .as_deref()
-            .filter(|_| compression == Compression::Deflate)
-            .and_then(deflate);
-        // Bytes that are in no file go in as a literal.
-        let literal = packed.as_deref().or(first
-            .contents
-            .as_deref()
-            .filter(|_| first.file.is_stamped() || !is_watchable(first.path)));
-        if twins.len() == 1 && literal.is_none() {
-            blobs.stored[first.index].expression = quote!(bytes!(#path));
-            continue;
-        }
-        let (length, bytes) = match literal {
-            Some(bytes) => (bytes.len(), Literal::byte_string(bytes).into_token_stream()),
-            None => (first.file.size as usize, quote!(bytes!(#path))),
-        };
-        let name = format_ident!("BLOB{}", blobs.items.len());
-        blobs.items.push(quote!(static #name: [u8; #length] = *#bytes;));
-        for twin in twins {
-            blobs.stored[twin.index] =
-                Stored { expression: quote!(&#name), is_compressed: packed.is_some() };
-            if literal.is_some() || twin.path != first.path {
-                blobs.unincluded.insert(twin.path.into());
-            }
-        }
+        let place = blobs.add(twins, compression)?;
+        stored.extend(twins.iter().map(|twin| (twin.index, place.clone())));
     }
+    stored.sort_by_key(|&(index, _)| index);
+    blobs.stored = stored.into_iter().map(|(_, place)| place).collect();
     Ok(blobs)
+}
+
+impl Blobs {
+    /// Stores the bytes that all of `twins` have.
+    fn add(&mut self, twins: &[Resource], compression: Compression) -> Result<Stored, String> {
+        let first = &twins[0];
+        let path = path_text(first.path)?;
+        let packed = match (&first.contents, compression) {
+            (Some(bytes), Compression::Deflate) => deflate(bytes),
+            _ => None,
+        };
+        let is_compressed = packed.is_some();
+        let is_in_no_file = first.file.is_stamped() || !is_watchable(first.path);
+        let literal = match packed {
+            None if is_in_no_file => first.contents.as_deref().map(Vec::from),
+            packed => packed,
+        };
+        if twins.len() == 1 && literal.is_none() {
+            return Ok(Stored { storage: Storage::File(path), is_compressed });
+        }
+
+        let unincluded = twins.iter().filter(|twin| literal.is_some() || twin.path != first.path);
+        self.unincluded.extend(unincluded.map(|twin| twin.path.into()));
+        self.blobs.push(match literal {
+            Some(bytes) => Blob { length: bytes.len(), contents: Contents::Bytes(bytes) },
+            None => Blob { length: first.file.size as usize, contents: Contents::File(path) },
+        });
+        Ok(Stored { storage: Storage::Blob(self.blobs.len() - 1), is_compressed })
+    }
 }
 
 /// Every resource, with its contents if it is to be compressed or may have a twin.

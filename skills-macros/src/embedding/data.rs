@@ -1,0 +1,86 @@
+//! Everything that a macro's expansion is written from.
+
+use std::ops::Range;
+
+#[derive(Default)]
+pub(crate) struct Embedding {
+    /// If there are any, only `warnings`, `package_dir` and `skills` are filled in besides.
+    pub errors: Vec<String>,
+    pub warnings: Vec<String>,
+    pub package_dir: String,
+    /// The paths that were asked for, as they are written.
+    pub sources: Vec<String>,
+    /// The name and the value of each variable that the settings or the sources use.
+    pub variables: Vec<(String, String)>,
+    /// Sorted by name.
+    pub skills: Vec<SkillRow>,
+    /// The files of all the skills.
+    pub files: Vec<FileRow>,
+    pub blobs: Vec<Blob>,
+    /// The files that are not included, and that rustc must still watch.
+    pub watched: Vec<String>,
+    /// In the formats XML, Markdown and list.
+    pub catalogs: Vec<String>,
+    pub checkout: Option<Checkout>,
+    /// Whether a secret was found, and so may have been read.
+    pub has_secret: bool,
+}
+
+pub(crate) struct SkillRow {
+    pub name: String,
+    pub description: String,
+    pub frontmatter: String,
+    pub allowed_tools: String,
+    pub links: String,
+    pub category: Option<String>,
+    /// The name of a variant of `Irregularity`.
+    pub irregularity: Option<String>,
+    pub model_invocable: bool,
+    pub user_invocable: bool,
+    pub body_start: usize,
+    /// Where its `SKILL.md` is.
+    pub path: String,
+    /// Its text, unless that file can be included as it is.
+    pub text: Option<String>,
+    /// Its bytes, if they are not those of its text.
+    pub original: Option<Contents>,
+    /// Its rows in the table of files.
+    pub own: Range<usize>,
+    pub shared: Range<usize>,
+}
+
+pub(crate) struct FileRow {
+    /// The way to it from the folder of its skill.
+    pub path: String,
+    pub storage: Storage,
+    /// Zero unless it is compressed.
+    pub unpacked_size: usize,
+    pub is_executable: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Storage {
+    /// rustc includes the file at this path.
+    File(String),
+    /// It is the blob of this index.
+    Blob(usize),
+}
+
+/// Bytes that several files have, or that are in no file.
+pub(crate) struct Blob {
+    pub length: usize,
+    pub contents: Contents,
+}
+
+pub(crate) enum Contents {
+    /// Those of the file at this path.
+    File(String),
+    Bytes(Vec<u8>),
+}
+
+/// Where the sources are in the project.
+pub(crate) struct Checkout {
+    pub package: String,
+    /// The way to the manifest and to each source, from the folder that has both.
+    pub sources: Vec<(String, String)>,
+}

@@ -1,0 +1,10 @@
+//! Decides what goes into the binary, as plain data.
+
+mod blobs;
+mod checkout;
+mod data;
+mod make;
+mod table;
+
+pub(crate) use data::{Blob, Checkout, Contents, Embedding, FileRow, SkillRow, Storage};
+pub(crate) use make::make;
