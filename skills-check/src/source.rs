@@ -77,6 +77,19 @@ impl Source {
         Self { stamps, encoding: self.encoding, ..Self::decode(self.path, filled.as_bytes()) }
     }
 
+    /// The text up to `end`, as a source that can be kept when the rest is dropped.
+    pub(crate) fn head(&self, end: usize) -> Self {
+        Self {
+            path: self.path.clone(),
+            text: self.text[..end].into(),
+            original: None,
+            encoding: Encoding::Utf8,
+            damage: None,
+            stamps: Vec::new(),
+            line_starts: OnceLock::new(),
+        }
+    }
+
     /// The bytes as saved.
     pub fn bytes(&self) -> &[u8] {
         self.original.as_deref().unwrap_or(self.text.as_bytes())

@@ -2,15 +2,17 @@
 
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::{ArgGroup, ArgMatches, Args, ValueEnum};
-use skills_check::diagnostic::{self, Level, Rule, Safety, Severity, find_rule};
+use rayon::prelude::*;
+use skills_check::diagnostic::{self, Diagnostic, Level, Rule, Safety, Severity, find_rule};
 use skills_check::fix::{Plan, withdraw_unworkable};
 use skills_check::fs::Disk;
+use skills_check::load::Package;
 use skills_check::rules;
 
-use super::fix::{self, Guard};
+use super::fix::{self, Applied, Guard};
 use super::verdict::Verdict;
 use crate::output::{Findings, Format, Output, counted, diff, tell};
-use crate::project::{Selection, version};
+use crate::project::{Selection, Target, version};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("fixing").multiple(true))]
@@ -58,58 +60,36 @@ enum Profile {
     Anthropic,
 }
 
+impl From<Profile> for diagnostic::Profile {
+    fn from(profile: Profile) -> Self {
+        match profile {
+            Profile::Default => Self::Default,
+            Profile::Pedantic => Self::Pedantic,
+            Profile::Spec => Self::Spec,
+            Profile::Anthropic => Self::Anthropic,
+        }
+    }
+}
+
 pub fn run(arguments: &Arguments, matches: &ArgMatches, out: &mut Output) -> Result<Verdict> {
     if arguments.diff && !matches!(arguments.format, Format::Text | Format::Short) {
         bail!("--diff prints a diff, so it cannot have another --format");
     }
     let flags = arguments.levels(matches)?;
-    let safety = if arguments.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
-    let mut findings = Findings::default();
-    let mut unwritten = 0;
-    for mut target in arguments.selection.targets()? {
+    let mut targets = arguments.selection.targets()?;
+    for target in &mut targets {
         let levels = &mut target.settings.levels;
         levels.flags = flags.clone();
-        levels.profile = match arguments.profile {
-            None => levels.profile,
-            Some(Profile::Default) => diagnostic::Profile::Default,
-            Some(Profile::Pedantic) => diagnostic::Profile::Pedantic,
-            Some(Profile::Spec) => diagnostic::Profile::Spec,
-            Some(Profile::Anthropic) => diagnostic::Profile::Anthropic,
-        };
-        if let Some(warning) = target.package.as_ref().and_then(version::mismatch) {
-            tell("warning", &warning);
-        }
-        if let Some(note) = target.unpublished_settings() {
-            tell("note", &note);
-        }
-        let mut package = target.package_facts()?;
-        let guard = Guard::new(&target);
-        if arguments.fix || arguments.diff {
-            let plan = Plan::new(&Disk, &target.settings, safety, |fs| {
-                let mut diagnostics = target.check(fs, package.as_ref()).diagnostics;
-                guard.withdraw(&mut diagnostics);
-                diagnostics
-            })?;
-            if plan.is_cut_short {
-                tell("note", "some files need more fixes than one run makes; run this again");
-            }
-            if arguments.diff {
-                diff::print(&plan, |path| target.shown(path), out);
-            } else if !plan.files.is_empty() {
-                let applied = fix::write(&plan, &target);
-                findings.fixed += applied.fixed;
-                unwritten += applied.failed;
-                package = target.package_facts()?;
-            }
-        }
-        let mut checked = target.check(&Disk, package.as_ref());
-        withdraw_unworkable(&Disk, &target.settings, &mut checked.diagnostics);
-        let withdrawn = guard.withdraw(&mut checked.diagnostics);
-        if arguments.fix || arguments.diff {
-            fix::mention_withdrawn(&withdrawn);
-        }
-        findings.skills += checked.found;
-        findings.diagnostics.extend(diagnostic::merge_shared_causes(checked.diagnostics));
+        levels.profile = arguments.profile.map_or(levels.profile, Profile::into);
+    }
+    // Each of these waits for cargo.
+    let packages: Vec<_> = targets.par_iter().map(Target::package_facts).collect();
+    let mut findings = Findings::default();
+    let mut unwritten = 0;
+    for (target, package) in targets.iter().zip(packages) {
+        let applied = check(target, package?, arguments, &mut findings, out)?;
+        findings.fixed += applied.fixed;
+        unwritten += applied.failed;
     }
     if arguments.deny_warnings || arguments.deny.iter().any(|rule| rule == "warnings") {
         findings.diagnostics.iter_mut().for_each(|found| found.severity = Severity::Error);
@@ -121,6 +101,57 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, out: &mut Output) -> Res
     }
     ensure!(unwritten == 0, "{} could not be fixed", counted(unwritten, "file"));
     Ok(if findings.count(Severity::Error) > 0 { Verdict::Errors } else { Verdict::Clean })
+}
+
+/// Checks one target, fixes it if that was asked for, and adds what is left to `findings`.
+fn check(
+    target: &Target,
+    mut package: Option<Package>,
+    arguments: &Arguments,
+    findings: &mut Findings,
+    out: &mut Output,
+) -> Result<Applied> {
+    if let Some(warning) = target.package.as_ref().and_then(version::mismatch) {
+        tell("warning", &warning);
+    }
+    if let Some(note) = target.unpublished_settings() {
+        tell("note", &note);
+    }
+    let guard = Guard::new(target);
+    let mut checked = target.check(&Disk, package.as_ref());
+    let mut applied = Applied::default();
+    let is_fixing = arguments.fix || arguments.diff;
+    if is_fixing {
+        let allowed = |mut diagnostics: Vec<Diagnostic>| {
+            guard.withdraw(&mut diagnostics);
+            diagnostics
+        };
+        let safety = if arguments.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
+        let first = allowed(checked.diagnostics.clone());
+        let plan = Plan::new(&Disk, &target.settings, safety, first, |fs| {
+            allowed(target.check(fs, package.as_ref()).diagnostics)
+        })?;
+        if plan.is_cut_short {
+            tell("note", "some files need more fixes than one run makes; run this again");
+        }
+        if arguments.diff {
+            diff::print(&plan, |path| target.shown(path), out);
+        } else if !plan.files.is_empty() {
+            applied = fix::write(&plan, target);
+            if plan.changes_names() {
+                package = target.package_facts()?;
+            }
+            checked = target.check(&Disk, package.as_ref());
+        }
+    }
+    withdraw_unworkable(&Disk, &target.settings, &mut checked.diagnostics);
+    let withdrawn = guard.withdraw(&mut checked.diagnostics);
+    if is_fixing {
+        fix::mention_withdrawn(&withdrawn);
+    }
+    findings.skills += checked.found;
+    findings.diagnostics.extend(diagnostic::merge_shared_causes(checked.diagnostics));
+    Ok(applied)
 }
 
 impl Arguments {

@@ -10,7 +10,7 @@ use super::workers::Workers;
 use crate::config::{Root, RootKind, Settings};
 use crate::diagnostic::{Change, Diagnostic, Fix};
 use crate::fs::{FileSystem, Kind};
-use crate::load::{self, LoadedSkill, Located, Outline};
+use crate::load::{self, Located, Outline};
 
 /// The skills beside those that were picked on the command line.
 pub(super) fn find(
@@ -59,36 +59,30 @@ pub(super) fn renames(fix: &Fix) -> bool {
     matches!(&fix.change, Change::Fields { edit, keys } if keys == &["name"] && !edit.span.is_empty())
 }
 
-/// Takes back each fix that would change a name which the text of another skill has.
+/// Takes back each fix that would change a name which the text of another skill has. `whole_set`
+/// has the skills that were checked, and their neighbours.
 pub(super) fn keep_used_names(
     diagnostics: &mut [Diagnostic],
-    checked: &[Outline],
-    all: &[&Located],
+    whole_set: &[&Outline],
     workers: &impl Workers,
-    load: impl Fn(&Located) -> LoadedSkill + Sync,
 ) {
-    let is_rename = |found: &Diagnostic| found.fix.as_ref().is_some_and(renames);
-    let files: HashSet<_> = diagnostics
-        .iter()
-        .filter(|found| is_rename(found))
-        .map(|found| found.location.path().to_owned())
-        .collect();
-    let renamed = checked.iter().filter(|skill| files.contains(&skill.place.skill_md));
+    let mut renamings: Vec<_> =
+        diagnostics.iter_mut().filter(|found| found.fix.as_ref().is_some_and(renames)).collect();
+    let files: HashSet<_> = renamings.iter().map(|found| found.location.path()).collect();
+    let renamed = whole_set.iter().filter(|skill| files.contains(&*skill.place.skill_md));
     let owners: HashMap<_, _> =
-        renamed.filter_map(|skill| Some((skill.name()?, &skill.place.skill_md))).collect();
-    let used = workers.map(all, |located| {
-        let skill = load(located);
-        let words = skill.documents().flat_map(|document| {
-            document.source.text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_'))
+        renamed.filter_map(|skill| Some((skill.name()?, &*skill.place.skill_md))).collect();
+    let used = workers.map(whole_set, |skill| {
+        let words = skill.texts.iter().flat_map(|source| {
+            source.text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_'))
         });
         let mentioned = words.filter_map(|word| owners.get(word).copied());
-        mentioned.filter(|owner| **owner != skill.place.skill_md).collect::<HashSet<_>>()
+        mentioned.filter(|owner| *owner != skill.place.skill_md).collect::<HashSet<_>>()
     });
-    let used: HashSet<_> = used.into_iter().flatten().map(|path| path.as_path()).collect();
-    for found in diagnostics
-        .iter_mut()
-        .filter(|found| is_rename(found) && used.contains(found.location.path()))
-    {
-        found.fix = None;
+    let used: HashSet<_> = used.into_iter().flatten().collect();
+    for found in &mut renamings {
+        if used.contains(found.location.path()) {
+            found.fix = None;
+        }
     }
 }

@@ -23,19 +23,21 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Plans the fixes up to `safety` for what `check` finds in the file system that it is given.
+    /// Plans the fixes up to `safety` for the `findings` in `fs`. After each round that changes a
+    /// file, `check_again` gives the findings in the changed files.
     pub fn new(
         fs: &dyn FileSystem,
         settings: &Settings,
         safety: Safety,
-        check: impl Fn(&dyn FileSystem) -> Vec<Diagnostic>,
+        mut findings: Vec<Diagnostic>,
+        check_again: impl Fn(&dyn FileSystem) -> Vec<Diagnostic>,
     ) -> io::Result<Self> {
         let mut overlay = Overlay::new(fs);
         let mut files = BTreeMap::new();
         let mut is_settled = false;
         for _ in 0..MAX_ROUNDS {
             let mut by_file = BTreeMap::<PathBuf, Vec<Change>>::new();
-            for Diagnostic { location, fix, .. } in check(&overlay) {
+            for Diagnostic { location, fix, .. } in findings {
                 match fix.filter(|fix| fix.safety <= safety).map(|fix| fix.change) {
                     Some(Change::Create { path, text }) => {
                         files.insert(
@@ -61,9 +63,15 @@ impl Plan {
             if is_settled {
                 break;
             }
+            findings = check_again(&overlay);
         }
         files.retain(|_, file| file.fixed > 0);
         Ok(Self { files, is_cut_short: !is_settled })
+    }
+
+    /// Whether it makes or renames a file.
+    pub fn changes_names(&self) -> bool {
+        self.files.values().any(|file| file.before.is_none() || file.rename.is_some())
     }
 }
 

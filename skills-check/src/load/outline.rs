@@ -22,6 +22,8 @@ pub(crate) struct Outline {
     pub(super) pages: Vec<Page>,
     /// For each Markdown file, the words that may name skills.
     pub(super) namings: Vec<Vec<Naming>>,
+    /// Its Markdown files, in a run that offers fixes. A rename must not break their text.
+    pub texts: Vec<Arc<Source>>,
 }
 
 pub(crate) struct Identity {
@@ -51,11 +53,8 @@ impl Outline {
 
     pub fn of(skill: &LoadedSkill) -> Self {
         let identity = skill.fields.as_ref().and_then(|fields| {
-            let (source, frontmatter) = (&fields.source, &fields.frontmatter);
-            let head = Arc::new(Source::decode(
-                &source.path,
-                &source.text.as_bytes()[..frontmatter.fence.body_start],
-            ));
+            let frontmatter = &fields.frontmatter;
+            let head = Arc::new(fields.source.head(frontmatter.fence.body_start));
             Some(Identity {
                 name: fields.name()?.into(),
                 description: fields.description_text()?.into(),
@@ -76,7 +75,14 @@ impl Outline {
         let paths = skill.files.iter().map(|file| file.path.clone()).collect();
         let mut namings: Vec<_> = namings(skill).map(|(_, page)| page).collect();
         namings.retain(|page| !page.is_empty());
-        Self { place: skill.place.clone(), identity, paths, pages: pages.collect(), namings }
+        Self {
+            place: skill.place.clone(),
+            identity,
+            paths,
+            pages: pages.collect(),
+            namings,
+            texts: Vec::new(),
+        }
     }
 
     /// Whether its text may refer to another skill, by a path or by a name.

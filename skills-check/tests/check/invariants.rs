@@ -35,8 +35,9 @@ pub fn read(bytes: &[u8], settings: &Settings) -> Checked {
 
 /// `bytes` after every fix up to `safety`.
 pub fn fixed(bytes: &[u8], settings: &Settings, safety: Safety) -> Vec<u8> {
+    let findings = |fs: &dyn FileSystem| check(fs, settings).diagnostics;
     let mut plan =
-        Plan::new(&files(bytes), settings, safety, |fs| check(fs, settings).diagnostics).unwrap();
+        Plan::new(&files(bytes), settings, safety, findings(&files(bytes)), findings).unwrap();
     plan.files.remove(Path::new(SKILL_MD)).map_or(bytes.to_vec(), |file| file.after)
 }
 
