@@ -107,7 +107,7 @@ impl<'a> Checker<'a> {
         if has_renames || outlines.iter().any(Outline::may_refer_to_others) {
             around = neighbours::find(self.fs, self.settings, roots, &outlines);
         }
-        let others = workers.map(&around, |located| self.outline(&self.load(located)));
+        let others = workers.map(&around, |located| Outline::of(&self.load(located)));
         let whole_set: Vec<_> = outlines.iter().chain(&others).collect();
 
         let roster = Roster::new(self.fs, self.settings, &whole_set);
@@ -146,7 +146,7 @@ impl<'a> Checker<'a> {
             skills.push(skill);
         }
         if has_renames {
-            neighbours::keep_used_names(&mut diagnostics, &whole_set, workers);
+            neighbours::keep_used_names(self.fs, &mut diagnostics, &whole_set, workers);
         }
         let checked = Checked { broken, found: outlines.len(), diagnostics, ..Checked::default() };
         self.gather(checked, &outlines, skills, &discovery, &judge)
@@ -155,7 +155,7 @@ impl<'a> Checker<'a> {
     /// Loads and judges one skill.
     fn read(&self, located: &Located, judge: &Judge) -> (Outline, Judged) {
         let loaded = self.load(located);
-        let mut outline = self.outline(&loaded);
+        let mut outline = Outline::of(&loaded);
         let findings = judge.skill(&loaded);
         // Lowering `missing-description` is how a user says that such a skill is of use.
         let level =
@@ -164,14 +164,6 @@ impl<'a> Checker<'a> {
         let is_kept = outline.identity.is_some() && self.purpose != Purpose::Review;
         let skill = if is_kept { Skill::new(loaded) } else { None };
         (outline, Judged { skill, findings })
-    }
-
-    fn outline(&self, skill: &LoadedSkill) -> Outline {
-        let mut outline = Outline::of(skill);
-        if self.purpose == Purpose::Review {
-            outline.texts = skill.documents().map(|document| document.source.clone()).collect();
-        }
-        outline
     }
 
     fn follow_paths<'s>(&self, linker: &Linker<'s>, skill: &'s Outline) -> Vec<Reference<'s>> {

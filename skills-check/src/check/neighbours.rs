@@ -11,6 +11,7 @@ use crate::config::{Root, RootKind, Settings};
 use crate::diagnostic::{Change, Diagnostic, Fix};
 use crate::fs::{FileSystem, Kind};
 use crate::load::{self, Located, Outline};
+use crate::source::Source;
 
 /// The skills beside those that were picked on the command line.
 pub(super) fn find(
@@ -62,6 +63,7 @@ pub(super) fn renames(fix: &Fix) -> bool {
 /// Takes back each fix that would change a name which the text of another skill has. `whole_set`
 /// has the skills that were checked, and their neighbours.
 pub(super) fn keep_used_names(
+    fs: &dyn FileSystem,
     diagnostics: &mut [Diagnostic],
     whole_set: &[&Outline],
     workers: &impl Workers,
@@ -73,11 +75,16 @@ pub(super) fn keep_used_names(
     let owners: HashMap<_, _> =
         renamed.filter_map(|skill| Some((skill.name()?, &*skill.place.skill_md))).collect();
     let used = workers.map(whole_set, |skill| {
-        let words = skill.texts.iter().flat_map(|source| {
-            source.text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_'))
-        });
-        let mentioned = words.filter_map(|word| owners.get(word).copied());
-        mentioned.filter(|owner| *owner != skill.place.skill_md).collect::<HashSet<_>>()
+        let mut mentioned = HashSet::new();
+        // Keeping every text for this rare case would take four times the memory.
+        for file in skill.markdown_files() {
+            let source = Source::decode(&file, &fs.read_all(&file).unwrap_or_default());
+            let words =
+                source.text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_'));
+            mentioned.extend(words.filter_map(|word| owners.get(word).copied()));
+        }
+        mentioned.remove(&*skill.place.skill_md);
+        mentioned
     });
     let used: HashSet<_> = used.into_iter().flatten().collect();
     for found in &mut renamings {

@@ -1,5 +1,6 @@
 //! What is kept of each skill once it is read, so that a large set does not stay in memory.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use skills_core::path;
@@ -22,8 +23,6 @@ pub(crate) struct Outline {
     pub(super) pages: Vec<Page>,
     /// For each Markdown file, the words that may name skills.
     pub(super) namings: Vec<Vec<Naming>>,
-    /// Its Markdown files, in a run that offers fixes. A rename must not break their text.
-    pub texts: Vec<Arc<Source>>,
 }
 
 pub(crate) struct Identity {
@@ -75,14 +74,7 @@ impl Outline {
         let paths = skill.files.iter().map(|file| file.path.clone()).collect();
         let mut namings: Vec<_> = namings(skill).map(|(_, page)| page).collect();
         namings.retain(|page| !page.is_empty());
-        Self {
-            place: skill.place.clone(),
-            identity,
-            paths,
-            pages: pages.collect(),
-            namings,
-            texts: Vec::new(),
-        }
+        Self { place: skill.place.clone(), identity, paths, pages: pages.collect(), namings }
     }
 
     /// Whether its text may refer to another skill, by a path or by a name.
@@ -92,6 +84,12 @@ impl Outline {
 
     pub fn name(&self) -> Option<&str> {
         self.identity.as_ref().map(|identity| identity.name.as_str())
+    }
+
+    /// Where its `SKILL.md` and its other Markdown files are.
+    pub fn markdown_files(&self) -> Vec<PathBuf> {
+        let pages = self.paths.iter().filter(|file| path::is_markdown(file));
+        pages.map(|file| self.place.dir.join(file)).chain([self.place.skill_md.clone()]).collect()
     }
 
     /// Its name, and that of its folder if it is another.

@@ -73,8 +73,9 @@ fn help(naming: &Naming, roster: &Roster) -> String {
 fn is_near(name: &str, other: &str) -> bool {
     let shares_word =
         name.split('-').any(|word| word.len() > 3 && other.contains(word.trim_end_matches('s')));
-    let most_edits = other.len().div_ceil(3);
-    shares_word
-        || (name.len().abs_diff(other.len()) <= most_edits
-            && suggest::distance(name, other) <= most_edits)
+    // Edit distance is slow in an unoptimized macro, so most names are ruled out before it.
+    let shares_an_end =
+        name.get(..2) == other.get(..2) || name.bytes().last() == other.bytes().last();
+    let may_be_slip = shares_an_end && name.len().abs_diff(other.len()) <= 2;
+    shares_word || (may_be_slip && suggest::distance(name, other) <= other.len().div_ceil(3))
 }
