@@ -4,7 +4,8 @@
 /// Checks a directory of skills at compile time, and embeds it as [`Skills`](crate::Skills).
 ///
 /// Each path is relative to the package's `Cargo.toml`. It names a parent folder, with or without
-/// category folders in it, one skill's folder, or one Markdown file. `$NAME` in it is a variable of
+/// category folders in it, one skill's folder, or one Markdown file, or is a glob of those, such as
+/// `builtins/*.md`. `$NAME` in it is a variable of
 /// the build, as in `include_skills!("skills", "$OUT_DIR/generated")`. Without a path, the `dirs`
 /// setting is used, which is `["skills"]` by default.
 ///

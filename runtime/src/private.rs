@@ -7,7 +7,7 @@ pub use core::{include_bytes as bytes, include_str as text};
 pub use skills_core::spec::Irregularity;
 pub use skills_macros::{embed, embed_enum};
 
-use crate::conversation::Provider;
+use crate::conversation::{Conversation, Provider};
 pub use crate::skill::Skill;
 use crate::skill::handle::Repr;
 pub use crate::skill::record::{Checkout, File, Record, Sources, USUAL};
@@ -77,6 +77,11 @@ pub fn portable_files(skill: &Skill) -> std::io::Result<skills_write::Files<'_>>
 #[cfg(feature = "fs")]
 pub fn is_installed(dir: &std::path::Path) -> bool {
     crate::store::install::installed_by(dir).is_some()
+}
+
+/// `conversation`, offering each of its tools even while no skill needs it.
+pub fn with_all_tools_offered(conversation: Conversation) -> Conversation {
+    conversation.with_all_tools_offered()
 }
 
 /// Each provider, with the names that the command line takes for it.

@@ -55,6 +55,11 @@ pub fn slug(text: &str) -> Option<String> {
     fault(slug).is_none().then(|| slug.to_owned())
 }
 
+/// `brief` of `sales:brief`.
+pub fn without_namespace(name: &str) -> &str {
+    name.rsplit_once(':').map_or(name, |(_, own)| own)
+}
+
 /// The NFKC form, in which names are compared.
 pub fn normalize(name: &str) -> Cow<'_, str> {
     if name.is_ascii() { name.into() } else { name.nfkc().collect() }

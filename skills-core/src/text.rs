@@ -8,6 +8,11 @@ pub fn head(text: &str, bytes: usize) -> &str {
     (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
 }
 
+/// The same for the longest end of `text`.
+pub fn tail(text: &str, bytes: usize) -> &str {
+    (text.len().saturating_sub(bytes)..).find_map(|start| text.get(start..)).unwrap_or_default()
+}
+
 /// Cuts `text` after `max` characters, and marks the cut.
 pub fn shorten(text: &str, max: usize) -> Cow<'_, str> {
     match text.char_indices().nth(max) {

@@ -100,8 +100,17 @@ fn check(request: &Request, build: &Build, settings: Settings, roots: &[Root]) -
     } else if settings.compress && !request.can_inflate {
         warnings.push(format!("{NO_FEATURE} under [dependencies], so nothing is compressed"));
     }
-    let by_hand = Root::written_by_hand(roots);
-    let real_sources = by_hand.iter().flat_map(|root| build.fs.resolve(&root.path)).collect();
+    let mut real_sources = Vec::new();
+    for root in Root::written_by_hand(roots) {
+        if root.glob.is_none() {
+            real_sources.extend(build.fs.resolve(&root.path));
+            continue;
+        }
+        // The folder that a glob starts in may be the whole project.
+        let matched = checked.skills.iter().map(|skill| skill.place.own_path());
+        let matched = matched.filter(|path| path.starts_with(&root.path));
+        real_sources.extend(matched.flat_map(|path| build.fs.resolve(path)));
+    }
     Loaded { skills: checked.skills, errors, warnings, settings, sources: Vec::new(), real_sources }
 }
 

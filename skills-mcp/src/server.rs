@@ -121,7 +121,9 @@ impl SkillsServer {
     /// assert!(server.handles_tool("open_guide") && !server.handles_tool("load_skill"));
     /// # Ok::<(), skills_runtime::InvalidToolName>(())
     /// ```
-    pub fn from_conversation(mut conversation: Conversation) -> Self {
+    pub fn from_conversation(conversation: Conversation) -> Self {
+        // A client may cut the catalog short, and may keep its first list of tools while skills are added.
+        let mut conversation = skills_runtime::__private::with_all_tools_offered(conversation);
         conversation.forget_all();
         if conversation.max_result_bytes()
             == conversation.registry().conversation().max_result_bytes()

@@ -94,6 +94,7 @@ fn picked(path: PathBuf, settings: &Settings) -> Root {
     let dir = path.parent().filter(|_| is_skill_md(&path)).unwrap_or(&path);
     let mut of_package = settings.package_dir.iter().flat_map(|_| settings.roots());
     let kind = match of_package.find(|root| dir.starts_with(&root.path)) {
+        Some(root) if root.glob.is_some() && root.path == path => return root,
         Some(root) if root.path.is_file() => RootKind::Source,
         Some(root) => RootKind::Picked { home: Some(root.path) },
         None if dir.join(SKILL_MD).exists() => RootKind::Picked { home: home_of(dir) },

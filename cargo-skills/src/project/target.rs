@@ -119,9 +119,14 @@ impl Target {
     pub fn writable_root(&self) -> Result<PathBuf> {
         let roots = Root::written_by_hand(&self.roots);
         let is_one_skill = |root: &Root| root.path.is_file() || root.path.join(SKILL_MD).exists();
-        let root = roots.iter().find(|root| !is_one_skill(root)).or(roots.first());
+        let has_room = |root: &&Root| !is_one_skill(root) && root.glob.is_none();
+        let root = roots.iter().find(has_room).or(roots.first());
         let root =
             root.context("every folder in `dirs` is generated, so there is no place for a skill")?;
+        ensure!(
+            root.glob.is_none(),
+            "`dirs` names only a glob, which a new skill may not match; add a folder to it"
+        );
         ensure!(
             !is_one_skill(root),
             "{} is itself a skill, so another cannot go in it",

@@ -176,3 +176,20 @@ fn descriptions_are_alike_from_four_words_in_five() {
         assert_eq!(folder.check(". -A vague-description"), expected, "{mail}");
     }
 }
+
+#[test]
+fn a_glob_in_dirs_must_match() {
+    let folder = Folder::new();
+    let settings = "[package.metadata.skills]\ndirs = ['builtins/*.md']\nexclude = ['README.md']\n";
+    folder.package(".", "app", settings).write("build.rs", "fn main() {}");
+    folder.write("builtins/README.md", "Our skills.\n");
+    assert_eq!(folder.check(""), "1 error:unreadable");
+    folder.write("builtins/web_search.md", skill_md("search", "", "Go.\n"));
+    for path in ["", "builtins", "builtins/web_search.md"] {
+        assert_eq!(folder.check(path), "0", "{path}");
+    }
+    assert_eq!(folder.run("list --format json").json()["skills"][0]["name"], "search");
+    folder.run("new maps");
+    assert_eq!(folder.run("list --format json").json()["skills"][1], json!(null));
+    assert_eq!(folder.check(""), "0");
+}

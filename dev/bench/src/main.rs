@@ -1,5 +1,6 @@
 //! Start-up and search, each beside its peer in one process.
 
+mod children;
 // The scan must score as the runtime does, and that code is private.
 #[allow(dead_code)]
 #[path = "../../../runtime/src/search/mod.rs"]
@@ -17,6 +18,7 @@ fn main() {
         [dir] => {
             startup::run();
             search::run(dir);
+            children::run(dir);
         }
         _ => panic!("usage: [first-search] FOLDER_OF_SKILLS"),
     }

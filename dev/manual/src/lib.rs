@@ -11,6 +11,9 @@ struct GettingStarted;
 #[doc = include_str!("../../../docs/agent-loop.md")]
 struct AgentLoop;
 
+#[doc = include_str!("../../../docs/moving.md")]
+struct Moving;
+
 #[doc = include_str!("../../../docs/scripts.md")]
 struct Scripts;
 

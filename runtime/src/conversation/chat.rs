@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::names;
 use super::options::{LOAD, Options};
 use super::reply::{ErrorKind, Output, ToolError, quoted};
 use super::state::State;
 use super::tools::Tool;
-use super::tools::arguments::Arguments;
+use super::tools::arguments::{Arguments, invalid};
 use super::view::View;
+use super::{names, next_step};
 use crate::registry::Registry;
 use crate::skill::Skill;
 
@@ -59,7 +59,14 @@ impl Conversation {
         &self.registry
     }
 
-    /// Whether `tool` is one of the skill tools, rather than one of the host's own.
+    /// Starts a conversation with the same registry and settings, and nothing loaded, as for a
+    /// sub-agent. [`with_filter`](Self::with_filter) can then narrow it.
+    pub fn fork(&self) -> Self {
+        Self { options: self.options.clone(), ..self.registry.conversation() }
+    }
+
+    /// Whether `tool` is one of the skill tools, rather than one of the host's own. A tool that is
+    /// not offered just now still answers.
     #[must_use]
     pub fn handles(&self, tool: &str) -> bool {
         names::find(&self.options, tool).is_some()
@@ -83,7 +90,7 @@ impl Conversation {
     /// hidden from the model included.
     #[must_use]
     pub fn skills(&self) -> Vec<Skill> {
-        self.view().snapshot.skills().to_vec()
+        self.view().snapshot.skills().cloned().collect()
     }
 
     /// Answers a tool call from the model. It may read or write files. It runs nothing, unless the
@@ -93,21 +100,19 @@ impl Conversation {
     ///
     /// If the call cannot be answered. Send the error's text to the model as the tool's result.
     pub fn call(&mut self, tool: &str, arguments: &Value) -> Result<Output, ToolError> {
-        let tool = names::find(&self.options, tool).ok_or_else(|| match self.hint(tool) {
-            Some(hint) => ToolError::new(ErrorKind::UnknownTool, hint),
-            None => names::unknown(&self.options, tool),
-        })?;
+        let tool = self.find_tool(tool)?;
         let (view, state) = self.split();
         // A model may load what the user has activated, even if it was offered no skill.
         let is_repeat = tool == Tool::Load && view.active(state).next().is_some();
-        let tool = tool.row();
-        if !(tool.is_offered)(&view, state) && !is_repeat {
+        if !(tool.row().can_answer)(&view, state) && !is_repeat {
             return Err(ToolError::new(
                 ErrorKind::SkillUnavailable,
                 "No skills are available. Go on without one.",
             ));
         }
-        (tool.call)(&view, state, &Arguments::new(arguments)?)
+        let result =
+            Arguments::new(arguments).and_then(|read| (tool.row().call)(&view, state, &read));
+        result.map_err(|error| next_step::add(error, &view, state, tool, arguments))
     }
 
     /// As [`call`](Self::call), for arguments that are still JSON text, as OpenAI sends them.
@@ -120,16 +125,25 @@ impl Conversation {
         tool: &str,
         arguments: &str,
     ) -> Result<Output, ToolError> {
-        let arguments = match arguments.trim() {
-            "" => Value::Null,
-            text => serde_json::from_str(text).map_err(|error| {
-                ToolError::new(
-                    ErrorKind::InvalidArguments,
-                    format!("The arguments are not valid JSON: {error}."),
-                )
-            })?,
+        let parsed = match arguments.trim() {
+            "" => Ok(Value::Null),
+            text => serde_json::from_str(text),
         };
-        self.call(tool, &arguments)
+        match parsed {
+            Ok(arguments) => self.call(tool, &arguments),
+            Err(cause) => {
+                let tool = self.find_tool(tool)?;
+                let error = invalid(format!("The arguments are not valid JSON: {cause}."));
+                Err(next_step::add(error, &self.view(), &self.state, tool, &Value::Null))
+            }
+        }
+    }
+
+    fn find_tool(&self, name: &str) -> Result<Tool, ToolError> {
+        names::find(&self.options, name).ok_or_else(|| match self.hint(name) {
+            Some(hint) => ToolError::new(ErrorKind::UnknownTool, hint),
+            None => next_step::unknown_tool(&self.view(), &self.state, name),
+        })
     }
 
     pub(super) fn view(&self) -> View<'_> {

@@ -45,7 +45,9 @@ impl ToolDefinition {
 }
 
 impl Conversation {
-    /// The tools to offer. There are none if no skill is offered or active.
+    /// The tools to offer. Unless [`with_tools`](Self::with_tools) chose them, there is none for files
+    /// if no skill has any, and none to list or search if the prompt describes every skill. There
+    /// are none at all if no skill is offered or active.
     #[must_use]
     pub fn tools(&self) -> Vec<ToolDefinition> {
         self.definitions(&Api::NEUTRAL)
@@ -75,10 +77,7 @@ impl Conversation {
 
     fn definitions(&self, api: &Api) -> Vec<ToolDefinition> {
         let view = self.view();
-        let offered = Tool::ALL.iter().filter(|tool| {
-            self.options.tools.contains(tool.row().name)
-                && (tool.row().is_offered)(&view, &self.state)
-        });
+        let offered = Tool::ALL.iter().filter(|tool| tool.offered_as(&view, &self.state).is_some());
         let define = |&tool: &Tool| ToolDefinition {
             tool,
             name: view.options.names.of(tool.row().name).into(),

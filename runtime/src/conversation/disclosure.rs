@@ -18,6 +18,8 @@ pub enum Disclosure {
     UpFront,
     /// `deferred` or `true`: always. Only pinned skills are listed.
     Deferred,
+    /// `names`: the prompt has every name, and the description only of pinned skills.
+    Names,
     /// `auto:N`, or `auto` for 10: once the catalog reaches this share of the context window.
     Auto {
         /// From 0 to 100.
@@ -38,6 +40,7 @@ impl FromStr for Disclosure {
         match text.trim().to_ascii_lowercase().as_str() {
             "true" | "deferred" => Ok(Self::Deferred),
             "false" | "up-front" => Ok(Self::UpFront),
+            "names" => Ok(Self::Names),
             "auto" => Ok(Self::default()),
             other => match other.strip_prefix("auto:").map(str::parse) {
                 Some(Ok(percent @ 0..=100)) => Ok(Self::Auto { percent }),
@@ -52,6 +55,7 @@ impl fmt::Display for Disclosure {
         match self {
             Self::UpFront => f.write_str("false"),
             Self::Deferred => f.write_str("true"),
+            Self::Names => f.write_str("names"),
             Self::Auto { percent } => write!(f, "auto:{percent}"),
         }
     }
@@ -65,7 +69,7 @@ impl fmt::Display for InvalidDisclosure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "expected `deferred`, `up-front`, `true`, `false`, `auto`, or `auto:N` with N from 0 to 100, \
+            "expected `deferred`, `up-front`, `names`, `true`, `false`, `auto`, or `auto:N` with N from 0 to 100, \
              but found {:?}",
             self.0
         )

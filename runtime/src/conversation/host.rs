@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::chat::Conversation;
+use super::next_step;
 use super::reply::{ErrorKind, Output, ToolError, quoted};
 use super::state::{Active, State, StateError};
 use super::tools::load::present;
-use super::view::no_such_skill;
+use super::view::the_one;
 use crate::skill::Skill;
 
 impl Conversation {
@@ -57,31 +58,25 @@ impl Conversation {
     pub fn slash(&mut self, message: &str) -> Option<Result<Output, ToolError>> {
         let command = message.trim_start().strip_prefix('/')?;
         let (name, arguments) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
-        self.view().snapshot.get(name)?;
+        self.view().snapshot.meant_by(name, |_| true).first()?;
         Some(self.activate_with(name, arguments))
     }
 
     fn activate_as(&mut self, name: &str, arguments: Option<String>) -> Result<Output, ToolError> {
         let (view, state) = self.split();
         let snapshot = &view.snapshot;
-        match snapshot.get(name) {
-            Some(skill) if skill.is_user_invocable() => {
-                let directory = view.directory(state, skill);
-                let active = Active { by_user: true, ..Active::new(name, arguments) };
-                Ok(present(&view, state, skill, active, &directory))
-            }
-            Some(_) => Err(ToolError::new(
-                ErrorKind::NotUserInvocable,
-                format!("Only the model can load the skill {}.", quoted(name)),
-            )),
-            None if snapshot.skills().is_empty() => {
-                Err(ToolError::new(ErrorKind::SkillUnavailable, "No skills are available."))
-            }
-            None => Err(no_such_skill(
-                name,
-                snapshot.skills().iter().filter(|skill| skill.is_user_invocable()),
-            )),
+        if snapshot.skills().next().is_none() {
+            return Err(ToolError::new(ErrorKind::SkillUnavailable, "No skills are available."));
         }
+        let for_users = snapshot.skills().filter(|skill| skill.is_user_invocable());
+        let skill = the_one(name, &snapshot.meant_by(name, |_| true), for_users)?;
+        if !skill.is_user_invocable() {
+            let message = format!("Only the model can load the skill {}.", quoted(name));
+            return Err(ToolError::new(ErrorKind::NotUserInvocable, message));
+        }
+        let directory = view.directory(state, skill);
+        let active = Active { by_user: true, ..Active::new(skill.name(), arguments) };
+        Ok(present(&view, state, skill, active, &directory))
     }
 
     /// The full text of each active skill again, in the order of loading. Put them back in the
@@ -106,7 +101,36 @@ impl Conversation {
     ///
     /// If there is no such skill. The message does not give away one that is hidden.
     pub fn usable_skill(&self, name: &str) -> Result<Skill, ToolError> {
-        self.view().usable(&self.state, name).cloned()
+        let view = self.view();
+        let found = view.usable(&self.state, name).cloned();
+        found.map_err(|error| error.then(&next_step::for_unknown_skill(&view, &self.state)))
+    }
+
+    /// The path of the `SKILL.md` of the skill called `name`, for a model that reads skills with the
+    /// host's own tools. A skill that has no [location](Skill::location) is first written, with all
+    /// that it links to, to the [cache](Self::with_cache_dir), or else to one in the user's cache folder.
+    ///
+    /// It also works for a skill that is hidden from the model, so leave those out of a catalog.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such skill, or it cannot be written.
+    #[cfg(feature = "extract")]
+    pub fn location(&self, name: &str) -> std::io::Result<std::path::PathBuf> {
+        use std::io;
+
+        let view = self.view();
+        let skill = the_one(name, &view.snapshot.meant_by(name, |_| true), view.snapshot.skills())
+            .map_err(|error| io::Error::new(io::ErrorKind::NotFound, error))?;
+        if let Some(location) = skill.location() {
+            return Ok(location.into());
+        }
+        let cache_dir = self.options.cache_dir.clone();
+        let cache_dir = cache_dir.or_else(|| crate::store::cache::user_dir("skills-runtime"));
+        let cache_dir = cache_dir.ok_or_else(|| {
+            io::Error::other("this user has no cache folder; set `with_cache_dir`")
+        })?;
+        Ok(view.extract(&self.state, skill, &cache_dir)?.join(skills_core::spec::SKILL_MD))
     }
 
     /// The skills that were loaded and are still in the registry, in the order of loading.
@@ -118,7 +142,9 @@ impl Conversation {
     /// Forgets that a skill was loaded, as after compacting it out of the chat. The next load
     /// gives its full text.
     pub fn forget(&mut self, name: &str) {
-        self.state.forget(name);
+        let (view, state) = self.split();
+        let meant = view.snapshot.meant_by(name, |skill| state.get(skill.name()).is_some());
+        state.forget(if let [skill] = meant[..] { skill.name() } else { name });
     }
 
     /// [Forgets](Self::forget) every skill.

@@ -3,9 +3,12 @@
 use std::fmt;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use imagesize::ImageSize;
 
 /// Anthropic takes 5 MB in base64, which is the lowest of the providers' limits.
 const MAX_BYTES: usize = 3_750_000;
+/// Anthropic refuses a longer side, and then every later request, since the image stays in the chat.
+const MAX_PIXELS: usize = 8000;
 
 /// A PNG, JPEG, GIF or WebP file that the model asked to read.
 #[derive(Clone, PartialEq, Eq)]
@@ -15,11 +18,16 @@ pub struct Image {
     caption: String,
 }
 
+/// The width and the height, if `bytes` are an image with a side that is too long to send.
+pub(super) fn excess_size(bytes: &[u8]) -> Option<ImageSize> {
+    imagesize::blob_size(bytes).ok().filter(|size| size.width.max(size.height) > MAX_PIXELS)
+}
+
 impl Image {
     /// It goes by the first bytes, because a provider refuses an image under the wrong type.
     pub(super) fn of(bytes: &[u8], caption: String) -> Option<Self> {
         let media_type = match bytes {
-            _ if bytes.len() > MAX_BYTES => return None,
+            _ if bytes.len() > MAX_BYTES || excess_size(bytes).is_some() => return None,
             [0x89, b'P', b'N', b'G', ..] => "image/png",
             [0xff, 0xd8, 0xff, ..] => "image/jpeg",
             [b'G', b'I', b'F', b'8', ..] => "image/gif",

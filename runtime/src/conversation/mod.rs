@@ -8,6 +8,7 @@ mod host;
 mod image;
 mod layout;
 mod names;
+mod next_step;
 mod options;
 mod permissions;
 mod prompt;

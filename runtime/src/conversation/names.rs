@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::options::{Options, Renames};
-use super::reply::{ErrorKind, ToolError, quoted};
 use super::tools::Tool;
 
 /// The names of the tools, and of the parameter that takes a skill's name.
@@ -65,13 +64,6 @@ impl ToolNames {
 /// The tool of this conversation that is called `name`.
 pub(super) fn find(options: &Options, name: &str) -> Option<Tool> {
     Tool::ALL.iter().copied().find(|tool| options.tool(tool.row().name) == Some(name))
-}
-
-pub(super) fn unknown(options: &Options, name: &str) -> ToolError {
-    let all: Vec<_> = Tool::ALL.iter().filter_map(|tool| options.tool(tool.row().name)).collect();
-    let message =
-        format!("There is no tool {}. The skill tools are {}.", quoted(name), all.join(", "));
-    ToolError::new(ErrorKind::UnknownTool, message)
 }
 
 /// Holds a name to what Anthropic, OpenAI and Gemini all accept.

@@ -19,11 +19,14 @@ pub(super) const RUN: &str = "run_skill_script";
 pub(super) const ARGUMENTS: &str = "arguments";
 
 pub(super) type Filter = Callback<dyn Fn(&Skill) -> bool + Send + Sync>;
+pub(crate) type Envelope = Callback<dyn Fn(&Skill, &str) -> String + Send + Sync>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
     pub format: Format,
     pub layout: Layout,
+    /// It takes the place of `layout`.
+    pub envelope: Option<Envelope>,
     pub names: Renames,
     pub disclosure: Disclosure,
     pub context_window: usize,
@@ -34,6 +37,8 @@ pub(crate) struct Options {
     pub filters: Vec<Filter>,
     /// By their usual names.
     pub tools: BTreeSet<&'static str>,
+    /// Whether all of `tools` are offered, even one that cannot help.
+    pub has_chosen_tools: bool,
     /// `None` leaves it to the provider's row.
     pub strict_tools: Option<bool>,
     pub substitutes: bool,
@@ -49,6 +54,7 @@ impl Default for Options {
         Self {
             format: Format::default(),
             layout: Layout::default(),
+            envelope: None,
             names: Renames::default(),
             disclosure: Disclosure::default(),
             context_window: 200_000,
@@ -57,6 +63,7 @@ impl Default for Options {
             result_bytes: 256 * 1024,
             filters: Vec::new(),
             tools: [LOAD, READ, LIST, SEARCH].into(),
+            has_chosen_tools: false,
             strict_tools: None,
             substitutes: false,
             variables: BTreeMap::new(),

@@ -45,7 +45,8 @@ impl Conversation {
             self.handles(named) || own.iter().any(|tool| tool == named || tool.starts_with(&start))
         };
         let mut missing = Vec::new();
-        for skill in self.view().snapshot.skills() {
+        let view = self.view();
+        for skill in view.snapshot.skills() {
             let mut seen = HashSet::new();
             let named =
                 skill.allowed_tools().map(|rule| rule.split('(').next().unwrap_or(rule).trim());

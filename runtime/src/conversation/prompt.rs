@@ -1,9 +1,16 @@
 //! The section of the system prompt.
 
+use std::borrow::Cow;
+
 use skills_core::catalog::{self, Format, MARKDOWN_HEADING};
+use skills_core::escape::{one_line, xml};
 
 use super::chat::Conversation;
-use super::options::{LIST, LOAD, READ, SEARCH};
+use super::disclosure::Disclosure;
+use super::options::LOAD;
+use super::state::State;
+use super::tools::Tool;
+use super::view::View;
 use crate::skill::Skill;
 
 impl Conversation {
@@ -12,47 +19,12 @@ impl Conversation {
     #[must_use]
     pub fn system_prompt(&self) -> String {
         let view = self.view();
-        let (snapshot, options) = (&view.snapshot, view.options);
-        if !snapshot.offers_any() {
+        if !view.snapshot.offers_any() {
             return String::new();
         }
-        let [load, read, list, search] = [LOAD, READ, LIST, SEARCH].map(|tool| options.tool(tool));
-        let opening =
-            load.map(|load| format!("call `{load}`")).or(read.map(|_| "read its SKILL.md".into()));
-        let mut prompt = String::from("Skills hold instructions for particular tasks.");
-        prompt.extend(opening.map(|opening| format!(" When a task matches a skill's description, {opening} before you start, and follow what it returns.")));
-        prompt.extend(read.map(|read| {
-            format!(
-                " Read the files that a skill mentions with `{read}`, and only when you need them."
-            )
-        }));
-        let catalog = if view.defers() {
-            let pinned = snapshot.offered().filter(|skill| options.pinned.contains(skill.name()));
-            let unlisted = snapshot.offered().count() - pinned.clone().count();
-            if unlisted > 0 {
-                prompt += &format!("\n\nSkills not listed here: {unlisted}.");
-                prompt.extend(search.map(|search| {
-                    format!(
-                        " Before a specialised task, call `{search}` with a few words about it."
-                    )
-                }));
-                prompt.extend(list.map(|list| format!(" `{list}` shows them all.")));
-            }
-            catalog::render(options.format, pinned.map(Skill::catalog_entry)).into()
-        } else {
-            snapshot.catalog(options.format)
-        };
-        match catalog.strip_prefix(MARKDOWN_HEADING).filter(|_| options.format == Format::Markdown)
-        {
-            Some(entries) => match load {
-                Some(load) => {
-                    format!("{prompt}\n\n{}{entries}", MARKDOWN_HEADING.replace(LOAD, load))
-                }
-                None => format!("{prompt}\n\n{entries}"),
-            },
-            None if catalog.is_empty() => prompt,
-            None => format!("{prompt}\n\n{catalog}"),
-        }
+        let mut parts = vec![instructions(&view), undescribed(&view), descriptions(&view)];
+        parts.retain(|part| !part.is_empty());
+        parts.join("\n\n")
     }
 
     /// Whether the skills are deferred just now, and only pinned ones are in the prompt.
@@ -60,4 +32,73 @@ impl Conversation {
     pub fn is_deferred(&self) -> bool {
         self.view().defers()
     }
+}
+
+/// What is loaded must not change the prompt.
+fn offered<'a>(view: &View<'a>, tool: Tool) -> Option<&'a str> {
+    tool.offered_as(view, &State::default())
+}
+
+fn instructions(view: &View) -> String {
+    let mut text = String::from("Skills hold instructions for particular tasks.");
+    let read = offered(view, Tool::ReadResource);
+    let opening = match offered(view, Tool::Load) {
+        Some(load) => Some(format!("call `{load}`")),
+        None => read.map(|_| "read its SKILL.md".into()),
+    };
+    if let Some(opening) = opening {
+        text += &format!(
+            " When a task matches a skill's description, {opening} before you start, and follow what it returns."
+        );
+    }
+    if let Some(read) = read {
+        text += &format!(
+            " Read the files that a skill mentions with `{read}`, and only when you need them."
+        );
+    }
+    text
+}
+
+/// Tells of the skills whose descriptions are left out, and how to get those.
+fn undescribed(view: &View) -> String {
+    let skills: Vec<_> = view.undescribed().collect();
+    if skills.is_empty() {
+        return String::new();
+    }
+    let lists_names = view.options.disclosure == Disclosure::Names;
+    let mut text = if lists_names {
+        "The skills below are given by name only.".into()
+    } else {
+        format!("Skills not listed here: {}.", skills.len())
+    };
+    if let Some(search) = offered(view, Tool::Search) {
+        text += &format!(" Before a specialised task, call `{search}` with a few words about it.");
+    }
+    if let Some(list) = offered(view, Tool::List) {
+        text += &format!(" `{list}` shows them all.");
+    }
+    if lists_names {
+        for skill in skills {
+            text += &format!("\n- {}", xml(&one_line(skill.name())));
+        }
+    }
+    text
+}
+
+fn descriptions(view: &View) -> String {
+    let options = view.options;
+    let catalog = if view.describes_only_pinned() {
+        let pinned = view.snapshot.offered().filter(|skill| options.pinned.contains(skill.name()));
+        Cow::from(catalog::render(options.format, pinned.map(Skill::catalog_entry)))
+    } else {
+        view.snapshot.catalog(options.format)
+    };
+    if options.format == Format::Markdown
+        && let Some(entries) = catalog.strip_prefix(MARKDOWN_HEADING)
+    {
+        // The heading names the tool.
+        let heading = offered(view, Tool::Load).map(|load| MARKDOWN_HEADING.replace(LOAD, load));
+        return heading.unwrap_or_default() + entries;
+    }
+    catalog.into()
 }

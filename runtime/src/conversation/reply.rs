@@ -25,7 +25,7 @@ impl Output {
         Self { text, data, image: None }
     }
 
-    /// The file that was read, if it is an image of at most 3.75 MB.
+    /// The file that was read, if it is an image of at most 3.75 MB, and 8,000 pixels on a side.
     #[must_use]
     pub fn image(&self) -> Option<&Image> {
         self.image.as_ref()
@@ -45,7 +45,7 @@ impl Output {
     /// | `read_skill_resource` | `name`, `path`, `size`, `binary`; for text, also `content`, `offset`, `next_offset` |
     /// | `list_skills` | `count`, `skills` (each `name`, `description`, `origin`), `next_offset` |
     /// | `search_skills` | `skills` (the same, and `score`) |
-    /// | `run_skill_script` | `name`, `path`, `content` |
+    /// | `run_skill_script` | `name`, `path`, `content`, `files` (the absolute path of each that the script wrote) |
     #[must_use]
     pub fn data(&self) -> &Value {
         &self.data
@@ -123,6 +123,24 @@ impl ToolError {
             ),
         };
         Self::new(ErrorKind::NotFound, message)
+    }
+
+    /// The same error, followed by what the model should do next.
+    pub(super) fn then(mut self, next_step: &str) -> Self {
+        if !next_step.is_empty() && !self.message.ends_with('\n') {
+            self.message.push(if self.message.contains('\n') { '\n' } else { ' ' });
+        }
+        self.message += next_step;
+        self
+    }
+
+    /// The same error, in at most `bytes`.
+    pub(super) fn within(mut self, bytes: usize) -> Self {
+        if self.message.len() > bytes {
+            self.message =
+                format!("{}…", head(&self.message, bytes.saturating_sub('…'.len_utf8())));
+        }
+        self
     }
 
     /// What went wrong.

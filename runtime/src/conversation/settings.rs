@@ -8,7 +8,7 @@ use super::chat::Conversation;
 use super::disclosure::Disclosure;
 use super::layout::Layout;
 use super::names::ToolNames;
-use super::options::Filter;
+use super::options::{Envelope, Filter};
 use super::tools::Tool;
 use crate::skill::Skill;
 
@@ -25,6 +25,28 @@ impl Conversation {
     /// Sets how a loaded skill is presented.
     pub fn with_layout(mut self, layout: Layout) -> Self {
         self.options.layout = layout;
+        self.options.envelope = None;
+        self
+    }
+
+    /// Presents a loaded skill in the host's own words, in place of a [`Layout`].
+    ///
+    /// `wrap` gets the body with any arguments filled in, and must escape what it needs to. If its
+    /// result passes the limit, it is called again with a shorter part, which says how to go on.
+    ///
+    /// ```
+    /// # static SKILLS: skills_runtime::Skills = skills_runtime::include_skills!("skills");
+    /// let mut conversation = skills_runtime::Registry::from(&SKILLS)
+    ///     .conversation()
+    ///     .with_envelope(|skill, body| format!("Guide: {}\n{body}", skill.name()));
+    /// assert!(conversation.activate("code-review")?.text().starts_with("Guide: code-review\n"));
+    /// # Ok::<(), skills_runtime::ToolError>(())
+    /// ```
+    pub fn with_envelope(
+        mut self,
+        wrap: impl Fn(&Skill, &str) -> String + Send + Sync + 'static,
+    ) -> Self {
+        self.options.envelope = Some(Envelope::new(Arc::new(wrap)));
         self
     }
 
@@ -106,7 +128,8 @@ impl Conversation {
         self
     }
 
-    /// Offers only these tools. [`Tool::RunScript`] counts only once there is a script runner.
+    /// Offers exactly these tools, even one that no skill needs yet. [`Tool::RunScript`] counts only
+    /// once there is a script runner.
     pub fn with_tools(mut self, tools: impl IntoIterator<Item = Tool>) -> Self {
         #[cfg(feature = "scripts")]
         let has_runner = self.options.scripts.is_some();
@@ -114,6 +137,11 @@ impl Conversation {
         let has_runner = false;
         let usable = tools.into_iter().filter(|&tool| tool != Tool::RunScript || has_runner);
         self.options.tools = usable.map(|tool| tool.row().name).collect();
+        self.with_all_tools_offered()
+    }
+
+    pub(crate) fn with_all_tools_offered(mut self) -> Self {
+        self.options.has_chosen_tools = true;
         self
     }
 

@@ -29,6 +29,9 @@ pub(crate) struct Active {
     /// Whether the turn in which it was loaded is over, and its tool rules with it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub turn_ended: bool,
+    /// Whether the model chose `arguments`, and so may take them back.
+    #[serde(skip)]
+    pub has_models_arguments: bool,
 }
 
 impl Active {
@@ -40,6 +43,7 @@ impl Active {
             by_user: false,
             arguments,
             turn_ended: false,
+            has_models_arguments: false,
         }
     }
 }

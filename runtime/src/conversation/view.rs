@@ -1,6 +1,7 @@
 //! The registry at one moment, as one conversation sees it.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,6 +17,8 @@ use crate::skill::{Skill, estimate_tokens};
 pub(crate) struct View<'a> {
     pub snapshot: Arc<Snapshot>,
     pub options: &'a Options,
+    /// Working it out may render the whole catalog.
+    defers: OnceCell<bool>,
 }
 
 /// Where a skill is on disk, if it has a folder or there is a cache to make one in.
@@ -28,22 +31,33 @@ impl<'o> View<'o> {
             snapshot =
                 snapshot.filtered(|skill| options.filters.iter().all(|keep| keep(skill))).into();
         }
-        Self { snapshot, options }
+        Self { snapshot, options, defers: OnceCell::new() }
     }
 
     /// Whether the catalog is left out of the prompt.
     pub fn defers(&self) -> bool {
-        match self.options.disclosure {
+        *self.defers.get_or_init(|| match self.options.disclosure {
             // The model would have no way to find a skill.
             _ if self.options.tool(SEARCH).or(self.options.tool(LIST)).is_none() => false,
-            Disclosure::UpFront => false,
+            Disclosure::UpFront | Disclosure::Names => false,
             Disclosure::Deferred => true,
             Disclosure::Auto { percent } => {
                 let tokens = estimate_tokens(&self.snapshot.catalog(self.options.format));
                 tokens.saturating_mul(100)
                     >= self.options.context_window.saturating_mul(percent.into())
             }
-        }
+        })
+    }
+
+    /// Whether the prompt has the descriptions of the pinned skills alone.
+    pub fn describes_only_pinned(&self) -> bool {
+        self.options.disclosure == Disclosure::Names || self.defers()
+    }
+
+    /// The offered skills whose descriptions are not in the prompt.
+    pub fn undescribed(&self) -> impl Iterator<Item = &Skill> {
+        let offered = self.describes_only_pinned().then(|| self.snapshot.offered());
+        offered.into_iter().flatten().filter(|skill| !self.options.pinned.contains(skill.name()))
     }
 
     /// The skills that were loaded and can still be used, in the order of loading.
@@ -55,16 +69,20 @@ impl<'o> View<'o> {
         })
     }
 
-    /// The skill called `name`, if the model may use its files.
-    pub fn find_usable(&self, state: &State, name: &str) -> Option<&Skill> {
-        let is_activated = || state.get(name).is_some_and(|active| active.by_user);
-        self.snapshot.get(name).filter(|skill| skill.is_model_invocable() || is_activated())
+    /// The skills whose files the model may use.
+    pub fn usable_skills<'a>(&'a self, state: &'a State) -> impl Iterator<Item = &'a Skill> {
+        self.snapshot.skills().filter(|skill| is_usable(state, skill))
     }
 
-    /// The same, with an error that does not give away a hidden skill.
+    /// The one of those that is called exactly `name`.
+    pub fn find_usable(&self, state: &State, name: &str) -> Option<&Skill> {
+        self.snapshot.get(name).filter(|skill| is_usable(state, skill))
+    }
+
+    /// The one of those that the model means by `name`. The error does not give away a hidden skill.
     pub fn usable(&self, state: &State, name: &str) -> Result<&Skill, ToolError> {
-        self.find_usable(state, name.trim())
-            .ok_or_else(|| no_such_skill(name, self.snapshot.offered()))
+        let meant = self.snapshot.meant_by(name.trim(), |skill| is_usable(state, skill));
+        the_one(name, &meant, self.snapshot.offered())
     }
 
     /// The `SKILL.md` as the model reads it. With `arguments`, even empty ones, its body is filled in.
@@ -109,13 +127,25 @@ impl<'o> View<'o> {
     }
 }
 
-pub(super) fn no_such_skill<'a>(
+fn is_usable(state: &State, skill: &Skill) -> bool {
+    skill.is_model_invocable() || state.get(skill.name()).is_some_and(|active| active.by_user)
+}
+
+/// The only skill that is `meant` by `name`. Without any, the error offers the nearest of `others`.
+pub(super) fn the_one<'a>(
     name: &str,
-    candidates: impl Iterator<Item = &'a Skill> + Clone,
-) -> ToolError {
-    ToolError::not_found(
-        &format!("There is no skill {}.", quoted(name)),
-        name,
-        candidates.map(Skill::name),
-    )
+    meant: &[&'a Skill],
+    others: impl Iterator<Item = &'a Skill> + Clone,
+) -> Result<&'a Skill, ToolError> {
+    match meant {
+        [skill] => Ok(skill),
+        [] => {
+            let statement = format!("There is no skill {}.", quoted(name));
+            Err(ToolError::not_found(&statement, name, others.map(Skill::name)))
+        }
+        several => {
+            let statement = format!("More than one skill is called {}.", quoted(name));
+            Err(ToolError::not_found(&statement, name, several.iter().map(|skill| skill.name())))
+        }
+    }
 }

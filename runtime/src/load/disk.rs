@@ -1,55 +1,11 @@
 //! Loading skills from disk.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use skills_check::check::Checker;
-use skills_check::config::Root;
-use skills_check::fs::Disk;
-use skills_check::rules::set::no_skills;
-
-use super::convert::{self, from_disk};
-use super::findings::{LoadError, LoadReport, Strictness};
-use crate::registry::on_disk::OnDisk;
+use super::findings::{LoadError, LoadReport};
+use super::source::{is_same_folder, read};
 use crate::registry::{Registry, Source, Trust};
-use crate::skill::{Origin, Skill};
-use crate::store::install::unedited_install;
-
-fn read(source: &Source) -> Result<(Vec<OnDisk>, LoadReport), LoadError> {
-    if source.trust == Trust::Untrusted {
-        let untrusted = source.dirs.iter().filter(|dir| dir.exists()).cloned().collect();
-        return Ok((Vec::new(), LoadReport { untrusted, ..LoadReport::default() }));
-    }
-    let settings = convert::settings();
-    let (mut skills, mut diagnostics) = (Vec::<(PathBuf, Skill)>::new(), Vec::new());
-    let same = |a: &PathBuf, b: &PathBuf| {
-        a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-    };
-    // One client's directory is often a link to the other's, or has links to its skills.
-    for (index, dir) in source.dirs.iter().enumerate() {
-        if source.dirs[index + 1..].iter().any(|later| same(dir, later)) {
-            continue;
-        }
-        let found = Checker::new(&Disk, &settings).run(&[Root::at(dir)]);
-        let again: HashSet<_> =
-            found.skills.iter().map(|skill| &skill.place.resolved_dir).collect();
-        skills.retain(|(dir, _)| !again.contains(dir));
-        skills.extend(
-            found
-                .skills
-                .into_iter()
-                .map(|skill| (skill.place.resolved_dir.clone(), from_disk(skill, source.origin))),
-        );
-        diagnostics.extend(found.diagnostics);
-    }
-    diagnostics
-        .retain(|found| source.origin == Origin::Directory || *found.rule != no_skills::RULE);
-    let strictness = if source.is_strict { Strictness::Strict } else { Strictness::Lenient };
-    let report = LoadReport::new(diagnostics).accept(strictness)?;
-    let on_disk =
-        |(dir, skill): (PathBuf, Skill)| OnDisk { installed_by: unedited_install(&dir), skill };
-    Ok((skills.into_iter().map(on_disk).collect(), report))
-}
+use crate::skill::Skill;
 
 impl Registry {
     /// Loads the skills in `source`, and remembers it for [`reload`](Self::reload). Loading the
@@ -74,10 +30,11 @@ impl Registry {
     ///
     /// # Errors
     ///
-    /// Only for a [strict](Source::strict) source. The registry is then unchanged.
+    /// Only for a [strict](Source::strict) source, or a [namespace](Source::with_namespace) that is
+    /// no valid name. The registry is then unchanged.
     pub fn load(&self, source: Source) -> Result<LoadReport, LoadError> {
         let _loading = self.lock_loading();
-        let (skills, mut report) = read(&source)?;
+        let (skills, mut report) = read(&source, &self.embedded_sets())?;
         let dirs = source.dirs.clone();
         self.change(|layers| {
             layers
@@ -108,7 +65,7 @@ impl Registry {
         let (mut disk, mut total) = (Vec::new(), LoadReport::default());
         total.findings = self.followed_findings();
         for source in sources {
-            let (skills, report) = read(&source)?;
+            let (skills, report) = read(&source, &self.embedded_sets())?;
             total.findings.extend(report.findings);
             total.untrusted.extend(report.untrusted);
             disk.push((source, skills));
@@ -122,8 +79,8 @@ impl Registry {
     fn has_read(&self, dir: &Path) -> bool {
         let layers = self.layers();
         let trusted = layers.disk.iter().filter(|(source, _)| source.trust == Trust::Trusted);
-        let mut read =
-            trusted.flat_map(|(source, _)| &source.dirs).filter_map(|dir| dir.canonicalize().ok());
-        dir.canonicalize().is_ok_and(|dir| read.any(|read| dir == read))
+        let mut read = trusted.flat_map(|(source, _)| &source.dirs);
+        read.any(|read| is_same_folder(dir, read))
+            || self.parent().is_some_and(|parent| parent.has_read(dir))
     }
 }

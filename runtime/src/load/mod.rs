@@ -8,6 +8,8 @@ mod findings;
 mod included;
 #[cfg(feature = "fs")]
 mod live;
+#[cfg(feature = "fs")]
+mod source;
 mod text;
 #[cfg(feature = "fs")]
 mod watched;

@@ -19,8 +19,8 @@ use crate::skill::{Skill, Skills, TokenEstimate, estimate_tokens};
 ///
 /// Of two skills with one name, the later in this list wins, and [`shadowed`](Self::shadowed) says
 /// so: embedded, [added](Self::add), from a named directory, the user's, the project's,
-/// [replaced](Self::replace). Among equals, the one added last wins. A copy of an embedded skill
-/// that this program installed loses to it, unless the copy was edited or is from a newer version.
+/// [replaced](Self::replace). Among equals, the one added last wins. A skill that this program
+/// installed is passed over, unless that copy was edited or is from a newer version.
 ///
 /// ```
 /// use skills_runtime::{Registry, Skill, Skills, include_skills};
@@ -42,6 +42,7 @@ pub struct Registry {
 
 #[derive(Default)]
 struct Shared {
+    parent: Option<Registry>,
     layers: RwLock<Layers>,
     /// Held while the disk is read, so that an older reading cannot overwrite a newer one.
     #[cfg(feature = "fs")]
@@ -55,6 +56,26 @@ impl Registry {
     #[must_use]
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Starts a layer on top of this registry, for one user or one project of a server.
+    ///
+    /// The child has the skills that are in force here, now and later, and copies none of them.
+    /// What is added to it, loaded into it or disabled in it wins over those, and this registry does
+    /// not see it. It shares this registry's search index until it has a skill of its own.
+    ///
+    /// ```
+    /// # use skills_runtime::{Registry, Skill};
+    /// # static SKILLS: skills_runtime::Skills = skills_runtime::include_skills!("skills");
+    /// let server = Registry::from(&SKILLS);
+    /// let user = server.child();
+    /// user.add(Skill::builder("haiku", "Writes haiku.").build()?);
+    /// assert_eq!((server.len(), user.len()), (1, 2));
+    /// # Ok::<(), skills_runtime::InvalidSkill>(())
+    /// ```
+    #[must_use]
+    pub fn child(&self) -> Self {
+        Self { shared: Arc::new(Shared { parent: Some(self.clone()), ..Shared::default() }) }
     }
 
     /// Adds a set of embedded skills.
@@ -92,7 +113,7 @@ impl Registry {
         self.change(|layers| layers.disabled.remove(name));
     }
 
-    /// The skill in force under `name`, even if it is hidden from the model.
+    /// The skill in force under exactly `name`, even if it is hidden from the model.
     #[must_use]
     pub fn get(&self, name: &str) -> Option<Skill> {
         self.snapshot().get(name).cloned()
@@ -110,19 +131,19 @@ impl Registry {
     /// Every skill in force, sorted by name, those hidden from the model included.
     #[must_use]
     pub fn skills(&self) -> Vec<Skill> {
-        self.snapshot().skills().to_vec()
+        self.snapshot().skills().cloned().collect()
     }
 
     /// The number of skills in force.
     #[must_use]
     pub fn len(&self) -> usize {
-        self.snapshot().skills().len()
+        self.snapshot().skills().count()
     }
 
     /// Whether no skill is in force.
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.len() == 0
+        self.snapshot().skills().next().is_none()
     }
 
     /// Each skill that a different one of the same name hides. It reads both to compare them.
@@ -150,7 +171,7 @@ impl Registry {
     pub fn token_estimate(&self) -> TokenEstimate {
         let snapshot = self.snapshot();
         let catalog = estimate_tokens(&snapshot.catalog(Format::Xml));
-        let each = snapshot.skills().iter().map(Skill::token_estimate);
+        let each = snapshot.skills().map(Skill::token_estimate);
         let (body, resources) =
             each.fold((0, 0), |sum, own| (sum.0 + own.body, sum.1 + own.resources));
         TokenEstimate { catalog, body, resources }
@@ -159,8 +180,28 @@ impl Registry {
     pub(crate) fn snapshot(&self) -> Arc<Snapshot> {
         #[cfg(feature = "fs")]
         self.catch_up();
+        let parent = self.parent().map(Self::snapshot);
         let layers = self.layers();
-        layers.snapshot.get_or_init(|| Arc::new(layers.merge())).clone()
+        let mut current = layers.snapshot.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(snapshot) = &*current
+            && snapshot.is_on(parent.as_ref())
+        {
+            return snapshot.clone();
+        }
+        let mut embedded = self.parent().map(Self::embedded_sets).unwrap_or_default();
+        embedded.extend(&layers.embedded);
+        current.insert(Arc::new(layers.merge(parent, &embedded))).clone()
+    }
+
+    pub(crate) fn parent(&self) -> Option<&Self> {
+        self.shared.parent.as_ref()
+    }
+
+    /// Each embedded set, here and in the parents.
+    pub(crate) fn embedded_sets(&self) -> Vec<Skills> {
+        let mut sets = self.parent().map(Self::embedded_sets).unwrap_or_default();
+        sets.extend(&self.layers().embedded);
+        sets
     }
 
     pub(crate) fn layers(&self) -> RwLockReadGuard<'_, Layers> {
@@ -169,7 +210,7 @@ impl Registry {
 
     pub(crate) fn change<T>(&self, change: impl FnOnce(&mut Layers) -> T) -> T {
         let mut layers = self.shared.layers.write().unwrap_or_else(PoisonError::into_inner);
-        layers.snapshot.take();
+        layers.snapshot = Default::default();
         change(&mut layers)
     }
 }

@@ -1,7 +1,7 @@
 //! Each source's skills, kept apart so that any can change alone.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex};
 
 #[cfg(feature = "fs")]
 use super::on_disk::OnDisk;
@@ -21,7 +21,7 @@ pub(crate) struct Layers {
     pub replaced: HashMap<String, Skill>,
     pub disabled: HashSet<String>,
     /// Made when it is next needed, so that many changes in a row cost one merge.
-    pub snapshot: OnceLock<Arc<Snapshot>>,
+    pub snapshot: Mutex<Option<Arc<Snapshot>>>,
 }
 
 pub(crate) enum BuiltIn {
@@ -38,7 +38,9 @@ pub(crate) trait Follower: std::any::Any + Send {
 }
 
 impl Layers {
-    pub fn merge(&self) -> Snapshot {
+    /// The skills in force, on top of the snapshot of a `parent`. `embedded` has its sets too.
+    #[cfg_attr(not(feature = "fs"), allow(unused_variables))]
+    pub fn merge(&self, parent: Option<Arc<Snapshot>>, embedded: &[Skills]) -> Snapshot {
         let built_in = self.built_in.iter().flat_map(|set| match set {
             BuiltIn::Embedded(skills) => skills.iter(),
             #[cfg(any(feature = "fs", feature = "include_dir"))]
@@ -47,16 +49,14 @@ impl Layers {
         let weakest_first = built_in.chain(self.added.values());
         #[cfg(feature = "fs")]
         let weakest_first = {
-            let is_own = |found: &&OnDisk| self.embedded.iter().any(|set| found.is_copy_of(set));
-            let (own, others): (Vec<_>, Vec<_>) =
-                self.disk.iter().flat_map(|(_, skills)| skills).partition(is_own);
-            let [own, others] = [own, others].map(|all| all.into_iter().map(|found| &found.skill));
-            own.chain(weakest_first).chain(others)
+            let on_disk = self.disk.iter().flat_map(|(_, skills)| skills);
+            let others = on_disk.filter(|found| !found.is_own_copy(embedded));
+            weakest_first.chain(others.map(|found| &found.skill))
         };
         let only_set = match self.built_in[..] {
             [BuiltIn::Embedded(skills)] => Some(skills),
             _ => None,
         };
-        Snapshot::new(weakest_first.chain(self.replaced.values()), &self.disabled, only_set)
+        Snapshot::new(weakest_first.chain(self.replaced.values()), &self.disabled, only_set, parent)
     }
 }

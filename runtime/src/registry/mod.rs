@@ -1,6 +1,7 @@
 //! The skills that an agent has, from all their sources.
 
 mod handle;
+mod in_force;
 pub(crate) mod layers;
 #[cfg(feature = "fs")]
 pub(crate) mod on_disk;

@@ -6,26 +6,43 @@ use crate::skill::{Skill, Skills};
 
 pub(crate) struct OnDisk {
     pub skill: Skill,
-    /// The name and version of the tool that installed it, if nobody has changed it since.
-    pub installed_by: Option<(String, Option<Version>)>,
+    /// `None` if no tool installed it, or somebody has changed it since.
+    pub installed_by: Option<InstallingTool>,
+}
+
+/// The tool that an install record names.
+pub(crate) struct InstallingTool {
+    pub name: String,
+    pub version: Option<Version>,
 }
 
 impl OnDisk {
-    /// Whether it is only an earlier copy of a skill in `embedded`, which should then win.
-    pub fn is_copy_of(&self, embedded: &Skills) -> bool {
-        let Some((tool, installed)) = &self.installed_by else { return false };
-        let [package, version] = embedded.package;
-        let is_this_binary = || {
-            std::env::current_exe()
-                .is_ok_and(|path| path.file_stem().is_some_and(|name| name == &**tool))
-        };
-        let own = version.and_then(|version| Version::parse(version).ok());
-        let is_newer = installed
-            .as_ref()
-            .zip(own)
-            .is_some_and(|(installed, own)| installed.cmp_precedence(&own).is_gt());
-        embedded.get(self.skill.name()).is_some()
-            && !is_newer
-            && (package == Some(tool) || is_this_binary())
+    /// Whether it is only a copy of what this program embeds, or did in an earlier version.
+    pub fn is_own_copy(&self, embedded: &[Skills]) -> bool {
+        self.installed_by.as_ref().is_some_and(|tool| tool.is_this_program(embedded))
+    }
+}
+
+impl InstallingTool {
+    /// Whether it is the program that has the `embedded` sets, at this version or an earlier one.
+    pub fn is_this_program(&self, embedded: &[Skills]) -> bool {
+        let of_package = embedded.iter().find(|set| set.package[0] == Some(&self.name));
+        match of_package {
+            Some(set) => !self.is_newer_than(set),
+            None => self.is_this_binary() && embedded.iter().any(|set| !self.is_newer_than(set)),
+        }
+    }
+
+    fn is_this_binary(&self) -> bool {
+        let binary = std::env::current_exe().unwrap_or_default();
+        binary.file_stem().is_some_and(|name| name == &*self.name)
+    }
+
+    fn is_newer_than(&self, set: &Skills) -> bool {
+        let own = set.package[1].and_then(|version| Version::parse(version).ok());
+        match (&self.version, own) {
+            (Some(installed), Some(own)) => installed.cmp_precedence(&own).is_gt(),
+            _ => false,
+        }
     }
 }

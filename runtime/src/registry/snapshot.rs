@@ -6,20 +6,24 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use skills_core::catalog::{self, Format};
-use skills_core::escape;
+use skills_core::{escape, name};
 
+use super::in_force::InForce;
 use crate::search::index::{Document, Index};
 use crate::skill::{Skill, Skills};
 
+#[derive(Default)]
 pub(crate) struct Snapshot {
-    /// Sorted by name.
-    skills: Vec<Skill>,
+    /// Those that are not the parent's, sorted by name.
+    own: Vec<Skill>,
     shadowed: Vec<Shadowed>,
-    /// The embedded set that `skills` is exactly, if there is one.
+    parent: Option<Arc<Self>>,
+    disabled: HashSet<String>,
+    /// The embedded set that the skills are exactly, if there is one.
     precomputed: Option<Skills>,
-    /// With the positions in `skills` of its documents.
-    index: OnceLock<(Index, Vec<usize>)>,
-    /// The snapshot that this is a part of, whose index it shares.
+    /// With the skill of each of its documents.
+    index: OnceLock<(Index, Vec<Skill>)>,
+    /// A snapshot that has all the skills of this one, and whose index it shares.
     whole: Option<Arc<Self>>,
 }
 
@@ -28,52 +32,56 @@ impl Snapshot {
         weakest_first: impl Iterator<Item = &'a Skill>,
         disabled: &HashSet<String>,
         only_set: Option<Skills>,
+        parent: Option<Arc<Self>>,
     ) -> Self {
         let mut all: Vec<_> = weakest_first.collect();
-        let is_unmixed = |set: &Skills| {
-            set.len() == all.len() && disabled.iter().all(|name| set.get(name).is_none())
+        let set = match &parent {
+            None => only_set.filter(|set| set.len() == all.len()),
+            Some(parent) if all.is_empty() => parent.precomputed,
+            Some(_) => None,
         };
-        let precomputed = only_set.filter(is_unmixed);
+        let precomputed = set.filter(|set| disabled.iter().all(|name| set.get(name).is_none()));
         all.retain(|skill| !disabled.contains(skill.name()));
         // Stable, so that the strongest of each name stays last.
         all.sort_by(|a, b| a.name().cmp(b.name()));
-        let (mut skills, mut shadowed) = (Vec::with_capacity(all.len()), Vec::new());
+
+        let mut own = Vec::with_capacity(all.len());
+        let mut shadowed = Vec::new();
         for rivals in all.chunk_by(|a, b| a.name() == b.name()) {
             let Some((&winner, losers)) = rivals.split_last() else { continue };
-            // In the home directory, the project's skills are the user's own.
-            let is_other = |skill: &&&Skill| {
-                skill.location().is_none() || skill.location() != winner.location()
-            };
-            shadowed.extend(
-                losers
-                    .iter()
-                    .filter(is_other)
-                    .map(|&hidden| Shadowed { winner: winner.clone(), hidden: hidden.clone() }),
-            );
-            skills.push(winner.clone());
+            let inherited = parent.as_ref().and_then(|parent| parent.get(winner.name()));
+            for &hidden in inherited.iter().chain(losers) {
+                // In the home directory, the project's skills are the user's own.
+                if hidden.location().is_none() || hidden.location() != winner.location() {
+                    shadowed.push(Shadowed { winner: winner.clone(), hidden: hidden.clone() });
+                }
+            }
+            own.push(winner.clone());
         }
-        Self { skills, shadowed, precomputed, index: OnceLock::new(), whole: None }
+        let whole = if own.is_empty() { parent.clone() } else { None };
+        let disabled = disabled.clone();
+        Self { own, shadowed, parent, disabled, precomputed, index: OnceLock::new(), whole }
+    }
+
+    /// Whether it was made on top of this very snapshot of the parent.
+    pub(super) fn is_on(&self, parent: Option<&Arc<Self>>) -> bool {
+        self.parent.as_ref().map(Arc::as_ptr) == parent.map(Arc::as_ptr)
     }
 
     /// The part that has only the skills which `keep` accepts.
     pub fn filtered(self: Arc<Self>, keep: impl Fn(&Skill) -> bool) -> Self {
-        let skills = self.skills.iter().filter(|skill| keep(skill)).cloned().collect();
-        Self {
-            skills,
-            shadowed: Vec::new(),
-            precomputed: None,
-            index: OnceLock::new(),
-            whole: Some(self),
-        }
+        let own = self.skills().filter(|skill| keep(skill)).cloned().collect();
+        Self { own, whole: Some(self), ..Self::default() }
     }
 
-    pub fn skills(&self) -> &[Skill] {
-        &self.skills
+    pub fn skills(&self) -> InForce<'_> {
+        let parent = self.parent.as_ref().map(|parent| Box::new(parent.skills().peekable()));
+        InForce { own: &self.own, parent, disabled: &self.disabled }
     }
 
     /// The skills that a model may load.
     pub fn offered(&self) -> impl Iterator<Item = &Skill> + Clone {
-        self.skills.iter().filter(|skill| skill.is_model_invocable())
+        self.skills().filter(|skill| skill.is_model_invocable())
     }
 
     pub fn offers_any(&self) -> bool {
@@ -81,15 +89,31 @@ impl Snapshot {
     }
 
     pub fn shadowed(&self) -> Vec<Shadowed> {
-        self.shadowed
-            .iter()
-            .filter(|case| !case.winner.has_same_files(&case.hidden))
-            .cloned()
-            .collect()
+        let mut all = self.parent.as_deref().map(Self::shadowed).unwrap_or_default();
+        all.retain(|case| !self.disabled.contains(case.winner.name()));
+        let own = self.shadowed.iter().filter(|case| !case.winner.has_same_files(&case.hidden));
+        all.extend(own.cloned());
+        all
     }
 
     pub fn get(&self, name: &str) -> Option<&Skill> {
-        self.skills.get(self.skills.binary_search_by(|skill| skill.name().cmp(name)).ok()?)
+        match self.own.binary_search_by(|skill| skill.name().cmp(name)) {
+            Ok(position) => Some(&self.own[position]),
+            Err(_) if self.disabled.contains(name) => None,
+            Err(_) => self.parent.as_ref()?.get(name),
+        }
+    }
+
+    /// The skills that somebody may mean by `name`, of those that they `may_use`. People and models
+    /// leave out a namespace, or add the one that the skill has in another agent.
+    pub fn meant_by(&self, name: &str, may_use: impl Fn(&Skill) -> bool) -> Vec<&Skill> {
+        let get = |name| self.get(name).filter(|skill| may_use(skill));
+        let short = name::without_namespace(name);
+        if let Some(skill) = get(name).or_else(|| get(short)) {
+            return vec![skill];
+        }
+        let is_meant = |skill: &&Skill| name::without_namespace(skill.name()) == name;
+        self.skills().filter(is_meant).filter(|skill| may_use(skill)).collect()
     }
 
     pub fn catalog(&self, format: Format) -> Cow<'static, str> {
@@ -99,22 +123,26 @@ impl Snapshot {
         }
     }
 
-    pub fn search(&self, query: &str, limit: usize) -> Vec<SearchHit> {
-        let whole = self.whole.as_deref().unwrap_or(self);
-        let (index, positions) = whole.index.get_or_init(|| {
-            let documents = whole.offered().map(|skill| Document {
+    fn index(&self) -> &(Index, Vec<Skill>) {
+        if let Some(whole) = &self.whole {
+            return whole.index();
+        }
+        self.index.get_or_init(|| {
+            let documents = self.offered().map(|skill| Document {
                 name: skill.name(),
                 description: skill.catalog_entry().description.into(),
                 body: skill.body(),
             });
-            let positions =
-                (0..whole.skills.len()).filter(|&at| whole.skills[at].is_model_invocable());
-            (Index::new(documents), positions.collect())
-        });
-        let skill = |document: usize| &whole.skills[positions[document]];
+            (Index::new(documents), self.offered().cloned().collect())
+        })
+    }
+
+    pub fn search(&self, query: &str, limit: usize) -> Vec<SearchHit> {
+        let (index, skills) = self.index();
         let ranked =
-            index.search(query, limit, |document| self.get(skill(document).name()).is_some());
-        let hit = |(document, score)| SearchHit { skill: skill(document).clone(), score };
+            index.search(query, limit, |document| self.get(skills[document].name()).is_some());
+        let hit =
+            |(document, score): (usize, f32)| SearchHit { skill: skills[document].clone(), score };
         let mut hits: Vec<_> = ranked.into_iter().map(hit).collect();
         // A skill is always found by its own name, even one made of common words.
         if let Some(named) = self.get(query.trim()).filter(|skill| skill.is_model_invocable()) {

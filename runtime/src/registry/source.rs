@@ -22,6 +22,9 @@ pub struct Source {
     pub(crate) origin: Origin,
     pub(crate) trust: Trust,
     pub(crate) is_strict: bool,
+    pub(crate) namespace: Option<String>,
+    pub(crate) shared: Vec<PathBuf>,
+    pub(crate) follows_outside_links: bool,
 }
 
 impl Source {
@@ -48,15 +51,51 @@ impl Source {
         }
     }
 
+    /// A folder of the user's skills that is the host's own, such as `~/.my-agent/skills`. It ranks
+    /// as [`user`](Self::user) does, and does not have to exist.
+    pub fn user_dir(path: impl AsRef<Path>) -> Self {
+        Self::new([path.as_ref().into()], Origin::User)
+    }
+
+    /// A folder of a project's skills that is the host's own, such as `.my-agent/skills`. It ranks
+    /// as [`project`](Self::project) does, and does not have to exist.
+    pub fn project_dir(path: impl AsRef<Path>, trust: Trust) -> Self {
+        Self { trust, ..Self::new([path.as_ref().into()], Origin::Project) }
+    }
+
+    /// Names its skills `NAMESPACE:NAME`, as those of a plugin are. A namespace follows the rules
+    /// for a skill's name, and loading fails if it does not.
+    pub fn with_namespace(self, namespace: impl Into<String>) -> Self {
+        Self { namespace: Some(namespace.into()), ..self }
+    }
+
+    /// Lets the model read these files outside any skill, as the `shared` setting does.
+    pub fn with_shared(mut self, files: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        self.shared.extend(files.into_iter().map(|file| absolute(file.as_ref().into())));
+        self
+    }
+
+    /// Follows links that lead out of the source, as Nix makes one for each file. The model can
+    /// then read whatever such a link leads to, so use it only for folders that the user controls.
+    pub fn with_outside_links(self) -> Self {
+        Self { follows_outside_links: true, ..self }
+    }
+
     /// Refuses to load or reload while any finding would fail a build.
     pub fn strict(self) -> Self {
         Self { is_strict: true, ..self }
     }
 
     fn new(dirs: impl IntoIterator<Item = PathBuf>, origin: Origin) -> Self {
-        // Absolute, so that a reload does not depend on the working directory.
-        let dirs = dirs.into_iter().map(|dir| std::path::absolute(&dir).unwrap_or(dir)).collect();
-        Self { dirs, origin, trust: Trust::Trusted, is_strict: false }
+        Self {
+            dirs: dirs.into_iter().map(absolute).collect(),
+            origin,
+            trust: Trust::Trusted,
+            is_strict: false,
+            namespace: None,
+            shared: Vec::new(),
+            follows_outside_links: false,
+        }
     }
 
     pub(crate) fn rank(&self) -> u8 {
@@ -66,6 +105,11 @@ impl Source {
             _ => 0,
         }
     }
+}
+
+/// So that a reload does not depend on the working directory.
+fn absolute(path: PathBuf) -> PathBuf {
+    std::path::absolute(&path).unwrap_or(path)
 }
 
 /// The weakest first.

@@ -1,8 +1,10 @@
 //! Runs a skill's script within limits. It is no sandbox.
 
+mod capture;
 pub(crate) mod launcher;
 mod process;
 mod runner;
+pub(crate) mod scratch;
 mod tree;
 
 pub(crate) use process::Run;

@@ -1,20 +1,24 @@
 //! What the host allows a script, and how it is asked.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fmt, io};
 
+use super::launcher::{Interpreters, Launcher};
 use super::process::{self, Run};
 use super::tree::Trees;
 use crate::callback::Callback;
 use crate::skill::Skill;
+use crate::store::cache;
 
 /// Few programs start without these.
 const INHERITED: [&str; 2] = ["PATH", "SYSTEMROOT"];
+/// Python would otherwise lose what it printed before a time-out, and write files beside the script.
+const FOR_PYTHON: [(&str, &str); 2] = [("PYTHONUNBUFFERED", "1"), ("PYTHONDONTWRITEBYTECODE", "1")];
 
 type Approve = dyn Fn(&ScriptRequest) -> bool + Send + Sync;
 
@@ -38,6 +42,7 @@ type Approve = dyn Fn(&ScriptRequest) -> bool + Send + Sync;
 pub struct ScriptRunner {
     approve: Callback<Approve>,
     env: BTreeMap<OsString, OsString>,
+    interpreters: Interpreters,
     pub(crate) working_dir: Option<PathBuf>,
     pub(crate) time_limit: Duration,
     max_output_bytes: usize,
@@ -53,6 +58,7 @@ impl ScriptRunner {
                 .into_iter()
                 .filter_map(|name| Some((name.into(), env::var_os(name)?)))
                 .collect(),
+            interpreters: Interpreters::new(),
             working_dir: None,
             time_limit: Duration::from_secs(60),
             max_output_bytes: 64 * 1024,
@@ -61,6 +67,7 @@ impl ScriptRunner {
     }
 
     /// Adds to the environment of scripts. Of your own, they get only `PATH` and `SYSTEMROOT`.
+    /// Unless you set `HOME`, it is an empty folder that is new for each run.
     pub fn with_env(
         mut self,
         variables: impl IntoIterator<Item = (impl Into<OsString>, impl Into<OsString>)>,
@@ -69,8 +76,25 @@ impl ScriptRunner {
         self
     }
 
+    /// Runs the files that end in `.EXTENSION` with `command`, whatever their `#!` line says. The
+    /// script and its arguments follow it. An empty command restores the default.
+    ///
+    /// ```
+    /// let runner = skills_runtime::ScriptRunner::new(|_| true).with_interpreter("ts", ["deno", "run"]);
+    /// ```
+    pub fn with_interpreter(
+        mut self,
+        extension: impl AsRef<str>,
+        command: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Self {
+        let extension = extension.as_ref().trim_start_matches('.');
+        self.interpreters.insert(extension.into(), command.into_iter().map(Into::into).collect());
+        self.interpreters.retain(|_, words| !words.is_empty());
+        self
+    }
+
     /// Sets the folder that scripts run in. The default is the skill's folder in the cache, or
-    /// without a cache a copy that is deleted afterwards.
+    /// without a cache a temporary copy, which is kept if the script writes to it.
     pub fn with_working_dir(self, dir: impl Into<PathBuf>) -> Self {
         Self { working_dir: Some(dir.into()), ..self }
     }
@@ -80,7 +104,8 @@ impl ScriptRunner {
         Self { time_limit, ..self }
     }
 
-    /// Sets how much of the start of its output the model gets. The default is 64 KiB.
+    /// Sets how much of its output the model gets, half from the start and half from the end. The
+    /// default is 64 KiB.
     pub fn with_max_output_bytes(self, max_output_bytes: usize) -> Self {
         Self { max_output_bytes, ..self }
     }
@@ -95,10 +120,30 @@ impl ScriptRunner {
         (self.approve)(request)
     }
 
-    /// Runs `command` in the scripts' environment, and keeps at most `room` bytes of output.
-    pub(crate) fn run(&self, mut command: Command, room: usize) -> io::Result<Run> {
-        command.env_clear().envs(&self.env);
-        process::run(command, &self.trees, self.time_limit, self.max_output_bytes.min(room))
+    /// How to start the script at `path` in its skill. It is `None` if `bytes` are no script.
+    pub(crate) fn launcher(&self, path: &str, bytes: &[u8]) -> Option<Launcher> {
+        let search_path = self.env.get(OsStr::new("PATH")).cloned().unwrap_or_default();
+        Launcher::choose(path, bytes, &self.interpreters, &search_path)
+    }
+
+    /// The command that starts `script` in the scripts' environment.
+    pub(crate) fn command(&self, launcher: &Launcher, script: &Path, home: &Path) -> Command {
+        let mut command = Command::new(&launcher.words[0]);
+        command.args(&launcher.words[1..]).arg(script);
+        command.env_clear().envs(FOR_PYTHON).env("HOME", home);
+        if cfg!(windows) {
+            command.env("USERPROFILE", home);
+        }
+        // In each new `HOME`, uv would download every package again.
+        if let Some(dir) = cache::user_dir("skills-runtime") {
+            command.env("UV_CACHE_DIR", dir.with_file_name("uv"));
+        }
+        command.envs(&self.env);
+        command
+    }
+
+    pub(crate) fn run(&self, command: Command, max_bytes: usize) -> io::Result<Run> {
+        process::run(command, &self.trees, self.time_limit, self.max_output_bytes.min(max_bytes))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Adds up two scores for each skill: one for its name and description, and one for its body.
 
 use super::bm25::{Field, best};
+use super::spelling::plain;
 use super::terms::{self, document_terms, query_terms};
 use super::vocabulary::Vocabulary;
 
@@ -28,11 +29,12 @@ impl Index {
         for Document { name, description, body } in documents {
             let summary = document_terms(name, &description).into_iter();
             summaries.push(summary.map(|(term, count)| (vocabulary.add_term(term), count)));
-            terms::words(name)
-                .chain(terms::words(&description))
-                .for_each(|word| _ = vocabulary.add_word(&word));
+            for word in terms::words(&plain(&format!("{name} {description}"))) {
+                vocabulary.add_word(&word);
+            }
+            let body = plain(body);
             bodies.push(
-                terms::words(body).filter_map(|word| Some((vocabulary.add_word(&word)?, 1.0))),
+                terms::words(&body).filter_map(|word| Some((vocabulary.add_word(&word)?, 1.0))),
             );
         }
         let shortness = |at: usize| (1.0 - bodies.lengths[at] / FULL_BODY_WORDS).max(0.0);

@@ -2,5 +2,6 @@
 
 pub mod bm25;
 pub mod index;
+pub mod spelling;
 pub mod terms;
 pub mod vocabulary;

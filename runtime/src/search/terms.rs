@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use rust_stemmers::{Algorithm, Stemmer};
 use skills_core::text::head;
 
+use super::spelling::plain;
+
 /// A word in the name counts as this many in the description.
 const NAME_WEIGHT: f32 = 2.0;
 /// Descriptions also say what a skill is not for. Those words are weak evidence.
@@ -47,13 +49,13 @@ pub fn document_terms(name: &str, text: &str) -> Vec<(String, f32)> {
     merged(terms, |a, b| a + b)
 }
 
-/// The words of a text in lower case. Chinese and the like are left out: in a long text, their
+/// The words of a [`plain`] text in lower case. Chinese and the like are left out: in a long text, their
 /// characters match nearly any request.
 pub fn words(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
     let words = text.split(|c| Script::of(c) != Script::Spaced).filter(|word| !word.is_empty());
     words.map(|word| match word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         true => word.into(),
-        false => word.chars().map(narrow).flat_map(char::to_lowercase).collect(),
+        false => word.chars().flat_map(char::to_lowercase).collect(),
     })
 }
 
@@ -83,7 +85,7 @@ fn each_term(
     correct: &dyn Fn(&str) -> Option<String>,
     emit: &mut dyn FnMut(String, f32),
 ) {
-    let characters: Vec<char> = text.chars().map(narrow).collect();
+    let characters: Vec<char> = plain(text).chars().collect();
     let mut previous: Option<String> = None;
     for run in characters.chunk_by(|&a, &b| Script::of(a) == Script::of(b)) {
         match Script::of(run[0]) {
@@ -136,18 +138,9 @@ impl Script {
             '\u{3005}'..='\u{9fff}'
             | '\u{ac00}'..='\u{d7af}'
             | '\u{f900}'..='\u{faff}'
-            | '\u{ff66}'..='\u{ff9f}'
             | '\u{20000}'..='\u{3ffff}' => Self::Unspaced,
             _ => Self::Spaced,
         }
-    }
-}
-
-/// Full-width letters and digits, as East Asian keyboards type them, are the ASCII ones.
-fn narrow(c: char) -> char {
-    match c {
-        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xfee0) as u8),
-        _ => c,
     }
 }
 

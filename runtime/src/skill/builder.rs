@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::{fmt, io};
 
 use skills_core::spec::{
-    self, DISABLE_MODEL_INVOCATION, MAX_COMPATIBILITY, MAX_DESCRIPTION, SKILL_MD, USER_INVOCABLE,
+    self, DISABLE_MODEL_INVOCATION, MAX_COMPATIBILITY, MAX_DESCRIPTION, MAX_FILE_SIZE, SKILL_MD,
+    USER_INVOCABLE,
 };
 use skills_core::stamp::{self, Vars};
 use skills_core::value::{self, ValueKind};
@@ -14,7 +16,7 @@ use skills_core::{name, path, text};
 
 use super::fields::Node;
 use super::handle::{Origin, Owned, Repr, Skill};
-use super::resource::{OwnedFile, Resource, Stored, as_text};
+use super::resource::{Contents, Fetch, OwnedFile};
 
 /// Makes a [`Skill`] from fields. Start with [`Skill::builder`].
 #[derive(Clone, Debug)]
@@ -29,8 +31,10 @@ pub struct SkillBuilder {
     metadata: BTreeMap<String, String>,
     model_invocable: bool,
     user_invocable: bool,
-    resources: BTreeMap<String, Cow<'static, [u8]>>,
+    resources: BTreeMap<String, OwnedFile>,
     vars: Vars,
+    origin: Origin,
+    location: Option<PathBuf>,
     /// The skill that gives whatever is not set.
     base: Option<Skill>,
 }
@@ -71,12 +75,14 @@ impl Skill {
             user_invocable: true,
             resources: BTreeMap::new(),
             vars: Vars::new(),
+            origin: Origin::Code,
+            location: None,
             base: None,
         }
     }
 
     /// Starts a changed copy of this skill. It keeps every key, resource and link that is not set
-    /// again, and its origin is [`Origin::Code`].
+    /// again. Unless they are set, its origin is [`Origin::Code`] and it has no location.
     ///
     /// ```
     /// # static SKILLS: skills_runtime::Skills = skills_runtime::include_skills!("skills");
@@ -152,16 +158,45 @@ impl SkillBuilder {
         path: impl Into<String>,
         contents: impl Into<Cow<'static, [u8]>>,
     ) -> Self {
-        self.resources.insert(path.into(), contents.into());
+        let path = path.into();
+        let contents = contents.into();
+        let executable = spec::has_shebang(&contents);
+        self.resources.insert(path.clone(), OwnedFile::in_memory(path, contents, executable));
         self
+    }
+
+    /// Sets a file of `size` bytes that the host fetches itself. `fetch` is called at each read, on
+    /// the thread that reads. If it fails, the model gets the tool error `unreadable`.
+    pub fn lazy_resource(
+        mut self,
+        path: impl Into<String>,
+        size: u64,
+        fetch: impl Fn() -> io::Result<Vec<u8>> + Send + Sync + 'static,
+    ) -> Self {
+        let path = path.into();
+        let contents = Contents::Fetched(Fetch::new(Arc::new(fetch)));
+        self.resources.insert(path.clone(), OwnedFile { path, size, executable: false, contents });
+        self
+    }
+
+    /// Sets where the model and the user are told that the skill came from. It does not change
+    /// the skill's rank in a registry.
+    pub fn origin(self, origin: Origin) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// Sets the path of its `SKILL.md` in the host's file system. The model is told of it, and this
+    /// crate never opens it.
+    pub fn location(self, skill_md: impl Into<PathBuf>) -> Self {
+        Self { location: Some(skill_md.into()), ..self }
     }
 
     /// Makes the skill.
     ///
     /// # Errors
     ///
-    /// If the name, the description or the compatibility breaks the specification, or a resource's
-    /// path is not a plain relative one.
+    /// If the name, the description or the compatibility breaks the specification, a resource's
+    /// path is not a plain relative one, or a lazy resource has more than 64 MiB.
     pub fn build(self) -> Result<Skill, InvalidSkill> {
         let refuse = |fault| {
             InvalidSkill(format!(
@@ -171,7 +206,8 @@ impl SkillBuilder {
         };
         let fill = |text: &str| stamp::fill(text, &self.vars).0;
         let description = fill(&self.description);
-        self.fault(&description).map_or(Ok(()), |fault| Err(refuse(fault)))?;
+        self.check_fields(&description).map_err(refuse)?;
+        self.check_resources().map_err(refuse)?;
         let files = self.files().map_err(refuse)?;
         let (base, frontmatter) = (self.base.as_ref(), self.frontmatter());
         // While the frontmatter says the same, it keeps its comments and layout.
@@ -201,44 +237,56 @@ impl SkillBuilder {
             files,
             shared: base.iter().flat_map(|base| base.shared()).map(OwnedFile::like).collect(),
             checkout: base.and_then(Skill::checkout),
-            origin: Origin::Code,
-            location: None,
+            origin: self.origin,
+            location: self.location.clone(),
         }))))
     }
 
-    /// What is wrong with the fields that were set here. The others have been accepted before.
-    fn fault(&self, description: &str) -> Option<String> {
+    /// Checks the fields that were set here. The others have been accepted before.
+    fn check_fields(&self, description: &str) -> Result<(), String> {
+        if self.base.is_none()
+            && let Some(fault) = name::fault_in_code(&self.name)
+        {
+            return Err(format!("its name {fault}"));
+        }
+        if self.base.as_ref().is_none_or(|base| base.description() != description) {
+            if description.is_empty() {
+                return Err("its description is empty".into());
+            }
+            check_length("description", description, MAX_DESCRIPTION)?;
+        }
+        let compatibility = self.compatibility.as_deref().unwrap_or_default();
+        check_length("compatibility", compatibility, MAX_COMPATIBILITY)
+    }
+
+    fn check_resources(&self) -> Result<(), String> {
+        for (path, file) in &self.resources {
+            if !self.is_free_path(path) {
+                return Err(format!("{path:?} is no path for a resource"));
+            }
+            if matches!(file.contents, Contents::Fetched(_)) && file.size > MAX_FILE_SIZE {
+                return Err(format!("{path:?} has more than {MAX_FILE_SIZE} bytes"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether `path` is a plain one, that is neither inside a file nor the name of a folder.
+    fn is_free_path(&self, path: &str) -> bool {
         let base = self.base.as_ref();
-        let too_long = |key, text: &str, max| {
-            (text.chars().count() > max)
-                .then(|| format!("its {key} has more than {max} characters"))
-        };
         let is_file = |path: &str| {
             self.resources.contains_key(path)
                 || base.is_some_and(|base| base.resource(path).is_some())
         };
-        let is_folder = |path: &str| {
-            let mut kept = base.iter().flat_map(|base| base.resources());
-            kept.any(|file| path::inside(path, file.path()).is_some_and(|rest| !rest.is_empty()))
-        };
-        let is_bad = |path: &&String| {
-            !path::is_plain(path)
-                || path.contains('\\')
-                || path.split('/').next().is_some_and(|first| first.eq_ignore_ascii_case(SKILL_MD))
-                || path::folders(path).any(is_file)
-                || is_folder(path)
-        };
-        let description =
-            Some(description).filter(|own| base.is_none_or(|base| base.description() != *own));
-        name::fault_in_code(&self.name)
-            .filter(|_| base.is_none())
-            .map(|fault| format!("its name {fault}"))
-            .or_else(|| description?.is_empty().then(|| "its description is empty".into()))
-            .or_else(|| too_long("description", description?, MAX_DESCRIPTION))
-            .or_else(|| too_long("compatibility", self.compatibility.as_ref()?, MAX_COMPATIBILITY))
-            .or_else(|| {
-                Some(format!("{:?} is no path for a resource", self.resources.keys().find(is_bad)?))
-            })
+        let mut kept = base.iter().flat_map(|base| base.resources());
+        let is_folder =
+            kept.any(|file| path::inside(path, file.path()).is_some_and(|rest| !rest.is_empty()));
+        let first = path.split('/').next().unwrap_or_default();
+        path::is_plain(path)
+            && !path.contains('\\')
+            && !first.eq_ignore_ascii_case(SKILL_MD)
+            && !path::folders(path).any(is_file)
+            && !is_folder
     }
 
     fn all_tools(&self) -> impl Iterator<Item = &str> {
@@ -250,30 +298,27 @@ impl SkillBuilder {
 
     fn files(&self) -> Result<Vec<OwnedFile>, String> {
         let kept = self.base.iter().flat_map(Skill::resources).map(OwnedFile::like);
-        let set = self.resources.iter().map(|(path, bytes)| {
-            OwnedFile::in_memory(path.clone(), bytes.clone(), spec::has_shebang(bytes))
-        });
-        let mut files: BTreeMap<_, _> =
-            kept.chain(set).map(|file| (file.path.clone(), file)).collect();
-        for (path, file) in
-            files.iter_mut().filter(|(path, _)| !self.vars.is_empty() && path::is_markdown(path))
-        {
-            let bytes = Resource(Stored::Owned(file))
-                .read()
-                .map_err(|error| format!("{path:?} cannot be read: {error}"))?;
-            if let Some((filled, _)) = as_text(&bytes).map(|text| stamp::fill(text, &self.vars)) {
-                *file =
-                    OwnedFile::in_memory(path.clone(), filled.into_bytes().into(), file.executable);
+        let all = kept.chain(self.resources.values().cloned());
+        let by_path: BTreeMap<_, _> = all.map(|file| (file.path.clone(), file)).collect();
+        let mut files = Vec::new();
+        for (path, mut file) in by_path {
+            if !self.vars.is_empty() && path::is_markdown(&path) {
+                file.fill(&self.vars)
+                    .map_err(|error| format!("{path:?} cannot be read: {error}"))?;
             }
+            files.push(file);
         }
-        Ok(files.into_values().collect())
+        Ok(files)
     }
 
     fn frontmatter(&self) -> Node {
         let base = self.base.as_ref();
         let mut map = base.map_or(Node::Map(Vec::new()), |base| Node::of(base.frontmatter()));
+        let written_name = base.and_then(|base| base.text_field("name"));
+        // A namespace is given by the source, and is no part of the file.
+        let has_name = written_name == Some(name::without_namespace(&self.name));
         let texts = [
-            ("name", Some(&self.name), base.and_then(|base| base.text_field("name"))),
+            ("name", if has_name { None } else { Some(&self.name) }, written_name),
             (
                 "description",
                 Some(&self.description),
@@ -305,4 +350,11 @@ impl SkillBuilder {
         map.fill(&self.vars);
         map
     }
+}
+
+fn check_length(key: &str, text: &str, max: usize) -> Result<(), String> {
+    if text.chars().count() > max {
+        return Err(format!("its {key} has more than {max} characters"));
+    }
+    Ok(())
 }

@@ -94,7 +94,7 @@ macro_rules! field {
 }
 
 impl Skill {
-    /// The name by which the skill is loaded.
+    /// The name by which the skill is loaded, with the namespace of its source if that has one.
     #[must_use]
     #[inline]
     pub fn name(&self) -> &str {
@@ -205,7 +205,8 @@ impl Skill {
         }
     }
 
-    /// The absolute path of the `SKILL.md`, for a skill that was loaded from disk.
+    /// The absolute path of the `SKILL.md`, for a skill that was loaded from disk, or what its
+    /// builder was [given](crate::SkillBuilder::location).
     #[must_use]
     pub fn location(&self) -> Option<&Path> {
         match &self.0 {

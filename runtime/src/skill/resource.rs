@@ -1,9 +1,17 @@
 //! The files of a skill.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 use std::{fmt, io};
 
+use skills_core::spec::MAX_FILE_SIZE;
+use skills_core::stamp::{self, Vars};
+
 use super::record::File;
+use crate::callback::Callback;
+
+/// How the host gets the bytes of a file.
+pub(crate) type Fetch = Callback<dyn Fn() -> io::Result<Vec<u8>> + Send + Sync>;
 
 /// A file that belongs to a skill, other than its own `SKILL.md`.
 #[derive(Clone, Copy)]
@@ -27,6 +35,7 @@ pub(crate) struct OwnedFile {
 pub(crate) enum Contents {
     Embedded(&'static File),
     Memory(Cow<'static, [u8]>),
+    Fetched(Fetch),
     /// Where the file really was when it was checked.
     #[cfg(feature = "fs")]
     Disk(std::path::PathBuf),
@@ -61,11 +70,12 @@ impl<'a> Resource<'a> {
         }
     }
 
-    /// The file's exact bytes. They are borrowed unless they are compressed or on disk.
+    /// The file's exact bytes. They are borrowed unless they are compressed, on disk or fetched.
     ///
     /// # Errors
     ///
-    /// For a skill on disk, if the file cannot be read, or its path now leads somewhere else.
+    /// For a skill on disk, if the file cannot be read, or its path now leads somewhere else. For
+    /// a [lazy resource](crate::SkillBuilder::lazy_resource), if the fetch fails or gives too much.
     pub fn read(&self) -> io::Result<Cow<'a, [u8]>> {
         match self.0 {
             #[cfg(feature = "compress")]
@@ -78,6 +88,7 @@ impl<'a> Resource<'a> {
             Stored::Owned(file) => match &file.contents {
                 Contents::Embedded(file) => Resource(Stored::Embedded(file)).read(),
                 Contents::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
+                Contents::Fetched(fetch) => within_limit(fetch()?).map(Cow::Owned),
                 #[cfg(feature = "fs")]
                 Contents::Disk(path) => super::confined::read(path, file.size).map(Cow::Owned),
             },
@@ -88,7 +99,10 @@ impl<'a> Resource<'a> {
 #[cfg(feature = "extract")]
 impl<'a> Resource<'a> {
     pub(crate) fn to_file(self) -> io::Result<skills_write::File<'a>> {
-        Ok(skills_write::File { bytes: self.read()?, is_executable: self.is_executable() })
+        let bytes = self.read()?;
+        // Nobody has seen the shebang of a fetched file before.
+        let is_executable = self.is_executable() || skills_core::spec::has_shebang(&bytes);
+        Ok(skills_write::File { bytes, is_executable })
     }
 }
 
@@ -109,6 +123,25 @@ impl OwnedFile {
     pub fn in_memory(path: String, bytes: Cow<'static, [u8]>, executable: bool) -> Self {
         Self { path, size: bytes.len() as u64, executable, contents: Contents::Memory(bytes) }
     }
+
+    /// Fills in `vars`, if it is text. A file that the host fetches is still fetched at each read.
+    pub fn fill(&mut self, vars: &Vars) -> io::Result<()> {
+        if let Contents::Fetched(fetch) = self.contents.clone() {
+            let vars = vars.clone();
+            let fetch_and_fill = move || Ok(filled(within_limit(fetch()?)?, &vars));
+            self.contents = Contents::Fetched(Fetch::new(Arc::new(fetch_and_fill)));
+        } else {
+            let bytes = filled(Resource(Stored::Owned(self)).read()?.into_owned(), vars);
+            *self = Self::in_memory(self.path.clone(), bytes.into(), self.executable);
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for OwnedFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Resource(Stored::Owned(self)).fmt(f)
+    }
 }
 
 impl fmt::Debug for Resource<'_> {
@@ -118,6 +151,20 @@ impl fmt::Debug for Resource<'_> {
             .field("size", &self.size())
             .finish_non_exhaustive()
     }
+}
+
+fn filled(bytes: Vec<u8>, vars: &Vars) -> Vec<u8> {
+    match as_text(&bytes) {
+        Some(text) => stamp::fill(text, vars).0.into_bytes(),
+        None => bytes,
+    }
+}
+
+fn within_limit(bytes: Vec<u8>) -> io::Result<Vec<u8>> {
+    if bytes.len() as u64 > MAX_FILE_SIZE {
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, "the file is past the size limit"));
+    }
+    Ok(bytes)
 }
 
 /// `bytes` as text, unless they are binary.

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use skills_core::path;
+use skills_core::{name, path};
 use skills_write::Files;
 
 use super::{extract, files};
@@ -87,5 +87,5 @@ fn places<'a>(
 }
 
 fn folder_for(skill: &Skill) -> &str {
-    skills_write::folder_name(skill.name()).unwrap_or("skill")
+    skills_write::folder_name(name::without_namespace(skill.name())).unwrap_or("skill")
 }

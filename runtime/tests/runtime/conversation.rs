@@ -143,7 +143,7 @@ fn resources_are_text_or_described() {
         read(&mut conversation, "notes", "scripts")
             .unwrap_err()
             .to_string()
-            .ends_with("Available: scripts/count.sh.")
+            .contains("Available: scripts/count.sh. Call")
     );
 }
 
@@ -177,7 +177,7 @@ fn errors_have_a_kind_and_say_whether_to_retry() {
     let large: Registry = (0..500).map(|index| skill(&format!("skill-{index}"), "")).collect();
     let message = load(&mut large.conversation(), "skil-421").unwrap_err().to_string();
     assert!(
-        message.contains("The nearest are: skill-421, ") && message.ends_with("490 more."),
+        message.contains("The nearest are: skill-421, ") && message.contains("490 more. Call"),
         "{message}"
     );
 }

@@ -75,7 +75,9 @@ fn a_path_that_could_be_two_files_is_refused() {
     let skill = support::builder("a").resource("x/a.md", &b""[..]).resource("y/a.md", &b""[..]);
     let mut conversation = Registry::from_iter([skill.build().unwrap()]).conversation();
     let error = read(&mut conversation, "a", "a.md").unwrap_err().to_string();
-    assert_eq!(error, r#""a.md" could be more than one file. Available: x/a.md, y/a.md."#);
+    assert!(
+        error.starts_with(r#""a.md" could be more than one file. Available: x/a.md, y/a.md. "#)
+    );
 }
 
 #[test]

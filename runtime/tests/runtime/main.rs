@@ -6,9 +6,12 @@ mod embedded;
 #[cfg(unix)]
 mod extract;
 mod features;
+mod hosts;
 mod install;
 mod invoking;
+mod layers;
 mod links;
+mod offering;
 mod properties;
 mod providers;
 mod registry;

@@ -1,8 +1,9 @@
 //! The script runner. `examples/agent` tests its limits of time and output, through a real agent.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
-use std::thread;
 use std::time::Duration;
+use std::{fs, thread};
 
 use serde_json::json;
 use skills_runtime::{
@@ -57,7 +58,7 @@ fn output_fits_in_a_result() {
     let script = r"i=0; while [ $((i += 1)) -lt 900 ]; do printf '\377'; done; exit 1";
     let conversation = chat(script, ScriptRunner::new(|_| true)).with_max_result_bytes(1024);
     let error = run(conversation, "run.sh").unwrap_err().to_string();
-    assert!(error.len() <= 1024 && error.ends_with("were left out]"), "{error}");
+    assert!(error.len() <= 1024 && error.contains("were left out here]"), "{error}");
 }
 
 #[test]
@@ -84,5 +85,75 @@ fn what_runs_is_what_was_checked_and_approved() {
         write(skills.path(), "tool/run.sh", "echo swapped");
         true
     });
-    assert_eq!(run(conversation.with_scripts(swapping), "run.sh").unwrap(), "SKILL.md\nrun.sh\n");
+    let output = run(conversation.with_scripts(swapping), "run.sh").unwrap();
+    assert!(output.starts_with("SKILL.md\nrun.sh\n"), "{output}");
+}
+
+#[test]
+fn long_output_keeps_its_start_and_its_end() {
+    let runner = ScriptRunner::new(|_| true).with_max_output_bytes(12);
+    let output = run(chat("echo first; printf %01000d 0; echo; echo total", runner), "run.sh");
+    assert_eq!(output.unwrap(), "first\n\n[1001 bytes of output were left out here]\ntotal\n");
+}
+
+#[test]
+fn the_files_that_a_script_writes_survive_and_are_named() {
+    let cache = tempfile::tempdir().unwrap();
+    let script = "echo a > out.txt; echo b > ~/report.txt; echo c > ~/.history";
+    let usual = chat(script, ScriptRunner::new(|_| true));
+    for mut conversation in [usual.fork(), usual.with_cache_dir(cache.path())] {
+        let arguments = json!({"name": "tool", "path": "run.sh"});
+        let output = conversation.call("run_skill_script", &arguments).unwrap();
+        let files: Vec<PathBuf> = serde_json::from_value(output.data()["files"].clone()).unwrap();
+        let mut texts: Vec<_> =
+            files.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
+        texts.sort();
+        assert_eq!(texts, ["a\n", "b\n"]);
+        assert!(files.iter().all(|file| output.text().contains(file.to_str().unwrap())));
+        let report = files.iter().find(|file| file.ends_with("home/report.txt")).unwrap();
+        fs::remove_dir_all(report.ancestors().nth(2).unwrap()).unwrap();
+    }
+}
+
+#[test]
+fn home_is_empty_and_goes_with_the_run() {
+    let output = run(chat("ls -A ~; printf %s ~", ScriptRunner::new(|_| true)), "run.sh").unwrap();
+    assert!(output.ends_with("/home") && output.starts_with('/'), "{output}");
+    assert!(!PathBuf::from(output).exists());
+}
+
+/// A folder for `PATH` with programs that print their name, their arguments and one variable, and fail.
+fn programs(names: &[&str]) -> tempfile::TempDir {
+    let dir = tempfile::tempdir().unwrap();
+    for name in names {
+        // Written by another process, so that no thread's child has the file open when it is run.
+        let text = format!("#!/bin/sh\necho {name} \"$@\" $PYTHONUNBUFFERED; exit 1");
+        let mut writer = std::process::Command::new("sh");
+        writer.args(["-c", "printf %s \"$1\" > $0 && chmod +x $0", name, &text]);
+        assert!(writer.current_dir(dir.path()).status().unwrap().success());
+    }
+    dir
+}
+
+#[test]
+fn inline_dependencies_go_to_uv_unless_the_host_chooses() {
+    let script =
+        "#!/usr/bin/env python3\r\n# /// script\r\n# dependencies = [\"rich\"]\r\n# ///\r\n";
+    let skill = builder("tool").resource("run.py", script.as_bytes()).build().unwrap();
+    let failure = |runner: ScriptRunner, programs: tempfile::TempDir| {
+        let runner = runner.with_env([("PATH", programs.path())]);
+        let conversation = Registry::from_iter([skill.clone()]).conversation().with_scripts(runner);
+        run(conversation, "run.py").unwrap_err().to_string()
+    };
+    let runner = ScriptRunner::new(|_| true);
+    let with_uv = failure(runner.clone(), programs(&["uv", "python3"]));
+    assert!(
+        with_uv.contains("\nuv run --quiet --script /") && !with_uv.contains("missing"),
+        "{with_uv}"
+    );
+    let without = failure(runner.clone(), programs(&["python3"]));
+    assert!(without.contains("`uv` is missing") && without.contains("[\"rich\"]"), "{without}");
+    assert!(without.contains("run.py a b;* 1\n"), "output is unbuffered: {without}");
+    let chosen = failure(runner.with_interpreter(".py", ["pypy", "-O"]), programs(&["uv", "pypy"]));
+    assert!(chosen.contains("\npypy -O /"), "{chosen}");
 }

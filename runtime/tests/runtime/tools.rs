@@ -12,7 +12,8 @@ const PROVIDERS: [Provider; 4] =
 
 #[test]
 fn each_provider_has_its_shape() {
-    let conversation = Registry::from(&SKILLS).conversation();
+    let all = [Tool::Load, Tool::ReadResource, Tool::List, Tool::Search];
+    let conversation = Registry::from(&SKILLS).conversation().with_tools(all);
     let tools = PROVIDERS.map(|provider| conversation.tools_json(provider));
     let gemini = tools[3][0]["functionDeclarations"].as_array().unwrap();
     for (index, neutral) in conversation.tools().iter().enumerate() {

@@ -202,7 +202,8 @@ fn an_own_older_install_does_not_beat_the_embedded_skill() {
         installer.install(&version(&[("a", "1")])).unwrap();
         added.into_iter().for_each(|path| write(dir.path(), path, "mine"));
         let registry = Registry::from(&SKILLS);
-        assert_eq!(registry.load(Source::dir(dir.path())).unwrap().shadowed().len(), 1);
+        let report = registry.load(Source::dir(dir.path())).unwrap();
+        assert_eq!(report.shadowed().len(), usize::from(expected != Origin::BuiltIn));
         assert_eq!(registry.get("notes").unwrap().origin(), expected, "{tool} {major} {added:?}");
     }
 }

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-/// A parent folder, one skill's folder, or one Markdown file.
+/// A parent folder, one skill's folder, one Markdown file, or the folder that a glob starts in.
 #[derive(Clone, Debug)]
 pub struct Root {
     /// The path from the package's folder, as a build script gives it to cargo.
     pub relative: String,
     /// Where it is.
     pub path: PathBuf,
+    /// The rest of a glob, from `path`. Only its matches are then sources.
+    pub glob: Option<String>,
     /// How it came to be named.
     pub kind: RootKind,
 }
@@ -35,6 +37,6 @@ impl Root {
 
     /// The source at `path`, outside any package.
     pub fn at(path: impl Into<PathBuf>) -> Self {
-        Self { relative: String::new(), path: path.into(), kind: RootKind::Source }
+        Self { relative: String::new(), path: path.into(), glob: None, kind: RootKind::Source }
     }
 }

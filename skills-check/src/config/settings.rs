@@ -117,6 +117,7 @@ impl Settings {
             MANIFEST_DIR => package_dir.to_str().map(String::from),
             _ => self.variables.get(name).cloned(),
         })?;
+        let (expanded, glob) = split_glob(expanded);
         let joined = package_dir.join(&expanded);
         let path: PathBuf = joined.components().filter(|part| *part != Component::CurDir).collect();
         let names = variables::names(written);
@@ -132,6 +133,7 @@ impl Settings {
         Ok(Root {
             relative,
             path,
+            glob,
             kind: if is_generated { RootKind::Generated } else { RootKind::Source },
         })
     }
@@ -144,5 +146,14 @@ impl Settings {
     /// Whether `exclude` leaves out `path`, which is in `skills_dir`.
     pub(crate) fn excludes(&self, path: &Path, skills_dir: &Path) -> bool {
         !self.exclude.is_empty() && self.exclude.matches(path, &[skills_dir, self.package_dir()])
+    }
+}
+
+/// The part of `path` before the first name with a wildcard, and the rest.
+fn split_glob(path: String) -> (String, Option<String>) {
+    let Some(wildcard) = path.find('*') else { return (path, None) };
+    match path[..wildcard].rfind('/') {
+        Some(slash) => (path[..slash].into(), Some(path[slash + 1..].into())),
+        None => (".".into(), Some(path)),
     }
 }

@@ -11,6 +11,7 @@ use skills_core::spec::{MAX_DEPTH, MAX_SKILLS, SKILL_MD};
 
 use super::checkout::empty_submodule;
 use super::litter::{is_litter, is_made_by_tool, is_put_away};
+use super::matches::matches;
 use super::place::{Place, Standing};
 use super::problem::{Cause, Problem};
 use super::repository::Repositories;
@@ -89,6 +90,7 @@ pub(crate) fn discover(fs: &dyn FileSystem, settings: &Settings, roots: &[Root])
         linked: VecDeque::new(),
     };
     let mut missing = Vec::new();
+    let roots = &walk.expand_globs(roots);
     for source @ Root { path: root, .. } in roots {
         match walk.enter(source) {
             Ok(()) => {}
@@ -138,6 +140,32 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
+    /// `roots`, with the matches of each glob in its place.
+    fn expand_globs(&mut self, roots: &[Root]) -> Vec<Root> {
+        let mut expanded = Vec::new();
+        for root in roots {
+            let Some(glob) = &root.glob else {
+                expanded.push(root.clone());
+                continue;
+            };
+            let whole = root.path.join(glob);
+            match matches(self.fs, self.settings, &root.path, glob) {
+                Ok(found) if found.is_empty() => {
+                    self.found.problems.push(Problem::at(&whole, Cause::NoMatch).fatal());
+                }
+                Ok(found) => expanded.extend(found.into_iter().map(|path| Root {
+                    path,
+                    glob: None,
+                    ..root.clone()
+                })),
+                Err(error) => {
+                    self.found.problems.push(Problem::unreadable(self.fs, &whole, error).fatal());
+                }
+            }
+        }
+        expanded
+    }
+
     fn enter(&mut self, root: &Root) -> io::Result<()> {
         let file =
             root.path.file_name().filter(|name| name.to_str().is_some_and(path::is_markdown));

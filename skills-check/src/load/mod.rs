@@ -9,6 +9,7 @@ mod left_out;
 mod linker;
 mod list;
 mod litter;
+mod matches;
 mod named;
 mod names;
 mod outline;

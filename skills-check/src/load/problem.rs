@@ -29,6 +29,8 @@ pub(crate) enum Cause {
     NameNotUnicode,
     /// A skills directory is missing, beside others that have skills.
     MissingRoot,
+    /// A source is a glob that matches nothing.
+    NoMatch,
     NotAFile(Kind),
     /// `shared` names a folder.
     SharedFolder,

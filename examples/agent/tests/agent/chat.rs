@@ -26,16 +26,7 @@ fn answers_several_calls_in_each_round() {
         let tools = requests[0].body["tools"].as_array().unwrap().iter();
         let names: Vec<_> =
             tools.map(|tool| &tool.get("function").unwrap_or(tool)["name"]).collect();
-        assert_eq!(
-            names,
-            [
-                "load_skill",
-                "read_skill_resource",
-                "list_skills",
-                "search_skills",
-                "run_skill_script"
-            ]
-        );
+        assert_eq!(names, ["load_skill", "read_skill_resource", "run_skill_script"]);
         let results = requests[1..].iter().flat_map(|request| wire.results(request));
         let results: Vec<_> = results.map(Result::unwrap).collect();
         let expected =

@@ -5,7 +5,7 @@ use std::fs;
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 
 use crate::sandbox::{Sandbox, assert_contains, eventually};
-use crate::scripts::{model, with_script};
+use crate::scripts::{AFTER_FAILURE, model, with_script};
 use crate::wire::{Wire, run_script};
 
 /// Starts a child that outlasts the test's patience and holds the output open.
@@ -33,7 +33,7 @@ fn the_time_limit_ends_the_script_and_its_children() {
     let sandbox = with_script(&format!("trap '' TERM INT; {START_CHILD}; echo begun; wait"));
     assert_eq!(
         run(&sandbox, "2"),
-        Err("The script was stopped at its time limit of 2s.\nbegun\n".into())
+        Err(format!("The script was stopped at its time limit of 2s.\nbegun\n{AFTER_FAILURE}"))
     );
     assert_child_ends(&sandbox);
 }
@@ -70,7 +70,8 @@ fn an_interrupt_ends_the_script_with_the_agent() {
 #[test]
 fn long_output_is_cut_and_the_script_still_finishes() {
     let output = run(&with_script("printf '%01000000d' 0"), "100").unwrap();
-    assert_eq!(output, "0".repeat(65_536) + "\n[934464 more bytes of output were left out]");
+    let half = "0".repeat(32_768);
+    assert_eq!(output, format!("{half}\n[934464 bytes of output were left out here]\n{half}"));
 }
 
 #[test]

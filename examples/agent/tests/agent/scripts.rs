@@ -9,6 +9,9 @@ use crate::sandbox::{Sandbox, assert_contains, eventually};
 use crate::server::Server;
 use crate::wire::{BOTH, Wire, run_script};
 
+pub const AFTER_FAILURE: &str =
+    "Call run_skill_script again if other arguments would help. If not, tell the user.";
+
 /// A sandbox whose user has the skill `tool`, with `script` as its `run.sh`.
 pub fn with_script(script: &str) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -169,7 +172,10 @@ fn a_failure_gives_the_status_and_the_output_but_not_the_source() {
         let server = model(wire, &["run.sh", "lost"].map(|path| run_script("tool", path, &[])));
         sandbox.run(&mut sandbox.agent(wire, &server), "go\ny\ny\n").answered("ok\n");
         let results = wire.results(&server.requests()[1]);
-        assert_eq!(results[0], Err("The script failed (exit status: 3).\nout\nerr\n".into()));
+        assert_eq!(
+            results[0],
+            Err(format!("The script failed (exit status: 3).\nout\nerr\n{AFTER_FAILURE}"))
+        );
         assert_contains(results[1].as_ref().unwrap_err(), "the interpreter that it names");
     }
 }

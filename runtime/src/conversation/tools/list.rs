@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::arguments::{Arguments, invalid};
-use super::spec::{Parameter, Spec, with_any_skill};
+use super::spec::{Parameter, Spec, with_any_skill, with_any_undescribed_skill};
 use super::summary::{fitting_lines, summary};
 use crate::conversation::options::LIST;
 use crate::conversation::reply::{Output, ToolError};
@@ -16,7 +16,8 @@ pub(super) const TOOL: Spec = Spec {
     parameters: &[Parameter::Offset {
         description: "The entry to go on from, as an earlier result gave it.",
     }],
-    is_offered: with_any_skill,
+    can_answer: with_any_skill,
+    can_help: with_any_undescribed_skill,
     call,
 };
 

@@ -4,10 +4,10 @@ use serde_json::json;
 use skills_core::spec::SKILL_MD;
 
 use super::arguments::Arguments;
-use super::read::page;
+use super::read::{Page, page};
 use super::spec::{Parameter, Spec, with_any_skill};
 use crate::conversation::layout::Presentation;
-use crate::conversation::options::{LOAD, READ};
+use crate::conversation::options::{Envelope, LOAD, READ};
 use crate::conversation::reply::{Output, ToolError, quoted};
 use crate::conversation::state::{Active, State, fingerprint};
 use crate::conversation::view::{Directory, View};
@@ -17,7 +17,8 @@ pub(super) const TOOL: Spec = Spec {
     name: LOAD,
     description: "Load a skill's instructions. Call it before starting a task that the skill describes.",
     parameters: &[Parameter::OfferedSkill, Parameter::SkillArguments],
-    is_offered: with_any_skill,
+    can_answer: with_any_skill,
+    can_help: with_any_skill,
     call,
 };
 
@@ -49,16 +50,20 @@ fn invocation(
     skill: &Skill,
     arguments: &Arguments,
 ) -> Result<Active, ToolError> {
-    let by_user = state.get(skill.name()).filter(|earlier| earlier.by_user);
-    Ok(match (by_user, arguments.for_skill(view.options)?) {
+    let given = arguments.for_skill(view.options)?;
+    if let Some(earlier) = state.get(skill.name()).filter(|earlier| earlier.by_user) {
         // Only the user can give a user-only skill other arguments, or renew its pre-approvals.
-        (Some(earlier), _) if !skill.is_model_invocable() => earlier.clone(),
-        // Models often load the skill that the user has just called for.
-        (Some(earlier), None) if !earlier.turn_ended => earlier.clone(),
-        (_, given) => {
-            Active::new(skill.name(), given.or(view.options.substitutes.then(String::new)))
+        if !skill.is_model_invocable() {
+            return Ok(earlier.clone());
         }
-    })
+        // Models often load the skill that the user has called for, and the user's words still hold.
+        if given.as_ref().is_none_or(|given| given.is_empty() && !earlier.has_models_arguments) {
+            return Ok(Active { turn_ended: false, ..earlier.clone() });
+        }
+    }
+    let has_models_arguments = given.is_some();
+    let arguments = given.or(view.options.substitutes.then(String::new));
+    Ok(Active { has_models_arguments, ..Active::new(skill.name(), arguments) })
 }
 
 /// Renders the skill, and marks it as loaded in the way that `active` says.
@@ -78,10 +83,10 @@ pub(crate) fn present(
         listed_resources: view.options.listed_resources,
         read_tool: view.options.tool(READ),
     };
-    let frame = view.options.layout.frame(&presentation, view.options.result_bytes / 2);
-    let room = view.options.result_bytes.saturating_sub(frame.before.len() + frame.after.len());
-    // A long body goes on as the same bytes of `SKILL.md`.
-    let page = page(view, SKILL_MD, &text[..frame.body.end], frame.body.start, room);
+    let (shown, page) = match &view.options.envelope {
+        Some(envelope) => in_envelope(view, &presentation, envelope),
+        None => in_layout(view, &presentation),
+    };
     let resources: Vec<_> = skill
         .served_resources()
         .take(view.options.listed_resources)
@@ -100,5 +105,36 @@ pub(crate) fn present(
         "content": page.content,
         "next_offset": page.next_offset,
     });
-    Output::new([&frame.before, page.content, &page.note, &frame.after].concat(), data)
+    Output::new(shown, data)
+}
+
+/// The result's text, and the part of the body that is in it. A long body goes on as the same
+/// bytes of `SKILL.md`.
+fn in_layout<'a>(view: &View, presentation: &Presentation<'a>) -> (String, Page<'a>) {
+    let limit = view.options.result_bytes;
+    let frame = view.options.layout.frame(presentation, limit / 2);
+    let room = limit.saturating_sub(frame.before.len() + frame.after.len());
+    let page = page(view, SKILL_MD, &presentation.text[..frame.body.end], frame.body.start, room);
+    ([&frame.before, page.content, &page.note, &frame.after].concat(), page)
+}
+
+/// As [`in_layout`]. How much the host's wrapper adds, by escaping too, can only be found by trying.
+fn in_envelope<'a>(
+    view: &View,
+    &Presentation { skill, text, .. }: &Presentation<'a>,
+    envelope: &Envelope,
+) -> (String, Page<'a>) {
+    // A wrapper that leaves less room than this passes the limit, so that the model gets somewhere.
+    const MIN_ROOM: usize = 192;
+    let limit = view.options.result_bytes;
+    let body_start = skill.text().len() - skill.body().len();
+    let mut room = limit;
+    loop {
+        let page = page(view, SKILL_MD, text, body_start, room);
+        let shown = envelope(skill, &[page.content, &page.note].concat());
+        if shown.len() <= limit || room / 4 * 3 < MIN_ROOM {
+            return (shown, page);
+        }
+        room = room / 4 * 3;
+    }
 }

@@ -70,10 +70,11 @@ fn in_cache<'a>(view: &'a View, state: &State, skill: &'a Skill, asked: &str) ->
     let below = plain(&path::display(target.strip_prefix(cache_dir).ok()?));
     let (tree, inside) = below.split_once('/')?;
     let in_named_folder = path::folders(inside).find_map(|folder| {
-        let named = view.find_usable(state, path::split(folder).1)?;
+        let named = in_folder_called(view, state, skill, path::split(folder).1)?;
         find(view, state, named, path::inside(folder, inside)?)
     });
-    let is_own = tree.rsplit_once('-').is_some_and(|(name, _)| name == skill.name());
+    let is_own =
+        tree.rsplit_once('-').is_some_and(|(label, _)| label == skill.name().replace(':', "-"));
     is_own.then(|| find(view, state, skill, inside)).flatten().or(in_named_folder)
 }
 
@@ -128,12 +129,25 @@ fn in_other_skill<'a, 'p>(
     let own = path::normalize(skill.category().unwrap_or_default(), path::ANY_FOLDER);
     path::folders(path).chain([path]).filter(|via| path::climbs(via) > 0).find_map(|via| {
         let (folder, name) = path::split(via);
-        let other = view.find_usable(state, name)?;
+        let other = in_folder_called(view, state, skill, name)?;
         // Skills are side by side once they are installed, whatever their categories.
         let is_there = folder == "../"
             || path::normalize(&own, folder) == other.category().unwrap_or_default();
         is_there.then_some((other, path::inside(via, path)?))
     })
+}
+
+/// The usable skill in a folder of this name beside `skill`. No folder's name has a namespace.
+fn in_folder_called<'a>(
+    view: &'a View,
+    state: &State,
+    skill: &Skill,
+    folder: &str,
+) -> Option<&'a Skill> {
+    let namespace = skill.name().rsplit_once(':').map(|(namespace, _)| namespace);
+    let of_same_plugin =
+        namespace.and_then(|own| view.find_usable(state, &format!("{own}:{folder}")));
+    of_same_plugin.or_else(|| view.find_usable(state, folder))
 }
 
 fn no_such_file(skill: &Skill, asked: &str, path: &str) -> ToolError {

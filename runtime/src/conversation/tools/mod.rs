@@ -13,6 +13,8 @@ mod run;
 mod script;
 mod search;
 
+use super::state::State;
+use super::view::View;
 use crate::table::table;
 
 table! {
@@ -28,5 +30,15 @@ table! {
         Search => search::TOOL,
         /// `run_skill_script {name, path, args}`, in a conversation that has a script runner.
         RunScript => run::TOOL,
+    }
+}
+
+impl Tool {
+    /// What it is called, if the model is offered it just now.
+    pub(super) fn offered_as<'a>(self, view: &View<'a>, state: &State) -> Option<&'a str> {
+        let spec = self.row();
+        let name = view.options.tool(spec.name)?;
+        let is_wanted = view.options.has_chosen_tools || (spec.can_help)(view, state);
+        (is_wanted && (spec.can_answer)(view, state)).then_some(name)
     }
 }

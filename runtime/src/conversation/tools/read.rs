@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use imagesize::ImageSize;
 use serde_json::json;
 use skills_core::escape::one_line;
 use skills_core::spec::SKILL_MD;
@@ -10,7 +11,7 @@ use skills_core::text::head;
 use super::arguments::{Arguments, invalid};
 use super::locate::{Found, locate};
 use super::spec::{Parameter, Spec, with_any_usable_skill};
-use crate::conversation::image::Image;
+use crate::conversation::image::{Image, excess_size};
 use crate::conversation::options::READ;
 use crate::conversation::reply::{ErrorKind, Output, ToolError, quoted};
 use crate::conversation::state::State;
@@ -27,9 +28,19 @@ pub(super) const TOOL: Spec = Spec {
         // A server that keeps no state needs them again for the rest of a long body.
         Parameter::SkillArguments,
     ],
-    is_offered: with_any_usable_skill,
+    can_answer: with_any_usable_skill,
+    can_help,
     call,
 };
+
+/// It also gives the rest of a body that does not fit in a result, half of which may be the frame.
+fn can_help(view: &View, state: &State) -> bool {
+    view.usable_skills(state).any(|skill| {
+        skill.served_resources().next().is_some()
+            || !skill.shared().is_empty()
+            || skill.text().len() > view.options.result_bytes / 2
+    })
+}
 
 /// Part of a text, and what to tell the model about the rest.
 pub(super) struct Page<'a> {
@@ -41,13 +52,14 @@ pub(super) struct Page<'a> {
 fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output, ToolError> {
     let (name, asked) = (arguments.text(&view.options.names.parameter)?, arguments.text("path")?);
     let offset = arguments.offset()?;
-    let Found { skill, file } = locate(view, state, view.usable(state, name)?, asked)?;
+    let named = view.usable(state, name)?;
+    let Found { skill, file } = locate(view, state, named, asked)?;
     let path = file.map_or(SKILL_MD, |file| file.path());
     let bytes = match file {
         Some(file) => file.read().map_err(|error| {
             ToolError::new(
                 ErrorKind::Unreadable,
-                format!("{} cannot be read: {error}.", quoted(path)),
+                format!("{} cannot be read: {}.", quoted(path), one_line(&error.to_string())),
             )
         })?,
         None => {
@@ -62,10 +74,13 @@ fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output,
     };
     let size = bytes.len();
     let Some(text) = as_text(&bytes) else {
-        let mut text = format!(
-            "{} is a binary file of {size} bytes, so it cannot be shown as text.",
-            quoted(path)
-        );
+        let what = match excess_size(&bytes) {
+            Some(ImageSize { width, height }) => {
+                format!("an image of {width} by {height} pixels, which is too large to show")
+            }
+            None => format!("a binary file of {size} bytes, so it cannot be shown as text"),
+        };
+        let mut text = format!("{} is {what}.", quoted(path));
         if let Some(Ok(dir)) = view.directory(state, skill) {
             let place = format!(" It is at {}", one_line(&dir.join(path).to_string_lossy()));
             text.extend(
@@ -86,7 +101,7 @@ fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output,
     }
     let offset = head(text, offset).len();
     // The next call names the same skill as this one, so its path must start there too.
-    let again = if skill.name() == name.trim() { path } else { asked };
+    let again = if skill.name() == named.name() { path } else { asked };
     let Page { content, note, next_offset } =
         page(view, again, text, offset, view.options.result_bytes);
     Ok(Output {

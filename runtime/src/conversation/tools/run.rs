@@ -12,7 +12,10 @@ pub(super) const TOOL: Spec = Spec {
         Parameter::Text { name: "path", description: "The script's path as the skill gives it." },
         Parameter::ScriptArguments,
     ],
-    is_offered: with_any_usable_skill,
+    can_answer: with_any_usable_skill,
+    can_help: |view, state| {
+        view.usable_skills(state).any(|skill| skill.served_resources().next().is_some())
+    },
     #[cfg(feature = "scripts")]
     call: super::script::call,
     #[cfg(not(feature = "scripts"))]

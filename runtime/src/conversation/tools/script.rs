@@ -1,9 +1,11 @@
 //! Decides whether a script may run, and tells the model how it went.
 
 use std::io;
+use std::path::PathBuf;
 
 use serde_json::json;
 use skills_core::escape::one_line;
+use skills_core::text::head;
 
 use super::arguments::{Arguments, invalid};
 use super::locate::locate;
@@ -11,14 +13,16 @@ use super::spec::ARGS;
 use crate::conversation::reply::{ErrorKind, Output, ToolError, quoted};
 use crate::conversation::state::State;
 use crate::conversation::view::View;
-use crate::scripts::launcher::Launcher;
+use crate::scripts::scratch::Scratch;
 use crate::scripts::{Run, ScriptRequest};
 use crate::skill::{Resource, Skill};
 
 /// The user has to be able to read what they approve.
 const MAX_ARGUMENT_BYTES: usize = 8 * 1024;
-/// Kept free for the status and the note on output that was left out.
-const FRAMING_BYTES: usize = 256;
+/// Kept free for the status, the note on output that was left out, and the next step.
+const FRAMING_BYTES: usize = 320;
+/// A script that installs packages writes thousands.
+const MAX_LISTED_FILES: usize = 20;
 
 pub(super) fn call(
     view: &View,
@@ -38,35 +42,74 @@ pub(super) fn call(
     let script = own_file(view, state, skill, arguments.text("path")?)?;
     let path = script.path();
     // A fresh copy has only the checked files, and cannot change while the user thinks it over.
-    let uncopied = failed("The skill's files cannot be copied");
-    let scratch = tempfile::tempdir().map_err(&uncopied)?;
+    let uncopied = failed(ErrorKind::Unreadable, "The skill's files cannot be copied");
+    let scratch = Scratch::new().map_err(&uncopied)?;
     let copy = view.extract(state, skill, scratch.path()).map_err(&uncopied)?;
     let file = skills_core::path::join(&copy, path);
-    let launcher = Launcher::choose(path, &fs_err::read(&file).map_err(&uncopied)?)
+    let launcher = runner
+        .launcher(path, &fs_err::read(&file).map_err(&uncopied)?)
         .ok_or_else(|| invalid(format!("{} is not a script that can run here.", quoted(path))))?;
     if !runner.approves(&ScriptRequest { skill, path, args: &args }) {
         return Err(denied());
     }
 
-    let working_dir = match (&runner.working_dir, &view.options.cache_dir) {
-        (Some(dir), _) => dir.clone(),
-        (None, Some(cache_dir)) => view.extract(state, skill, cache_dir).map_err(uncopied)?,
-        (None, None) => copy,
+    let in_cache = match (&runner.working_dir, &view.options.cache_dir) {
+        (None, Some(cache_dir)) => Some(view.extract(state, skill, cache_dir).map_err(uncopied)?),
+        _ => None,
     };
-    let mut command = launcher.command(&file);
-    command.args(args).current_dir(working_dir);
-    let Run { status, output } = runner.run(command, view.options.result_bytes - FRAMING_BYTES).map_err(failed(
+    let mut command = runner.command(&launcher, &file, &scratch.home());
+    command
+        .args(args)
+        .current_dir(runner.working_dir.as_ref().or(in_cache.as_ref()).unwrap_or(&copy));
+    let room = view.options.result_bytes - FRAMING_BYTES;
+    let before = scratch.inventory(in_cache.as_deref());
+    let Run { status, output } = runner.run(command, room).map_err(failed(
+        ErrorKind::ScriptFailed,
         "The script cannot start. Its working folder or the interpreter that it names may be missing",
     ))?;
+    let written = scratch.inventory(in_cache.as_deref()).written_since(&before);
+    scratch.finish(&written);
+
+    let files_note = list_of_written(&written, room / 3);
     let verdict = match status {
         Some(status) if status.success() => {
-            let data = json!({"name": skill.name(), "path": path, "content": output});
-            return Ok(Output::new(output, data));
+            let content = output.text(room - files_note.len());
+            let files: Vec<_> = written.iter().map(|file| file.to_string_lossy()).collect();
+            let data =
+                json!({"name": skill.name(), "path": path, "content": content, "files": files});
+            return Ok(Output::new(content + &files_note, data));
         }
         Some(status) => format!("The script failed ({status})."),
         None => format!("The script was stopped at its time limit of {:?}.", runner.time_limit),
     };
-    Err(ToolError::new(ErrorKind::ScriptFailed, format!("{verdict}\n{output}")))
+    let missing = launcher.missing.map(|text| format!(" {}", head(&one_line(&text), room / 3)));
+    let missing = missing.unwrap_or_default();
+    let output = output.text(room - files_note.len() - missing.len());
+    Err(ToolError::new(
+        ErrorKind::ScriptFailed,
+        format!("{verdict}{missing}\n{output}{files_note}"),
+    ))
+}
+
+/// Tells the model where the script's files are, in about `room` bytes at most.
+fn list_of_written(files: &[PathBuf], room: usize) -> String {
+    if files.is_empty() {
+        return String::new();
+    }
+    let mut text = String::from("\n[The script wrote:");
+    let mut unlisted = files.len();
+    for file in files.iter().take(MAX_LISTED_FILES) {
+        let line = format!("\n{}", one_line(&file.to_string_lossy()));
+        if text.len() + line.len() > room {
+            break;
+        }
+        text += &line;
+        unlisted -= 1;
+    }
+    if unlisted > 0 {
+        text += &format!("\nand {unlisted} more files");
+    }
+    text + "\n]"
 }
 
 /// Another skill's script runs only under that skill's name, and a shared file never.
@@ -105,11 +148,6 @@ fn denied() -> ToolError {
     )
 }
 
-fn failed(statement: &str) -> impl Fn(io::Error) -> ToolError {
-    move |error| {
-        ToolError::new(
-            ErrorKind::ScriptFailed,
-            format!("{statement}: {}.", one_line(&error.to_string())),
-        )
-    }
+fn failed(kind: ErrorKind, statement: &str) -> impl Fn(io::Error) -> ToolError {
+    move |error| ToolError::new(kind, format!("{statement}: {}.", one_line(&error.to_string())))
 }

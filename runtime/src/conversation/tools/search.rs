@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::arguments::Arguments;
-use super::spec::{Parameter, Spec, with_any_skill};
+use super::spec::{Parameter, Spec, with_any_skill, with_any_undescribed_skill};
 use super::summary::{fitting_lines, summary};
 use crate::conversation::options::{LIST, LOAD, SEARCH};
 use crate::conversation::reply::{Output, ToolError};
@@ -19,7 +19,8 @@ pub(super) const TOOL: Spec = Spec {
         name: "query",
         description: "Keywords for the task, in the language that the skills are written in.",
     }],
-    is_offered: with_any_skill,
+    can_answer: with_any_skill,
+    can_help: with_any_undescribed_skill,
     call,
 };
 

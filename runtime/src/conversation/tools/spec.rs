@@ -13,7 +13,9 @@ pub(crate) struct Spec {
     pub name: &'static str,
     pub description: &'static str,
     pub parameters: &'static [Parameter],
-    pub is_offered: fn(&View, &State) -> bool,
+    pub can_answer: fn(&View, &State) -> bool,
+    /// Whether it is worth offering. A small model calls any tool that it is given.
+    pub can_help: fn(&View, &State) -> bool,
     pub call: fn(&View, &mut State, &Arguments) -> Result<Output, ToolError>,
 }
 
@@ -54,9 +56,12 @@ impl Parameter {
     }
 }
 
-/// The usual condition for offering a tool.
 pub(super) fn with_any_skill(view: &View, _: &State) -> bool {
     view.snapshot.offers_any()
+}
+
+pub(super) fn with_any_undescribed_skill(view: &View, _: &State) -> bool {
+    view.undescribed().next().is_some()
 }
 
 /// A skill that the user activated may be hidden from the model, and still have files to use.

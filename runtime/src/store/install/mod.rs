@@ -36,5 +36,7 @@ mod status;
 pub use installer::Installer;
 #[cfg(feature = "fs")]
 pub(crate) use provenance::{installed_by, unedited_install};
+#[cfg(feature = "fs")]
+pub(crate) use record::RECORDS_DIR;
 pub use semver::Version;
 pub use status::{Conflict, Outcome, Status};

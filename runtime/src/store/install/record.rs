@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use skills_write::{Record, disposable, metadata, single};
 
 const FORMAT_VERSION: u64 = 1;
-const RECORDS_DIR: &str = ".skills-install";
+pub(crate) const RECORDS_DIR: &str = ".skills-install";
 /// Release 35cc6da locked this file among the records, and left it there.
 const OLD_LOCK: &str = "lock";
 

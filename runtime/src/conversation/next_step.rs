@@ -1,0 +1,81 @@
+//! Ends each tool error with what to call next. Without that, a small model repeats its mistake.
+
+use serde_json::Value;
+
+use super::options::LOAD;
+use super::reply::{ErrorKind, ToolError, quoted};
+use super::state::State;
+use super::tools::Tool;
+use super::view::View;
+
+/// `error`, from calling `tool` with `arguments`, and the next step.
+pub(super) fn add(
+    error: ToolError,
+    view: &View,
+    state: &State,
+    tool: Tool,
+    arguments: &Value,
+) -> ToolError {
+    let step = choose(error.kind(), view, state, tool, arguments);
+    error.within(view.options.result_bytes - step.len() - 1).then(&step)
+}
+
+fn choose(kind: ErrorKind, view: &View, state: &State, tool: Tool, arguments: &Value) -> String {
+    let called = view.options.names.of(tool.row().name);
+    let parameter = &view.options.names.parameter;
+    let skill = arguments[parameter].as_str().and_then(|name| view.usable(state, name).ok());
+    let is_wrong_call = matches!(kind, ErrorKind::NotFound | ErrorKind::InvalidArguments);
+    if is_wrong_call
+        && matches!(tool, Tool::ReadResource | Tool::RunScript)
+        && let Some(skill) = skill
+        && state.get(skill.name()).is_none()
+        && let Some(load) = view.options.tool(LOAD)
+    {
+        let name = quoted(skill.name());
+        return format!("Call {load} with {parameter} {name} first, and follow what it returns.");
+    }
+    match (kind, skill) {
+        (ErrorKind::NotFound, None) => for_unknown_skill(view, state),
+        (ErrorKind::NotFound, Some(skill)) if skill.served_resources().next().is_none() => {
+            format!(
+                "It has no other files, so do not call {called} for it. Follow its instructions."
+            )
+        }
+        (ErrorKind::NotFound, Some(_)) => format!("Call {called} again with one of its paths."),
+        (ErrorKind::InvalidArguments, _) => format!("Correct that, and call {called} again."),
+        (ErrorKind::Unreadable, _) => {
+            format!("Do not call {called} for it again. Go on without it, and tell the user.")
+        }
+        (ErrorKind::ScriptFailed, _) => {
+            format!("Call {called} again if other arguments would help. If not, tell the user.")
+        }
+        // The message says it already.
+        _ => String::new(),
+    }
+}
+
+pub(super) fn for_unknown_skill(view: &View, state: &State) -> String {
+    let offered = |tool: Tool| tool.offered_as(view, state);
+    let Some(load) = offered(Tool::Load).or_else(|| offered(Tool::ReadResource)) else {
+        return "Go on without it.".into();
+    };
+    match offered(Tool::Search).or_else(|| offered(Tool::List)) {
+        Some(finder) => {
+            format!("Call {load} with one of those names, or {finder} to find another.")
+        }
+        None => format!("Call {load} with one of those names, or go on without a skill."),
+    }
+}
+
+/// The error for a call of a tool that does not exist.
+pub(super) fn unknown_tool(view: &View, state: &State, name: &str) -> ToolError {
+    let offered: Vec<_> =
+        Tool::ALL.iter().filter_map(|tool| tool.offered_as(view, state)).collect();
+    let step = if offered.is_empty() {
+        "Go on without it.".into()
+    } else {
+        format!("For a skill, call {}.", offered.join(" or "))
+    };
+    ToolError::new(ErrorKind::UnknownTool, format!("There is no tool {}.", quoted(name)))
+        .then(&step)
+}

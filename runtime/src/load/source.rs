@@ -1,0 +1,137 @@
+//! Reads one source on disk.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use skills_check::check::Checker;
+use skills_check::config::{Root, Settings};
+use skills_check::diagnostic::{Diagnostic, Level, Location, Severity};
+use skills_check::fs::Disk;
+use skills_check::load::Skill as Checked;
+use skills_check::rules::set::no_skills;
+use skills_check::rules::skill::{invalid_name, symlink_escape};
+use skills_core::text::quoted;
+use skills_core::{name, value};
+
+use super::convert::{self, from_disk};
+use super::findings::{LoadError, LoadReport, Strictness};
+use crate::registry::on_disk::OnDisk;
+use crate::registry::{Source, Trust};
+use crate::skill::{Origin, Skills};
+use crate::store::install::{RECORDS_DIR, unedited_install};
+
+/// The report says nothing of the copies that the program with the `embedded` sets has installed.
+pub(super) fn read(
+    source: &Source,
+    embedded: &[Skills],
+) -> Result<(Vec<OnDisk>, LoadReport), LoadError> {
+    check_namespace(source)?;
+    if source.trust == Trust::Untrusted {
+        let mut untrusted = source.dirs.clone();
+        untrusted.retain(|dir| dir.exists() && !has_only_own_copies(dir, embedded));
+        return Ok((Vec::new(), LoadReport { untrusted, ..LoadReport::default() }));
+    }
+
+    let (checked, mut diagnostics) = check(source);
+    let mut skills = Vec::new();
+    let mut own_copies = HashSet::new();
+    for mut skill in checked {
+        if let Some(namespace) = &source.namespace {
+            add_namespace(&mut skill, namespace);
+        }
+        let dir = skill.place.dir.clone();
+        let installed_by = unedited_install(&skill.place.resolved_dir);
+        let found = OnDisk { installed_by, skill: from_disk(skill, source.origin) };
+        if found.is_own_copy(embedded) {
+            own_copies.insert(dir);
+        }
+        skills.push(found);
+    }
+    diagnostics.retain(|found| {
+        let is_about_own_copy =
+            found.location.path().ancestors().any(|dir| own_copies.contains(dir));
+        let may_be_empty = source.origin != Origin::Directory && *found.rule == no_skills::RULE;
+        !is_about_own_copy && !may_be_empty
+    });
+    let strictness = if source.is_strict { Strictness::Strict } else { Strictness::Lenient };
+    Ok((skills, LoadReport::new(diagnostics).accept(strictness)?))
+}
+
+/// One client's folder is often a link to the other's, or has links to its skills. Each is read once.
+fn check(source: &Source) -> (Vec<Checked>, Vec<Diagnostic>) {
+    let settings = settings(source);
+    let mut skills = Vec::<Checked>::new();
+    let mut diagnostics = Vec::new();
+    for (index, dir) in source.dirs.iter().enumerate() {
+        if source.dirs[index + 1..].iter().any(|later| is_same_folder(dir, later)) {
+            continue;
+        }
+        let found = Checker::new(&Disk, &settings).run(&[Root::at(dir)]);
+        let again: HashSet<_> =
+            found.skills.iter().map(|skill| &skill.place.resolved_dir).collect();
+        skills.retain(|skill| !again.contains(&skill.place.resolved_dir));
+        skills.extend(found.skills);
+        diagnostics.extend(found.diagnostics);
+    }
+    (skills, diagnostics)
+}
+
+fn settings(source: &Source) -> Settings {
+    let mut settings = convert::settings();
+    // In the setting, one `$` would start a variable.
+    let as_written = |file: &PathBuf| file.to_string_lossy().replace('$', "$$");
+    settings.shared = source.shared.iter().map(as_written).collect();
+    if source.follows_outside_links {
+        settings.levels.lints.push((&symlink_escape::RULE, Level::Allow));
+    }
+    settings
+}
+
+pub(super) fn is_same_folder(a: &Path, b: &Path) -> bool {
+    match (a.canonicalize(), b.canonicalize()) {
+        (Ok(a), Ok(b)) => a == b,
+        _ => false,
+    }
+}
+
+fn has_only_own_copies(dir: &Path, embedded: &[Skills]) -> bool {
+    let is_own = |entry: fs::DirEntry| {
+        let tool = entry.path().canonicalize().ok().and_then(|real| unedited_install(&real));
+        entry.file_name() == RECORDS_DIR || tool.is_some_and(|tool| tool.is_this_program(embedded))
+    };
+    let Ok(entries) = fs::read_dir(dir) else { return false };
+    let mut entries = entries.peekable();
+    entries.peek().is_some() && entries.all(|entry| entry.is_ok_and(is_own))
+}
+
+fn check_namespace(source: &Source) -> Result<(), LoadError> {
+    let Some(namespace) = &source.namespace else { return Ok(()) };
+    let Some(fault) = name::fault(namespace) else { return Ok(()) };
+    let path = source.dirs.first().cloned().unwrap_or_default();
+    let finding = Diagnostic {
+        rule: &invalid_name::RULE,
+        severity: Severity::Error,
+        location: Location::Path(path.clone()),
+        path,
+        message: format!("the namespace {} {fault}", quoted(namespace)),
+        help: name::slug(namespace).map(|valid| format!("write `{valid}`")),
+        fix: None,
+        is_fatal: true,
+        shared_cause: None,
+    };
+    Err(LoadError::new(LoadReport::new(vec![finding])))
+}
+
+/// The skills that it links to are of the same source, so they have the namespace too.
+fn add_namespace(skill: &mut Checked, namespace: &str) {
+    let prefix = format!("{namespace}:");
+    let in_namespace =
+        |name: &str| format!("{prefix}{}", name.strip_prefix(&prefix).unwrap_or(name));
+    let mut links = Vec::new();
+    for (via, name) in value::map(&skill.links).entries() {
+        links.extend([via.to_owned(), in_namespace(name.as_str().unwrap_or_default())]);
+    }
+    skill.links = value::strings(links.iter().map(String::as_str));
+    skill.name = in_namespace(&skill.name);
+}

@@ -1,0 +1,75 @@
+//! Finds the sources that a glob such as `builtins/*.md` names.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use glob::{MatchOptions, Pattern};
+use skills_core::path;
+use skills_core::spec::MAX_DEPTH;
+
+use super::litter::{is_litter, is_put_away};
+use crate::config::Settings;
+use crate::fs::{FileSystem, Kind};
+
+/// As in a shell, `*` does not match the dot of a hidden name.
+const OPTIONS: MatchOptions = MatchOptions {
+    case_sensitive: true,
+    require_literal_separator: true,
+    require_literal_leading_dot: true,
+};
+
+/// Each folder and Markdown file under `top` that `glob` matches, sorted.
+pub(super) fn matches(
+    fs: &dyn FileSystem,
+    settings: &Settings,
+    top: &Path,
+    glob: &str,
+) -> io::Result<BTreeSet<PathBuf>> {
+    let parts = glob.split('/').filter(|part| !part.is_empty()).map(Pattern::new);
+    let parts: Vec<_> = parts.collect::<Result<_, _>>().map_err(io::Error::other)?;
+    let mut search = Search { fs, settings, top, found: BTreeSet::new() };
+    search.visit(top, &parts, 0)?;
+    Ok(search.found)
+}
+
+struct Search<'a> {
+    fs: &'a dyn FileSystem,
+    settings: &'a Settings,
+    top: &'a Path,
+    found: BTreeSet<PathBuf>,
+}
+
+impl Search<'_> {
+    /// Finds what `parts` match from `place`.
+    fn visit(&mut self, place: &Path, parts: &[Pattern], depth: usize) -> io::Result<()> {
+        let is_folder = self.fs.is(Kind::Folder, place);
+        let Some((first, rest)) = parts.split_first() else {
+            if is_folder || path::is_markdown(&place.to_string_lossy()) {
+                self.found.insert(place.into());
+            }
+            return Ok(());
+        };
+        if !is_folder || depth > MAX_DEPTH {
+            return Ok(());
+        }
+        let is_any_depth = first.as_str() == "**";
+        if is_any_depth {
+            self.visit(place, rest, depth)?;
+        }
+        for (name, kind) in self.fs.entries(place)? {
+            let child = place.join(&name);
+            let name = name.to_string_lossy();
+            if is_litter(&name) || is_put_away(&name) || self.settings.excludes(&child, self.top) {
+                continue;
+            }
+            if !is_any_depth && first.matches_with(&name, OPTIONS) {
+                self.visit(&child, rest, depth + 1)?;
+            } else if is_any_depth && kind == Kind::Folder && !name.starts_with('.') {
+                // It follows no link, so it meets no cycle.
+                self.visit(&child, parts, depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+}
