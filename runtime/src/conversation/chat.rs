@@ -75,11 +75,13 @@ impl Conversation {
     /// What to tell a model that called `tool`, if that is no tool but the name of a skill.
     #[must_use]
     pub fn hint(&self, tool: &str) -> Option<String> {
-        let (view, load) = (self.view(), self.options.tool(LOAD)?);
-        let name = tool.replace('_', "-").to_lowercase();
-        let skill = quoted(
-            view.snapshot.offered().find(|skill| [tool, &name].contains(&skill.name()))?.name(),
-        );
+        let view = self.view();
+        let load = self.options.tool(LOAD)?;
+        let spellings = [tool, &tool.replace('_', "-").to_lowercase()];
+        let mut meant = spellings
+            .into_iter()
+            .flat_map(|name| view.snapshot.meant_by(name, Skill::is_model_invocable));
+        let skill = quoted(meant.next()?.name());
         let parameter = &self.options.names.parameter;
         Some(format!(
             "{skill} is a skill, not a tool. Call {load} with {parameter} {skill}, and follow what it returns."

@@ -112,11 +112,15 @@ impl<'o> View<'o> {
 
     #[cfg_attr(not(feature = "extract"), allow(unused_variables))]
     pub fn directory(&self, state: &State, skill: &Skill) -> Directory {
-        let own = skill.location().and_then(Path::parent).map(|dir| Ok(dir.into()));
+        if let Some(dir) = skill.location().and_then(Path::parent) {
+            return Some(Ok(dir.into()));
+        }
+        // Writing it would fetch every file, which the host wants done only on demand.
         #[cfg(feature = "extract")]
-        let own =
-            own.or_else(|| Some(self.extract(state, skill, self.options.cache_dir.as_ref()?)));
-        own
+        if !skill.resources().any(|file| file.is_fetched()) {
+            return Some(self.extract(state, skill, self.options.cache_dir.as_ref()?));
+        }
+        None
     }
 
     /// Writes `skill` under `cache_dir`, beside the usable skills that it requires.

@@ -48,8 +48,8 @@ impl Registry {
             skill.location().is_some_and(|path| dirs.iter().any(|dir| path.starts_with(dir)))
         };
         report.untrusted.retain(|dir| !self.has_read(dir));
-        report.shadowed = self.shadowed();
-        report.shadowed.retain(|case| is_new(case.winner()) || is_new(case.hidden()));
+        report.shadowed =
+            self.snapshot().shadowed(&|case| is_new(case.winner()) || is_new(case.hidden()));
         Ok(report)
     }
 

@@ -81,7 +81,10 @@ fn settings(source: &Source) -> Settings {
     let mut settings = convert::settings();
     // In the setting, one `$` would start a variable.
     let as_written = |file: &PathBuf| file.to_string_lossy().replace('$', "$$");
-    settings.shared = source.shared.iter().map(as_written).collect();
+    // A plugin that is not installed has no shared files either.
+    if source.dirs.iter().any(|dir| dir.exists()) {
+        settings.shared = source.shared.iter().map(as_written).collect();
+    }
     if source.follows_outside_links {
         settings.levels.lints.push((&symlink_escape::RULE, Level::Allow));
     }

@@ -62,7 +62,7 @@ impl Registry {
     ///
     /// The child has the skills that are in force here, now and later, and copies none of them.
     /// What is added to it, loaded into it or disabled in it wins over those, and this registry does
-    /// not see it. It shares this registry's search index until it has a skill of its own.
+    /// not see it. A name that is disabled here is hidden there too. It shares this registry's search index until it has a skill of its own.
     ///
     /// ```
     /// # use skills_runtime::{Registry, Skill};
@@ -149,7 +149,7 @@ impl Registry {
     /// Each skill that a different one of the same name hides. It reads both to compare them.
     #[must_use]
     pub fn shadowed(&self) -> Vec<Shadowed> {
-        self.snapshot().shadowed()
+        self.snapshot().shadowed(&|_| true)
     }
 
     /// The names and descriptions of the skills that a model may load. With one embedded set and

@@ -41,7 +41,9 @@ impl Snapshot {
             Some(_) => None,
         };
         let precomputed = set.filter(|set| disabled.iter().all(|name| set.get(name).is_none()));
-        all.retain(|skill| !disabled.contains(skill.name()));
+        let is_disabled_above =
+            |name| parent.as_ref().is_some_and(|parent| parent.is_disabled(name));
+        all.retain(|skill| !disabled.contains(skill.name()) && !is_disabled_above(skill.name()));
         // Stable, so that the strongest of each name stays last.
         all.sort_by(|a, b| a.name().cmp(b.name()));
 
@@ -88,10 +90,27 @@ impl Snapshot {
         self.offered().next().is_some()
     }
 
-    pub fn shadowed(&self) -> Vec<Shadowed> {
-        let mut all = self.parent.as_deref().map(Self::shadowed).unwrap_or_default();
+    fn is_disabled(&self, name: &str) -> bool {
+        self.disabled.contains(name)
+            || self.parent.as_ref().is_some_and(|parent| parent.is_disabled(name))
+    }
+
+    /// Whether some skill has this name or had it, even one that is disabled or filtered out.
+    fn is_taken(&self, name: &str) -> bool {
+        self.get(name).is_some()
+            || self.is_disabled(name)
+            || self.whole.as_ref().is_some_and(|whole| whole.is_taken(name))
+    }
+
+    /// Only the files of the cases that are wanted are read, to compare them.
+    pub fn shadowed(&self, is_wanted: &dyn Fn(&Shadowed) -> bool) -> Vec<Shadowed> {
+        let mut all =
+            self.parent.as_ref().map(|parent| parent.shadowed(is_wanted)).unwrap_or_default();
         all.retain(|case| !self.disabled.contains(case.winner.name()));
-        let own = self.shadowed.iter().filter(|case| !case.winner.has_same_files(&case.hidden));
+        let own = self
+            .shadowed
+            .iter()
+            .filter(|case| is_wanted(case) && !case.winner.has_same_files(&case.hidden));
         all.extend(own.cloned());
         all
     }
@@ -108,9 +127,13 @@ impl Snapshot {
     /// leave out a namespace, or add the one that the skill has in another agent.
     pub fn meant_by(&self, name: &str, may_use: impl Fn(&Skill) -> bool) -> Vec<&Skill> {
         let get = |name| self.get(name).filter(|skill| may_use(skill));
-        let short = name::without_namespace(name);
-        if let Some(skill) = get(name).or_else(|| get(short)) {
+        if let Some(skill) = get(name) {
             return vec![skill];
+        }
+        let short = name::without_namespace(name);
+        if short != name {
+            // A plugin's skill that is hidden must not turn into another of the same short name.
+            return if self.is_taken(name) { Vec::new() } else { Vec::from_iter(get(short)) };
         }
         let is_meant = |skill: &&Skill| name::without_namespace(skill.name()) == name;
         self.skills().filter(is_meant).filter(|skill| may_use(skill)).collect()

@@ -29,8 +29,8 @@ impl Launcher {
             return Some(Self { words: words.clone(), missing: None });
         }
         let usual = of_shebang(bytes).or_else(|| Some(vec![of_extension(extension)?]))?;
-        let is_python = extension == "py" || usual.iter().any(|word| word.contains("python"));
-        let names_uv = usual.iter().any(|word| word.contains("uv run"));
+        let names_uv = usual.join(" ").contains("uv run");
+        let is_python = extension == "py" || names_uv || usual.join(" ").contains("python");
         let mut launcher =
             Self { words: usual.iter().map(OsString::from).collect(), missing: None };
         if is_python && let Some(needs) = inline_metadata(&String::from_utf8_lossy(bytes)) {
@@ -43,6 +43,9 @@ impl Launcher {
                 }
                 // The packages may be installed already, so it is still tried.
                 None => {
+                    if names_uv {
+                        launcher.words = vec![of_extension("py")?.into()];
+                    }
                     launcher.missing = Some(format!(
                         "The program `uv` is missing, so nothing installed what the script needs: {needs}"
                     ));

@@ -134,10 +134,7 @@ impl ScriptRunner {
         if cfg!(windows) {
             command.env("USERPROFILE", home);
         }
-        // In each new `HOME`, uv would download every package again.
-        if let Some(dir) = cache::user_dir("skills-runtime") {
-            command.env("UV_CACHE_DIR", dir.with_file_name("uv"));
-        }
+        command.envs(python_folders());
         command.envs(&self.env);
         command
     }
@@ -145,6 +142,24 @@ impl ScriptRunner {
     pub(crate) fn run(&self, command: Command, max_bytes: usize) -> io::Result<Run> {
         process::run(command, &self.trees, self.time_limit, self.max_output_bytes.min(max_bytes))
     }
+}
+
+/// Python and uv look for these under `HOME`. They have the user's packages and interpreters, and
+/// none of their keys.
+fn python_folders() -> Vec<(&'static str, PathBuf)> {
+    let home = env::home_dir().filter(|_| cfg!(unix));
+    let usual = [
+        (
+            "PYTHONUSERBASE",
+            home.as_ref().filter(|_| !cfg!(target_os = "macos")).map(|home| home.join(".local")),
+        ),
+        ("UV_PYTHON_INSTALL_DIR", home.map(|home| home.join(".local/share/uv/python"))),
+        ("UV_CACHE_DIR", cache::user_dir("uv").and_then(|dir| dir.parent().map(PathBuf::from))),
+    ];
+    let chosen = |(name, usual): (_, Option<PathBuf>)| {
+        Some((name, env::var_os(name).map(PathBuf::from).or(usual)?))
+    };
+    usual.into_iter().filter_map(chosen).collect()
 }
 
 /// It leaves out the environment, which may hold keys.

@@ -55,20 +55,29 @@ impl Scratch {
         Inventory(files)
     }
 
-    /// Deletes the folder, unless one of the `written` files is in it.
-    pub fn finish(self, written: &[PathBuf]) {
+    /// Deletes the folder, unless the script wrote to it. Returns where each file that it wrote is
+    /// now, the shallowest first.
+    pub fn finish(self, before: &Inventory, in_cache: Option<&Path>) -> Vec<PathBuf> {
+        let mut written = Vec::new();
+        for (path, now) in self.inventory(in_cache).0 {
+            match before.0.get(&path) {
+                Some(then) if *then == now => {}
+                // The next use of the cache puts a file of the skill back as it was.
+                Some(_) => written.push(self.rescue(&path, in_cache).unwrap_or(path)),
+                None => written.push(path),
+            }
+        }
+        written.sort_by_key(|path| path.components().count());
         if written.iter().any(|file| file.starts_with(self.path())) {
             let _ = self.0.keep();
         }
+        written
     }
-}
 
-impl Inventory {
-    /// The files that are new or changed since `earlier`, the shallowest first.
-    pub fn written_since(self, earlier: &Self) -> Vec<PathBuf> {
-        let changed = self.0.into_iter().filter(|(path, now)| earlier.0.get(path) != Some(now));
-        let mut paths: Vec<_> = changed.map(|(path, _)| path).collect();
-        paths.sort_by_key(|path| path.components().count());
-        paths
+    /// Copies `file` here, if it is in the cache.
+    fn rescue(&self, file: &Path, in_cache: Option<&Path>) -> Option<PathBuf> {
+        let copy = self.path().join("changed").join(file.strip_prefix(in_cache?).ok()?);
+        fs::create_dir_all(copy.parent()?).and_then(|()| fs::copy(file, &copy)).ok()?;
+        Some(copy)
     }
 }

@@ -98,6 +98,10 @@ impl<'a> Resource<'a> {
 
 #[cfg(feature = "extract")]
 impl<'a> Resource<'a> {
+    pub(crate) fn is_fetched(self) -> bool {
+        matches!(self.0, Stored::Owned(OwnedFile { contents: Contents::Fetched(_), .. }))
+    }
+
     pub(crate) fn to_file(self) -> io::Result<skills_write::File<'a>> {
         let bytes = self.read()?;
         // Nobody has seen the shebang of a fetched file before.

@@ -19,7 +19,7 @@ fn a_glob_embeds_each_match() {
     let names =
         |skills: &Skills| skills.iter().map(|skill| skill.name().to_owned()).collect::<Vec<_>>();
     assert_eq!(names(&FLAT), ["maps", "tides"]);
-    assert_eq!(names(&DEEP), ["maps", "tides", "winds"]);
+    assert_eq!(names(&DEEP), ["maps", "reefs", "tides", "winds"]);
     assert_eq!(Registry::live(&FLAT).len(), 2);
 }
 
@@ -93,6 +93,10 @@ fn a_name_works_with_or_without_its_namespace() {
     let unclear = load(&mut chat, "brief").unwrap_err().to_string();
     assert!(unclear.contains("legal:brief, sales:brief"), "{unclear}");
     assert!(chat.slash("/brief").unwrap().is_err());
+    assert!(chat.hint("sales_only").unwrap().contains("sales:sales-only"));
+    chat.registry().add(skill("brief", "Another."));
+    chat.registry().disable("sales:brief");
+    assert!(load(&mut chat, "sales:brief").is_err());
 
     let error =
         Registry::new().load(Source::dir(dir.path()).with_namespace("My Plugin")).unwrap_err();
@@ -149,6 +153,10 @@ fn a_lazy_file_is_fetched_at_each_read_and_no_sooner() {
     for expected in ["storage 0", "storage 1"] {
         assert_eq!(read(&mut chat, "maps", "guide.md").unwrap().text(), expected);
     }
+    let cache = tempfile::tempdir().unwrap();
+    let nowhere = builder("maps").lazy_resource("a.md", 1, || panic!("nobody asked for it"));
+    let registry = Registry::from_iter([nowhere.build().unwrap()]);
+    load(&mut registry.conversation().with_cache_dir(cache.path()), "maps").unwrap();
     for (path, size) in [("../up.md", 1), ("SKILL.md", 1), ("big.md", u64::MAX)] {
         assert!(builder("maps").lazy_resource(path, size, || Ok(Vec::new())).build().is_err());
     }

@@ -62,7 +62,7 @@ proptest! {
             let mut expected = std::collections::BTreeMap::new();
             for (layer, registry) in registries.iter().enumerate() {
                 expected.extend(added[layer].iter().map(|name| (name, format!("{name}={layer}"))));
-                expected.retain(|name, _| !disabled[layer].contains(*name));
+                expected.retain(|name, _| disabled[..=layer].iter().all(|names| !names.contains(*name)));
                 let expected: Vec<_> = expected.values().cloned().collect();
                 prop_assert_eq!(&bodies(registry), &expected);
                 let hits = registry.search("meeting notes", 9);

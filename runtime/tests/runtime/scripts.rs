@@ -157,3 +157,15 @@ fn inline_dependencies_go_to_uv_unless_the_host_chooses() {
     let chosen = failure(runner.with_interpreter(".py", ["pypy", "-O"]), programs(&["uv", "pypy"]));
     assert!(chosen.contains("\npypy -O /"), "{chosen}");
 }
+
+#[test]
+fn a_change_to_a_bundled_file_outlasts_the_repair_of_the_cache() {
+    let cache = tempfile::tempdir().unwrap();
+    let conversation = chat("echo '# row' >> run.sh", ScriptRunner::new(|_| true));
+    let mut conversation = conversation.with_cache_dir(cache.path());
+    let output = conversation.call("run_skill_script", &json!({"name": "tool", "path": "run.sh"}));
+    let changed = PathBuf::from(output.unwrap().data()["files"][0].as_str().unwrap());
+    conversation.activate("tool").unwrap();
+    assert!(fs::read_to_string(&changed).unwrap().ends_with("# row\n"));
+    fs::remove_dir_all(changed.ancestors().nth(2).unwrap()).unwrap();
+}

@@ -49,6 +49,11 @@ pub trait FileSystem: Sync {
     /// The first `length` bytes of a regular file that has at least so many.
     fn read(&self, path: &Path, length: u64) -> io::Result<Bytes>;
 
+    /// As [`read`](Self::read), for a file that does not ship. No copy of it may be stored.
+    fn peek(&self, path: &Path, length: u64) -> io::Result<Bytes> {
+        self.read(path, length)
+    }
+
     /// The files and folders in `dir` that git ignores, or a folder above `dir` if it ignores that.
     /// `top` has a `.git`. It is `None` if that is no repository, or these files are not on disk.
     fn ignored_by_git(&self, _top: &Path, _dir: &Path) -> io::Result<Option<Vec<PathBuf>>> {

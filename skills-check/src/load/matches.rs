@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
 use skills_core::path;
-use skills_core::spec::MAX_DEPTH;
+use skills_core::spec::{MAX_DEPTH, SKILL_MD};
 
 use super::litter::{is_litter, is_put_away};
 use crate::config::Settings;
@@ -19,7 +19,7 @@ const OPTIONS: MatchOptions = MatchOptions {
     require_literal_leading_dot: true,
 };
 
-/// Each folder and Markdown file under `top` that `glob` matches, sorted.
+/// Each folder and Markdown file under `top` that `glob` matches, sorted. A malformed one matches none.
 pub(super) fn matches(
     fs: &dyn FileSystem,
     settings: &Settings,
@@ -27,7 +27,7 @@ pub(super) fn matches(
     glob: &str,
 ) -> io::Result<BTreeSet<PathBuf>> {
     let parts = glob.split('/').filter(|part| !part.is_empty()).map(Pattern::new);
-    let parts: Vec<_> = parts.collect::<Result<_, _>>().map_err(io::Error::other)?;
+    let Ok(parts) = parts.collect::<Result<Vec<_>, _>>() else { return Ok(BTreeSet::new()) };
     let mut search = Search { fs, settings, top, found: BTreeSet::new() };
     search.visit(top, &parts, 0)?;
     Ok(search.found)
@@ -57,7 +57,12 @@ impl Search<'_> {
         if is_any_depth {
             self.visit(place, rest, depth)?;
         }
-        for (name, kind) in self.fs.entries(place)? {
+        let entries = self.fs.entries(place)?;
+        // What is inside a skill, such as a fixture of its evals, is no skill of its own.
+        if is_any_depth && entries.iter().any(|(name, _)| name == SKILL_MD) {
+            return Ok(());
+        }
+        for (name, kind) in entries {
             let child = place.join(&name);
             let name = name.to_string_lossy();
             if is_litter(&name) || is_put_away(&name) || self.settings.excludes(&child, self.top) {

@@ -89,5 +89,5 @@ pub(super) fn is_where_skills_are(problem: &Problem, homes: &HashSet<&Path>) -> 
 
 fn peek(fs: &dyn FileSystem, path: &Path) -> Option<Source> {
     let file = fs.metadata(path).ok().filter(|found| found.kind == Kind::File)?;
-    Some(Source::decode(path, &fs.read(path, file.size.min(PEEK_BYTES)).ok()?))
+    Some(Source::decode(path, &fs.peek(path, file.size.min(PEEK_BYTES)).ok()?))
 }

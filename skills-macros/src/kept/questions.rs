@@ -22,6 +22,7 @@ pub(super) enum Question {
     Resolve(String),
     Read { path: String, length: usize },
     IgnoredByGit { top: String, dir: String },
+    Peek { path: String, length: usize },
 }
 
 impl Question {
@@ -36,6 +37,9 @@ impl Question {
             Self::Resolve(path) => fs.resolve(Path::new(path)).to_bytes() == answer,
             Self::Read { path, length } => {
                 fs.read(Path::new(path), *length as u64).to_bytes() == answer
+            }
+            Self::Peek { path, length } => {
+                fs.peek(Path::new(path), *length as u64).map(Digested).to_bytes() == answer
             }
             Self::IgnoredByGit { top, dir } => {
                 fs.ignored_by_git(Path::new(top), Path::new(dir)).to_bytes() == answer
@@ -54,11 +58,12 @@ impl Encode for Question {
             Self::Resolve(path) => (4, path),
             Self::Read { path, .. } => (5, path),
             Self::IgnoredByGit { top, .. } => (6, top),
+            Self::Peek { path, .. } => (7, path),
         };
         tag.write(to)?;
         subject.write(to)?;
         match self {
-            Self::Read { length, .. } => length.write(to),
+            Self::Read { length, .. } | Self::Peek { length, .. } => length.write(to),
             Self::IgnoredByGit { dir, .. } => dir.write(to),
             _ => Ok(()),
         }
@@ -75,6 +80,7 @@ impl Encode for Question {
             4 => Self::Resolve(subject),
             5 => Self::Read { path: subject, length: usize::read(from)? },
             6 => Self::IgnoredByGit { top: subject, dir: String::read(from)? },
+            7 => Self::Peek { path: subject, length: usize::read(from)? },
             _ => return None,
         })
     }
@@ -153,10 +159,24 @@ impl Answer for Metadata {
 impl Answer for Bytes {
     fn push_to(&self, bytes: &mut Vec<u8>) {
         if self.len() > MAX_DIGESTED {
-            return bytes.extend_from_slice(self);
+            bytes.extend_from_slice(self);
+        } else {
+            push_digest(self, bytes);
         }
-        let mut digest = DefaultHasher::new();
-        digest.write(self);
-        bytes.extend_from_slice(&digest.finish().to_le_bytes());
     }
+}
+
+/// The contents of a file that does not ship, and may be private.
+pub(super) struct Digested(pub Bytes);
+
+impl Answer for Digested {
+    fn push_to(&self, bytes: &mut Vec<u8>) {
+        push_digest(&self.0, bytes);
+    }
+}
+
+fn push_digest(contents: &[u8], bytes: &mut Vec<u8>) {
+    let mut digest = DefaultHasher::new();
+    digest.write(contents);
+    bytes.extend_from_slice(&digest.finish().to_le_bytes());
 }

@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use skills_check::fs::{Bytes, FileSystem, Kind, Metadata};
 
 use super::encoding::{Encode, write_bytes};
-use super::questions::{Answer, Question};
+use super::questions::{Answer, Digested, Question};
 
 pub(super) struct Recorder<'a> {
     fs: &'a dyn FileSystem,
@@ -66,6 +66,11 @@ impl FileSystem for Recorder<'_> {
     fn read(&self, path: &Path, length: u64) -> io::Result<Bytes> {
         let question = text(path).map(|path| Question::Read { path, length: length as usize });
         self.note(question, self.fs.read(path, length))
+    }
+
+    fn peek(&self, path: &Path, length: u64) -> io::Result<Bytes> {
+        let question = text(path).map(|path| Question::Peek { path, length: length as usize });
+        self.note(question, self.fs.peek(path, length).map(Digested)).map(|digested| digested.0)
     }
 
     fn ignored_by_git(&self, top: &Path, dir: &Path) -> io::Result<Option<Vec<PathBuf>>> {

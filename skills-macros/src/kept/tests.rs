@@ -205,3 +205,12 @@ fn neither_an_error_nor_a_secret_is_kept() {
         assert_eq!(package.kept_file().metadata().unwrap().len(), 0, "{file}");
     }
 }
+
+#[test]
+fn a_file_beside_the_skills_is_not_copied() {
+    let package = Package::new();
+    fs::write(package.skill_file("mine.md"), "TOKEN=made-up\n".repeat(100)).unwrap();
+    package.expand("out");
+    let kept = String::from_utf8_lossy(&fs::read(package.kept_file()).unwrap()).into_owned();
+    assert!(kept.contains("mine.md") && !kept.contains("made-up"));
+}

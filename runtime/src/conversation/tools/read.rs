@@ -35,10 +35,12 @@ pub(super) const TOOL: Spec = Spec {
 
 /// It also gives the rest of a body that does not fit in a result, half of which may be the frame.
 fn can_help(view: &View, state: &State) -> bool {
+    // A host's wrapper may escape a byte as six, as in `&quot;`.
+    let growth = if view.options.envelope.is_some() { 6 } else { 1 };
     view.usable_skills(state).any(|skill| {
         skill.served_resources().next().is_some()
             || !skill.shared().is_empty()
-            || skill.text().len() > view.options.result_bytes / 2
+            || skill.text().len() * growth > view.options.result_bytes / 2
     })
 }
 

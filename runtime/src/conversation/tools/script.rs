@@ -67,8 +67,7 @@ pub(super) fn call(
         ErrorKind::ScriptFailed,
         "The script cannot start. Its working folder or the interpreter that it names may be missing",
     ))?;
-    let written = scratch.inventory(in_cache.as_deref()).written_since(&before);
-    scratch.finish(&written);
+    let written = scratch.finish(&before, in_cache.as_deref());
 
     let files_note = list_of_written(&written, room / 3);
     let verdict = match status {

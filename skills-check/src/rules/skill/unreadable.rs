@@ -39,9 +39,10 @@ fn check(problem: &Problem, report: &mut Report) {
         ),
         Cause::NameNotUnicode => ("this name is not UTF-8".into(), "rename it"),
         Cause::MissingRoot => ("this path does not exist".into(), "create it, or correct the path"),
-        Cause::NoMatch => {
-            ("this glob matches no folder or Markdown file".into(), "add one, or correct the glob")
-        }
+        Cause::NoMatch => (
+            "this glob matches no folder or Markdown file".into(),
+            "add one, or correct the glob; `*` is a part of one name, and `**/` is any folders",
+        ),
         Cause::SharedFolder => {
             ("`shared` takes files, and this is a folder".into(), "list each file in it")
         }
