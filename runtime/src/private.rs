@@ -88,3 +88,42 @@ pub fn with_all_tools_offered(conversation: Conversation) -> Conversation {
 pub fn providers() -> impl Iterator<Item = (Provider, &'static [&'static str])> {
     Provider::ALL.iter().map(|&provider| (provider, provider.row().names))
 }
+
+#[cfg(feature = "extract")]
+pub use installing::*;
+
+/// For `skills-clap`.
+#[cfg(feature = "extract")]
+mod installing {
+    use std::io;
+    use std::path::Path;
+
+    use crate::client::Client;
+    pub use crate::client::Places;
+    use crate::skill::Skill;
+    use crate::store::install::{Installer, Outcome};
+
+    /// What people type in place of the client's name.
+    pub fn alias(client: Client) -> Option<&'static str> {
+        client.row().alias
+    }
+
+    /// Whether writing to `path` would change a source of `skills`.
+    pub fn is_source(installer: &Installer, skills: &[&Skill], path: &Path) -> bool {
+        installer.sources(skills.iter().copied()).contain(path)
+    }
+
+    /// The folders that have no record, and that `with_earlier_installs` claims.
+    pub fn earlier_installs(installer: &Installer) -> Vec<String> {
+        installer.earlier_installs()
+    }
+
+    /// Removes one of those.
+    pub fn remove_earlier_install(
+        installer: &Installer,
+        skills: &[&Skill],
+        name: &str,
+    ) -> io::Result<Outcome> {
+        installer.remove_earlier_install(skills, name)
+    }
+}

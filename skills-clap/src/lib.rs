@@ -2,10 +2,12 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 // Each layer imports only those above it in this list.
+mod scope;
 mod terminal;
 
 mod program;
 
+mod instructions;
 mod reference;
 
 #[cfg(feature = "check")]
@@ -19,4 +21,5 @@ pub use command::SkillsCommand;
 pub use program::Program;
 pub use reference::{Reference, reference};
 pub use refresh::refresh;
+pub use scope::Scope;
 pub use skills_runtime::install::Version;

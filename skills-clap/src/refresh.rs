@@ -1,11 +1,15 @@
 //! Keeps installed skills in step with the binary.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use skills_runtime::install::Outcome;
-use skills_runtime::{Client, Skills, project_root};
+use skills_runtime::{Skill, Skills};
+use skills_write::Lock;
 
+use crate::instructions::InstructionFiles;
 use crate::program::Program;
+use crate::scope::Scope;
 use crate::terminal::note;
 
 /// Updates each of `skills` that an older version of `program` installed, in this project or for
@@ -16,23 +20,58 @@ use crate::terminal::note;
 /// Call it at every start: it reads one small file for each skill that is up to date, and never waits or
 /// fails. It writes a line to standard error for each skill that it changed or could not update.
 pub fn refresh(skills: &Skills, program: Program) {
-    let root = project_root(".");
-    let dirs =
-        Client::all().flat_map(|client| [Some(client.project_dir(&root)), client.user_dir()]);
-    let Program { name: tool, version, .. } = &program;
-    for dir in dirs.flatten().collect::<BTreeSet<_>>().iter().filter(|dir| dir.is_dir()) {
-        let outcomes = program.installer(dir).refresh_all(skills).unwrap_or_else(|error| {
+    let tool = &program.name;
+    let skills = match program.offered(skills) {
+        Ok(skills) => skills,
+        Err(error) => return note(&format!("{tool}: {error}")),
+    };
+    let dirs: BTreeSet<_> = Scope::BOTH.into_iter().flat_map(Scope::all_dirs).collect();
+    let mut has_changed = false;
+    for dir in dirs.iter().filter(|dir| dir.is_dir()) {
+        has_changed |= refresh_dir(dir, &skills, &program);
+    }
+    if has_changed {
+        for scope in Scope::BOTH {
+            refresh_blocks(scope, &skills, &program);
+        }
+    }
+}
+
+/// Returns whether it had anything to say.
+fn refresh_dir(dir: &Path, skills: &[&Skill], program: &Program) -> bool {
+    let Program { name: tool, version, .. } = program;
+    let outcomes =
+        program.installer(dir).refresh_all(skills.iter().copied()).unwrap_or_else(|error| {
             note(&format!("{tool}: could not update the skills in {}: {error}", dir.display()));
             Vec::new()
         });
-        for (name, result) in outcomes {
-            let place = format!("the skill `{name}` in {}", dir.display());
-            note(&match result {
-                Ok(Outcome::Updated) => format!("{tool}: updated {place} to {version}"),
-                Ok(Outcome::Installed) => format!("{tool}: installed {place}"),
-                Ok(_) => format!("{tool}: removed {place}, which {version} does not have"),
-                Err(error) => format!("{tool}: could not update {place}: {error}"),
-            });
-        }
+    for (name, result) in &outcomes {
+        let place = format!("the skill `{name}` in {}", dir.display());
+        note(&match result {
+            Ok(Outcome::Updated) => format!("{tool}: updated {place} to {version}"),
+            Ok(Outcome::Installed) => format!("{tool}: installed {place}"),
+            Ok(_) => format!("{tool}: removed {place}, which {version} does not have"),
+            Err(error) => format!("{tool}: could not update {place}: {error}"),
+        });
+    }
+    !outcomes.is_empty()
+}
+
+/// A block of `--agents-md` names the skills, and one may have been renamed.
+fn refresh_blocks(scope: Scope, skills: &[&'static Skill], program: &Program) {
+    let files = InstructionFiles {
+        program,
+        skills,
+        scope,
+        adding_for: &[],
+        counts_own_copies: true,
+        force: false,
+        would_be_there: None,
+        lock: Lock::if_free,
+    };
+    for (path, result) in files.sync() {
+        let what =
+            result.map_or_else(|error| format!("error: {error}"), |outcome| outcome.to_string());
+        note(&format!("{}: its block in {}: {what}", program.name, path.display()));
     }
 }

@@ -35,6 +35,16 @@ pub fn replace(path: &Path, before: Option<&[u8]>, after: &[u8]) -> io::Result<(
     partial.replace(&real)
 }
 
+/// Removes the file at `path`, unless it no longer contains `before`. A link to it stays.
+pub fn remove(path: &Path, before: &[u8]) -> io::Result<()> {
+    let real = real_path(path);
+    if read(&real)?.as_deref() != Some(before) {
+        let message = format!("`{}` changed while this was running; run it again", path.display());
+        return Err(io::Error::other(message));
+    }
+    fs::remove_file(real)
+}
+
 /// Gives a file another name, unless another file has it.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     // Where case does not count, the new name leads to this very file.

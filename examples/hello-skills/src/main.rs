@@ -32,7 +32,7 @@ enum Command {
 fn main() -> ExitCode {
     let cli = Cli::parse();
     if let Some(Command::Skills(command)) = cli.command {
-        return command.run(&Builtin::SKILLS, skills_clap::program!());
+        return command.run(&Builtin::SKILLS, skills_clap::program!().with_picker());
     }
     skills_clap::refresh(&Builtin::SKILLS, skills_clap::program!());
     show(cli.name).unwrap_or_else(|error| {

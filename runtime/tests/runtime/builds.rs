@@ -217,3 +217,12 @@ fn a_screenshot_with_an_odd_space_does_not_rebuild_for_ever() {
     assert!(project.succeed("run").stdout.contains("AM.png 6 \"pixels\""));
     assert!(!project.succeed("build").stderr.contains("Compiling"));
 }
+
+#[test]
+fn a_default_gives_way_once_its_variable_is_set() {
+    let project = Project::new("defaults");
+    project.settings("defaults", "vars.version = '${NOTES_VERSION:-dev}'");
+    project.write("skills/notes/SKILL.md", skill_md("notes", "Version {{version}}.\n"));
+    assert!(project.succeed("run").stdout.contains("Version dev."));
+    assert!(project.succeed("run --config env.NOTES_VERSION='2'").stdout.contains("Version 2."));
+}

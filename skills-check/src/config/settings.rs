@@ -42,6 +42,8 @@ pub struct Settings {
     pub(crate) vars: Vars,
     /// The values that were [bound](Self::bind).
     pub variables: Variables,
+    /// The names that had no value then.
+    pub unset_variables: BTreeSet<String>,
     /// Generated sources that are not there to be read. They count as if their variable were unset.
     pub unavailable: BTreeSet<String>,
     /// Whether release builds compress resources.
@@ -93,11 +95,14 @@ impl Settings {
         for name in
             sources.iter().chain(self.written_vars.values()).flat_map(|text| variables::names(text))
         {
-            self.variables.extend(value(&name).map(|value| (name, value)));
+            match value(&name) {
+                Some(value) => _ = self.variables.insert(name, value),
+                None => _ = self.unset_variables.insert(name),
+            }
         }
         let mut unset = Vec::new();
         for (name, written) in &self.written_vars {
-            match variables::expand(written, |name| self.variables.get(name).cloned()) {
+            match variables::expand(written, &mut |name| self.variables.get(name).cloned()) {
                 Ok(value) => drop(self.vars.insert(name.clone(), value.replace("\r\n", "\n"))),
                 Err(variable) => unset.push(variable),
             }
@@ -113,7 +118,7 @@ impl Settings {
     /// What a path in the settings, or in a macro call, names.
     pub fn root(&self, written: &str) -> Result<Root, Unset> {
         let package_dir = self.package_dir();
-        let expanded = variables::expand(written, |name| match name {
+        let expanded = variables::expand(written, &mut |name| match name {
             MANIFEST_DIR => package_dir.to_str().map(String::from),
             _ => self.variables.get(name).cloned(),
         })?;

@@ -1,4 +1,4 @@
-//! `$NAME` and `${NAME}` in the settings and in a macro's paths.
+//! `$NAME`, `${NAME}` and `${NAME:-default}` in the settings and in a macro's paths.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -19,29 +19,50 @@ pub type Variables = BTreeMap<String, String>;
 /// `text` with each variable replaced by what `value` gives. `$$` is one `$`.
 pub(super) fn expand(
     text: &str,
-    mut value: impl FnMut(&str) -> Option<String>,
+    value: &mut dyn FnMut(&str) -> Option<String>,
 ) -> Result<String, Unset> {
-    let (mut out, mut rest) = (String::new(), text);
+    let mut out = String::new();
+    let mut rest = text;
     while let Some((plain, after)) = rest.split_once('$') {
         out.push_str(plain);
-        let braced = after.strip_prefix('{').and_then(|inner| inner.split_once('}'));
-        let end = after.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        let (name, tail) = braced.unwrap_or(after.split_at(end.unwrap_or(after.len())));
-        if name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
-            out += &value(name).ok_or_else(|| Unset(name.into()))?;
-            rest = tail;
-        } else {
+        let (reference, tail) = split_reference(after);
+        if !reference.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
             out.push('$');
             rest = after.strip_prefix('$').unwrap_or(after);
+            continue;
         }
+        out += &match reference.split_once(":-") {
+            None => value(reference).ok_or_else(|| Unset(reference.into()))?,
+            // As in a shell, an empty value counts as none.
+            Some((name, default)) => match value(name) {
+                Some(set) if !set.is_empty() => set,
+                _ => expand(default, value)?,
+            },
+        };
+        rest = tail;
     }
     Ok(out + rest)
+}
+
+/// Splits what follows a `$` into the name, or all that is in braces, and the rest.
+fn split_reference(text: &str) -> (&str, &str) {
+    if let Some(inner) = text.strip_prefix('{') {
+        let mut depth = 0;
+        for (at, brace) in inner.match_indices(['{', '}']) {
+            match brace {
+                "{" => depth += 1,
+                _ if depth == 0 => return (&inner[..at], &inner[at + 1..]),
+                _ => depth -= 1,
+            }
+        }
+    }
+    text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len()))
 }
 
 /// The names of the variables in `text`.
 pub(super) fn names(text: &str) -> Vec<String> {
     let mut names = Vec::new();
-    let _ = expand(text, |name| {
+    let _ = expand(text, &mut |name| {
         names.push(name.into());
         Some(String::new())
     });
@@ -52,8 +73,18 @@ pub(super) fn names(text: &str) -> Vec<String> {
 mod tests {
     #[test]
     fn a_dollar_that_opens_no_name_is_text() {
-        let expand = |text| super::expand(text, |name| (name == "A").then(|| "$B".into()));
+        let expand = |text| super::expand(text, &mut |name| (name == "A").then(|| "$B".into()));
         assert_eq!(expand("$A/${A}x $$A $5 ${} $").unwrap(), "$B/$Bx $A $5 ${} $");
         assert_eq!(expand("$A/$AB").unwrap_err().to_string(), "`$AB` is not set");
+    }
+
+    #[test]
+    fn a_default_stands_in_for_a_missing_or_empty_value() {
+        let mut value = |name: &str| {
+            [("A", "1"), ("E", "")].iter().find(|own| own.0 == name).map(|own| own.1.into())
+        };
+        let text = "${A:-x} ${E:-x} ${B:-a b} ${B:-${C:-$A}}. [${B:-}]";
+        assert_eq!(super::expand(text, &mut value).unwrap(), "1 x a b 1. []");
+        assert_eq!(super::names("${B:-${C:-$A}}"), ["B", "C", "A"]);
     }
 }

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use skills_runtime::Client;
 
+use super::agent_name::{AgentName, is_called};
 use super::flag::{Flag, raw};
+use crate::scope::Scope;
 
-/// The subcommands `list`, `get`, `install`, `status` and `uninstall`. Put it in a variant of the
+/// The subcommands `list`, `get`, `install`, `update`, `status` and `uninstall`. Put it in a variant of the
 /// program's `Subcommand` enum, and call [`run`](Self::run).
 #[derive(Clone, Debug)]
 pub struct SkillsCommand {
@@ -28,6 +29,7 @@ pub(super) enum Action {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Task {
     Install,
+    Update,
     Status,
     Uninstall,
 }
@@ -35,7 +37,8 @@ pub(super) enum Task {
 #[derive(Clone, Debug)]
 pub(super) struct Options {
     pub agents: Vec<Client>,
-    pub for_user: bool,
+    pub scope: Option<Scope>,
+    pub agents_md: bool,
     pub dir: Option<PathBuf>,
     pub force: bool,
     pub dry_run: bool,
@@ -47,6 +50,9 @@ const NAMES: &str = "skills_names";
 const PATH: &str = "skills_path";
 const AGENT: Flag = Flag { long: "agent", id: "skills_agent", pointer: "skills-agent-id" };
 const SCOPE: Flag = Flag { long: "scope", id: "skills_scope", pointer: "skills-scope-id" };
+const GLOBAL: Flag = Flag { long: "global", id: "skills_global", pointer: "skills-global-id" };
+const AGENTS_MD: Flag =
+    Flag { long: "agents-md", id: "skills_agents_md", pointer: "skills-agents-md-id" };
 const DIR: Flag = Flag { long: "dir", id: "skills_dir", pointer: "skills-dir-id" };
 const FORCE: Flag = Flag { long: "force", id: "skills_force", pointer: "skills-force-id" };
 const DRY_RUN: Flag = Flag { long: "dry-run", id: "skills_dry_run", pointer: "skills-dry-run-id" };
@@ -71,6 +77,9 @@ impl Args for SkillsCommand {
             Command::new("install")
                 .about("Install or update the skills for your coding agents")
                 .arg(names("Only these skills, and those that they require")),
+            Command::new("update")
+                .about("Update the skills that are installed, in this project and for you")
+                .arg(names("Only these skills")),
             Command::new("status")
                 .about("Compare what is installed with the skills in this program")
                 .arg(names("Only these skills")),
@@ -98,11 +107,15 @@ fn add_flags(command: Command) -> Command {
         .value_parser(value_parser!(PathBuf))
         .help("Work directly in this skills directory");
     let other_dir = DIR.hosts_id(&command).map(|_| dir.clone().long(OTHER_DIR));
+    let has_g = command.get_arguments().any(|arg| {
+        arg.get_short() == Some('g')
+            || arg.get_all_short_aliases().unwrap_or_default().contains(&'g')
+    });
     let flags = [
         (
             AGENT,
             option(AGENT, "NAME")
-                .value_parser(PossibleValuesParser::new(Client::all().map(Client::name)))
+                .value_parser(AgentName)
                 .action(ArgAction::Append)
                 .num_args(1..)
                 .value_delimiter(',')
@@ -112,9 +125,21 @@ fn add_flags(command: Command) -> Command {
             SCOPE,
             option(SCOPE, "SCOPE")
                 .value_parser(["project", "user"])
-                .help("Work in this project, which is the default, or in your home directory"),
+                .help("Work in this project, or in your home directory"),
+        ),
+        (
+            GLOBAL,
+            switch(GLOBAL)
+                .short(if has_g { None } else { Some('g') })
+                .help("Short for `--scope user`"),
         ),
         (DIR, dir),
+        (
+            AGENTS_MD,
+            switch(AGENTS_MD).help(
+                "With `install`, also point to the skills from AGENTS.md, CLAUDE.md or the like",
+            ),
+        ),
         (
             FORCE,
             switch(FORCE).help(
@@ -139,6 +164,7 @@ impl FromArgMatches for SkillsCommand {
             "list" => Action::List,
             "get" => Action::Get { name: texts(NAMES).next(), path: texts(PATH).next() },
             "install" => Action::Manage(Task::Install, texts(NAMES).collect()),
+            "update" => Action::Manage(Task::Update, texts(NAMES).collect()),
             "status" => Action::Manage(Task::Status, texts(NAMES).collect()),
             "uninstall" => Action::Manage(Task::Uninstall, texts(NAMES).collect()),
             _ => return Err(clap::Error::new(ErrorKind::InvalidSubcommand)),
@@ -151,9 +177,19 @@ impl FromArgMatches for SkillsCommand {
         }
         let is = |flag: Flag, text| flag.values(matches).any(|value| value == text);
         let is_on = |flag: Flag| flag.values(matches).any(|value| value != "false" && value != "0");
+        let conflict = |message| Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
+        let scope = Scope::BOTH.into_iter().find(|scope| is(SCOPE, scope.name()));
+        if is_on(GLOBAL) && scope == Some(Scope::Project) {
+            return conflict("`--global` cannot be used with `--scope project`");
+        } else if is_on(AGENTS_MD) && dir.is_some() {
+            return conflict("`--agents-md` needs agents and a scope, and not a directory");
+        }
+        let is_named =
+            |client: &Client| AGENT.values(matches).any(|typed| is_called(*client, typed));
         let options = Options {
-            agents: Client::all().filter(|client| is(AGENT, client.name())).collect(),
-            for_user: is(SCOPE, "user"),
+            agents: Client::all().filter(is_named).collect(),
+            scope: if is_on(GLOBAL) { Some(Scope::User) } else { scope },
+            agents_md: is_on(AGENTS_MD),
             dir,
             force: is_on(FORCE),
             dry_run: is_on(DRY_RUN),

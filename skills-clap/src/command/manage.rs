@@ -1,33 +1,26 @@
-//! `install`, `status` and `uninstall`, in one skills directory.
+//! `install`, `update`, `status` and `uninstall`, in one skills directory.
 
 use std::io;
 use std::path::PathBuf;
 
+use skills_runtime::__private::{earlier_installs, remove_earlier_install};
 use skills_runtime::install::{Conflict, Installer, Outcome, Status};
 use skills_runtime::{Skill, Skills};
 use skills_write::real_path;
 
-use super::arguments::Task;
 use super::folders::Folder;
-use super::results::Verdict;
-
-/// The skills that `names` stands for: all of them if it is empty.
-pub(super) fn chosen(task: Task, names: &[String], skills: &Skills) -> Vec<&'static Skill> {
-    let required =
-        names.iter().filter(|_| task == Task::Install).flat_map(|name| skills.with_required(name));
-    let wanted: Vec<_> =
-        required.map(Skill::name).chain(names.iter().map(String::as_str)).collect();
-    skills.iter().filter(|skill| names.is_empty() || wanted.contains(&skill.name())).collect()
-}
-
-type Results = Vec<(String, io::Result<Verdict>)>;
+use super::results::{Results, Verdict};
+use crate::program::with_required;
+use crate::scope::Scope;
 
 /// One command, in one skills directory. An error with one skill does not stop the others.
 pub(super) struct Manager<'a> {
     pub names: &'a [String],
-    pub skills: &'a Skills,
+    pub embedded: &'a Skills,
+    /// Those that are offered.
+    pub skills: &'a [&'static Skill],
     /// It is not forced.
-    pub installer: &'a Installer,
+    pub installer: Installer,
     pub force: bool,
     pub folder: &'a Folder,
     /// The real paths of all the skills directories that the command works in.
@@ -35,18 +28,98 @@ pub(super) struct Manager<'a> {
 }
 
 impl Manager<'_> {
-    pub fn perform(&self, task: Task) -> io::Result<Results> {
-        let mut unshipped = self.installer.installed()?;
-        unshipped.retain(|name| self.skills.get(name).is_none() && self.is_named(name));
-        let chosen = chosen(task, self.names, self.skills);
-        match task {
-            Task::Install => self.install(&chosen, &unshipped),
-            Task::Status => Ok(self.status(&chosen, unshipped)),
-            Task::Uninstall => self.uninstall(&chosen, unshipped),
-        }
+    /// The skills that were named, or all if none was.
+    fn named(&self) -> Vec<&'static Skill> {
+        self.skills.iter().copied().filter(|skill| self.is_named(skill.name())).collect()
     }
 
-    fn install(&self, chosen: &[&Skill], unshipped: &[String]) -> io::Result<Results> {
+    /// The names of the installed skills that this version does not have.
+    fn unshipped(&self) -> io::Result<Vec<String>> {
+        let mut names = self.installer.installed()?;
+        names.retain(|name| !self.is_shipped(name) && self.is_named(name));
+        Ok(names)
+    }
+
+    fn is_shipped(&self, name: &str) -> bool {
+        self.skills.iter().any(|skill| skill.name() == name)
+    }
+
+    /// The tool's old installer's copies that the command is about. One under another name may be
+    /// of any skill, so it counts only when all are meant.
+    fn earlier_copies(&self) -> Vec<String> {
+        let means_all = self.named().len() == self.skills.len();
+        let mut names = earlier_installs(&self.installer);
+        names.retain(|name| means_all || self.is_named(name));
+        names
+    }
+
+    /// Removes those that the command has not `done` something else with.
+    pub fn remove_earlier_copies(&self, done: &Results) -> Results {
+        let mut names = self.earlier_copies();
+        names.retain(|name| done.iter().all(|(other, _)| other != name));
+        let remove = |name: String| {
+            let result = remove_earlier_install(&self.installer, self.skills, &name);
+            (name, result.map(Verdict::Outcome))
+        };
+        names.into_iter().map(remove).collect()
+    }
+
+    /// What of the tool's is here, in a scope that the command does not work in.
+    pub fn left_in_other_scope(&self, scope: Scope) -> io::Result<Results> {
+        let mut names = self.installer.installed()?;
+        names.retain(|name| self.is_named(name));
+        names.extend(self.earlier_copies());
+        Ok(names.into_iter().map(|name| (name, Ok(Verdict::InOtherScope(scope)))).collect())
+    }
+
+    /// Updates what is installed, as `refresh` does, and also a skill that changed within one version.
+    pub fn update(&self) -> io::Result<Results> {
+        let mut results = Results::new();
+        if self.names.is_empty() {
+            let outcomes = self.installer.refresh_all(self.skills.iter().copied())?;
+            results.extend(
+                outcomes.into_iter().map(|(name, result)| (name, result.map(Verdict::Outcome))),
+            );
+        }
+        let mut names = self.installer.installed()?;
+        names.retain(|name| self.is_named(name) && results.iter().all(|(done, _)| done != name));
+        for name in names {
+            let result = match self.skills.iter().find(|skill| skill.name() == name) {
+                Some(skill) => self.update_one(skill, &mut results),
+                None => Ok(Verdict::NotShipped),
+            };
+            results.push((name, result));
+        }
+        results.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(results)
+    }
+
+    /// Adds to `results` each skill that it now requires, and that had to be installed.
+    fn update_one(&self, skill: &Skill, results: &mut Results) -> io::Result<Verdict> {
+        let outcome = self.forced_if_asked().install(skill)?;
+        if outcome == Outcome::Updated {
+            for required in &self.embedded.with_required(skill.name())[1..] {
+                if self.installer.status(required)? == Status::NotInstalled
+                    && !self.must_be_asked_for(required)
+                {
+                    let result = self.installer.install(required).map(Verdict::Outcome);
+                    results.push((required.name().into(), result));
+                }
+            }
+        }
+        Ok(Verdict::Outcome(outcome))
+    }
+
+    pub fn install(&self) -> io::Result<Results> {
+        if self.folder.is_only_cleared {
+            return Ok(Results::new());
+        }
+        let unshipped = &self.unshipped()?;
+        let chosen = if self.names.is_empty() {
+            self.named()
+        } else {
+            with_required(self.embedded, self.names)
+        };
         let downgrade = if self.names.is_empty() && !self.force { self.downgrade() } else { None };
         let mut results = Results::new();
         for skill in chosen {
@@ -65,7 +138,9 @@ impl Manager<'_> {
             };
             results.push((skill.name().into(), result));
         }
-        for (name, result) in self.forced_if_asked().retire_all(self.skills, unshipped)? {
+        for (name, result) in
+            self.forced_if_asked().retire_all(self.skills.iter().copied(), unshipped)?
+        {
             let verdict = result.map(|outcome| match outcome {
                 Outcome::Refused(conflict) => Verdict::Kept(conflict),
                 outcome => Verdict::Outcome(outcome),
@@ -75,8 +150,9 @@ impl Manager<'_> {
         Ok(results)
     }
 
-    fn status(&self, chosen: &[&Skill], unshipped: Vec<String>) -> Results {
+    pub fn status(&self) -> io::Result<Results> {
         let mut results = Results::new();
+        let chosen = if self.folder.is_only_cleared { Vec::new() } else { self.named() };
         for skill in chosen {
             let result = match self.installer.status(skill) {
                 _ if self.is_linked(skill) => Ok(Verdict::Linked),
@@ -87,21 +163,31 @@ impl Manager<'_> {
             };
             results.push((skill.name().into(), result));
         }
-        results.extend(unshipped.into_iter().map(|name| (name, Ok(Verdict::NotShipped))));
-        results
+        results.extend(self.unshipped()?.into_iter().map(|name| (name, Ok(Verdict::NotShipped))));
+        for name in self.earlier_copies() {
+            if results.iter().all(|(listed, _)| *listed != name) {
+                results.push((name, Ok(Verdict::EarlierCopy)));
+            }
+        }
+        Ok(results)
     }
 
-    fn uninstall(&self, chosen: &[&Skill], unshipped: Vec<String>) -> io::Result<Results> {
-        let (mut results, mut names) = (Results::new(), Vec::new());
-        for skill in chosen {
-            if self.is_linked(skill) {
+    pub fn uninstall(&self) -> io::Result<Results> {
+        let mut results = self.remove_earlier_copies(&Results::new());
+        let mut names = Vec::new();
+        for skill in self.named() {
+            if results.iter().any(|(removed, _)| removed == skill.name()) {
+                continue;
+            } else if self.is_linked(skill) {
                 results.push((skill.name().into(), Ok(Verdict::Linked)));
             } else if !self.names.is_empty() || self.installer.has_record(skill.name()) {
                 names.push(skill.name().to_owned());
             }
         }
-        names.extend(unshipped);
-        for (name, result) in self.forced_if_asked().uninstall_all(self.skills, &names)? {
+        names.extend(self.unshipped()?);
+        for (name, result) in
+            self.forced_if_asked().uninstall_all(self.skills.iter().copied(), &names)?
+        {
             results.push((name, result.map(Verdict::Outcome)));
         }
         Ok(results)

@@ -1,9 +1,14 @@
 //! The `skills` subcommand.
 
+mod advice;
+mod agent_name;
 mod arguments;
 mod flag;
 mod folders;
+mod job;
 mod manage;
+#[cfg(feature = "picker")]
+mod picker;
 mod results;
 mod run;
 mod show;

@@ -6,8 +6,13 @@ use serde_json::{Value, json};
 use skills_runtime::install::{Conflict, Outcome, Status};
 
 use super::folders::Folder;
+use crate::instructions::FileResult;
+use crate::scope::Scope;
 
 pub(super) const JSON_VERSION: u32 = 1;
+
+/// What became of each skill, by its name.
+pub(super) type Results = Vec<(String, io::Result<Verdict>)>;
 
 pub(super) enum Verdict {
     Status(Status),
@@ -22,11 +27,15 @@ pub(super) enum Verdict {
     OwnCopy(Box<Verdict>),
     /// It was not installed, since these agents would offer it to their models.
     ForUsersOnly(Vec<&'static str>),
+    /// The tool's old installer left it, under another name or in an agent's older folder.
+    EarlierCopy,
+    /// It is in this scope, and the command worked in the other.
+    InOtherScope(Scope),
 }
 
 pub(super) struct FolderResults {
     pub folder: Folder,
-    pub skills: Vec<(String, io::Result<Verdict>)>,
+    pub skills: Results,
 }
 
 impl FolderResults {
@@ -65,15 +74,79 @@ impl FolderResults {
         let skills = self.skills.iter().map(|(name, result)| {
             json!({"name": name, "result": result.as_ref().map_or("error", code), "message": describe(result.as_ref())})
         });
-        json!({
+        let mut folder = json!({
             "dir": self.folder.path.to_string_lossy(),
             "agents": self.agents(),
             "skills": Value::from_iter(skills),
-        })
+        });
+        if let Some(scope) = self.folder.scope {
+            folder["scope"] = scope.name().into();
+        }
+        folder
     }
 
     fn agents(&self) -> Vec<&str> {
         self.folder.clients.iter().map(|client| client.name()).collect()
+    }
+}
+
+/// All that one command did.
+pub(super) struct Report {
+    pub folders: Vec<FolderResults>,
+    pub instruction_files: Vec<FileResult>,
+    pub left_in_other_scope: Vec<FolderResults>,
+}
+
+impl Report {
+    pub fn conflicts(&self) -> Vec<&Conflict> {
+        let mut conflicts: Vec<_> =
+            self.folders.iter().flat_map(FolderResults::conflicts).collect();
+        for (_, result) in &self.instruction_files {
+            if let Ok(Outcome::Refused(conflict)) = result {
+                conflicts.push(conflict);
+            }
+        }
+        conflicts
+    }
+
+    pub fn has_error(&self) -> bool {
+        self.folders.iter().any(FolderResults::has_error)
+            || self.instruction_files.iter().any(|(_, result)| result.is_err())
+    }
+
+    pub fn text(&self) -> String {
+        let mut text: String = self.folders.iter().map(FolderResults::text).collect();
+        for (path, result) in &self.instruction_files {
+            text += &format!("{}\n  block: {}\n", path.display(), block_result(result).1);
+        }
+        if text.is_empty() && self.left_in_other_scope.is_empty() {
+            "nothing is installed\n".into()
+        } else {
+            text
+        }
+    }
+
+    pub fn json(&self, dry_run: bool) -> Value {
+        let folders = Value::from_iter(
+            self.folders.iter().chain(&self.left_in_other_scope).map(FolderResults::json),
+        );
+        let mut report = json!({"version": JSON_VERSION, "dry_run": dry_run, "folders": folders});
+        if !self.instruction_files.is_empty() {
+            let files = self.instruction_files.iter().map(|(path, result)| {
+                let (code, message) = block_result(result);
+                json!({"file": path.to_string_lossy(), "result": code, "message": message})
+            });
+            report["instruction_files"] = Value::from_iter(files);
+        }
+        report
+    }
+}
+
+/// The `result` and the `message` of a block.
+fn block_result(result: &io::Result<Outcome>) -> (&'static str, String) {
+    match result {
+        Ok(outcome) => (code(&Verdict::Outcome(outcome.clone())), outcome.to_string()),
+        Err(error) => ("error", describe(Err(error))),
     }
 }
 
@@ -96,6 +169,12 @@ fn describe(result: Result<&Verdict, &io::Error>) -> String {
                 agents.join(", ")
             )
         }
+        Ok(Verdict::EarlierCopy) => {
+            "a copy from an earlier version, which `install` removes".into()
+        }
+        Ok(Verdict::InOtherScope(scope)) => {
+            format!("still installed; run this with `--scope {}` to reach it", scope.name())
+        }
         Err(error) => format!("error: {error}"),
     }
 }
@@ -114,6 +193,8 @@ fn code(verdict: &Verdict) -> &'static str {
         Verdict::Outcome(Outcome::Refused(_)) => "refused",
         Verdict::Outcome(_) => "unchanged",
         Verdict::NotShipped | Verdict::Kept(_) => "retired",
+        Verdict::EarlierCopy => "earlier",
+        Verdict::InOtherScope(_) => "other-scope",
         Verdict::Linked => "linked",
         Verdict::ForUsersOnly(_) => "skipped",
         Verdict::OwnCopy(verdict) => code(verdict),

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use serde_json::{Value, json};
 use skills_runtime::__private::portable_files;
-use skills_runtime::{Skill, Skills};
+use skills_runtime::Skill;
 use skills_write::{File, Files};
 
 use super::arguments::Options;
@@ -13,7 +13,7 @@ use crate::terminal::{note, print, visible};
 
 const SKILL_MD: &str = "SKILL.md";
 
-pub(super) fn list(skills: &Skills, options: &Options) -> io::Result<()> {
+pub(super) fn list(skills: &[&'static Skill], options: &Options) -> io::Result<()> {
     if options.json {
         let each = skills.iter().map(|skill| {
             Ok(json!({
@@ -38,14 +38,14 @@ pub(super) fn list(skills: &Skills, options: &Options) -> io::Result<()> {
 }
 
 pub(super) fn get(
-    skills: &Skills,
+    skills: &[&'static Skill],
     name: Option<&str>,
     path: Option<&str>,
     options: &Options,
 ) -> io::Result<()> {
     let skill = match name {
         Some(name) => find(skills, name)?,
-        None => skills.iter().next().filter(|_| skills.len() == 1).ok_or_else(|| {
+        None => skills.first().copied().filter(|_| skills.len() == 1).ok_or_else(|| {
             io::Error::other(format!("name one of the skills: {}", names(skills)))
         })?,
     };
@@ -78,14 +78,14 @@ pub(super) fn get(
     Ok(())
 }
 
-pub(super) fn find(skills: &Skills, name: &str) -> io::Result<&'static Skill> {
-    skills.get(name).ok_or_else(|| {
+pub(super) fn find(skills: &[&'static Skill], name: &str) -> io::Result<&'static Skill> {
+    skills.iter().copied().find(|skill| skill.name() == name).ok_or_else(|| {
         io::Error::other(format!("there is no skill `{name}`; the skills are: {}", names(skills)))
     })
 }
 
-fn names(skills: &Skills) -> String {
-    skills.iter().map(Skill::name).collect::<Vec<_>>().join(", ")
+fn names(skills: &[&'static Skill]) -> String {
+    skills.iter().map(|skill| skill.name()).collect::<Vec<_>>().join(", ")
 }
 
 fn paths<'a>(files: &'a Files) -> Vec<&'a str> {

@@ -1,6 +1,8 @@
 //! Tests of the drift check, the reference and the subcommand.
 
+mod agents;
 mod drift;
+mod instructions;
 mod invariants;
 mod keeping;
 mod program;

@@ -5,7 +5,7 @@ use std::process::{self, Command, ExitCode};
 use std::{env, fs};
 
 use clap::Parser;
-use skills_clap::{Program, SkillsCommand, Version};
+use skills_clap::{Program, Scope, SkillsCommand, Version};
 use skills_runtime::{Skills, include_skills};
 use tempfile::TempDir;
 
@@ -31,6 +31,14 @@ fn main() {
     let major: usize = call[..1].parse().unwrap();
     let (skills, program) =
         (VERSIONS[major - 1], Program::new("tool", Version::new(major as u64, 0, 0)));
+    let program = match env::var("AUTHOR").as_deref() {
+        Ok("user-scope") => program.with_default_scope(Scope::User),
+        Ok("notes-only") => program.with_skills(["notes"]),
+        Ok("typo") => program.with_skills(["nots"]),
+        Ok("earlier") => program.with_earlier_installs(|folder| folder.join(".tool").exists()),
+        Ok("other-tool") => Program::new("other", Version::new(1, 0, 0)),
+        _ => program,
+    };
     print!("{START}");
     let status = match Cli::parse_from(call.split(' ')) {
         Cli::Skills(command) => command.run(skills, program),
@@ -66,6 +74,16 @@ impl Machine {
 
     pub fn read(&self, path: &str) -> Option<String> {
         fs::read_to_string(self.path(path)).ok()
+    }
+
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), contents).unwrap();
+    }
+
+    /// Runs the tool as an author of this kind has set it up. See [`main`].
+    pub fn run_as(&self, author: &str, call: &str) -> Run {
+        self.run_after(&format!("export AUTHOR={author};"), call)
     }
 
     /// The names in a folder, sorted and with spaces between them.

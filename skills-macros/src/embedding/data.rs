@@ -12,6 +12,8 @@ pub(crate) struct Embedding {
     pub sources: Vec<String>,
     /// The name and the value of each variable that the settings or the sources use.
     pub variables: Vec<(String, String)>,
+    /// Those that a default stands in for. Setting one must rebuild too.
+    pub unset_variables: Vec<String>,
     /// Sorted by name.
     pub skills: Vec<SkillRow>,
     /// The files of all the skills.

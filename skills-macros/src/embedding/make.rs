@@ -60,6 +60,7 @@ fn lay_out(request: &Request, build: &Build, loaded: &Loaded) -> Result<Embeddin
             .push(catalog::render(format, skills.iter().filter_map(Skill::catalog_entry)));
     }
     embedding.variables = settings.variables.clone().into_iter().collect();
+    embedding.unset_variables = settings.unset_variables.iter().cloned().collect();
     embedding.checkout = checkout(build, loaded);
     embedding.has_secret =
         skills.iter().flat_map(|skill| &skill.left_out).any(|file| file.reason == Reason::Secret);

@@ -36,6 +36,7 @@ pub(super) fn expression(
         quote!(static #name: [u8; #length] = *#bytes;)
     });
     let variables = embedding.variables.iter().map(|(name, _)| name);
+    let variables = variables.chain(&embedding.unset_variables);
     let origin = if request.is_release { quote!(p::None) } else { sources(embedding) };
     let checkout = embedding.checkout.as_ref().map_or(quote!(p::None), checkout);
     let runtime = &request.runtime;
@@ -50,7 +51,7 @@ pub(super) fn expression(
         // rustc watches only what is included, and an unused constant adds nothing to the binary.
         // It is one item, because name resolution is quadratic in macros that expand to items.
         const _: &[&[u8]] = &[#(bytes!(#watched)),*];
-        #(const _: &str = ::core::env!(#variables);)*
+        #(const _: ::core::option::Option<&str> = ::core::option_env!(#variables);)*
         // One table for all the skills, because rustc is quadratic in the borrows of one static.
         // It is a static of its own, or rustc would walk it again for each skill that points at it.
         static FILES: &[File] = &TABLE;

@@ -25,7 +25,7 @@ pub struct Installer {
     owner: String,
     dir: PathBuf,
     pub(super) version: Option<Version>,
-    is_earlier_install: fn(&Path) -> bool,
+    pub(super) is_earlier_install: fn(&Path) -> bool,
     pub(super) force: bool,
     pub(super) dry_run: bool,
 }
@@ -266,7 +266,7 @@ impl Installer {
         Lock::wait(&self.dir).map(Some)
     }
 
-    pub(super) fn sources<'a>(&self, skills: impl IntoIterator<Item = &'a Skill>) -> Sources {
+    pub(crate) fn sources<'a>(&self, skills: impl IntoIterator<Item = &'a Skill>) -> Sources {
         sources_of(&self.owner, &self.dir, skills)
     }
 

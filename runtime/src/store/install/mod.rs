@@ -24,6 +24,7 @@
 //! in `.skills-install/NAME.json` beside the skills. Files that the user adds to a skill are kept.
 
 mod codex;
+mod earlier;
 mod installer;
 #[cfg(feature = "fs")]
 mod provenance;

@@ -1,0 +1,188 @@
+//! Finds, adds and removes one tool's block in a file, and leaves every other byte as it is.
+//!
+//! ```text
+//! <!-- skills:begin my-tool v1 0123456789ab new-file -->
+//! …
+//! <!-- skills:end my-tool -->
+//! ```
+//!
+//! The first line is the record. It has the format's version, a digest of the words that were
+//! written, and `new-file` if the file was made for such blocks.
+
+use std::ops::Range;
+
+use skills_write::Digest;
+
+const BEGIN: &str = "<!-- skills:begin ";
+const FORMAT_VERSION: &str = "v1";
+const NEW_FILE: &str = "new-file";
+const DIGEST_LENGTH: usize = 12;
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+/// One tool's block, as it is in a file.
+pub(super) struct Block {
+    /// From its first marker to its last, without the line end after that.
+    span: Range<usize>,
+    recorded_digest: String,
+    pub text: String,
+    pub is_in_new_file: bool,
+}
+
+impl Block {
+    /// The error has a line number, and says what is wrong there.
+    pub fn find(file: &[u8], tool: &str) -> Result<Option<Self>, (usize, String)> {
+        let begin = format!("{BEGIN}{tool} ");
+        let mut lines = lines(file).into_iter().zip(1..);
+        let Some((first, number)) =
+            lines.find(|(line, _)| file[line.clone()].starts_with(begin.as_bytes()))
+        else {
+            return Ok(None);
+        };
+        let record = String::from_utf8_lossy(&file[first.start + begin.len()..first.end]);
+        let words: Vec<_> = record.split_whitespace().collect();
+        let [FORMAT_VERSION, digest, ..] = words[..] else {
+            return Err((number, "this version of the program cannot read this block".into()));
+        };
+        let end = end_marker(tool);
+        // It must not reach over a block that follows, to an end that is not its own.
+        let mut inside =
+            lines.take_while(|(line, _)| !file[line.clone()].starts_with(BEGIN.as_bytes()));
+        let Some((last, _)) =
+            inside.find(|(line, _)| file[line.clone()].trim_ascii() == end.as_bytes())
+        else {
+            return Err((
+                number,
+                format!("this block has no end; add the line `{end}`, or delete it"),
+            ));
+        };
+        Ok(Some(Self {
+            span: first.start..last.end,
+            recorded_digest: digest.into(),
+            text: String::from_utf8_lossy(&file[first.end..last.start]).into(),
+            is_in_new_file: words.contains(&NEW_FILE),
+        }))
+    }
+
+    pub fn is_edited(&self) -> bool {
+        !self.was_written_as(&self.text)
+    }
+
+    pub fn was_written_as(&self, text: &str) -> bool {
+        self.recorded_digest == digest(text)
+    }
+
+    /// `file`, with `text` in this block.
+    pub fn replaced(&self, file: &[u8], tool: &str, text: &str) -> Vec<u8> {
+        let block = render(tool, text, self.is_in_new_file, line_end(&file[self.span.clone()]));
+        [&file[..self.span.start], block.as_bytes(), &file[self.span.end..]].concat()
+    }
+
+    /// `file`, without this block and the line ends that [`append`] put around it.
+    pub fn removed(&self, file: &[u8]) -> Vec<u8> {
+        let before = &file[..self.span.start];
+        let after = &file[self.span.end..];
+        if let Some(before) = strip_last_line_end(before).and_then(strip_last_line_end) {
+            return [before, after].concat();
+        }
+        let mut after = strip_first_line_end(after);
+        if before.is_empty() {
+            after = strip_first_line_end(after);
+        }
+        [before, after].concat()
+    }
+}
+
+/// `file`, which is `None` if it does not exist, with a block of `text` at its end.
+pub(super) fn append(file: Option<&[u8]>, tool: &str, text: &str) -> Vec<u8> {
+    // The last block to go then removes the file, whichever tool made it.
+    let is_new = file.is_none_or(|file| {
+        let file = String::from_utf8_lossy(file);
+        file.lines().any(|line| line.starts_with(BEGIN) && line.contains(&format!(" {NEW_FILE} ")))
+    });
+    let file = file.unwrap_or_default();
+    let end = line_end(file);
+    let block = render(tool, text, is_new, end);
+    let addition = match file {
+        [] => format!("{block}{end}"),
+        [.., b'\n'] => format!("{end}{block}{end}"),
+        _ => format!("{end}{end}{block}"),
+    };
+    [file, addition.as_bytes()].concat()
+}
+
+fn render(tool: &str, text: &str, is_in_new_file: bool, line_end: &str) -> String {
+    let mut record = format!("{FORMAT_VERSION} {}", digest(text));
+    if is_in_new_file {
+        record += &format!(" {NEW_FILE}");
+    }
+    format!("{BEGIN}{tool} {record} -->\n{text}\n{}", end_marker(tool)).replace('\n', line_end)
+}
+
+fn end_marker(tool: &str) -> String {
+    format!("<!-- skills:end {tool} -->")
+}
+
+/// It covers the words alone, since git and formatters change line ends and wrapping.
+fn digest(text: &str) -> String {
+    let words: Vec<_> = text.split_whitespace().collect();
+    Digest::of(words.join(" ")).as_str()[..DIGEST_LENGTH].into()
+}
+
+/// Where each line is, without its line end.
+fn lines(file: &[u8]) -> Vec<Range<usize>> {
+    let mut start = if file.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+    let mut spans = Vec::new();
+    for line in file[start..].split_inclusive(|&byte| byte == b'\n') {
+        spans.push(start..start + strip_last_line_end(line).unwrap_or(line).len());
+        start += line.len();
+    }
+    spans
+}
+
+/// The last one in `bytes`.
+fn line_end(bytes: &[u8]) -> &'static str {
+    match bytes.iter().rposition(|&byte| byte == b'\n') {
+        Some(at) if bytes[..at].ends_with(b"\r") => "\r\n",
+        _ => "\n",
+    }
+}
+
+fn strip_last_line_end(bytes: &[u8]) -> Option<&[u8]> {
+    bytes.strip_suffix(b"\r\n").or_else(|| bytes.strip_suffix(b"\n"))
+}
+
+fn strip_first_line_end(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(b"\r\n").or_else(|| bytes.strip_prefix(b"\n")).unwrap_or(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::{Block, append};
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(22),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn two_blocks_come_and_go_in_any_order(own in "\u{feff}?(a|\n|\r\n| ){0,6}", first in 0..2usize) {
+            let tools = ["one", "one-two"];
+            let mut file = own.clone().into_bytes();
+            for tool in tools {
+                file = append(Some(&file), tool, "Old\ntext.");
+                file = Block::find(&file, tool).unwrap().unwrap().replaced(&file, tool, "New.");
+                prop_assert!(file.starts_with(own.as_bytes()));
+            }
+            for tool in [tools[first], tools[1 - first]] {
+                let block = Block::find(&file, tool).unwrap().unwrap();
+                prop_assert!(!block.is_edited() && block.text.trim() == "New.");
+                file = block.removed(&file);
+            }
+            prop_assert_eq!(String::from_utf8(file).unwrap(), own);
+        }
+    }
+}

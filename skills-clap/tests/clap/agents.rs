@@ -1,0 +1,135 @@
+//! Agents, scopes, and what the author of a tool can choose.
+
+use std::collections::BTreeSet;
+
+use skills_runtime::Client;
+
+use crate::tool::Machine;
+
+fn has_notes(machine: &Machine, dir: &str) -> bool {
+    machine.path(dir).join("notes/SKILL.md").exists()
+}
+
+#[test]
+fn what_people_type_works() {
+    let names: BTreeSet<_> = Client::all().map(Client::name).collect();
+    assert_eq!(names.len(), Client::all().count());
+    let setup = "export COPILOT_HOME=$HOME/moved;";
+    for (flags, dir) in [
+        ("-g --agent claude", "home/.claude/skills"),
+        ("--global --agent pi", "home/.agents/skills"),
+        ("--agent Gemini", "project/.agents/skills"),
+        ("-g --agent copilot", "home/moved/skills"),
+        ("-g --agent antigravity", "home/.gemini/config/skills"),
+        ("--agent roo", "project/.roo/skills"),
+    ] {
+        let machine = Machine::with(&[]);
+        assert_eq!(machine.run_after(setup, &format!("2 skills install {flags}")).status, 0);
+        assert!(has_notes(&machine, dir), "{flags}");
+    }
+    let machine = Machine::with(&["home/.openclaw"]);
+    let typo = machine.run("2 skills install --agent curser");
+    assert!(typo.status == 2 && typo.err.contains("the nearest are `cursor`, "), "{}", typo.err);
+    assert_eq!(machine.run("2 skills install -g --scope project").status, 2);
+    assert_eq!(machine.run("2 skills install -g --agent eve").status, 2);
+    machine.run("2 skills install");
+    assert_eq!(machine.names("project"), ".agents .git src");
+}
+
+#[test]
+fn no_command_hides_the_other_scope() {
+    let machine = Machine::with(&["home/.claude"]);
+    machine.run_as("user-scope", "2 skills install");
+    assert_eq!(
+        machine.run("2 skills status").out,
+        "project/.claude/skills (claude-code)\n  notes: not installed\n\
+         home/.claude/skills (claude-code)\n  notes: up to date\n"
+    );
+    let run = machine.run("2 skills uninstall");
+    assert_eq!(
+        run.out + &run.err,
+        "note: home/.claude/skills still has `notes`; run this with `--scope user` to reach that\n"
+    );
+    assert!(has_notes(&machine, "home/.claude/skills"));
+    machine.run("2 skills uninstall -g");
+    assert!(machine.run("2 skills uninstall").out.ends_with("  nothing is installed\n"));
+}
+
+#[test]
+fn update_reaches_both_scopes_and_installs_nowhere_else() {
+    let machine = Machine::with(&["home/.claude"]);
+    assert_eq!(machine.run("2 skills update").out, "nothing is installed\n");
+    machine.run("1 skills install notes --agent codex");
+    // Where release 810769f put it for Antigravity.
+    machine.run("1 skills install notes --dir ../../home/.gemini/antigravity/skills");
+    machine.write("project/.agents/skills/notes/SKILL.md", "mine");
+    let run = machine.run("2 skills update");
+    assert_eq!(run.status, 1);
+    assert!(
+        run.out.contains("notes: left alone: edited") && run.out.contains("notes: updated"),
+        "{}",
+        run.out
+    );
+    assert_eq!(machine.names("home/.gemini/antigravity/skills"), ".skills-install notes");
+    assert!(!machine.path("project/.claude").exists());
+    assert_eq!(machine.run("2 skills update --force").status, 0);
+    machine.run("2 skills uninstall -g --agent antigravity");
+    assert!(!has_notes(&machine, "home/.gemini/antigravity/skills"));
+}
+
+#[test]
+fn the_author_chooses_what_is_offered() {
+    let machine = Machine::with(&["home/.codex"]);
+    assert!(!machine.run_as("notes-only", "1 skills list").out.contains("deploy"));
+    for call in ["get deploy", "install deploy"] {
+        assert_eq!(machine.run_as("notes-only", &format!("1 skills {call}")).status, 2);
+    }
+    machine.run_as("notes-only", "1 skills install");
+    assert_eq!(machine.names("project/.agents/skills"), ".skills-install notes rules");
+    assert!(machine.run_as("typo", "2 refresh").err.contains("`nots`"));
+    assert!(has_notes(&machine, "project/.agents/skills"));
+}
+
+#[test]
+fn an_agent_that_was_not_named_loses_nothing_in_silence() {
+    let machine =
+        Machine::with(&["home/.codex", "home/.claude", "home/.roo", "project/.claude/skills"]);
+    machine.run("2 skills install --agent cursor roo");
+    std::os::unix::fs::symlink(
+        "../../.agents/skills/notes",
+        machine.path("project/.claude/skills/notes"),
+    )
+    .unwrap();
+    for flags in [" --dry-run", ""] {
+        let run = machine.run(&format!("2 skills uninstall --agent cursor{flags}"));
+        assert!(run.err.contains("lose it too: claude-code, codex\n"), "{}", run.err);
+        assert!(run.err.contains("if you use them: gemini-cli, "), "{}", run.err);
+    }
+    assert_eq!(machine.run("2 skills uninstall --agent roo").err, "");
+}
+
+#[test]
+fn the_old_installers_copies_go_whatever_their_name_or_folder() {
+    let machine = Machine::with(&[]);
+    let stale = ["home/.codex/skills/notes", "home/.agents/skills/tool-notes"];
+    for folder in stale {
+        for file in ["SKILL.md", "references/guide.md", ".tool", "mine.md"] {
+            machine.write(&format!("{folder}/{file}"), "old");
+        }
+    }
+    machine.write("home/.codex/skills/theirs/SKILL.md", "theirs");
+    let run = |call| machine.run_as("earlier", call).out;
+    assert_eq!(run("2 skills status").matches("a copy from an earlier version").count(), 2);
+    assert_eq!(
+        machine.run_as("earlier", "2 skills install").err.matches("`--scope user`").count(),
+        2
+    );
+    run("2 skills install -g --dry-run");
+    assert!(has_notes(&machine, "home/.codex/skills"));
+
+    run("2 skills install -g --agent codex");
+    assert!(has_notes(&machine, "home/.agents/skills"));
+    assert_eq!(stale.map(|folder| machine.names(folder)), [".tool mine.md"; 2]);
+    assert_eq!(machine.read("home/.codex/skills/theirs/SKILL.md").unwrap(), "theirs");
+    assert_eq!(run("2 skills install -g"), "home/.agents/skills (codex)\n  notes: unchanged\n");
+}

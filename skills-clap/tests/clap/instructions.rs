@@ -1,0 +1,102 @@
+//! `--agents-md`.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use crate::tool::Machine;
+
+const AGENTS_MD: &str = "project/AGENTS.md";
+
+#[test]
+fn each_agents_file_gets_one_block_and_is_left_as_it_was() {
+    let machine = Machine::with(&["home/.claude", "home/.codex", "home/.gemini"]);
+    let own = b"\xef\xbb\xbf# Caf\xe9\r\nNo last line end";
+    machine.write(AGENTS_MD, own);
+    machine.write("project/GEMINI.md", "");
+    let dry = machine.run("1 skills install --agents-md --dry-run");
+    assert_eq!(dry.out.matches("block: installed").count(), 3);
+    assert_eq!(machine.names("project"), ".git AGENTS.md GEMINI.md src");
+
+    machine.run("1 skills install --agents-md");
+    let once = fs::read(machine.path(AGENTS_MD)).unwrap();
+    assert!(once.starts_with(own));
+    let claude_md = machine.read("project/CLAUDE.md").unwrap();
+    assert!(
+        claude_md.contains("- `notes`\n- `rules`\n") && !claude_md.contains("deploy"),
+        "{claude_md}"
+    );
+    assert_eq!(
+        machine.run("1 skills install --agents-md").out.matches("block: unchanged").count(),
+        3
+    );
+    assert_eq!(fs::read(machine.path(AGENTS_MD)).unwrap(), once);
+
+    machine.run("1 skills uninstall --agent claude");
+    assert_eq!(
+        (machine.read("project/CLAUDE.md"), fs::read(machine.path(AGENTS_MD)).unwrap()),
+        (None, once)
+    );
+    machine.run("1 skills uninstall");
+    assert_eq!(fs::read(machine.path(AGENTS_MD)).unwrap(), own);
+    assert_eq!(machine.read("project/GEMINI.md").unwrap(), "");
+}
+
+#[test]
+fn two_tools_share_a_file_and_a_link_stays_a_link() {
+    let machine = Machine::with(&["home/.claude", "home/.codex"]);
+    symlink("AGENTS.md", machine.path("project/CLAUDE.md")).unwrap();
+    machine.run("2 skills install --agents-md");
+    machine.run_as("other-tool", "3 skills install extra --agents-md");
+    assert_eq!(machine.read(AGENTS_MD).unwrap().matches("skills:begin").count(), 2);
+    machine.run("2 skills uninstall");
+    assert!(machine.read(AGENTS_MD).unwrap().starts_with("<!-- skills:begin other "));
+    machine.run_as("other-tool", "3 skills uninstall");
+    assert!(machine.path("project/CLAUDE.md").is_symlink() && machine.read(AGENTS_MD).is_none());
+}
+
+#[test]
+fn a_block_follows_a_refresh_unless_the_user_edited_it() {
+    let machine = Machine::with(&["home/.codex"]);
+    let file = "home/.codex/AGENTS.md";
+    machine.run("1 skills install -g --agents-md");
+    machine.run("2 refresh");
+    let block = machine.read(file).unwrap();
+    assert!(block.contains("`notes`") && !block.contains("`rules`"), "{block}");
+
+    let edited = block.replace("follow it", "obey it");
+    machine.write(file, &edited);
+    assert_eq!(machine.run("2 skills install -g").status, 0);
+    for call in ["2 skills install -g --agents-md", "2 skills uninstall -g"] {
+        assert_eq!((machine.run(call).status, machine.read(file).unwrap()), (1, edited.clone()));
+    }
+    machine.run("2 skills uninstall -g --force");
+    assert_eq!(machine.read(file), None);
+}
+
+#[test]
+fn a_stored_block_still_opens() {
+    let stored = include_str!("../../../runtime/tests/fixtures/formats/agents-md-v1.md");
+    for text in [stored.to_owned(), stored.replace('\n', "\r\n")] {
+        let machine = Machine::with(&[]);
+        machine.write(AGENTS_MD, &text);
+        assert!(machine.run("2 skills install --agents-md").out.ends_with("block: unchanged\n"));
+        machine.run("2 skills uninstall");
+        assert_eq!(machine.read(AGENTS_MD).unwrap().trim_end(), "# Ours");
+    }
+}
+
+#[test]
+fn a_file_that_cannot_take_a_block_is_left_with_the_cause() {
+    let open = "Mine.\n<!-- skills:begin tool v1 0 -->\nMine too.\n";
+    for (text, cause) in [("M\0y\0", "save it as UTF-8"), (open, "line 2: this block has no end")] {
+        let machine = Machine::with(&[]);
+        machine.write(AGENTS_MD, text);
+        let run = machine.run("2 skills install --agents-md --force");
+        assert!(run.status == 2 && run.out.contains(cause), "{}", run.out);
+        assert_eq!(machine.read(AGENTS_MD).unwrap(), text);
+    }
+    let machine = Machine::with(&[]);
+    symlink("../home/.profile", machine.path(AGENTS_MD)).unwrap();
+    assert_eq!(machine.run("2 skills install --agents-md").status, 2);
+    assert_eq!(machine.names("home"), "");
+}
