@@ -1,11 +1,11 @@
 //! Keeps installed skills in step with the binary.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use skills_runtime::install::Outcome;
 use skills_runtime::{Skill, Skills};
-use skills_write::Lock;
+use skills_write::{Lock, real_path};
 
 use crate::instructions::InstructionFiles;
 use crate::program::Program;
@@ -26,14 +26,14 @@ pub fn refresh(skills: &Skills, program: Program) {
         Err(error) => return note(&format!("{tool}: {error}")),
     };
     let dirs: BTreeSet<_> = Scope::BOTH.into_iter().flat_map(Scope::all_dirs).collect();
-    let mut has_changed = false;
+    let mut changed_dirs = BTreeSet::new();
     for dir in dirs.iter().filter(|dir| dir.is_dir()) {
-        has_changed |= refresh_dir(dir, &skills, &program);
-    }
-    if has_changed {
-        for scope in Scope::BOTH {
-            refresh_blocks(scope, &skills, &program);
+        if refresh_dir(dir, &skills, &program) {
+            changed_dirs.insert(real_path(dir));
         }
+    }
+    if !changed_dirs.is_empty() {
+        refresh_blocks(&changed_dirs, &skills, &program);
     }
 }
 
@@ -58,13 +58,13 @@ fn refresh_dir(dir: &Path, skills: &[&Skill], program: &Program) -> bool {
 }
 
 /// A block of `--agents-md` names the skills, and one may have been renamed.
-fn refresh_blocks(scope: Scope, skills: &[&'static Skill], program: &Program) {
+fn refresh_blocks(changed_dirs: &BTreeSet<PathBuf>, skills: &[&'static Skill], program: &Program) {
     let files = InstructionFiles {
         program,
         skills,
-        scope,
         adding_for: &[],
-        counts_own_copies: true,
+        changed_dirs,
+        is_uninstall: false,
         force: false,
         would_be_there: None,
         lock: Lock::if_free,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use skills_runtime::install::Conflict;
+use skills_runtime::install::{Conflict, Outcome};
 use skills_runtime::{Client, Skill};
 use skills_write::real_path;
 
@@ -51,21 +51,37 @@ pub(super) fn give(job: &Job, report: &Report, bystanders: &[Bystander]) {
         }
         warn_of_losers(report, bystanders);
     }
-    for FolderResults { folder, skills } in &report.left_in_other_scope {
+    for FolderResults { folder, skills } in &report.left_elsewhere {
         let names: Vec<_> = skills.iter().map(|(name, _)| name.as_str()).collect();
         note(&format!(
-            "note: {} still has `{}`; run this with `--scope {}` to reach that",
+            "note: {} still has `{}`; run this with `--scope {}`{} to reach that",
             folder.path.display(),
             names.join("`, `"),
-            job.scope().other().name()
+            folder.scope.unwrap_or_default().name(),
+            if folder.clients.is_empty() && !job.options.agents.is_empty() {
+                " and no `--agent`"
+            } else {
+                ""
+            }
         ));
     }
     if job.options.dry_run {
         note("note: this was a dry run, so nothing was changed");
     }
-    if report.conflicts().iter().any(|conflict| yields_to_force(conflict, job.task)) {
+    if report
+        .folders
+        .iter()
+        .flat_map(FolderResults::conflicts)
+        .any(|conflict| yields_to_force(conflict, job.task))
+    {
         note(
             "note: `--force` overrides this for the skills that you name, and keeps the files that you added",
+        );
+    }
+    let is_edited = |result| matches!(result, &Ok(Outcome::Refused(Conflict::Edited(_))));
+    if report.instruction_files.iter().any(|(_, result)| is_edited(result)) {
+        note(
+            "note: `install --agents-md --force` replaces an edited block, and `uninstall --force` removes it",
         );
     }
 }

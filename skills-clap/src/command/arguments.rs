@@ -51,6 +51,7 @@ const PATH: &str = "skills_path";
 const AGENT: Flag = Flag { long: "agent", id: "skills_agent", pointer: "skills-agent-id" };
 const SCOPE: Flag = Flag { long: "scope", id: "skills_scope", pointer: "skills-scope-id" };
 const GLOBAL: Flag = Flag { long: "global", id: "skills_global", pointer: "skills-global-id" };
+const SHORT_GLOBAL: &str = "skills_short_global";
 const AGENTS_MD: Flag =
     Flag { long: "agents-md", id: "skills_agents_md", pointer: "skills-agents-md-id" };
 const DIR: Flag = Flag { long: "dir", id: "skills_dir", pointer: "skills-dir-id" };
@@ -111,6 +112,9 @@ fn add_flags(command: Command) -> Command {
         arg.get_short() == Some('g')
             || arg.get_all_short_aliases().unwrap_or_default().contains(&'g')
     });
+    let short_global = Arg::new(SHORT_GLOBAL).short('g').global(true).action(ArgAction::SetTrue);
+    let needs_own_g = !has_g && GLOBAL.hosts_id(&command).is_some();
+    let short_global = needs_own_g.then(|| short_global.help("Short for `--scope user`"));
     let flags = [
         (
             AGENT,
@@ -152,7 +156,11 @@ fn add_flags(command: Command) -> Command {
             option(FORMAT, "FORMAT").value_parser(["text", "json"]).help("How to print the result"),
         ),
     ];
-    flags.into_iter().fold(command, |command, (flag, arg)| flag.add(arg, command)).args(other_dir)
+    flags
+        .into_iter()
+        .fold(command, |command, (flag, arg)| flag.add(arg, command))
+        .args(other_dir)
+        .args(short_global)
 }
 
 impl FromArgMatches for SkillsCommand {
@@ -178,8 +186,13 @@ impl FromArgMatches for SkillsCommand {
         let is = |flag: Flag, text| flag.values(matches).any(|value| value == text);
         let is_on = |flag: Flag| flag.values(matches).any(|value| value != "false" && value != "0");
         let conflict = |message| Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
-        let scope = Scope::BOTH.into_iter().find(|scope| is(SCOPE, scope.name()));
-        if is_on(GLOBAL) && scope == Some(Scope::Project) {
+        // The host's flags of these names may have a default, or mean something else.
+        let scope = Scope::BOTH
+            .into_iter()
+            .find(|scope| is(SCOPE, scope.name()) && !SCOPE.is_at_default(matches));
+        let is_global =
+            is(GLOBAL, "true") || raw(matches, SHORT_GLOBAL).any(|value| value == "true");
+        if is_global && scope == Some(Scope::Project) {
             return conflict("`--global` cannot be used with `--scope project`");
         } else if is_on(AGENTS_MD) && dir.is_some() {
             return conflict("`--agents-md` needs agents and a scope, and not a directory");
@@ -188,7 +201,7 @@ impl FromArgMatches for SkillsCommand {
             |client: &Client| AGENT.values(matches).any(|typed| is_called(*client, typed));
         let options = Options {
             agents: Client::all().filter(is_named).collect(),
-            scope: if is_on(GLOBAL) { Some(Scope::User) } else { scope },
+            scope: if is_global { Some(Scope::User) } else { scope },
             agents_md: is_on(AGENTS_MD),
             dir,
             force: is_on(FORCE),

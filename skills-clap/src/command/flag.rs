@@ -52,6 +52,11 @@ impl Flag {
             == Some(ValueSource::CommandLine)
     }
 
+    pub fn is_at_default(self, matches: &ArgMatches) -> bool {
+        self.pointed_at(matches).and_then(|id| matches.value_source(id))
+            == Some(ValueSource::DefaultValue)
+    }
+
     fn pointed_at(self, matches: &ArgMatches) -> Option<&str> {
         raw(matches, self.pointer).next()?.to_str()
     }

@@ -41,11 +41,25 @@ impl Folder {
 
 /// The agents that the user seems to have.
 pub(super) fn detected(scope: Scope) -> Vec<Client> {
-    // A few read a project's `skills/` or `data/skills/`, which in most projects is not theirs.
-    let has_own_folder = |client: &Client| {
-        scope == Scope::User || client.project_dir("").to_string_lossy().starts_with('.')
-    };
-    Client::all().filter(|client| client.is_detected()).filter(has_own_folder).collect()
+    Client::all().filter(|client| client.is_detected() && has_own_folder(*client, scope)).collect()
+}
+
+/// A few agents read a project's `skills/` or `data/skills/`, which in most projects is not theirs.
+fn has_own_folder(client: Client, scope: Scope) -> bool {
+    scope == Scope::User || client.project_dir("").to_string_lossy().starts_with('.')
+}
+
+/// Every folder that one of the `named` agents reads, besides the one that it is installed to.
+pub(super) fn also_read_by(named: &[Client]) -> Vec<Folder> {
+    let mut folders = Vec::new();
+    for scope in Scope::BOTH {
+        for (_, places) in scope.places().iter().filter(|(client, _)| named.contains(client)) {
+            for dir in &places.also_read {
+                add(&mut folders, dir, scope);
+            }
+        }
+    }
+    folders
 }
 
 /// Each distinct folder in `scope` of the `named` agents, or else of those that are detected.
@@ -79,7 +93,7 @@ pub(super) fn choose(scope: Scope, named: &[Client], program: &Program) -> io::R
             let installer = program.installer(dir);
             if installer.installed().is_ok_and(|names| !names.is_empty()) {
                 add(&mut folders, dir, scope);
-            } else if !earlier_installs(&installer).is_empty() {
+            } else if has_own_folder(*client, scope) && !earlier_installs(&installer).is_empty() {
                 // An agent that is not getting a new copy elsewhere keeps one here.
                 add(&mut folders, dir, scope).is_only_cleared =
                     !is_main && clients.contains(client);

@@ -1,11 +1,11 @@
 //! Carries out `install`, `update`, `status` or `uninstall`, in all the folders that it concerns.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::PathBuf;
 
 use skills_runtime::__private::earlier_installs;
-use skills_runtime::{Client, Skill, Skills};
+use skills_runtime::{Skill, Skills};
 use skills_write::{Lock, real_path};
 
 use super::arguments::{Options, Task};
@@ -56,13 +56,8 @@ impl Job<'_> {
             all.push(FolderResults { skills: skills?, folder });
         }
 
-        // An old copy goes only once the new ones are in place.
-        let is_clean = all.iter().all(|own| !own.has_error() && own.conflicts().next().is_none());
-        if self.task == Task::Install && is_clean {
-            for FolderResults { folder, skills } in &mut all {
-                let mut removed = self.manager(folder, &real).remove_earlier_copies(skills);
-                skills.append(&mut removed);
-            }
+        if self.task == Task::Install {
+            self.remove_earlier_copies(&mut all);
         }
         let instruction_files = self.sync_blocks(&all);
 
@@ -75,10 +70,25 @@ impl Job<'_> {
             all.retain(|own| !own.skills.is_empty());
         }
         all.retain(|own| !(own.folder.is_only_cleared && own.skills.is_empty()));
-        Ok(Report { folders: all, instruction_files, left_in_other_scope: left })
+        Ok(Report { folders: all, instruction_files, left_elsewhere: left })
     }
 
-    /// The folders to work in, and those of the other scope that have something of the tool's.
+    /// An old copy goes only once the new ones are in place.
+    fn remove_earlier_copies(&self, all: &mut [FolderResults]) {
+        if all.iter().any(|own| own.has_error() || own.conflicts().next().is_some()) {
+            return;
+        }
+        let names = self.skills.iter().map(|skill| skill.name().to_owned());
+        let skipped: Vec<_> =
+            names.filter(|name| all.iter().any(|own| own.has(name, "skipped"))).collect();
+        for FolderResults { folder, skills } in all {
+            let mut kept = skipped.clone();
+            kept.extend(skills.iter().map(|(name, _)| name.clone()));
+            skills.extend(self.manager(folder, &[]).remove_earlier_copies(&kept));
+        }
+    }
+
+    /// The folders to work in, and the others in which the same agents find something of the tool's.
     fn folders(&self) -> io::Result<(Vec<Folder>, Vec<Folder>)> {
         let agents = &self.options.agents;
         if let Some(dir) = &self.options.dir {
@@ -88,9 +98,10 @@ impl Job<'_> {
         // With no home directory, nothing is installed there.
         let mut other =
             folders::choose(self.scope().other(), agents, self.program).unwrap_or_default();
+        other.extend(folders::also_read_by(agents));
+        let mut seen: BTreeSet<_> = own.iter().map(|folder| real_path(&folder.path)).collect();
         other.retain(|folder| {
-            let is_own = own.iter().any(|own| real_path(&own.path) == real_path(&folder.path));
-            !is_own && !self.names_in(folder).is_empty()
+            seen.insert(real_path(&folder.path)) && !self.names_in(folder).is_empty()
         });
         Ok((own, other))
     }
@@ -112,9 +123,9 @@ impl Job<'_> {
         Ok(())
     }
 
-    /// What the user should know is still in `folder`, which is in the other scope.
+    /// What the user should know is still in `folder`, where the command did not work.
     fn left_in(&self, folder: &Folder) -> io::Result<Results> {
-        let mut left = self.manager(folder, &[]).left_in_other_scope(self.scope().other())?;
+        let mut left = self.manager(folder, &[]).left_alone()?;
         if self.task == Task::Install {
             // A recorded copy is kept fresh, and one from the old installer is not.
             let earlier = earlier_installs(&self.program.installer(&folder.path));
@@ -140,36 +151,35 @@ impl Job<'_> {
         if self.task == Task::Status || self.options.dir.is_some() {
             return Vec::new();
         }
-        let mut adding_for = Vec::<Client>::new();
+        let mut adding_for = Vec::new();
+        let mut changed_dirs = BTreeSet::new();
         let mut would_be_there = BTreeMap::new();
-        for results in all {
-            if self.options.agents_md && self.task == Task::Install {
-                adding_for.extend(&results.folder.clients);
+        for results @ FolderResults { folder, skills } in all {
+            let dir = real_path(&folder.path);
+            if self.task == Task::Uninstall {
+                changed_dirs.insert(dir.clone());
+            } else if self.options.agents_md {
+                let scope = folder.scope.unwrap_or_default();
+                adding_for.extend(folder.clients.iter().map(|&client| (scope, client)));
             }
-            for (name, _) in &results.skills {
-                let place = real_path(&results.folder.path).join(name);
-                if results.has(name, "installed") || results.has(name, "updated") {
-                    would_be_there.insert(place, true);
-                } else if results.has(name, "removed") {
-                    would_be_there.insert(place, false);
+            for (name, _) in skills {
+                let is_written = results.has(name, "installed") || results.has(name, "updated");
+                if is_written || results.has(name, "removed") {
+                    would_be_there.insert(dir.join(name), is_written);
+                    changed_dirs.insert(dir.clone());
                 }
             }
         }
-        let sync = |scope| {
-            let files = InstructionFiles {
-                program: self.program,
-                skills: self.skills,
-                scope,
-                adding_for: &adding_for,
-                counts_own_copies: self.task != Task::Uninstall,
-                force: self.options.force,
-                would_be_there: self.options.dry_run.then_some(&would_be_there),
-                lock: |dir| Lock::wait(dir).map(Some),
-            };
-            files.sync()
+        let files = InstructionFiles {
+            program: self.program,
+            skills: self.skills,
+            adding_for: &adding_for,
+            changed_dirs: &changed_dirs,
+            is_uninstall: self.task == Task::Uninstall,
+            force: self.options.force,
+            would_be_there: self.options.dry_run.then_some(&would_be_there),
+            lock: |dir| Lock::wait(dir).map(Some),
         };
-        let scopes =
-            if self.covers_both_scopes() { Scope::BOTH.into() } else { vec![self.scope()] };
-        scopes.into_iter().flat_map(sync).collect()
+        files.sync()
     }
 }

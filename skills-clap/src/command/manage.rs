@@ -11,7 +11,6 @@ use skills_write::real_path;
 use super::folders::Folder;
 use super::results::{Results, Verdict};
 use crate::program::with_required;
-use crate::scope::Scope;
 
 /// One command, in one skills directory. An error with one skill does not stop the others.
 pub(super) struct Manager<'a> {
@@ -53,23 +52,29 @@ impl Manager<'_> {
         names
     }
 
-    /// Removes those that the command has not `done` something else with.
-    pub fn remove_earlier_copies(&self, done: &Results) -> Results {
+    /// Removes those whose names are not among `kept`.
+    pub fn remove_earlier_copies(&self, kept: &[String]) -> Results {
         let mut names = self.earlier_copies();
-        names.retain(|name| done.iter().all(|(other, _)| other != name));
+        names.retain(|name| !kept.contains(name));
         let remove = |name: String| {
             let result = remove_earlier_install(&self.installer, self.skills, &name);
-            (name, result.map(Verdict::Outcome))
+            let verdict = result.map(|outcome| match outcome {
+                Outcome::Removed | Outcome::RemovedExceptAdditions if !self.is_shipped(&name) => {
+                    Verdict::RemovedAndSaved
+                }
+                outcome => Verdict::Outcome(outcome),
+            });
+            (name, verdict)
         };
         names.into_iter().map(remove).collect()
     }
 
-    /// What of the tool's is here, in a scope that the command does not work in.
-    pub fn left_in_other_scope(&self, scope: Scope) -> io::Result<Results> {
+    /// What of the tool's is here, in a folder that the command does not work in.
+    pub fn left_alone(&self) -> io::Result<Results> {
         let mut names = self.installer.installed()?;
         names.retain(|name| self.is_named(name));
         names.extend(self.earlier_copies());
-        Ok(names.into_iter().map(|name| (name, Ok(Verdict::InOtherScope(scope)))).collect())
+        Ok(names.into_iter().map(|name| (name, Ok(Verdict::OutOfReach))).collect())
     }
 
     /// Updates what is installed, as `refresh` does, and also a skill that changed within one version.
@@ -90,6 +95,8 @@ impl Manager<'_> {
             };
             results.push((name, result));
         }
+        results
+            .extend(self.earlier_copies().into_iter().map(|name| (name, Ok(Verdict::EarlierCopy))));
         results.sort_by(|a, b| a.0.cmp(&b.0));
         Ok(results)
     }
@@ -173,7 +180,7 @@ impl Manager<'_> {
     }
 
     pub fn uninstall(&self) -> io::Result<Results> {
-        let mut results = self.remove_earlier_copies(&Results::new());
+        let mut results = self.remove_earlier_copies(&[]);
         let mut names = Vec::new();
         for skill in self.named() {
             if results.iter().any(|(removed, _)| removed == skill.name()) {

@@ -7,7 +7,6 @@ use skills_runtime::install::{Conflict, Outcome, Status};
 
 use super::folders::Folder;
 use crate::instructions::FileResult;
-use crate::scope::Scope;
 
 pub(super) const JSON_VERSION: u32 = 1;
 
@@ -29,8 +28,10 @@ pub(super) enum Verdict {
     ForUsersOnly(Vec<&'static str>),
     /// The tool's old installer left it, under another name or in an agent's older folder.
     EarlierCopy,
-    /// It is in this scope, and the command worked in the other.
-    InOtherScope(Scope),
+    /// The same, once it is removed.
+    RemovedAndSaved,
+    /// It is in the other scope, or in a folder that belongs to an agent that was not named.
+    OutOfReach,
 }
 
 pub(super) struct FolderResults {
@@ -94,7 +95,7 @@ impl FolderResults {
 pub(super) struct Report {
     pub folders: Vec<FolderResults>,
     pub instruction_files: Vec<FileResult>,
-    pub left_in_other_scope: Vec<FolderResults>,
+    pub left_elsewhere: Vec<FolderResults>,
 }
 
 impl Report {
@@ -119,7 +120,7 @@ impl Report {
         for (path, result) in &self.instruction_files {
             text += &format!("{}\n  block: {}\n", path.display(), block_result(result).1);
         }
-        if text.is_empty() && self.left_in_other_scope.is_empty() {
+        if text.is_empty() && self.left_elsewhere.is_empty() {
             "nothing is installed\n".into()
         } else {
             text
@@ -128,7 +129,7 @@ impl Report {
 
     pub fn json(&self, dry_run: bool) -> Value {
         let folders = Value::from_iter(
-            self.folders.iter().chain(&self.left_in_other_scope).map(FolderResults::json),
+            self.folders.iter().chain(&self.left_elsewhere).map(FolderResults::json),
         );
         let mut report = json!({"version": JSON_VERSION, "dry_run": dry_run, "folders": folders});
         if !self.instruction_files.is_empty() {
@@ -170,11 +171,12 @@ fn describe(result: Result<&Verdict, &io::Error>) -> String {
             )
         }
         Ok(Verdict::EarlierCopy) => {
-            "a copy from an earlier version, which `install` removes".into()
+            "a copy from an earlier version, which `install` replaces".into()
         }
-        Ok(Verdict::InOtherScope(scope)) => {
-            format!("still installed; run this with `--scope {}` to reach it", scope.name())
+        Ok(Verdict::RemovedAndSaved) => {
+            "removed, as a copy from an earlier version; its files are saved in .skills-install/removed".into()
         }
+        Ok(Verdict::OutOfReach) => "still installed, in a folder that this command does not work in".into(),
         Err(error) => format!("error: {error}"),
     }
 }
@@ -194,7 +196,8 @@ fn code(verdict: &Verdict) -> &'static str {
         Verdict::Outcome(_) => "unchanged",
         Verdict::NotShipped | Verdict::Kept(_) => "retired",
         Verdict::EarlierCopy => "earlier",
-        Verdict::InOtherScope(_) => "other-scope",
+        Verdict::RemovedAndSaved => "removed",
+        Verdict::OutOfReach => "elsewhere",
         Verdict::Linked => "linked",
         Verdict::ForUsersOnly(_) => "skipped",
         Verdict::OwnCopy(verdict) => code(verdict),

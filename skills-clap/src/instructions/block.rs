@@ -32,7 +32,7 @@ impl Block {
     /// The error has a line number, and says what is wrong there.
     pub fn find(file: &[u8], tool: &str) -> Result<Option<Self>, (usize, String)> {
         let begin = format!("{BEGIN}{tool} ");
-        let mut lines = lines(file).into_iter().zip(1..);
+        let mut lines = lines_outside_code(file).into_iter();
         let Some((first, number)) =
             lines.find(|(line, _)| file[line.clone()].starts_with(begin.as_bytes()))
         else {
@@ -126,6 +126,24 @@ fn end_marker(tool: &str) -> String {
 fn digest(text: &str) -> String {
     let words: Vec<_> = text.split_whitespace().collect();
     Digest::of(words.join(" ")).as_str()[..DIGEST_LENGTH].into()
+}
+
+/// Each line with its number. Markers in a code block are only an example. A fence that nothing
+/// closes hides nothing, or a block that was added below it would be lost.
+fn lines_outside_code(file: &[u8]) -> Vec<(Range<usize>, usize)> {
+    let all = lines(file);
+    let is_fence = |line: &Range<usize>| file[line.clone()].trim_ascii_start().starts_with(b"```");
+    let mut outside = Vec::new();
+    let mut next = 0;
+    while let Some(line) = all.get(next) {
+        next += 1;
+        let code_length = if is_fence(line) { all[next..].iter().position(is_fence) } else { None };
+        match code_length {
+            Some(length) => next += length + 1,
+            None => outside.push((line.clone(), next)),
+        }
+    }
+    outside
 }
 
 /// Where each line is, without its line end.

@@ -18,15 +18,16 @@ use crate::scope::Scope;
 /// A file whose block was asked for or had to change, and what came of that.
 pub(crate) type FileResult = (PathBuf, io::Result<Outcome>);
 
-/// The files of instructions in one scope, as one command treats them.
+/// The files of instructions, as one command treats them.
 pub(crate) struct InstructionFiles<'a> {
     pub program: &'a Program,
     pub skills: &'a [&'static Skill],
-    pub scope: Scope,
     /// The agents whose files get a block if they have none.
-    pub adding_for: &'a [Client],
-    /// Whether an identical copy that the user made counts. It must not keep a block after `uninstall`.
-    pub counts_own_copies: bool,
+    pub adding_for: &'a [(Scope, Client)],
+    /// The real skills directories that changed. A block for others stays, even if they are empty:
+    /// a project may commit the block, and have git ignore the skills.
+    pub changed_dirs: &'a BTreeSet<PathBuf>,
+    pub is_uninstall: bool,
     pub force: bool,
     /// In a dry run, which writes nothing: whether each folder of a skill would then be there.
     pub would_be_there: Option<&'a BTreeMap<PathBuf, bool>>,
@@ -44,7 +45,8 @@ impl InstructionFiles<'_> {
     pub fn sync(&self) -> Vec<FileResult> {
         let mut results = Vec::new();
         for file in self.files() {
-            if file.is_asked_for || self.has_block(&file.path) {
+            let is_concerned = !file.skills_dirs.is_disjoint(self.changed_dirs);
+            if file.is_asked_for || (is_concerned && self.has_block(&file.path)) {
                 let result = self.sync_one(&file);
                 if file.is_asked_for || !matches!(result, Ok(Outcome::Unchanged)) {
                     results.push((file.path, result));
@@ -57,12 +59,15 @@ impl InstructionFiles<'_> {
     /// People link `CLAUDE.md` to `AGENTS.md`, and that is one file.
     fn files(&self) -> impl Iterator<Item = InstructionFile> {
         let mut files = BTreeMap::new();
-        for (client, places) in self.scope.places() {
-            let Some(path) = places.instructions else { continue };
-            let new = InstructionFile { path, skills_dirs: BTreeSet::new(), is_asked_for: false };
-            let file = files.entry(real_path(&new.path)).or_insert(new);
-            file.skills_dirs.extend(places.skills.as_deref().map(real_path));
-            file.is_asked_for |= self.adding_for.contains(&client);
+        for scope in Scope::BOTH {
+            for (client, places) in scope.places() {
+                let Some(path) = places.instructions else { continue };
+                let new =
+                    InstructionFile { path, skills_dirs: BTreeSet::new(), is_asked_for: false };
+                let file = files.entry(real_path(&new.path)).or_insert(new);
+                file.skills_dirs.extend(places.skills.as_deref().map(real_path));
+                file.is_asked_for |= self.adding_for.contains(&(scope, client));
+            }
         }
         files.into_values()
     }
@@ -122,9 +127,11 @@ impl InstructionFiles<'_> {
             };
         };
         let is_current = wanted.as_ref().is_some_and(|text| block.was_written_as(text));
+        let is_forced =
+            self.force && (file.is_asked_for || (self.is_uninstall && wanted.is_none()));
         if is_current && !(block.is_edited() && file.is_asked_for) {
             return keep(Outcome::Unchanged);
-        } else if block.is_edited() && !self.force {
+        } else if block.is_edited() && !is_forced {
             return keep(Outcome::Refused(Conflict::Edited(vec![format!("the block of {tool}")])));
         }
         if let Some(text) = wanted {
@@ -159,16 +166,16 @@ impl InstructionFiles<'_> {
         let tool = &self.program.name;
         Some(format!(
             "These skills come with `{tool}`. Before you use `{tool}`, or start a task that one of them\n\
-             describes, load that skill and follow it.\n{list}\n"
+             describes, load that skill if you have it, and follow it.\n{list}\n"
         ))
     }
 
     fn is_there(&self, dir: &Path, skill: &Skill) -> bool {
         self.after_dry_run(dir, skill.name()).unwrap_or_else(|| {
+            // An identical copy that the user made counts, but must not keep a block after `uninstall`.
             let installer = self.program.installer(dir);
             installer.has_record(skill.name())
-                || (self.counts_own_copies
-                    && matches!(installer.status(skill), Ok(Status::Current)))
+                || (!self.is_uninstall && matches!(installer.status(skill), Ok(Status::Current)))
         })
     }
 

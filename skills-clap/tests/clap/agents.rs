@@ -125,11 +125,60 @@ fn the_old_installers_copies_go_whatever_their_name_or_folder() {
         2
     );
     run("2 skills install -g --dry-run");
+    machine.run_as("claims-all", "2 skills uninstall -g");
     assert!(has_notes(&machine, "home/.codex/skills"));
 
     run("2 skills install -g --agent codex");
     assert!(has_notes(&machine, "home/.agents/skills"));
     assert_eq!(stale.map(|folder| machine.names(folder)), [".tool mine.md"; 2]);
+    assert!(
+        machine
+            .names("home/.agents/skills/.skills-install/removed/tool-notes")
+            .starts_with("SKILL.md.")
+    );
     assert_eq!(machine.read("home/.codex/skills/theirs/SKILL.md").unwrap(), "theirs");
     assert_eq!(run("2 skills install -g"), "home/.agents/skills (codex)\n  notes: unchanged\n");
+}
+
+#[test]
+fn a_projects_own_skills_folder_is_never_searched() {
+    let machine = Machine::with(&["home/.openclaw"]);
+    for file in ["SKILL.md", ".tool"] {
+        machine.write(&format!("project/skills/notes/{file}"), "mine");
+    }
+    for call in ["2 skills install", "2 skills uninstall"] {
+        machine.run_as("earlier", call);
+        assert_eq!(machine.read("project/skills/notes/SKILL.md").unwrap(), "mine");
+    }
+}
+
+#[test]
+fn a_copy_in_another_agents_folder_is_named() {
+    let machine = Machine::with(&[]);
+    machine.run("2 skills install -g --agent codex");
+    let run = machine.run("2 skills uninstall --agent cursor");
+    assert!(
+        run.out.is_empty() && run.err.contains("`--scope user` and no `--agent`"),
+        "{}",
+        run.err
+    );
+    assert!(has_notes(&machine, "home/.agents/skills"));
+}
+
+#[test]
+fn the_hosts_flags_move_nothing_unasked() {
+    use clap::{Arg, Args, Command, FromArgMatches};
+    use skills_clap::SkillsCommand;
+
+    let host = Command::new("host")
+        .arg(Arg::new("global").long("global").global(true))
+        .arg(Arg::new("scope").long("scope").global(true).default_value("project"))
+        .subcommand(SkillsCommand::augment_args(Command::new("skills")));
+    for (line, scope) in
+        [("host --global a.toml skills install", "None"), ("host skills install -g", "Some(User)")]
+    {
+        let matches = host.clone().get_matches_from(line.split(' '));
+        let command = SkillsCommand::from_arg_matches(matches.subcommand().unwrap().1).unwrap();
+        assert!(format!("{command:?}").contains(&format!("scope: {scope}")), "{command:?}");
+    }
 }

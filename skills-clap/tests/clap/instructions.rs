@@ -100,3 +100,23 @@ fn a_file_that_cannot_take_a_block_is_left_with_the_cause() {
     assert_eq!(machine.run("2 skills install --agents-md").status, 2);
     assert_eq!(machine.names("home"), "");
 }
+
+#[test]
+fn a_command_about_other_things_leaves_a_block_alone() {
+    let machine = Machine::with(&[]);
+    let example = "```\n<!-- skills:begin tool v1 0 -->\n<!-- skills:end tool -->\n```\n";
+    machine.write(AGENTS_MD, example);
+    machine.run("1 skills install notes --agent codex --agents-md");
+    let edited = machine.read(AGENTS_MD).unwrap().replace("follow it", "obey it");
+    assert!(edited.starts_with(example));
+    machine.write(AGENTS_MD, &edited);
+    machine.run("3 skills install extra --agent codex --force");
+    // As in a clone, if git ignores the skills.
+    fs::remove_dir_all(machine.path("project/.agents")).unwrap();
+    for call in ["1 skills install --agent claude --force", "2 refresh", "2 skills update"] {
+        assert_eq!(
+            (machine.run(call).status, machine.read(AGENTS_MD).unwrap()),
+            (0, edited.clone())
+        );
+    }
+}

@@ -36,6 +36,7 @@ fn main() {
         Ok("notes-only") => program.with_skills(["notes"]),
         Ok("typo") => program.with_skills(["nots"]),
         Ok("earlier") => program.with_earlier_installs(|folder| folder.join(".tool").exists()),
+        Ok("claims-all") => program.with_earlier_installs(|_| true),
         Ok("other-tool") => Program::new("other", Version::new(1, 0, 0)),
         _ => program,
     };
