@@ -115,3 +115,22 @@ pub use store::{cache, install};
 /// `#[skills("skills", crate = new_name)]`.
 ///
 pub use skills_macros::skills;
+
+/// Compiles the Rust blocks of a library's skills against that library, as documentation tests.
+///
+/// Put it in `src/lib.rs`. `skills-runtime` need only be a dev-dependency, and nothing is embedded.
+/// The paths are those of [`include_skills!`].
+///
+/// ```
+/// #[cfg(doctest)]
+/// skills_runtime::doctests!("skills");
+/// ```
+///
+/// Each block that is marked `rust` or `rs`, in a `SKILL.md` or in a reference, is compiled and never
+/// run. `ignore`, `compile_fail` and hidden lines work as in rustdoc, and a block may use `?` and
+/// `.await`. The test's name and the compiler's message have the Markdown file and line.
+///
+/// If the skills show only fragments, write `doctests!("skills", imports)`. Then only the `use` lines
+/// that name this crate are compiled.
+///
+pub use skills_macros::doctests;

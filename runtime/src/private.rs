@@ -51,6 +51,14 @@ pub fn as_embedded(skill: crate::load::Checked) -> Skill {
     crate::load::from_disk(skill, crate::skill::Origin::BuiltIn)
 }
 
+/// The way from the package's folder to the `SKILL.md` that `skill` was embedded from.
+pub fn source_path(skill: &Skill) -> Option<&'static str> {
+    match skill.0 {
+        Repr::Embedded(record) if !record.source.is_empty() => Some(record.source),
+        _ => None,
+    }
+}
+
 /// The resources of `skill` that a model may see.
 pub fn served_resources(skill: &Skill) -> impl Iterator<Item = Resource<'_>> + Clone {
     skill.served_resources()

@@ -136,24 +136,15 @@ impl fmt::Debug for Source {
 
 /// The characters of `bytes`, how they are stored, and whether some bytes were not text.
 fn characters(bytes: &[u8]) -> (Cow<'_, str>, Encoding, bool) {
-    let to_unit = match bytes {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => {
-            let text = String::from_utf8_lossy(bytes);
-            let encoding =
-                if text.starts_with(BYTE_ORDER_MARK) { Encoding::Utf8Bom } else { Encoding::Utf8 };
-            let is_malformed = matches!(text, Cow::Owned(_));
-            return (text, encoding, is_malformed);
-        }
+    let encoding = match bytes {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Encoding::Utf16,
+        [0xef, 0xbb, 0xbf, ..] => Encoding::Utf8Bom,
+        _ => Encoding::Utf8,
     };
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let mut units: Vec<_> = pairs.iter().map(|&pair| to_unit(pair)).collect();
-    if !odd_byte.is_empty() {
-        // Half of a surrogate pair, which is no character either.
-        units.push(0xd800);
+    match skills_core::text::decode(bytes) {
+        Ok(text) => (text, encoding, false),
+        Err(damaged) => (damaged.into(), encoding, true),
     }
-    (String::from_utf16_lossy(&units).into(), Encoding::Utf16, String::from_utf16(&units).is_err())
 }
 
 /// What ends the first line of `typed`.

@@ -16,7 +16,7 @@ mod command;
 mod refresh;
 
 #[cfg(feature = "check")]
-pub use check::{Finding, Report, check};
+pub use check::{Check, Finding, Report, check};
 pub use command::SkillsCommand;
 pub use program::Program;
 pub use reference::{Reference, reference};

@@ -25,3 +25,39 @@ pub fn shorten(text: &str, max: usize) -> Cow<'_, str> {
 pub fn quoted(value: &str) -> String {
     format!("`{}`", shorten(value, 100))
 }
+
+/// The characters of `bytes`, which are UTF-8, or UTF-16 after a byte-order mark. The mark stays.
+/// The error has them too, with U+FFFD for the bytes that are not text.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+    let to_unit = match bytes {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => {
+            return str::from_utf8(bytes)
+                .map(Cow::from)
+                .map_err(|_| String::from_utf8_lossy(bytes).into());
+        }
+    };
+    let (pairs, odd_byte) = bytes.as_chunks();
+    let mut units: Vec<_> = pairs.iter().map(|&pair| to_unit(pair)).collect();
+    if !odd_byte.is_empty() {
+        // Half of a surrogate pair, which is no character either.
+        units.push(0xd800);
+    }
+    String::from_utf16(&units).map(Cow::from).map_err(|_| String::from_utf16_lossy(&units))
+}
+
+/// `markdown`, with `(` for the `<` of a tag that starts a line. A tag such as `<example>` would make
+/// HTML of the lines below it, but a model reads them as Markdown. Every offset stays the same.
+pub fn without_html_blocks(markdown: &str) -> String {
+    let mut out = String::with_capacity(markdown.len());
+    for line in markdown.split_inclusive('\n') {
+        let tag = line.trim_start().strip_prefix('<').map(|tag| tag.trim_start_matches('/'));
+        if tag.is_some_and(|tag| tag.starts_with(char::is_alphabetic)) {
+            out += &line.replacen('<', "(", 1);
+        } else {
+            out += line;
+        }
+    }
+    out
+}

@@ -71,6 +71,27 @@ impl Parse for Arguments {
     }
 }
 
+/// The arguments of `doctests!("dir", …, imports)`. All are optional.
+pub(crate) struct DoctestArguments {
+    pub dirs: Vec<LitStr>,
+    pub only_imports: bool,
+}
+
+impl Parse for DoctestArguments {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let dirs = leading_dirs(input)?;
+        let word = input.parse::<Option<Ident>>()?;
+        input.parse::<Option<Token![,]>>()?;
+        if word.as_ref().is_some_and(|word| word != "imports") || !input.is_empty() {
+            return Err(Error::new(
+                Span::call_site(),
+                r#"expected paths such as "skills", and then `imports` or nothing"#,
+            ));
+        }
+        Ok(Self { dirs, only_imports: word.is_some() })
+    }
+}
+
 /// Any number of paths, each with its comma.
 fn leading_dirs(input: ParseStream) -> Result<Vec<LitStr>> {
     let mut dirs = Vec::new();

@@ -1,6 +1,7 @@
 //! The procedural macros of `skills-runtime`, which documents and re-exports them.
 
 mod build;
+mod doctests;
 mod embedding;
 mod expand;
 mod fallback;
@@ -22,6 +23,12 @@ pub fn embed(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn embed_enum(input: TokenStream) -> TokenStream {
     expand::enumeration(input.into(), &build::Build::current()).into()
+}
+
+/// This macro is defined in `skills-macros`; use it through `skills-runtime`.
+#[proc_macro]
+pub fn doctests(input: TokenStream) -> TokenStream {
+    doctests::expand(input.into(), &build::Build::current()).into()
 }
 
 /// This attribute is defined in `skills-macros`; use it through `skills-runtime`.

@@ -1,7 +1,8 @@
-//! Checks uv's manual against uv's command line, and then again with words misspelled.
+//! Checks uv's manual against uv's command line, and then again with words misspelled, dropped
+//! and added.
 //!
 //! The words are chosen without the product's extractor, and uv's own parser says which of the
-//! misspellings are faults.
+//! changes are faults.
 
 use std::error::Error;
 use std::path::Path;
@@ -64,8 +65,64 @@ fn measure() -> Result<(), Box<dyn Error>> {
     println!(
         "Of {MISSPELLINGS} misspellings uv refuses {refused}. Found {found}, and {false_alarms} others."
     );
-    assert!(refused > MISSPELLINGS / 2 && found * 100 >= refused * 95);
+    assert!(refused > MISSPELLINGS / 2 && found * 100 >= refused * 98);
+
+    for (kind, change) in [("dropped", drop_last as Change), ("added", add_one)] {
+        let (refused, found) = change_arguments(&pages, &mut uv, change)?;
+        println!("With an argument {kind}, uv refuses {refused} commands. Found {found}.");
+        assert!(refused >= 20 && found * 100 >= refused * 90);
+    }
     Ok(())
+}
+
+type Change = fn(&str) -> Option<String>;
+
+fn drop_last(command: &str) -> Option<String> {
+    let (kept, last) = command.rsplit_once(' ')?;
+    (kept.contains(' ') && !last.contains(['"', '\''])).then(|| kept.into())
+}
+
+fn add_one(command: &str) -> Option<String> {
+    Some(format!("{command} extra.txt"))
+}
+
+/// Changes a seeded sample of the whole commands that uv accepts. Returns how many of them uv then
+/// refuses, and how many of those the check finds.
+fn change_arguments(
+    pages: &[Page],
+    uv: &mut Command,
+    change: Change,
+) -> Result<(usize, usize), Box<dyn Error>> {
+    let mut changed = Vec::new();
+    for (path, text) in pages {
+        for (line, written) in text.lines().enumerate() {
+            let Some(command) = written.trim_start().strip_prefix("$ ") else { continue };
+            let is_simple =
+                command.starts_with("uv ") && !command.contains(['\\', '|', '&', '#', '>', '<']);
+            if let Some(wrong) = change(command)
+                && is_simple
+                && uv.try_get_matches_from_mut(words(command)).is_ok()
+                && uv.try_get_matches_from_mut(words(&wrong)).is_err()
+            {
+                changed.push((path, text, line, written.replace(command, &wrong)));
+            }
+        }
+    }
+    fastrand::Rng::with_seed(SEED).shuffle(&mut changed);
+    changed.truncate(MISSPELLINGS / 2);
+    let mut found = 0;
+    for (path, text, line, wrong) in &changed {
+        let mut lines: Vec<_> = text.lines().collect();
+        lines[*line] = wrong;
+        let report =
+            skills_clap::check([&skill(&[(path.to_string(), lines.join("\n"))])?], uv.clone());
+        if report.findings().iter().any(|finding| finding.line() == line + 1) {
+            found += 1;
+        } else {
+            println!("missed {path}:{}: {wrong}", line + 1);
+        }
+    }
+    Ok((changed.len(), found))
 }
 
 fn pages(dir: &Path) -> Result<Vec<Page>, Box<dyn Error>> {

@@ -17,6 +17,8 @@ pub struct Record {
     pub model_invocable: bool,
     pub user_invocable: bool,
     pub irregularity: Option<Irregularity>,
+    /// The way to the `SKILL.md` from the package's folder. Empty if a build script made it.
+    pub source: &'static str,
     /// Empty if it has none.
     pub category: &'static str,
     /// A packed map from the way to another skill's folder to its name, sorted by name.
@@ -42,6 +44,7 @@ pub const USUAL: Record = Record {
     model_invocable: true,
     user_invocable: true,
     irregularity: None,
+    source: "",
     category: "",
     links: "",
     files: &[],

@@ -2,6 +2,7 @@
 
 mod builds;
 mod conversation;
+mod doctests;
 mod embedded;
 #[cfg(unix)]
 mod extract;

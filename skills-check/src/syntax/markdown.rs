@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use skills_core::text::without_html_blocks;
 
 use crate::source::shift;
 
@@ -92,6 +93,41 @@ pub(crate) fn parse(text: &str, start: usize) -> Markdown {
     links.sort_by_key(|link| link.span.start);
     links.dedup_by_key(|link| link.span.clone());
     Markdown { links, code, blocks, headings, comments }
+}
+
+/// A code block between fences.
+pub struct FencedBlock {
+    /// What follows the opening fence.
+    pub info: String,
+    /// The number of the line below that fence, from 1.
+    pub first_line: usize,
+    /// Without the indent of a list, or the marks of a quotation.
+    pub code: String,
+}
+
+/// Every fenced block of `text`.
+pub fn fenced_blocks(text: &str) -> Vec<FencedBlock> {
+    let mut blocks = Vec::new();
+    let mut open = None;
+    let mut line = 1;
+    let mut counted = 0;
+    for (event, span) in Parser::new(&without_html_blocks(text)).into_offset_iter() {
+        match (event, &mut open) {
+            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) => {
+                line += text[counted..span.start].matches('\n').count();
+                counted = span.start;
+                open = Some(FencedBlock {
+                    info: info.to_string(),
+                    first_line: line + 1,
+                    code: String::new(),
+                });
+            }
+            (Event::Text(_), Some(block)) => block.code += &text[span],
+            (Event::End(TagEnd::CodeBlock), _) => blocks.extend(open.take()),
+            _ => {}
+        }
+    }
+    blocks
 }
 
 fn comments_in(text: &str, html: Range<usize>) -> Vec<Range<usize>> {

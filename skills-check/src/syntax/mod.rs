@@ -3,5 +3,5 @@
 pub(crate) mod fence;
 pub(crate) mod frontmatter;
 pub(crate) mod invocation;
-pub(crate) mod markdown;
+pub mod markdown;
 pub mod yaml;

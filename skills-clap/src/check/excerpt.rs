@@ -35,6 +35,18 @@ impl Excerpt {
         Self { text, origins: self.origins.clone() }
     }
 
+    /// The excerpt without the backslash before each `sign`.
+    pub fn without_escape_before(&self, sign: char) -> Self {
+        let mut out = Self::default();
+        let mut start = 0;
+        for (at, _) in self.text.match_indices(&format!("\\{sign}")) {
+            out.push(&self.slice(start..at));
+            start = at + 1;
+        }
+        out.push(&self.slice(start..self.text.len()));
+        out
+    }
+
     /// Each line, with its line break.
     pub fn lines(&self) -> impl Iterator<Item = Self> {
         self.text.split_inclusive('\n').scan(0, |end, line| {

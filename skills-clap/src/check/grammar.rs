@@ -12,16 +12,54 @@ pub(super) const ANY: &str = "\u{1}";
 const PROBE: &str = "\u{2}";
 
 pub(super) struct Grammar {
+    /// It stops only at a word that it does not know.
     strict: Command,
+    /// It refuses all that the program does, apart from values.
+    exact: Command,
     /// It ignores errors, and so can say which subcommand a half-typed line has reached.
     lenient: Command,
+    other_names: Vec<String>,
+    /// The only external subcommands that are meant, if the author has said.
+    external: Option<Vec<String>>,
 }
 
 impl Grammar {
-    pub fn new(mut command: Command) -> Self {
+    pub fn new(
+        mut command: Command,
+        other_names: Vec<String>,
+        external: Option<Vec<String>>,
+    ) -> Self {
         command.build();
-        let strict = harmless(command).no_binary_name(true).multicall(false);
-        Self { lenient: lenient(strict.clone()), strict }
+        let exact = harmless(command).no_binary_name(true).multicall(false);
+        let strict = patient(exact.clone());
+        Self { lenient: lenient(strict.clone()), strict, exact, other_names, external }
+    }
+
+    /// What users may type to run the program.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let own = self.strict.get_bin_name().into_iter().chain([self.strict.get_name()]);
+        own.chain(self.other_names.iter().map(String::as_str))
+    }
+
+    /// The command at `path`, as a user types it.
+    pub fn typed(&self, path: &[String]) -> String {
+        let words = self.names().take(1).chain(path.iter().map(String::as_str));
+        words.collect::<Vec<_>>().join(" ")
+    }
+
+    /// Whether `path` ends in an external subcommand that is not meant.
+    pub fn is_unknown_external(&self, path: &[String]) -> bool {
+        let (Some(meant), Some((name, above))) = (&self.external, path.split_last()) else {
+            return false;
+        };
+        self.command(above).find_subcommand(name).is_none()
+            && !meant.contains(name)
+            && !meant.contains(&path.join(" "))
+    }
+
+    /// What the program would say to the whole `line`.
+    pub fn error_of_whole(&mut self, line: &[String]) -> Option<clap::Error> {
+        self.exact.try_get_matches_from_mut(line).err()
     }
 
     pub fn root(&self) -> &Command {
@@ -53,27 +91,38 @@ impl Grammar {
     }
 }
 
-/// `command`, which is built, with nothing that ends a parse early but a word that it does not know.
+/// `command`, which is built, with none of its own parsers.
 fn harmless(mut command: Command) -> Command {
     if command.get_external_subcommand_value_parser().is_some() {
         command = command.external_subcommand_value_parser(Values(Vec::new()));
     }
     // Once built, `help` has subcommands like any other.
-    command
-        .disable_help_subcommand(true)
-        .args_override_self(true)
-        .mut_args(harmless_arg)
-        .mut_subcommands(harmless)
+    command.disable_help_subcommand(true).mut_args(harmless_arg).mut_subcommands(harmless)
 }
 
 fn harmless_arg(arg: Arg) -> Arg {
+    // The reader may have set the variable. The test's own environment must not count.
+    let arg = if arg.get_env().is_some() { arg.required(false).env(None) } else { arg };
+    if matches!(arg.get_action(), ArgAction::Count) {
+        return arg.value_parser(clap::value_parser!(u8));
+    }
     let values = Values(arg.get_possible_values());
-    let arg = match arg.get_num_args() {
-        _ if !arg.get_action().takes_values() => arg.action(ArgAction::SetTrue),
+    arg.value_parser(values)
+}
+
+/// `command`, with nothing that ends a parse early but a word that it does not know.
+fn patient(command: Command) -> Command {
+    command.args_override_self(true).mut_args(patient_arg).mut_subcommands(patient)
+}
+
+fn patient_arg(arg: Arg) -> Arg {
+    match arg.get_num_args() {
+        _ if !arg.get_action().takes_values() => {
+            arg.action(ArgAction::SetTrue).value_parser(Values(Vec::new()))
+        }
         Some(count) if !arg.is_positional() => arg.num_args(0..=count.max_values()),
         _ => arg,
-    };
-    arg.value_parser(values)
+    }
 }
 
 fn lenient(command: Command) -> Command {

@@ -1,7 +1,6 @@
 //! Tells the commands that run the program from all others.
 
-use clap::Command;
-
+use super::grammar::Grammar;
 use super::placeholder::MASK;
 use super::shell::Word;
 
@@ -11,15 +10,19 @@ const WRAPPERS: [&str; 11] = [
     "sudo", "doas", "env", "exec", "command", "nohup", "nice", "time", "timeout", "watch", "xargs",
 ];
 
-/// The arguments that `words` give to `program`, if they run it with any.
-pub(super) fn arguments<'a>(words: &'a [Word], program: &Command) -> Option<&'a [Word]> {
+/// The name of the program that `words` run, and its arguments.
+pub(super) fn split(words: &[Word]) -> Option<(&str, &[Word])> {
     let (first, rest) = without_lead(words).split_first()?;
     let called = program_name(&first.text)?;
-    let called = called.strip_suffix(".exe").unwrap_or(called);
+    Some((called.strip_suffix(".exe").unwrap_or(called), rest))
+}
+
+/// The arguments that `words` give to the program, if they run it with any.
+pub(super) fn arguments<'a>(words: &'a [Word], grammar: &Grammar) -> Option<&'a [Word]> {
+    let (called, rest) = split(words)?;
     let second = rest.first()?.text.as_str();
-    let is_subcommand = program.find_subcommand(second).is_some();
-    let mut names = [program.get_bin_name(), Some(program.get_name())].into_iter().flatten();
-    names.find_map(|name| match name.split_once([' ', '-']) {
+    let is_subcommand = grammar.root().find_subcommand(second).is_some();
+    grammar.names().find_map(|name| match name.split_once([' ', '-']) {
         // A cargo plugin calls itself `cargo`, and owns only its own subcommands.
         _ if name == called => (name != "cargo" || is_subcommand).then_some(rest),
         // `cargo x` runs `cargo-x x`, and `git x` runs `git-x`.

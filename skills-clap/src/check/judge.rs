@@ -1,50 +1,55 @@
 //! Gives one command line to clap a word at a time, so that each fault has its word.
 
-use std::ops::Range;
-
 use clap::Command;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
+use super::fault::{Fault, nearest};
 use super::grammar::{ANY, Grammar};
-use super::placeholder::MASK;
+use super::placeholder::{MASK, stands_for_several};
 use super::shell::Word;
 use crate::reference::visible_subcommands;
 
 /// Each word costs a parse of all those before it.
 const MAX_WORDS: usize = 200;
-/// The Jaro similarity above which clap, too, suggests a name.
-const MIN_SIMILARITY: f64 = 0.7;
 
-pub(super) struct Fault {
-    pub rule: &'static str,
-    pub span: Range<usize>,
-    pub message: String,
-    pub help: Option<String>,
-}
-
-#[derive(Default)]
-pub(super) struct Verdict {
-    /// The subcommands that the line reaches.
+#[derive(Clone, Default)]
+pub(super) struct Reading {
+    /// The words that clap has accepted.
+    pub line: Vec<String>,
+    /// The subcommands that they reach.
     pub path: Vec<String>,
-    pub faults: Vec<Fault>,
+    /// The same for each alternative, as in `list|show`.
+    pub other_paths: Vec<Vec<String>>,
+    /// The first word that the command has no place for.
+    pub extra: Option<Word>,
+    /// Whether `line` may lack something that the text stands for.
+    pub is_partial: bool,
 }
 
 /// Judges the `arguments` of one command, whose spans are in `file`.
-pub(super) fn judge(grammar: &mut Grammar, arguments: &[Word], file: &str) -> Verdict {
-    let mut judge = Judge { grammar, line: Vec::new(), verdict: Verdict::default() };
+pub(super) fn judge(
+    grammar: &mut Grammar,
+    arguments: &[Word],
+    file: &str,
+) -> (Reading, Vec<Fault>) {
+    let reading = Reading { is_partial: arguments.len() > MAX_WORDS, ..Reading::default() };
+    let mut judge = Judge { grammar, reading, faults: Vec::new() };
     let mut next = Next::Sure;
     for word in arguments.iter().take(MAX_WORDS) {
+        let may_be_remark = is_remark(word, file);
+        judge.reading.is_partial |= may_be_remark && word.text != "-";
         next = match next {
             Next::Lost => break,
-            _ if is_remark(word, file) && judge.refusal(&word.text).is_some() => break,
+            _ if may_be_remark && judge.refusal(&word.text).is_some() => Next::Lost,
             Next::MaybeValue if !word.text.starts_with('-') && !judge.enters(word) => {
                 Next::MaybeSubcommand
             }
-            Next::MaybeSubcommand if judge.has_subcommands() && !judge.enters(word) => break,
+            Next::MaybeSubcommand if judge.has_subcommands() && !judge.enters(word) => Next::Lost,
             _ => judge.read(word, &file[word.span.clone()]),
         };
+        judge.reading.is_partial |= !matches!(next, Next::Sure);
     }
-    judge.verdict
+    (judge.reading, judge.faults)
 }
 
 /// How much is known about where the next word stands.
@@ -59,14 +64,24 @@ enum Next {
 
 struct Judge<'a> {
     grammar: &'a mut Grammar,
-    /// The words that clap has accepted.
-    line: Vec<String>,
-    verdict: Verdict,
+    reading: Reading,
+    faults: Vec<Fault>,
 }
 
 impl Judge<'_> {
     fn read(&mut self, word: &Word, written: &str) -> Next {
         let text = word.text.as_str();
+        if let Some(choices) = alternatives(word, written) {
+            // Without brackets it may be a pipe after all, and the next words another program's.
+            if !text.contains(MASK) {
+                self.try_each(&choices);
+                return Next::Lost;
+            }
+            // In brackets, words that are all unknown describe an argument.
+            if choices.iter().any(|choice| self.refusal(&choice.text).is_none()) {
+                self.try_each(&choices);
+            }
+        }
         if text.starts_with('-') && !text.contains(' ') {
             let (name, value) = text.split_once('=').unwrap_or((text, ""));
             return match name.chars().all(is_name_character) {
@@ -76,46 +91,78 @@ impl Judge<'_> {
                 true => self.literal(word, text.into()),
             };
         }
-        if is_open(text) { self.placeholder(written) } else { self.literal(word, text.into()) }
+        if is_open(text) {
+            self.placeholder(word, written)
+        } else {
+            self.literal(word, text.into())
+        }
     }
 
-    fn placeholder(&mut self, written: &str) -> Next {
-        if !self.grammar.awaits_value(&self.line) {
+    fn try_each(&mut self, choices: &[Word]) {
+        for choice in choices {
+            let before = self.reading.clone();
+            self.literal(choice, choice.text.clone());
+            let reached = std::mem::replace(&mut self.reading, before).path;
+            self.reading.other_paths.push(reached);
+        }
+    }
+
+    fn placeholder(&mut self, word: &Word, written: &str) -> Next {
+        let is_several = stands_for_several(written);
+        self.reading.is_partial |= is_several;
+        if !self.grammar.awaits_value(&self.reading.line) {
             let name = written.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
             if matches!(&*name, "options" | "flags" | "opts") {
                 return Next::Sure;
-            }
-            if name.is_empty() || self.has_subcommands() || self.refusal(ANY).is_some() {
+            } else if name.is_empty() || self.has_subcommands() {
+                return Next::MaybeSubcommand;
+            } else if self.refusal(ANY).is_some() {
+                // A variable may hold a flag.
+                if !is_several && !written.starts_with(['$', '`']) {
+                    self.note_extra(word);
+                }
                 return Next::MaybeSubcommand;
             }
         }
-        self.line.push(ANY.into());
+        self.reading.line.push(ANY.into());
         Next::Sure
     }
 
     fn literal(&mut self, word: &Word, text: String) -> Next {
         let Some(error) = self.refusal(&text) else {
-            self.verdict.path = self.grammar.path(&self.line, &text);
-            self.line.push(text);
+            let path = self.grammar.path(&self.reading.line, &text);
+            if self.grammar.is_unknown_external(&path) && !is_capitals(&text) {
+                return self.unknown_subcommand(word);
+            }
+            self.reading.path = path;
+            self.reading.line.push(text);
             return Next::Sure;
         };
-        let is_flag = text.starts_with('-');
         match error.kind() {
             ErrorKind::InvalidValue => self.unknown_value(word, &text, &error),
-            ErrorKind::TooManyValues => Next::Sure,
-            _ if is_flag => self.unknown_flag(word, &text, &error),
-            _ if is_capitals(&text) => Next::MaybeSubcommand,
-            // One argument too many was no subcommand.
-            _ if !self.has_subcommands() && self.command().get_positionals().next().is_some() => {
-                Next::Sure
+            ErrorKind::TooManyValues => self.note_extra(word),
+            _ if text.starts_with('-') => self.unknown_flag(word, &text, &error),
+            _ if self.has_subcommands() && is_capitals(&text) => Next::MaybeSubcommand,
+            _ if self.has_subcommands() => self.unknown_subcommand(word),
+            _ if self.command().get_positionals().next().is_some() || !may_be_subcommand(&text) => {
+                self.note_extra(word)
             }
             _ => self.unknown_subcommand(word),
         }
     }
 
+    fn note_extra(&mut self, word: &Word) -> Next {
+        // `tool 1.2.0` is what `--version` prints.
+        if self.reading.line.is_empty() && is_version(&word.text) {
+            return Next::Lost;
+        }
+        self.reading.extra.get_or_insert(word.clone());
+        Next::Sure
+    }
+
     /// The error that is about `text` itself. Others say only that the line is not complete.
     fn refusal(&mut self, text: &str) -> Option<clap::Error> {
-        self.grammar.error(&self.line, text).filter(|error| match error.kind() {
+        self.grammar.error(&self.reading.line, text).filter(|error| match error.kind() {
             ErrorKind::UnknownArgument | ErrorKind::InvalidSubcommand => true,
             ErrorKind::TooManyValues => text.starts_with("--") && text.contains('='),
             // The value may also be a default, or come from the environment.
@@ -140,19 +187,16 @@ impl Judge<'_> {
     }
 
     fn unknown_subcommand(&mut self, word: &Word) -> Next {
-        // `tool 1.2.0` is what `--version` prints.
-        if word.text.starts_with(char::is_alphabetic)
-            && word.text.chars().all(is_name_character)
-            && !is_version(&word.text)
-        {
-            let names: Vec<_> =
-                visible_subcommands(self.command()).map(Command::get_name).collect();
-            let near = nearest(&word.text, names.iter().copied()).map(String::from);
-            let help =
-                (!names.is_empty()).then(|| format!("the subcommands are: {}", names.join(", ")));
-            let message = format!("`{}` has no subcommand `{}`", self.name(), word.text);
-            self.report("unknown-subcommand", word, message, near, help);
+        if !may_be_subcommand(&word.text) {
+            self.note_extra(word);
+            return Next::Lost;
         }
+        let names: Vec<_> = visible_subcommands(self.command()).map(Command::get_name).collect();
+        let near = nearest(&word.text, names.iter().copied()).map(String::from);
+        let help =
+            (!names.is_empty()).then(|| format!("the subcommands are: {}", names.join(", ")));
+        let message = format!("`{}` has no subcommand `{}`", self.name(), word.text);
+        self.report("unknown-subcommand", word, message, near, help);
         Next::Lost
     }
 
@@ -175,9 +219,11 @@ impl Judge<'_> {
             let help = format!("the values are: {}", valid.join(", "));
             self.report("unknown-value", word, message, near, Some(help));
         }
-        if !text.starts_with('-') {
-            self.line.push(ANY.into());
-        }
+        self.reading.line.push(match text.split_once('=') {
+            Some((flag, _)) if flag.starts_with('-') => format!("{flag}={ANY}"),
+            _ if text.starts_with('-') => text.replacen(&value, ANY, 1),
+            _ => ANY.into(),
+        });
         Next::Sure
     }
 
@@ -189,22 +235,17 @@ impl Judge<'_> {
         near: Option<String>,
         help: Option<String>,
     ) {
-        let suggestion = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
-        self.verdict.faults.push(Fault {
-            rule,
-            span: word.span.clone(),
-            message: message + &suggestion,
-            help,
-        });
+        self.faults
+            .push(Fault { help, ..Fault::new(rule, word.span.clone(), message).suggesting(near) });
     }
 
     /// Whether `word` would lead into a subcommand.
     fn enters(&mut self, word: &Word) -> bool {
-        self.grammar.path(&self.line, &word.text).len() > self.verdict.path.len()
+        self.grammar.path(&self.reading.line, &word.text).len() > self.reading.path.len()
     }
 
     fn command(&self) -> &Command {
-        self.grammar.command(&self.verdict.path)
+        self.grammar.command(&self.reading.path)
     }
 
     fn has_subcommands(&self) -> bool {
@@ -213,17 +254,34 @@ impl Judge<'_> {
 
     /// The command so far, as a user types it.
     fn name(&self) -> String {
-        let root = self.grammar.root();
-        let path = self.verdict.path.iter().map(|name| format!(" {name}"));
-        root.get_bin_name().unwrap_or(root.get_name()).to_owned() + &path.collect::<String>()
+        self.grammar.typed(&self.reading.path)
     }
+}
+
+/// Each name in `a|b`, `{a|b}`, `[a|b]`, `(a|b)` or `<a|b>`.
+fn alternatives(word: &Word, written: &str) -> Option<Vec<Word>> {
+    let inner = written.trim_start_matches(['{', '[', '(', '<']);
+    let mut start = word.span.end - inner.len();
+    let mut choices = Vec::new();
+    for part in inner.trim_end_matches(['}', ']', ')', '>']).split('|') {
+        let name = part.trim_matches([' ', '\\']);
+        let name_start = start + part.find(name)?;
+        start += part.len() + 1;
+        if name.is_empty() || !name.chars().all(is_name_character) {
+            return None;
+        } else if !is_open(name) {
+            choices.push(Word { text: name.into(), span: name_start..name_start + name.len() });
+        }
+    }
+    inner.contains('|').then_some(choices)
 }
 
 /// Whether `word` may start an explanation, as in `tool list - lists them` or after a wide gap.
 fn is_remark(word: &Word, file: &str) -> bool {
     let before = &file[..word.span.start];
     let is_after_gap = before.ends_with("  ") && !before.trim_end_matches(' ').ends_with('\n');
-    word.text == "-" || (is_after_gap && !word.text.starts_with('-'))
+    matches!(&*word.text, "-" | "–" | "—" | "→" | "=" | "/" | "//" | "or")
+        || (is_after_gap && !word.text.starts_with('-'))
 }
 
 /// Whether the shell or the reader has to fill in some of `text`.
@@ -235,25 +293,22 @@ fn is_capitals(text: &str) -> bool {
     text.contains(char::is_uppercase) && !text.contains(char::is_lowercase)
 }
 
+fn may_be_subcommand(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic)
+        && text.chars().all(is_name_character)
+        && !is_version(text)
+        && !is_capitals(text)
+}
+
 fn is_version(text: &str) -> bool {
-    text.strip_prefix('v').is_some_and(|number| {
-        number.starts_with(|c: char| c.is_ascii_digit()) && number.contains('.')
-    })
+    let number = text.strip_prefix('v').unwrap_or(text);
+    number.starts_with(|c: char| c.is_ascii_digit()) && number.contains('.')
 }
 
 fn is_name_character(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '-' | '_' | ':' | '.')
 }
 
-fn context(error: &clap::Error, kind: ContextKind) -> String {
+pub(super) fn context(error: &clap::Error, kind: ContextKind) -> String {
     error.get(kind).map(ContextValue::to_string).unwrap_or_default()
-}
-
-fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let scored =
-        names.map(|name| (strsim::jaro(&typed.to_lowercase(), &name.to_lowercase()), name));
-    scored
-        .filter(|(score, _)| *score > MIN_SIMILARITY)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, name)| name)
 }

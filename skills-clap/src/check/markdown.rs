@@ -1,8 +1,9 @@
-//! Finds the shell code in Markdown, without its prompts and output.
+//! Finds the code in Markdown, and the shell code in that, without its prompts and output.
 
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use skills_core::text::without_html_blocks;
 
 use super::excerpt::Excerpt;
 
@@ -13,56 +14,91 @@ const SESSIONS: [&str; 6] =
     ["", "console", "terminal", "shell-session", "shellsession", "sh-session"];
 const MAX_INDENTS: usize = 8;
 
-/// Each piece of shell code in `page`.
-pub(super) fn scripts(page: &Excerpt) -> Vec<Excerpt> {
-    scripts_below(page, 0)
+/// All the code of a page that no comment exempts.
+#[derive(Default)]
+pub(super) struct Code {
+    pub inline: Vec<Inline>,
+    pub fenced: Vec<Fenced>,
 }
 
-fn scripts_below(page: &Excerpt, indents: usize) -> Vec<Excerpt> {
-    let (mut scripts, mut exempt_until) = (Vec::new(), 0);
+pub(super) struct Inline {
+    pub code: Excerpt,
+    /// Where its paragraph, list item, table row or heading is in the page.
+    pub paragraph: Range<usize>,
+    /// The same for the heading above it.
+    pub heading: Range<usize>,
+}
+
+pub(super) struct Fenced {
+    /// What follows the opening fence.
+    pub info: String,
+    /// Where that fence is in the page.
+    pub opening: Range<usize>,
+    pub code: Excerpt,
+}
+
+pub(super) fn code(page: &Excerpt) -> Code {
+    let mut code = Code::default();
+    collect(page, 0, &mut code);
+    code
+}
+
+fn collect(page: &Excerpt, indents: usize, found: &mut Code) {
+    let mut exempt_until = 0;
     let mut block = None;
-    for (event, range) in
-        Parser::new_ext(&without_html_blocks(&page.text), Options::ENABLE_TABLES).into_offset_iter()
-    {
-        if matches!(
+    let mut paragraph = 0..0;
+    let mut heading = 0..0;
+    let markdown = without_html_blocks(&page.text);
+    for (event, range) in Parser::new_ext(&markdown, Options::ENABLE_TABLES).into_offset_iter() {
+        let can_be_exempt = matches!(
             event,
             Event::Start(Tag::CodeBlock(_) | Tag::Paragraph | Tag::Table(_) | Tag::List(_))
-        ) && follows_exemption(&page.text, range.start)
-        {
+        );
+        if can_be_exempt && follows_exemption(&page.text, range.start) {
             exempt_until = exempt_until.max(range.end);
         }
+        if range.start < exempt_until || range.is_empty() {
+            continue;
+        }
         match event {
-            _ if range.start < exempt_until => {}
-            Event::Code(_) => scripts.push(inline(&page.slice(range))),
+            Event::Start(Tag::Heading { .. }) => {
+                heading = page.origin(range);
+                paragraph = heading.clone();
+            }
+            Event::Start(Tag::Paragraph | Tag::Item | Tag::TableHead | Tag::TableRow) => {
+                paragraph = page.origin(range)
+            }
+            Event::Code(_) => {
+                let code = inline(&page.slice(range));
+                found.inline.push(Inline {
+                    code,
+                    paragraph: paragraph.clone(),
+                    heading: heading.clone(),
+                });
+            }
             Event::Start(Tag::CodeBlock(kind)) => block = Some((kind, Excerpt::default())),
             Event::Text(_) => {
-                block.iter_mut().for_each(|(_, code)| code.push(&page.slice(range.clone())))
+                if let Some((_, code)) = &mut block {
+                    code.push(&page.slice(range));
+                }
             }
             Event::End(TagEnd::CodeBlock) => match block.take() {
-                Some((CodeBlockKind::Fenced(info), code)) => scripts.extend(fenced(&info, &code)),
+                Some((CodeBlockKind::Fenced(info), code)) => {
+                    found.fenced.push(Fenced {
+                        info: info.to_string(),
+                        opening: page.origin(range),
+                        code,
+                    });
+                }
                 // MkDocs indents the Markdown of its notes and tabs.
                 Some((CodeBlockKind::Indented, text)) if indents < MAX_INDENTS => {
-                    scripts.extend(scripts_below(&text, indents + 1));
+                    collect(&text, indents + 1, found)
                 }
                 _ => {}
             },
             _ => {}
         }
     }
-    scripts
-}
-
-/// A tag such as `<example>` would make HTML of the lines below it, but a model reads them as Markdown.
-fn without_html_blocks(page: &str) -> String {
-    let disarm = |line: &str| {
-        let tag = line.trim_start().strip_prefix('<').map(|tag| tag.trim_start_matches('/'));
-        if tag.is_some_and(|tag| tag.starts_with(char::is_alphabetic)) {
-            line.replacen('<', "(", 1)
-        } else {
-            line.into()
-        }
-    };
-    page.split_inclusive('\n').map(disarm).collect()
 }
 
 /// Whether a comment on the lines of `span`, or alone above them, exempts the command there.
@@ -89,21 +125,28 @@ fn inline(span: &Excerpt) -> Excerpt {
     let inner = span.slice(ticks..(span.text.len() - ticks).max(ticks));
     let code: Excerpt =
         inner.lines().map(|line| line.tail(line.text.trim_start_matches([' ', '>']))).collect();
-    let code = code.with_text(code.text.replace('\n', " ").replace("\\|", " |"));
+    let code = code.with_text(code.text.replace('\n', " ")).without_escape_before('|');
     after_prompt(&code).unwrap_or(code)
 }
 
-fn fenced(info: &str, code: &Excerpt) -> Vec<Excerpt> {
-    let info = info.trim_start_matches(['{', '.', ' ']).to_lowercase();
-    let language = info.split([' ', ',', ':', '{', '}']).next().unwrap_or_default();
-    let is_script = SHELLS.contains(&language);
-    if !is_script && !SESSIONS.contains(&language) {
-        return Vec::new();
+impl Fenced {
+    fn language(&self) -> String {
+        let info = self.info.trim_start_matches(['{', '.', ' ']);
+        info.split([' ', ',', ':', '{', '}']).next().unwrap_or_default().to_lowercase()
     }
-    if code.lines().any(|line| after_prompt(&line).is_some()) {
-        return typed_at_prompts(code);
+
+    /// Its shell code. There is none if it is marked as another language.
+    pub fn scripts(&self) -> Vec<Excerpt> {
+        let language = self.language();
+        let is_script = SHELLS.contains(&&*language);
+        if !is_script && !SESSIONS.contains(&&*language) {
+            return Vec::new();
+        }
+        if self.code.lines().any(|line| after_prompt(&line).is_some()) {
+            return typed_at_prompts(&self.code);
+        }
+        vec![self.code.lines().filter(|line| is_script || !is_sentence(&line.text)).collect()]
     }
-    vec![code.lines().filter(|line| is_script || !is_sentence(&line.text)).collect()]
 }
 
 /// The commands of a session. Every other line is output.

@@ -44,8 +44,9 @@ fn closer(bytes: &[u8], start: usize) -> Option<usize> {
         .into_iter()
         .find(|(open, _)| *open == bytes[start])?;
     let mut depth = 0;
-    let near =
-        bytes[start..].iter().take(MAX_PLACEHOLDER).take_while(|byte| !b"\n\"'`".contains(byte));
+    // `[--title "TEXT"]` has whole strings.
+    let ends: &[u8] = if bytes[start..].starts_with(b"[--") { b"\n" } else { b"\n\"'`" };
+    let near = bytes[start..].iter().take(MAX_PLACEHOLDER).take_while(|byte| !ends.contains(byte));
     let mut depths = near.map(|&byte| {
         depth += i32::from(byte == open) - i32::from(byte == close);
         depth
@@ -72,4 +73,17 @@ fn joined_to_next(line: &str) -> String {
         Some(kept) => kept.to_owned() + &" ".repeat(line.len() - kept.len()),
         None => line.into(),
     }
+}
+
+/// Whether the placeholder that is `written` so may be any number of words, as `...`, `[OPTIONS]`
+/// and `"$@"` are.
+pub(super) fn stands_for_several(written: &str) -> bool {
+    const PLURALS: [&str; 7] =
+        ["options", "opts", "flags", "args", "arguments", "params", "parameters"];
+    let is_quoted_text = written.starts_with(['"', '\'']) && !written.contains('$');
+    let lower = written.to_lowercase();
+    let mut names = lower.split(|c: char| !c.is_alphabetic());
+    !is_quoted_text
+        && (["...", "…", "$@", "$*", "[@]"].iter().any(|sign| written.contains(sign))
+            || names.any(|name| PLURALS.contains(&name)))
 }

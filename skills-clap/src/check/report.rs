@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-
-use super::judge::Fault;
+use super::fault::Fault;
 use super::markdown::{EXEMPTION, line_start};
+use super::pages::Page;
 use crate::terminal::visible;
 
-/// A word in a skill that the program would refuse. `Display` draws it with its line.
+/// Something in a skill that the program would refuse. `Display` draws it with its line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     skill: String,
@@ -19,36 +18,50 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(super) fn new(skill: &str, path: &str, text: &str, fault: &Fault) -> Self {
+    pub(super) fn new(page: &Page, fault: &Fault) -> Self {
         let Fault { rule, span, message, help } = fault;
-        let start = line_start(text, span.start);
-        let shown = text[start..].split('\n').next().unwrap_or_default();
-        let line = 1 + text[..start].matches('\n').count();
-        let [from, to] =
-            [span.start, span.end].map(|at| visible(&shown[..shown.len().min(at - start)]).len());
-        let excerpt = Snippet::source(visible(shown))
-            .line_start(line)
-            .path(visible(&format!("{skill}/{path}")));
-        let group = (Level::ERROR.primary_title(visible(message)).id(*rule))
-            .element(excerpt.annotation(AnnotationKind::Primary.span(from..to)))
-            .elements(help.iter().map(|help| Level::HELP.message(visible(help))));
-        let drawn = Renderer::plain().render(&[group]);
-        Self { skill: skill.into(), path: path.into(), line, message: visible(message), drawn }
+        let start = line_start(&page.text, span.start);
+        let line = 1 + page.text[..start].matches('\n').count();
+        let shown = page.text[start..].split('\n').next().unwrap_or_default();
+        let columns_before = |at: usize| shown[..shown.len().min(at - start)].chars().count();
+        let column = columns_before(span.start);
+        let underline = " ".repeat(column) + &"^".repeat(columns_before(span.end) - column);
+        let margin = " ".repeat(line.to_string().len());
+
+        let mut drawn = format!("error[{rule}]: {message}\n{margin}--> {}", page.path);
+        if !shown.is_empty() {
+            let shown = shown.replace('\t', " ");
+            drawn += &format!(
+                ":{line}:{}\n{margin} |\n{line} | {shown}\n{margin} | {underline}",
+                column + 1
+            );
+        }
+        if let Some(help) = help {
+            drawn += &format!("\n{margin} |\n{margin} = help: {help}");
+        }
+        Self {
+            skill: page.skill.clone(),
+            path: page.path.clone(),
+            line,
+            message: visible(message),
+            drawn: visible(&drawn),
+        }
     }
 
-    /// The name of the skill.
+    /// The name of the skill. It is empty for a file that is in none.
     #[must_use]
     pub fn skill(&self) -> &str {
         &self.skill
     }
 
-    /// The file's path in the skill, such as `SKILL.md`.
+    /// The file's path from the package's folder, such as `skills/notes/SKILL.md`. For a skill that was
+    /// generated or made in code, it starts at the skill's name.
     #[must_use]
     pub fn path(&self) -> &str {
         &self.path
     }
 
-    /// The word's line in that file, counted from 1.
+    /// The line in that file, counted from 1.
     #[must_use]
     pub fn line(&self) -> usize {
         self.line
@@ -67,12 +80,13 @@ impl fmt::Display for Finding {
     }
 }
 
-/// The result of [`check`](crate::check()). `Display` gives each finding, and a summary.
+/// The result of a [`Check`](crate::Check). `Display` gives each finding, and a summary.
 #[derive(Clone, Debug, Default)]
 #[must_use = "call `assert_ok`"]
 pub struct Report {
     pub(super) program: String,
     pub(super) checked: usize,
+    pub(super) checked_blocks: usize,
     pub(super) findings: Vec<Finding>,
     pub(super) unmentioned: Vec<String>,
 }
@@ -84,7 +98,7 @@ impl Report {
         self.checked
     }
 
-    /// Every finding, by skill, file and line.
+    /// Every finding, by file and line.
     #[must_use]
     pub fn findings(&self) -> &[Finding] {
         &self.findings
@@ -101,18 +115,18 @@ impl Report {
     ///
     /// # Panics
     ///
-    /// If there is a finding, or if no command line was checked.
+    /// If there is a finding, or if no command line and no block was checked.
     #[track_caller]
     pub fn assert_ok(&self) {
         assert!(
-            self.checked > 0,
-            "no command was checked: no code in the skills runs `{}`\n\
-             help: if users type another name, set it as the `name` of the `Command`",
-            self.program
+            self.findings.is_empty(),
+            "\n{self}\nhelp: write `...` for what a command leaves out, or put `<!-- {EXEMPTION} -->` above a counter-example"
         );
         assert!(
-            self.findings.is_empty(),
-            "\n{self}\nhelp: to keep a counter-example, put `<!-- {EXEMPTION} -->` above it"
+            self.checked + self.checked_blocks > 0,
+            "no command was checked: no code in the skills runs `{}`\n\
+             help: if users type another name, give it to `Check::with_name`",
+            self.program
         );
     }
 }
@@ -121,11 +135,10 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.findings.iter().try_for_each(|finding| write!(f, "{finding}\n\n"))?;
         let count = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        write!(
-            f,
-            "Checked {}: {}.",
-            count(self.checked, "command"),
-            count(self.findings.len(), "error")
-        )
+        write!(f, "Checked {}", count(self.checked, "command"))?;
+        if self.checked_blocks > 0 {
+            write!(f, " and {}", count(self.checked_blocks, "block"))?;
+        }
+        write!(f, ": {}.", count(self.findings.len(), "error"))
     }
 }

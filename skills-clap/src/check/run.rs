@@ -1,117 +1,142 @@
-//! Takes every Markdown file of every skill through the check.
+//! Takes the commands and the flags of every page through the check.
 
 use std::collections::BTreeSet;
-use std::{panic, thread};
 
 use clap::Command;
-use skills_runtime::Skill;
 
-use super::excerpt::Excerpt;
+use super::fault::Fault;
+use super::flags::{KnownFlags, OtherPrograms, long_flag};
 use super::grammar::Grammar;
-use super::judge::judge;
+use super::pages::Page;
 use super::report::{Finding, Report};
-use super::{invocation, markdown, shell};
+use super::shell::{self, CommandLine};
+use super::{invocation, judge, markdown, whole};
 use crate::reference::{HEADER, visible_subcommands};
 
-/// Building a large `Command` in a debug build needs more than the 2 MB of a test's thread.
-const STACK_BYTES: usize = 64 << 20;
-
-/// Checks each command line in `skills` that runs `command`, for subcommands, flags and enumerated
-/// values that it does not have. Nothing is run, not even the command's value parsers.
-///
-/// # Panics
-///
-/// If clap finds `command` itself invalid, or a file of a skill cannot be read.
-pub fn check<'a>(skills: impl IntoIterator<Item = &'a Skill>, command: Command) -> Report {
-    let skills: Vec<_> = skills.into_iter().collect();
-    thread::scope(|scope| {
-        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
-            let mut checker = Checker {
-                grammar: Grammar::new(command),
-                report: Report::default(),
-                mentioned: BTreeSet::new(),
-            };
-            skills.into_iter().for_each(|skill| checker.check_skill(skill));
-            checker.finish()
-        });
-        worker
-            .expect("a thread can be started")
-            .join()
-            .unwrap_or_else(|cause| panic::resume_unwind(cause))
-    })
+/// Where a command is shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Setting {
+    /// In a sentence, where it may be partial.
+    Inline,
+    Block,
 }
 
-struct Checker {
-    grammar: Grammar,
-    report: Report,
-    mentioned: BTreeSet<String>,
-}
-
-impl Checker {
-    fn check_skill(&mut self, skill: &Skill) {
-        let text = decode(skill.skill_md());
-        let body_start = text.rfind(decode(skill.body().as_bytes()).trim_end()).unwrap_or(0);
-        self.check_page(skill, "SKILL.md", &text, body_start);
-        for file in skill.resources().filter(|file| is_markdown(file.path())) {
-            let bytes = file
-                .read()
-                .unwrap_or_else(|error| panic!("{}/{}: {error}", skill.name(), file.path()));
-            self.check_page(skill, file.path(), &decode(&bytes), 0);
-        }
-    }
-
-    fn check_page(&mut self, skill: &Skill, path: &str, text: &str, start: usize) {
-        let has_exemption = text.contains(markdown::EXEMPTION);
+pub(super) fn check(grammar: &mut Grammar, pages: &[Page]) -> Report {
+    let commands: Vec<_> = pages.iter().map(|page| commands_of(page, grammar)).collect();
+    let others = other_programs(commands.iter().flatten(), grammar);
+    let flags = KnownFlags::of(grammar.root());
+    let mut report = Report { program: grammar.typed(&[]), ..Report::default() };
+    let mut mentioned = BTreeSet::new();
+    for (page, commands) in pages.iter().zip(&commands) {
         let mut faults = Vec::new();
-        for words in markdown::scripts(&Excerpt::of(text, start)).iter().flat_map(shell::commands) {
-            let Some(arguments) = invocation::arguments(&words, self.grammar.root()) else {
+        let checked_before = report.checked;
+        for (command, setting) in commands {
+            let Some(paths) = check_command(grammar, page, command, *setting, &mut faults) else {
                 continue;
             };
-            if has_exemption
-                && markdown::is_exempt(text, words[0].span.start..words[words.len() - 1].span.end)
-            {
-                continue;
+            report.checked += 1;
+            if !page.text.starts_with(HEADER) {
+                for path in paths {
+                    mentioned.extend((1..=path.len()).map(|depth| path[..depth].join(" ")));
+                }
             }
-            let verdict = judge(&mut self.grammar, arguments, text);
-            self.report.checked += 1;
-            faults.extend(verdict.faults);
-            if !text.starts_with(HEADER) {
-                self.mentioned
-                    .extend((1..=verdict.path.len()).map(|depth| verdict.path[..depth].join(" ")));
-            }
+        }
+        let has_blocks = commands.iter().any(|(_, setting)| *setting == Setting::Block);
+        let is_about_others = report.checked == checked_before && has_blocks;
+        if !is_about_others {
+            let lone = page
+                .code
+                .inline
+                .iter()
+                .filter_map(|code| flags.judge(code, &report.program, &others, &page.text));
+            faults
+                .extend(lone.filter(|fault| !markdown::is_exempt(&page.text, fault.span.clone())));
         }
         faults.sort_by_key(|fault| fault.span.start);
-        self.report
-            .findings
-            .extend(faults.iter().map(|fault| Finding::new(skill.name(), path, text, fault)));
+        report.findings.extend(faults.iter().map(|fault| Finding::new(page, fault)));
     }
+    report.unmentioned = subcommand_paths(grammar.root());
+    report.unmentioned.retain(|path| !mentioned.contains(path));
+    report
+}
 
-    fn finish(self) -> Report {
-        let root = self.grammar.root();
-        let mut unmentioned = subcommand_paths(root);
-        unmentioned.retain(|path| !self.mentioned.contains(path));
-        Report {
-            program: root.get_bin_name().unwrap_or(root.get_name()).into(),
-            unmentioned,
-            ..self.report
+fn commands_of(page: &Page, grammar: &Grammar) -> Vec<(CommandLine, Setting)> {
+    let is_program = |name: &str| grammar.names().any(|own| own == name);
+    let inline = page.code.inline.iter().map(|inline| (inline.code.clone(), Setting::Inline));
+    let in_blocks = page
+        .code
+        .fenced
+        .iter()
+        .flat_map(|block| block.scripts())
+        .map(|script| (script, Setting::Block));
+    let mut commands = Vec::new();
+    for (script, setting) in inline.chain(in_blocks) {
+        commands.extend(
+            shell::commands(&script, &is_program).into_iter().map(|command| (command, setting)),
+        );
+    }
+    commands
+}
+
+/// Adds to `faults`, and returns the subcommands that are reached. It is `None` for another program's
+/// command, or an exempt one.
+fn check_command(
+    grammar: &mut Grammar,
+    page: &Page,
+    command: &CommandLine,
+    setting: Setting,
+    faults: &mut Vec<Fault>,
+) -> Option<Vec<Vec<String>>> {
+    let arguments = invocation::arguments(&command.words, grammar)?;
+    if markdown::is_exempt(
+        &page.text,
+        command.words.first()?.span.start..command.words.last()?.span.end,
+    ) {
+        return None;
+    }
+    let (reading, in_words) = judge::judge(grammar, arguments, &page.text);
+    if in_words.is_empty() && setting == Setting::Block {
+        faults.extend(whole::judge(grammar, command, &reading, &page.text));
+    }
+    faults.extend(in_words);
+    Some([reading.other_paths, vec![reading.path]].concat())
+}
+
+/// A word counts as a program if the pages run it with a flag or a subcommand.
+fn other_programs<'a>(
+    commands: impl Iterator<Item = &'a (CommandLine, Setting)>,
+    grammar: &Grammar,
+) -> OtherPrograms {
+    let mut others = OtherPrograms::default();
+    for (command, setting) in commands {
+        let Some((name, arguments)) = invocation::split(&command.words) else { continue };
+        let is_own = grammar.names().any(|own| own == name)
+            || invocation::arguments(&command.words, grammar).is_some()
+            // A sentence may leave out the program's name.
+            || (*setting == Setting::Inline && grammar.root().find_subcommand(name).is_some());
+        if is_own || !name.starts_with(|c: char| c.is_ascii_lowercase()) {
+            continue;
+        }
+        others
+            .flags
+            .extend(arguments.iter().filter_map(|word| long_flag(&word.text)).map(String::from));
+        let has_flag =
+            arguments.iter().any(|word| word.text.starts_with('-') && word.text.len() > 1);
+        let has_subcommand =
+            arguments.first().is_some_and(|word| word.text.chars().all(|c| c.is_ascii_lowercase()));
+        if has_flag || has_subcommand {
+            others.names.insert(name.into());
         }
     }
+    others
 }
 
 fn subcommand_paths(command: &Command) -> Vec<String> {
-    let each = visible_subcommands(command).flat_map(|sub| {
-        let below =
-            subcommand_paths(sub).into_iter().map(|path| format!("{} {path}", sub.get_name()));
-        [sub.get_name().to_owned()].into_iter().chain(below)
-    });
-    each.collect()
-}
-
-fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-fn is_markdown(path: &str) -> bool {
-    let extension = path.rsplit_once('.').unwrap_or_default().1.to_lowercase();
-    matches!(&*extension, "md" | "markdown" | "mdx")
+    let mut paths = Vec::new();
+    for sub in visible_subcommands(command) {
+        let name = sub.get_name();
+        paths.push(name.to_owned());
+        paths.extend(subcommand_paths(sub).into_iter().map(|below| format!("{name} {below}")));
+    }
+    paths
 }

@@ -1,19 +1,22 @@
 //! Splits shell code into simple commands.
 //!
-//! It stops at tokens, since a skill's fragments are often no whole script.
+//! It stops at words, since a skill's fragments are often no whole script. `shlex` and `shell-words`
+//! know neither operators nor where a word stands, and the full parsers bring dozens of crates.
 
 use std::ops::Range;
-
-use brush_parser::word::{self, WordPiece, WordPieceWithSource};
-use brush_parser::{ParserOptions, Token, TokenizerOptions, uncached_tokenize_str, unquote_str};
 
 use super::excerpt::Excerpt;
 use super::placeholder::masked;
 
-/// The parser recurses and backtracks on each level of brackets.
-const MAX_NESTING: usize = 6;
+/// The reader recurses on each level of `$(…)`.
+const MAX_NESTING: usize = 16;
+/// After a `|` without spaces, these start a pipe. Any other word is an alternative, as in `list|show`.
+const FILTERS: [&str; 24] = [
+    "awk", "bash", "bat", "cat", "column", "cut", "fzf", "grep", "head", "jq", "less", "more",
+    "pbcopy", "rg", "sed", "sh", "sort", "tail", "tee", "tr", "uniq", "wc", "xargs", "yq",
+];
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Word {
     /// Without its quotes, and with placeholders masked.
     pub text: String,
@@ -21,80 +24,212 @@ pub(super) struct Word {
     pub span: Range<usize>,
 }
 
-/// The words of each simple command in `script`, without its redirections.
-pub(super) fn commands(script: &Excerpt) -> Vec<Vec<Word>> {
+/// A simple command, without its redirections.
+#[derive(Default)]
+pub(super) struct CommandLine {
+    pub words: Vec<Word>,
+    /// Whether more words may follow that could not be read.
+    pub is_cut: bool,
+}
+
+/// The commands of `script`. `is_program` knows the names of the program that is checked.
+pub(super) fn commands(script: &Excerpt, is_program: &dyn Fn(&str) -> bool) -> Vec<CommandLine> {
     let script = script.with_text(masked(&without_here_documents(&script.text)));
-    let mut commands = Vec::new();
-    if !split(&script, &mut commands) {
-        // One stray quote must not hide the other lines, nor the start of its own.
-        for line in script.lines() {
-            if !split(&line, &mut commands) {
-                split(&before_quoting(&line), &mut commands);
-            }
-        }
+    let read = |script: &Excerpt| {
+        let mut reader = Reader { script, is_program, at: 0, nesting: 0, commands: Vec::new() };
+        reader.read_commands(None).map(|()| reader.commands)
+    };
+    if let Some(commands) = read(&script) {
+        return commands;
     }
-    commands.retain(|words| !words.is_empty());
+    // One stray quote must not hide the other lines, nor the start of its own.
+    let mut commands = Vec::new();
+    for line in script.lines() {
+        commands.extend(read(&line).unwrap_or_else(|| {
+            let start = read(&before_quoting(&line)).unwrap_or_default();
+            start.into_iter().map(|command| CommandLine { is_cut: true, ..command }).collect()
+        }));
+    }
     commands
 }
 
-/// Adds the commands of `script`, or returns false if it cannot be read.
-fn split(script: &Excerpt, commands: &mut Vec<Vec<Word>>) -> bool {
-    let options = TokenizerOptions::default();
-    let is_shallow = nesting(&script.text) <= MAX_NESTING;
-    let Some(Ok(tokens)) = is_shallow.then(|| uncached_tokenize_str(&script.text, &options)) else {
-        return false;
-    };
-    // The tokenizer counts characters.
-    let offsets: Vec<_> = script.text.char_indices().map(|(at, _)| at).collect();
-    let offset = |index| offsets.get(index).copied().unwrap_or(script.text.len());
-    let (mut words, mut is_redirected) = (Vec::new(), false);
-    for token in &tokens {
-        let range = offset(token.location().start.index)..offset(token.location().end.index);
-        match token {
-            Token::Operator(operator, _) if operator.contains(['<', '>']) => is_redirected = true,
-            Token::Operator(..) => {
-                commands.push(std::mem::take(&mut words));
+/// Each method that reads gives `None` if a quote or a bracket is never closed.
+struct Reader<'a> {
+    script: &'a Excerpt,
+    is_program: &'a dyn Fn(&str) -> bool,
+    at: usize,
+    nesting: usize,
+    commands: Vec<CommandLine>,
+}
+
+impl<'a> Reader<'a> {
+    fn rest(&self) -> &'a str {
+        &self.script.text[self.at..]
+    }
+
+    fn peek(&self) -> Option<char> {
+        self.rest().chars().next()
+    }
+
+    fn take(&mut self) -> Option<char> {
+        let next = self.peek()?;
+        self.at += next.len_utf8();
+        Some(next)
+    }
+
+    fn skip_while(&mut self, is_skipped: impl Fn(char) -> bool) {
+        self.at = self.script.text.len() - self.rest().trim_start_matches(is_skipped).len();
+    }
+
+    /// Reads through `closer`, or without one to the end.
+    fn read_commands(&mut self, closer: Option<char>) -> Option<()> {
+        let mut command = CommandLine::default();
+        let mut subshells = 0;
+        let mut is_redirected = false;
+        while let Some(next) = self.peek() {
+            if Some(next) == closer && (next != ')' || subshells == 0) {
+                self.take();
+                self.finish(&mut command);
+                return Some(());
+            } else if is_blank(next) {
+                self.take();
+            } else if next == '#' {
+                self.skip_while(|c| c != '\n');
+            } else if self.starts_redirection() {
+                self.skip_while(|c| c.is_ascii_digit());
+                self.skip_while(|c| matches!(c, '<' | '>' | '&'));
+                is_redirected = true;
+            } else if matches!(next, '\n' | ';' | '&' | '|' | '(' | ')') {
+                self.take();
+                subshells =
+                    (subshells + usize::from(next == '(')).saturating_sub(usize::from(next == ')'));
+                // No shell takes `(` after a word, so this is a remark or a placeholder.
+                command.is_cut = next == '(';
+                self.finish(&mut command);
                 is_redirected = false;
-            }
-            Token::Word(..) if is_redirected => is_redirected = false,
-            Token::Word(text, _) => {
-                let written = script.text.get(range.clone()).unwrap_or_default();
-                let range = range.end - written.trim_start().len()..range.end;
-                let is_descriptor =
-                    text.parse::<u8>().is_ok() && script.text[range.end..].starts_with(['<', '>']);
-                if !is_descriptor && !range.is_empty() {
-                    split_substitutions(&script.slice(range.clone()), commands);
-                    words.push(Word { text: unquote_str(text), span: script.origin(range) });
+            } else {
+                let word = self.read_word(closer)?;
+                if !std::mem::take(&mut is_redirected) {
+                    command.words.push(word);
                 }
             }
         }
+        self.finish(&mut command);
+        closer.is_none().then_some(())
     }
-    commands.push(words);
-    true
-}
 
-/// Adds the commands in each `$(…)` and `` `…` `` of `word`.
-fn split_substitutions(word: &Excerpt, commands: &mut Vec<Vec<Word>>) {
-    if !word.text.contains("$(") && !word.text.contains('`') {
-        return;
-    }
-    let mut pieces = word::parse(&word.text, &ParserOptions::default()).unwrap_or_default();
-    while let Some(WordPieceWithSource { piece, start_index, end_index }) = pieces.pop() {
-        match piece {
-            WordPiece::DoubleQuotedSequence(inner) => pieces.extend(inner),
-            WordPiece::CommandSubstitution(_) => {
-                _ = split(&word.slice(start_index + 2..end_index - 1), commands)
-            }
-            WordPiece::BackquotedCommandSubstitution(_) => {
-                split(&word.slice(start_index + 1..end_index - 1), commands);
-            }
-            _ => {}
+    fn finish(&mut self, command: &mut CommandLine) {
+        let command = std::mem::take(command);
+        if !command.words.is_empty() {
+            self.commands.push(command);
         }
     }
+
+    /// As in `>`, `2>&1` and `&>`. `<(` starts a word.
+    fn starts_redirection(&self) -> bool {
+        let operator = self.rest().trim_start_matches(|c: char| c.is_ascii_digit());
+        (operator.starts_with(['<', '>']) && !operator[1..].starts_with('('))
+            || self.rest().starts_with("&>")
+    }
+
+    fn read_word(&mut self, closer: Option<char>) -> Option<Word> {
+        let start = self.at;
+        let mut text = String::new();
+        while let Some(next) = self.peek().filter(|&next| Some(next) != closer) {
+            if self.rest().starts_with("<(")
+                || self.rest().starts_with(">(")
+                || self.starts_expansion()
+            {
+                text += self.read_expansion()?;
+                continue;
+            }
+            let is_alternative = next == '|' && self.starts_alternative(&text);
+            if is_blank(next) || ("\n;&|()<>".contains(next) && !is_alternative) {
+                break;
+            }
+            self.take();
+            match next {
+                '\\' => text.extend(self.take()),
+                '\'' => self.read_single_quoted(&mut text)?,
+                '"' => self.read_double_quoted(&mut text)?,
+                _ => text.push(next),
+            }
+        }
+        Some(Word { text, span: self.script.origin(start..self.at) })
+    }
+
+    /// Whether the `|` that follows `word` joins it to another that may stand in its place.
+    fn starts_alternative(&self, word: &str) -> bool {
+        let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
+        let next = self.rest()[1..].split(|c| !is_in_name(c)).next().unwrap_or_default();
+        word.ends_with(is_in_name)
+            && !next.is_empty()
+            && !FILTERS.contains(&next)
+            && !(self.is_program)(next)
+    }
+
+    /// In `$'…'`, a backslash escapes the quote.
+    fn read_single_quoted(&mut self, text: &mut String) -> Option<()> {
+        let has_escapes = text.ends_with('$');
+        loop {
+            match self.take()? {
+                '\'' => return Some(()),
+                '\\' if has_escapes => text.push(self.take()?),
+                other => text.push(other),
+            }
+        }
+    }
+
+    fn read_double_quoted(&mut self, text: &mut String) -> Option<()> {
+        loop {
+            if self.starts_expansion() {
+                *text += self.read_expansion()?;
+                continue;
+            }
+            match self.take()? {
+                '"' => return Some(()),
+                '\\' => text.push(self.take()?),
+                other => text.push(other),
+            }
+        }
+    }
+
+    fn starts_expansion(&self) -> bool {
+        ["$(", "${", "`"].iter().any(|opening| self.rest().starts_with(opening))
+    }
+
+    /// Reads `$(…)`, `${…}`, `<(…)` or backticks, with the commands in it. Returns it as it is written.
+    fn read_expansion(&mut self) -> Option<&'a str> {
+        let start = self.at;
+        self.nesting += 1;
+        if self.nesting > MAX_NESTING {
+            return None;
+        }
+        if self.take()? == '`' {
+            self.read_commands(Some('`'))?;
+        } else if self.take()? == '(' {
+            self.read_commands(Some(')'))?;
+        } else {
+            while self.peek()? != '}' {
+                if self.starts_expansion() {
+                    self.read_expansion().map(drop)?
+                } else {
+                    self.take().map(drop)?
+                }
+            }
+            self.take();
+        }
+        self.nesting -= 1;
+        Some(&self.script.text[start..self.at])
+    }
 }
 
-/// `script` with spaces for the text of each here-document, and `<` for its `<<`. The tokenizer never
-/// returns from some tags, such as an empty one.
+/// Text that was copied from a web page may have a no-break space.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() && c != '\n'
+}
+
+/// `script` with spaces for the text of each here-document, and `<` for its `<<`.
 fn without_here_documents(script: &str) -> String {
     let mut lines: Vec<_> = script.split_inclusive('\n').map(String::from).collect();
     for at in 0..lines.len() {
@@ -109,21 +244,6 @@ fn without_here_documents(script: &str) -> String {
         }
     }
     lines.concat().replace("<<<", "<  ").replace("<<-", "<  ").replace("<<", "< ")
-}
-
-/// The greatest depth of `(`, `${` and `$[`.
-fn nesting(text: &str) -> usize {
-    let (mut closers, mut deepest, mut previous) = (Vec::new(), 0, ' ');
-    for c in text.chars() {
-        match (previous, c) {
-            (_, '(') => closers.push(')'),
-            ('$', '{') => closers.push('}'),
-            ('$', '[') => closers.push(']'),
-            _ => _ = closers.pop_if(|closer| *closer == c),
-        }
-        (deepest, previous) = (deepest.max(closers.len()), c);
-    }
-    deepest
 }
 
 /// The whole words before the first quote, bracket or here-document.

@@ -17,7 +17,7 @@ pub fn report(page: &str) -> Report {
     check([&skill(page)], command())
 }
 
-fn messages(report: &Report) -> String {
+pub fn messages(report: &Report) -> String {
     report.findings().iter().map(|found| found.message()).collect::<Vec<_>>().join("\n")
 }
 

@@ -9,6 +9,7 @@ mod program;
 mod properties;
 mod reference;
 #[cfg(unix)]
+mod strict;
 mod subcommand;
 #[cfg(unix)]
 mod tool;

@@ -28,6 +28,9 @@ const WORDS: &[&str] = &[
     "--nope",
 ];
 
+const ARGUMENTS: &[&str] =
+    &["--owner", "--owner=me", "idea", "a.txt", "--all", "--tags", "red", "-f", "json", "-v", "--"];
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(500)
@@ -36,6 +39,18 @@ proptest! {
     #[test]
     fn any_page_can_be_checked(pieces in prop::collection::vec(select(PIECES), 0..40)) {
         invariants::findings_point_into_the_page(format!("```\ntool {}", pieces.concat()).as_bytes());
+    }
+
+    #[test]
+    fn a_block_is_clean_exactly_if_clap_accepts_it(
+        first in select(&["list", "add", "run"][..]),
+        rest in prop::collection::vec(select(ARGUMENTS), 0..5),
+    ) {
+        let words = [&[first][..], &rest].concat();
+        let real = program::command().mut_arg("config", |arg| arg.value_parser(clap::value_parser!(String)));
+        let result = real.no_binary_name(true).try_get_matches_from(&words);
+        let report = report(&format!("```sh\ntool {}\n```", words.join(" ")));
+        prop_assert_eq!(report.findings().is_empty(), result.is_ok(), "{}", report);
     }
 
     #[test]

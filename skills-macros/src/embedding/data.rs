@@ -42,6 +42,8 @@ pub(crate) struct SkillRow {
     pub body_start: usize,
     /// Where its `SKILL.md` is.
     pub path: String,
+    /// The same from the package's folder, unless that would tell of the build machine.
+    pub relative_path: Option<String>,
     /// Its text, unless that file can be included as it is.
     pub text: Option<String>,
     /// Its bytes, if they are not those of its text.

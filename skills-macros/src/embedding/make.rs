@@ -1,5 +1,7 @@
 //! Turns checked skills into an [`Embedding`].
 
+use std::path::Path;
+
 use skills_check::load::{Reason, Skill, ignore_files};
 use skills_core::catalog::{self, Format};
 
@@ -26,7 +28,7 @@ fn lay_out(request: &Request, build: &Build, loaded: &Loaded) -> Result<Embeddin
     let mut embedding =
         Embedding { package_dir: path_text(settings.package_dir())?, ..Embedding::default() };
     for (skill, rows) in skills.iter().zip(&table.rows) {
-        embedding.skills.push(skill_row(skill, rows)?);
+        embedding.skills.push(skill_row(skill, rows, settings.package_dir())?);
     }
     if !loaded.errors.is_empty() {
         return Ok(embedding);
@@ -67,9 +69,16 @@ fn lay_out(request: &Request, build: &Build, loaded: &Loaded) -> Result<Embeddin
     Ok(embedding)
 }
 
-fn skill_row(skill: &Skill, Rows { own, shared }: &Rows) -> Result<SkillRow, String> {
+fn skill_row(
+    skill: &Skill,
+    Rows { own, shared }: &Rows,
+    package_dir: &Path,
+) -> Result<SkillRow, String> {
     let source = &skill.source;
     let path = path_text(&source.path)?;
+    let in_package = source.path.strip_prefix(package_dir).ok();
+    let relative_path =
+        if skill.place.is_generated { None } else { in_package.map(skills_core::path::display) };
     let is_on_disk = source.stamps.is_empty() && is_watchable(&source.path);
     let differs_by_mark =
         |saved: &Vec<u8>| saved.strip_prefix("\u{feff}".as_bytes()) == Some(source.text.as_bytes());
@@ -92,6 +101,7 @@ fn skill_row(skill: &Skill, Rows { own, shared }: &Rows) -> Result<SkillRow, Str
         user_invocable: skill.user_invocable,
         body_start: skill.body_start,
         path,
+        relative_path,
         text,
         original,
         own: own.clone(),

@@ -119,6 +119,9 @@ fn record(skill: &SkillRow) -> TokenStream {
         let kind = format_ident!("{kind}");
         fields.extend(quote!(irregularity: p::Some(p::Irregularity::#kind),));
     }
+    if let Some(source) = &skill.relative_path {
+        fields.extend(quote!(source: #source,));
+    }
     if let Some(category) = &skill.category {
         fields.extend(quote!(category: #category,));
     }
@@ -199,6 +202,7 @@ mod tests {
                     frontmatter: "s4:names5:notess11:descriptions25:Lists \"actions\" & owners.",
                     body_start: 59usize,
                 text: text!("/app/skills/notes/SKILL.md"),
+                source: "skills/notes/SKILL.md",
                 own: (0usize, 3usize),
                 ..USUAL
             }];

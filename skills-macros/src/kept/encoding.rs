@@ -152,6 +152,6 @@ by_fields!(Blob: length, contents);
 by_fields!(Checkout: package, sources);
 by_fields!(FileRow: path, storage, unpacked_size, is_executable);
 by_fields!(SkillRow: name, description, frontmatter, allowed_tools, links, category, irregularity,
-    model_invocable, user_invocable, body_start, path, text, original, own, shared);
+    model_invocable, user_invocable, body_start, path, relative_path, text, original, own, shared);
 by_fields!(Embedding: errors, warnings, package_dir, sources, variables, unset_variables, skills,
     files, blobs, watched, catalogs, checkout, has_secret);

@@ -1,0 +1,174 @@
+//! What `Check` adds to unknown words: whole commands, lone flags, alternatives, files and blocks.
+
+use std::fs;
+
+use clap::{Arg, Command};
+use skills_clap::{Check, Report};
+use skills_runtime::{Skill, Skills, include_skills};
+
+use crate::drift::{messages, report};
+use crate::program::command;
+
+fn in_block(line: &str) -> String {
+    messages(&report(&format!("```sh\n{line}\n```")))
+}
+
+fn with_page(check: Check, page: &str) -> Report {
+    let skill = Skill::builder("notes", "Keeps notes.").body(page).build().unwrap();
+    check.with_skills([&skill]).run()
+}
+
+#[test]
+fn a_command_in_a_block_is_stale_if_clap_would_refuse_it() {
+    for (line, expected) in [
+        ("add --owner me", "`tool add` needs `<text>`"),
+        ("add <TEXT>", "`tool add` needs `--owner <owner>`"),
+        ("add 'wait...' # --owner me", "`tool add` needs `--owner <owner>`"),
+        ("add a idea b --owner me", "`tool add` has no place for `b`"),
+        ("list ./notes.txt", "`tool list` has no place for `./notes.txt`"),
+        ("list <FILE>", "`tool list` has no place for `<FILE>`"),
+        ("list --all=yes", "`tool list` has no place for `--all=yes`"),
+        ("list --format", "`tool list` needs the value in `--format <format>`"),
+        ("list --format --all", "`tool list` needs the value in `--format <format>`"),
+        ("list --all --tags red", "`tool list` cannot take `--all` together with `--tags <tags>`"),
+        ("list --all -a", "`tool list` takes `--all` only once"),
+    ] {
+        assert_eq!(in_block(&format!("tool {line}")), expected, "{line}");
+        assert_eq!(messages(&report(&format!("Run `tool {line}`."))), "", "{line}");
+    }
+}
+
+#[test]
+fn what_a_block_leaves_open_is_excused() {
+    for line in [
+        "tool add ...",
+        "tool add [OPTIONS] <TEXT>",
+        "tool add --help",
+        "tool help add",
+        "tool add \"$@\"",
+        "tool add $(cat a) --owner \"${ME:-$(whoami)}\" > out 2>&1",
+        "tool add <(cat a) --owner=$'it\\'s'",
+        "tool add 'never closed",
+        "ls | xargs tool add --owner me",
+        "tool add TEXT KIND --owner=NAME",
+        "tool add x [--owner \"<name>\"]",
+        "tool list [--all | --tags red] [--format]",
+        "tool add    Add",
+        "tool list / tool ls",
+        "tool add (see below)",
+        "tool -vv list -fjson $EXTRA",
+        "tool 1.0.0",
+    ] {
+        assert_eq!(in_block(line), "", "{line}");
+    }
+}
+
+#[test]
+fn a_subcommand_may_be_required_and_a_variable_may_stand_in_for_a_flag() {
+    let token = Arg::new("token").long("token").required(true).env("TOOL_TOKEN");
+    let remote = Command::new("remote")
+        .subcommand_required(true)
+        .subcommand(Command::new("push").arg(token));
+    let check = Check::new(Command::new("tool").subcommand(remote));
+    let report = with_page(check, "```sh\ntool remote push\ntool remote\n```");
+    assert_eq!(messages(&report), "`tool remote` needs a subcommand");
+}
+
+#[test]
+fn a_lone_flag_must_exist_unless_it_is_another_programs() {
+    let stale = "no command of `tool` has the flag `--ownr`; did you mean `--owner`?";
+    for page in [
+        "Pass `--ownr`.",
+        "Run `tool add`.\n\n| Flag |\n|-|\n| `--ownr=NAME` |",
+        "`add --ownr`\n\n`--ownr x`",
+    ] {
+        assert_eq!(messages(&report(page)), stale, "{page}");
+    }
+    for page in [
+        "`--force`, `--everything`, `--fetch`, `--help`, `--`, `--no-*` and `--<name>`",
+        "Run `git push`, perhaps with `--tags-too`.",
+        "`git push --mirror`\n\nNever use `--mirror`.",
+        "`git push`\n\n## Using Git\n\nNever use `--mirror`.",
+        "```sh\nmake\n```\n\nAdd `--jobs`.",
+        "It has no `--ownr`. <!-- skills-clap: ignore -->",
+    ] {
+        assert_eq!(messages(&report(page)), "", "{page}");
+    }
+}
+
+#[test]
+fn each_alternative_is_checked() {
+    let gone = "`tool` has no subcommand `zzz`";
+    for (page, expected) in [
+        ("`tool list|zzz`", gone),
+        ("`tool {zzz|list}`", gone),
+        ("| a |\n|-|\n| `tool list\\|zzz` |", gone),
+        ("`tool list --format json|xml`", "`tool list --format` has no value `xml`"),
+        ("`tool list --all|--zzz`", "`tool list` has no flag `--zzz`"),
+        (
+            "`tool list|head -3`, `tool list | zzz`, `tool <command|alias>`, `tool add <id|name>`",
+            "",
+        ),
+        ("`cat a|tool zzz`", gone),
+    ] {
+        assert_eq!(messages(&report(page)), expected, "{page}");
+    }
+    assert_eq!(
+        report("`tool list|add|run|plugin`, `tool remote push|fetch`").unmentioned(),
+        [""; 0]
+    );
+}
+
+#[test]
+fn other_names_and_external_subcommands_are_as_the_author_says() {
+    let check = Check::new(command()).with_name("t").with_external(["lint"]);
+    let report = with_page(check, "`t plugin lint --x`, `t plugin NAME`, `t plugin zzz`");
+    assert_eq!(
+        (report.checked(), &*messages(&report)),
+        (3, "`tool plugin` has no subcommand `zzz`")
+    );
+}
+
+#[test]
+fn a_path_opens_from_the_packages_folder() {
+    static SKILLS: Skills = include_skills!("tests/fixtures/stale");
+    let folder = "tests/fixtures/stale";
+    for check in [
+        Check::new(command()).with_skills(&SKILLS),
+        Check::new(command()).with_files([folder]),
+        Check::new(command()).with_skills(&SKILLS).with_files([folder, folder]),
+    ] {
+        let report = check.run();
+        let [found] = report.findings() else { panic!("{report}") };
+        assert_eq!(found.skill(), "notes");
+        let text = fs::read_to_string(found.path()).unwrap();
+        assert!(text.lines().nth(found.line() - 1).unwrap().contains("--stale"), "{found}");
+    }
+}
+
+#[test]
+fn files_are_read_however_they_were_saved_or_are_reported() {
+    let dir = tempfile::tempdir().unwrap();
+    let utf16 = "\u{feff}One\r\n`tool --x`".encode_utf16().flat_map(u16::to_le_bytes);
+    fs::write(dir.path().join("README.md"), Vec::from_iter(utf16)).unwrap();
+    fs::create_dir(dir.path().join("empty")).unwrap();
+    let paths = ["README.md", "absent.md", "empty"].map(|name| dir.path().join(name));
+    let report = Check::new(command()).with_files(paths).run();
+    let lines: Vec<_> = report.findings().iter().map(|found| found.line()).collect();
+    assert_eq!(lines, [2, 1, 1], "{report}");
+}
+
+#[test]
+fn blocks_go_through_the_programs_own_parser() {
+    let page = "```json\n[1]\n```\n\n- ```js title=\"json\"\n  [1,\n  \"two\"]\n  ```\n\n```jsonc\nx\n```\n\n\
+                <!-- skills-clap: ignore -->\n```json\nx\n```\n";
+    let check =
+        || Check::new(command()).with_blocks("json", |text| serde_json::from_str::<Vec<u8>>(text));
+    let report = with_page(check(), page);
+    let [found] = report.findings() else { panic!("{report}") };
+    assert!(
+        found.to_string().contains("|   \"two\"]") && found.message().contains("expected u8"),
+        "{found}"
+    );
+    with_page(check(), "```json\n[1]\n```").assert_ok();
+}
