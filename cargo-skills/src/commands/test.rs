@@ -7,17 +7,18 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::{Value, json};
 use skills_check::config::{Root, RootKind};
-use skills_check::load::{Skill, Standing};
+use skills_check::load::Skill;
 use skills_runtime::__private::as_embedded;
 use skills_runtime::Registry;
 
 use super::verdict::Verdict;
 use super::view::mention_errors;
-use crate::evals::cases::{self, Case, Requests};
-use crate::evals::endpoint::{Api, Endpoint};
+use crate::evals::Api;
+use crate::evals::cases::Reader;
+use crate::evals::endpoint::Endpoint;
 use crate::evals::model::Model;
-use crate::evals::outcome::Outcome;
-use crate::output::{Output, TextOrJson, counted, counter, tell};
+use crate::evals::outcome::{Outcome, Run};
+use crate::output::{Output, TextOrJson, counted, tell, timed_counter};
 use crate::project::{Selection, Target};
 
 #[derive(Args)]
@@ -58,17 +59,30 @@ fn rate(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
-    let (mut verdict, mut all) = (Verdict::Clean, Vec::new());
+    let mut verdict = Verdict::Clean;
+    let mut all = Vec::new();
     for mut target in arguments.selection.targets()? {
         let checked = target.load();
         verdict = verdict.max(mention_errors(&checked));
-        let mut own = Vec::new();
+        let neighbours = neighbours(&mut target);
+        let names: Vec<_> =
+            neighbours.iter().chain(&checked.skills).map(|skill| &*skill.name).collect();
+        let mut reader = Reader {
+            names: &names,
+            shown: &|path| target.shown(path),
+            cases: Vec::new(),
+            has_errors: false,
+        };
         for skill in &checked.skills {
-            verdict = verdict.max(add_cases(skill, &target, &mut own)?);
+            reader.read(skill)?;
         }
+        if reader.has_errors {
+            verdict = Verdict::Errors;
+        }
+        let cases = reader.cases;
         let registry: Registry =
-            neighbours(&mut target).into_iter().chain(checked.skills).map(as_embedded).collect();
-        all.extend(own.into_iter().map(|case| (case, registry.clone())));
+            neighbours.into_iter().chain(checked.skills).map(as_embedded).collect();
+        all.extend(cases.into_iter().map(|case| (case, registry.clone())));
     }
     if all.is_empty() {
         tell(
@@ -79,20 +93,16 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     }
 
     let mut model = arguments.model(all.len())?;
-    let (progress, mut outcomes, mut stop) = (counter("Testing", all.len()), Vec::new(), Ok(()));
-    for (case, registry) in progress.wrap_iter(all.into_iter()) {
-        let runs = match &mut model {
-            Some(model) => {
-                (0..arguments.runs.get()).map(|_| model.choose(&registry, &case.query)).collect()
-            }
-            None => Ok(vec![
-                registry
-                    .search(&case.query, 1)
-                    .iter()
-                    .map(|hit| hit.skill().name().into())
-                    .collect(),
-            ]),
+    let runs_of_each = if model.is_some() { arguments.runs.get() } else { 1 };
+    let progress = timed_counter("Testing", all.len() * runs_of_each);
+    let mut outcomes = Vec::new();
+    let mut stop = Ok(());
+    for (case, registry) in all {
+        let run = |_| match &mut model {
+            Some(model) => model.run(&registry, &case.query),
+            None => Ok(search(&registry, &case.query)),
         };
+        let runs = (0..runs_of_each).map(run).inspect(|_| progress.inc(1)).collect();
         match runs {
             Ok(runs) => outcomes.push(Outcome { case, runs, threshold: arguments.threshold }),
             Err(error) => {
@@ -109,37 +119,9 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     stop.map(|()| if outcomes.iter().all(Outcome::has_passed) { verdict } else { Verdict::Errors })
 }
 
-fn add_cases(skill: &Skill, target: &Target, cases: &mut Vec<Case>) -> Result<Verdict> {
-    let mut verdict = Verdict::Clean;
-    let files = if skill.place.standing == Standing::File {
-        Vec::new()
-    } else {
-        cases::files(&skill.place.dir)?
-    };
-    for path in files {
-        let file = target.shown(&path);
-        match cases::read(&path, &file) {
-            Ok(Requests::Tasks(_)) if !skill.model_invocable => {
-                tell("note", &format!("{file}: left out, because only a user can load this skill"));
-            }
-            Ok(Requests::Tasks(requests) | Requests::Triggers(requests)) => {
-                cases.extend(requests.into_iter().map(|request| Case {
-                    skill: skill.name.clone(),
-                    query: request.query.0,
-                    should_trigger: request.should_trigger,
-                    file: file.clone(),
-                }));
-            }
-            Ok(Requests::Other) => {
-                tell("note", &format!("{file}: left out, because it has no `query` or `prompt`"))
-            }
-            Err(error) => {
-                tell("error", &error.to_string());
-                verdict = Verdict::Errors;
-            }
-        }
-    }
-    Ok(verdict)
+fn search(registry: &Registry, query: &str) -> Run {
+    let loaded = registry.search(query, 1).iter().map(|hit| hit.skill().name().into()).collect();
+    Run { loaded, doubt: None }
 }
 
 /// The skills around those that were picked by path. Alone, a skill would win every request.
@@ -169,7 +151,7 @@ impl Arguments {
             "{} need at least {needed} requests; pick fewer skills, lower --runs, or raise --max-requests",
             counted(cases, "case")
         );
-        Ok(Some(Model::new(endpoint, Duration::from_secs(self.timeout.into()), self.max_requests)))
+        Model::new(endpoint, Duration::from_secs(self.timeout.into()), self.max_requests).map(Some)
     }
 
     fn print(&self, outcomes: &[Outcome], requests: usize, is_complete: bool, out: &mut Output) {

@@ -1,111 +1,143 @@
-//! Reads the requests that authors keep in a skill's `evals/`.
+//! Turns what authors keep in a skill's `evals/` into cases, and guesses no verdict.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, anyhow, bail};
-use serde::Deserialize;
-use skills_check::fs::{Disk, FileSystem, Kind};
-use skills_check::source::Source;
+use anyhow::{Result, ensure};
+use skills_check::load::{Skill, Standing};
+use skills_core::text::{quoted, shorten};
+
+use super::files;
+use super::request::Request;
+use super::shapes::{self, Contents};
+use crate::output::{counted, tell};
 
 pub struct Case {
+    /// The skill that has the file.
     pub skill: String,
     pub query: String,
-    pub should_trigger: bool,
+    pub expected: Expected,
     pub file: String,
 }
 
-pub enum Requests {
-    /// Of `{query, should_trigger}`.
-    Triggers(Vec<Request>),
-    /// skill-creator's `evals.json`, whose tasks are all for the skill.
-    Tasks(Vec<Request>),
-    /// Such as a grader's results.
-    Other,
+#[derive(PartialEq, Eq)]
+pub enum Expected {
+    /// The case's own skill must load.
+    Own,
+    /// It must not, and any other may.
+    NotOwn,
+    /// This other skill must load.
+    Other(String),
+    NoSkill,
 }
 
-#[derive(Deserialize)]
-pub struct Request {
-    #[serde(alias = "prompt")]
-    pub query: Query,
-    pub should_trigger: bool,
+/// Reads the cases of skills, and names each file or case that it leaves out.
+pub struct Reader<'a> {
+    /// Those of all the skills that compete.
+    pub names: &'a [&'a str],
+    pub shown: &'a dyn Fn(&Path) -> String,
+    pub cases: Vec<Case>,
+    pub has_errors: bool,
 }
 
-#[derive(Deserialize)]
-#[serde(try_from = "String")]
-pub struct Query(pub String);
-
-impl TryFrom<String> for Query {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        if text.trim().is_empty() { Err("the request is empty") } else { Ok(Self(text)) }
+impl Reader<'_> {
+    pub fn read(&mut self, skill: &Skill) -> Result<()> {
+        if skill.place.standing == Standing::File {
+            return Ok(());
+        }
+        let files = files::find(&skill.place.dir)?;
+        for path in &files.to_read {
+            if let Err(error) = self.read_file(skill, path) {
+                tell("error", &error.to_string());
+                self.has_errors = true;
+            }
+        }
+        for (path, reason) in &files.passed_over {
+            tell("note", &format!("{}: left out, because {reason}", (self.shown)(path)));
+        }
+        Ok(())
     }
-}
 
-#[derive(Deserialize)]
-struct Tasks {
-    evals: Vec<Task>,
-}
-
-#[derive(Deserialize)]
-struct Task {
-    #[serde(alias = "query")]
-    prompt: Query,
-    should_trigger: Option<bool>,
-}
-
-/// The JSON files directly in the `evals` folder of the skill in `dir`, even if it is excluded
-/// from the binary.
-pub fn files(dir: &Path) -> Result<Vec<PathBuf>> {
-    let dir = dir.join("evals");
-    if !dir.is_dir() {
-        return Ok(Vec::new());
+    fn read_file(&mut self, skill: &Skill, path: &Path) -> Result<()> {
+        let file = (self.shown)(path);
+        let leave_out = |what: &str, reason: &str| {
+            tell("note", &format!("{file}: left out{what}, because {reason}"))
+        };
+        let requests = match shapes::read(path, &file, &skill.name)? {
+            Contents::Requests(requests) => requests,
+            Contents::Other(reason) => {
+                leave_out("", reason);
+                return Ok(());
+            }
+        };
+        let mut tasks_for_users = 0;
+        for request in requests {
+            let expected = match self.verdict(&request, &skill.name, &file)? {
+                Some(expected) => expected,
+                None if !skill.model_invocable => {
+                    tasks_for_users += 1;
+                    continue;
+                }
+                None if self.may_be_for_another(&request, &skill.name) => {
+                    let what = format!(" {}", quoted(&shorten(&request.query, 40)));
+                    leave_out(
+                        &what,
+                        "its `expected_output` speaks of another skill; add `should_trigger`",
+                    );
+                    continue;
+                }
+                None => Expected::Own,
+            };
+            self.cases.push(Case {
+                skill: skill.name.clone(),
+                query: request.query,
+                expected,
+                file: file.clone(),
+            });
+        }
+        if tasks_for_users > 0 {
+            leave_out(
+                &format!(" {}", counted(tasks_for_users, "task")),
+                "only a user can load this skill",
+            );
+        }
+        Ok(())
     }
-    let entries =
-        Disk.entries(&dir).map_err(|error| anyhow!("cannot list {}: {error}", dir.display()))?;
-    let visible =
-        entries.into_iter().filter(|(name, _)| !name.as_encoded_bytes().starts_with(b"."));
-    let is_json =
-        |path: &PathBuf| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
-    Ok(visible
-        .map(|(name, _)| dir.join(name))
-        .filter(|path| is_json(path) && Disk.is(Kind::File, path))
-        .collect())
-}
 
-/// Reads the file at `path`. An error starts with `shown`, and the line.
-pub fn read(path: &Path, shown: &str) -> Result<Requests> {
-    let source =
-        Source::decode(path, &Disk.read_all(path).map_err(|error| anyhow!("{shown}: {error}"))?);
-    if let Some(damage) = &source.damage {
-        bail!(
-            "{shown}:{}: this is not UTF-8; save the file as UTF-8",
-            source.line_and_column(damage.start).0
-        );
+    /// What the request's own keys say. A task has none.
+    fn verdict(&self, request: &Request, own: &str, file: &str) -> Result<Option<Expected>> {
+        let Some(named) = &request.expected_skill else {
+            return Ok(request
+                .should_trigger
+                .map(|should| if should { Expected::Own } else { Expected::NotOwn }));
+        };
+        let Some(name) = named else { return Ok(Some(Expected::NoSkill)) };
+        let query = quoted(&request.query);
+        if name == own {
+            ensure!(
+                request.should_trigger != Some(false),
+                "{file}: `should_trigger` is false for {query}, but `expected_skill` names this skill"
+            );
+            return Ok(Some(Expected::Own));
+        }
+        if !self.names.contains(&name.as_str()) {
+            let name = quoted(name);
+            tell(
+                "warning",
+                &format!("{file}: there is no skill {name}, so {query} only must not load `{own}`"),
+            );
+            return Ok(Some(Expected::NotOwn));
+        }
+        Ok(Some(Expected::Other(name.clone())))
     }
-    let parse = |text| -> serde_json::Result<_> {
-        let any: serde_json::Value = serde_json::from_str(text)?;
-        let has = |key| {
-            any.as_array().is_some_and(|items| items.iter().any(|item| item.get(key).is_some()))
-        };
-        let tasks = if has("query") || has("should_trigger") {
-            return Ok(Requests::Triggers(serde_json::from_str(text)?));
-        } else if any.get("evals").is_some() {
-            serde_json::from_str::<Tasks>(text)?.evals
-        } else if has("prompt") {
-            serde_json::from_str(text)?
-        } else {
-            return Ok(Requests::Other);
-        };
-        let request = |task: Task| Request {
-            query: task.prompt,
-            should_trigger: task.should_trigger.unwrap_or(true),
-        };
-        Ok(Requests::Tasks(tasks.into_iter().map(request).collect()))
-    };
-    parse(&source.text).map_err(|error| {
-        let (line, column) = (error.line(), error.column());
-        let message = error.to_string().replace(&format!(" at line {line} column {column}"), "");
-        anyhow!("{shown}:{line}:{column}: {message}")
-    })
+
+    /// Authors write "should defer to the emails skill" in a task that is not for their skill at all.
+    fn may_be_for_another(&self, request: &Request, own: &str) -> bool {
+        let prose = request.expected_output.to_lowercase().replace('`', "");
+        let words: Vec<_> = prose.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
+        words.windows(2).any(|pair| match pair {
+            [name, "skill"] => *name != own && self.names.contains(name),
+            ["defer", "to"] | ["not", "trigger" | "activate"] => true,
+            _ => false,
+        })
+    }
 }

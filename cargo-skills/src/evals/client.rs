@@ -26,14 +26,20 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn new(endpoint: Endpoint, timeout: Duration, max_requests: usize) -> Self {
+    pub fn new(endpoint: Endpoint, timeout: Duration, max_requests: usize) -> Result<Self> {
         // A redirect could carry the key to another host.
         let config = ureq::Agent::config_builder()
             .max_redirects(0)
             .http_status_as_error(false)
             .timeout_global(Some(timeout));
         let config = if endpoint.is_loopback() { config.proxy(None) } else { config };
-        Self { endpoint, agent: config.build().into(), max_requests, sent: 0 }
+        #[cfg(feature = "https")]
+        let config = if endpoint.url.scheme_str() == Some("https") {
+            config.tls_config(trusted_roots()?)
+        } else {
+            config
+        };
+        Ok(Self { endpoint, agent: config.build().into(), max_requests, sent: 0 })
     }
 
     pub fn post(&mut self, body: &Value) -> Result<Value> {
@@ -55,7 +61,7 @@ impl Client {
                 }
                 Ok(response) => {
                     let status = response.status().as_u16();
-                    let wait = matches!(status, 408 | 409 | 429 | 500..)
+                    let wait = is_worth_retrying(&response)
                         .then(|| asked_wait(&response).unwrap_or(usual_wait));
                     (format!("HTTP {status}: {}", response.body()), wait)
                 }
@@ -64,9 +70,10 @@ impl Client {
                 }
                 Err(error) => (error.to_string(), None),
             };
-            let cause = self
-                .endpoint
-                .without_key(&format!("{}: {cause}", self.endpoint.url.host().unwrap_or_default()));
+            let cause = self.endpoint.without_secrets(&format!(
+                "{}: {cause}",
+                self.endpoint.url.host().unwrap_or_default()
+            ));
             let cause = shorten(&one_line(&cause), MAX_SHOWN_CAUSE).into_owned();
             match wait.filter(|_| retries < RETRIES) {
                 Some(wait) if wait > MAX_WAIT => {
@@ -83,14 +90,42 @@ impl Client {
     }
 
     fn send(&self, body: &Value) -> Result<Response<String>, ureq::Error> {
-        let request = self.agent.post(&self.endpoint.url).content_type("application/json");
-        let request = self
-            .endpoint
-            .headers()
-            .into_iter()
-            .fold(request, |request, (name, value)| request.header(name, value));
+        let mut request = self.agent.post(&self.endpoint.url).content_type("application/json");
+        for (name, value) in &self.endpoint.headers {
+            request = request.header(name, value);
+        }
         let (head, mut body) = request.send(body.to_string())?.into_parts();
         Ok(Response::from_parts(head, body.read_to_string()?))
+    }
+}
+
+/// A company that inspects its traffic names its own certificates in `SSL_CERT_FILE`.
+#[cfg(feature = "https")]
+fn trusted_roots() -> Result<ureq::tls::TlsConfig> {
+    use anyhow::Context;
+    use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
+
+    let Some(file) = std::env::var_os("SSL_CERT_FILE").filter(|file| !file.is_empty()) else {
+        return Ok(TlsConfig::default());
+    };
+    let pem = fs_err::read(file).context("cannot read SSL_CERT_FILE")?;
+    let mut roots = Vec::new();
+    for item in parse_pem(&pem) {
+        if let PemItem::Certificate(certificate) =
+            item.context("SSL_CERT_FILE is not in PEM format")?
+        {
+            roots.push(certificate);
+        }
+    }
+    ensure!(!roots.is_empty(), "SSL_CERT_FILE has no certificate in PEM format");
+    Ok(TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots)).build())
+}
+
+fn is_worth_retrying(response: &Response<String>) -> bool {
+    match response.headers().get("x-should-retry") {
+        Some(advice) if advice == "false" => false,
+        Some(advice) if advice == "true" => true,
+        _ => matches!(response.status().as_u16(), 408 | 409 | 429 | 500..),
     }
 }
 

@@ -3,93 +3,114 @@
 use std::env;
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::ValueEnum;
-use ureq::http::Uri;
+use ureq::http::{HeaderMap, HeaderName, HeaderValue, Uri};
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Api {
-    /// Anthropic Messages
-    Anthropic,
-    /// OpenAI Chat Completions, or a server that copies it
-    #[value(name = "openai")]
-    OpenAi,
-}
+use super::api::Api;
+
+/// A shorter value of a gateway's header is no secret, and hiding it would garble messages.
+const MIN_SECRET_BYTES: usize = 8;
 
 pub struct Endpoint {
     pub api: Api,
     pub model: String,
     pub url: Uri,
-    pub key: Option<String>,
+    pub headers: HeaderMap,
+    secrets: Vec<String>,
 }
 
-impl Api {
-    /// The variable for `what`, which its own SDKs read too.
-    fn variable(self, what: &str) -> String {
-        format!("{}_{what}", if self == Self::Anthropic { "ANTHROPIC" } else { "OPENAI" })
-    }
+/// The variable for `what`, which the provider's own SDKs read too.
+fn variable(api: Api, what: &str) -> String {
+    format!("{}_{what}", if api == Api::Anthropic { "ANTHROPIC" } else { "OPENAI" })
+}
 
-    fn setting(self, what: &str) -> Option<String> {
-        env::var(self.variable(what))
-            .ok()
-            .map(|value| value.trim().to_owned())
-            .filter(|value| !value.is_empty())
+fn setting(api: Api, what: &str) -> Option<String> {
+    let value = env::var(variable(api, what)).ok()?;
+    Some(value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+/// Each header that carries a key, with that key.
+fn credentials(api: Api) -> Result<Vec<(&'static str, String)>> {
+    let sources: &[_] = match api {
+        Api::Anthropic => &[("x-api-key", "API_KEY"), ("authorization", "AUTH_TOKEN")],
+        Api::OpenAiChat | Api::OpenAiResponses => &[("authorization", "API_KEY")],
+    };
+    let mut found = Vec::new();
+    for &(header, what) in sources {
+        if let Some(key) = setting(api, what) {
+            let is_plain = key.chars().all(|c| c.is_ascii_graphic());
+            ensure!(is_plain, "{} has a character that no key has", variable(api, what));
+            found.push((header, key));
+        }
     }
+    Ok(found)
+}
+
+fn only_configured_api() -> Result<Api> {
+    let is_set = |api, names: &[&str]| names.iter().any(|what| setting(api, what).is_some());
+    let has_anthropic = is_set(Api::Anthropic, &["API_KEY", "AUTH_TOKEN", "BASE_URL"]);
+    let has_openai = is_set(Api::OpenAiChat, &["API_KEY", "BASE_URL"]);
+    match (has_anthropic, has_openai) {
+        (true, true) => bail!("variables are set for both providers; choose one with --provider"),
+        (false, false) => {
+            bail!("set ANTHROPIC_API_KEY or OPENAI_API_KEY, or pass --provider and --base-url")
+        }
+        (true, false) => Ok(Api::Anthropic),
+        // Most servers that copy OpenAI have only Chat Completions.
+        (false, true) if is_set(Api::OpenAiChat, &["BASE_URL"]) => Ok(Api::OpenAiChat),
+        (false, true) => Ok(Api::OpenAiResponses),
+    }
+}
+
+/// The URL is not shown in an error, since it may have a password in it.
+fn request_url(api: Api, base: &str) -> Result<Uri> {
+    let (path, query) = base.split_at(base.find('?').unwrap_or(base.len()));
+    let url = (api.url(path.trim_end_matches('/')) + query).parse::<Uri>().ok();
+    let url = url.filter(|url| matches!(url.scheme_str(), Some("http" | "https")));
+    url.context("the base URL must start with http:// or https://")
 }
 
 impl Endpoint {
     pub fn resolve(model: &str, api: Option<Api>, base_url: Option<&str>) -> Result<Self> {
-        let is_set = |api: &Api| api.setting("API_KEY").or(api.setting("BASE_URL")).is_some();
-        let set: Vec<_> = Api::value_variants().iter().copied().filter(is_set).collect();
-        let api = match (api, &set[..]) {
-            (Some(api), _) => api,
-            // Guessing could send one provider's key to another's server.
-            _ if base_url.is_some() => bail!("--base-url needs --provider"),
-            (None, [only]) => *only,
-            (None, []) => {
-                bail!("set ANTHROPIC_API_KEY or OPENAI_API_KEY, or pass --provider and --base-url")
+        // Guessing could send one provider's key to another's server.
+        ensure!(api.is_some() || base_url.is_none(), "--base-url needs --provider");
+        let api = api.map_or_else(only_configured_api, Ok)?;
+        let credentials = credentials(api)?;
+        let base = match base_url.map(String::from).or(setting(api, "BASE_URL")) {
+            Some(base) => base,
+            None if credentials.is_empty() => {
+                bail!("set {}, or pass --base-url for a local server", variable(api, "API_KEY"))
             }
-            (None, _) => bail!("variables are set for both providers; choose one with --provider"),
+            None if api == Api::Anthropic => "https://api.anthropic.com".into(),
+            None => "https://api.openai.com/v1".into(),
         };
-        let (key, key_variable) = (api.setting("API_KEY"), api.variable("API_KEY"));
-        ensure!(
-            key.iter().flat_map(|key| key.chars()).all(|c| c.is_ascii_graphic()),
-            "{key_variable} has a character that no key has"
-        );
-        let hosted = if api == Api::Anthropic {
-            "https://api.anthropic.com"
-        } else {
-            "https://api.openai.com/v1"
-        };
-        let base = base_url
-            .map(String::from)
-            .or(api.setting("BASE_URL"))
-            .or(key.as_ref().map(|_| hosted.into()));
-        let base = base.with_context(|| {
-            format!("set {key_variable}, or pass --base-url for a local server")
-        })?;
-        let url = match (api, base.trim_end_matches('/')) {
-            (Api::Anthropic, base) => format!("{}/v1/messages", base.trim_end_matches("/v1")),
-            (Api::OpenAi, base) => format!("{base}/chat/completions"),
-        };
-        // The URL is not shown, since it may have a password in it.
-        let url =
-            url.parse().ok().filter(|url: &Uri| matches!(url.scheme_str(), Some("http" | "https")));
-        Ok(Self {
-            api,
-            model: model.into(),
-            url: url.context("the base URL must start with http:// or https://")?,
-            key,
-        })
+        let url = request_url(api, &base)?;
+        let mut endpoint =
+            Self { api, model: model.into(), url, headers: HeaderMap::new(), secrets: Vec::new() };
+        for (header, key) in credentials {
+            let value =
+                if header == "authorization" { format!("Bearer {key}") } else { key.clone() };
+            endpoint.headers.insert(header, value.parse()?);
+            endpoint.secrets.push(key);
+        }
+        if api == Api::Anthropic {
+            endpoint.headers.insert("anthropic-version", HeaderValue::from_static("2023-06-01"));
+            endpoint.add_gateway_headers(&setting(api, "CUSTOM_HEADERS").unwrap_or_default())?;
+        }
+        Ok(endpoint)
     }
 
-    pub fn headers(&self) -> Vec<(&'static str, String)> {
-        let key = self.key.iter().map(|key| match self.api {
-            Api::Anthropic => ("x-api-key", key.clone()),
-            Api::OpenAi => ("authorization", format!("Bearer {key}")),
-        });
-        let version =
-            (self.api == Api::Anthropic).then(|| ("anthropic-version", "2023-06-01".into()));
-        key.chain(version).collect()
+    /// Each line is `Name: value`.
+    fn add_gateway_headers(&mut self, lines: &str) -> Result<()> {
+        for (line, number) in lines.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
+            let malformed =
+                || format!("line {number} of ANTHROPIC_CUSTOM_HEADERS is not `Name: value`");
+            let (name, value) = line.split_once(':').with_context(malformed)?;
+            let name: HeaderName = name.trim().parse().ok().with_context(malformed)?;
+            self.headers.insert(name, value.trim().parse().ok().with_context(malformed)?);
+            let words = value.split_whitespace().filter(|word| word.len() >= MIN_SECRET_BYTES);
+            self.secrets.extend(words.map(String::from));
+        }
+        Ok(())
     }
 
     pub fn is_loopback(&self) -> bool {
@@ -98,8 +119,11 @@ impl Endpoint {
             || host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback())
     }
 
-    /// Servers quote a key that they reject.
-    pub fn without_key(&self, text: &str) -> String {
-        self.key.as_ref().map_or(text.into(), |key| text.replace(key, "[API key]"))
+    /// Servers quote a key that they reject, and a gateway may have its key in the query.
+    pub fn without_secrets(&self, text: &str) -> String {
+        let in_query = self.url.query().unwrap_or_default().split(['&', '=']).skip(1).step_by(2);
+        let in_query = in_query.filter(|value| value.len() >= MIN_SECRET_BYTES);
+        let secrets = self.secrets.iter().map(String::as_str).chain(in_query);
+        secrets.fold(text.into(), |text, secret| text.replace(secret, "[API key]"))
     }
 }

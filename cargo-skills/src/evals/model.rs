@@ -2,98 +2,76 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use serde_json::{Value, json};
 use skills_core::text::quoted;
-use skills_runtime::{Provider, Registry, Skill};
+use skills_runtime::{Conversation, Registry, Tool, ToolNames};
 
 use super::client::Client;
-use super::endpoint::{Api, Endpoint};
-use crate::output::tell;
+use super::endpoint::Endpoint;
+use super::outcome::Run;
 
-/// Enough to search, list, and then load.
-const MAX_REPLIES: usize = 4;
-/// Anthropic needs a limit. A reply that loads a skill is short.
-const MAX_TOKENS: u32 = 1024;
+/// Enough to search, to load a few skills one after another, and to answer.
+const MAX_REPLIES: usize = 6;
 
 pub struct Model(Client);
 
 impl Model {
-    pub fn new(endpoint: Endpoint, timeout: Duration, max_requests: usize) -> Self {
-        Self(Client::new(endpoint, timeout, max_requests))
+    pub fn new(endpoint: Endpoint, timeout: Duration, max_requests: usize) -> Result<Self> {
+        Client::new(endpoint, timeout, max_requests).map(Self)
     }
 
     pub fn requests(&self) -> usize {
         self.0.sent
     }
 
-    /// The skills that the model loads first for `query`. There are none if it just answers.
-    pub fn choose(&mut self, registry: &Registry, query: &str) -> Result<Vec<String>> {
+    /// Asks `query`, and goes on until the model stops loading skills.
+    pub fn run(&mut self, registry: &Registry, query: &str) -> Result<Run> {
         let mut conversation = registry.conversation();
+        let doubt = self.converse(&mut conversation, query)?;
+        let loaded = conversation.active().iter().map(|skill| skill.name().into()).collect();
+        Ok(Run { loaded, doubt })
+    }
+
+    /// Returns why the model may have had more to load, unless it ended by itself.
+    fn converse(&mut self, conversation: &mut Conversation, query: &str) -> Result<Option<String>> {
         let api = self.0.endpoint.api;
-        let provider =
-            if api == Api::Anthropic { Provider::Anthropic } else { Provider::OpenAiChat };
-        let (system, tools) = (conversation.system_prompt(), conversation.tools_json(provider));
+        let provider = api.provider();
+        let system = conversation.system_prompt();
+        let tools = conversation.tools_json(provider);
         if tools.is_empty() {
-            return Ok(Vec::new());
+            return Ok(None);
         }
-        let mut body = json!({"model": self.0.endpoint.model, "tools": tools});
-        let mut messages = vec![json!({"role": "user", "content": query})];
-        match api {
-            Api::Anthropic => {
-                (body["system"], body["max_tokens"]) = (system.into(), MAX_TOKENS.into())
+        let mut history = vec![json!({"role": "user", "content": query})];
+        for _ in 0..MAX_REPLIES {
+            let body = api.body(&self.0.endpoint.model, &system, &tools, &history);
+            let reply = api.read(&self.0.post(&body)?)?;
+            // Half a tool call can still look valid.
+            if let Some(end) = &reply.end
+                && !reply.has_good_end()
+            {
+                return Ok(Some(format!("a reply ended with {}", quoted(end))));
             }
-            Api::OpenAi => messages.insert(0, json!({"role": "system", "content": system})),
+            let loaded_before = conversation.active().len();
+            let mut results = Vec::new();
+            for call in &reply.calls {
+                let unknown = || provider.tool_result(call, Err("There is no such tool."));
+                results.extend(conversation.answer(provider, call).or_else(unknown));
+            }
+            let has_stopped_loading = loaded_before > 0
+                && conversation.active().len() == loaded_before
+                && !reply.calls.iter().any(looks_for_skills);
+            if results.is_empty() || has_stopped_loading {
+                return Ok(reply.end.is_none().then(|| "a reply did not say why it ended".into()));
+            }
+            history.extend(reply.turn);
+            history.extend(api.result_messages(results));
         }
-        for replies_left in (0..MAX_REPLIES).rev() {
-            body["messages"] = messages.clone().into();
-            let reply = self.0.post(&body)?;
-            let (message, calls) = read(api, &reply)?;
-            let unknown = |call| provider.tool_result(call, Err("There is no such tool."));
-            let results: Vec<_> = calls
-                .iter()
-                .filter_map(|call| conversation.answer(provider, call).or_else(|| unknown(call)))
-                .collect();
-            if !conversation.active().is_empty() {
-                break;
-            }
-            let is_cut_off = reply["stop_reason"] == "max_tokens"
-                || reply["choices"][0]["finish_reason"] == "length";
-            if is_cut_off || (replies_left == 0 && !results.is_empty()) {
-                tell(
-                    "warning",
-                    &format!(
-                        "the model had not finished, and counts as loading nothing, for {}",
-                        quoted(query)
-                    ),
-                );
-            }
-            if is_cut_off || results.is_empty() {
-                break;
-            }
-            messages.push(message);
-            match api {
-                Api::Anthropic => messages.push(json!({"role": "user", "content": results})),
-                Api::OpenAi => messages.extend(results),
-            }
-        }
-        Ok(conversation.active().iter().map(Skill::name).map(String::from).collect())
+        Ok(Some(format!("the model was still calling tools after {MAX_REPLIES} replies")))
     }
 }
 
-/// The model's message, and the parts of it that may be tool calls.
-fn read(api: Api, reply: &Value) -> Result<(Value, Vec<Value>)> {
-    if api == Api::Anthropic {
-        let blocks = reply["content"].as_array().context("the reply is not from a Messages API")?;
-        // The API may send a blank text block, and refuses to be sent one.
-        let blocks: Vec<_> = blocks
-            .iter()
-            .filter(|block| block["text"].as_str().is_none_or(|text| !text.trim().is_empty()))
-            .cloned()
-            .collect();
-        return Ok((json!({"role": "assistant", "content": blocks}), blocks));
-    }
-    let message = &reply["choices"][0]["message"];
-    ensure!(message.is_object(), "the reply is not a chat completion");
-    Ok((message.clone(), message["tool_calls"].as_array().cloned().unwrap_or_default()))
+fn looks_for_skills(call: &Value) -> bool {
+    let name = call["name"].as_str().or(call["function"]["name"].as_str());
+    [Tool::Search, Tool::List].iter().any(|&tool| name == Some(ToolNames::default().tool(tool)))
 }

@@ -9,5 +9,5 @@ mod terminal;
 mod text;
 
 pub use findings::{Findings, Format, diagnostics_json, print_diagnostics};
-pub use progress::{counter, spinner};
+pub use progress::{counter, spinner, timed_counter};
 pub use terminal::{Output, TextOrJson, counted, tell};

@@ -10,6 +10,13 @@ pub fn counter(verb: &str, length: usize) -> ProgressBar {
     styled(ProgressBar::new(length as u64), "{msg} {pos}/{len}", verb)
 }
 
+/// For steps that may each take long, as in "Testing 3/20 41s". The time shows that it is alive.
+pub fn timed_counter(verb: &str, length: usize) -> ProgressBar {
+    let counter = styled(ProgressBar::new(length as u64), "{msg} {pos}/{len} {elapsed}", verb);
+    counter.enable_steady_tick(Duration::from_millis(500));
+    counter
+}
+
 /// For work of unknown length.
 pub fn spinner(message: &str) -> ProgressBar {
     let spinner = styled(ProgressBar::new_spinner(), "{msg} {elapsed}", message);

@@ -16,7 +16,7 @@ use super::archive::{packed_files, zip};
 pub enum Kind {
     /// One NAME.skill zip each, to upload to claude.ai or an API
     Skill,
-    /// A Claude Code plugin
+    /// A plugin for Claude Code and other agents
     Plugin,
     /// The root of a web site, for `npx skills add URL`
     WellKnown,

@@ -2,9 +2,11 @@
 
 mod archive;
 mod kind;
+mod limits;
 pub mod origin;
 mod output;
 mod plugin;
+mod plugin_keys;
 mod record;
 pub mod sources;
 mod well_known;

@@ -13,8 +13,9 @@ use skills_write::{Change, Edits, Files, Job, Lock, Progress, Record, Refusal, S
 
 use super::archive::is_our_zip;
 use super::kind::Kind;
+use super::limits;
 use super::origin::Origin;
-use super::plugin::{self, Manifest};
+use super::plugin::{self, Manifests};
 use super::record::{Entries, Entry, RecordFile};
 use super::well_known::Index;
 use crate::output::counter;
@@ -78,7 +79,7 @@ impl Packer<'_> {
         match self.kind {
             Kind::Skill => {}
             Kind::Plugin => {
-                manifest = Some(Manifest::new(
+                manifest = Some(Manifests::new(
                     self.package.as_ref(),
                     self.out,
                     record_file.entries(self.kind).is_some(),
@@ -104,7 +105,7 @@ impl Packer<'_> {
         Job::new(&lock, plan.changes.iter().map(|(_, change)| change)).run(|progress| {
             // The manifest is first, as it marks the folder as a plugin. The index is last, so that
             // it lists no file that is not there yet.
-            manifest.as_mut().map_or(Ok(()), Manifest::save)?;
+            manifest.as_mut().map_or(Ok(()), Manifests::save)?;
             if progress == Progress::Finished {
                 index.as_mut().map_or(Ok(()), Index::save)?;
             }
@@ -113,8 +114,13 @@ impl Packer<'_> {
 
         let mut written: Vec<_> = pieces.iter().map(|piece| self.shown_path(piece)).collect();
         let mut names = Vec::new();
-        if let Some(manifest) = manifest {
-            written.push(manifest.path);
+        let mut warnings = Vec::new();
+        for piece in &pieces {
+            warnings.extend(limits::warnings(piece.skill, self.kind)?);
+        }
+        if let Some(manifests) = manifest {
+            written.extend(manifests.paths());
+            warnings.extend(manifests.warnings);
             names = plugin::skill_names(self.out);
         } else if let Some(index) = index {
             names = index.names();
@@ -123,8 +129,8 @@ impl Packer<'_> {
         let mut removed = plan.removed;
         // A skill whose files are all the user's has left only the record.
         removed.retain(|name| !names.contains(name));
-        let packed = Packed { written, removed, warnings: self.mention_others(names, &pieces) };
-        Ok(Packing::Done(packed))
+        warnings.extend(self.mention_others(names, &pieces));
+        Ok(Packing::Done(Packed { written, removed, warnings }))
     }
 
     fn plan<'a>(&self, pieces: &'a [Piece], entries: &Entries) -> Result<Plan<'a>> {

@@ -1,4 +1,5 @@
-//! A Claude Code plugin: `skills/NAME` for each skill, and a manifest made from `Cargo.toml`.
+//! A plugin: `skills/NAME` for each skill, a manifest for Claude Code, a portable one, and a
+//! marketplace that lists the plugin.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -6,52 +7,157 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
 use skills_check::source::Source;
+use skills_core::path;
 use skills_core::spec::SKILL_MD;
-use skills_core::{name, path};
 use skills_write::{remove_partials, single};
 
 use super::kind::Kind;
-use crate::credentials::without_credentials;
+use super::plugin_keys::{Keys, RESERVED_WORDS};
 use crate::project::Package;
 
-/// `plugin.json`, with the keys that were added to it by hand.
-pub(super) struct Manifest {
-    pub path: PathBuf,
-    saved: Option<Vec<u8>>,
-    /// What is still to be written.
-    unsaved: Option<Value>,
+const PORTABLE_SCHEMA: &str = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json";
+
+pub(super) struct Manifests {
+    files: Vec<JsonFile>,
+    pub warnings: Vec<String>,
 }
 
-impl Manifest {
+/// One manifest, with the keys that were added to it by hand.
+struct JsonFile {
+    path: PathBuf,
+    saved: Option<Vec<u8>>,
+    keys: Map<String, Value>,
+    is_changed: bool,
+}
+
+impl JsonFile {
+    fn read(path: PathBuf) -> Result<Self> {
+        let saved = single::read(&path)?;
+        let text = saved.as_ref().map_or("{}".into(), |bytes| Source::decode(&path, bytes).text);
+        let keys = serde_json::from_str(&text)
+            .with_context(|| format!("cannot read {}", path::display(&path)))?;
+        Ok(Self { path, saved, keys, is_changed: false })
+    }
+
+    fn has(&self, key: &str, text: &str) -> bool {
+        self.keys.get(key).is_some_and(|value| value == text)
+    }
+
+    fn set(&mut self, keys: Map<String, Value>) {
+        for (key, value) in keys {
+            self.is_changed |= self.keys.insert(key, value.clone()) != Some(value);
+        }
+    }
+}
+
+impl Manifests {
     /// Fails if `out` is something else than this plugin.
     pub fn new(package: Option<&Package>, out: &Path, is_recorded: bool) -> Result<Self> {
-        let path = out.join(".claude-plugin").join("plugin.json");
-        let ours = manifest(package, out)?;
-        let Some(saved) = single::read(&path)? else {
+        let keys = Keys::new(package, out)?;
+        let mut manifests = Self { files: Vec::new(), warnings: Vec::new() };
+        if keys.name != keys.wanted_name {
+            let Keys { name, wanted_name, .. } = &keys;
+            manifests.warnings.push(format!("the plugin is called `{name}`, because Claude Code reserves names like `{wanted_name}`"));
+        }
+        manifests.add_claudes(&keys, out, is_recorded)?;
+        manifests.add_portable(&keys, out);
+        manifests.add_marketplace(&keys, out)?;
+        Ok(manifests)
+    }
+
+    fn add_claudes(&mut self, keys: &Keys, out: &Path, is_recorded: bool) -> Result<()> {
+        let mut file = JsonFile::read(out.join(".claude-plugin").join("plugin.json"))?;
+        if file.saved.is_none() {
+            let is_free = is_recorded || skill_names(out).is_empty();
             ensure!(
-                is_recorded || skill_names(out).is_empty(),
+                is_free,
                 "{} has skills in it and is no plugin, so it is left alone",
                 path::display(out)
             );
-            return Ok(Self { path, saved: None, unsaved: Some(ours) });
+        } else {
+            ensure!(
+                file.has("name", &keys.name) || file.has("name", &keys.wanted_name),
+                "{} is not that of the plugin \"{}\", so it is left alone",
+                path::display(&file.path),
+                keys.name
+            );
+        }
+        file.set(keys.all.clone());
+        self.files.push(file);
+        Ok(())
+    }
+
+    /// Many other programs have a `plugin.json` at their root.
+    fn add_portable(&mut self, keys: &Keys, out: &Path) {
+        let path = out.join("plugin.json");
+        let is_ours = |file: &JsonFile| {
+            file.saved.is_none()
+                || (file.has("$schema", PORTABLE_SCHEMA) && file.has("name", &keys.name))
         };
-        let shown = path::display(&path);
-        let before: Map<_, _> = serde_json::from_str(&Source::decode(&path, &saved).text)
-            .with_context(|| format!("cannot read {shown}"))?;
-        ensure!(
-            before.get("name") == ours.get("name"),
-            "{shown} is not that of the plugin {}, so it is left alone",
-            ours["name"]
-        );
-        let mut after = before.clone();
-        after.extend(ours.as_object().cloned().unwrap_or_default());
-        Ok(Self { path, saved: Some(saved), unsaved: (after != before).then(|| after.into()) })
+        let Some(mut file) = JsonFile::read(path.clone()).ok().filter(is_ours) else {
+            let shown = path::display(&path);
+            self.warnings.push(format!(
+                "{shown} is not this plugin's portable manifest, so it is left alone"
+            ));
+            return;
+        };
+        file.set(Map::from_iter([("$schema".into(), PORTABLE_SCHEMA.into())]));
+        file.set(keys.all.clone());
+        self.files.push(file);
+    }
+
+    /// It repeats nothing that changes, so once it is written it is the user's.
+    fn add_marketplace(&mut self, keys: &Keys, out: &Path) -> Result<()> {
+        let mut file = JsonFile::read(out.join(".claude-plugin").join("marketplace.json"))?;
+        let name = &keys.name;
+        if file.saved.is_none() {
+            let author = keys.all.get("author").and_then(|author| author["name"].as_str());
+            let owner = author.filter(|author| !author.is_empty()).unwrap_or(name);
+            file.set(Map::from_iter([
+                ("name".into(), marketplace_name(name).into()),
+                ("description".into(), format!("The plugin {name}.").into()),
+                ("owner".into(), json!({"name": owner})),
+                ("plugins".into(), json!([{"name": name, "source": "./"}])),
+            ]));
+        }
+        let mut listed = file.keys.get("plugins").and_then(Value::as_array).into_iter().flatten();
+        if listed.any(|plugin| plugin["name"] == **name) {
+            self.files.push(file);
+        } else {
+            self.warnings.push(format!(
+                "{} does not list `{name}`, and is left alone",
+                path::display(&file.path)
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.files.iter().map(|file| file.path.clone())
     }
 
     pub fn save(&mut self) -> io::Result<()> {
-        self.path.parent().map_or(Ok(()), remove_partials)?;
-        let Some(keys) = self.unsaved.take() else { return Ok(()) };
-        single::replace(&self.path, self.saved.as_deref(), format!("{keys:#}\n").as_bytes())
+        // Not in the output's own folder, where the job that calls this has its new files.
+        self.files[0].path.parent().map_or(Ok(()), remove_partials)?;
+        for file in &mut self.files {
+            if std::mem::take(&mut file.is_changed) {
+                let text = format!("{:#}\n", json!(file.keys));
+                single::replace(&file.path, file.saved.as_deref(), text.as_bytes())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Claude Code reserves `agent-skills`, and the names that resemble Anthropic's own.
+fn marketplace_name(plugin: &str) -> String {
+    let words =
+        plugin.split('-').filter(|word| !RESERVED_WORDS.contains(word) && *word != "official");
+    let name = words.collect::<Vec<_>>().join("-");
+    if name == plugin && name != "agent-skills" {
+        name
+    } else {
+        format!("{name}-market").trim_start_matches('-').into()
     }
 }
 
@@ -60,33 +166,4 @@ pub(super) fn skill_names(out: &Path) -> Vec<String> {
     let entries = Kind::Plugin.parent(out).read_dir().into_iter().flatten().flatten();
     let skills = entries.filter(|entry| entry.path().join(SKILL_MD).exists());
     skills.map(|entry| entry.file_name().to_string_lossy().into()).collect()
-}
-
-/// Without a package, the plugin is named after its folder.
-fn manifest(package: Option<&Package>, out: &Path) -> Result<Value> {
-    let Some(facts) = package.map(Package::facts) else {
-        let folder = path::lexical(&std::path::absolute(out)?);
-        let name = folder.file_name().and_then(|name| name::slug(&name.to_string_lossy()));
-        return Ok(
-            json!({"name": name.context("the plugin is named after --out, which has no letter or digit")?}),
-        );
-    };
-    let author = facts.authors.first().map(|author| match author.split_once('<') {
-        Some((name, email)) => {
-            json!({"name": name.trim(), "email": email.trim_end_matches(['>', ' '])})
-        }
-        None => json!({"name": author}),
-    });
-    let keys = [
-        ("name", json!(name::slug(&facts.name))),
-        ("version", json!(facts.version.to_string())),
-        ("description", json!(facts.description.as_deref().map(str::trim))),
-        ("author", json!(author)),
-        ("homepage", json!(facts.homepage.as_deref().map(without_credentials))),
-        ("repository", json!(facts.repository.as_deref().map(without_credentials))),
-        ("license", json!(facts.license)),
-        ("keywords", json!(Some(&facts.keywords).filter(|words| !words.is_empty()))),
-    ];
-    // A null would stop the plugin from loading.
-    Ok(keys.into_iter().filter(|(_, value)| !value.is_null()).collect())
 }

@@ -3,6 +3,7 @@
 mod check;
 mod docs;
 mod evals;
+mod evals_model;
 mod fix;
 mod pack;
 #[cfg(unix)]

@@ -167,3 +167,71 @@ fn each_variable_of_a_build_is_filled_in_or_nothing_is_packed() {
         skill_md("notes", "", "1.89 my_app storage")
     );
 }
+
+fn json_in(folder: &Folder, path: &str) -> Value {
+    serde_json::from_str(folder.read(path).trim_start_matches('\u{feff}')).unwrap()
+}
+
+#[test]
+fn a_plugin_is_portable_and_is_its_own_marketplace() {
+    let folder = Folder::new();
+    folder.package(".", "claude-notes", "homepage = 'example.com/notes'\n").skill("skills/notes");
+    let run = folder.run("pack --as plugin --out dist");
+    assert!(
+        run.status == 0 && run.stderr.contains("reserves names like `claude-notes`"),
+        "{}",
+        run.stderr
+    );
+    let schema = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json";
+    assert_eq!(
+        json_in(&folder, "dist/plugin.json"),
+        json!({"$schema": schema, "name": "notes-plugin", "version": "0.1.0", "homepage": "https://example.com/notes"})
+    );
+    let market = json_in(&folder, "dist/.claude-plugin/marketplace.json");
+    assert_eq!(market["plugins"], json!([{"name": "notes-plugin", "source": "./"}]));
+
+    let reserved = Folder::new();
+    let run = reserved
+        .package(".", "claude", "")
+        .skill("skills/notes")
+        .run("pack --as plugin --out dist");
+    assert!(run.status == 2 && run.stderr.contains("reserves the name `claude`"), "{}", run.stderr);
+
+    let marked = format!("\u{feff}{}", folder.read("dist/.claude-plugin/plugin.json"));
+    let files = [
+        (".claude-plugin/plugin.json", &*marked),
+        ("plugin.json", "[1]"),
+        (".claude-plugin/marketplace.json", "{}"),
+    ];
+    for (file, text) in files {
+        folder.write(&format!("dist/{file}"), text);
+    }
+    let run = folder.run("pack --as plugin --out dist --force");
+    assert_eq!((run.status, run.stderr.matches("left alone").count()), (0, 2), "{}", run.stderr);
+    for (file, text) in files {
+        assert_eq!(folder.read(&format!("dist/{file}")), text);
+    }
+}
+
+#[test]
+fn what_a_target_refuses_is_said_and_evals_do_not_count() {
+    let folder = Folder::new();
+    folder.skill("skills/notes").skill("skills/notes/evals/files/sample");
+    for number in 0..1000 {
+        folder.write(&format!("skills/notes/evals/{number}.txt"), "");
+    }
+    let said = |kind: &str| {
+        let run = folder.run(&format!("pack skills --as {kind} --out dist-{kind}"));
+        run.stdout + &run.stderr
+    };
+    assert!(!said("skill").contains("upload-limit") && !said("well-known").contains("drop"));
+
+    folder.write("skills/notes/café.txt", "").skill("skills/notes/assets/sample");
+    for kind in ["skill", "plugin"] {
+        let text = said(kind);
+        assert!(text.contains("outside ASCII") && text.contains("sample/SKILL.md"), "{text}");
+    }
+    let long = format!("---\nname: café\ndescription: Use when {}\n---\nGo.\n", "🍰".repeat(600));
+    folder.write("skills/café/SKILL.md", long);
+    assert_eq!(said("well-known").matches("will drop the skill `café`").count(), 2);
+}

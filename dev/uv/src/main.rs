@@ -72,7 +72,31 @@ fn measure() -> Result<(), Box<dyn Error>> {
         println!("With an argument {kind}, uv refuses {refused} commands. Found {found}.");
         assert!(refused >= 20 && found * 100 >= refused * 90);
     }
+    let (misspelled, found) = misspell_lone_flags(&pages, &uv)?;
+    println!("Of {misspelled} flags that stand alone and are misspelled, found {found}.");
     Ok(())
+}
+
+/// Adds letters to every tenth flag that is alone in backticks. Returns how many, and how many are found.
+fn misspell_lone_flags(pages: &[Page], uv: &Command) -> Result<(usize, usize), Box<dyn Error>> {
+    let mut seen = 0;
+    let mut changed = Vec::new();
+    for (path, text) in pages {
+        let mut parts = text.split("`--");
+        let mut new = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let is_flag = part.starts_with(|c: char| c.is_ascii_lowercase());
+            seen += usize::from(is_flag);
+            new += if is_flag && seen % 10 == 0 { "`--qq" } else { "`--" };
+            new += part;
+        }
+        changed.push((path.clone(), new));
+    }
+    let report = skills_clap::check([&skill(&changed)?], uv.clone());
+    Ok((
+        seen / 10,
+        report.findings().iter().filter(|found| found.message().contains("--qq")).count(),
+    ))
 }
 
 type Change = fn(&str) -> Option<String>;

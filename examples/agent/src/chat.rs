@@ -59,7 +59,7 @@ impl Chat {
         };
         self.history.push(api::user_message(&request));
         for rounds_left in (0..self.max_rounds.get()).rev() {
-            let Reply { message, text, calls, is_cut_off } = self.ask_model()?;
+            let Reply { messages, text, calls, is_cut_off } = self.ask_model()?;
             let has_text = !text.trim().is_empty();
             if has_text {
                 terminal::answer(&text)?;
@@ -70,7 +70,7 @@ impl Chat {
                 ensure!(has_text && calls.is_empty(), cause);
                 terminal::note(&format!("warning: {cause}"));
             }
-            self.history.push(message);
+            self.history.extend(messages);
             if calls.is_empty() {
                 ensure!(has_text, "the model's reply is empty");
                 return Ok(());

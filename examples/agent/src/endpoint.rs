@@ -48,8 +48,9 @@ impl Endpoint {
         };
         // Anthropic also serves Chat Completions, so this mix-up is an easy one.
         let host = url.host().unwrap_or_default();
-        let is_rival =
-            |other: &Api| *other != api && host.eq_ignore_ascii_case(other.service().host);
+        let is_rival = |other: &Api| {
+            other.service().host != service.host && host.eq_ignore_ascii_case(other.service().host)
+        };
         ensure!(
             key.is_none() || options.api_key.is_some() || !Api::ALL.iter().any(is_rival),
             "{} is not sent to {host}; give that provider's key with --api-key",

@@ -47,6 +47,6 @@ pub fn reply(body: &Value) -> Result<Reply> {
             body["stop_reason"].as_str(),
             Some("max_tokens" | "model_context_window_exceeded")
         ),
-        message: json!({"role": "assistant", "content": blocks}),
+        messages: vec![json!({"role": "assistant", "content": blocks})],
     })
 }

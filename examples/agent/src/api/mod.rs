@@ -1,7 +1,8 @@
-//! The two wire formats, behind one interface.
+//! The three wire formats, behind one interface.
 
 mod anthropic;
 mod openai;
+mod responses;
 mod wire;
 
 use anyhow::{Context, Result};
@@ -17,15 +18,19 @@ pub enum Api {
     /// OpenAI Chat Completions, or a server that copies it
     #[value(name = "openai")]
     OpenAi,
+    /// OpenAI Responses, which its newer models need for tools
+    #[value(name = "openai-responses")]
+    Responses,
 }
 
 impl Api {
+    /// One for each provider.
     pub const ALL: [Self; 2] = [Self::Anthropic, Self::OpenAi];
 
     pub fn service(self) -> Service {
         match self {
             Self::Anthropic => anthropic::SERVICE,
-            Self::OpenAi => openai::SERVICE,
+            Self::OpenAi | Self::Responses => openai::SERVICE,
         }
     }
 
@@ -33,6 +38,7 @@ impl Api {
         match self {
             Self::Anthropic => Provider::Anthropic,
             Self::OpenAi => Provider::OpenAiChat,
+            Self::Responses => Provider::OpenAiResponses,
         }
     }
 
@@ -40,13 +46,14 @@ impl Api {
         match self {
             Self::Anthropic => format!("{}/v1/messages", base.trim_end_matches("/v1")),
             Self::OpenAi => format!("{base}/chat/completions"),
+            Self::Responses => format!("{base}/responses"),
         }
     }
 
     pub fn headers(self, key: Option<&str>) -> Vec<(&'static str, String)> {
         match self {
             Self::Anthropic => anthropic::headers(key),
-            Self::OpenAi => openai::headers(key),
+            Self::OpenAi | Self::Responses => openai::headers(key),
         }
     }
 
@@ -54,6 +61,7 @@ impl Api {
         match self {
             Self::Anthropic => anthropic::body(request),
             Self::OpenAi => openai::body(request),
+            Self::Responses => responses::body(request),
         }
     }
 
@@ -63,6 +71,9 @@ impl Api {
                 anthropic::reply(body).context("the reply is not from a Messages API")
             }
             Self::OpenAi => openai::reply(body).context("the reply is not a chat completion"),
+            Self::Responses => {
+                responses::reply(body).context("the reply is not from a Responses API")
+            }
         }
     }
 
@@ -70,7 +81,7 @@ impl Api {
     pub fn result_messages(self, results: Vec<Value>) -> Vec<Value> {
         match self {
             Self::Anthropic => vec![json!({"role": "user", "content": results})],
-            Self::OpenAi => results,
+            Self::OpenAi | Self::Responses => results,
         }
     }
 }

@@ -48,7 +48,7 @@ pub fn reply(body: &Value) -> Result<Reply> {
         _ => choice["message"]["refusal"].as_str().unwrap_or_default().into(),
     };
     Ok(Reply {
-        message: message.into(),
+        messages: vec![message.into()],
         text,
         calls,
         is_cut_off: choice["finish_reason"] == "length",

@@ -1,4 +1,4 @@
-//! What both formats are written from and read into.
+//! What all the formats are written from and read into.
 
 use std::num::NonZeroU32;
 
@@ -23,7 +23,7 @@ pub struct Request<'a> {
 
 pub struct Reply {
     /// For the history. It keeps the fields that are not read here, such as signed reasoning.
-    pub message: Value,
+    pub messages: Vec<Value>,
     pub text: String,
     pub calls: Vec<ToolCall>,
     /// Whether a token limit ended it.
@@ -41,7 +41,7 @@ pub struct ToolCall {
 impl ToolCall {
     /// Without an id and a name, a call cannot be answered, even with an error.
     pub(super) fn new(sent: &Value, name: &Value, arguments: &Value) -> Result<Self> {
-        sent["id"].as_str().context("a tool call has no `id`")?;
+        sent["call_id"].as_str().or(sent["id"].as_str()).context("a tool call has no `id`")?;
         let name = name.as_str().context("a tool call has no `name`")?.into();
         Ok(Self { name, arguments: arguments.clone(), sent: sent.clone() })
     }

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use percent_encoding::percent_decode_str;
 use skills_core::path;
-use skills_core::spec::SKILL_MD;
+use skills_core::spec::{SKILL_MD, is_eval};
 
 use crate::load::{Document, File, LoadedSkill, has_samples};
 use crate::rules::define::rule;
@@ -12,7 +12,7 @@ rule! {
     /// A skill has another `SKILL.md` in a subfolder, and its text never names that file.
     ///
     /// That one is bundled as a resource, and is not offered as a skill. One under `assets/`,
-    /// `templates/` or `examples/` is taken for a sample.
+    /// `templates/`, `examples/` or `evals/` is taken for a sample.
     ///
     /// This is reported:
     ///
@@ -34,7 +34,7 @@ rule! {
 fn check(skill: &LoadedSkill, report: &mut Report) {
     let is_nested = |file: &&File| {
         let (folder, name) = path::split(&file.path);
-        name == SKILL_MD && !has_samples(folder)
+        name == SKILL_MD && !has_samples(folder) && !is_eval(&file.path, |_| false)
     };
     let mut nested = skill.files.iter().filter(is_nested).peekable();
     if nested.peek().is_none() || skill.skill_md.is_none() {

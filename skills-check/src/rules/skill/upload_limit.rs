@@ -1,5 +1,5 @@
 use skills_core::path;
-use skills_core::spec::SKILL_MD;
+use skills_core::spec::{SKILL_MD, is_eval};
 
 use crate::load::LoadedSkill;
 use crate::rules::define::rule;
@@ -31,15 +31,16 @@ const MAX_FILES: usize = 200;
 
 fn check(skill: &LoadedSkill, report: &mut Report) {
     let Some(skill_md) = &skill.skill_md else { return };
-    if let count @ MAX_FILES.. = skill.files.len() {
+    let has = |path: &str| skill.files.iter().any(|file| file.path == path);
+    let packed: Vec<_> = skill.files.iter().filter(|file| !is_eval(&file.path, has)).collect();
+    if let count @ MAX_FILES.. = packed.len() {
         let message =
             format!("this skill has {} files, and claude.ai takes {MAX_FILES}", count + 1);
         report
             .at_path(&skill_md.path, message)
             .help("join some files, or leave them out with `exclude`");
     }
-    for file in skill
-        .files
+    for file in packed
         .iter()
         .filter(|file| path::split(&file.path).1.eq_ignore_ascii_case(SKILL_MD))
         .take(MAX_FINDINGS)

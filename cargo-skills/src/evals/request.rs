@@ -1,0 +1,114 @@
+//! One case as it is written. It is read key by key, so that an error has the line of its key.
+
+use std::fmt;
+
+use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+use skills_core::suggest::distance;
+use skills_core::text::quoted;
+
+pub(super) const QUERY_KEYS: [&str; 3] = ["query", "prompt", "question"];
+pub(super) const VERDICT_KEYS: [&str; 2] = ["should_trigger", "expected_skill"];
+/// Tasks in YAML have the request and the verdict in maps of these names.
+pub(super) const NESTING_KEYS: [&str; 2] = ["inputs", "expected"];
+
+#[derive(Default)]
+pub(super) struct Request {
+    pub query: String,
+    pub should_trigger: Option<bool>,
+    /// `Some(None)` if it is `null`.
+    pub expected_skill: Option<Option<String>>,
+    /// What a task's answer should be, in prose.
+    pub expected_output: String,
+    /// A key that is not known, and may have been meant as the verdict.
+    odd_key: Option<String>,
+}
+
+/// A request that must have a verdict if `NEEDS_VERDICT`, and otherwise may be a task for its skill.
+pub(super) struct Written<const NEEDS_VERDICT: bool>(pub Request);
+
+impl<'de, const NEEDS_VERDICT: bool> Deserialize<'de> for Written<NEEDS_VERDICT> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(RequestVisitor { needs_verdict: NEEDS_VERDICT }).map(Self)
+    }
+}
+
+struct RequestVisitor {
+    needs_verdict: bool,
+}
+
+impl<'de> Visitor<'de> for RequestVisitor {
+    type Value = Request;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a case with a `query` and `should_trigger`")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Request, A::Error> {
+        let mut request = Request::default();
+        request.read(&mut map)?;
+        let has_verdict = request.should_trigger.is_some() || request.expected_skill.is_some();
+        if request.query.is_empty() {
+            return Err(Error::missing_field("query"));
+        } else if request.should_trigger == Some(true) && request.expected_skill == Some(None) {
+            return Err(Error::custom(
+                "`should_trigger` is true, but `expected_skill` says that no skill may load",
+            ));
+        } else if !has_verdict && let Some(key) = &request.odd_key {
+            return Err(Error::custom(format!(
+                "unknown key {}; write `should_trigger`",
+                quoted(key)
+            )));
+        } else if !has_verdict && self.needs_verdict {
+            return Err(Error::missing_field("should_trigger"));
+        }
+        Ok(request)
+    }
+}
+
+impl Request {
+    fn read<'de, A: MapAccess<'de>>(&mut self, map: &mut A) -> Result<(), A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            if QUERY_KEYS.contains(&&*key) {
+                self.query = map.next_value()?;
+                if self.query.trim().is_empty() {
+                    return Err(Error::custom("the request is empty"));
+                }
+            } else if key == "should_trigger" {
+                self.should_trigger = Some(map.next_value()?);
+            } else if key == "expected_skill" {
+                self.expected_skill = Some(map.next_value()?);
+            } else if key == "expected_output" {
+                self.expected_output =
+                    map.next_value::<Value>()?.as_str().unwrap_or_default().into();
+            } else if NESTING_KEYS.contains(&&*key) {
+                if let Value::Object(inner) = map.next_value()? {
+                    let mut inner = serde::de::value::MapDeserializer::new(inner.into_iter());
+                    self.read(&mut inner).map_err(Error::custom)?;
+                }
+            } else if let Some(meant) = meant_by(&key) {
+                return Err(Error::custom(format!(
+                    "unknown key {}; did you mean `{meant}`?",
+                    quoted(&key)
+                )));
+            } else {
+                if ["trigger", "activat", "negative"]
+                    .iter()
+                    .any(|sign| key.to_lowercase().contains(sign))
+                {
+                    self.odd_key = Some(key);
+                }
+                map.next_value::<IgnoredAny>()?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The key of a case that `key` is, or is a slip for.
+pub(super) fn meant_by(key: &str) -> Option<&'static str> {
+    let plain = |key: &str| key.to_lowercase().replace(['_', '-', ' '], "");
+    let is_near = |known: &&str| distance(&plain(key), &plain(known)) <= known.len() / 5;
+    QUERY_KEYS.into_iter().chain(VERDICT_KEYS).find(is_near)
+}

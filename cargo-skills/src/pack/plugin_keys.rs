@@ -1,0 +1,101 @@
+//! What a plugin's manifests say of it, from `Cargo.toml`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Map, Value, json};
+use skills_core::text::quoted;
+use skills_core::{name, path};
+
+use crate::credentials::without_credentials;
+use crate::project::Package;
+
+/// `claude plugin validate` refuses a name that starts with one of these words, or has `official` beside one.
+pub(super) const RESERVED_WORDS: [&str; 3] = ["claude", "anthropic", "anthropics"];
+
+pub(super) struct Keys {
+    /// As the package or the folder has it.
+    pub wanted_name: String,
+    pub name: String,
+    /// Those that every manifest takes, the name too.
+    pub all: Map<String, Value>,
+}
+
+impl Keys {
+    /// Without a package, the plugin is named after its folder.
+    pub fn new(package: Option<&Package>, out: &Path) -> Result<Self> {
+        let folder = path::lexical(&std::path::absolute(out)?);
+        let folder = folder.file_name().unwrap_or_default().to_string_lossy();
+        let (written, source) = match package {
+            Some(package) => (package.name(), "the package"),
+            None => (&*folder, "--out"),
+        };
+        let wanted_name = name::slug(written).with_context(|| {
+            format!("the plugin is named after {source}, which has no letter or digit")
+        })?;
+        ensure!(
+            wanted_name.is_ascii(),
+            "the plugin is named after {source}, and {} has letters outside ASCII, which no client takes",
+            quoted(written)
+        );
+        let name = unreserved(&wanted_name).with_context(|| {
+            format!(
+                "the plugin is named after {source}, and Claude Code reserves the name {}",
+                quoted(written)
+            )
+        })?;
+        let mut all = package.map(of_package).unwrap_or_default();
+        all.insert("name".into(), name.clone().into());
+        Ok(Self { wanted_name, name, all })
+    }
+}
+
+/// `claude-notes` becomes `notes-plugin`. It is `None` if nothing is left of `name`.
+fn unreserved(name: &str) -> Option<String> {
+    let mut words: Vec<_> = name.split('-').collect();
+    if words.iter().any(|word| RESERVED_WORDS.contains(word)) {
+        words.retain(|word| *word != "official");
+    }
+    let mut rest = &words[..];
+    loop {
+        rest = match rest {
+            [first, after @ ..] if RESERVED_WORDS.contains(first) => after,
+            ["cc", "plugin", after @ ..] => after,
+            [] => return None,
+            _ => break,
+        };
+    }
+    let rest = rest.join("-");
+    Some(if rest == name { rest } else { format!("{rest}-plugin") })
+}
+
+fn of_package(package: &Package) -> Map<String, Value> {
+    let facts = package.facts();
+    let author = facts.authors.first().map(|author| match author.split_once('<') {
+        Some((name, email)) => {
+            json!({"name": name.trim(), "email": email.trim_end_matches(['>', ' '])})
+        }
+        None => json!({"name": author}),
+    });
+    let keys = [
+        ("version", json!(facts.version.to_string())),
+        ("description", json!(facts.description.as_deref().map(str::trim))),
+        ("author", json!(author)),
+        ("homepage", json!(facts.homepage.as_deref().map(web_address))),
+        ("repository", json!(facts.repository.as_deref().map(without_credentials))),
+        ("license", json!(facts.license)),
+        ("keywords", json!(Some(&facts.keywords).filter(|words| !words.is_empty()))),
+    ];
+    // A null would stop the plugin from loading.
+    keys.into_iter()
+        .filter(|(_, value)| !value.is_null())
+        .map(|(key, value)| (key.into(), value))
+        .collect()
+}
+
+/// So would a home page without a scheme.
+fn web_address(written: &str) -> String {
+    let address =
+        if written.contains("://") { written.into() } else { format!("https://{written}") };
+    without_credentials(&address).to_string()
+}
