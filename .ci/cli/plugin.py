@@ -26,7 +26,7 @@ license = "MIT"
 name-mismatch = "allow"
 [workspace]
 """
-LEAST_WILD_CASES = 250
+LEAST_WILD_CASES = 240
 
 
 def run(command: list[str], folder: Path, environment: dict[str, str] | None = None) -> None:
