@@ -81,7 +81,7 @@ impl Reader<'_> {
                     let what = format!(" {}", quoted(&shorten(&request.query, 40)));
                     leave_out(
                         &what,
-                        "its `expected_output` speaks of another skill; add `should_trigger`",
+                        "what it expects speaks of another skill; add `should_trigger`",
                     );
                     continue;
                 }
@@ -120,10 +120,11 @@ impl Reader<'_> {
             return Ok(Some(Expected::Own));
         }
         if !self.names.contains(&name.as_str()) {
-            let name = quoted(name);
-            tell(
-                "warning",
-                &format!("{file}: there is no skill {name}, so {query} only must not load `{own}`"),
+            ensure!(
+                request.should_trigger == Some(false),
+                "{file}: `expected_skill` is {} for {query}, and there is no such skill; if it comes from \
+                 elsewhere, add `\"should_trigger\": false`",
+                quoted(name)
             );
             return Ok(Some(Expected::NotOwn));
         }
@@ -137,6 +138,7 @@ impl Reader<'_> {
         words.windows(2).any(|pair| match pair {
             [name, "skill"] => *name != own && self.names.contains(name),
             ["defer", "to"] | ["not", "trigger" | "activate"] => true,
+            ["skill", name] => *name != own && self.names.contains(name),
             _ => false,
         })
     }

@@ -121,7 +121,8 @@ impl Endpoint {
 
     /// Servers quote a key that they reject, and a gateway may have its key in the query.
     pub fn without_secrets(&self, text: &str) -> String {
-        let in_query = self.url.query().unwrap_or_default().split(['&', '=']).skip(1).step_by(2);
+        let pairs = self.url.query().unwrap_or_default().split('&');
+        let in_query = pairs.map(|pair| pair.split_once('=').map_or(pair, |(_, value)| value));
         let in_query = in_query.filter(|value| value.len() >= MIN_SECRET_BYTES);
         let secrets = self.secrets.iter().map(String::as_str).chain(in_query);
         secrets.fold(text.into(), |text, secret| text.replace(secret, "[API key]"))

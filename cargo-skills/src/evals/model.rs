@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde_json::json;
 use skills_core::text::quoted;
-use skills_runtime::{Conversation, Registry, Tool, ToolNames};
+use skills_runtime::{Conversation, Registry};
 
 use super::client::Client;
 use super::endpoint::Endpoint;
@@ -25,7 +25,7 @@ impl Model {
         self.0.sent
     }
 
-    /// Asks `query`, and goes on until the model stops loading skills.
+    /// Asks `query`, and goes on until the model stops calling tools. A skill may send it to another.
     pub fn run(&mut self, registry: &Registry, query: &str) -> Result<Run> {
         let mut conversation = registry.conversation();
         let doubt = self.converse(&mut conversation, query)?;
@@ -50,28 +50,26 @@ impl Model {
             if let Some(end) = &reply.end
                 && !reply.has_good_end()
             {
-                return Ok(Some(format!("a reply ended with {}", quoted(end))));
+                return Ok(Some(format!(
+                    "a reply ended with {}",
+                    quoted(&self.0.endpoint.without_secrets(end))
+                )));
             }
-            let loaded_before = conversation.active().len();
             let mut results = Vec::new();
             for call in &reply.calls {
                 let unknown = || provider.tool_result(call, Err("There is no such tool."));
                 results.extend(conversation.answer(provider, call).or_else(unknown));
             }
-            let has_stopped_loading = loaded_before > 0
-                && conversation.active().len() == loaded_before
-                && !reply.calls.iter().any(looks_for_skills);
-            if results.is_empty() || has_stopped_loading {
-                return Ok(reply.end.is_none().then(|| "a reply did not say why it ended".into()));
+            if results.is_empty() {
+                return Ok(match reply.end.as_deref() {
+                    None => Some("a reply did not say why it ended".into()),
+                    Some("tool_use" | "tool_calls") => Some("a reply lost its tool call".into()),
+                    Some(_) => None,
+                });
             }
             history.extend(reply.turn);
             history.extend(api.result_messages(results));
         }
         Ok(Some(format!("the model was still calling tools after {MAX_REPLIES} replies")))
     }
-}
-
-fn looks_for_skills(call: &Value) -> bool {
-    let name = call["name"].as_str().or(call["function"]["name"].as_str());
-    [Tool::Search, Tool::List].iter().any(|&tool| name == Some(ToolNames::default().tool(tool)))
 }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
+use serde::de::value::MapDeserializer;
+use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use skills_core::suggest::distance;
@@ -12,6 +13,7 @@ pub(super) const QUERY_KEYS: [&str; 3] = ["query", "prompt", "question"];
 pub(super) const VERDICT_KEYS: [&str; 2] = ["should_trigger", "expected_skill"];
 /// Tasks in YAML have the request and the verdict in maps of these names.
 pub(super) const NESTING_KEYS: [&str; 2] = ["inputs", "expected"];
+const PROSE_KEYS: [&str; 3] = ["expected_output", "expectations", "assertions"];
 
 #[derive(Default)]
 pub(super) struct Request {
@@ -79,31 +81,41 @@ impl Request {
                 self.should_trigger = Some(map.next_value()?);
             } else if key == "expected_skill" {
                 self.expected_skill = Some(map.next_value()?);
-            } else if key == "expected_output" {
-                self.expected_output =
-                    map.next_value::<Value>()?.as_str().unwrap_or_default().into();
-            } else if NESTING_KEYS.contains(&&*key) {
-                if let Value::Object(inner) = map.next_value()? {
-                    let mut inner = serde::de::value::MapDeserializer::new(inner.into_iter());
-                    self.read(&mut inner).map_err(Error::custom)?;
-                }
             } else if let Some(meant) = meant_by(&key) {
                 return Err(Error::custom(format!(
                     "unknown key {}; did you mean `{meant}`?",
                     quoted(&key)
                 )));
             } else {
-                if ["trigger", "activat", "negative"]
-                    .iter()
-                    .any(|sign| key.to_lowercase().contains(sign))
-                {
-                    self.odd_key = Some(key);
-                }
-                map.next_value::<IgnoredAny>()?;
+                self.read_other(key, map.next_value()?).map_err(Error::custom)?;
             }
         }
         Ok(())
     }
+
+    fn read_other(&mut self, key: String, value: Value) -> serde_json::Result<()> {
+        match value {
+            Value::Object(inner) if NESTING_KEYS.contains(&&*key) => {
+                let outer_query = self.query.clone();
+                self.read(&mut MapDeserializer::new(inner.into_iter()))?;
+                if !outer_query.is_empty() {
+                    self.query = outer_query;
+                }
+            }
+            value if PROSE_KEYS.contains(&&*key) => self.expected_output += &format!(" {value}"),
+            value if may_be_verdict(&key, &value) => self.odd_key = Some(key),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn may_be_verdict(key: &str, value: &Value) -> bool {
+    let key = key.to_lowercase();
+    let is_expectation = key.starts_with("should") || key.starts_with("expect");
+    ["trigger", "activat", "negative"].iter().any(|sign| key.contains(sign))
+        || (is_expectation && value.is_boolean())
+        || value.as_str().is_some_and(|text| text.eq_ignore_ascii_case("negative"))
 }
 
 /// The key of a case that `key` is, or is a slip for.

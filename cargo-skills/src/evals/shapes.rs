@@ -8,9 +8,11 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use skills_check::fs::{Disk, FileSystem};
 use skills_check::source::Source;
+use skills_core::text::quoted;
 
 use super::files::is_yaml;
 use super::request::{NESTING_KEYS, QUERY_KEYS, Request, VERDICT_KEYS, Written, meant_by};
+use crate::output::tell;
 
 const LIST_KEYS: [&str; 4] = ["evals", "cases", "expects", "scenarios"];
 
@@ -48,6 +50,21 @@ pub(super) fn read(path: &Path, shown: &str, skill: &str) -> Result<Contents> {
         (None, Some(items)) => (Shape::ListUnderKey, &items[..]),
         (None, None) => (Shape::OneCase, std::slice::from_ref(&whole)),
     };
+    if shape == Shape::ListUnderKey {
+        let has_cases = |list: &&Value| {
+            list.as_array().is_some_and(|items| items.iter().any(|item| has_key(item, &QUERY_KEYS)))
+        };
+        let lists = whole.as_object().into_iter().flatten().filter(|(_, list)| has_cases(list));
+        for (key, _) in lists.filter(|(key, _)| !LIST_KEYS.contains(&key.as_str())) {
+            tell(
+                "note",
+                &format!(
+                    "{shown}: left out the list {}, because its name is not known",
+                    quoted(key)
+                ),
+            );
+        }
+    }
     let has = |keys: &[&str]| items.iter().any(|item| has_key(item, keys));
     let has_verdicts = has(&VERDICT_KEYS);
     let for_skills = whole["skills"].as_array();
@@ -62,7 +79,12 @@ pub(super) fn read(path: &Path, shown: &str, skill: &str) -> Result<Contents> {
     // Without a verdict, a case counts only where its shape says that it is a task for the skill.
     let are_tasks = match shape {
         _ if has(&["expected_skill"]) || is_yaml(path) => false,
-        Shape::ListUnderKey => true,
+        Shape::ListUnderKey if has_key(&whole, &VERDICT_KEYS) => false,
+        Shape::ListUnderKey if for_skills.is_some() => !has_verdicts,
+        // In skill-creator's file, one task may have a verdict while the others need none.
+        Shape::ListUnderKey => {
+            !has(&["query", "question"]) && (whole["evals"].is_array() || !has_verdicts)
+        }
         Shape::BareList => !has_verdicts && !has(&["query", "question"]),
         Shape::OneCase => for_skills.is_some() || has(&["prompt"]),
     };

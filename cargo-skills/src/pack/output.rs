@@ -68,7 +68,9 @@ struct Plan<'a> {
 impl Packer<'_> {
     pub fn pack(&self, skills: &[(Skill, Origin)]) -> Result<Packing> {
         let mut pieces = Vec::new();
+        let mut warnings = Vec::new();
         for (skill, origin) in counter("Packing", skills.len()).wrap_iter(skills.iter()) {
+            warnings.extend(limits::warnings(skill, self.kind)?);
             let folder = self.kind.folder(self.out, skill.name())?;
             pieces.push(Piece { skill, origin, folder, files: self.kind.files(skill)? });
         }
@@ -114,10 +116,6 @@ impl Packer<'_> {
 
         let mut written: Vec<_> = pieces.iter().map(|piece| self.shown_path(piece)).collect();
         let mut names = Vec::new();
-        let mut warnings = Vec::new();
-        for piece in &pieces {
-            warnings.extend(limits::warnings(piece.skill, self.kind)?);
-        }
         if let Some(manifests) = manifest {
             written.extend(manifests.paths());
             warnings.extend(manifests.warnings);

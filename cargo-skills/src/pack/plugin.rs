@@ -61,7 +61,7 @@ impl Manifests {
         }
         manifests.add_claudes(&keys, out, is_recorded)?;
         manifests.add_portable(&keys, out);
-        manifests.add_marketplace(&keys, out)?;
+        manifests.add_marketplace(&keys, out);
         Ok(manifests)
     }
 
@@ -107,8 +107,11 @@ impl Manifests {
     }
 
     /// It repeats nothing that changes, so once it is written it is the user's.
-    fn add_marketplace(&mut self, keys: &Keys, out: &Path) -> Result<()> {
-        let mut file = JsonFile::read(out.join(".claude-plugin").join("marketplace.json"))?;
+    fn add_marketplace(&mut self, keys: &Keys, out: &Path) {
+        let mut file = match JsonFile::read(out.join(".claude-plugin").join("marketplace.json")) {
+            Ok(file) => file,
+            Err(error) => return self.warnings.push(format!("{error:#}; it is left alone")),
+        };
         let name = &keys.name;
         if file.saved.is_none() {
             let author = keys.all.get("author").and_then(|author| author["name"].as_str());
@@ -129,7 +132,6 @@ impl Manifests {
                 path::display(&file.path)
             ));
         }
-        Ok(())
     }
 
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {

@@ -81,7 +81,10 @@ fn of_package(package: &Package) -> Map<String, Value> {
         ("version", json!(facts.version.to_string())),
         ("description", json!(facts.description.as_deref().map(str::trim))),
         ("author", json!(author)),
-        ("homepage", json!(facts.homepage.as_deref().map(web_address))),
+        (
+            "homepage",
+            json!(facts.homepage.as_deref().filter(|page| !page.is_empty()).map(web_address)),
+        ),
         ("repository", json!(facts.repository.as_deref().map(without_credentials))),
         ("license", json!(facts.license)),
         ("keywords", json!(Some(&facts.keywords).filter(|words| !words.is_empty()))),

@@ -40,6 +40,10 @@ fn search_stands_in_for_a_model_and_names_the_winner() {
 fn no_case_or_a_broken_file_is_a_failure() {
     for (text, cause) in [
         ("[]", "no test case was found"),
+        (r#"[{"query": "a", "expected_skill": "ntoes"}]"#, "there is no such skill"),
+        (r#"{"cases": [{"query": "a", "should_load": false}]}"#, "unknown key `should_load`"),
+        (r#"{"evals": [{"prompt": "a", "type": "negative"}]}"#, "unknown key `type`"),
+        (r#"{"should_trigger": false, "cases": [{"prompt": "a"}]}"#, "missing field"),
         ("[\n{\"query\": \"a\",}]", "triggers.json:2:15: trailing comma"),
         ("[\n{\"query\": \"a\"}]", "triggers.json:2:14: missing field `should_trigger`"),
         (
@@ -101,7 +105,11 @@ fn each_public_shape_is_read_with_its_verdict() {
             r#"{"evals": [{"prompt": "a", "expected_skill": "notes"}]}"#,
             yes.clone(),
         ),
-        ("evals/evals.json", r#"[{"prompt": "a", "expected_skill": "elsewhere"}]"#, no.clone()),
+        (
+            "evals/evals.json",
+            r#"[{"prompt": "a", "expected_skill": "elsewhere", "should_trigger": false}]"#,
+            no.clone(),
+        ),
         ("evals/spec.json", r#"{"skills": ["notes"], "expects": [{"query": "a"}]}"#, yes.clone()),
         ("evals.json", r#"{"evals": [{"prompt": "a", "expected_script": null}]}"#, yes.clone()),
         ("evaluations/one.json", r#"{"skills": ["notes"], "query": "a"}"#, yes.clone()),

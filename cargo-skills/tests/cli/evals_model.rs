@@ -157,7 +157,13 @@ fn only_a_known_good_end_proves_that_a_skill_stays_unloaded() {
     let folder = garden(&json!([case("bake", false)]));
     for provider in PROVIDERS {
         let searching = vec![calls(provider, "search_skills", json!({"query": "a"})); 6];
-        let bad_ends = [json!("length"), json!("content_filter"), json!("error"), json!(null)];
+        let bad_ends = [
+            json!("tool_calls"),
+            json!("length"),
+            json!("content_filter"),
+            json!("error"),
+            json!(null),
+        ];
         for script in
             bad_ends.map(|reason| vec![ends(provider, reason)]).into_iter().chain([searching])
         {

@@ -26,8 +26,13 @@ fn rust_blocks_are_compiled_and_never_run() {
                 <example>\n````rs\n/* \n```\n*/\n# use shelf::open;\nopen().await?;\n````\n</example>\n";
     project.write("skills/shelf/SKILL.md", skill_md("shelf", body));
     project.write("skills/shelf/evals/answer.md", "```rust\nnot Rust\n```\n");
+    let awaiting = "```rust\n#![allow(unused)]\nshelf::open().await?;\nEND\n```\n";
+    let ends = ["# Ok::<(), std::io::Error>(())", "Ok(()) // done"]
+        .map(|end| awaiting.replace("END", end));
+    let stale_test = "```rust,compile_fail\n#[test]\nfn closes() { shelf::close(); }\n```\n";
+    project.write("skills/shelf/references/more.md", ends.concat() + stale_test);
     let passed = project.succeed("test --doc").stdout;
-    assert_eq!(passed.matches("... ok").count(), 3, "{passed}");
+    assert_eq!(passed.matches("... ok").count(), 6, "{passed}");
 
     project.write(
         "skills/shelf/references/api.md",
@@ -41,7 +46,7 @@ fn rust_blocks_are_compiled_and_never_run() {
 #[test]
 fn with_imports_only_this_crates_use_lines_count() {
     let project = library("only-imports", "\"skills\", imports");
-    let body = "```rust\nuse other::Thing;\nuse shelf::Book;\nuse shelf::{\n    Book, // again\n    open, ...\n};\nlet x = ...\n```\n";
+    let body = "```rust\nuse other::Thing;\nuse shelf::...; use shelf::Book;\nuse shelf::{\n    Book, // again\n    open, ...\n};\nlet x = ...\n```\n";
     project.write("skills/shelf/SKILL.md", skill_md("shelf", body));
     assert!(project.succeed("test --doc").stdout.contains("1 passed"));
     project.write("skills/shelf/SKILL.md", skill_md("shelf", &body.replace("open", "close")));

@@ -99,7 +99,7 @@ impl Project {
     #[track_caller]
     pub fn succeed(&self, arguments: &str) -> Run {
         let run = self.cargo(arguments);
-        assert!(run.ok, "{}", run.stderr);
+        assert!(run.ok, "{}{}", run.stdout, run.stderr);
         run
     }
 }

@@ -1,7 +1,7 @@
 //! Gives blocks of config or JSON to the program's own parser.
 
 use super::fault::Fault;
-use super::markdown::Fenced;
+use super::markdown::{EXEMPTION, Fenced};
 use super::pages::Page;
 
 type Parse<'a> = Box<dyn Fn(&str) -> Result<(), String> + 'a>;
@@ -14,7 +14,11 @@ pub(super) struct BlockParser<'a> {
 impl BlockParser<'_> {
     /// A result for each block of `page` that has the word.
     pub fn check(&self, page: &Page) -> Vec<Result<(), Fault>> {
-        let blocks = page.code.fenced.iter().filter(|block| self.is_for(block));
+        let blocks = page
+            .code
+            .fenced
+            .iter()
+            .filter(|block| self.is_for(block) && !block.code.text.contains(EXEMPTION));
         blocks
             .map(|block| (self.parse)(&block.code.text).map_err(|error| self.fault(block, &error)))
             .collect()

@@ -35,33 +35,37 @@ impl KnownFlags {
         Self(longs)
     }
 
-    /// The fault of `inline`, if it starts with a flag that the `program` lacks, and that is not another's.
+    /// If `inline` starts with flags: a fault for each that the `program` lacks, and that is not another's.
     pub fn judge(
         &self,
         inline: &Inline,
         program: &str,
         others: &OtherPrograms,
         file: &str,
-    ) -> Option<Fault> {
-        let name = long_flag(inline.code.text.split(' ').next()?)?;
-        let mut context =
-            [&inline.paragraph, &inline.heading].into_iter().map(|span| &file[span.clone()]);
-        if self.0.contains(name)
-            || others.flags.contains(name)
-            || context.any(|text| others.is_named_in(text))
-        {
-            return None;
+    ) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        let mut start = 0;
+        for word in inline.code.text.split([' ', ',', '/', '|']) {
+            if !word.is_empty() && !word.starts_with('-') {
+                break;
+            }
+            if let Some(name) = long_flag(word)
+                .filter(|name| !self.0.contains(*name) && !others.flags.contains(*name))
+            {
+                let span = inline.code.origin(start..start + "--".len() + name.len());
+                let near = nearest(name, self.0.iter().map(String::as_str))
+                    .map(|long| format!("--{long}"));
+                let message = format!("no command of `{program}` has the flag `--{name}`");
+                faults.push(Fault::new("unknown-flag", span, message).suggesting(near));
+            }
+            start += word.len() + 1;
         }
-        let span = inline.code.origin(0.."--".len() + name.len());
-        let near = nearest(name, self.0.iter().map(String::as_str)).map(|long| format!("--{long}"));
-        Some(
-            Fault::new(
-                "unknown-flag",
-                span,
-                format!("no command of `{program}` has the flag `--{name}`"),
-            )
-            .suggesting(near),
-        )
+        let context = [&inline.paragraph, &inline.heading];
+        if !faults.is_empty() && context.iter().any(|&span| others.is_named_in(&file[span.clone()]))
+        {
+            faults.clear();
+        }
+        faults
     }
 }
 

@@ -18,6 +18,8 @@ pub(super) struct Grammar {
     exact: Command,
     /// It ignores errors, and so can say which subcommand a half-typed line has reached.
     lenient: Command,
+    /// Each flag that can come from the environment, as a word that gives it, with the path of its command.
+    with_variables: Vec<(Vec<String>, String)>,
     other_names: Vec<String>,
     /// The only external subcommands that are meant, if the author has said.
     external: Option<Vec<String>>,
@@ -30,9 +32,18 @@ impl Grammar {
         external: Option<Vec<String>>,
     ) -> Self {
         command.build();
+        let mut with_variables = Vec::new();
+        find_variables(&command, &mut Vec::new(), &mut with_variables);
         let exact = harmless(command).no_binary_name(true).multicall(false);
         let strict = patient(exact.clone());
-        Self { lenient: lenient(strict.clone()), strict, exact, other_names, external }
+        Self {
+            lenient: lenient(strict.clone()),
+            strict,
+            exact,
+            with_variables,
+            other_names,
+            external,
+        }
     }
 
     /// What users may type to run the program.
@@ -55,6 +66,14 @@ impl Grammar {
         self.command(above).find_subcommand(name).is_none()
             && !meant.contains(name)
             && !meant.contains(&path.join(" "))
+    }
+
+    /// Whether `line`, which reaches `path`, is whole if the reader has set one variable, or all.
+    pub fn is_whole_with_variables(&mut self, line: &[String], path: &[String]) -> bool {
+        let own = self.with_variables.iter().filter(|(command, _)| command == path);
+        let words: Vec<_> = own.map(|(_, word)| word.clone()).collect();
+        let mut additions = words.chunks(1).chain([&words[..]]);
+        additions.any(|added| self.error_of_whole(&[line, added].concat()).is_none())
     }
 
     /// What the program would say to the whole `line`.
@@ -88,6 +107,26 @@ impl Grammar {
         let matches = self.lenient.try_get_matches_from_mut(words).unwrap_or_default();
         let chain = std::iter::successors(matches.subcommand(), |(_, inner)| inner.subcommand());
         chain.map(|(name, _)| name.into()).collect()
+    }
+}
+
+fn find_variables(
+    command: &Command,
+    path: &mut Vec<String>,
+    found: &mut Vec<(Vec<String>, String)>,
+) {
+    for arg in command.get_arguments().filter(|arg| arg.get_env().is_some()) {
+        let word = match arg.get_long() {
+            Some(long) if arg.get_action().takes_values() => format!("--{long}={ANY}"),
+            Some(long) => format!("--{long}"),
+            None => ANY.into(),
+        };
+        found.push((path.clone(), word));
+    }
+    for sub in command.get_subcommands() {
+        path.push(sub.get_name().into());
+        find_variables(sub, path, found);
+        path.pop();
     }
 }
 

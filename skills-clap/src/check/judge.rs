@@ -35,12 +35,19 @@ pub(super) fn judge(
     let reading = Reading { is_partial: arguments.len() > MAX_WORDS, ..Reading::default() };
     let mut judge = Judge { grammar, reading, faults: Vec::new() };
     let mut next = Next::Sure;
-    for word in arguments.iter().take(MAX_WORDS) {
+    for (position, word) in arguments.iter().enumerate().take(MAX_WORDS) {
         let may_be_remark = is_remark(word, file);
-        judge.reading.is_partial |= may_be_remark && word.text != "-";
+        // Lined-up arguments are no remark, but a sentence is, even if its first word would fit.
+        let is_sentence = may_be_remark
+            && word.text.starts_with(char::is_uppercase)
+            && arguments.len() > position + 2;
+        judge.reading.is_partial |=
+            may_be_remark && !word.text.contains(char::is_alphanumeric) && word.text != "-";
         next = match next {
             Next::Lost => break,
-            _ if may_be_remark && judge.refusal(&word.text).is_some() => Next::Lost,
+            _ if is_sentence || (may_be_remark && judge.refusal(&word.text).is_some()) => {
+                Next::Lost
+            }
             Next::MaybeValue if !word.text.starts_with('-') && !judge.enters(word) => {
                 Next::MaybeSubcommand
             }
@@ -77,8 +84,10 @@ impl Judge<'_> {
                 self.try_each(&choices);
                 return Next::Lost;
             }
-            // In brackets, words that are all unknown describe an argument.
-            if choices.iter().any(|choice| self.refusal(&choice.text).is_none()) {
+            // In `<…>` and `[…]`, words that are all unknown describe an argument.
+            if written.starts_with(['{', '('])
+                || choices.iter().any(|choice| self.refusal(&choice.text).is_none())
+            {
                 self.try_each(&choices);
             }
         }

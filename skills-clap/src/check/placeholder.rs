@@ -68,7 +68,11 @@ fn unwrap_flags(bytes: &mut [u8], group: Range<usize>) {
 
 /// Authors leave blanks and comments after the backslash, and still mean the line to go on.
 fn joined_to_next(line: &str) -> String {
-    let code = line.split(" #").next().unwrap_or_default().trim_end();
+    let before_comment = line.split(" #").next().unwrap_or_default();
+    // In `--note "see #3" \`, the `#` starts no comment.
+    let is_in_quotes =
+        ['"', '\''].iter().any(|quote| before_comment.matches(*quote).count() % 2 == 1);
+    let code = if is_in_quotes { line.trim_end() } else { before_comment.trim_end() };
     match code.strip_suffix('\\').filter(|_| !code.trim_start().starts_with('#')) {
         Some(kept) => kept.to_owned() + &" ".repeat(line.len() - kept.len()),
         None => line.into(),
@@ -83,7 +87,12 @@ pub(super) fn stands_for_several(written: &str) -> bool {
     let is_quoted_text = written.starts_with(['"', '\'']) && !written.contains('$');
     let lower = written.to_lowercase();
     let mut names = lower.split(|c: char| !c.is_alphabetic());
-    !is_quoted_text
-        && (["...", "…", "$@", "$*", "[@]"].iter().any(|sign| written.contains(sign))
-            || names.any(|name| PLURALS.contains(&name)))
+    let is_expanded = !written.starts_with(['"', '\''])
+        && (written.contains(['*', '`'])
+            || written.contains("$(")
+            || (written.contains('{') && written.contains(',')));
+    is_expanded
+        || !is_quoted_text
+            && (["...", "…", "$@", "$*", "[@]"].iter().any(|sign| written.contains(sign))
+                || names.any(|name| PLURALS.contains(&name)))
 }

@@ -41,16 +41,23 @@ pub(super) fn check(grammar: &mut Grammar, pages: &[Page]) -> Report {
                 }
             }
         }
-        let has_blocks = commands.iter().any(|(_, setting)| *setting == Setting::Block);
-        let is_about_others = report.checked == checked_before && has_blocks;
-        if !is_about_others {
-            let lone = page
-                .code
-                .inline
-                .iter()
-                .filter_map(|code| flags.judge(code, &report.program, &others, &page.text));
-            faults
-                .extend(lone.filter(|fault| !markdown::is_exempt(&page.text, fault.span.clone())));
+        // A page that only runs other programs, with their own flags, is about those.
+        let has_flags = |(command, _): &(CommandLine, Setting)| {
+            let arguments =
+                invocation::split(&command.words).filter(|(name, _)| others.names.contains(*name));
+            arguments.is_some_and(|(_, arguments)| {
+                arguments.iter().any(|word| long_flag(&word.text).is_some())
+            })
+        };
+        let is_about_others = report.checked == checked_before && commands.iter().any(has_flags);
+        let inline_code = if is_about_others { &[][..] } else { &page.code.inline };
+        for inline in inline_code {
+            let stale = flags.judge(inline, &report.program, &others, &page.text);
+            faults.extend(
+                stale
+                    .into_iter()
+                    .filter(|fault| !markdown::is_exempt(&page.text, fault.span.clone())),
+            );
         }
         faults.sort_by_key(|fault| fault.span.start);
         report.findings.extend(faults.iter().map(|fault| Finding::new(page, fault)));
@@ -124,7 +131,8 @@ fn other_programs<'a>(
             arguments.iter().any(|word| word.text.starts_with('-') && word.text.len() > 1);
         let has_subcommand =
             arguments.first().is_some_and(|word| word.text.chars().all(|c| c.is_ascii_lowercase()));
-        if has_flag || has_subcommand {
+        // Three plain words or more are likely a message, such as `no such book`.
+        if has_flag || (has_subcommand && (arguments.len() == 1 || *setting == Setting::Block)) {
             others.names.insert(name.into());
         }
     }

@@ -54,6 +54,9 @@ pub(super) fn judge(
         ErrorKind::ArgumentConflict => ("conflict", conflict(&name, &argument, &error)),
         _ => return None,
     };
+    if rule == "missing-argument" && grammar.is_whole_with_variables(&reading.line, &reading.path) {
+        return None;
+    }
     Some(Fault::new(rule, span, message))
 }
 

@@ -22,6 +22,7 @@ fn with_page(check: Check, page: &str) -> Report {
 fn a_command_in_a_block_is_stale_if_clap_would_refuse_it() {
     for (line, expected) in [
         ("add --owner me", "`tool add` needs `<text>`"),
+        ("add  hello", "`tool add` needs `--owner <owner>`"),
         ("add <TEXT>", "`tool add` needs `--owner <owner>`"),
         ("add 'wait...' # --owner me", "`tool add` needs `--owner <owner>`"),
         ("add a idea b --owner me", "`tool add` has no place for `b`"),
@@ -53,7 +54,9 @@ fn what_a_block_leaves_open_is_excused() {
         "tool add TEXT KIND --owner=NAME",
         "tool add x [--owner \"<name>\"]",
         "tool list [--all | --tags red] [--format]",
-        "tool add    Add",
+        "tool add    Add a new note",
+        "tool add 'see #3' \\\n  --owner me",
+        "tool add *.txt",
         "tool list / tool ls",
         "tool add (see below)",
         "tool -vv list -fjson $EXTRA",
@@ -65,10 +68,10 @@ fn what_a_block_leaves_open_is_excused() {
 
 #[test]
 fn a_subcommand_may_be_required_and_a_variable_may_stand_in_for_a_flag() {
-    let token = Arg::new("token").long("token").required(true).env("TOOL_TOKEN");
+    let token = Arg::new("token").long("token").required_unless_present("guest").env("TOOL_TOKEN");
     let remote = Command::new("remote")
         .subcommand_required(true)
-        .subcommand(Command::new("push").arg(token));
+        .subcommand(Command::new("push").arg(token).arg(Arg::new("guest").long("guest")));
     let check = Check::new(Command::new("tool").subcommand(remote));
     let report = with_page(check, "```sh\ntool remote push\ntool remote\n```");
     assert_eq!(messages(&report), "`tool remote` needs a subcommand");
@@ -79,6 +82,7 @@ fn a_lone_flag_must_exist_unless_it_is_another_programs() {
     let stale = "no command of `tool` has the flag `--ownr`; did you mean `--owner`?";
     for page in [
         "Pass `--ownr`.",
+        "```sh\ncargo install tool\n```\n\nAt `no such note`, use no `-o, --ownr`.",
         "Run `tool add`.\n\n| Flag |\n|-|\n| `--ownr=NAME` |",
         "`add --ownr`\n\n`--ownr x`",
     ] {
@@ -89,7 +93,7 @@ fn a_lone_flag_must_exist_unless_it_is_another_programs() {
         "Run `git push`, perhaps with `--tags-too`.",
         "`git push --mirror`\n\nNever use `--mirror`.",
         "`git push`\n\n## Using Git\n\nNever use `--mirror`.",
-        "```sh\nmake\n```\n\nAdd `--jobs`.",
+        "```sh\nmake --silent\n```\n\nAdd `--jobs`.",
         "It has no `--ownr`. <!-- skills-clap: ignore -->",
     ] {
         assert_eq!(messages(&report(page)), "", "{page}");
@@ -134,9 +138,9 @@ fn a_path_opens_from_the_packages_folder() {
     static SKILLS: Skills = include_skills!("tests/fixtures/stale");
     let folder = "tests/fixtures/stale";
     for check in [
-        Check::new(command()).with_skills(&SKILLS),
+        Check::new(command()).with_skills(SKILLS),
         Check::new(command()).with_files([folder]),
-        Check::new(command()).with_skills(&SKILLS).with_files([folder, folder]),
+        Check::new(command()).with_skills(SKILLS).with_files([folder, folder]),
     ] {
         let report = check.run();
         let [found] = report.findings() else { panic!("{report}") };
