@@ -67,6 +67,8 @@ fn any_other_word_is_left_alone() {
         "```text\nUse the `making-plans` skill.\n```",
         "<!-- Use the `making-plans` skill. -->",
         "Use the [`making-plans` skill](https://example.com/making-plans).",
+        "Ask `plan-reviewer` + `code-review` skill.",
+        "## Related skills\n\n- **pricing-page tips**: see `code-review`\n- **writing-plans**: first",
         "## Key skills\n\n- **problem-solving**\n- **team-work**",
         "- `agenda` prints it\n- `show-all` prints more\n- `code-review` starts one",
         "### /notes:make-list\n\nRun `/notes:make-list` to start.",

@@ -219,8 +219,9 @@ impl<'a> Surroundings<'a> {
 
     /// The text before and after it. What is said of "`a` and `b`" is said of each.
     fn text_around(&self) -> (&'a str, &'a str) {
-        let span =
-            if self.word.mark == Mark::None { self.word.span.clone() } else { self.run_span() };
+        // In "`reviewer` + `review` skill", the first is of another kind.
+        let is_alone = self.word.mark == Mark::None || self.run_text().contains('+');
+        let span = if is_alone { self.word.span.clone() } else { self.run_span() };
         let start = self.layout.start.min(span.start);
         let end = self.layout.end().max(span.end);
         (&self.page.text[start..span.start], &self.page.text[span.end..end])
@@ -229,7 +230,11 @@ impl<'a> Surroundings<'a> {
     fn series(&self) -> Vec<Series> {
         let &Self { page, word, layout, .. } = self;
         let mut series = Vec::new();
-        if let Some(start) = layout.series_started_by(word.span.start) {
+        // "**pricing-page tips**" is a topic.
+        let starts_phrase = word.mark == Mark::None && page.text[..word.span.start].ends_with("**");
+        if let Some(start) = layout.series_started_by(word.span.start)
+            && !starts_phrase
+        {
             let is_of_skills = announces_skills(layout.label())
                 || (!layout.is_row() && lists_other_skills(layout.heading));
             series.push(Series { start, is_in_one_line: false, is_of_skills });
