@@ -9,11 +9,11 @@ pub use skills_macros::{embed, embed_enum};
 
 use crate::conversation::{Conversation, Provider};
 pub use crate::skill::Skill;
+pub use crate::skill::embedded::{EmbeddedFile, EmbeddedSkill, MacroCall, ProjectMarks, USUAL};
 use crate::skill::handle::Repr;
-pub use crate::skill::record::{Checkout, File, Record, Sources, USUAL};
 use crate::skill::{Resource, Skills, UnknownSkill};
 
-pub const fn handles<const N: usize>(records: &'static [Record; N]) -> [Skill; N] {
+pub const fn handles<const N: usize>(records: &'static [EmbeddedSkill; N]) -> [Skill; N] {
     let mut skills = [const { Skill(Repr::Embedded(&USUAL)) }; N];
     let mut index = 0;
     while index < N {
@@ -30,7 +30,7 @@ pub const fn handles<const N: usize>(records: &'static [Record; N]) -> [Skill; N
 pub const fn skills(
     skills: &'static [Skill],
     catalogs: [&'static str; 3],
-    sources: Option<&'static Sources>,
+    sources: Option<&'static MacroCall>,
     package: [Option<&'static str>; 2],
 ) -> Skills {
     Skills { skills, catalogs, sources, package }
@@ -47,7 +47,7 @@ pub fn position(skills: Skills, name: &str) -> Result<usize, UnknownSkill> {
 
 /// A skill read from disk, presented as the macro would embed it.
 #[cfg(feature = "fs")]
-pub fn as_embedded(skill: crate::load::Checked) -> Skill {
+pub fn as_embedded(skill: crate::load::UsableSkill) -> Skill {
     crate::load::from_disk(skill, crate::skill::Origin::BuiltIn)
 }
 
@@ -71,13 +71,13 @@ pub fn served_resource<'a>(skill: &'a Skill, path: &str) -> Option<Resource<'a>>
 
 /// Every file of `skill`, as it is in its source.
 #[cfg(feature = "extract")]
-pub fn own_files(skill: &Skill) -> std::io::Result<skills_write::Files<'_>> {
+pub fn own_files(skill: &Skill) -> std::io::Result<skills_write::WantedFiles<'_>> {
     crate::store::files::own_files(skill)
 }
 
 /// The files of `skill`, as they are installed or packed.
 #[cfg(feature = "extract")]
-pub fn portable_files(skill: &Skill) -> std::io::Result<skills_write::Files<'_>> {
+pub fn portable_files(skill: &Skill) -> std::io::Result<skills_write::WantedFiles<'_>> {
     crate::store::files::portable_files(skill)
 }
 

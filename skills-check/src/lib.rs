@@ -2,7 +2,7 @@
 //!
 //! Loading gives data and never a finding. Rules are pure functions over that data, and
 //! [`check`] applies their levels. Each module imports only those before it in this list:
-//! [`source`], [`syntax`], [`diagnostic`], [`config`], [`fs`], [`load`], [`rules`], [`check`],
+//! [`text_file`], [`syntax`], [`diagnostic`], [`config`], [`fs`], [`load`], [`rules`], [`check`],
 //! and then [`fix`] and [`render`].
 //!
 //! This crate is internal and makes no stability promise. Depend on `skills-runtime` instead.
@@ -15,5 +15,5 @@ pub mod fs;
 pub mod load;
 pub mod render;
 pub mod rules;
-pub mod source;
 pub mod syntax;
+pub mod text_file;

@@ -23,7 +23,7 @@ pub enum Format {
 
 /// What a catalog says about one skill.
 #[derive(Clone, Debug)]
-pub struct Entry<'a> {
+pub struct CatalogEntry<'a> {
     /// The skill's name.
     pub name: &'a str,
     /// The skill's [`summary`].
@@ -53,7 +53,7 @@ pub const MARKDOWN_HEADING: &str = "## Available Skills\n\n\
     When a task matches a description, load that skill with the `load_skill` tool.\n\n";
 
 /// Renders `entries` in the order given, or nothing if there are none.
-pub fn render<'a>(format: Format, entries: impl IntoIterator<Item = Entry<'a>>) -> String {
+pub fn render<'a>(format: Format, entries: impl IntoIterator<Item = CatalogEntry<'a>>) -> String {
     let (opening, closing) = match format {
         Format::Xml => ("<available_skills>\n", "\n</available_skills>"),
         Format::Markdown => (MARKDOWN_HEADING, ""),
@@ -70,7 +70,7 @@ pub fn render<'a>(format: Format, entries: impl IntoIterator<Item = Entry<'a>>) 
     out
 }
 
-impl Entry<'_> {
+impl CatalogEntry<'_> {
     /// Appends this entry alone, without the block around it.
     pub fn write(&self, format: Format, out: &mut String) {
         if format == Format::Xml {

@@ -29,7 +29,7 @@ pub const USER_INVOCABLE: &str = "user-invocable";
 
 /// What a key takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum ValueShape {
     /// Any scalar, read as it is written.
     Text,
     /// Keys with values.
@@ -48,7 +48,7 @@ pub struct Key {
     /// How it is written.
     pub name: &'static str,
     /// What it takes.
-    pub shape: Shape,
+    pub shape: ValueShape,
     /// Whether the specification has it.
     pub is_standard: bool,
     /// Whether its value is sentences.
@@ -57,26 +57,26 @@ pub struct Key {
 
 /// Every known key.
 pub const KEYS: &[Key] = &[
-    Key::standard("name", Shape::Text),
-    Key::standard("description", Shape::Text).prose(),
-    Key::standard("license", Shape::Text),
-    Key::standard("compatibility", Shape::Text).prose(),
-    Key::standard("allowed-tools", Shape::Tools),
-    Key::standard("metadata", Shape::Map),
-    Key::of_client(DISABLE_MODEL_INVOCATION, Shape::Flag),
-    Key::of_client(USER_INVOCABLE, Shape::Flag),
-    Key::of_client("when_to_use", Shape::Any).prose(),
-    Key::of_client("argument-hint", Shape::Any),
-    Key::of_client("disallowed-tools", Shape::Any),
-    Key::of_client("arguments", Shape::Any),
-    Key::of_client("model", Shape::Any),
-    Key::of_client("effort", Shape::Any),
-    Key::of_client("context", Shape::Any),
-    Key::of_client("agent", Shape::Any),
-    Key::of_client("background", Shape::Any),
-    Key::of_client("paths", Shape::Any),
-    Key::of_client("hooks", Shape::Any),
-    Key::of_client("shell", Shape::Any),
+    Key::standard("name", ValueShape::Text),
+    Key::standard("description", ValueShape::Text).prose(),
+    Key::standard("license", ValueShape::Text),
+    Key::standard("compatibility", ValueShape::Text).prose(),
+    Key::standard("allowed-tools", ValueShape::Tools),
+    Key::standard("metadata", ValueShape::Map),
+    Key::of_client(DISABLE_MODEL_INVOCATION, ValueShape::Flag),
+    Key::of_client(USER_INVOCABLE, ValueShape::Flag),
+    Key::of_client("when_to_use", ValueShape::Any).prose(),
+    Key::of_client("argument-hint", ValueShape::Any),
+    Key::of_client("disallowed-tools", ValueShape::Any),
+    Key::of_client("arguments", ValueShape::Any),
+    Key::of_client("model", ValueShape::Any),
+    Key::of_client("effort", ValueShape::Any),
+    Key::of_client("context", ValueShape::Any),
+    Key::of_client("agent", ValueShape::Any),
+    Key::of_client("background", ValueShape::Any),
+    Key::of_client("paths", ValueShape::Any),
+    Key::of_client("hooks", ValueShape::Any),
+    Key::of_client("shell", ValueShape::Any),
 ];
 
 impl Key {
@@ -85,11 +85,11 @@ impl Key {
         KEYS.iter().find(|key| key.name == name)
     }
 
-    const fn standard(name: &'static str, shape: Shape) -> Self {
+    const fn standard(name: &'static str, shape: ValueShape) -> Self {
         Self { name, shape, is_standard: true, is_prose: false }
     }
 
-    const fn of_client(name: &'static str, shape: Shape) -> Self {
+    const fn of_client(name: &'static str, shape: ValueShape) -> Self {
         Self { name, shape, is_standard: false, is_prose: false }
     }
 

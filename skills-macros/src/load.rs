@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use skills_check::check::{Checker, inspect_build_script, read_settings, vendored_dirs};
 use skills_check::config::{Root, Settings};
 use skills_check::diagnostic::{Diagnostic, Severity, merge_shared_causes};
-use skills_check::fs::{FileSystem, Kind};
-use skills_check::load::{BuildScript, Package, Skill};
+use skills_check::fs::{EntryKind, FileSystem};
+use skills_check::load::{BuildScript, PackageFacts, UsableSkill};
 use skills_check::render::{self, Style};
 use skills_check::rules::package::untracked_dir;
 use skills_core::path::lexical;
@@ -22,7 +22,7 @@ const NO_FEATURE: &str =
 /// The skills that could be read, and what is wrong.
 #[derive(Default)]
 pub(crate) struct Loaded {
-    pub skills: Vec<Skill>,
+    pub skills: Vec<UsableSkill>,
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
     pub settings: Settings,
@@ -47,7 +47,7 @@ pub(crate) fn load(request: &Request, build: &Build) -> Loaded {
 fn prepare(request: &Request, build: &Build) -> Result<(Settings, Vec<String>, Vec<Root>), String> {
     let dir = build.package_dir().map_err(|error| format!("cannot find the package: {error}"))?;
     let manifest = dir.join("Cargo.toml");
-    let mut settings = match build.fs.is(Kind::File, &manifest) {
+    let mut settings = match build.fs.is(EntryKind::File, &manifest) {
         true => read_settings(build.fs, &manifest).map_err(|mut error| {
             error.path = skills_core::path::between(&dir, &error.path).into();
             error.to_string()
@@ -86,7 +86,7 @@ fn check(request: &Request, build: &Build, settings: Settings, roots: &[Root]) -
         let found = inspect_build_script(build.fs, dir, roots).ok();
         found.filter(|script| matches!(script, BuildScript::Present { .. }))
     };
-    let package = Package::new(dir, roots, build_script, None);
+    let package = PackageFacts::new(dir, roots, build_script, None);
     let checked =
         Checker { base: dir, package: Some(&package), ..Checker::new(build.fs, &settings) }
             .run(roots);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::contents::File;
+use crate::contents::WantedFile;
 use crate::digest::Digest;
 use crate::record::Record;
 
@@ -28,10 +28,10 @@ pub(crate) enum Action<'a> {
     Remove(Digest),
     /// The user put a link in place of a file or a folder of ours, and has asked to undo that.
     RemoveLink,
-    Create(&'a File<'a>),
+    Create(&'a WantedFile<'a>),
     Replace {
         old: Digest,
-        new: &'a File<'a>,
+        new: &'a WantedFile<'a>,
         mode: Mode,
     },
     SetMode(Mode),

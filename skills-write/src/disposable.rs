@@ -10,7 +10,7 @@ use fs_err as fs;
 use skills_core::path;
 use tempfile::TempDir;
 
-use crate::contents::{File, Files};
+use crate::contents::{WantedFile, WantedFiles};
 use crate::inspect::{Occupant, execute_bit, metadata, occupant};
 use crate::partial::{PREFIX, Partial, is_bare_partial};
 
@@ -20,12 +20,12 @@ pub fn is_unfinished(name: &str) -> bool {
 }
 
 /// Whether `folder` is a real folder, with each of `files` just as it should be.
-pub fn is_intact(folder: &Path, files: &Files) -> io::Result<bool> {
+pub fn is_intact(folder: &Path, files: &WantedFiles) -> io::Result<bool> {
     Ok(is_real_folder(folder)? && files.iter().all(|(path, file)| has(folder, path, file)))
 }
 
 /// Makes `folder` have each of `files`. Other files in it stay. The folder above it must exist.
-pub fn repair(folder: &Path, files: &Files) -> io::Result<()> {
+pub fn repair(folder: &Path, files: &WantedFiles) -> io::Result<()> {
     if is_real_folder(folder)? {
         let mut damaged = files.iter().filter(|(path, file)| !has(folder, path, file));
         return damaged.try_for_each(|(path, file)| write(folder, path, file));
@@ -57,14 +57,14 @@ fn is_real_folder(path: &Path) -> io::Result<bool> {
     Ok(metadata(path)?.is_some_and(|found| found.is_dir()))
 }
 
-fn has(folder: &Path, path: &str, file: &File) -> bool {
+fn has(folder: &Path, path: &str, file: &WantedFile) -> bool {
     let Ok(Occupant::File(found)) = occupant(folder, path) else { return false };
     !(file.is_executable && execute_bit(&found) == Some(false))
         && found.len() == file.bytes.len() as u64
         && fs::read(path::join(folder, path)).is_ok_and(|bytes| bytes == *file.bytes)
 }
 
-fn write(folder: &Path, path: &str, file: &File) -> io::Result<()> {
+fn write(folder: &Path, path: &str, file: &WantedFile) -> io::Result<()> {
     for above in path::folders(path) {
         make_folder(&path::join(folder, above))?;
     }

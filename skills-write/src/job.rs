@@ -14,7 +14,7 @@ use skills_core::path;
 use skills_core::spec::SKILL_MD;
 
 use crate::change::{Action, Change, Mode, Operation};
-use crate::contents::File;
+use crate::contents::WantedFile;
 use crate::digest::Digest;
 use crate::disposable::remove_file;
 use crate::inspect::{Occupant, is_bytecode, names_in, occupant};
@@ -41,7 +41,7 @@ enum Step<'a> {
     RemovePartials(PathBuf),
     /// Those that the installer of release 810769f left.
     RemoveBarePartials(PathBuf),
-    Write(&'a Change<'a>, &'a str, &'a File<'a>),
+    Write(&'a Change<'a>, &'a str, &'a WantedFile<'a>),
     Store(Progress),
     Perform(&'a Change<'a>, &'a Operation<'a>),
     MakeFolders(&'a Change<'a>, &'a str),

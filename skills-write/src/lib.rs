@@ -3,7 +3,7 @@
 //! 1. Remove or replace only what a [`Record`] shows that we wrote, and is still as we wrote it.
 //! 2. [`Edits::Overwrite`] widens that to the user's edits, and never to a file that they added.
 //! 3. Leave all else in place: empty folders, modes and links too. Change files, not whole folders.
-//! 4. Never write into or remove one of the [`Sources`], by whatever link it is reached.
+//! 4. Never write into or remove one of the [`SourcePaths`], by whatever link it is reached.
 //! 5. Compare again just before writing, and hold a [`Lock`] from reading a record to writing it.
 //! 6. After a kill, the next run finishes the job and blames nobody.
 //! 7. An identical copy that we did not write is the user's. We may use it, and never remove it.
@@ -28,12 +28,12 @@ pub mod single;
 mod survey;
 
 pub use change::Change;
-pub use contents::{File, Files};
+pub use contents::{WantedFile, WantedFiles};
 pub use digest::Digest;
 pub use inspect::metadata;
 pub use job::{Job, Progress};
 pub use lock::Lock;
 pub use partial::remove_partials;
-pub use place::{Sources, folder_name, real_path};
+pub use place::{SourcePaths, folder_name, real_path};
 pub use record::{Digests, Record};
 pub use survey::{Edits, Refusal, Survey};

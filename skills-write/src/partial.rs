@@ -7,7 +7,7 @@ use std::path::Path;
 use fs_err as fs;
 use tempfile::TempPath;
 
-use crate::contents::File;
+use crate::contents::WantedFile;
 use crate::inspect::names_in;
 
 pub(crate) const PREFIX: &str = ".partial-";
@@ -20,7 +20,7 @@ pub(crate) struct Partial(TempPath);
 
 impl Partial {
     /// Writes `file` in `dir`. An error names `destination`.
-    pub fn write(dir: &Path, file: &File, destination: &Path) -> io::Result<Self> {
+    pub fn write(dir: &Path, file: &WantedFile, destination: &Path) -> io::Result<Self> {
         let mut builder = tempfile::Builder::new();
         builder.prefix(PREFIX).rand_bytes(RANDOM_LETTERS).suffix(SUFFIX);
         #[cfg(unix)]

@@ -53,16 +53,16 @@ fn follow(path: &Path, links: &mut usize) -> PathBuf {
 
 /// The folders and files that skills are read from.
 #[derive(Clone, Debug, Default)]
-pub struct Sources(BTreeSet<PathBuf>);
+pub struct SourcePaths(BTreeSet<PathBuf>);
 
-impl Sources {
+impl SourcePaths {
     /// Whether `path` leads to one of them, or into one.
     pub fn contain(&self, path: &Path) -> bool {
         !self.0.is_empty() && real_path(path).ancestors().any(|above| self.0.contains(above))
     }
 }
 
-impl<P: AsRef<Path>> FromIterator<P> for Sources {
+impl<P: AsRef<Path>> FromIterator<P> for SourcePaths {
     fn from_iter<I: IntoIterator<Item = P>>(paths: I) -> Self {
         Self(paths.into_iter().map(|path| real_path(path.as_ref())).collect())
     }

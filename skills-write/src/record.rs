@@ -8,7 +8,7 @@ use fs_err as fs;
 use serde::{Deserialize, Serialize};
 use skills_core::path;
 
-use crate::contents::Files;
+use crate::contents::WantedFiles;
 use crate::digest::{self, Digest};
 use crate::inspect::{Occupant, is_bytecode, names_in, occupant};
 use crate::partial::{is_bare_partial, is_partial};
@@ -32,14 +32,14 @@ pub struct Record {
 
 impl Record {
     /// The record of having written `files`, apart from their modes.
-    pub fn of(files: &Files) -> Self {
+    pub fn of(files: &WantedFiles) -> Self {
         let files = files.iter().map(|(path, file)| (path.clone(), Digest::of(&file.bytes)));
         Self { files: files.collect(), ..Self::default() }
     }
 
     /// Claims what `folder` now has at the paths of `wanted`, for when the user has asked us to
     /// replace a skill that we did not write. Its other files stay theirs.
-    pub fn taking_over(folder: &Path, wanted: &Files) -> io::Result<Self> {
+    pub fn taking_over(folder: &Path, wanted: &WantedFiles) -> io::Result<Self> {
         let mut files = Digests::new();
         for path in wanted.keys() {
             if let Occupant::File(_) = occupant(folder, path)? {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use fs_err as fs;
 
-use crate::contents::File;
+use crate::contents::WantedFile;
 use crate::inspect::metadata;
 use crate::partial::Partial;
 use crate::place::real_path;
@@ -68,7 +68,7 @@ pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
 fn written_beside(path: &Path, bytes: &[u8]) -> io::Result<Partial> {
     let dir = path.parent().unwrap_or(path);
     fs::create_dir_all(dir)?;
-    let partial = Partial::write(dir, &File::plain(bytes), path)?;
+    let partial = Partial::write(dir, &WantedFile::plain(bytes), path)?;
     partial.sync()?;
     Ok(partial)
 }

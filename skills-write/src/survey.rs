@@ -10,11 +10,11 @@ use skills_core::path;
 use skills_core::spec::has_shebang;
 
 use crate::change::{Action, Change, Mode, Operation};
-use crate::contents::{File, Files};
+use crate::contents::{WantedFile, WantedFiles};
 use crate::digest::{self, Digest};
 use crate::git;
 use crate::inspect::{Occupant, execute_bit, occupant};
-use crate::place::Sources;
+use crate::place::SourcePaths;
 use crate::record::Record;
 
 /// What to do about the user's edits to files of ours.
@@ -60,7 +60,7 @@ pub struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     /// Looks at each path of `record` and of `wanted`. `folder` may be a link, or not exist.
-    pub fn of(folder: &Path, record: &Record, wanted: &'a Files<'a>) -> io::Result<Self> {
+    pub fn of(folder: &Path, record: &Record, wanted: &'a WantedFiles<'a>) -> io::Result<Self> {
         let change = Change {
             folder: folder.into(),
             operations: Vec::new(),
@@ -96,7 +96,7 @@ impl<'a> Survey<'a> {
     }
 
     /// The change, unless it would lose something or write into one of `sources`.
-    pub fn into_change(self, edits: Edits, sources: &Sources) -> Result<Change<'a>, Refusal> {
+    pub fn into_change(self, edits: Edits, sources: &SourcePaths) -> Result<Change<'a>, Refusal> {
         let Self { change, edited, in_the_way } = self;
         let mut paths = change.paths();
         paths.extend(in_the_way.iter().map(String::as_str));
@@ -112,7 +112,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn is_in_source(folder: &Path, path: &str, sources: &Sources) -> bool {
+fn is_in_source(folder: &Path, path: &str, sources: &SourcePaths) -> bool {
     let file = path::join(folder, path);
     // A link is replaced, and never written through.
     sources.contain(if file.is_symlink() { file.parent().unwrap_or(folder) } else { &file })
@@ -147,7 +147,7 @@ impl<'a> Surveyor<'a, '_> {
         Ok(())
     }
 
-    fn look_at_wanted(&mut self, path: &str, file: &'a File<'a>) -> io::Result<()> {
+    fn look_at_wanted(&mut self, path: &str, file: &'a WantedFile<'a>) -> io::Result<()> {
         match occupant(self.folder, path)? {
             Occupant::File(_) if self.is_ours_in_another_case(path) => self.create(path, file),
             Occupant::File(found) if self.is_recorded(path) => self.update(path, file, &found)?,
@@ -163,7 +163,7 @@ impl<'a> Surveyor<'a, '_> {
         Ok(())
     }
 
-    fn create(&mut self, path: &str, file: &'a File<'a>) {
+    fn create(&mut self, path: &str, file: &'a WantedFile<'a>) {
         if self.record.files.contains_key(path) && !self.record.is_interrupted() {
             self.missing.push(path.into());
         }
@@ -171,7 +171,7 @@ impl<'a> Surveyor<'a, '_> {
         self.claim(path, file);
     }
 
-    fn update(&mut self, path: &str, file: &'a File<'a>, found: &Metadata) -> io::Result<()> {
+    fn update(&mut self, path: &str, file: &'a WantedFile<'a>, found: &Metadata) -> io::Result<()> {
         let bytes = fs::read(path::join(self.folder, path))?;
         let is_same_text = digest::is_same_text(&bytes, &file.bytes);
         if !is_same_text && !digest::is_among(&bytes, &self.record.digests_of(path)) {
@@ -189,7 +189,7 @@ impl<'a> Surveyor<'a, '_> {
 
     /// Whether other line ends than those of `file` are git's doing, and harmless. They are neither
     /// if the source has changed its own, or if a Unix shell is to run the file.
-    fn may_stay_converted(&self, path: &str, file: &File) -> bool {
+    fn may_stay_converted(&self, path: &str, file: &WantedFile) -> bool {
         let wanted = Digest::of(&file.bytes);
         let is_unchanged = self.record.digests_of(path).iter().all(|known| **known == wanted);
         let is_script = file.is_executable || path.ends_with(".sh");
@@ -197,7 +197,7 @@ impl<'a> Surveyor<'a, '_> {
     }
 
     /// The execute bit changes only when the source changes it.
-    fn mode(&self, path: &str, file: &File, found: &Metadata, old: &[u8]) -> Mode {
+    fn mode(&self, path: &str, file: &WantedFile, found: &Metadata, old: &[u8]) -> Mode {
         let was_executable = match &self.record.executable {
             Some(paths) => paths.contains(path),
             None => has_shebang(old),
@@ -210,7 +210,7 @@ impl<'a> Surveyor<'a, '_> {
     }
 
     /// A folder is at `path`, where a file is wanted.
-    fn replace_folder(&mut self, path: &str, file: &'a File<'a>) -> io::Result<()> {
+    fn replace_folder(&mut self, path: &str, file: &'a WantedFile<'a>) -> io::Result<()> {
         if !self.our_folders.contains(path) {
             self.block(path);
             return Ok(());
@@ -225,7 +225,7 @@ impl<'a> Surveyor<'a, '_> {
     }
 
     /// A link is at `link`, which is `path` or a folder above it.
-    fn replace_link(&mut self, link: &str, path: &str, file: &'a File<'a>) {
+    fn replace_link(&mut self, link: &str, path: &str, file: &'a WantedFile<'a>) {
         if self.reads_as(path, file) {
             if self.is_recorded(path) {
                 self.claim(path, file);
@@ -243,7 +243,7 @@ impl<'a> Surveyor<'a, '_> {
     }
 
     /// Whether whoever opens `path` gets `file`, apart from its line ends.
-    fn reads_as(&self, path: &str, file: &File) -> bool {
+    fn reads_as(&self, path: &str, file: &WantedFile) -> bool {
         let path = path::join(self.folder, path);
         path.is_file()
             && fs::read(path).is_ok_and(|bytes| digest::is_same_text(&bytes, &file.bytes))
@@ -272,7 +272,7 @@ impl<'a> Surveyor<'a, '_> {
     }
 
     /// Puts `file` in the record that the change will leave.
-    fn claim(&mut self, path: &str, file: &File) {
+    fn claim(&mut self, path: &str, file: &WantedFile) {
         let after = &mut self.survey.change.after;
         after.files.insert(path.into(), Digest::of(&file.bytes));
         if file.is_executable || has_shebang(&file.bytes) {

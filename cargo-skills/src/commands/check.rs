@@ -4,9 +4,9 @@ use anyhow::{Result, anyhow, bail, ensure};
 use clap::{ArgGroup, ArgMatches, Args, ValueEnum};
 use rayon::prelude::*;
 use skills_check::diagnostic::{self, Diagnostic, Level, Rule, Safety, Severity, find_rule};
-use skills_check::fix::{Plan, withdraw_unworkable};
+use skills_check::fix::{FixPlan, withdraw_unworkable};
 use skills_check::fs::Disk;
-use skills_check::load::Package;
+use skills_check::load::PackageFacts;
 use skills_check::rules;
 
 use super::fix::{self, Applied, Guard};
@@ -106,7 +106,7 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, out: &mut Output) -> Res
 /// Checks one target, fixes it if that was asked for, and adds what is left to `findings`.
 fn check(
     target: &Target,
-    mut package: Option<Package>,
+    mut package: Option<PackageFacts>,
     arguments: &Arguments,
     findings: &mut Findings,
     out: &mut Output,
@@ -128,7 +128,7 @@ fn check(
         };
         let safety = if arguments.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
         let first = allowed(checked.diagnostics.clone());
-        let plan = Plan::new(&Disk, &target.settings, safety, first, |fs| {
+        let plan = FixPlan::new(&Disk, &target.settings, safety, first, |fs| {
             allowed(target.check(fs, package.as_ref()).diagnostics)
         })?;
         if plan.is_cut_short {

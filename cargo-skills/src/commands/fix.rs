@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use skills_check::diagnostic::Diagnostic;
-use skills_check::fix::{FileChange, Plan};
+use skills_check::fix::{FileChange, FixPlan};
 use skills_core::path;
 use skills_write::{Lock, real_path, remove_partials, single};
 
@@ -114,7 +114,7 @@ pub struct Applied {
 
 /// Names each file as it is changed, so that the user knows even if the run ends early. A file that
 /// cannot be written does not hold up the others.
-pub fn write(plan: &Plan, target: &Target) -> Applied {
+pub fn write(plan: &FixPlan, target: &Target) -> Applied {
     let mut applied = Applied::default();
     for (path, change) in &plan.files {
         match write_file(path, change) {

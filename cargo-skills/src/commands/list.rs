@@ -5,7 +5,7 @@ use bytesize::ByteSize;
 use clap::Args;
 use serde_json::json;
 use skills_check::load::{self, LeftOut};
-use skills_core::catalog::{self, Entry};
+use skills_core::catalog::{self, CatalogEntry};
 use skills_core::escape::terminal_line;
 use skills_core::text::shorten;
 use skills_runtime::__private::as_embedded;
@@ -60,7 +60,7 @@ struct Listed {
 }
 
 impl Listed {
-    fn new(mut skill: load::Skill, target: &Target) -> Self {
+    fn new(mut skill: load::UsableSkill, target: &Target) -> Self {
         let left_out = std::mem::take(&mut skill.left_out);
         Self { path: target.shown(skill.place.own_path()), skill: as_embedded(skill), left_out }
     }
@@ -150,17 +150,17 @@ fn table(skills: &[Skill], target: &Target, out: &mut Output) {
     if let Some(budget) = target.settings.catalog_budget.as_ref().map(|budget| budget.tokens) {
         // The budget does not count `when_to_use`.
         let offered = skills.iter().filter(|skill| skill.is_model_invocable());
-        let entries = offered.map(|skill| Entry {
+        let entries = offered.map(|skill| CatalogEntry {
             name: skill.name(),
             description: skill.description().into(),
             location: None,
         });
         let catalog = estimate_tokens(&catalog::render(Format::Xml, entries));
-        let standing = if catalog > budget {
+        let balance = if catalog > budget {
             format!("{} over", catalog - budget)
         } else {
             format!("{} left", budget - catalog)
         };
-        out.lines(&format!("The catalog takes {catalog} of its budget of {budget}: {standing}."));
+        out.lines(&format!("The catalog takes {catalog} of its budget of {budget}: {balance}."));
     }
 }

@@ -8,7 +8,7 @@ use clap::Args;
 use serde_json::json;
 use skills_check::check::Checked;
 use skills_check::diagnostic::{Profile, Severity, merge_shared_causes};
-use skills_check::load::Skill;
+use skills_check::load::UsableSkill;
 use skills_core::text::quoted;
 use skills_core::{path, value};
 use skills_runtime::__private::as_embedded;
@@ -122,7 +122,7 @@ impl Arguments {
         Ok(checked)
     }
 
-    fn pack(&self, skills: Vec<Skill>, targets: &[Target]) -> Result<Packing> {
+    fn pack(&self, skills: Vec<UsableSkill>, targets: &[Target]) -> Result<Packing> {
         let roots: Vec<_> = targets.iter().flat_map(|target| origins(target, &self.out)).collect();
         let packer = Packer {
             kind: self.kind,
@@ -132,7 +132,7 @@ impl Arguments {
             whole: roots.iter().filter(|own| own.is_whole).map(|own| own.origin.clone()).collect(),
             package: if self.kind == Kind::Plugin { targets[0].owner() } else { None },
         };
-        let with_origin = |skill: Skill| {
+        let with_origin = |skill: UsableSkill| {
             let own = roots.iter().find(|own| skill.place.skill_md.starts_with(&own.root.path));
             (as_embedded(skill), own.unwrap_or(&roots[0]).origin.clone())
         };
@@ -141,7 +141,7 @@ impl Arguments {
 }
 
 /// A warning for each skill that needs another, if each is an archive that people may take alone.
-fn links_between_archives(skills: &[Skill], kind: Kind) -> Vec<String> {
+fn links_between_archives(skills: &[UsableSkill], kind: Kind) -> Vec<String> {
     let mut warnings = Vec::new();
     for skill in skills.iter().filter(|_| kind != Kind::Plugin) {
         let others: BTreeSet<_> =
@@ -158,7 +158,7 @@ fn links_between_archives(skills: &[Skill], kind: Kind) -> Vec<String> {
 }
 
 /// A warning for each file in `evals/` that the skill's Markdown names.
-fn mentions_of_evals(skill: &Skill) -> Vec<String> {
+fn mentions_of_evals(skill: &UsableSkill) -> Vec<String> {
     let (evals, packed): (Vec<_>, Vec<_>) =
         skill.files.iter().partition(|file| file.path.starts_with("evals/"));
     let pages = packed

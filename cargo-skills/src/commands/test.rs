@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::{Value, json};
 use skills_check::config::{Root, RootKind};
-use skills_check::load::Skill;
+use skills_check::load::UsableSkill;
 use skills_runtime::__private::as_embedded;
 use skills_runtime::Registry;
 
@@ -125,7 +125,7 @@ fn search(registry: &Registry, query: &str) -> Run {
 }
 
 /// The skills around those that were picked by path. Alone, a skill would win every request.
-fn neighbours(target: &mut Target) -> Vec<Skill> {
+fn neighbours(target: &mut Target) -> Vec<UsableSkill> {
     let homes = target.roots.iter().filter_map(|root| match &root.kind {
         RootKind::Picked { home } => home.clone().map(Root::at),
         _ => None,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use skills_check::load::{Skill, Standing};
+use skills_check::load::{PlaceKind, UsableSkill};
 use skills_core::text::{quoted, shorten};
 
 use super::files;
@@ -40,8 +40,8 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    pub fn read(&mut self, skill: &Skill) -> Result<()> {
-        if skill.place.standing == Standing::File {
+    pub fn read(&mut self, skill: &UsableSkill) -> Result<()> {
+        if skill.place.kind == PlaceKind::File {
             return Ok(());
         }
         let files = files::find(&skill.place.dir)?;
@@ -57,7 +57,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn read_file(&mut self, skill: &Skill, path: &Path) -> Result<()> {
+    fn read_file(&mut self, skill: &UsableSkill, path: &Path) -> Result<()> {
         let file = (self.shown)(path);
         let leave_out = |what: &str, reason: &str| {
             tell("note", &format!("{file}: left out{what}, because {reason}"))

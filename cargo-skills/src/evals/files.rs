@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use skills_check::fs::{Disk, FileSystem, Kind};
+use skills_check::fs::{Disk, EntryKind, FileSystem};
 
 /// Other folders in `evals/` have the inputs of tasks, which may be any JSON.
 const CASE_FOLDERS: [&str; 4] = ["evals", "evals/scenarios", "evals/tasks", "evaluations"];
@@ -34,7 +34,8 @@ pub(super) fn find(dir: &Path) -> Result<Files> {
                 files
                     .passed_over
                     .push((path, "only `scenarios` and `tasks` are searched for cases"));
-            } else if Disk.is(Kind::File, &path) && (has_extension(&path, "json") || is_yaml(&path))
+            } else if Disk.is(EntryKind::File, &path)
+                && (has_extension(&path, "json") || is_yaml(&path))
             {
                 files.to_read.push(path);
             } else {

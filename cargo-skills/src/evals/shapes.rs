@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use skills_check::fs::{Disk, FileSystem};
-use skills_check::source::Source;
+use skills_check::text_file::TextFile;
 use skills_core::text::quoted;
 
 use super::files::is_yaml;
@@ -38,7 +38,7 @@ enum Shape {
 /// Reads a file of the skill called `skill`. An error starts with `shown`, and the line.
 pub(super) fn read(path: &Path, shown: &str, skill: &str) -> Result<Contents> {
     let bytes = Disk.read_all(path).map_err(|error| anyhow!("{shown}: {error}"))?;
-    let source = Source::decode(path, &bytes);
+    let source = TextFile::decode(path, &bytes);
     if let Some(damage) = &source.damage {
         let (line, _) = source.line_and_column(damage.start);
         bail!("{shown}:{line}: this is not UTF-8; save the file as UTF-8");
@@ -104,7 +104,7 @@ fn has_key(item: &Value, keys: &[&str]) -> bool {
 
 fn requests<const NEEDS_VERDICT: bool>(
     shape: Shape,
-    source: &Source,
+    source: &TextFile,
     shown: &str,
 ) -> Result<Vec<Request>> {
     let written = match shape {
@@ -115,7 +115,7 @@ fn requests<const NEEDS_VERDICT: bool>(
     Ok(written.into_iter().map(|Written(request)| request).collect())
 }
 
-fn parse<T: DeserializeOwned>(source: &Source, shown: &str) -> Result<T> {
+fn parse<T: DeserializeOwned>(source: &TextFile, shown: &str) -> Result<T> {
     let located = |message: String, line: usize, column: usize| {
         let message = message.replace(&format!(" at line {line} column {column}"), "");
         anyhow!("{shown}:{line}:{column}: {message}")

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use similar::TextDiff;
-use skills_check::fix::{FileChange, Plan};
-use skills_check::source::Source;
+use skills_check::fix::{FileChange, FixPlan};
+use skills_check::text_file::TextFile;
 use skills_core::escape::terminal_line;
 
 use super::terminal::Output;
 
-pub fn print(plan: &Plan, shown: impl Fn(&Path) -> String, out: &mut Output) {
+pub fn print(plan: &FixPlan, shown: impl Fn(&Path) -> String, out: &mut Output) {
     let shown = |path: &Path| terminal_line(&shown(path)).into_owned();
     for (path, FileChange { before, after, rename, .. }) in &plan.files {
         let old_name = if before.is_some() { shown(path) } else { "/dev/null".into() };
@@ -17,8 +17,8 @@ pub fn print(plan: &Plan, shown: impl Fn(&Path) -> String, out: &mut Output) {
         if rename.is_some() {
             out.lines(&format!("rename {old_name} to {new_name}"));
         }
-        let [old, new] =
-            [before.as_deref().unwrap_or_default(), after].map(|bytes| Source::decode(path, bytes));
+        let [old, new] = [before.as_deref().unwrap_or_default(), after]
+            .map(|bytes| TextFile::decode(path, bytes));
         if old.encoding != new.encoding {
             out.lines(&format!("save {new_name} as plain UTF-8"));
         }

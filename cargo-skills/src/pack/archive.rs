@@ -7,17 +7,17 @@ use anyhow::{Context, Result};
 use skills_core::text::quoted;
 use skills_runtime::__private::portable_files;
 use skills_runtime::Skill;
-use skills_write::{Files, single};
+use skills_write::{WantedFiles, single};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
 /// What the binary would embed, less the answers to the skill's own tests.
-pub(super) fn packed_files(skill: &Skill) -> Result<Files<'_>> {
+pub(super) fn packed_files(skill: &Skill) -> Result<WantedFiles<'_>> {
     portable_files(skill).with_context(|| format!("cannot read the skill {}", quoted(skill.name())))
 }
 
 /// The files, each under `prefix`. No time, owner or system shows in the bytes.
-pub(super) fn zip(files: &Files, prefix: &str) -> Result<Vec<u8>> {
+pub(super) fn zip(files: &WantedFiles, prefix: &str) -> Result<Vec<u8>> {
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)
         .last_modified_time(DateTime::default())

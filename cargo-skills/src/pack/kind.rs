@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use skills_core::spec::SKILL_MD;
 use skills_runtime::Skill;
-use skills_write::{File, Files, folder_name};
+use skills_write::{WantedFile, WantedFiles, folder_name};
 
 use super::archive::{packed_files, zip};
 
@@ -38,21 +38,21 @@ impl Kind {
         Ok(if self == Self::Plugin { self.parent(out).join(name) } else { self.parent(out) })
     }
 
-    pub(super) fn files(self, skill: &Skill) -> Result<Files<'_>> {
+    pub(super) fn files(self, skill: &Skill) -> Result<WantedFiles<'_>> {
         let name = skill.name();
         let mut files = packed_files(skill)?;
         let (path, file) = match self {
             Self::Plugin => return Ok(files),
             Self::Skill => {
-                (format!("{name}.skill"), File::plain(zip(&files, &format!("{name}/"))?))
+                (format!("{name}.skill"), WantedFile::plain(zip(&files, &format!("{name}/"))?))
             }
             Self::WellKnown if files.len() > 1 => {
-                (format!("{name}.zip"), File::plain(zip(&files, "")?))
+                (format!("{name}.zip"), WantedFile::plain(zip(&files, "")?))
             }
             Self::WellKnown => {
                 (format!("{name}/{SKILL_MD}"), files.remove(SKILL_MD).expect("every skill has one"))
             }
         };
-        Ok(Files::from([(path, file)]))
+        Ok(WantedFiles::from([(path, file)]))
     }
 }

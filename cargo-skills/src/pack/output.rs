@@ -9,7 +9,9 @@ use skills_core::path;
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 use skills_runtime::Skill;
-use skills_write::{Change, Edits, Files, Job, Lock, Progress, Record, Refusal, Sources, Survey};
+use skills_write::{
+    Change, Edits, Job, Lock, Progress, Record, Refusal, SourcePaths, Survey, WantedFiles,
+};
 
 use super::archive::is_our_zip;
 use super::kind::Kind;
@@ -21,14 +23,14 @@ use super::well_known::Index;
 use crate::output::counter;
 use crate::project::Package;
 
-static NOTHING: Files = Files::new();
+static NOTHING: WantedFiles = WantedFiles::new();
 
 /// One run of `pack`.
 pub struct Packer<'a> {
     pub kind: Kind,
     pub out: &'a Path,
     pub edits: Edits,
-    pub sources: Sources,
+    pub sources: SourcePaths,
     /// The sets that are packed whole. A skill that has left one of them is removed.
     pub whole: Vec<Origin>,
     /// The package that a plugin is made from.
@@ -54,7 +56,7 @@ struct Piece<'a> {
     skill: &'a Skill,
     origin: &'a Origin,
     folder: PathBuf,
-    files: Files<'a>,
+    files: WantedFiles<'a>,
 }
 
 /// The changes of a run, by the names of the skills, and why others cannot be made.
@@ -175,7 +177,12 @@ impl Packer<'_> {
     }
 
     /// What counts as ours in `folder`, where `files` are to go.
-    fn record_in(&self, folder: &Path, files: &Files, mut record: Record) -> io::Result<Record> {
+    fn record_in(
+        &self,
+        folder: &Path,
+        files: &WantedFiles,
+        mut record: Record,
+    ) -> io::Result<Record> {
         // People delete output to have it made again, so that is no edit.
         record.files.retain(|path, _| path::join(folder, path).symlink_metadata().is_ok());
         let is_from_earlier_release = || {
@@ -200,7 +207,7 @@ impl Packer<'_> {
         name: &str,
         folder: &Path,
         record: &Record,
-        files: &'a Files,
+        files: &'a WantedFiles,
     ) -> io::Result<()> {
         let reason = match Survey::of(folder, record, files)?.into_change(self.edits, &self.sources)
         {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
-use skills_check::source::Source;
+use skills_check::text_file::TextFile;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 use skills_write::{remove_partials, single};
@@ -33,7 +33,7 @@ struct JsonFile {
 impl JsonFile {
     fn read(path: PathBuf) -> Result<Self> {
         let saved = single::read(&path)?;
-        let text = saved.as_ref().map_or("{}".into(), |bytes| Source::decode(&path, bytes).text);
+        let text = saved.as_ref().map_or("{}".into(), |bytes| TextFile::decode(&path, bytes).text);
         let keys = serde_json::from_str(&text)
             .with_context(|| format!("cannot read {}", path::display(&path)))?;
         Ok(Self { path, saved, keys, is_changed: false })

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use skills_check::source::Source;
+use skills_check::text_file::TextFile;
 use skills_core::path;
 use skills_write::{Record, single};
 
@@ -44,7 +44,7 @@ impl RecordFile {
         let path = out.join(FILE_NAME);
         let saved = single::read(&path)?;
         let stored = match &saved {
-            Some(bytes) => parse(&Source::decode(&path, bytes).text)
+            Some(bytes) => parse(&TextFile::decode(&path, bytes).text)
                 .with_context(|| format!("cannot read {}", path::display(&path)))?,
             None => Stored { version: FORMAT_VERSION, kinds: BTreeMap::new() },
         };

@@ -5,16 +5,21 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use skills_check::check::read_settings;
 use skills_check::fs::Disk;
-use skills_check::load::Skill;
+use skills_check::load::UsableSkill;
 use skills_core::path;
-use skills_write::{Sources, real_path};
+use skills_write::{SourcePaths, real_path};
 
 use super::kind::Kind;
 use crate::project::{Target, Workspace};
 
 /// The sources of `skills`, and the skills of the packages around them and around `out`. It fails if
 /// output of this `kind` would go in one of them.
-pub fn find(targets: &[Target], skills: &[Skill], kind: Kind, out: &Path) -> Result<Sources> {
+pub fn find(
+    targets: &[Target],
+    skills: &[UsableSkill],
+    kind: Kind,
+    out: &Path,
+) -> Result<SourcePaths> {
     let mut paths = Vec::new();
     for skill in skills {
         paths.extend([skill.place.own_path().to_owned(), skill.place.skill_md.clone()]);
@@ -32,7 +37,7 @@ pub fn find(targets: &[Target], skills: &[Skill], kind: Kind, out: &Path) -> Res
         manifests.dedup();
         paths.extend(manifests.iter().flat_map(|manifest| roots_in_workspace(manifest)));
     }
-    let sources = Sources::from_iter(paths);
+    let sources = SourcePaths::from_iter(paths);
     ensure!(
         !sources.contain(&kind.parent(out)),
         "--out would write among the skills in {}; choose another folder",

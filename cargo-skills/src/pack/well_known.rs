@@ -7,11 +7,11 @@ use anyhow::{Context, Result, ensure};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use skills_check::source::Source;
+use skills_check::text_file::TextFile;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 use skills_runtime::Skill;
-use skills_write::{Digest, Files, Record, single};
+use skills_write::{Digest, Record, WantedFiles, single};
 
 use super::record::{Entries, Entry};
 
@@ -62,7 +62,7 @@ impl Index {
     }
 
     /// Lists `skill`, whose one file is in `files`. Returns whether that changed an entry.
-    pub fn set(&mut self, skill: &Skill, files: &Files) -> bool {
+    pub fn set(&mut self, skill: &Skill, files: &WantedFiles) -> bool {
         let (path, file) = files.first_key_value().expect("a skill is packed as one file");
         let keys = [
             ("name", json!(skill.name())),
@@ -100,7 +100,7 @@ impl Document {
 }
 
 fn parse(bytes: &[u8]) -> serde_json::Result<Document> {
-    serde_json::from_str(&Source::decode("", bytes).text)
+    serde_json::from_str(&TextFile::decode("", bytes).text)
 }
 
 fn name_of(listing: &Listing) -> &str {

@@ -71,14 +71,14 @@ impl Target {
     }
 
     /// Runs every rule on the skills in `fs`.
-    pub fn check(&self, fs: &dyn FileSystem, package: Option<&load::Package>) -> Checked {
+    pub fn check(&self, fs: &dyn FileSystem, package: Option<&load::PackageFacts>) -> Checked {
         self.run(fs, package, Purpose::Review)
     }
 
     fn run(
         &self,
         fs: &dyn FileSystem,
-        package: Option<&load::Package>,
+        package: Option<&load::PackageFacts>,
         purpose: Purpose,
     ) -> Checked {
         Checker { fs, settings: &self.settings, base: &self.base, package, purpose }
@@ -86,7 +86,7 @@ impl Target {
     }
 
     /// What the rules about the package need, if there is one.
-    pub fn package_facts(&self) -> Result<Option<load::Package>> {
+    pub fn package_facts(&self) -> Result<Option<load::PackageFacts>> {
         let Some(package) = &self.package else { return Ok(None) };
         let (levels, watched) = (&self.settings.levels, Root::written_by_hand(&self.roots));
         let script = (!levels.is_off(&untracked_dir::RULE))
@@ -99,7 +99,7 @@ impl Target {
                 &format!("`not-packaged` was not checked, because cargo failed:\n{error:#}"),
             );
         }
-        Ok(Some(load::Package::new(
+        Ok(Some(load::PackageFacts::new(
             package.dir(),
             &self.roots,
             script.transpose()?,

@@ -8,7 +8,7 @@ use skills_check::rules::skill::placeholder_text::FILLER_MARK;
 use skills_check::syntax::yaml::scalar;
 use skills_core::path;
 use skills_core::spec::{SKILL_MD, has_shebang};
-use skills_write::{Edits, File, Files, Job, Lock, Record, Sources, Survey};
+use skills_write::{Edits, Job, Lock, Record, SourcePaths, Survey, WantedFile, WantedFiles};
 
 use super::templates::fill;
 
@@ -78,10 +78,10 @@ pub fn files(
 /// Writes those files to `dir`, which may have only what a killed run left. The `SKILL.md` comes
 /// last, so such a run has made no skill.
 pub fn write(dir: &Path, texts: &[(&str, String)]) -> Result<()> {
-    let mut files = Files::new();
+    let mut files = WantedFiles::new();
     for (path, text) in texts {
         let is_executable = has_shebang(text.as_bytes());
-        files.insert((*path).into(), File { bytes: text.as_bytes().into(), is_executable });
+        files.insert((*path).into(), WantedFile { bytes: text.as_bytes().into(), is_executable });
     }
     let lock = Lock::wait(&std::env::current_dir()?)?;
     let folder = std::path::absolute(dir)?;
@@ -89,7 +89,7 @@ pub fn write(dir: &Path, texts: &[(&str, String)]) -> Result<()> {
         folder.is_symlink() || folder.is_file() || folder.join(SKILL_MD).symlink_metadata().is_ok();
     if !is_taken
         && let Ok(change) = Survey::of(&folder, &Record::default(), &files)?
-            .into_change(Edits::Keep, &Sources::default())
+            .into_change(Edits::Keep, &SourcePaths::default())
         && !Record::of(&files).has_additions(&folder)?
     {
         return Ok(Job::new(&lock, [&change]).run(|_| Ok(()))?);

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use include_dir::{Dir, include_dir};
-use skills_core::catalog::{self, Entry};
+use skills_core::catalog::{self, CatalogEntry};
 use skills_runtime::{Format, Skills, include_skills};
 
 static SKILLS: Skills = include_skills!("../../target/bench/skills-1000");
@@ -33,7 +33,7 @@ fn by_parsing() -> (String, &'static str) {
         Some((serde_yaml::from_str::<serde_yaml::Value>(yaml).ok()?, body))
     };
     let skills: Vec<_> = black_box(&DIR).dirs().filter_map(read).collect();
-    let entries = skills.iter().map(|(fields, _)| Entry {
+    let entries = skills.iter().map(|(fields, _)| CatalogEntry {
         name: fields["name"].as_str().unwrap(),
         description: fields["description"].as_str().unwrap().into(),
         location: None,

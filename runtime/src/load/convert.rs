@@ -7,7 +7,7 @@ use skills_check::check::Checker;
 use skills_check::config::{Root, Settings};
 use skills_check::diagnostic::Level;
 use skills_check::fs::{FileSystem, Memory};
-use skills_check::load::{File, Place, Skill as Checked};
+use skills_check::load::{LoadedFile, SkillPlace, UsableSkill};
 use skills_check::rules::set::unknown_skill;
 
 use super::findings::LoadReport;
@@ -26,7 +26,7 @@ pub(super) fn settings() -> Settings {
 /// Reads and checks the skills under `root`.
 pub(super) fn from_memory(files: &Memory, root: &Path, origin: Origin) -> (Vec<Skill>, LoadReport) {
     let found = Checker::new(files, &settings()).run(&[Root::at(root)]);
-    let contents = |place: &Place, file: &File| {
+    let contents = |place: &SkillPlace, file: &LoadedFile| {
         Contents::Memory(
             files.read_all(&place.dir.join(&file.path)).expect("the file was just listed"),
         )
@@ -37,7 +37,7 @@ pub(super) fn from_memory(files: &Memory, root: &Path, origin: Origin) -> (Vec<S
 
 /// A skill whose resources stay on disk until they are read.
 #[cfg(feature = "fs")]
-pub(crate) fn from_disk(skill: Checked, origin: Origin) -> Skill {
+pub(crate) fn from_disk(skill: UsableSkill, origin: Origin) -> Skill {
     convert(skill, origin, |place, file| match file.bytes().filter(|_| file.is_stamped()) {
         Some(filled) => Contents::Memory(filled.to_vec().into()),
         None => Contents::Disk(real_path(place, file)),
@@ -46,7 +46,7 @@ pub(crate) fn from_disk(skill: Checked, origin: Origin) -> Skill {
 
 /// A skill that keeps its small files as they were checked, whatever happens to them later.
 #[cfg(feature = "fs")]
-pub(super) fn as_checked(skill: Checked) -> Skill {
+pub(super) fn as_checked(skill: UsableSkill) -> Skill {
     convert(skill, Origin::BuiltIn, |place, file| match file.bytes() {
         Some(bytes) => Contents::Memory(bytes.to_vec().into()),
         None => Contents::Disk(real_path(place, file)),
@@ -54,14 +54,18 @@ pub(super) fn as_checked(skill: Checked) -> Skill {
 }
 
 #[cfg(feature = "fs")]
-fn real_path(place: &Place, file: &File) -> std::path::PathBuf {
+fn real_path(place: &SkillPlace, file: &LoadedFile) -> std::path::PathBuf {
     file.link_target
         .clone()
         .unwrap_or_else(|| skills_core::path::join(&place.resolved_dir, &file.path))
 }
 
-fn convert(skill: Checked, origin: Origin, contents: impl Fn(&Place, &File) -> Contents) -> Skill {
-    let owned = |path: &str, file: &File| OwnedFile {
+fn convert(
+    skill: UsableSkill,
+    origin: Origin,
+    contents: impl Fn(&SkillPlace, &LoadedFile) -> Contents,
+) -> Skill {
+    let owned = |path: &str, file: &LoadedFile| OwnedFile {
         path: path.into(),
         size: file.size,
         executable: file.is_executable,

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use skills_check::check::{Checked, Checker, read_settings};
 use skills_check::config::Settings;
 use skills_check::diagnostic::Severity;
-use skills_check::fs::{FileSystem, Kind};
+use skills_check::fs::{EntryKind, FileSystem};
 use skills_check::render;
 use skills_core::path;
 
@@ -18,7 +18,7 @@ use super::findings::{Finding, LoadReport};
 use super::watched::Watched;
 use crate::registry::Registry;
 use crate::registry::layers::Follower;
-use crate::skill::record::Sources;
+use crate::skill::embedded::MacroCall;
 use crate::skill::{Skill, Skills};
 
 /// The folders are looked at when the registry is used, and no more often than this.
@@ -57,7 +57,7 @@ impl Registry {
 }
 
 struct Live {
-    sources: &'static Sources,
+    sources: &'static MacroCall,
     /// The last good version of each skill by name, with its `SKILL.md` once that is known.
     good: BTreeMap<String, (Option<PathBuf>, Skill)>,
     disk: Watched,
@@ -88,10 +88,10 @@ impl Follower for Live {
 
 impl Live {
     fn check(&self) -> Result<Checked, String> {
-        let Sources { package_dir, dirs, variables } = self.sources;
+        let MacroCall { package_dir, dirs, variables } = self.sources;
         let (dir, fs) = (Path::new(package_dir), &self.disk);
         let manifest = dir.join("Cargo.toml");
-        let mut settings = match fs.is(Kind::File, &manifest) {
+        let mut settings = match fs.is(EntryKind::File, &manifest) {
             true => read_settings(fs, &manifest).map_err(|error| error.to_string())?,
             false => Settings::without_manifest(dir),
         };

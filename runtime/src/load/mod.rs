@@ -19,4 +19,4 @@ pub(crate) use convert::from_disk;
 pub use findings::{Finding, LoadError, LoadReport, Strictness};
 pub use skills_check::diagnostic::Severity;
 #[cfg(feature = "fs")]
-pub(crate) use skills_check::load::Skill as Checked;
+pub(crate) use skills_check::load::UsableSkill;

@@ -8,7 +8,7 @@ use skills_check::check::Checker;
 use skills_check::config::{Root, Settings};
 use skills_check::diagnostic::{Diagnostic, Level, Location, Severity};
 use skills_check::fs::Disk;
-use skills_check::load::Skill as Checked;
+use skills_check::load::UsableSkill;
 use skills_check::rules::set::no_skills;
 use skills_check::rules::skill::{invalid_name, symlink_escape};
 use skills_core::text::quoted;
@@ -59,9 +59,9 @@ pub(super) fn read(
 }
 
 /// One client's folder is often a link to the other's, or has links to its skills. Each is read once.
-fn check(source: &Source) -> (Vec<Checked>, Vec<Diagnostic>) {
+fn check(source: &Source) -> (Vec<UsableSkill>, Vec<Diagnostic>) {
     let settings = settings(source);
-    let mut skills = Vec::<Checked>::new();
+    let mut skills = Vec::<UsableSkill>::new();
     let mut diagnostics = Vec::new();
     for (index, dir) in source.dirs.iter().enumerate() {
         if source.dirs[index + 1..].iter().any(|later| is_same_folder(dir, later)) {
@@ -127,7 +127,7 @@ fn check_namespace(source: &Source) -> Result<(), LoadError> {
 }
 
 /// The skills that it links to are of the same source, so they have the namespace too.
-fn add_namespace(skill: &mut Checked, namespace: &str) {
+fn add_namespace(skill: &mut UsableSkill, namespace: &str) {
     let prefix = format!("{namespace}:");
     let in_namespace =
         |name: &str| format!("{prefix}{}", name.strip_prefix(&prefix).unwrap_or(name));

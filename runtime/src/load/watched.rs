@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use skills_check::fs::{Bytes, Disk, FileSystem, Kind, Metadata};
+use skills_check::fs::{Bytes, Disk, EntryKind, FileSystem, Metadata};
 
 /// The time and the size of a file or a folder, if it exists.
 type Version = Option<(Option<SystemTime>, u64)>;
@@ -34,7 +34,7 @@ fn version(path: &Path) -> Version {
 }
 
 impl FileSystem for Watched {
-    fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, Kind)>> {
+    fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
         self.noting(dir).entries(dir)
     }
 

@@ -10,8 +10,8 @@ use skills_core::spec::{
     self, DISABLE_MODEL_INVOCATION, MAX_COMPATIBILITY, MAX_DESCRIPTION, MAX_FILE_SIZE, SKILL_MD,
     USER_INVOCABLE,
 };
-use skills_core::stamp::{self, Vars};
 use skills_core::value::{self, ValueKind};
+use skills_core::vars::{self, Vars};
 use skills_core::{name, path, text};
 
 use super::fields::Node;
@@ -204,7 +204,7 @@ impl SkillBuilder {
                 text::shorten(&self.name, 100)
             ))
         };
-        let fill = |text: &str| stamp::fill(text, &self.vars).0;
+        let fill = |text: &str| vars::fill(text, &self.vars).0;
         let description = fill(&self.description);
         self.check_fields(&description).map_err(refuse)?;
         self.check_resources().map_err(refuse)?;

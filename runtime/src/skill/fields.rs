@@ -2,8 +2,8 @@
 //! there may be no parser to make one from the other.
 
 use skills_core::escape::yaml_string;
-use skills_core::stamp::{self, Vars};
 use skills_core::value::{self, Value, ValueKind};
+use skills_core::vars::{self, Vars};
 
 /// A YAML value.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,7 +48,7 @@ impl Node {
 
     pub fn fill(&mut self, vars: &Vars) {
         match self {
-            Self::Scalar(_, text) => *text = stamp::fill(text, vars).0,
+            Self::Scalar(_, text) => *text = vars::fill(text, vars).0,
             Self::List(items) => items.iter_mut().for_each(|item| item.fill(vars)),
             Self::Map(entries) => entries.iter_mut().for_each(|(_, value)| value.fill(vars)),
         }

@@ -4,12 +4,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use skills_core::catalog::{self, Entry};
+use skills_core::catalog::{self, CatalogEntry};
 use skills_core::spec::{Irregularity, is_eval};
 use skills_core::tool_list;
 use skills_core::value::{self, Value, ValueKind};
 
-use super::record::{Checkout, Record};
+use super::embedded::{EmbeddedSkill, ProjectMarks};
 use super::resource::{OwnedFile, Resource, Stored};
 
 /// A skill: its frontmatter, its instructions and its files. Cloning it is cheap.
@@ -29,11 +29,11 @@ pub struct Skill(pub(crate) Repr);
 
 #[derive(Clone)]
 pub(crate) enum Repr {
-    Embedded(&'static Record),
+    Embedded(&'static EmbeddedSkill),
     Shared(Arc<Owned>),
 }
 
-/// The counterpart of a [`Record`] for a skill made at run time.
+/// The counterpart of a [`EmbeddedSkill`] for a skill made at run time.
 pub(crate) struct Owned {
     pub name: String,
     pub description: String,
@@ -49,7 +49,7 @@ pub(crate) struct Owned {
     pub links: String,
     pub files: Vec<OwnedFile>,
     pub shared: Vec<OwnedFile>,
-    pub checkout: Option<&'static Checkout>,
+    pub checkout: Option<&'static ProjectMarks>,
     pub origin: Origin,
     /// The path of its `SKILL.md`, for a skill on disk.
     pub location: Option<PathBuf>,
@@ -280,7 +280,7 @@ impl Skill {
     }
 
     /// Where it was embedded from.
-    pub(crate) fn checkout(&self) -> Option<&'static Checkout> {
+    pub(crate) fn checkout(&self) -> Option<&'static ProjectMarks> {
         *field!(self.checkout)
     }
 
@@ -301,8 +301,8 @@ impl Skill {
         }
     }
 
-    pub(crate) fn catalog_entry(&self) -> Entry<'_> {
-        Entry {
+    pub(crate) fn catalog_entry(&self) -> CatalogEntry<'_> {
+        CatalogEntry {
             name: self.name(),
             description: catalog::summary(self.description(), self.frontmatter()),
             location: self.location().and_then(Path::to_str),

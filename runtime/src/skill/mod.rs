@@ -3,10 +3,10 @@
 mod builder;
 #[cfg(feature = "fs")]
 mod confined;
+pub(crate) mod embedded;
 mod fields;
 pub(crate) mod handle;
 mod links;
-pub(crate) mod record;
 pub(crate) mod resource;
 pub(crate) mod set;
 mod tokens;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use skills_core::spec::MAX_FILE_SIZE;
-use skills_core::stamp::{self, Vars};
+use skills_core::vars::{self, Vars};
 
-use super::record::File;
+use super::embedded::EmbeddedFile;
 use crate::callback::Callback;
 
 /// How the host gets the bytes of a file.
@@ -19,7 +19,7 @@ pub struct Resource<'a>(pub(super) Stored<'a>);
 
 #[derive(Clone, Copy)]
 pub(super) enum Stored<'a> {
-    Embedded(&'static File),
+    Embedded(&'static EmbeddedFile),
     Owned(&'a OwnedFile),
 }
 
@@ -33,7 +33,7 @@ pub(crate) struct OwnedFile {
 
 #[derive(Clone)]
 pub(crate) enum Contents {
-    Embedded(&'static File),
+    Embedded(&'static EmbeddedFile),
     Memory(Cow<'static, [u8]>),
     Fetched(Fetch),
     /// Where the file really was when it was checked.
@@ -102,11 +102,11 @@ impl<'a> Resource<'a> {
         matches!(self.0, Stored::Owned(OwnedFile { contents: Contents::Fetched(_), .. }))
     }
 
-    pub(crate) fn to_file(self) -> io::Result<skills_write::File<'a>> {
+    pub(crate) fn to_file(self) -> io::Result<skills_write::WantedFile<'a>> {
         let bytes = self.read()?;
         // Nobody has seen the shebang of a fetched file before.
         let is_executable = self.is_executable() || skills_core::spec::has_shebang(&bytes);
-        Ok(skills_write::File { bytes, is_executable })
+        Ok(skills_write::WantedFile { bytes, is_executable })
     }
 }
 
@@ -159,7 +159,7 @@ impl fmt::Debug for Resource<'_> {
 
 fn filled(bytes: Vec<u8>, vars: &Vars) -> Vec<u8> {
     match as_text(&bytes) {
-        Some(text) => stamp::fill(text, vars).0.into_bytes(),
+        Some(text) => vars::fill(text, vars).0.into_bytes(),
         None => bytes,
     }
 }

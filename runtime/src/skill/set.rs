@@ -5,8 +5,8 @@ use std::fmt;
 use skills_core::catalog::Format;
 use skills_core::{suggest, text};
 
+use super::embedded::MacroCall;
 use super::handle::Skill;
-use super::record::Sources;
 
 /// The skills that [`include_skills!`](crate::include_skills) embedded, sorted by name.
 ///
@@ -17,7 +17,7 @@ pub struct Skills {
     /// XML, Markdown and list.
     pub(crate) catalogs: [&'static str; 3],
     #[cfg_attr(not(feature = "fs"), allow(dead_code))]
-    pub(crate) sources: Option<&'static Sources>,
+    pub(crate) sources: Option<&'static MacroCall>,
     /// The name and version of the package that embeds them.
     #[cfg_attr(not(feature = "fs"), allow(dead_code))]
     pub(crate) package: [Option<&'static str>; 2],

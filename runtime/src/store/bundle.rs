@@ -7,7 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use skills_core::{name, path};
-use skills_write::Files;
+use skills_write::WantedFiles;
 
 use super::{extract, files};
 use crate::skill::Skill;
@@ -20,7 +20,7 @@ pub(crate) struct Bundle<'a> {
     /// The skill's folder in the tree. It is empty if the skill is alone.
     home: String,
     /// Every file, with its path in the tree.
-    files: Files<'a>,
+    files: WantedFiles<'a>,
 }
 
 impl<'a> Bundle<'a> {
@@ -31,7 +31,7 @@ impl<'a> Bundle<'a> {
         if places.len() == 1 && skill.shared().is_empty() {
             return Ok(Self { skill, home: String::new(), files: files::served_files(skill)? });
         }
-        let mut files = Files::new();
+        let mut files = WantedFiles::new();
         for (place, skill) in places {
             for (path, file) in files::served_files(skill)? {
                 files.entry(path::normalize(&place, &path)).or_insert(file);

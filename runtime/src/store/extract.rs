@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use skills_write::{Digest, Files, disposable};
+use skills_write::{Digest, WantedFiles, disposable};
 
 use super::files;
 use crate::skill::Skill;
@@ -43,7 +43,7 @@ impl Skill {
 }
 
 /// Writes `files` to a folder that is named after `skill` and after them.
-pub(super) fn write(cache_dir: &Path, skill: &Skill, files: &Files) -> io::Result<PathBuf> {
+pub(super) fn write(cache_dir: &Path, skill: &Skill, files: &WantedFiles) -> io::Result<PathBuf> {
     let cache_dir = std::path::absolute(cache_dir)?;
     let folder = cache_dir.join(folder_name(skill, files));
     let mut failure = None;
@@ -87,7 +87,7 @@ fn mark_used(folder: &Path) {
 }
 
 /// The name is only for people. One that breaks the rules can contain anything, so little of it is kept.
-pub(super) fn folder_name(skill: &Skill, files: &Files) -> String {
+pub(super) fn folder_name(skill: &Skill, files: &WantedFiles) -> String {
     let safe = skill
         .name()
         .chars()

@@ -10,7 +10,7 @@ use std::path::Path;
 use percent_encoding::percent_decode;
 use skills_core::path::{self, FOLDER_VARIABLES};
 use skills_core::spec::SKILL_MD;
-use skills_write::Files;
+use skills_write::WantedFiles;
 
 use crate::skill::resource::as_text;
 use crate::skill::{Resource, Skill};
@@ -27,7 +27,7 @@ struct Move<'a> {
 }
 
 /// Corrects the Markdown in `files`, which are those of `skill`, and adds the shared files that it names.
-pub(super) fn relocate<'a>(skill: &'a Skill, files: &mut Files<'a>) -> io::Result<()> {
+pub(super) fn relocate<'a>(skill: &'a Skill, files: &mut WantedFiles<'a>) -> io::Result<()> {
     let moves = moves(skill, files);
     if moves.is_empty() {
         return Ok(());
@@ -52,7 +52,7 @@ pub(super) fn relocate<'a>(skill: &'a Skill, files: &mut Files<'a>) -> io::Resul
     Ok(())
 }
 
-fn moves<'a>(skill: &'a Skill, files: &Files) -> Vec<Move<'a>> {
+fn moves<'a>(skill: &'a Skill, files: &WantedFiles) -> Vec<Move<'a>> {
     let mut moves = Vec::new();
     for (via, name) in skill.links().filter(|(via, _)| !via.is_empty() && !via.ends_with("..")) {
         // A skill that was one file gets a folder.
@@ -86,7 +86,7 @@ struct Spelling {
 }
 
 /// The spellings of `moves` in the page that `was` at one path, and `is` at another.
-fn spellings(moves: &[Move], was: &str, is: &str, files: &Files) -> Vec<Spelling> {
+fn spellings(moves: &[Move], was: &str, is: &str, files: &WantedFiles) -> Vec<Spelling> {
     let between =
         |page: &str, target: &str| path::between(Path::new(path::split(page).0), Path::new(target));
     let mut all = Vec::new();

@@ -6,19 +6,19 @@ use std::sync::Arc;
 
 use skills_core::{path, value};
 
-use crate::load::{Destination, File, Linker, Onward, Reference, SharedFile, Skill};
+use crate::load::{Destination, Linker, LoadedFile, Onward, Reference, SharedFile, UsableSkill};
 
 pub(super) struct Attacher<'a> {
     pub linker: &'a Linker<'a>,
     pub package_dir: &'a Path,
-    pub shared: &'a [Arc<File>],
+    pub shared: &'a [Arc<LoadedFile>],
     /// The shared files as the skills in each folder reach them.
     pub lists: HashMap<PathBuf, Arc<[SharedFile]>>,
 }
 
 impl Attacher<'_> {
     /// `needed` are the skills that its text asks for by name.
-    pub fn attach(&mut self, skill: &mut Skill, references: &[Reference], needed: &[&str]) {
+    pub fn attach(&mut self, skill: &mut UsableSkill, references: &[Reference], needed: &[&str]) {
         let (mut links, mut own_ways) = (BTreeSet::new(), Vec::new());
         let mut pending = Vec::new();
         skill.shared = self.usual_list(skill);
@@ -64,7 +64,7 @@ impl Attacher<'_> {
         }
     }
 
-    fn usual_list(&mut self, skill: &Skill) -> Arc<[SharedFile]> {
+    fn usual_list(&mut self, skill: &UsableSkill) -> Arc<[SharedFile]> {
         if self.shared.is_empty() {
             return Arc::default();
         }

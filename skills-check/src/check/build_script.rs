@@ -7,7 +7,7 @@ use proc_macro2::{TokenStream, TokenTree};
 
 use super::settings::{MANIFEST, read};
 use crate::config::Root;
-use crate::fs::{FileSystem, Kind};
+use crate::fs::{EntryKind, FileSystem};
 use crate::load::BuildScript;
 
 /// The build script of the package in `dir`, and which of `roots` it does not watch.
@@ -27,7 +27,7 @@ pub fn inspect_build_script(
     let script = Script::read(&String::from_utf8_lossy(&fs.read_all(&path)?));
     // Nothing can be added to a source that is one file.
     let is_unwatched =
-        |root: &&Root| !fs.is(Kind::File, &root.path) && !script.watches(&root.relative);
+        |root: &&Root| !fs.is(EntryKind::File, &root.path) && !script.watches(&root.relative);
     let unwatched = Root::written_by_hand(roots).iter().filter(is_unwatched).cloned().collect();
     Ok(BuildScript::Present { path, unwatched })
 }

@@ -14,8 +14,8 @@ use crate::config::{Root, Settings};
 use crate::diagnostic::{Diagnostic, Level, Severity};
 use crate::fs::FileSystem;
 use crate::load::{
-    self, Destination, Discovery, Linker, LoadedSkill, Located, Outline, OutsideLinks, Package,
-    Place, Reference, Roster, Skill,
+    self, Destination, Discovery, Linker, LoadedSkill, Located, Outline, OutsideLinks,
+    PackageFacts, Reference, Roster, SkillPlace, UsableSkill,
 };
 use crate::rules::define::Set;
 use crate::rules::set::unknown_skill;
@@ -31,7 +31,7 @@ pub struct Checker<'a> {
     /// Paths under this folder are shown relative to it.
     pub base: &'a Path,
     /// The package, for the rules about it.
-    pub package: Option<&'a Package>,
+    pub package: Option<&'a PackageFacts>,
     /// What the result is for.
     pub purpose: Purpose,
 }
@@ -51,11 +51,11 @@ pub enum Purpose {
 #[derive(Debug, Default)]
 pub struct Checked {
     /// The skills that can be used, sorted by name. No two share a name.
-    pub skills: Vec<Skill>,
+    pub skills: Vec<UsableSkill>,
     /// Those whose name an earlier skill had taken.
-    pub duplicates: Vec<Skill>,
+    pub duplicates: Vec<UsableSkill>,
     /// Each skill that has an error of its own.
-    pub broken: Vec<Place>,
+    pub broken: Vec<SkillPlace>,
     /// How many were found, usable or not.
     pub found: usize,
     /// The findings, by file and then by position.
@@ -64,7 +64,7 @@ pub struct Checked {
 
 /// One skill, if it can be used and is to be kept, and what is wrong with it.
 struct Judged {
-    skill: Option<Skill>,
+    skill: Option<UsableSkill>,
     findings: Vec<Diagnostic>,
 }
 
@@ -162,7 +162,7 @@ impl<'a> Checker<'a> {
             self.settings.levels.of(&missing_description::RULE, located.place.folder.as_deref());
         outline.identity.take_if(|own| own.description.is_empty() && level == Level::Deny);
         let is_kept = outline.identity.is_some() && self.purpose != Purpose::Review;
-        let skill = if is_kept { Skill::new(loaded) } else { None };
+        let skill = if is_kept { UsableSkill::new(loaded) } else { None };
         (outline, Judged { skill, findings })
     }
 
@@ -198,7 +198,7 @@ impl<'a> Checker<'a> {
         &self,
         mut checked: Checked,
         outlines: &[Outline],
-        skills: Vec<Option<Skill>>,
+        skills: Vec<Option<UsableSkill>>,
         discovery: &Discovery,
         judge: &Judge,
     ) -> Checked {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::config::Levels;
 use crate::diagnostic::{Diagnostic, Fix, Level, Location, Rule, Severity};
-use crate::load::{Cause, LoadedSkill, Package, Problem, Reference, Roster};
+use crate::load::{Cause, LoadedSkill, PackageFacts, Problem, Reference, Roster};
 use crate::rules::CHECKS;
 use crate::rules::define::{Check, Set};
 use crate::rules::report::{Finding, Overlap, Report};
@@ -13,7 +13,7 @@ pub(super) struct Judge<'a> {
     pub levels: &'a Levels,
     pub base: &'a Path,
     pub package_dir: &'a Path,
-    pub package: Option<&'a Package>,
+    pub package: Option<&'a PackageFacts>,
 }
 
 impl Judge<'_> {

@@ -8,10 +8,10 @@ use skills_core::spec::SKILL_MD;
 
 use super::workers::Workers;
 use crate::config::{Root, RootKind, Settings};
-use crate::diagnostic::{Change, Diagnostic, Fix};
-use crate::fs::{FileSystem, Kind};
+use crate::diagnostic::{Diagnostic, Fix, FixAction};
+use crate::fs::{EntryKind, FileSystem};
 use crate::load::{self, Located, Outline};
-use crate::source::Source;
+use crate::text_file::TextFile;
 
 /// The skills beside those that were picked on the command line.
 pub(super) fn find(
@@ -43,7 +43,7 @@ pub(super) fn find(
         let holders = targets.filter_map(|target| {
             target
                 .ancestors()
-                .find(|dir| fs.is(Kind::File, &dir.join(SKILL_MD)))
+                .find(|dir| fs.is(EntryKind::File, &dir.join(SKILL_MD)))
                 .map(Path::to_owned)
         });
         let holders: BTreeSet<_> = holders.collect();
@@ -57,7 +57,7 @@ pub(super) fn find(
 
 /// Whether a fix gives its skill another name.
 pub(super) fn renames(fix: &Fix) -> bool {
-    matches!(&fix.change, Change::Fields { edit, keys } if keys == &["name"] && !edit.span.is_empty())
+    matches!(&fix.change, FixAction::Fields { edit, keys } if keys == &["name"] && !edit.span.is_empty())
 }
 
 /// Takes back each fix that would change a name which the text of another skill has. `whole_set`
@@ -78,7 +78,7 @@ pub(super) fn keep_used_names(
         let mut mentioned = HashSet::new();
         // Keeping every text for this rare case would take four times the memory.
         for file in skill.markdown_files() {
-            let source = Source::decode(&file, &fs.read_all(&file).unwrap_or_default());
+            let source = TextFile::decode(&file, &fs.read_all(&file).unwrap_or_default());
             let words =
                 source.text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_'));
             mentioned.extend(words.filter_map(|word| owners.get(word).copied()));

@@ -7,9 +7,9 @@ use skills_core::path;
 
 use crate::config::{Manifest, Settings, SettingsError};
 use crate::diagnostic::Location;
-use crate::fs::{FileSystem, Kind};
+use crate::fs::{EntryKind, FileSystem};
 use crate::rules;
-use crate::source::Source;
+use crate::text_file::TextFile;
 
 pub(super) const MANIFEST: &str = "Cargo.toml";
 
@@ -52,7 +52,7 @@ pub(super) fn read(fs: &dyn FileSystem, path: &Path) -> Result<Manifest, Setting
         path: path.into(),
         mistakes: vec![(Location::Path(path.into()), error.to_string())],
     })?;
-    Ok(Manifest(Arc::new(Source::decode(path, &bytes))))
+    Ok(Manifest(Arc::new(TextFile::decode(path, &bytes))))
 }
 
 /// The folder of the workspace that the package in `dir` is a member of, as cargo finds it.
@@ -60,7 +60,7 @@ fn workspace_above(fs: &dyn FileSystem, own: &Manifest, dir: &Path) -> Option<Pa
     // A crate from a registry or a vendor folder is no member of whatever is around it.
     let is_unpacked = ["Cargo.toml.orig", ".cargo-checksum.json"]
         .iter()
-        .any(|mark| fs.is(Kind::File, &dir.join(mark)));
+        .any(|mark| fs.is(EntryKind::File, &dir.join(mark)));
     if own.has("workspace") || is_unpacked {
         return None;
     }

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use skills_core::path;
 
 use crate::fs::FileSystem;
-use crate::source::Source;
 use crate::syntax::yaml::parse_record;
+use crate::text_file::TextFile;
 
 /// The file in which `cargo skills add` records what it copied.
 pub const LOCK_FILE: &str = "skills.lock";
@@ -28,7 +28,7 @@ struct Entry {
 pub fn vendored_dirs(fs: &dyn FileSystem, dir: &Path) -> Vec<PathBuf> {
     let file = dir.join(LOCK_FILE);
     let Ok(bytes) = fs.read_all(&file) else { return Vec::new() };
-    let Some(lock) = parse_record::<Lock>(&Source::decode(file, &bytes).text) else {
+    let Some(lock) = parse_record::<Lock>(&TextFile::decode(file, &bytes).text) else {
         return Vec::new();
     };
     lock.skills.values().map(|entry| path::lexical(&path::join(dir, &entry.dir))).collect()

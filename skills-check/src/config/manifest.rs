@@ -18,7 +18,7 @@ use super::levels::Table;
 use super::limits::Limits;
 use super::settings::{Budget, Settings};
 use crate::diagnostic::{Level, Location, Profile, Rule, find_rule};
-use crate::source::Source;
+use crate::text_file::TextFile;
 
 /// One key of the table. Each is read alone, so that one mistake does not hide the next.
 #[derive(Deserialize)]
@@ -74,7 +74,7 @@ impl fmt::Display for SettingsError {
 impl std::error::Error for SettingsError {}
 
 /// A `Cargo.toml`.
-pub(crate) struct Manifest(pub Arc<Source>);
+pub(crate) struct Manifest(pub Arc<TextFile>);
 
 impl Manifest {
     /// Whether it has a table called `section`.
@@ -131,7 +131,7 @@ impl Manifest {
 
 struct Reader<'a> {
     settings: &'a mut Settings,
-    manifest: &'a Arc<Source>,
+    manifest: &'a Arc<TextFile>,
     rules: &'a [&'static Rule],
     keys: BTreeSet<String>,
     mistakes: Vec<(Location, String)>,

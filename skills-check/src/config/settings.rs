@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
-use skills_core::stamp::Vars;
+use skills_core::vars::Vars;
 
 use super::globs::Globs;
 use super::levels::Levels;

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use skills_core::stamp::Stamp;
+use skills_core::vars::FilledVar;
 
-use crate::source::Source;
+use crate::text_file::TextFile;
 
 /// Whether a fix keeps what the author meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,12 +28,12 @@ pub struct Fix {
     /// Whether it needs `--unsafe-fixes`.
     pub safety: Safety,
     /// What it does.
-    pub change: Change,
+    pub change: FixAction,
 }
 
 /// What a fix does to the file of its finding.
 #[derive(Clone, Debug)]
-pub enum Change {
+pub enum FixAction {
     /// Makes the YAML valid. No value may read differently afterwards.
     Repair(Edit),
     /// Edits the frontmatter. Only the values of `keys` may read differently afterwards.
@@ -58,13 +58,13 @@ pub enum Change {
     },
 }
 
-impl Change {
+impl FixAction {
     pub(crate) fn fields(edit: Edit, keys: &[&str]) -> Self {
         Self::Fields { edit, keys: keys.iter().map(|&key| key.into()).collect() }
     }
 
     /// The change, which was worked out on the text of `source`, for the file as it is saved.
-    pub(crate) fn for_file(self, source: &Source) -> Option<Self> {
+    pub(crate) fn for_file(self, source: &TextFile) -> Option<Self> {
         Some(match self {
             Self::Repair(edit) => Self::Repair(edit.for_file(source)?),
             Self::Fields { edit, keys } => Self::Fields { edit: edit.for_file(source)?, keys },
@@ -76,7 +76,7 @@ impl Change {
     }
 }
 
-/// A replacement in the text of a [`Source`].
+/// A replacement in the text of a [`TextFile`].
 #[derive(Clone, Debug)]
 pub struct Edit {
     pub(crate) span: Range<usize>,
@@ -89,11 +89,11 @@ impl Edit {
     }
 
     /// Puts back the placeholder of each value that was filled in, so that none is written out.
-    fn for_file(self, source: &Source) -> Option<Self> {
+    fn for_file(self, source: &TextFile) -> Option<Self> {
         let Self { span: Range { mut start, mut end }, mut text } = self;
         let (span, mut searched) = (start..end, 0);
-        for Stamp { span: own, placeholder } in
-            source.stamps.iter().take_while(|stamp| stamp.span.start < span.end)
+        for FilledVar { span: own, placeholder } in
+            source.filled_vars.iter().take_while(|filled| filled.span.start < span.end)
         {
             if own.end <= span.start {
                 start = start + placeholder.len() - own.len();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::edit::Fix;
 use super::rule::Rule;
-use crate::source::Source;
+use crate::text_file::TextFile;
 
 /// How much a finding matters, once the settings are applied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,11 +34,11 @@ pub enum Location {
     /// A file or a folder as a whole.
     Path(PathBuf),
     /// Some bytes of a file's text.
-    Span(Arc<Source>, Range<usize>),
+    Span(Arc<TextFile>, Range<usize>),
 }
 
 impl Location {
-    pub(crate) fn span(source: &Arc<Source>, span: Range<usize>) -> Self {
+    pub(crate) fn span(source: &Arc<TextFile>, span: Range<usize>) -> Self {
         Self::Span(source.clone(), span)
     }
 

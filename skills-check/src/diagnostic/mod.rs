@@ -5,7 +5,7 @@ mod finding;
 mod rule;
 mod shared_cause;
 
-pub use edit::{Change, Edit, Fix, Safety};
+pub use edit::{Edit, Fix, FixAction, Safety};
 pub use finding::{Diagnostic, Location, Severity, SharedCause};
 pub use rule::{Level, Profile, Rule, find_rule};
 pub use shared_cause::merge_shared_causes;

@@ -1,10 +1,10 @@
 //! Applies one round of fixes to one file, keeping its line ends.
 
-use skills_core::stamp::{self, Vars};
+use skills_core::vars::{self, Vars};
 
 use super::verify::{self, Scope};
-use crate::diagnostic::{Change, Edit};
-use crate::source::{Encoding, Source, line_end};
+use crate::diagnostic::{Edit, FixAction};
+use crate::text_file::{Encoding, TextFile, line_end};
 
 /// What is to become of one file.
 #[derive(Clone, Debug, Default)]
@@ -27,15 +27,15 @@ impl FileChange {
 
 /// Applies those of `changes` that do not overlap and pass verification. Returns whether the
 /// file's bytes changed.
-pub(super) fn apply(file: &mut FileChange, changes: &[Change], vars: &Vars) -> bool {
+pub(super) fn apply(file: &mut FileChange, changes: &[FixAction], vars: &Vars) -> bool {
     for change in changes {
-        if let (Change::Rename(name), None) = (change, file.rename) {
+        if let (FixAction::Rename(name), None) = (change, file.rename) {
             file.rename = Some(name);
             file.fixed += 1;
         }
     }
-    let before = Source::decode("", &file.after);
-    let edited = match changes.iter().any(|change| matches!(change, Change::ToUtf8)) {
+    let before = TextFile::decode("", &file.after);
+    let edited = match changes.iter().any(|change| matches!(change, FixAction::ToUtf8)) {
         // The other fixes come back in the next round.
         true => Some((before.as_typed().into(), 1)),
         false => edit(&before, changes, vars),
@@ -47,15 +47,15 @@ pub(super) fn apply(file: &mut FileChange, changes: &[Change], vars: &Vars) -> b
 }
 
 /// The file after the first group of edits that is sound, and how many findings that fixes.
-fn edit(before: &Source, changes: &[Change], vars: &Vars) -> Option<(Vec<u8>, usize)> {
+fn edit(before: &TextFile, changes: &[FixAction], vars: &Vars) -> Option<(Vec<u8>, usize)> {
     let typed = before.is_editable().then(|| before.as_typed())?;
     let mark = if before.encoding == Encoding::Utf8Bom { "\u{feff}" } else { "" };
     // A placeholder reads as YAML of its own, so the proof is about the text that is embedded.
-    let (old_text, _) = stamp::fill(&before.text, vars);
+    let (old_text, _) = vars::fill(&before.text, vars);
     let attempt = |edits: &[&Edit], scope: Scope| {
         let bytes = [mark, &splice(&typed, edits)].concat().into_bytes();
-        let after = Source::decode("", &bytes);
-        let (new_text, _) = stamp::fill(&after.text, vars);
+        let after = TextFile::decode("", &bytes);
+        let (new_text, _) = vars::fill(&after.text, vars);
         let is_sound = after.text != before.text
             && after.damage.is_none()
             && verify::stays_hidden(&old_text, &new_text)
@@ -67,9 +67,9 @@ fn edit(before: &Source, changes: &[Change], vars: &Vars) -> Option<(Vec<u8>, us
         (Vec::new(), Vec::new(), Vec::<&Edit>::new(), 0);
     for change in changes {
         match change {
-            Change::Repair(edit) => repairs.push(edit),
-            Change::Fields { edit, keys } => fields.push((edit, keys)),
-            Change::Body(edits)
+            FixAction::Repair(edit) => repairs.push(edit),
+            FixAction::Fields { edit, keys } => fields.push((edit, keys)),
+            FixAction::Body(edits)
                 if body
                     .last()
                     .zip(edits.first())

@@ -5,4 +5,4 @@ mod plan;
 mod verify;
 
 pub use apply::FileChange;
-pub use plan::{Plan, withdraw_unworkable};
+pub use plan::{FixPlan, withdraw_unworkable};

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use super::apply::{FileChange, apply};
 use crate::config::Settings;
-use crate::diagnostic::{Change, Diagnostic, Safety};
+use crate::diagnostic::{Diagnostic, FixAction, Safety};
 use crate::fs::{FileSystem, Overlay};
 
 /// One fix can uncover another, as re-encoding does. Real chains are three or four long.
@@ -15,14 +15,14 @@ const MAX_ROUNDS: usize = 64;
 
 /// Every change that the fixes make.
 #[derive(Debug, Default)]
-pub struct Plan {
+pub struct FixPlan {
     /// The files that change.
     pub files: BTreeMap<PathBuf, FileChange>,
     /// Whether fixes were left for another run.
     pub is_cut_short: bool,
 }
 
-impl Plan {
+impl FixPlan {
     /// Plans the fixes up to `safety` for the `findings` in `fs`. After each round that changes a
     /// file, `check_again` gives the findings in the changed files.
     pub fn new(
@@ -36,10 +36,10 @@ impl Plan {
         let mut files = BTreeMap::new();
         let mut is_settled = false;
         for _ in 0..MAX_ROUNDS {
-            let mut by_file = BTreeMap::<PathBuf, Vec<Change>>::new();
+            let mut by_file = BTreeMap::<PathBuf, Vec<FixAction>>::new();
             for Diagnostic { location, fix, .. } in findings {
                 match fix.filter(|fix| fix.safety <= safety).map(|fix| fix.change) {
-                    Some(Change::Create { path, text }) => {
+                    Some(FixAction::Create { path, text }) => {
                         files.insert(
                             path,
                             FileChange { after: text.into(), fixed: 1, ..FileChange::default() },
@@ -88,21 +88,21 @@ pub fn withdraw_unworkable(
             continue;
         }
         let Ok(bytes) = fs.read_all(in_file[0].location.path()) else { continue };
-        let works = |changes: &[Change]| {
+        let works = |changes: &[FixAction]| {
             apply(&mut FileChange::of(bytes.to_vec()), changes, &settings.vars)
         };
         // These two kinds are tried together.
-        let of_kind = |is_wanted: fn(&&Change) -> bool| -> Vec<_> {
+        let of_kind = |is_wanted: fn(&&FixAction) -> bool| -> Vec<_> {
             changes.iter().flatten().filter(is_wanted).cloned().collect()
         };
-        let repairs_work = works(&of_kind(|change| matches!(change, Change::Repair(_))));
-        let body_works = works(&of_kind(|change| matches!(change, Change::Body(_))));
+        let repairs_work = works(&of_kind(|change| matches!(change, FixAction::Repair(_))));
+        let body_works = works(&of_kind(|change| matches!(change, FixAction::Body(_))));
         for found in in_file {
             found.fix.take_if(|fix| match &fix.change {
-                Change::Repair(_) => !repairs_work,
-                Change::Body(_) => !body_works,
-                Change::Fields { .. } => !works(std::slice::from_ref(&fix.change)),
-                Change::ToUtf8 | Change::Rename(_) | Change::Create { .. } => false,
+                FixAction::Repair(_) => !repairs_work,
+                FixAction::Body(_) => !body_works,
+                FixAction::Fields { .. } => !works(std::slice::from_ref(&fix.change)),
+                FixAction::ToUtf8 | FixAction::Rename(_) | FixAction::Create { .. } => false,
             });
         }
     }

@@ -8,13 +8,13 @@ use std::process::Command;
 
 use skills_core::path;
 
-use super::system::{Bytes, FileSystem, Kind, Metadata};
+use super::system::{Bytes, EntryKind, FileSystem, Metadata};
 
 /// The real file system. Its errors name no path, because each finding does.
 pub struct Disk;
 
 impl FileSystem for Disk {
-    fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, Kind)>> {
+    fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
         let describe = |entry: DirEntry| Ok((entry.file_name(), kind(entry.file_type()?)));
         let entries = fs::read_dir(dir)?.map(|entry| describe(entry?));
         let mut entries = entries.collect::<io::Result<Vec<_>>>()?;
@@ -91,14 +91,14 @@ impl FileSystem for Disk {
     }
 }
 
-fn kind(file_type: FileType) -> Kind {
+fn kind(file_type: FileType) -> EntryKind {
     if file_type.is_file() {
-        Kind::File
+        EntryKind::File
     } else if file_type.is_dir() {
-        Kind::Folder
+        EntryKind::Folder
     } else if file_type.is_symlink() {
-        Kind::Link
+        EntryKind::Link
     } else {
-        Kind::Special
+        EntryKind::Special
     }
 }

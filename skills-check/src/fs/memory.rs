@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::system::{Bytes, FileSystem, Kind, Metadata};
+use super::system::{Bytes, EntryKind, FileSystem, Metadata};
 
 /// Files by their relative paths. The top folder is the empty path, and there are no links.
 #[derive(Debug, Default)]
@@ -26,11 +26,11 @@ impl Memory {
 }
 
 impl FileSystem for Memory {
-    fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, Kind)>> {
+    fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
         let first_part = |path: &Path| {
             let mut parts = path.iter();
             let name = parts.next()?.to_owned();
-            Some((name, if parts.next().is_some() { Kind::Folder } else { Kind::File }))
+            Some((name, if parts.next().is_some() { EntryKind::Folder } else { EntryKind::File }))
         };
         let mut entries: Vec<_> = self.under(dir).filter_map(first_part).collect();
         entries.dedup();
@@ -39,8 +39,10 @@ impl FileSystem for Memory {
 
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
         let (kind, size) = match self.0.get(path) {
-            Some(bytes) => (Kind::File, bytes.len() as u64),
-            None if path == Path::new("") || self.under(path).next().is_some() => (Kind::Folder, 0),
+            Some(bytes) => (EntryKind::File, bytes.len() as u64),
+            None if path == Path::new("") || self.under(path).next().is_some() => {
+                (EntryKind::Folder, 0)
+            }
             None => return Err(ErrorKind::NotFound.into()),
         };
         Ok(Metadata { kind, size, is_executable: false })

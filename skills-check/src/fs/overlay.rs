@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::system::{Bytes, FileSystem, Kind, Metadata};
+use super::system::{Bytes, EntryKind, FileSystem, Metadata};
 
 /// Another file system, in which some files read differently.
 pub struct Overlay<'a> {
@@ -26,7 +26,7 @@ impl<'a> Overlay<'a> {
 }
 
 impl FileSystem for Overlay<'_> {
-    fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, Kind)>> {
+    fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
         self.base.entries(dir)
     }
 

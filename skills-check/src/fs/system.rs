@@ -10,7 +10,7 @@ pub type Bytes = Cow<'static, [u8]>;
 
 /// What a name in a folder stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum EntryKind {
     /// A regular file.
     File,
     /// A folder.
@@ -24,8 +24,8 @@ pub enum Kind {
 /// What is at a path, once links are followed.
 #[derive(Clone, Copy, Debug)]
 pub struct Metadata {
-    /// It is never [`Kind::Link`].
-    pub kind: Kind,
+    /// It is never [`EntryKind::Link`].
+    pub kind: EntryKind,
     /// A file's length in bytes.
     pub size: u64,
     /// Whether it has an execute bit.
@@ -35,7 +35,7 @@ pub struct Metadata {
 /// A tree of files that can be read.
 pub trait FileSystem: Sync {
     /// The names in a folder, sorted.
-    fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, Kind)>>;
+    fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, EntryKind)>>;
 
     /// What is at `path`, or where its links lead.
     fn metadata(&self, path: &Path) -> io::Result<Metadata>;
@@ -66,7 +66,7 @@ pub trait FileSystem: Sync {
     }
 
     /// Whether `path` is of this kind, or is a link to something that is.
-    fn is(&self, kind: Kind, path: &Path) -> bool {
+    fn is(&self, kind: EntryKind, path: &Path) -> bool {
         self.metadata(path).is_ok_and(|found| found.kind == kind)
     }
 }

@@ -10,14 +10,14 @@ use skills_core::path;
 use skills_core::spec::{MAX_DEPTH, MAX_SKILLS, SKILL_MD};
 
 use super::checkout::empty_submodule;
-use super::litter::{is_litter, is_made_by_tool, is_put_away};
+use super::leftovers::{is_leftover, is_made_by_tool, is_put_away};
 use super::matches::matches;
-use super::place::{Place, Standing};
+use super::place::{PlaceKind, SkillPlace};
 use super::problem::{Cause, Problem};
 use super::repository::Repositories;
 use super::stray::{self, opens_with_frontmatter};
 use crate::config::{Root, RootKind, Settings};
-use crate::fs::{FileSystem, Kind};
+use crate::fs::{EntryKind, FileSystem};
 
 /// Names that an editor or a slip of the hand gives to a `SKILL.md`, in lowercase.
 const NEAR_NAMES: [&str; 8] = [
@@ -62,10 +62,10 @@ impl Discovery {
 
 /// A skill that is found, and not yet read.
 pub(crate) struct Located {
-    pub place: Place,
+    pub place: SkillPlace,
     pub(super) skills_dir: Arc<SkillsDir>,
     /// What its folder contains.
-    pub(super) entries: Vec<(OsString, Kind)>,
+    pub(super) entries: Vec<(OsString, EntryKind)>,
 }
 
 /// The skills directory that a root is, or lies in.
@@ -170,7 +170,7 @@ impl Walk<'_> {
         let file =
             root.path.file_name().filter(|name| name.to_str().is_some_and(path::is_markdown));
         let file = match file {
-            Some(name) if self.fs.metadata(&root.path)?.kind != Kind::Folder => name.to_str(),
+            Some(name) if self.fs.metadata(&root.path)?.kind != EntryKind::Folder => name.to_str(),
             _ => None,
         };
         let dir = file.and(root.path.parent()).unwrap_or(&root.path);
@@ -201,7 +201,7 @@ impl Walk<'_> {
     /// Adds a skill that is one Markdown file, whatever is beside it.
     fn add_file(&mut self, Folder { dir, resolved, skills_dir, .. }: Folder, name: &str) {
         if self.visited.insert(resolved.join(name).into()) {
-            let place = Place {
+            let place = SkillPlace {
                 folder: name.rsplit_once('.').map(|(stem, _)| stem.into()),
                 skill_md: dir.join(name),
                 path_in_source: String::new(),
@@ -209,13 +209,13 @@ impl Walk<'_> {
                 dir,
                 resolved_dir: resolved,
                 category: None,
-                standing: Standing::File,
+                kind: PlaceKind::File,
                 is_generated: skills_dir.is_generated,
             };
             self.found.skills.push(Located {
                 place,
                 skills_dir,
-                entries: vec![(name.into(), Kind::File)],
+                entries: vec![(name.into(), EntryKind::File)],
             });
         }
     }
@@ -239,7 +239,7 @@ impl Walk<'_> {
         if entries.iter().any(|(name, _)| name == SKILL_MD) {
             return self.add(folder, SKILL_MD, entries);
         }
-        let files = entries.iter().filter(|(_, kind)| *kind != Kind::Folder);
+        let files = entries.iter().filter(|(_, kind)| *kind != EntryKind::Folder);
         let names = files.filter_map(|(name, _)| name.to_str());
         if folder.depth > 0 && is_made_by_tool(&entries) {
             return;
@@ -265,15 +265,16 @@ impl Walk<'_> {
         }
     }
 
-    fn visit_entry(&mut self, parent: &Folder, name: &OsStr, kind: Kind) {
-        if name.to_str().is_some_and(|name| is_litter(name) || is_put_away(name)) {
+    fn visit_entry(&mut self, parent: &Folder, name: &OsStr, kind: EntryKind) {
+        if name.to_str().is_some_and(|name| is_leftover(name) || is_put_away(name)) {
             return;
         }
         let (dir, skills_dir) = (parent.dir.join(name), &parent.skills_dir);
         if self.settings.excludes(&dir, &skills_dir.path) {
             return;
         }
-        if kind == Kind::File || (kind == Kind::Link && self.fs.is(Kind::File, &dir)) {
+        if kind == EntryKind::File || (kind == EntryKind::Link && self.fs.is(EntryKind::File, &dir))
+        {
             return self.found.problems.extend(stray::inspect(
                 self.fs,
                 &dir,
@@ -286,13 +287,13 @@ impl Walk<'_> {
             depth: parent.depth + 1,
             skills_dir: skills_dir.clone(),
         };
-        if kind == Kind::Folder {
+        if kind == EntryKind::Folder {
             return self.visit(child(dir, parent.resolved.join(name)));
         }
         match self.fs.resolve(&dir) {
             // A link to a folder above the skills directory leads back into it: a cycle.
             Ok(resolved) if skills_dir.resolved.starts_with(&resolved) => {}
-            Ok(resolved) if self.fs.is(Kind::Folder, &resolved) => {
+            Ok(resolved) if self.fs.is(EntryKind::Folder, &resolved) => {
                 self.linked.push_back(child(dir, resolved));
             }
             Ok(_) => {}
@@ -300,7 +301,7 @@ impl Walk<'_> {
         }
     }
 
-    fn add(&mut self, folder: Folder, file_name: &str, entries: Vec<(OsString, Kind)>) {
+    fn add(&mut self, folder: Folder, file_name: &str, entries: Vec<(OsString, EntryKind)>) {
         let Folder { dir, resolved, skills_dir, .. } = folder;
         let name = dir.file_name().or(resolved.file_name());
         let own_part = dir.strip_prefix(&skills_dir.path).unwrap_or(&dir);
@@ -309,12 +310,12 @@ impl Walk<'_> {
         }
         let below_top = path::between(&skills_dir.top, &dir);
         let is_file_linked =
-            entries.iter().any(|(name, kind)| name == file_name && *kind == Kind::Link);
-        let place = Place {
+            entries.iter().any(|(name, kind)| name == file_name && *kind == EntryKind::Link);
+        let place = SkillPlace {
             path_in_source: path::between(Path::new(""), own_part),
             is_linked: is_file_linked || resolved != skills_dir.resolved.join(own_part),
             category: below_top.rsplit_once('/').map(|(category, _)| category.into()),
-            standing: if below_top.is_empty() { Standing::Folder } else { Standing::Member },
+            kind: if below_top.is_empty() { PlaceKind::Folder } else { PlaceKind::Member },
             is_generated: skills_dir.is_generated,
             folder: name.and_then(OsStr::to_str).map(String::from),
             skill_md: dir.join(file_name),

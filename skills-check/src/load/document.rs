@@ -6,17 +6,17 @@ use std::sync::Arc;
 
 use skills_core::path;
 
-use super::left_out::{LeftOut, Reason};
+use super::left_out::{LeftOut, LeftOutReason};
 use super::references::{
     Index, Mention, Outward, Page, Target, decode, is_written_to, named_paths,
 };
-use crate::source::Source;
 use crate::syntax::fence::Fence;
 use crate::syntax::markdown::{self, Link, Markdown};
+use crate::text_file::TextFile;
 
 #[derive(Debug)]
 pub(crate) struct Document {
-    pub source: Arc<Source>,
+    pub source: Arc<TextFile>,
     /// Its folder inside the skill, which is empty or ends in `/`.
     pub folder: String,
     /// Its frontmatter. The Markdown starts below it.
@@ -50,7 +50,7 @@ pub(crate) struct LeftOutMention {
 impl Document {
     /// Reads the file whose path inside the skill is `path`.
     pub(super) fn read(
-        source: Arc<Source>,
+        source: Arc<TextFile>,
         fence: Option<Fence>,
         path: &str,
         index: &Index,
@@ -113,7 +113,7 @@ impl Document {
             let is_absent = !matches!(target, Target::Bundled);
             if let Some((left_out, path)) =
                 find(&decode(&link.path)).filter(|_| !link.path.starts_with('/'))
-                && (is_absent || left_out.reason == Reason::Eval)
+                && (is_absent || left_out.reason == LeftOutReason::Eval)
             {
                 *target = Target::Unrelated;
                 found.push(LeftOutMention { span: link.marked(), path, is_link: true, left_out });
@@ -121,7 +121,8 @@ impl Document {
         }
         // A tool's leftover or a secret that the text names is the one in the user's own project.
         let is_meant = |own: &LeftOut| {
-            own.is_for_target || matches!(own.reason, Reason::Ignored | Reason::Excluded)
+            own.is_for_target
+                || matches!(own.reason, LeftOutReason::Ignored | LeftOutReason::Excluded)
         };
         if left_out.iter().any(is_meant) {
             for (span, written) in named_paths(text, text.len() - self.body().len()) {

@@ -7,25 +7,25 @@ use std::sync::Arc;
 use skills_core::spec::Irregularity;
 use skills_core::value::ValueKind;
 
-use super::place::{Place, Standing};
+use super::place::{PlaceKind, SkillPlace};
 use super::problem::{Cause, Problem};
 use crate::config::{Limits, Size};
 use crate::diagnostic::Location;
-use crate::source::Source;
 use crate::syntax::fence::Fence;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::invocation::{FROM_MODEL, FROM_USER};
 use crate::syntax::yaml::YamlError;
 use crate::syntax::yaml::escapes::has_surrogates;
+use crate::text_file::TextFile;
 
 /// A frontmatter that is a map, with the file that it is in.
 #[derive(Debug)]
 pub(crate) struct Fields {
-    pub source: Arc<Source>,
+    pub source: Arc<TextFile>,
     pub frontmatter: Frontmatter,
     /// The name of the skill's folder, if it has one.
     pub folder: Option<String>,
-    pub standing: Standing,
+    pub kind: PlaceKind,
     /// Whether the file has another place too, whose folder may have another name.
     pub is_linked: bool,
 }
@@ -43,9 +43,9 @@ pub(crate) enum Description<'a> {
 
 impl Fields {
     pub(super) fn read(
-        source: &Arc<Source>,
+        source: &Arc<TextFile>,
         fence: Fence,
-        place: &Place,
+        place: &SkillPlace,
         limits: &Limits,
     ) -> Result<Self, Problem> {
         let (opening, yaml) = (fence.opening.clone(), fence.yaml.clone());
@@ -60,7 +60,7 @@ impl Fields {
                     source: source.clone(),
                     frontmatter,
                     folder: place.folder.clone(),
-                    standing: place.standing,
+                    kind: place.kind,
                     is_linked: place.is_linked,
                 });
             }

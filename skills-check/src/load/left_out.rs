@@ -10,14 +10,14 @@ pub struct LeftOut {
     /// Its path in the skill. That of a folder ends in `/`.
     pub path: String,
     /// Why.
-    pub reason: Reason,
+    pub reason: LeftOutReason,
     /// Whether `reason` is about what it links to.
     pub is_for_target: bool,
 }
 
 /// Why a file does not ship.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
+pub enum LeftOutReason {
     /// Git ignores it.
     Ignored,
     /// Its name starts with a dot, it is not in git, and the text does not name it.
@@ -34,7 +34,7 @@ pub enum Reason {
     Eval,
 }
 
-impl Reason {
+impl LeftOutReason {
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -66,13 +66,15 @@ impl fmt::Display for LeftOut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let subject = if self.is_for_target { "it links to something that" } else { "it" };
         let predicate = match self.reason {
-            Reason::Ignored => "is ignored by git",
-            Reason::Hidden => "is hidden by a dot, is outside git, and is not named in the text",
-            Reason::Backup => "is a backup, and is not named in the text",
-            Reason::Leftover => "was left behind by a tool",
-            Reason::Secret => "looks like a secret",
-            Reason::Excluded => "matches the `exclude` setting",
-            Reason::Eval => "is in `evals/`, which no model may see",
+            LeftOutReason::Ignored => "is ignored by git",
+            LeftOutReason::Hidden => {
+                "is hidden by a dot, is outside git, and is not named in the text"
+            }
+            LeftOutReason::Backup => "is a backup, and is not named in the text",
+            LeftOutReason::Leftover => "was left behind by a tool",
+            LeftOutReason::Secret => "looks like a secret",
+            LeftOutReason::Excluded => "matches the `exclude` setting",
+            LeftOutReason::Eval => "is in `evals/`, which no model may see",
         };
         write!(f, "{subject} {predicate}")
     }

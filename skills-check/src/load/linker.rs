@@ -10,11 +10,11 @@ use skills_core::path::{self, lexical};
 
 use super::correction::{Correction, Namesakes, way_to};
 use super::outline::{Outline, Page};
-use super::place::{Place, Standing};
+use super::place::{PlaceKind, SkillPlace};
 use super::references::{Form, Outward, decode, installed_path};
-use super::skill::File;
+use super::skill::LoadedFile;
 use crate::config::{DEFAULT_DIR, Settings};
-use crate::fs::{FileSystem, Kind};
+use crate::fs::{EntryKind, FileSystem};
 
 /// A path that leaves its skill, and where it leads.
 pub(crate) struct Reference<'a> {
@@ -29,7 +29,7 @@ pub(crate) enum Destination<'a> {
     /// To the shared file of this index, which is `via` from the skill's folder.
     Shared { index: usize, via: &'a str },
     /// To something that exists, and is not embedded.
-    Outside { path: PathBuf, kind: Kind },
+    Outside { path: PathBuf, kind: EntryKind },
     /// To nothing. If one skill and file fit, this is what to write.
     Nowhere { correction: Option<Correction> },
 }
@@ -47,7 +47,7 @@ const MAX_HOLDERS: usize = 20;
 pub(crate) struct Linker<'a> {
     fs: &'a dyn FileSystem,
     package_dir: &'a Path,
-    shared: &'a [Arc<File>],
+    shared: &'a [Arc<LoadedFile>],
     /// By where each is on disk.
     on_disk: HashMap<OsString, &'a Outline>,
     /// By where each would be if all the sources were one folder.
@@ -63,7 +63,7 @@ impl<'a> Linker<'a> {
         fs: &'a dyn FileSystem,
         settings: &'a Settings,
         skills: impl Iterator<Item = &'a Outline>,
-        shared: &'a [Arc<File>],
+        shared: &'a [Arc<LoadedFile>],
     ) -> Self {
         let (on_disk, merged, called) = Default::default();
         let mut linker = Self {
@@ -132,7 +132,7 @@ impl<'a> Linker<'a> {
             for way in path::folders(&written).chain([&*written]).filter(|way| !way.is_empty()) {
                 let target = on_disk(way);
                 let is_target =
-                    |file: &Arc<File>| lexical(&self.package_dir.join(&file.path)) == target;
+                    |file: &Arc<LoadedFile>| lexical(&self.package_dir.join(&file.path)) == target;
                 let skill = self.on_disk.get(target.as_os_str()).map(|skill| Onward::Skill(skill));
                 let onward =
                     skill.or_else(|| self.shared.iter().position(is_target).map(Onward::Shared));
@@ -146,7 +146,7 @@ impl<'a> Linker<'a> {
 
     /// The folder from which a skill reaches the shared files. A generated one reaches them as if
     /// it were in the package's `skills`, so that no path of the build machine is embedded.
-    pub fn anchor(&self, place: &Place) -> PathBuf {
+    pub fn anchor(&self, place: &SkillPlace) -> PathBuf {
         match place.is_generated {
             true => self
                 .package_dir
@@ -159,7 +159,7 @@ impl<'a> Linker<'a> {
 
     fn in_set(&self, from: &Outline, reading: &'a str) -> Option<Destination<'a>> {
         let (dir, merged) = (&from.place.dir, from.merged_path());
-        let is_file = from.place.standing == Standing::File;
+        let is_file = from.place.kind == PlaceKind::File;
         let mut ways =
             path::folders(reading).chain([reading]).filter(|via| is_file || via.starts_with(".."));
         ways.find_map(|via| {
@@ -169,7 +169,7 @@ impl<'a> Linker<'a> {
         })
     }
 
-    fn in_shared(&self, from: &Place, via: &'a str) -> Option<Destination<'a>> {
+    fn in_shared(&self, from: &SkillPlace, via: &'a str) -> Option<Destination<'a>> {
         if self.shared.is_empty() {
             return None;
         }
@@ -181,12 +181,12 @@ impl<'a> Linker<'a> {
         Some(Destination::Shared { index, via })
     }
 
-    fn outside(&self, from: &Place, path: &Outward) -> Option<Destination<'a>> {
+    fn outside(&self, from: &SkillPlace, path: &Outward) -> Option<Destination<'a>> {
         // What is in the skill's own folder, and not bundled, was left out on purpose.
         let leaving = path
             .readings
             .iter()
-            .filter(|reading| path::climbs(reading) > 0 || from.standing == Standing::File);
+            .filter(|reading| path::climbs(reading) > 0 || from.kind == PlaceKind::File);
         let mut paths =
             leaving.map(|reading| from.dir.join(reading)).flat_map(|path| [lexical(&path), path]);
         paths.find_map(|path| {
@@ -210,10 +210,10 @@ impl<'a> Linker<'a> {
     }
 
     /// The file that `path` names from a folder above the skill, up to the one that has its source.
-    fn above(&self, from: &Place, path: &str) -> Option<PathBuf> {
+    fn above(&self, from: &SkillPlace, path: &str) -> Option<PathBuf> {
         let depth = from.category.as_ref().map_or(0, |category| category.split('/').count());
         let folders = from.dir.ancestors().skip(1).take(depth + 2);
-        folders.map(|folder| folder.join(path)).find(|file| self.fs.is(Kind::File, file))
+        folders.map(|folder| folder.join(path)).find(|file| self.fs.is(EntryKind::File, file))
     }
 
     /// What is wrong with a path that names no file of its skill, unless it is the user's own file
@@ -223,7 +223,8 @@ impl<'a> Linker<'a> {
         // A script there is one of the project that the skill is about.
         if let Some(found) = self.above(&from.place, own) {
             let is_needed = path.form == Form::Own && own.starts_with("references/");
-            return is_needed.then_some(Destination::Outside { path: found, kind: Kind::File });
+            return is_needed
+                .then_some(Destination::Outside { path: found, kind: EntryKind::File });
         }
         let holders = self.holders.get_or_init(|| {
             let mut holders = HashMap::<_, Vec<_>>::new();

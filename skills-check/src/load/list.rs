@@ -7,15 +7,15 @@ use skills_core::spec::{MAX_DEPTH, MAX_FILES};
 
 use super::checkout::empty_submodule;
 use super::discover::Located;
-use super::left_out::{LeftOut, Reason};
-use super::litter::is_made_by_tool;
+use super::left_out::{LeftOut, LeftOutReason};
+use super::leftovers::is_made_by_tool;
 use super::named::Named;
 use super::problem::{Cause, Problem};
 use super::repository::Chooser;
 use super::shipping::{Item, Shipping};
-use super::skill::File;
+use super::skill::LoadedFile;
 use crate::config::{Settings, Size};
-use crate::fs::{FileSystem, Kind};
+use crate::fs::{EntryKind, FileSystem};
 
 /// Far more than a skill within the limit on files has, unless links multiply them.
 const MAX_FOLDERS: usize = 4 * MAX_FILES;
@@ -34,7 +34,7 @@ pub(super) struct Listing {
     /// The size of the `SKILL.md`, unless the skill cannot be read.
     pub skill_md: Option<u64>,
     /// Sorted by path, and not yet read.
-    pub files: Vec<File>,
+    pub files: Vec<LoadedFile>,
     pub left_out: Vec<LeftOut>,
     pub problems: Vec<Problem>,
 }
@@ -93,8 +93,11 @@ impl Walk<'_> {
         self.folders += 1;
         match self.fs.entries(&folder.dir) {
             Ok(entries) if is_made_by_tool(&entries) => {
-                let left_out =
-                    LeftOut { path: folder.prefix, reason: Reason::Leftover, is_for_target: false };
+                let left_out = LeftOut {
+                    path: folder.prefix,
+                    reason: LeftOutReason::Leftover,
+                    is_for_target: false,
+                };
                 self.listing.left_out.push(left_out);
             }
             Ok(entries) if entries.is_empty() => {
@@ -112,7 +115,7 @@ impl Walk<'_> {
         }
     }
 
-    fn visit_entries(&mut self, folder: &Folder, entries: &[(OsString, Kind)]) {
+    fn visit_entries(&mut self, folder: &Folder, entries: &[(OsString, EntryKind)]) {
         for (name, kind) in entries {
             if self.is_full() {
                 return;
@@ -131,7 +134,7 @@ impl Walk<'_> {
     fn visit_skill_md(&mut self, path: &Path) -> Result<(), Problem> {
         let found =
             self.fs.metadata(path).map_err(|error| Problem::unreadable(self.fs, path, error))?;
-        if found.kind != Kind::File {
+        if found.kind != EntryKind::File {
             return Err(Problem::at(path, Cause::NotAFile(found.kind)));
         }
         self.listing.skill_md = Some(found.size);
@@ -142,12 +145,12 @@ impl Walk<'_> {
         &mut self,
         parent: &Folder,
         name: &OsStr,
-        kind: Kind,
+        kind: EntryKind,
         path: &Path,
     ) -> Result<(), Problem> {
         let inner = [&parent.prefix, &*name.to_string_lossy()].concat();
-        let is_folder =
-            kind == Kind::Folder || (kind == Kind::Link && self.fs.is(Kind::Folder, path));
+        let is_folder = kind == EntryKind::Folder
+            || (kind == EntryKind::Link && self.fs.is(EntryKind::Folder, path));
         let item = Item { inner: &inner, path, is_folder };
         let left_out = |reason, is_for_target| LeftOut {
             path: if is_folder { format!("{inner}/") } else { inner.clone() },
@@ -167,7 +170,7 @@ impl Walk<'_> {
         let before =
             (self.listing.files.len(), self.listing.left_out.len(), self.listing.problems.len());
         let link_target = match kind {
-            Kind::Link => match self.follow(path)? {
+            EntryKind::Link => match self.follow(path)? {
                 None => return Ok(()),
                 target => target,
             },
@@ -197,7 +200,7 @@ impl Walk<'_> {
 
     /// Only a secret is worth a finding, since it should not be there at all.
     fn leave_out(&mut self, path: &Path, left_out: LeftOut) -> Result<(), Problem> {
-        let is_secret = left_out.reason == Reason::Secret;
+        let is_secret = left_out.reason == LeftOutReason::Secret;
         self.listing.left_out.push(left_out);
         if is_secret { Err(Problem::at(path, Cause::Secret)) } else { Ok(()) }
     }
@@ -209,16 +212,22 @@ impl Walk<'_> {
     ) -> Result<(), Problem> {
         let found =
             self.fs.metadata(path).map_err(|error| Problem::unreadable(self.fs, path, error))?;
-        if found.kind != Kind::File {
+        if found.kind != EntryKind::File {
             return Err(Problem::at(path, Cause::NotAFile(found.kind)));
         }
-        self.listing.files.push(File::unread((*inner).into(), found, link_target));
+        self.listing.files.push(LoadedFile::unread((*inner).into(), found, link_target));
         Ok(())
     }
 
-    fn enter(&mut self, parent: &Folder, item: &Item, kind: Kind, link_target: Option<PathBuf>) {
+    fn enter(
+        &mut self,
+        parent: &Folder,
+        item: &Item,
+        kind: EntryKind,
+        link_target: Option<PathBuf>,
+    ) {
         let mut route = parent.route.clone();
-        if let (Some(target), Kind::Link) = (&link_target, kind) {
+        if let (Some(target), EntryKind::Link) = (&link_target, kind) {
             route.push(self.real_dir(parent));
             // A link to a folder that the way here has passed through is a cycle.
             if route.iter().any(|passed| passed.starts_with(target)) {

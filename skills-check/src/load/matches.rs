@@ -8,9 +8,9 @@ use glob::{MatchOptions, Pattern};
 use skills_core::path;
 use skills_core::spec::{MAX_DEPTH, SKILL_MD};
 
-use super::litter::{is_litter, is_put_away};
+use super::leftovers::{is_leftover, is_put_away};
 use crate::config::Settings;
-use crate::fs::{FileSystem, Kind};
+use crate::fs::{EntryKind, FileSystem};
 
 /// As in a shell, `*` does not match the dot of a hidden name.
 const OPTIONS: MatchOptions = MatchOptions {
@@ -43,7 +43,7 @@ struct Search<'a> {
 impl Search<'_> {
     /// Finds what `parts` match from `place`.
     fn visit(&mut self, place: &Path, parts: &[Pattern], depth: usize) -> io::Result<()> {
-        let is_folder = self.fs.is(Kind::Folder, place);
+        let is_folder = self.fs.is(EntryKind::Folder, place);
         let Some((first, rest)) = parts.split_first() else {
             if is_folder || path::is_markdown(&place.to_string_lossy()) {
                 self.found.insert(place.into());
@@ -65,12 +65,13 @@ impl Search<'_> {
         for (name, kind) in entries {
             let child = place.join(&name);
             let name = name.to_string_lossy();
-            if is_litter(&name) || is_put_away(&name) || self.settings.excludes(&child, self.top) {
+            if is_leftover(&name) || is_put_away(&name) || self.settings.excludes(&child, self.top)
+            {
                 continue;
             }
             if !is_any_depth && first.matches_with(&name, OPTIONS) {
                 self.visit(&child, rest, depth + 1)?;
-            } else if is_any_depth && kind == Kind::Folder && !name.starts_with('.') {
+            } else if is_any_depth && kind == EntryKind::Folder && !name.starts_with('.') {
                 // It follows no link, so it meets no cycle.
                 self.visit(&child, parts, depth + 1)?;
             }

@@ -7,14 +7,14 @@ use skills_core::path;
 use skills_core::spec::SKILL_MD;
 
 use super::names::{Naming, namings};
-use super::place::{Place, Standing};
+use super::place::{PlaceKind, SkillPlace};
 use super::references::Outward;
 use super::skill::LoadedSkill;
 use crate::diagnostic::Location;
-use crate::source::Source;
+use crate::text_file::TextFile;
 
 pub(crate) struct Outline {
-    pub place: Place,
+    pub place: SkillPlace,
     /// `None` if it cannot be used.
     pub identity: Option<Identity>,
     /// Its files, sorted.
@@ -35,7 +35,7 @@ pub(crate) struct Identity {
 }
 
 pub(crate) struct Page {
-    pub source: Arc<Source>,
+    pub source: Arc<TextFile>,
     pub folder: String,
     /// Whether it has another place too, from which its paths lead elsewhere.
     pub is_linked: bool,
@@ -45,8 +45,8 @@ pub(crate) struct Page {
 impl Outline {
     /// Where the skill would be if all the sources were one folder.
     pub(super) fn merged_path(&self) -> String {
-        let Place { category, folder, standing, .. } = &self.place;
-        let own = self.name().filter(|_| *standing != Standing::Member).or(folder.as_deref());
+        let SkillPlace { category, folder, kind, .. } = &self.place;
+        let own = self.name().filter(|_| *kind != PlaceKind::Member).or(folder.as_deref());
         path::normalize(category.as_deref().unwrap_or_default(), own.unwrap_or(path::ANY_FOLDER))
     }
 

@@ -8,7 +8,7 @@ use crate::config::Root;
 
 /// The facts for the rules under `rules/package`.
 #[derive(Clone, Debug)]
-pub struct Package {
+pub struct PackageFacts {
     /// The package's folder.
     pub dir: PathBuf,
     /// The sources that are in its own files.
@@ -19,7 +19,7 @@ pub struct Package {
     pub packaged: Option<HashSet<PathBuf>>,
 }
 
-impl Package {
+impl PackageFacts {
     /// The package in `dir` that embeds `roots`.
     pub fn new(
         dir: &Path,

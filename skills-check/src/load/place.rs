@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 /// Where a skill was found.
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct SkillPlace {
     /// Its folder, as reached from the skills directory.
     pub dir: PathBuf,
     /// That folder with every link resolved.
@@ -18,7 +18,7 @@ pub struct Place {
     /// Its folder, from the one that the globs of the settings start at.
     pub path_in_source: String,
     /// What it is to its source.
-    pub standing: Standing,
+    pub kind: PlaceKind,
     /// Whether a build script made it.
     pub is_generated: bool,
     /// Whether a link inside its source leads to its folder or its `SKILL.md`. It then has another
@@ -28,7 +28,7 @@ pub struct Place {
 
 /// What a skill is to its source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum PlaceKind {
     /// A folder among others, which is named after it.
     Member,
     /// The whole source, whatever that folder is called.
@@ -37,9 +37,9 @@ pub enum Standing {
     File,
 }
 
-impl Place {
+impl SkillPlace {
     /// The skill's folder, or its file if it is only that.
     pub fn own_path(&self) -> &Path {
-        if self.standing == Standing::File { &self.skill_md } else { &self.dir }
+        if self.kind == PlaceKind::File { &self.skill_md } else { &self.dir }
     }
 }

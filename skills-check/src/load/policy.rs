@@ -6,15 +6,15 @@ use std::sync::Arc;
 
 use skills_core::value::{ValueKind, parse_flag};
 
-use crate::source::{Source, lines};
 use crate::syntax::yaml;
+use crate::text_file::{TextFile, lines};
 
 pub(super) const PATH: &str = "agents/openai.yaml";
 const KEY: &str = "allow_implicit_invocation";
 
 #[derive(Debug)]
 pub(crate) struct Policy {
-    pub source: Arc<Source>,
+    pub source: Arc<TextFile>,
     /// Where the key is.
     pub span: Range<usize>,
     pub allows_model: bool,
@@ -24,7 +24,7 @@ pub(crate) struct Policy {
 
 impl Policy {
     pub(super) fn read(dir: &Path, bytes: &[u8]) -> Option<Self> {
-        let source = Arc::new(Source::decode(dir.join(PATH), bytes));
+        let source = Arc::new(TextFile::decode(dir.join(PATH), bytes));
         let root = yaml::parse(&source.text).ok();
         let policy =
             root.iter().flat_map(|root| root.entries()).find(|(key, _)| key.text == "policy");

@@ -8,7 +8,7 @@ use bytesize::ByteSize;
 use super::left_out::LeftOut;
 use crate::config::{Limits, Size};
 use crate::diagnostic::Location;
-use crate::fs::{FileSystem, Kind};
+use crate::fs::{EntryKind, FileSystem};
 
 /// Something that loading met. A rule turns it into a finding.
 #[derive(Debug)]
@@ -31,7 +31,7 @@ pub(crate) enum Cause {
     MissingRoot,
     /// A source is a glob that matches nothing.
     NoMatch,
-    NotAFile(Kind),
+    NotAFile(EntryKind),
     /// `shared` names a folder.
     SharedFolder,
     OutsideLink {

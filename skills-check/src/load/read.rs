@@ -11,19 +11,19 @@ use super::checkout::{MAX_LINK_BYTES, link_stub};
 use super::discover::Located;
 use super::document::Document;
 use super::fields::Fields;
-use super::left_out::{LeftOut, Reason};
+use super::left_out::{LeftOut, LeftOutReason};
 use super::list::{Listing, OutsideLinks, list};
 use super::named::Named;
 use super::policy::{self, Policy};
 use super::problem::{Cause, Problem};
 use super::references::Index;
 use super::secrets::has_secret_contents;
-use super::skill::{Contents, File, LoadedSkill};
+use super::skill::{Contents, LoadedFile, LoadedSkill};
 use crate::config::{Settings, Size};
 use crate::diagnostic::Location;
 use crate::fs::FileSystem;
-use crate::source::Source;
 use crate::syntax::fence::{Fence, FenceError};
+use crate::text_file::TextFile;
 
 /// How much is read of a file that is not Markdown: enough for a key after its certificates.
 const HEAD_BYTES: u64 = 16 * 1024;
@@ -40,7 +40,7 @@ pub(crate) fn load(
     let mut skill = LoadedSkill { left_out, ..LoadedSkill::unread(place.clone(), problems) };
     let source = match skill_md.map(|size| fs.read(&place.skill_md, size)) {
         Some(Ok(bytes)) => {
-            Arc::new(Source::decode(&place.skill_md, &bytes).stamped(&settings.vars))
+            Arc::new(TextFile::decode(&place.skill_md, &bytes).with_vars_filled(&settings.vars))
         }
         Some(Err(error)) => {
             skill.problems.push(Problem::unreadable(fs, &place.skill_md, error).fatal());
@@ -78,8 +78,9 @@ fn list_with_named(
     let mut read = HashSet::new();
     loop {
         let listing = list(fs, settings, located, outside_links, &named);
-        let may_be_named =
-            |left_out: &LeftOut| matches!(left_out.reason, Reason::Hidden | Reason::Backup);
+        let may_be_named = |left_out: &LeftOut| {
+            matches!(left_out.reason, LeftOutReason::Hidden | LeftOutReason::Backup)
+        };
         let Some(size) = listing.skill_md.filter(|_| listing.left_out.iter().any(may_be_named))
         else {
             return listing;
@@ -89,7 +90,8 @@ fn list_with_named(
         let count = read.len();
         for (path, size) in pages.chain([(located.place.skill_md.clone(), size)]) {
             if read.insert(path.clone()) {
-                named.read(&Source::decode(&path, &fs.read(&path, size).unwrap_or_default()).text);
+                named
+                    .read(&TextFile::decode(&path, &fs.read(&path, size).unwrap_or_default()).text);
             }
         }
         if read.len() == count {
@@ -99,11 +101,17 @@ fn list_with_named(
 }
 
 /// Whether `file` is read as Markdown.
-fn is_page(settings: &Settings, file: &File) -> bool {
+fn is_page(settings: &Settings, file: &LoadedFile) -> bool {
     path::is_markdown(&file.path) && file.size <= settings.limits.of(Size::SkillMd).as_u64()
 }
 
-fn add(fs: &dyn FileSystem, settings: &Settings, index: &Index, to: &mut LoadedSkill, file: File) {
+fn add(
+    fs: &dyn FileSystem,
+    settings: &Settings,
+    index: &Index,
+    to: &mut LoadedSkill,
+    file: LoadedFile,
+) {
     let path = file.path.clone();
     match read_file(fs, settings, &to.place.dir, file, index) {
         Ok(file) => {
@@ -114,14 +122,18 @@ fn add(fs: &dyn FileSystem, settings: &Settings, index: &Index, to: &mut LoadedS
         }
         Err(problem) => {
             if let Cause::Secret = problem.cause {
-                to.left_out.push(LeftOut { path, reason: Reason::Secret, is_for_target: false });
+                to.left_out.push(LeftOut {
+                    path,
+                    reason: LeftOutReason::Secret,
+                    is_for_target: false,
+                });
             }
             to.problems.push(problem);
         }
     }
 }
 
-fn find_fence(source: &Arc<Source>, problems: &mut Vec<Problem>) -> Option<Fence> {
+fn find_fence(source: &Arc<TextFile>, problems: &mut Vec<Problem>) -> Option<Fence> {
     let problem = |span, cause| Problem::new(Location::span(source, span), cause);
     let fatal = match (Fence::find(&source.text), source.damage.clone()) {
         (Ok(fence), None) => return Some(fence),
@@ -142,9 +154,9 @@ pub(super) fn read_file(
     fs: &dyn FileSystem,
     settings: &Settings,
     dir: &Path,
-    file: File,
+    file: LoadedFile,
     index: &Index,
-) -> Result<File, Problem> {
+) -> Result<LoadedFile, Problem> {
     let path = dir.join(&file.path);
     let is_markdown = is_page(settings, &file);
     let length = if is_markdown { file.size } else { file.size.min(HEAD_BYTES) };
@@ -158,7 +170,7 @@ pub(super) fn read_file(
     let is_executable = file.is_executable || has_shebang(&bytes);
     let mut size = file.size;
     let contents = if is_markdown {
-        let source = Source::decode(path, &bytes).stamped(&settings.vars);
+        let source = TextFile::decode(path, &bytes).with_vars_filled(&settings.vars);
         size = source.bytes().len() as u64;
         let fence = source.text.starts_with("---").then(|| Fence::find(&source.text).ok());
         let document = Document::read(Arc::new(source), fence.flatten(), &file.path, index);
@@ -166,5 +178,5 @@ pub(super) fn read_file(
     } else {
         Contents::Head(bytes)
     };
-    Ok(File { size, is_executable, contents, ..file })
+    Ok(LoadedFile { size, is_executable, contents, ..file })
 }

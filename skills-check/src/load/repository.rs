@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::problem::{Cause, Problem};
 use crate::config::Settings;
-use crate::fs::{FileSystem, Kind};
+use crate::fs::{EntryKind, FileSystem};
 
 /// Who decides which files of a folder ship. These are the cases of `cargo package`.
 #[derive(Clone)]
@@ -105,7 +105,7 @@ impl Known {
 
 fn ask(fs: &dyn FileSystem, top: &Path, scope: &Path) -> io::Result<Option<Chooser>> {
     // Cargo checks a git dependency out itself, on machines that may have no git.
-    if fs.is(Kind::File, &top.join(".cargo-ok")) {
+    if fs.is(EntryKind::File, &top.join(".cargo-ok")) {
         return Ok(Some(Chooser::Cargo));
     }
     Ok(fs
@@ -115,7 +115,7 @@ fn ask(fs: &dyn FileSystem, top: &Path, scope: &Path) -> io::Result<Option<Choos
 
 /// Whether the package in `dir` was unpacked from what `cargo package` made.
 fn is_published(fs: &dyn FileSystem, dir: &Path) -> bool {
-    let has = |name: &str| fs.is(Kind::File, &dir.join(name));
+    let has = |name: &str| fs.is(EntryKind::File, &dir.join(name));
     // A merge can leave a `Cargo.toml.orig` too, but only in a repository.
     let is_generated = || {
         let manifest = fs.read_all(&dir.join("Cargo.toml")).unwrap_or_default();
@@ -130,5 +130,5 @@ pub fn ignore_files(fs: &dyn FileSystem, dir: &Path) -> Vec<PathBuf> {
     let Some(top) = Known::default().top_of(fs, dir) else { return Vec::new() };
     let above = dir.ancestors().take_while(|above| above.starts_with(&top));
     let files = above.map(|above| above.join(".gitignore")).chain([top.join(".git/info/exclude")]);
-    files.filter(|file| fs.is(Kind::File, file)).collect()
+    files.filter(|file| fs.is(EntryKind::File, file)).collect()
 }

@@ -9,7 +9,7 @@ use skills_core::spec::SKILL_MD;
 use super::names::{Cue, Naming, Phrase, Series};
 use super::outline::Outline;
 use crate::config::Settings;
-use crate::fs::{FileSystem, Kind};
+use crate::fs::{EntryKind, FileSystem};
 
 /// The names that a set has, and those that its text uses for skills which it lacks.
 pub(crate) struct Roster<'a> {
@@ -238,6 +238,6 @@ fn is_other_part(fs: &dyn FileSystem, skill: &Outline, name: &str) -> bool {
         || plugins.any(|dir| {
             ["commands", "agents", ".claude/commands", ".claude/agents"]
                 .iter()
-                .any(|kind| fs.is(Kind::File, &dir.join(kind).join(&page)))
+                .any(|kind| fs.is(EntryKind::File, &dir.join(kind).join(&page)))
         })
 }

@@ -2,8 +2,8 @@
 
 use skills_core::path;
 
-use super::litter::is_backup;
-use crate::source::Source;
+use super::leftovers::is_backup;
+use crate::text_file::TextFile;
 
 /// Whether a file's name, with that of its folder, marks it as a secret.
 pub(super) fn is_secret_path(path: &str) -> bool {
@@ -55,7 +55,7 @@ pub(super) fn has_secret_contents(name: &str, head: &[u8]) -> bool {
     if !may_be_key && !matches!(extension(&name), "json" | "pem" | "key" | "npmrc") {
         return false;
     }
-    let decoded = Source::decode("", head).text;
+    let decoded = TextFile::decode("", head).text;
     let text = decoded.trim_start();
     match extension(&name) {
         // A cloud service account keeps its key in a JSON string.

@@ -4,18 +4,18 @@ use std::path::Path;
 
 use skills_core::path;
 
-use super::left_out::{LeftOut, Reason};
-use super::litter::is_litter;
-use super::place::{Place, Standing};
+use super::left_out::{LeftOut, LeftOutReason};
+use super::leftovers::is_leftover;
+use super::place::{PlaceKind, SkillPlace};
 use super::problem::{Cause, Problem};
 use super::read::read_file;
 use super::references::Index;
 use super::repository::Repositories;
 use super::secrets::is_secret_path;
 use super::shipping::is_evals;
-use super::skill::{File, LoadedSkill};
+use super::skill::{LoadedFile, LoadedSkill};
 use crate::config::{Settings, Size};
-use crate::fs::{FileSystem, Kind};
+use crate::fs::{EntryKind, FileSystem};
 
 /// The shared files, as the resources of a skill in the package's folder, for the rules about files.
 pub(crate) fn load_shared(
@@ -24,13 +24,13 @@ pub(crate) fn load_shared(
     repositories: &Repositories,
 ) -> LoadedSkill {
     let dir = settings.package_dir();
-    let place = Place {
+    let place = SkillPlace {
         dir: dir.into(),
         resolved_dir: dir.into(),
         folder: None,
         skill_md: dir.into(),
         category: None,
-        standing: Standing::Folder,
+        kind: PlaceKind::Folder,
         is_generated: false,
         is_linked: false,
         path_in_source: String::new(),
@@ -50,7 +50,7 @@ fn read(
     settings: &Settings,
     repositories: &Repositories,
     written: &str,
-) -> Result<File, Problem> {
+) -> Result<LoadedFile, Problem> {
     let relative = settings.root(written).map_or(written.into(), |root| root.relative);
     let path = settings.package_dir().join(&relative);
     let unreadable = |error| Problem::unreadable(fs, &path, error);
@@ -60,23 +60,25 @@ fn read(
         return Err(Problem::at(&path, Cause::PrivateShared(left_out)));
     }
     let cause = match found.kind {
-        Kind::File if is_secret_path(&relative) || is_secret_path(&path::display(&real)) => {
+        EntryKind::File if is_secret_path(&relative) || is_secret_path(&path::display(&real)) => {
             Cause::Secret
         }
-        Kind::File => match Problem::too_large(&settings.limits, Size::File, &path, found.size) {
-            Some(problem) => return Err(problem),
-            None => {
-                let file = File::unread(relative, found, Some(real));
-                return read_file(
-                    fs,
-                    settings,
-                    settings.package_dir(),
-                    file,
-                    &Index::new(Vec::new()),
-                );
+        EntryKind::File => {
+            match Problem::too_large(&settings.limits, Size::File, &path, found.size) {
+                Some(problem) => return Err(problem),
+                None => {
+                    let file = LoadedFile::unread(relative, found, Some(real));
+                    return read_file(
+                        fs,
+                        settings,
+                        settings.package_dir(),
+                        file,
+                        &Index::new(Vec::new()),
+                    );
+                }
             }
-        },
-        Kind::Folder => Cause::SharedFolder,
+        }
+        EntryKind::Folder => Cause::SharedFolder,
         kind => Cause::NotAFile(kind),
     };
     Err(Problem::at(&path, cause))
@@ -92,15 +94,15 @@ fn private(
     let is_link = fs.link_text(path).is_some();
     let (own_folder, folder) = (fs.resolve(path.parent()?).ok()?, real.parent()?);
     let reason = if real.ancestors().any(|above| is_evals(fs, above)) {
-        Reason::Eval
+        LeftOutReason::Eval
     } else if !is_link {
         return None;
-    } else if path::between(&own_folder, real).split('/').any(is_litter) {
-        Reason::Leftover
+    } else if path::between(&own_folder, real).split('/').any(is_leftover) {
+        LeftOutReason::Leftover
     } else if repositories.chooser(fs, folder, folder).ignores(|| real.into())
         && !repositories.chooser(fs, &own_folder, &own_folder).ignores(|| own_folder.clone())
     {
-        Reason::Ignored
+        LeftOutReason::Ignored
     } else {
         return None;
     };

@@ -10,13 +10,13 @@ use skills_core::path;
 use skills_core::spec::{EVALS_DIR, SKILL_MD};
 
 use super::discover::Located;
-use super::left_out::Reason;
-use super::litter::{is_backup, is_litter, is_made_by_tool};
+use super::left_out::LeftOutReason;
+use super::leftovers::{is_backup, is_leftover, is_made_by_tool};
 use super::named::{Named, is_hidden};
 use super::repository::Chooser;
 use super::secrets::{is_sample_of_secret, is_secret_path};
 use crate::config::Settings;
-use crate::fs::{FileSystem, Kind};
+use crate::fs::{EntryKind, FileSystem};
 
 /// A file or a folder in a skill.
 pub(super) struct Item<'a> {
@@ -73,21 +73,21 @@ impl<'a> Shipping<'a> {
         item: &Item,
         chooser: &Chooser,
         real: impl FnOnce() -> PathBuf,
-    ) -> Option<Reason> {
+    ) -> Option<LeftOutReason> {
         let (_, name) = path::split(item.inner);
         if self.settings.excludes(item.path, &self.skill.skills_dir.path) {
-            Some(Reason::Excluded)
-        } else if is_litter(name) || (item.is_folder && is_backup(name)) {
-            Some(Reason::Leftover)
+            Some(LeftOutReason::Excluded)
+        } else if is_leftover(name) || (item.is_folder && is_backup(name)) {
+            Some(LeftOutReason::Leftover)
         } else if chooser.ignores(real) && !self.is_included(item) {
-            Some(Reason::Ignored)
+            Some(LeftOutReason::Ignored)
         } else {
             self.reason_by_name(item, item.inner, chooser)
         }
     }
 
     /// Why `item` is left out for the real path that a link gives it.
-    pub fn reason_for_target(&self, item: &Item, target: &Path) -> Option<Reason> {
+    pub fn reason_for_target(&self, item: &Item, target: &Path) -> Option<LeftOutReason> {
         let place = &self.skill.place;
         // The folders that it shares with the skill say nothing against it.
         let is_shared =
@@ -97,47 +97,47 @@ impl<'a> Shipping<'a> {
         let mut below_base = target.ancestors().take_while(|part| *part != base);
 
         if self.is_excluded_target(target) {
-            return Some(Reason::Excluded);
+            return Some(LeftOutReason::Excluded);
         } else if !item.is_folder && is_secret_path(&path::display(target)) {
-            return Some(Reason::Secret);
+            return Some(LeftOutReason::Secret);
         } else if below_base.clone().any(|part| self.is_leftover(part)) {
-            return Some(Reason::Leftover);
+            return Some(LeftOutReason::Leftover);
         } else if path::inside(EVALS_DIR, item.inner).is_none()
             && below_base.any(|part| is_evals(self.fs, part))
         {
-            return Some(Reason::Eval);
+            return Some(LeftOutReason::Eval);
         }
         let mut chooser = self.chooser_in(target.parent().unwrap_or(target));
         if chooser.ignores(|| base.join(SKILL_MD)) {
             chooser = Chooser::Dots;
         }
         if chooser.ignores(|| target.into()) && !self.is_included(item) {
-            return Some(Reason::Ignored);
+            return Some(LeftOutReason::Ignored);
         }
         self.reason_by_name(item, &way, &chooser)
     }
 
     /// Whether a folder that is left out for `reason` may still have something in it that ships.
-    pub fn may_ship_inside(&self, folder: &Item, reason: Reason) -> bool {
+    pub fn may_ship_inside(&self, folder: &Item, reason: LeftOutReason) -> bool {
         reason.yields_to_include()
             && (!self.settings.include.is_empty()
-                || (reason == Reason::Hidden && self.named.has_inside(folder.inner)))
+                || (reason == LeftOutReason::Hidden && self.named.has_inside(folder.inner)))
     }
 
     /// `way` is the path to judge: that of `item`, or that of its target.
-    fn reason_by_name(&self, item: &Item, way: &str, chooser: &Chooser) -> Option<Reason> {
+    fn reason_by_name(&self, item: &Item, way: &str, chooser: &Chooser) -> Option<LeftOutReason> {
         let (folder, name) = path::split(way);
         let reason = if !item.is_folder && is_secret_path(way) {
-            return Some(Reason::Secret);
+            return Some(LeftOutReason::Secret);
         } else if is_backup(name) && !self.named.has_file(way) {
-            Reason::Backup
+            LeftOutReason::Backup
         } else if matches!(chooser, Chooser::Dots) && is_hidden(way) && !self.named.has_hidden(way)
         {
             // A sample such as `.env.example` is made to be shared.
             if is_sample_of_secret(name) && !is_hidden(folder) {
                 return None;
             }
-            Reason::Hidden
+            LeftOutReason::Hidden
         } else {
             return None;
         };
@@ -170,13 +170,13 @@ impl<'a> Shipping<'a> {
     }
 
     fn is_leftover(&self, real: &Path) -> bool {
-        real.file_name().is_some_and(|name| is_litter(&name.to_string_lossy()))
-            || (self.fs.is(Kind::Folder, real)
+        real.file_name().is_some_and(|name| is_leftover(&name.to_string_lossy()))
+            || (self.fs.is(EntryKind::Folder, real)
                 && self.fs.entries(real).is_ok_and(|entries| is_made_by_tool(&entries)))
     }
 }
 
 /// Whether the real folder `real` has the tests of some skill.
 pub(super) fn is_evals(fs: &dyn FileSystem, real: &Path) -> bool {
-    real.ends_with(EVALS_DIR) && fs.is(Kind::File, &real.with_file_name(SKILL_MD))
+    real.ends_with(EVALS_DIR) && fs.is(EntryKind::File, &real.with_file_name(SKILL_MD))
 }

@@ -7,32 +7,32 @@ use skills_core::spec::EVALS_DIR;
 
 use super::document::Document;
 use super::fields::Fields;
-use super::left_out::{LeftOut, Reason};
-use super::place::Place;
+use super::left_out::{LeftOut, LeftOutReason};
+use super::place::SkillPlace;
 use super::policy::Policy;
 use super::problem::Problem;
 use crate::fs::{Bytes, Metadata};
-use crate::source::Source;
+use crate::text_file::TextFile;
 
 /// All that the rules know of one skill.
 #[derive(Debug)]
 pub(crate) struct LoadedSkill {
-    pub place: Place,
+    pub place: SkillPlace,
     /// Its `SKILL.md`, if that could be read.
-    pub skill_md: Option<Arc<Source>>,
+    pub skill_md: Option<Arc<TextFile>>,
     /// The Markdown of its `SKILL.md`, if that has a frontmatter.
     pub body: Option<Document>,
     /// The frontmatter, if it could be parsed.
     pub fields: Option<Fields>,
     pub policy: Option<Policy>,
     /// Its resources, sorted by path.
-    pub files: Vec<File>,
+    pub files: Vec<LoadedFile>,
     pub left_out: Vec<LeftOut>,
     pub problems: Vec<Problem>,
 }
 
 impl LoadedSkill {
-    pub(super) fn unread(place: Place, problems: Vec<Problem>) -> Self {
+    pub(super) fn unread(place: SkillPlace, problems: Vec<Problem>) -> Self {
         Self {
             place,
             skill_md: None,
@@ -71,7 +71,7 @@ impl LoadedSkill {
         if self.files.iter().any(|file| file.path.starts_with(&evals)) {
             body.find_mentions_of(&[LeftOut {
                 path: evals,
-                reason: Reason::Eval,
+                reason: LeftOutReason::Eval,
                 is_for_target: false,
             }]);
         }
@@ -79,13 +79,13 @@ impl LoadedSkill {
 
     /// The body, and each bundled Markdown file.
     pub fn documents(&self) -> impl Iterator<Item = &Document> {
-        self.body.iter().chain(self.files.iter().filter_map(File::document))
+        self.body.iter().chain(self.files.iter().filter_map(LoadedFile::document))
     }
 }
 
 /// A resource.
 #[derive(Debug)]
-pub struct File {
+pub struct LoadedFile {
     /// Its path inside the skill, with `/`.
     pub path: String,
     /// Its length in bytes.
@@ -104,7 +104,7 @@ pub(super) enum Contents {
     Markdown(Box<Document>),
 }
 
-impl File {
+impl LoadedFile {
     pub(super) fn unread(path: String, found: Metadata, link_target: Option<PathBuf>) -> Self {
         let contents = Contents::Head(Bytes::default());
         Self { path, size: found.size, is_executable: found.is_executable, link_target, contents }
@@ -125,7 +125,7 @@ impl File {
 
     /// Whether `vars` made its bytes differ from those on disk.
     pub fn is_stamped(&self) -> bool {
-        self.document().is_some_and(|document| !document.source.stamps.is_empty())
+        self.document().is_some_and(|document| !document.source.filled_vars.is_empty())
     }
 
     pub(crate) fn document(&self) -> Option<&Document> {

@@ -8,9 +8,9 @@ use skills_core::path::is_markdown;
 
 use super::checkout::{MAX_LINK_BYTES, link_stub};
 use super::problem::{Cause, Problem};
-use crate::fs::{FileSystem, Kind};
-use crate::source::Source;
+use crate::fs::{EntryKind, FileSystem};
 use crate::syntax::fence::{Fence, FenceError};
+use crate::text_file::TextFile;
 
 /// How much of a file is searched for a frontmatter.
 const PEEK_BYTES: u64 = 64 * 1024;
@@ -87,7 +87,7 @@ pub(super) fn is_where_skills_are(problem: &Problem, homes: &HashSet<&Path>) -> 
     path.ancestors().skip(1).take(levels).any(|folder| homes.contains(folder))
 }
 
-fn peek(fs: &dyn FileSystem, path: &Path) -> Option<Source> {
-    let file = fs.metadata(path).ok().filter(|found| found.kind == Kind::File)?;
-    Some(Source::decode(path, &fs.peek(path, file.size.min(PEEK_BYTES)).ok()?))
+fn peek(fs: &dyn FileSystem, path: &Path) -> Option<TextFile> {
+    let file = fs.metadata(path).ok().filter(|found| found.kind == EntryKind::File)?;
+    Some(TextFile::decode(path, &fs.peek(path, file.size.min(PEEK_BYTES)).ok()?))
 }

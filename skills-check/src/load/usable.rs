@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use skills_core::catalog::{self, Entry};
+use skills_core::catalog::{self, CatalogEntry};
 use skills_core::spec::Irregularity;
 use skills_core::value;
 
 use super::left_out::LeftOut;
-use super::place::Place;
-use super::skill::{File, LoadedSkill};
-use crate::source::Source;
+use super::place::SkillPlace;
+use super::skill::{LoadedFile, LoadedSkill};
+use crate::text_file::TextFile;
 
 /// A skill whose name and description could be read.
 #[derive(Debug)]
-pub struct Skill {
+pub struct UsableSkill {
     /// Its name, or its folder's if it gives none.
     pub name: String,
     /// Its description, trimmed.
@@ -29,13 +29,13 @@ pub struct Skill {
     /// What would trouble a strict client.
     pub irregularity: Option<Irregularity>,
     /// Its `SKILL.md`.
-    pub source: Arc<Source>,
+    pub source: Arc<TextFile>,
     /// Where the body starts in `source`.
     pub body_start: usize,
     /// Where it was found.
-    pub place: Place,
+    pub place: SkillPlace,
     /// Its resources, sorted by path.
-    pub files: Vec<File>,
+    pub files: Vec<LoadedFile>,
     /// What is in its folder and does not ship.
     pub left_out: Vec<LeftOut>,
     /// Each way from its folder to a skill that it requires, and then that skill's name:
@@ -53,10 +53,10 @@ pub struct SharedFile {
     /// The way to it from the skill's folder.
     pub path: String,
     /// Its `link_target` says where it is.
-    pub file: Arc<File>,
+    pub file: Arc<LoadedFile>,
 }
 
-impl Skill {
+impl UsableSkill {
     pub(crate) fn new(loaded: LoadedSkill) -> Option<Self> {
         let model_invocable = loaded.is_model_invocable();
         let LoadedSkill { place, fields, files, left_out, .. } = loaded;
@@ -81,9 +81,9 @@ impl Skill {
     }
 
     /// What a catalog says of the skill, if the model is offered it.
-    pub fn catalog_entry(&self) -> Option<Entry<'_>> {
+    pub fn catalog_entry(&self) -> Option<CatalogEntry<'_>> {
         let description = catalog::summary(&self.description, value::map(&self.frontmatter));
-        let entry = Entry { name: &self.name, description, location: None };
+        let entry = CatalogEntry { name: &self.name, description, location: None };
         self.model_invocable.then_some(entry)
     }
 }

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use super::report::Report;
 use crate::config::Budget;
-use crate::load::{Fields, Identity, LoadedSkill, Outline, Package, Problem, Reference, Roster};
+use crate::load::{
+    Fields, Identity, LoadedSkill, Outline, PackageFacts, Problem, Reference, Roster,
+};
 
 /// A pure function from some data to findings.
 #[derive(Clone, Copy)]
@@ -22,9 +24,9 @@ pub(crate) enum Check {
     /// Runs once, on all the skills.
     Set(fn(&Set, &mut Report)),
     /// Runs once, if the skills are a cargo package's.
-    Package(fn(&Package, &mut Report)),
+    Package(fn(&PackageFacts, &mut Report)),
     /// Runs on each skill of a cargo package.
-    PackagedSkill(fn(&Package, &LoadedSkill, &mut Report)),
+    PackagedSkill(fn(&PackageFacts, &LoadedSkill, &mut Report)),
 }
 
 /// The skills of one run.

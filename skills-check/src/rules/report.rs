@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use skills_core::path;
 
-use crate::diagnostic::{Change, Fix, Location, Profile, Rule, Safety, SharedCause};
+use crate::diagnostic::{Fix, FixAction, Location, Profile, Rule, Safety, SharedCause};
 use crate::load::{Fields, Problem};
-use crate::source::Source;
+use crate::text_file::TextFile;
 
 /// The most findings that one rule reports in one file.
 pub(crate) const MAX_FINDINGS: usize = 100;
@@ -63,7 +63,7 @@ impl Report<'_> {
     /// A finding about some of a file's text.
     pub fn at(
         &mut self,
-        source: &Arc<Source>,
+        source: &Arc<TextFile>,
         span: Range<usize>,
         message: impl Into<String>,
     ) -> &mut Finding {
@@ -109,7 +109,7 @@ impl Finding {
         self
     }
 
-    pub fn fix(&mut self, safety: Safety, change: Change) -> &mut Self {
+    pub fn fix(&mut self, safety: Safety, change: FixAction) -> &mut Self {
         self.fix = Some(Fix { safety, change });
         self
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::source::lines;
+use crate::text_file::lines;
 
 /// Lines of prose above a `---` that can still be a title. More make it a horizontal rule.
 const MAX_TITLE_LINES: usize = 3;

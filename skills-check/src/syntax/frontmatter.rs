@@ -8,7 +8,7 @@ use super::fence::Fence;
 use super::yaml::outline::{Leaf, leaves};
 use super::yaml::recover::{self, Repair};
 use super::yaml::{self, Node, YamlError};
-use crate::source::shift;
+use crate::text_file::shift;
 
 /// A frontmatter that could be read. Every span is an offset into the whole file.
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use skills_core::value::{ValueKind, parse_flag};
 use super::fence::Fence;
 use super::frontmatter::Frontmatter;
 use super::yaml::Node;
-use crate::source::{lines, shift};
+use crate::text_file::{lines, shift};
 
 /// A key, with the value at which it keeps the skill from someone.
 #[derive(Clone, Copy)]

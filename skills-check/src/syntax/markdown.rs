@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use skills_core::text::without_html_blocks;
 
-use crate::source::shift;
+use crate::text_file::shift;
 
 /// A link or an image. Every span is an offset into the whole file.
 #[derive(Clone, Debug)]

@@ -68,7 +68,7 @@ fn one_name_twice_cannot_be_waived() {
 fn litter_and_secrets_stay_out() {
     let key = format!("-----BEGIN RSA {0}-----\nMII\n-----END RSA {0}-----\n", "PRIVATE KEY");
     let tree = Tree::with_notes();
-    for litter in [
+    for leftover in [
         ".DS_Store",
         ".git/HEAD",
         "a.md~",
@@ -77,7 +77,7 @@ fn litter_and_secrets_stay_out() {
         "x/__pycache__/a.pyc",
         "node_modules/d/SKILL.md",
     ] {
-        tree.file(&format!("notes/{litter}"), "x");
+        tree.file(&format!("notes/{leftover}"), "x");
     }
     tree.file("notes/.env", "A=1").file("notes/x/.env.local", "A=1").file("notes/deploy", &key);
     tree.file("notes/tls.pem", format!("-----BEGIN CERTIFICATE-----\nMII\n{key}"));

@@ -6,11 +6,11 @@ use std::path::Path;
 use skills_check::check::{Checked, Checker};
 use skills_check::config::{Root, Settings};
 use skills_check::diagnostic::{Level, Safety, Severity};
-use skills_check::fix::Plan;
+use skills_check::fix::FixPlan;
 use skills_check::fs::{FileSystem, Memory};
 use skills_check::render::{self, Style};
 use skills_check::rules;
-use skills_check::source::Source;
+use skills_check::text_file::TextFile;
 use skills_core::escape::is_unprintable;
 
 const SKILL_MD: &str = "notes/SKILL.md";
@@ -37,7 +37,7 @@ pub fn read(bytes: &[u8], settings: &Settings) -> Checked {
 pub fn fixed(bytes: &[u8], settings: &Settings, safety: Safety) -> Vec<u8> {
     let findings = |fs: &dyn FileSystem| check(fs, settings).diagnostics;
     let mut plan =
-        Plan::new(&files(bytes), settings, safety, findings(&files(bytes)), findings).unwrap();
+        FixPlan::new(&files(bytes), settings, safety, findings(&files(bytes)), findings).unwrap();
     plan.files.remove(Path::new(SKILL_MD)).map_or(bytes.to_vec(), |file| file.after)
 }
 
@@ -50,7 +50,7 @@ fn allowing_all() -> Settings {
 /// A skill is read whole or reported, and every finding can be shown safely.
 pub fn reading_is_sound(bytes: &[u8]) {
     let found = read(bytes, &Settings::default());
-    let lines = Source::decode("", bytes).text.split('\n').count();
+    let lines = TextFile::decode("", bytes).text.split('\n').count();
     for finding in &found.diagnostics {
         let shown = render::snippet(finding, Style::Plain) + &render::line(finding);
         assert!(!shown.contains(|c: char| is_unprintable(c) && c != '\n'), "{shown:?}");
@@ -113,7 +113,7 @@ pub fn fixes_converge_and_lose_nothing(bytes: &[u8]) {
 
 /// How often each letter and digit occurs, outside the percent escapes of links.
 fn letters(bytes: &[u8]) -> BTreeMap<char, usize> {
-    let text = Source::decode("", bytes).text;
+    let text = TextFile::decode("", bytes).text;
     let mut parts = text.split('%');
     let first = parts.next().unwrap_or_default().chars();
     let mut counts = BTreeMap::new();

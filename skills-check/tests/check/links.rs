@@ -1,6 +1,6 @@
 //! Paths that leave a skill.
 
-use skills_check::diagnostic::Change;
+use skills_check::diagnostic::FixAction;
 use skills_core::value;
 
 use crate::support::{Tree, found, messages, skill_md};
@@ -57,7 +57,7 @@ fn the_wrong_depth_is_fixed_if_one_skill_fits() {
     ] {
         let all = garden(body).load();
         let [finding] = &all.diagnostics[..] else { panic!("{}", messages(&all)) };
-        let fix = finding.fix.as_ref().filter(|fix| matches!(fix.change, Change::Body(_)));
+        let fix = finding.fix.as_ref().filter(|fix| matches!(fix.change, FixAction::Body(_)));
         assert_eq!(fix.and(finding.help.clone()), correction.map(|path| format!("write `{path}`")));
     }
     let tree = garden("[a](../../../shed/SKILL.md)");

@@ -1,7 +1,7 @@
 //! The values that a `SKILL.md` reads as.
 
 use skills_check::config::Settings;
-use skills_check::load::Skill;
+use skills_check::load::UsableSkill;
 use skills_core::spec::Irregularity;
 use skills_core::value::{self, ValueKind};
 
@@ -9,7 +9,7 @@ use crate::invariants::read;
 use crate::support::{DESCRIPTION, found, messages, skill_md};
 
 #[track_caller]
-fn skill(bytes: impl AsRef<[u8]>) -> (Skill, String) {
+fn skill(bytes: impl AsRef<[u8]>) -> (UsableSkill, String) {
     let mut checked = read(bytes.as_ref(), &Settings::default());
     assert_eq!(checked.skills.len(), 1, "{}", messages(&checked));
     (checked.skills.remove(0), found(&checked))

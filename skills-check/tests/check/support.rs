@@ -5,7 +5,7 @@ use skills_check::check::{Checked, Checker, read_settings};
 use skills_check::config::{Root, Settings, SettingsError};
 use skills_check::diagnostic::Diagnostic;
 use skills_check::fs::{Disk, Memory};
-use skills_check::load::Skill;
+use skills_check::load::UsableSkill;
 use skills_check::render;
 use tempfile::TempDir;
 
@@ -33,7 +33,7 @@ pub fn names(checked: &Checked) -> Vec<&str> {
     checked.skills.iter().map(|skill| skill.name.as_str()).collect()
 }
 
-pub fn files(skill: &Skill) -> Vec<&str> {
+pub fn files(skill: &UsableSkill) -> Vec<&str> {
     skill.files.iter().map(|file| file.path.as_str()).collect()
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use serde_json::{Value, json};
 use skills_runtime::__private::portable_files;
 use skills_runtime::Skill;
-use skills_write::{File, Files};
+use skills_write::{WantedFile, WantedFiles};
 
 use super::arguments::Options;
 use super::results::JSON_VERSION;
@@ -55,7 +55,7 @@ pub(super) fn get(
         None => (skill, asked.trim_start_matches("./")),
     };
     let files = portable_files(skill)?;
-    let Some(File { bytes, .. }) = files.get(asked) else {
+    let Some(WantedFile { bytes, .. }) = files.get(asked) else {
         let (name, paths) = (skill.name(), paths(&files).join(", "));
         return Err(io::Error::other(format!(
             "the skill `{name}` has no file `{asked}`; its files are: {paths}"
@@ -88,7 +88,7 @@ fn names(skills: &[&'static Skill]) -> String {
     skills.iter().map(|skill| skill.name()).collect::<Vec<_>>().join(", ")
 }
 
-fn paths<'a>(files: &'a Files) -> Vec<&'a str> {
+fn paths<'a>(files: &'a WantedFiles) -> Vec<&'a str> {
     [SKILL_MD]
         .into_iter()
         .chain(files.keys().map(String::as_str).filter(|path| *path != SKILL_MD))

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use skills_check::load::Skill;
-use skills_check::source::Source;
+use skills_check::load::UsableSkill;
 use skills_check::syntax::markdown::fenced_blocks;
+use skills_check::text_file::TextFile;
 use skills_core::path;
 use skills_core::spec::is_eval;
 
@@ -60,7 +60,7 @@ pub(crate) fn expand(input: TokenStream, build: &Build) -> TokenStream {
 }
 
 /// The path and the text of each Markdown file that a model may read.
-fn pages(skill: &Skill) -> Vec<(PathBuf, String)> {
+fn pages(skill: &UsableSkill) -> Vec<(PathBuf, String)> {
     let mut pages = vec![(skill.source.path.clone(), skill.source.text.clone())];
     let has = |other: &str| skill.files.iter().any(|file| file.path == other);
     for file in &skill.files {
@@ -68,7 +68,7 @@ fn pages(skill: &Skill) -> Vec<(PathBuf, String)> {
             && !is_eval(&file.path, has)
             && let Some(bytes) = file.bytes()
         {
-            let source = Source::decode(path::join(&skill.place.dir, &file.path), bytes);
+            let source = TextFile::decode(path::join(&skill.place.dir, &file.path), bytes);
             pages.push((source.path, source.text));
         }
     }

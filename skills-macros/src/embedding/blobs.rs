@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use skills_check::fs::FileSystem;
-use skills_check::load::File;
+use skills_check::load::LoadedFile;
 use skills_core::path;
 
 use super::data::{Blob, Contents, Storage};
@@ -35,7 +35,7 @@ struct Resource<'a> {
     /// Its place in [`Blobs::stored`].
     index: usize,
     path: &'a Path,
-    file: &'a File,
+    file: &'a LoadedFile,
     /// `None` for a large file that only rustc has to read.
     contents: Option<Cow<'a, [u8]>>,
 }
@@ -54,7 +54,7 @@ pub(super) fn is_watchable(path: &Path) -> bool {
 /// Stores `files`, each of which is at its path.
 pub(super) fn store(
     fs: &dyn FileSystem,
-    files: &[(PathBuf, &File)],
+    files: &[(PathBuf, &LoadedFile)],
     compression: Compression,
 ) -> Result<Blobs, String> {
     let mut resources = read(fs, files, compression)?;
@@ -103,14 +103,15 @@ impl Blobs {
 /// Every resource, with its contents if it is to be compressed or may have a twin.
 fn read<'a>(
     fs: &dyn FileSystem,
-    files: &'a [(PathBuf, &File)],
+    files: &'a [(PathBuf, &LoadedFile)],
     compression: Compression,
 ) -> Result<Vec<Resource<'a>>, String> {
     let mut of_size = HashMap::<u64, usize>::new();
     for (_, file) in files.iter().filter(|(_, file)| file.bytes().is_none()) {
         *of_size.entry(file.size).or_default() += 1;
     }
-    let is_needed = |file: &File| compression == Compression::Deflate || of_size[&file.size] > 1;
+    let is_needed =
+        |file: &LoadedFile| compression == Compression::Deflate || of_size[&file.size] > 1;
     let each = files.iter().enumerate().map(|(index, (path, file))| {
         let contents = match file.bytes() {
             Some(bytes) => Some(bytes.into()),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use skills_check::load::{Reason, Skill, ignore_files};
+use skills_check::load::{LeftOutReason, UsableSkill, ignore_files};
 use skills_core::catalog::{self, Format};
 
 use super::blobs::{self, Compression, is_watchable, path_text};
@@ -48,9 +48,10 @@ fn lay_out(request: &Request, build: &Build, loaded: &Loaded) -> Result<Embeddin
         });
     }
 
-    let stamped =
-        skills.iter().map(|skill| &skill.source).filter(|source| !source.stamps.is_empty());
-    unincluded.extend(stamped.map(|source| &source.path).chain(&settings.manifests).cloned());
+    let with_vars_filled =
+        skills.iter().map(|skill| &skill.source).filter(|source| !source.filled_vars.is_empty());
+    unincluded
+        .extend(with_vars_filled.map(|source| &source.path).chain(&settings.manifests).cloned());
     unincluded.extend(loaded.real_sources.iter().flat_map(|dir| ignore_files(build.fs, dir)));
     for path in unincluded.iter().filter(|path| is_watchable(path)) {
         embedding.watched.push(path_text(path)?);
@@ -59,18 +60,20 @@ fn lay_out(request: &Request, build: &Build, loaded: &Loaded) -> Result<Embeddin
     for format in [Format::Xml, Format::Markdown, Format::List] {
         embedding
             .catalogs
-            .push(catalog::render(format, skills.iter().filter_map(Skill::catalog_entry)));
+            .push(catalog::render(format, skills.iter().filter_map(UsableSkill::catalog_entry)));
     }
     embedding.variables = settings.variables.clone().into_iter().collect();
     embedding.unset_variables = settings.unset_variables.iter().cloned().collect();
     embedding.checkout = checkout(build, loaded);
-    embedding.has_secret =
-        skills.iter().flat_map(|skill| &skill.left_out).any(|file| file.reason == Reason::Secret);
+    embedding.has_secret = skills
+        .iter()
+        .flat_map(|skill| &skill.left_out)
+        .any(|file| file.reason == LeftOutReason::Secret);
     Ok(embedding)
 }
 
 fn skill_row(
-    skill: &Skill,
+    skill: &UsableSkill,
     Rows { own, shared }: &Rows,
     package_dir: &Path,
 ) -> Result<SkillRow, String> {
@@ -79,7 +82,7 @@ fn skill_row(
     let in_package = source.path.strip_prefix(package_dir).ok();
     let relative_path =
         if skill.place.is_generated { None } else { in_package.map(skills_core::path::display) };
-    let is_on_disk = source.stamps.is_empty() && is_watchable(&source.path);
+    let is_on_disk = source.filled_vars.is_empty() && is_watchable(&source.path);
     let differs_by_mark =
         |saved: &Vec<u8>| saved.strip_prefix("\u{feff}".as_bytes()) == Some(source.text.as_bytes());
     let (text, original) = if !is_on_disk {

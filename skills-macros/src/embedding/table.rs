@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use skills_check::load::{File, Skill};
+use skills_check::load::{LoadedFile, UsableSkill};
 
 #[derive(Default)]
 pub(super) struct Table<'a> {
     /// For each row, the path from the folder of its skill.
     pub paths: Vec<&'a str>,
     /// For each row, where the file is.
-    pub files: Vec<(PathBuf, &'a File)>,
+    pub files: Vec<(PathBuf, &'a LoadedFile)>,
     /// For each skill.
     pub rows: Vec<Rows>,
 }
@@ -22,7 +22,7 @@ pub(super) struct Rows {
 }
 
 impl<'a> Table<'a> {
-    pub fn of(skills: &'a [Skill], package_dir: &Path) -> Self {
+    pub fn of(skills: &'a [UsableSkill], package_dir: &Path) -> Self {
         let (mut table, mut lists) = (Self::default(), HashMap::new());
         for skill in skills {
             let own =
@@ -41,7 +41,7 @@ impl<'a> Table<'a> {
     fn add(
         &mut self,
         dir: &Path,
-        files: impl Iterator<Item = (&'a String, &'a File)>,
+        files: impl Iterator<Item = (&'a String, &'a LoadedFile)>,
     ) -> Range<usize> {
         let start = self.files.len();
         for (path, file) in files {

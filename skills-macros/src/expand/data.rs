@@ -46,7 +46,7 @@ pub(super) fn expression(
     let records = skills.iter().map(record);
     Ok(quote!({
         #[allow(unused_imports)]
-        use #runtime::__private::{self as p, File, Record, bytes, text};
+        use #runtime::__private::{self as p, EmbeddedFile, EmbeddedSkill, bytes, text};
         #(#blobs)*
         // rustc watches only what is included, and an unused constant adds nothing to the binary.
         // It is one item, because name resolution is quadratic in macros that expand to items.
@@ -54,11 +54,11 @@ pub(super) fn expression(
         #(const _: ::core::option::Option<&str> = ::core::option_env!(#variables);)*
         // One table for all the skills, because rustc is quadratic in the borrows of one static.
         // It is a static of its own, or rustc would walk it again for each skill that points at it.
-        static FILES: &[File] = &TABLE;
-        static TABLE: [File; #file_count] = [#(#files),*];
+        static FILES: &[EmbeddedFile] = &TABLE;
+        static TABLE: [EmbeddedFile; #file_count] = [#(#files),*];
         #[allow(dead_code)]
-        static USUAL: Record = Record { files: FILES, checkout: #checkout, ..p::USUAL };
-        static RECORDS: [Record; #skill_count] = [#(#records),*];
+        static USUAL: EmbeddedSkill = EmbeddedSkill { files: FILES, checkout: #checkout, ..p::USUAL };
+        static RECORDS: [EmbeddedSkill; #skill_count] = [#(#records),*];
         // Behind a reference, or rustc emits drop code for it, which links in the whole runtime.
         static SKILLS: &[p::Skill; #skill_count] = &p::handles(&RECORDS);
         p::skills(SKILLS, [#(#catalogs),*], #origin, [::core::option_env!("CARGO_PKG_NAME"), ::core::option_env!("CARGO_PKG_VERSION")])
@@ -80,18 +80,18 @@ fn file(FileRow { path, storage, unpacked_size, is_executable }: &FileRow) -> To
             quote!(&#name)
         }
     };
-    quote!(File { path: #path, stored: #stored, unpacked_size: #unpacked_size, executable: #is_executable })
+    quote!(EmbeddedFile { path: #path, stored: #stored, unpacked_size: #unpacked_size, executable: #is_executable })
 }
 
 /// Where the skills came from, for `Registry::live`.
 fn sources(Embedding { package_dir, sources, variables, .. }: &Embedding) -> TokenStream {
     let variables = variables.iter().map(|(name, value)| quote!((#name, #value)));
-    quote!(p::Some(&p::Sources { package_dir: #package_dir, dirs: &[#(#sources),*], variables: &[#(#variables),*] }))
+    quote!(p::Some(&p::MacroCall { package_dir: #package_dir, dirs: &[#(#sources),*], variables: &[#(#variables),*] }))
 }
 
 fn checkout(Checkout { package, sources }: &Checkout) -> TokenStream {
     let sources = sources.iter().map(|(manifest, source)| quote!((#manifest, #source)));
-    quote!(p::Some(&p::Checkout { package: #package, sources: &[#(#sources),*] }))
+    quote!(p::Some(&p::ProjectMarks { package: #package, sources: &[#(#sources),*] }))
 }
 
 /// Only what differs from `USUAL` is written, because each token costs the macro time.
@@ -135,7 +135,7 @@ fn record(skill: &SkillRow) -> TokenStream {
             fields.extend(quote!(#field: (#start, #end),));
         }
     }
-    quote!(Record { #fields ..USUAL })
+    quote!(EmbeddedSkill { #fields ..USUAL })
 }
 
 #[cfg(all(test, unix))]
@@ -170,24 +170,24 @@ mod tests {
         let expected = quote! {{
             {
                 #[allow(unused_imports)]
-                use runtime::__private::{self as p, File, Record, bytes, text};
+                use runtime::__private::{self as p, EmbeddedFile, EmbeddedSkill, bytes, text};
                 static BLOB0: [u8; 4usize] = *bytes!("/app/skills/notes/a.txt");
                 const _: &[&[u8]] = &[bytes!("/app/Cargo.toml"), bytes!("/app/skills/notes/b.txt")];
-                static FILES: &[File] = &TABLE;
-                static TABLE: [File; 3usize] = [
-                    File {
+                static FILES: &[EmbeddedFile] = &TABLE;
+                static TABLE: [EmbeddedFile; 3usize] = [
+                    EmbeddedFile {
                         path: "a.txt",
                         stored: &BLOB0,
                         unpacked_size: 0usize,
                         executable: false
                     },
-                    File {
+                    EmbeddedFile {
                         path: "b.txt",
                         stored: &BLOB0,
                         unpacked_size: 0usize,
                         executable: false
                     },
-                    File {
+                    EmbeddedFile {
                         path: "run",
                         stored: bytes!("/app/skills/notes/run"),
                         unpacked_size: 0usize,
@@ -195,8 +195,8 @@ mod tests {
                     }
                 ];
                 #[allow(dead_code)]
-                static USUAL: Record = Record { files: FILES, checkout: p::None, ..p::USUAL };
-                static RECORDS: [Record; 1usize] = [Record {
+                static USUAL: EmbeddedSkill = EmbeddedSkill { files: FILES, checkout: p::None, ..p::USUAL };
+                static RECORDS: [EmbeddedSkill; 1usize] = [EmbeddedSkill {
                     name: "notes",
                     description: "Lists \"actions\" & owners.",
                     frontmatter: "s4:names5:notess11:descriptions25:Lists \"actions\" & owners.",

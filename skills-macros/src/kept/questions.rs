@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use skills_check::fs::{Bytes, Kind, Metadata};
+use skills_check::fs::{Bytes, EntryKind, Metadata};
 
 use super::encoding::Encode;
 use crate::build::Build;
@@ -138,7 +138,7 @@ impl Answer for PathBuf {
     }
 }
 
-impl Answer for (OsString, Kind) {
+impl Answer for (OsString, EntryKind) {
     fn push_to(&self, bytes: &mut Vec<u8>) {
         bytes.push(self.1 as u8);
         bytes.extend_from_slice(self.0.as_encoded_bytes());
@@ -150,7 +150,7 @@ impl Answer for Metadata {
         let Self { kind, size, is_executable } = *self;
         bytes.extend_from_slice(&[kind as u8, is_executable.into()]);
         // That of a folder changes with files that no skill has, such as those in `.git`.
-        if kind == Kind::File {
+        if kind == EntryKind::File {
             bytes.extend_from_slice(&size.to_le_bytes());
         }
     }

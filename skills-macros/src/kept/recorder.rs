@@ -6,7 +6,7 @@ use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use skills_check::fs::{Bytes, FileSystem, Kind, Metadata};
+use skills_check::fs::{Bytes, EntryKind, FileSystem, Metadata};
 
 use super::encoding::{Encode, write_bytes};
 use super::questions::{Answer, Digested, Question};
@@ -47,7 +47,7 @@ fn text(path: &Path) -> Option<String> {
 }
 
 impl FileSystem for Recorder<'_> {
-    fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, Kind)>> {
+    fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
         self.note(text(dir).map(Question::Entries), self.fs.entries(dir))
     }
 

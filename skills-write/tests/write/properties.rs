@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use skills_core::path;
-use skills_write::{Edits, Files};
+use skills_write::{Edits, WantedFiles};
 
 use crate::support::{End, Node, World, files, node, set_mode};
 
@@ -30,7 +30,7 @@ enum Act {
     MakePrivate,
 }
 
-fn version() -> impl Strategy<Value = Files<'static>> {
+fn version() -> impl Strategy<Value = WantedFiles<'static>> {
     btree_map(select(&PATHS[..]), select(&TEXTS[..]), 0..6).prop_map(|texts| {
         let is_possible = |path: &str| !path::folders(path).any(|above| texts.contains_key(above));
         let possible = texts.iter().filter(|(path, _)| is_possible(path));
@@ -57,7 +57,11 @@ struct Belongings {
 }
 
 /// A world in which `old` was written, and the user then did `acts`.
-fn prepare(old: &Files, acts: &[(&'static str, Act)], next: &Files) -> (World, Belongings) {
+fn prepare(
+    old: &WantedFiles,
+    acts: &[(&'static str, Act)],
+    next: &WantedFiles,
+) -> (World, Belongings) {
     let (mut world, mut belongings) = (World::new(), Belongings::default());
     assert_eq!(world.sync(old, Edits::Keep), End::Finished);
     let mut touched = Vec::<&str>::new();
@@ -129,7 +133,7 @@ fn assert_nothing_lost(world: &World, belongings: &Belongings, edits: Edits) {
 }
 
 /// The folder has `wanted`, and no file that is neither that nor the user's.
-fn assert_finished(world: &World, wanted: &Files, belongings: &Belongings) {
+fn assert_finished(world: &World, wanted: &WantedFiles, belongings: &Belongings) {
     assert!(!world.record.is_interrupted());
     for (path, file) in wanted {
         let expected = String::from_utf8_lossy(&file.bytes);
@@ -175,9 +179,9 @@ proptest! {
             assert_nothing_lost(&world, &belongings, edits);
             assert_finished(&world, &new, &belongings);
 
-            assert_eq!(world.sync(&Files::new(), Edits::Overwrite), End::Finished);
+            assert_eq!(world.sync(&WantedFiles::new(), Edits::Overwrite), End::Finished);
             assert_nothing_lost(&world, &belongings, Edits::Overwrite);
-            assert_finished(&world, &Files::new(), &belongings);
+            assert_finished(&world, &WantedFiles::new(), &belongings);
             if end == End::Finished {
                 break;
             }

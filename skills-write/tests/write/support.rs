@@ -3,7 +3,9 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use skills_write::{Edits, File, Files, Job, Lock, Progress, Record, Refusal, Sources, Survey};
+use skills_write::{
+    Edits, Job, Lock, Progress, Record, Refusal, SourcePaths, Survey, WantedFile, WantedFiles,
+};
 use tempfile::TempDir;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,8 +28,8 @@ pub enum End {
     Refused(Refusal),
 }
 
-pub fn files(texts: &[(&str, &'static str)]) -> Files<'static> {
-    let file = |text: &'static str| File {
+pub fn files(texts: &[(&str, &'static str)]) -> WantedFiles<'static> {
+    let file = |text: &'static str| WantedFile {
         bytes: text.as_bytes().into(),
         is_executable: text.starts_with("#!"),
     };
@@ -54,20 +56,20 @@ impl World {
         fs::read_to_string(self.path(path)).unwrap()
     }
 
-    pub fn sync(&mut self, wanted: &Files, edits: Edits) -> End {
+    pub fn sync(&mut self, wanted: &WantedFiles, edits: Edits) -> End {
         self.sync_until(wanted, edits, |_| true).unwrap()
     }
 
     /// Asks `goes_on` before each step, with its number. Stopping runs no destructor, like a kill.
     pub fn sync_until(
         &mut self,
-        wanted: &Files,
+        wanted: &WantedFiles,
         edits: Edits,
         mut goes_on: impl FnMut(usize) -> bool,
     ) -> io::Result<End> {
         let lock = Lock::wait(self.top.path())?;
         let survey = Survey::of(&self.path(""), &self.record, wanted)?;
-        let change = match survey.into_change(edits, &Sources::from_iter([self.outside()])) {
+        let change = match survey.into_change(edits, &SourcePaths::from_iter([self.outside()])) {
             Ok(change) => change,
             Err(refusal) => return Ok(End::Refused(refusal)),
         };

@@ -1,7 +1,7 @@
 //! Keeps a skill that is for users only from Codex's model. Codex ignores the frontmatter's flag,
 //! and goes by `agents/openai.yaml` alone.
 
-use skills_write::{File, Files};
+use skills_write::{WantedFile, WantedFiles};
 
 use crate::skill::resource::as_text;
 
@@ -9,11 +9,11 @@ const PATH: &str = "agents/openai.yaml";
 const KEY: &str = "allow_implicit_invocation";
 
 /// Writes the policy in `files`, and keeps what else the author's own file says.
-pub(super) fn forbid_implicit_invocation(files: &mut Files) {
+pub(super) fn forbid_implicit_invocation(files: &mut WantedFiles) {
     let own = files.get(PATH).and_then(|file| as_text(&file.bytes)).unwrap_or_default();
     let text = with_policy(own);
     if text.lines().ne(own.lines()) {
-        files.insert(PATH.into(), File::plain(text.into_bytes()));
+        files.insert(PATH.into(), WantedFile::plain(text.into_bytes()));
     }
 }
 

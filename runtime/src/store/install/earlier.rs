@@ -5,7 +5,7 @@ use std::io;
 use fs_err as fs;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
-use skills_write::{Edits, Files, Job, Record, Survey, single};
+use skills_write::{Edits, Job, Record, Survey, WantedFiles, single};
 
 use super::installer::Installer;
 use super::record::{Claim, RECORDS_DIR};
@@ -53,12 +53,12 @@ impl Installer {
             return Ok(Outcome::Unchanged);
         }
         let folder = self.folder(name)?;
-        let mut shipped = Files::new();
+        let mut shipped = WantedFiles::new();
         for skill in skills {
             shipped.extend(portable_files(skill)?);
         }
         let record = Record::taking_over(&folder, &shipped)?;
-        let nothing = Files::new();
+        let nothing = WantedFiles::new();
         let survey = Survey::of(&folder, &record, &nothing)?;
         let change = match survey.into_change(Edits::Keep, &self.sources(skills.iter().copied())) {
             Ok(change) => change,

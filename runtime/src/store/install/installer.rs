@@ -7,8 +7,8 @@ use fs_err as fs;
 use semver::Version;
 use skills_core::spec::SKILL_MD;
 use skills_write::{
-    Change, Edits, Files, Job, Lock, Progress, Record, Refusal, Sources, Survey, folder_name,
-    metadata,
+    Change, Edits, Job, Lock, Progress, Record, Refusal, SourcePaths, Survey, WantedFiles,
+    folder_name, metadata,
 };
 
 use super::codex;
@@ -169,7 +169,7 @@ impl Installer {
         Ok(outcome)
     }
 
-    fn decide<'a>(&self, skill: &Skill, files: &'a Files) -> io::Result<Decision<'a>> {
+    fn decide<'a>(&self, skill: &Skill, files: &'a WantedFiles) -> io::Result<Decision<'a>> {
         let folder = self.folder(skill.name())?;
         let claim = match self.records().read(skill.name()) {
             Err(_) if self.force => None,
@@ -177,7 +177,7 @@ impl Installer {
         };
         let found = metadata(&folder)?;
         let sources = self.sources([skill]);
-        let has = |files: &Files| {
+        let has = |files: &WantedFiles| {
             Survey::of(&folder, &Record::default(), files).map(|survey| survey.is_current())
         };
         // The user may have copied it from the source, or from an install.
@@ -223,8 +223,8 @@ impl Installer {
         &self,
         old: Install,
         folder: &Path,
-        files: &'a Files,
-        sources: &Sources,
+        files: &'a WantedFiles,
+        sources: &SourcePaths,
     ) -> io::Result<Decision<'a>> {
         let survey = Survey::of(folder, &old.record, files)?;
         let change = match survey.into_change(self.edits(), sources) {
@@ -266,7 +266,7 @@ impl Installer {
         Lock::wait(&self.dir).map(Some)
     }
 
-    pub(crate) fn sources<'a>(&self, skills: impl IntoIterator<Item = &'a Skill>) -> Sources {
+    pub(crate) fn sources<'a>(&self, skills: impl IntoIterator<Item = &'a Skill>) -> SourcePaths {
         sources_of(&self.owner, &self.dir, skills)
     }
 
@@ -279,7 +279,7 @@ impl Installer {
     }
 }
 
-fn files_to_install(skill: &Skill) -> io::Result<Files<'_>> {
+fn files_to_install(skill: &Skill) -> io::Result<WantedFiles<'_>> {
     let mut files = portable_files(skill)?;
     if !skill.is_model_invocable() {
         codex::forbid_implicit_invocation(&mut files);

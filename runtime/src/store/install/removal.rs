@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use skills_core::requirements::still_needed;
-use skills_write::{Edits, Files, Job, Lock, Progress, Sources, Survey, metadata};
+use skills_write::{Edits, Job, Lock, Progress, SourcePaths, Survey, WantedFiles, metadata};
 
 use super::installer::Installer;
 use super::record::{Claim, Install};
@@ -122,7 +122,7 @@ impl Installer {
         Ok(all)
     }
 
-    pub(super) fn would_remove(&self, name: &str, reason: Reason, sources: &Sources) -> bool {
+    pub(super) fn would_remove(&self, name: &str, reason: Reason, sources: &SourcePaths) -> bool {
         let outcome = self.remove(None, name, reason, sources);
         matches!(outcome, Ok(Outcome::Removed | Outcome::RemovedExceptAdditions))
     }
@@ -133,7 +133,7 @@ impl Installer {
         lock: Option<&Lock>,
         name: &str,
         reason: Reason,
-        sources: &Sources,
+        sources: &SourcePaths,
     ) -> io::Result<Outcome> {
         let folder = self.folder(name)?;
         let records = self.records();
@@ -158,7 +158,7 @@ impl Installer {
             }
             return Ok(Outcome::RemovedExceptAdditions);
         }
-        let nothing = Files::new();
+        let nothing = WantedFiles::new();
         let change =
             match Survey::of(&folder, &install.record, &nothing)?.into_change(edits, sources) {
                 Ok(change) => change,

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use skills_core::path;
-use skills_write::{Sources, real_path};
+use skills_write::{SourcePaths, real_path};
 
 use crate::skill::Skill;
-use crate::skill::record::Checkout;
+use crate::skill::embedded::ProjectMarks;
 
 /// The sources of `skills`, as far as the skills directory `dir` could be among them. Even without a
 /// skill, that is the `skills` folder of a package which has the name of the `tool`.
@@ -15,12 +15,12 @@ pub(super) fn sources_of<'a>(
     tool: &str,
     dir: &Path,
     skills: impl IntoIterator<Item = &'a Skill>,
-) -> Sources {
+) -> SourcePaths {
     let mut found = Vec::new();
     let mut in_checkouts = BTreeSet::from([(tool, "Cargo.toml", "skills")]);
     for skill in skills {
         found.extend(skill.location().and_then(Path::parent).map(Path::to_owned));
-        if let Some(Checkout { package, sources }) = skill.checkout() {
+        if let Some(ProjectMarks { package, sources }) = skill.checkout() {
             in_checkouts
                 .extend(sources.iter().map(|&(manifest, source)| (*package, manifest, source)));
         }

@@ -9,7 +9,7 @@ use super::need::Context;
 use super::wording::{Sentence, announces_skills, is_one_of, lists_other_skills};
 use super::words::{Mark, Word, words};
 use crate::load::document::Document;
-use crate::load::skill::{File, LoadedSkill};
+use crate::load::skill::{LoadedFile, LoadedSkill};
 use crate::syntax::fence::Fence;
 use crate::syntax::markdown::{self, is_within};
 
@@ -101,7 +101,7 @@ impl Naming {
 /// Each Markdown file of `skill`, with its namings in order.
 pub(crate) fn namings(skill: &LoadedSkill) -> impl Iterator<Item = (&Document, Vec<Naming>)> {
     let body = skill.body.iter().map(|body| (body, in_document(body, true)));
-    let others = skill.files.iter().filter_map(File::document);
+    let others = skill.files.iter().filter_map(LoadedFile::document);
     body.chain(others.map(|document| (document, in_document(document, false))))
 }
 

@@ -1,4 +1,4 @@
-use crate::load::{LoadedSkill, Package};
+use crate::load::{LoadedSkill, PackageFacts};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
 
@@ -27,7 +27,7 @@ rule! {
 /// With this many dropped files, a skill gets one finding for them all.
 const MANY: usize = 5;
 
-fn check(package: &Package, skill: &LoadedSkill, report: &mut Report) {
+fn check(package: &PackageFacts, skill: &LoadedSkill, report: &mut Report) {
     let Some(packaged) = package.packaged.as_ref().filter(|_| !skill.place.is_generated) else {
         return;
     };

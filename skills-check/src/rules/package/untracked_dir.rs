@@ -1,6 +1,6 @@
 use crate::config::Root;
-use crate::diagnostic::{Change, Safety};
-use crate::load::{BuildScript, Package};
+use crate::diagnostic::{FixAction, Safety};
+use crate::load::{BuildScript, PackageFacts};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
 
@@ -27,7 +27,7 @@ rule! {
     Package(check)
 }
 
-fn check(package: &Package, report: &mut Report) {
+fn check(package: &PackageFacts, report: &mut Report) {
     const NO_SCRIPT: &str =
         "no build script watches this folder, so adding a file does not rebuild";
     let (Some(script), Some(first)) = (&package.build_script, package.roots.first()) else {
@@ -37,7 +37,7 @@ fn check(package: &Package, report: &mut Report) {
         BuildScript::Missing => {
             let statements: Vec<_> = package.roots.iter().map(watch_statement).collect();
             let main = format!("fn main() {{ {} }}", statements.join(" "));
-            let create = Change::Create {
+            let create = FixAction::Create {
                 path: package.dir.join("build.rs"),
                 text: build_script(&package.roots),
             };

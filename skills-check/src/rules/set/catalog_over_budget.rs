@@ -1,4 +1,4 @@
-use skills_core::catalog::{self, Entry, Format};
+use skills_core::catalog::{self, CatalogEntry, Format};
 use skills_core::tokens;
 
 use crate::rules::define::{Set, rule};
@@ -24,7 +24,7 @@ rule! {
 fn check(set: &Set, report: &mut Report) {
     let Some(budget) = set.budget else { return };
     let offered = set.members.iter().filter(|skill| skill.is_model_invocable);
-    let entries = offered.map(|skill| Entry {
+    let entries = offered.map(|skill| CatalogEntry {
         name: &skill.name,
         description: skill.description.as_str().into(),
         location: None,

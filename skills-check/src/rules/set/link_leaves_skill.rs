@@ -4,7 +4,7 @@ use skills_core::path::lexical;
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
-use crate::fs::Kind;
+use crate::fs::EntryKind;
 use crate::load::{Destination, Form, Reference};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, Report};
@@ -37,7 +37,7 @@ fn check(references: &[Reference], report: &mut Report) {
     for Reference { page, path, destination } in references {
         let Destination::Outside { path: target, kind } = destination else { continue };
         // `cd ../..` names a folder that happens to exist.
-        let is_passing = *kind == Kind::Folder && path.form != Form::Link;
+        let is_passing = *kind == EntryKind::Folder && path.form != Form::Link;
         if is_passing || seen.len() == MAX_FINDINGS || !seen.insert(lexical(target)) {
             continue;
         }
@@ -45,7 +45,7 @@ fn check(references: &[Reference], report: &mut Report) {
         let message = format!("the {what} {} leads out of the skill", quoted(&path.written));
         let shown = quoted(&report.shown(&lexical(target)));
         let statement = format!("refer to {shown}, which is outside them and is not embedded");
-        let help = if *kind == Kind::Folder {
+        let help = if *kind == EntryKind::Folder {
             "link to a file in it, and list that file in `shared`".into()
         } else if target.ends_with(SKILL_MD) {
             "embed that skill too".into()

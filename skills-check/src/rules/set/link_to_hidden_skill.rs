@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use skills_core::text::quoted;
 
-use crate::load::{Destination, Form, Reference, Standing};
+use crate::load::{Destination, Form, PlaceKind, Reference};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, Report};
 
@@ -27,7 +27,7 @@ fn check(references: &[Reference], report: &mut Report) {
         let Destination::Skill { skill, .. } = reference.destination else { return None };
         let target = skill.identity.as_ref().filter(|target| !target.is_model_invocable)?;
         let is_own = reference.page.source.path.starts_with(&skill.place.dir)
-            && skill.place.standing != Standing::File;
+            && skill.place.kind != PlaceKind::File;
         (reference.path.form != Form::Mention && !is_own && seen.insert(&target.name))
             .then_some((reference, target))
     });

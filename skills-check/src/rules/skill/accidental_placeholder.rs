@@ -1,11 +1,11 @@
 use skills_core::arguments;
 use skills_core::text::quoted;
 
-use crate::diagnostic::{Change, Edit, Safety};
+use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::LoadedSkill;
 use crate::rules::define::rule;
 use crate::rules::report::Report;
-use crate::source::shift;
+use crate::text_file::shift;
 
 rule! {
     /// A price, a spreadsheet cell or some code has a `$` and a number, in a skill that a user can
@@ -63,5 +63,5 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
     report
         .at(&document.source, first.clone(), message)
         .help("write it without `$` and a number, move it to a bundled file, or write `\\$`")
-        .fix(Safety::Unsafe, Change::Body(escapes.collect()));
+        .fix(Safety::Unsafe, FixAction::Body(escapes.collect()));
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use crate::load::{Document, LoadedSkill};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, Report};
-use crate::source::{Source, lines};
 use crate::syntax::markdown::is_within;
+use crate::text_file::{TextFile, lines};
 
 rule! {
     /// A file still has a marker of a merge conflict.
@@ -46,7 +46,7 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
     let first_in = |text: &str| markers(text).find(|span| &text[span.clone()] != MIDDLE);
     for file in skill.files.iter().filter(|file| file.document().is_none()) {
         if str::from_utf8(file.head()).is_ok_and(|text| first_in(text).is_some()) {
-            let source = Arc::new(Source::decode(skill.place.dir.join(&file.path), file.head()));
+            let source = Arc::new(TextFile::decode(skill.place.dir.join(&file.path), file.head()));
             report_markers(&source, first_in(&source.text).into_iter(), report);
         }
     }
@@ -54,7 +54,7 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
 
 /// One finding for each conflict, at the first marker that is left of it.
 fn report_markers(
-    source: &Arc<Source>,
+    source: &Arc<TextFile>,
     markers: impl Iterator<Item = Range<usize>>,
     report: &mut Report,
 ) {

@@ -5,7 +5,7 @@ use skills_core::spec::has_shebang;
 use crate::load::LoadedSkill;
 use crate::rules::define::rule;
 use crate::rules::report::Report;
-use crate::source::Source;
+use crate::text_file::TextFile;
 
 rule! {
     /// A script's `#!` line ends in a carriage return.
@@ -35,7 +35,7 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
             && let Some(end) = head.iter().position(|byte| matches!(byte, b'\r' | b'\n'))
             && head[end] == b'\r'
         {
-            let line = Arc::new(Source::decode(skill.place.dir.join(&file.path), &head[..end]));
+            let line = Arc::new(TextFile::decode(skill.place.dir.join(&file.path), &head[..end]));
             let message =
                 "this `#!` line ends in a carriage return, so Unix cannot start the script";
             report.at(&line, 0..line.text.len(), message).help("save it with LF line ends");

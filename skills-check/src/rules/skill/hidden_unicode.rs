@@ -6,7 +6,7 @@ use skills_core::text::quoted;
 use crate::load::{Document, Fields, LoadedSkill};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, Report};
-use crate::source::{lines, shift};
+use crate::text_file::{lines, shift};
 
 rule! {
     /// A `SKILL.md` or a bundled Markdown file contains a bidirectional control (U+202A to U+202E,

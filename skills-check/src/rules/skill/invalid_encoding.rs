@@ -2,7 +2,7 @@ use crate::diagnostic::Location;
 use crate::load::{Cause, Problem};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
-use crate::source::Encoding;
+use crate::text_file::Encoding;
 
 rule! {
     /// A `SKILL.md` is neither UTF-8, nor UTF-16 with a byte-order mark.

@@ -2,7 +2,7 @@ use skills_core::name;
 use skills_core::text::quoted;
 
 use super::support::naming::{at_name, rename_to_folder};
-use crate::load::{Fields, Standing};
+use crate::load::{Fields, PlaceKind};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
 
@@ -32,7 +32,7 @@ fn check(fields: &Fields, report: &mut Report) {
     let Some(fault) = name::fault(name) else { return };
     let finding = at_name(report, fields, format!("the name {} {fault}", quoted(name)));
     match (name::slug(name), &fields.folder) {
-        (Some(slug), Some(folder)) if slug != *folder && fields.standing == Standing::Member => {
+        (Some(slug), Some(folder)) if slug != *folder && fields.kind == PlaceKind::Member => {
             finding.help(format!("name both the skill and its folder `{slug}`"))
         }
         (Some(slug), Some(folder)) if slug != *folder => finding.help(format!("write `{slug}`")),

@@ -1,4 +1,4 @@
-use crate::diagnostic::{Change, Edit, Safety};
+use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::{Cause, Fields, Problem};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
@@ -50,7 +50,7 @@ fn check_recovered(fields: &Fields, report: &mut Report) {
             }
             None => finding.help(repair.help).fix(
                 Safety::unsafe_if(repair.is_guess),
-                Change::Repair(Edit::new(repair.span.clone(), &repair.replacement)),
+                FixAction::Repair(Edit::new(repair.span.clone(), &repair.replacement)),
             ),
         };
     }

@@ -1,7 +1,7 @@
 use crate::load::{Document, LoadedSkill};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, Report};
-use crate::source::{lines, shift};
+use crate::text_file::{lines, shift};
 
 rule! {
     /// Markdown has a run of zero-width characters or variation selectors.

@@ -1,4 +1,4 @@
-use crate::diagnostic::{Change, Edit, Safety};
+use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::Fields;
 use crate::rules::define::rule;
 use crate::rules::report::Report;
@@ -44,7 +44,7 @@ fn check(fields: &Fields, report: &mut Report) {
     if let Some(span) = value.filter(|span| text[span.clone()].ends_with([']', '}'])) {
         finding.fix(
             Safety::Safe,
-            Change::fields(Edit::new(span.clone(), requote(&text[span])), &[KEY]),
+            FixAction::fields(Edit::new(span.clone(), requote(&text[span])), &[KEY]),
         );
     }
 }

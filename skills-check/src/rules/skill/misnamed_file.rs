@@ -1,7 +1,7 @@
 use skills_core::spec::SKILL_MD;
 
-use crate::diagnostic::{Change, Safety};
-use crate::load::{LoadedSkill, Standing};
+use crate::diagnostic::{FixAction, Safety};
+use crate::load::{LoadedSkill, PlaceKind};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
 
@@ -26,7 +26,7 @@ rule! {
 }
 
 fn check(skill: &LoadedSkill, report: &mut Report) {
-    let Some(source) = skill.skill_md.as_ref().filter(|_| skill.place.standing != Standing::File)
+    let Some(source) = skill.skill_md.as_ref().filter(|_| skill.place.kind != PlaceKind::File)
     else {
         return;
     };
@@ -36,6 +36,6 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
         report
             .at_path(&source.path, message)
             .help("rename it to `SKILL.md`")
-            .fix(Safety::Safe, Change::Rename(SKILL_MD));
+            .fix(Safety::Safe, FixAction::Rename(SKILL_MD));
     }
 }

@@ -1,5 +1,5 @@
 use super::lfs_pointer::POINTER_START;
-use crate::diagnostic::{Change, Edit, Location, Profile, Safety};
+use crate::diagnostic::{Edit, FixAction, Location, Profile, Safety};
 use crate::load::{Cause, Fields, Problem};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
@@ -64,6 +64,6 @@ fn check_opening(fields: &Fields, report: &mut Report) {
         report
             .at(&fields.source, blanks.clone(), message)
             .help("remove it")
-            .fix(Safety::Safe, Change::Body(vec![Edit::new(blanks, "")]));
+            .fix(Safety::Safe, FixAction::Body(vec![Edit::new(blanks, "")]));
     }
 }

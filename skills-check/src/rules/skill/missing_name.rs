@@ -1,8 +1,8 @@
 use skills_core::name;
 
 use super::misspelled_key::meant_key;
-use crate::diagnostic::{Change, Edit, Safety};
-use crate::load::{Fields, Standing};
+use crate::diagnostic::{Edit, FixAction, Safety};
+use crate::load::{Fields, PlaceKind};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
 use crate::syntax::yaml::scalar;
@@ -44,13 +44,13 @@ fn check(fields: &Fields, report: &mut Report) {
     let finding =
         report.at_key(fields, "name", "the skill has no `name`").fatal_if(fields.name().is_none());
     let is_generic =
-        |folder: &str| fields.standing != Standing::Member && matches!(folder, "skill" | "skills");
+        |folder: &str| fields.kind != PlaceKind::Member && matches!(folder, "skill" | "skills");
     let Some(folder) = fields
         .folder
         .as_deref()
         .filter(|folder| name::fault(folder).is_none() && !is_generic(folder))
     else {
-        finding.help(if fields.standing == Standing::Member {
+        finding.help(if fields.kind == PlaceKind::Member {
             "add a `name`, equal to that of the folder"
         } else {
             "add a `name`"
@@ -63,6 +63,6 @@ fn check(fields: &Fields, report: &mut Report) {
     let mut meant = frontmatter.fields().filter_map(|field| meant_key(fields, &field.key.text));
     if field.is_none() && !fields.is_linked && !meant.any(|key| key.name == "name") {
         let top = frontmatter.fence.yaml.start;
-        finding.fix(Safety::Safe, Change::fields(Edit::new(top..top, line + "\n"), &["name"]));
+        finding.fix(Safety::Safe, FixAction::fields(Edit::new(top..top, line + "\n"), &["name"]));
     }
 }

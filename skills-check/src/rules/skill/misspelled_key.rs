@@ -2,7 +2,7 @@ use skills_core::spec::{KEYS, Key};
 use skills_core::suggest::distance;
 use skills_core::text::quoted;
 
-use crate::diagnostic::{Change, Edit, Safety};
+use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::Fields;
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, Report};
@@ -56,7 +56,7 @@ fn check(fields: &Fields, report: &mut Report) {
                 }
                 (Some(span), None) => finding.help(format!("write `{meant}`")).fix(
                     Safety::unsafe_if(!DESCRIPTIVE_KEYS.contains(meant)),
-                    Change::fields(Edit::new(span.clone(), *meant), &[key, meant]),
+                    FixAction::fields(Edit::new(span.clone(), *meant), &[key, meant]),
                 ),
                 _ => finding.help(format!("merge it into `{meant}`")),
             };

@@ -4,7 +4,7 @@ use skills_core::text::quoted;
 use super::invalid_name;
 use super::support::naming::{at_name, rename_to_folder};
 use crate::diagnostic::Profile;
-use crate::load::{Fields, Standing};
+use crate::load::{Fields, PlaceKind};
 use crate::rules::define::rule;
 use crate::rules::report::{Overlap, Report};
 
@@ -34,14 +34,14 @@ rule! {
 fn check(fields: &Fields, report: &mut Report) {
     let (Some(name), Some(folder)) = (fields.name(), &fields.folder) else { return };
     // A project with one skill keeps it in `skill/`, which says nothing of its name.
-    let is_unnamed = fields.standing == Standing::Folder
+    let is_unnamed = fields.kind == PlaceKind::Folder
         || matches!(
             &*folder.trim_start_matches(['.', '_']).to_lowercase(),
             "skill" | "skills" | "agent-skill" | "claude-skill"
         );
     // Stricter clients get the folder as it is, and compare.
     let is_strict = matches!(report.profile, Profile::Spec | Profile::Anthropic);
-    let is_exempt = fields.standing == Standing::File || (is_unnamed && !is_strict);
+    let is_exempt = fields.kind == PlaceKind::File || (is_unnamed && !is_strict);
     if is_exempt || name::normalize(name) == name::normalize(folder) {
         return;
     }

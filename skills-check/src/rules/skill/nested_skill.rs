@@ -4,7 +4,7 @@ use percent_encoding::percent_decode_str;
 use skills_core::path;
 use skills_core::spec::{SKILL_MD, is_eval};
 
-use crate::load::{Document, File, LoadedSkill, has_samples};
+use crate::load::{Document, LoadedFile, LoadedSkill, has_samples};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
 
@@ -32,7 +32,7 @@ rule! {
 }
 
 fn check(skill: &LoadedSkill, report: &mut Report) {
-    let is_nested = |file: &&File| {
+    let is_nested = |file: &&LoadedFile| {
         let (folder, name) = path::split(&file.path);
         name == SKILL_MD && !has_samples(folder) && !is_eval(&file.path, |_| false)
     };

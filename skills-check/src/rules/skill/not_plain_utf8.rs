@@ -1,8 +1,8 @@
-use crate::diagnostic::{Change, Safety};
+use crate::diagnostic::{FixAction, Safety};
 use crate::load::{Document, LoadedSkill};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
-use crate::source::Encoding;
+use crate::text_file::Encoding;
 
 rule! {
     /// A `SKILL.md` has a byte-order mark or is UTF-16, or a bundled Markdown file is not UTF-8.
@@ -33,7 +33,7 @@ fn check_skill_md(skill: &LoadedSkill, report: &mut Report) {
     report
         .at(source, 0..0, message)
         .help("save it as UTF-8 without a byte-order mark")
-        .fix(Safety::Safe, Change::ToUtf8);
+        .fix(Safety::Safe, FixAction::ToUtf8);
 }
 
 fn check_resources(skill: &LoadedSkill, report: &mut Report) {
@@ -44,7 +44,7 @@ fn check_resources(skill: &LoadedSkill, report: &mut Report) {
                 .at(source, source.damage.clone().unwrap_or_default(), message)
                 .help("save it as UTF-8");
             if source.damage.is_none() {
-                finding.fix(Safety::Safe, Change::ToUtf8);
+                finding.fix(Safety::Safe, FixAction::ToUtf8);
             }
         }
     }

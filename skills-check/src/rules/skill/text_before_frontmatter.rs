@@ -1,4 +1,4 @@
-use crate::diagnostic::{Change, Edit, Safety};
+use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::{Document, LoadedSkill};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
@@ -52,5 +52,5 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
     report
         .at(source, 0..opening.start, format!("{what} stands above the frontmatter"))
         .help("make `---` the first line of the file")
-        .fix(safety, Change::Body(edits));
+        .fix(safety, FixAction::Body(edits));
 }

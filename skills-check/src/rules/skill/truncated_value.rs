@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use skills_core::text::quoted;
 
-use crate::diagnostic::{Change, Edit, Safety};
+use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::Fields;
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, Report};
@@ -50,7 +50,7 @@ fn check(fields: &Fields, report: &mut Report) {
             .help("put the whole value in quotes")
             .fix(
                 Safety::unsafe_if(may_be_comment || key == "allowed-tools"),
-                Change::fields(edit, &[key]),
+                FixAction::fields(edit, &[key]),
             );
     }
 }

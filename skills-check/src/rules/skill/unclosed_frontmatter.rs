@@ -5,7 +5,7 @@ use skills_core::spec::Key;
 use crate::load::Fields;
 use crate::rules::define::rule;
 use crate::rules::report::Report;
-use crate::source::{lines, shift};
+use crate::text_file::{lines, shift};
 
 rule! {
     /// The closing `---` is missing or is glued to a value, so the frontmatter runs on to a later

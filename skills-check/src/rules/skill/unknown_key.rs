@@ -1,4 +1,4 @@
-use skills_core::spec::{Key, Shape};
+use skills_core::spec::{Key, ValueShape};
 use skills_core::text::quoted;
 
 use super::misspelled_key;
@@ -39,7 +39,7 @@ fn check(fields: &Fields, report: &mut Report) {
         let meant = misspelled_key::meant_key(fields, key);
         let help = match Key::find(key).or(meant) {
             // Under `metadata` it has no effect, and the skill would be offered after all.
-            Some(Key { shape: Shape::Flag, .. }) => {
+            Some(Key { shape: ValueShape::Flag, .. }) => {
                 "a client that refuses this key cannot restrict the skill; leave the skill out of what you give that client"
             }
             Some(_) => "clients read this key only here; allow this rule, or do without it",

@@ -1,7 +1,7 @@
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
-use crate::fs::Kind;
+use crate::fs::EntryKind;
 use crate::load::{Cause, Problem};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
@@ -46,7 +46,9 @@ fn check(problem: &Problem, report: &mut Report) {
         Cause::SharedFolder => {
             ("`shared` takes files, and this is a folder".into(), "list each file in it")
         }
-        Cause::NotAFile(Kind::Folder) => ("this is a folder, not a regular file".into(), REPLACE),
+        Cause::NotAFile(EntryKind::Folder) => {
+            ("this is a folder, not a regular file".into(), REPLACE)
+        }
         Cause::NotAFile(_) => {
             ("this is a pipe, a socket or a device, not a regular file".into(), REPLACE)
         }

@@ -1,8 +1,8 @@
-use skills_core::spec::{Key, Shape};
+use skills_core::spec::{Key, ValueShape};
 use skills_core::text::quoted;
 use skills_core::value::{ValueKind, parse_flag};
 
-use crate::diagnostic::{Change, Edit, Profile, Safety};
+use crate::diagnostic::{Edit, FixAction, Profile, Safety};
 use crate::load::{Cause, Description, Fields, Problem};
 use crate::rules::define::rule;
 use crate::rules::report::Report;
@@ -57,23 +57,23 @@ fn check_values(fields: &Fields, report: &mut Report) {
             continue;
         }
         let expected = match key.shape {
-            Shape::Text | Shape::Any => "text",
-            Shape::Map => "a map",
-            Shape::Tools => "text or a list of names",
-            Shape::Flag => "`true` or `false`",
+            ValueShape::Text | ValueShape::Any => "text",
+            ValueShape::Map => "a map",
+            ValueShape::Tools => "text or a list of names",
+            ValueShape::Flag => "`true` or `false`",
         };
         let found = field.value.as_text().map_or(field.value.describe().into(), quoted);
         let message = format!("`{}` must be {expected}, but is {found}", key.name);
         let finding = report.at(&fields.source, field.span(), message).help(match key.shape {
-            Shape::Text => "put the whole value in quotes".into(),
-            Shape::Flag => format!("write {expected}"),
+            ValueShape::Text => "put the whole value in quotes".into(),
+            ValueShape::Flag => format!("write {expected}"),
             _ => format!("write {expected}, or remove the key"),
         });
         match (key.name, fields.description()) {
             ("name", _) => finding.fatal_if(fields.name().is_none()),
             ("description", Description::Bracketed(span)) => {
                 let edit = Edit::new(span.clone(), requote(&fields.source.text[span]));
-                finding.fix(Safety::Safe, Change::fields(edit, &["description"]))
+                finding.fix(Safety::Safe, FixAction::fields(edit, &["description"]))
             }
             (name, _) => finding.fatal_if(name == "description"),
         };
@@ -108,8 +108,10 @@ fn check_for_profile(fields: &Fields, report: &mut Report) {
                 format!("Anthropic's validator does not read {} as text", quoted(&value.text));
             let finding =
                 report.at(&fields.source, span.clone(), message).help("put the value in quotes");
-            finding
-                .fix(Safety::Safe, Change::fields(Edit::new(span, requote(&value.text)), &[key]));
+            finding.fix(
+                Safety::Safe,
+                FixAction::fields(Edit::new(span, requote(&value.text)), &[key]),
+            );
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use skills_core::spec::Shape;
+use skills_core::spec::ValueShape;
 use skills_core::tool_list;
 use skills_core::value::{self, ValueKind};
 
@@ -47,14 +47,14 @@ impl Node {
     }
 
     /// Whether a key of this `shape` takes the node. Every key may be left empty.
-    pub fn fits(&self, shape: Shape) -> bool {
+    pub fn fits(&self, shape: ValueShape) -> bool {
         self.kind == ValueKind::Null
             || match shape {
-                Shape::Text => self.as_text().is_some(),
-                Shape::Map => self.kind == ValueKind::Map,
-                Shape::Tools => self.as_tools().is_some(),
-                Shape::Flag => value::parse_flag(&self.text).is_some(),
-                Shape::Any => true,
+                ValueShape::Text => self.as_text().is_some(),
+                ValueShape::Map => self.kind == ValueKind::Map,
+                ValueShape::Tools => self.as_tools().is_some(),
+                ValueShape::Flag => value::parse_flag(&self.text).is_some(),
+                ValueShape::Any => true,
             }
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use skills_core::spec::Key;
 
-use crate::source::lines;
+use crate::text_file::lines;
 
 /// A value written after a `key:` or a `-`, with the lines that continue it.
 #[derive(Debug)]

@@ -7,7 +7,7 @@ use skills_core::tool_list;
 use super::escapes::keep_valid;
 use super::outline::{Leaf, is_key_like};
 use super::quote::{indent_continuations, requote};
-use crate::source::lines;
+use crate::text_file::lines;
 
 /// What the author meant by a value that does not parse.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use super::node::Node;
 use super::outline::{Leaf, leaves};
 use super::parser::{self, YamlError};
 use super::reading::Reading;
-use crate::source::lines;
+use crate::text_file::lines;
 
 /// With more mistakes than this, the text was not meant as YAML.
 const MAX_REPAIRS: usize = 32;

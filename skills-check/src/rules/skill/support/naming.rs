@@ -2,7 +2,7 @@
 
 use skills_core::name;
 
-use crate::diagnostic::{Change, Edit, Safety};
+use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::Fields;
 use crate::rules::report::{Finding, Overlap, Report};
 use crate::rules::skill::{invalid_encoding, missing_name, wrong_type};
@@ -37,5 +37,5 @@ pub(crate) fn rename_to_folder<'a>(finding: &'a mut Finding, fields: &Fields) ->
     };
     let in_quotes = fields.source.text[..span.start].ends_with(['"', '\'']);
     let edit = Edit::new(span, if in_quotes { folder.into() } else { scalar(folder) });
-    finding.fix(Safety::Unsafe, Change::fields(edit, &["name"]))
+    finding.fix(Safety::Unsafe, FixAction::fields(edit, &["name"]))
 }

@@ -6,8 +6,10 @@ use std::ops::Range;
 use skills_core::path;
 use skills_core::text::quoted;
 
-use crate::diagnostic::{Change, Edit, Safety};
-use crate::load::{Correction, Document, LeftOutMention, LoadedSkill, Near, Reason, Reference};
+use crate::diagnostic::{Edit, FixAction, Safety};
+use crate::load::{
+    Correction, Document, LeftOutMention, LeftOutReason, LoadedSkill, Near, Reference,
+};
 use crate::rules::report::{Finding, MAX_FINDINGS, Report};
 
 /// Suggests `near`, and offers to write it at `span`.
@@ -43,7 +45,7 @@ pub(crate) fn correct_reference(
 fn offer(finding: &mut Finding, span: Option<Range<usize>>, path: &str, safety: Safety) {
     finding.help(format!("write {}", quoted(path)));
     if let Some(span) = span {
-        finding.fix(safety, Change::Body(vec![Edit::new(span, path)]));
+        finding.fix(safety, FixAction::Body(vec![Edit::new(span, path)]));
     }
 }
 
@@ -64,7 +66,7 @@ pub(crate) fn report_left_out(
             format!(
                 "if it is meant to ship, add `include = [{glob:?}]` under `[package.metadata.skills]`"
             )
-        } else if left_out.reason == Reason::Excluded {
+        } else if left_out.reason == LeftOutReason::Excluded {
             "take it out of `exclude`, or out of the text".into()
         } else {
             "take it out of the text, or name another file".into()

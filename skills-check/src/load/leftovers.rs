@@ -2,10 +2,10 @@
 
 use std::ffi::OsString;
 
-use crate::fs::Kind;
+use crate::fs::EntryKind;
 
 /// Whether a file or folder of this name is never part of a skill.
-pub(super) fn is_litter(name: &str) -> bool {
+pub(super) fn is_leftover(name: &str) -> bool {
     const NAMES: [&str; 13] = [
         KEPT_DIR,
         ".git",
@@ -47,7 +47,7 @@ pub(super) fn is_put_away(name: &str) -> bool {
 }
 
 /// Whether a folder with these entries is build output or a Python environment.
-pub(super) fn is_made_by_tool(entries: &[(OsString, Kind)]) -> bool {
+pub(super) fn is_made_by_tool(entries: &[(OsString, EntryKind)]) -> bool {
     entries.iter().any(|(name, _)| {
         matches!(
             name.to_str(),

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use skills_core::stamp::{self, Stamp, Vars};
+use skills_core::vars::{self, FilledVar, Vars};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -23,7 +23,7 @@ pub enum Encoding {
 }
 
 /// A decoded file. Every span in this crate is a range of bytes in the `text` of one.
-pub struct Source {
+pub struct TextFile {
     /// Where the file is.
     pub path: PathBuf,
     /// The characters, with LF line ends and no byte-order mark.
@@ -35,11 +35,11 @@ pub struct Source {
     /// The first character that stands for bytes that are not text: a NUL, or U+FFFD.
     pub damage: Option<Range<usize>>,
     /// The values that were filled in.
-    pub stamps: Vec<Stamp>,
+    pub filled_vars: Vec<FilledVar>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
-impl Source {
+impl TextFile {
     /// Reads `bytes` as UTF-8, or as UTF-16 if a byte-order mark says so.
     pub fn decode(path: impl Into<PathBuf>, bytes: &[u8]) -> Self {
         let (decoded, encoding, is_malformed) = characters(bytes);
@@ -59,22 +59,22 @@ impl Source {
             damage: [nth('\0', 0), malformed].into_iter().flatten().min_by_key(|span| span.start),
             text,
             encoding,
-            stamps: Vec::new(),
+            filled_vars: Vec::new(),
             line_starts: OnceLock::new(),
         }
     }
 
     /// The file as if it had been saved in UTF-8 with `vars` filled in, if it names any.
-    pub(crate) fn stamped(self, vars: &Vars) -> Self {
+    pub(crate) fn with_vars_filled(self, vars: &Vars) -> Self {
         if vars.is_empty() || self.damage.is_some() {
             return self;
         }
-        let (_, stamps) = stamp::fill(&self.text, vars);
-        if stamps.is_empty() {
+        let (_, filled_vars) = vars::fill(&self.text, vars);
+        if filled_vars.is_empty() {
             return self;
         }
-        let (filled, _) = stamp::fill(&self.as_typed(), vars);
-        Self { stamps, encoding: self.encoding, ..Self::decode(self.path, filled.as_bytes()) }
+        let (filled, _) = vars::fill(&self.as_typed(), vars);
+        Self { filled_vars, encoding: self.encoding, ..Self::decode(self.path, filled.as_bytes()) }
     }
 
     /// The text up to `end`, as a source that can be kept when the rest is dropped.
@@ -85,7 +85,7 @@ impl Source {
             original: None,
             encoding: Encoding::Utf8,
             damage: None,
-            stamps: Vec::new(),
+            filled_vars: Vec::new(),
             line_starts: OnceLock::new(),
         }
     }
@@ -128,7 +128,7 @@ impl Source {
     }
 }
 
-impl fmt::Debug for Source {
+impl fmt::Debug for TextFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Source").field("path", &self.path).finish_non_exhaustive()
     }

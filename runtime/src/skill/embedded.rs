@@ -3,7 +3,7 @@
 
 use skills_core::spec::Irregularity;
 
-pub struct Record {
+pub struct EmbeddedSkill {
     pub name: &'static str,
     pub description: &'static str,
     pub frontmatter: &'static str,
@@ -24,16 +24,16 @@ pub struct Record {
     /// A packed map from the way to another skill's folder to its name, sorted by name.
     pub links: &'static str,
     /// The files of the whole set.
-    pub files: &'static [File],
+    pub files: &'static [EmbeddedFile],
     /// Where this skill's resources start and end in `files`.
     pub own: (usize, usize),
     /// The same for the shared files, whose paths are from this skill's folder.
     pub shared: (usize, usize),
-    pub checkout: Option<&'static Checkout>,
+    pub checkout: Option<&'static ProjectMarks>,
 }
 
 /// What a record has unless it says otherwise.
-pub const USUAL: Record = Record {
+pub const USUAL: EmbeddedSkill = EmbeddedSkill {
     name: "",
     description: "",
     frontmatter: "",
@@ -53,28 +53,28 @@ pub const USUAL: Record = Record {
     checkout: None,
 };
 
-impl Record {
+impl EmbeddedSkill {
     #[inline]
-    pub(crate) fn own_files(&self) -> &'static [File] {
+    pub(crate) fn own_files(&self) -> &'static [EmbeddedFile] {
         &self.files[self.own.0..self.own.1]
     }
 }
 
 /// What a macro was asked for, and where. Only a debug build has it.
-pub struct Sources {
+pub struct MacroCall {
     pub package_dir: &'static str,
     pub dirs: &'static [&'static str],
     pub variables: &'static [(&'static str, &'static str)],
 }
 
 /// How to know any checkout of the project that embeds a skill. It has no path of the build machine.
-pub struct Checkout {
+pub struct ProjectMarks {
     pub package: &'static str,
     /// The package's `Cargo.toml` and one of its sources, both from a folder that is above the two.
     pub sources: &'static [(&'static str, &'static str)],
 }
 
-pub struct File {
+pub struct EmbeddedFile {
     pub path: &'static str,
     pub stored: &'static [u8],
     /// Zero if `stored` is not compressed.
