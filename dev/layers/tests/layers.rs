@@ -49,7 +49,17 @@ fn the_checker_reads_and_then_judges() {
     let own = library("skills-check");
     assert_layers(
         &own,
-        &["source", "syntax", "diagnostic", "config", "fs", "load", "rules", "check", "fix render"],
+        &[
+            "text_file",
+            "syntax",
+            "diagnostic",
+            "config",
+            "fs",
+            "load",
+            "rules",
+            "check",
+            "fix render",
+        ],
     );
     assert_eq!(own.users_of("std::fs"), ["fs::disk"]);
     assert_eq!(own.users_of("serde_yaml"), ["syntax::yaml::parser"]);
