@@ -46,7 +46,7 @@ ODD_FILES = {
 LISTED = {
     # The conformance suite looks for a subdirectory in the first skill.
     "007": {"SKILL.md": skill_md('"007"'), "sub/file.txt": ""},
-    "odd-files": {"SKILL.md": skill_md("odd-files"), **ODD_FILES},
+    "odd-files": {"SKILL.md": skill_md("odd-files") + "Read `.hidden`.\n", **ODD_FILES},
     "crlf": skill_md("crlf", description="|\n  Two lines,\n  ended the Windows way.").replace("\n", "\r\n"),
     "folded": skill_md("folded", description=f">\n  {DESCRIPTION}"),
     "longest": skill_md("longest", description="🦀" * 1024),
