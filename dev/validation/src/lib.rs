@@ -38,7 +38,8 @@ impl Package {
         let dependencies =
             dependencies.replace("RUNTIME", repository().join("runtime").to_str().unwrap());
         let manifest = format!(
-            "[package]\nname = '{name}'\nedition = '2024'\n[profile.release]\nstrip = true\n\
+            "[package]\nname = '{name}'\nedition = '2024'\n\
+             [profile.release.package.{name}]\nstrip = true\n\
              [dependencies]\n{dependencies}\n[package.metadata.skills]\n{settings}"
         );
         fs::create_dir(package.path("src")).unwrap();
@@ -59,14 +60,15 @@ impl Package {
 
     /// Builds for release. Gives the program, or what cargo printed.
     pub fn build(&self) -> Result<PathBuf, String> {
-        let target = repository().join("target/tmp/published");
+        // The other tests build their projects there too, so most dependencies are compiled already.
+        let target = repository().join("target/tmp/scratch");
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["build", "--release", "--color", "never", "--target-dir"]).arg(&target);
         let output = cargo.current_dir(self.dir.path()).output().unwrap();
-        match output.status.success() {
-            true => Ok(target.join("release").join(self.name)),
-            false => Err(String::from_utf8_lossy(&output.stderr).into()),
+        if !output.status.success() {
+            return Err(String::from_utf8_lossy(&output.stderr).into());
         }
+        Ok(target.join("release").join(self.name))
     }
 }
 

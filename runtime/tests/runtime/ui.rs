@@ -6,9 +6,11 @@ use std::path::Path;
 fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in from.read_dir().unwrap().map(Result::unwrap) {
-        match entry.path().is_dir() {
-            true => copy(&entry.path(), &to.join(entry.file_name())),
-            false => drop(fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
+        let destination = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy(&entry.path(), &destination);
+        } else {
+            fs::copy(entry.path(), destination).unwrap();
         }
     }
 }
