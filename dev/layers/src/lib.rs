@@ -1,4 +1,4 @@
-//! Finds which modules of a crate use which.
+//! Finds which modules of a crate use which, and which types they define.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -19,6 +19,8 @@ struct Module {
     imports: BTreeMap<String, ItemPath>,
     /// Every path that is written in it.
     paths: Vec<ItemPath>,
+    /// The structs, enums, traits and aliases that it defines.
+    types: Vec<String>,
 }
 
 impl Crate {
@@ -29,33 +31,46 @@ impl Crate {
         own
     }
 
+    /// The name of each type that the crate defines.
+    pub fn types(&self) -> impl Iterator<Item = &str> {
+        self.0.values().flat_map(|module| &module.types).map(String::as_str)
+    }
+
     /// Each module, with another one that defines something that it uses.
     pub fn dependencies(&self) -> BTreeSet<(ItemPath, ItemPath)> {
-        let each = self.0.iter().flat_map(|(user, module)| {
-            module.paths.iter().filter_map(|path| Some((user.clone(), self.home(user, path)?)))
-        });
-        each.filter(|(user, home)| user != home).collect()
+        let mut dependencies = BTreeSet::new();
+        for (user, module) in &self.0 {
+            for home in module.paths.iter().filter_map(|path| self.home(user, path)) {
+                if home != *user {
+                    dependencies.insert((user.clone(), home));
+                }
+            }
+        }
+        dependencies
     }
 
     /// Each module that names something under `prefix`, such as `std::fs`.
     pub fn users_of(&self, prefix: &str) -> Vec<String> {
         let prefix: Vec<_> = prefix.split("::").map(String::from).collect();
-        let users = self
-            .0
-            .iter()
-            .filter(|(_, module)| module.paths.iter().any(|path| path.starts_with(&prefix)));
-        users.map(|(name, _)| name.join("::")).collect()
+        let mut users = Vec::new();
+        for (name, module) in &self.0 {
+            if module.paths.iter().any(|path| path.starts_with(&prefix)) {
+                users.push(name.join("::"));
+            }
+        }
+        users
     }
 
     /// The dependencies that are part of a cycle, among files or among folders.
     pub fn cycles(&self) -> Vec<String> {
-        // A folder's files count as one towards whatever is outside it.
-        let siblings = self.dependencies().into_iter().map(|(user, home)| {
+        let mut edges = BTreeSet::new();
+        for (user, home) in self.dependencies() {
+            // A folder's files count as one towards whatever is outside it.
             let common = user.iter().zip(&home).take_while(|(a, b)| a == b).count();
             let cut = |path: &ItemPath| path[..path.len().min(common + 1)].join("::");
-            (cut(&user), cut(&home))
-        });
-        let mut edges: BTreeSet<_> = siblings.collect();
+            edges.insert((cut(&user), cut(&home)));
+        }
+        // An edge can be in a cycle only if another leads to its start, and another from its end.
         loop {
             let (users, homes): (BTreeSet<_>, BTreeSet<_>) = edges.iter().cloned().unzip();
             let before = edges.len();
@@ -72,14 +87,12 @@ impl Crate {
             match item {
                 Item::Mod(child) if child.ident == "tests" => {}
                 Item::Mod(child) => {
-                    let own = child.ident.to_string();
-                    let inline = child.content.as_ref().map(|(_, items)| items.clone());
-                    let items = inline.unwrap_or_else(|| parse(&dir.join(file_of(child, dir))));
-                    self.add(
-                        [&name[..], std::slice::from_ref(&own)].concat(),
-                        &dir.join(&own),
-                        &items,
-                    );
+                    let child_name = child.ident.to_string();
+                    let items = match &child.content {
+                        Some((_, items)) => items.clone(),
+                        None => parse(&dir.join(file_of(child, dir))),
+                    };
+                    self.add(child_of(&name, &child_name), &dir.join(&child_name), &items);
                 }
                 item => module.visit_item(item),
             }
@@ -91,7 +104,7 @@ impl Crate {
     fn home(&self, from: &ItemPath, path: &[String]) -> Option<ItemPath> {
         let mut at = from.clone();
         for (index, name) in path.iter().enumerate() {
-            let child = [&at[..], std::slice::from_ref(name)].concat();
+            let child = child_of(&at, name);
             match (name.as_str(), self.0[&at].imports.get(name)) {
                 ("crate", _) => at.clear(),
                 ("super", _) => drop(at.pop()),
@@ -100,7 +113,9 @@ impl Crate {
                 (_, Some(import)) if import[0] != *name => {
                     return self.home(&at, &[import, &path[index + 1..]].concat());
                 }
-                _ => return (index > 0).then_some(at),
+                // A path that starts with an unknown name leads into another crate.
+                _ if index == 0 => return None,
+                _ => break,
             }
         }
         Some(at)
@@ -109,25 +124,47 @@ impl Crate {
 
 impl Module {
     fn import(&mut self, mut path: ItemPath, tree: &UseTree) {
-        let (ident, name) = match tree {
+        match tree {
             UseTree::Path(step) => {
                 path.push(step.ident.to_string());
-                return self.import(path, &step.tree);
+                self.import(path, &step.tree);
             }
             UseTree::Group(group) => {
-                return group.items.iter().for_each(|tree| self.import(path.clone(), tree));
+                for tree in &group.items {
+                    self.import(path.clone(), tree);
+                }
             }
-            UseTree::Glob(_) => return self.paths.push(path),
-            UseTree::Name(last) => (&last.ident, None),
-            UseTree::Rename(last) => (&last.ident, Some(last.rename.to_string())),
+            UseTree::Glob(_) => self.paths.push(path),
+            UseTree::Name(last) => self.import_one(path, &last.ident, None),
+            UseTree::Rename(last) => self.import_one(path, &last.ident, Some(&last.rename)),
+        }
+    }
+
+    fn import_one(&mut self, mut path: ItemPath, last: &syn::Ident, rename: Option<&syn::Ident>) {
+        if last != "self" {
+            path.push(last.to_string());
+        }
+        let name = match rename {
+            Some(rename) => rename.to_string(),
+            None => path[path.len() - 1].clone(),
         };
-        path.extend((ident != "self").then(|| ident.to_string()));
-        self.imports.insert(name.unwrap_or(path[path.len() - 1].clone()), path.clone());
+        self.imports.insert(name, path.clone());
         self.paths.push(path);
     }
 }
 
 impl Visit<'_> for Module {
+    fn visit_item(&mut self, item: &Item) {
+        match item {
+            Item::Struct(own) => self.types.push(own.ident.to_string()),
+            Item::Enum(own) => self.types.push(own.ident.to_string()),
+            Item::Trait(own) => self.types.push(own.ident.to_string()),
+            Item::Type(own) => self.types.push(own.ident.to_string()),
+            _ => {}
+        }
+        visit::visit_item(self, item);
+    }
+
     fn visit_use_tree(&mut self, tree: &UseTree) {
         self.import(Vec::new(), tree);
     }
@@ -139,20 +176,27 @@ impl Visit<'_> for Module {
         visit::visit_path(self, path);
     }
 
+    /// `pub(in path)` names a module without using it.
     fn visit_visibility(&mut self, _: &syn::Visibility) {}
 }
 
+fn child_of(parent: &ItemPath, name: &str) -> ItemPath {
+    let mut child = parent.clone();
+    child.push(name.into());
+    child
+}
+
 fn file_of(module: &ItemMod, dir: &Path) -> String {
-    let named = module.attrs.iter().filter(|attribute| attribute.path().is_ident("path"));
-    match named
-        .filter_map(|attribute| attribute.meta.require_name_value().ok())
-        .next()
-        .map(|meta| &meta.value)
-    {
-        Some(Expr::Lit(ExprLit { lit: Lit::Str(file), .. })) => file.value(),
-        _ if dir.join(format!("{}.rs", module.ident)).exists() => format!("{}.rs", module.ident),
-        _ => format!("{}/mod.rs", module.ident),
+    for attribute in &module.attrs {
+        if attribute.path().is_ident("path")
+            && let Ok(meta) = attribute.meta.require_name_value()
+            && let Expr::Lit(ExprLit { lit: Lit::Str(file), .. }) = &meta.value
+        {
+            return file.value();
+        }
     }
+    let file = format!("{}.rs", module.ident);
+    if dir.join(&file).exists() { file } else { format!("{}/mod.rs", module.ident) }
 }
 
 fn parse(file: &Path) -> Vec<Item> {

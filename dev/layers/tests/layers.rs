@@ -1,5 +1,6 @@
 //! The structure that `docs/architecture.md` describes.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use layers::Crate;
@@ -21,17 +22,41 @@ fn assert_layers(own: &Crate, layers: &[&str]) {
         (rank.unwrap_or_else(|| panic!("`{top}` is in no layer")), top.to_owned())
     };
     for (user, home) in own.dependencies() {
-        let (upper, lower) = (rank(&user), rank(&home));
+        let upper = rank(&user);
+        let lower = rank(&home);
         assert!(upper.0 > lower.0 || upper == lower, "{user:?} must not use {home:?}");
     }
 }
 
+/// The root file of each crate that is directly in `parent`.
+fn crate_roots(parent: &str) -> Vec<PathBuf> {
+    let mut roots = Vec::new();
+    for entry in repository().join(parent).read_dir().unwrap() {
+        let dir = entry.unwrap().path();
+        roots.extend([dir.join("src/lib.rs"), dir.join("src/main.rs")]);
+    }
+    roots.retain(|root| root.exists());
+    roots
+}
+
+#[test]
+fn no_two_types_have_one_name() {
+    let mut seen = BTreeSet::new();
+    let mut repeated = Vec::new();
+    for root in crate_roots("") {
+        for name in Crate::read(&root).types() {
+            if !seen.insert(name.to_owned()) {
+                repeated.push(name.to_owned());
+            }
+        }
+    }
+    // The manual shows both `skills_runtime::Finding` and `skills_clap::Finding`.
+    assert_eq!(repeated, ["Finding"]);
+}
+
 #[test]
 fn no_crate_has_an_import_cycle() {
-    let parents = ["", "examples"].map(|dir| repository().join(dir).read_dir().unwrap());
-    let dirs = parents.into_iter().flatten().map(|entry| entry.unwrap().path());
-    let roots = dirs.flat_map(|dir| ["src/lib.rs", "src/main.rs"].map(|root| dir.join(root)));
-    let roots: Vec<_> = roots.filter(|root| root.exists()).collect();
+    let roots = [crate_roots(""), crate_roots("examples")].concat();
     assert!(roots.len() >= 10);
     for root in roots {
         assert_eq!(Crate::read(&root).cycles(), [""; 0], "{}", root.display());

@@ -1,4 +1,4 @@
-//! Each page with Rust in it, as a documentation test. `skills-mcp` and `skills-clap` test their
+//! Each page with Rust in it, as a documentation test. `skills-rmcp` and `skills-clap` test their
 //! own pages, and `cargo-skills` builds the recipes in `docs/sources.md`.
 #![cfg(doctest)]
 
@@ -10,6 +10,9 @@ struct GettingStarted;
 
 #[doc = include_str!("../../../docs/agent-loop.md")]
 struct AgentLoop;
+
+#[doc = include_str!("../../../docs/libraries.md")]
+struct Libraries;
 
 #[doc = include_str!("../../../docs/moving.md")]
 struct Moving;
