@@ -4,15 +4,15 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::DeriveInput;
 
-use crate::input::Enum;
+use crate::input::SkillsEnum;
 
 /// An expression that fails with each message. rustc says nothing more about code that uses it.
 pub(crate) fn errors(messages: &[String], span: Span) -> TokenStream {
-    let each = messages.iter().map(|message| syn::LitStr::new(message, span));
-    quote_spanned!(span=> { #(::core::compile_error!(#each));* })
+    let messages = messages.iter().map(|message| syn::LitStr::new(message, span));
+    quote_spanned!(span=> { #(::core::compile_error!(#messages));* })
 }
 
-/// The same for a mistake in how the macro was called.
+/// As [`errors`], for a mistake in how the macro was called.
 pub(crate) fn misuse(error: &syn::Error) -> TokenStream {
     errors(&[error.to_string()], error.span())
 }
@@ -32,10 +32,8 @@ pub(crate) fn warnings(notes: &[String], span: Span) -> TokenStream {
 }
 
 /// A type in place of the enum, which raises `errors` and makes every use of it pass in silence.
-pub(crate) fn stand_in(
-    Enum(DeriveInput { vis, ident, .. }): &Enum,
-    errors: &TokenStream,
-) -> TokenStream {
+pub(crate) fn stand_in(item: &SkillsEnum, errors: &TokenStream) -> TokenStream {
+    let DeriveInput { vis, ident, .. } = &item.0;
     let carrier = format_ident!("__{}StandIn", ident, span = Span::call_site());
     // A failed macro in a type's place gives `()`. In a constant's place it poisons the type.
     quote! {

@@ -1,4 +1,8 @@
 //! The procedural macros of `skills-runtime`, which documents and re-exports them.
+//!
+//! A call takes this path. `expand` parses it with `input`, and asks `kept` for its result. If that
+//! is missing or out of date, `load` reads and checks the skills, and `embedding` lays them out as
+//! plain data. `expand` then writes that data as code, or `fallback` writes the errors.
 
 mod build;
 mod doctests;
@@ -8,6 +12,7 @@ mod fallback;
 mod input;
 mod kept;
 mod load;
+mod messages;
 
 use proc_macro::TokenStream;
 

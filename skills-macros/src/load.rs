@@ -1,152 +1,125 @@
 //! Reads and checks the skills that a macro was asked for.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use skills_check::check::{Checker, inspect_build_script, read_settings, vendored_dirs};
-use skills_check::config::{Root, Settings};
-use skills_check::diagnostic::{Diagnostic, Severity, merge_shared_causes};
+use skills_check::check::{Checker, inspect_build_script, read_settings};
+use skills_check::config::{Root, Settings, Unset};
 use skills_check::fs::{EntryKind, FileSystem};
 use skills_check::load::{BuildScript, PackageFacts, UsableSkill};
-use skills_check::render::{self, Style};
 use skills_check::rules::package::untracked_dir;
-use skills_core::path::lexical;
-use syn::LitStr;
+use skills_core::path;
 
 use crate::build::Build;
-use crate::input::Request;
-
-const NO_FEATURE: &str =
-    "`compress = true` in Cargo.toml needs the `compress` feature of skills-runtime";
+use crate::input::EmbedRequest;
+use crate::messages::BuildMessages;
 
 /// The skills that could be read, and what is wrong.
 #[derive(Default)]
 pub(crate) struct Loaded {
     pub skills: Vec<UsableSkill>,
-    pub errors: Vec<String>,
-    pub warnings: Vec<String>,
+    pub messages: BuildMessages,
     pub settings: Settings,
     /// The paths that were asked for, as they are written.
     pub sources: Vec<String>,
-    /// Where those are that no build script generates, with every link resolved.
+    /// Where the sources are, with every link resolved. Generated sources are left out.
     pub real_sources: Vec<PathBuf>,
 }
 
-pub(crate) fn load(request: &Request, build: &Build) -> Loaded {
-    match prepare(request, build) {
-        Ok((settings, sources, roots)) => {
-            Loaded { sources, ..check(request, build, settings, &roots) }
-        }
-        Err(errors) => {
-            Loaded { errors: errors.lines().map(String::from).collect(), ..Loaded::default() }
-        }
-    }
+pub(crate) fn load(request: &EmbedRequest, build: &Build) -> Loaded {
+    try_load(request, build).unwrap_or_else(|mistakes| {
+        let mut loaded = Loaded::default();
+        loaded.messages.errors = mistakes.lines().map(String::from).collect();
+        loaded
+    })
 }
 
-/// The settings, and the sources both as they are written and as they are found.
-fn prepare(request: &Request, build: &Build) -> Result<(Settings, Vec<String>, Vec<Root>), String> {
-    let dir = build.package_dir().map_err(|error| format!("cannot find the package: {error}"))?;
-    let manifest = dir.join("Cargo.toml");
-    let mut settings = match build.fs.is(EntryKind::File, &manifest) {
-        true => read_settings(build.fs, &manifest).map_err(|mut error| {
-            error.path = skills_core::path::between(&dir, &error.path).into();
-            error.to_string()
-        })?,
-        false => Settings::without_manifest(&dir),
-    };
-    let sources = match request.dirs.is_empty() {
-        true => settings.dirs(),
-        false => request.dirs.iter().map(LitStr::value).collect(),
-    };
+/// Fails if the settings or the paths are wrong, with a line for each mistake.
+fn try_load(request: &EmbedRequest, build: &Build) -> Result<Loaded, String> {
+    let mut settings = package_settings(build)?;
+    let sources = if request.dirs.is_empty() { settings.dirs() } else { request.dir_texts() };
     if let Some(unset) = settings.bind(&sources, build.variable).first() {
         return Err(format!("`vars` in Cargo.toml cannot be filled in: {unset}"));
     }
-    let root = |written: &String| {
-        settings.root(written).map_err(|unset| {
-            let advice = if unset.0 == "OUT_DIR" {
-                "; cargo sets it only for a package with a build script"
-            } else {
-                ""
-            };
-            format!("cannot find {written:?}: {unset}{advice}")
-        })
-    };
-    let roots = sources.iter().map(root).collect::<Result<_, _>>()?;
-    Ok((settings, sources, roots))
+    let roots = find_roots(&settings, &sources)?;
+
+    let package_dir = settings.package_dir();
+    let build_script = build_script(build, &settings, &roots);
+    let package = PackageFacts::new(package_dir, &roots, build_script, None);
+    let checker =
+        Checker { base: package_dir, package: Some(&package), ..Checker::new(build.fs, &settings) };
+    let checked = checker.run(&roots);
+
+    let mut messages = BuildMessages::of(checked.diagnostics, build.fs, package_dir);
+    if settings.compress {
+        messages.require_compress_feature(request);
+    }
+    let real_sources = real_sources(build.fs, &roots, &checked.skills);
+    Ok(Loaded { skills: checked.skills, messages, settings, sources, real_sources })
 }
 
-fn check(request: &Request, build: &Build, settings: Settings, roots: &[Root]) -> Loaded {
-    let (dir, is_cargo) = (settings.package_dir(), !settings.manifests.is_empty());
-    let build_script = if !is_cargo || settings.levels.is_off(&untracked_dir::RULE) {
-        None
-    } else if (build.variable)("OUT_DIR").is_none() {
-        Some(BuildScript::Missing)
-    } else {
-        // Cargo has run a script, so one that is not found is only out of sight.
-        let found = inspect_build_script(build.fs, dir, roots).ok();
-        found.filter(|script| matches!(script, BuildScript::Present { .. }))
-    };
-    let package = PackageFacts::new(dir, roots, build_script, None);
-    let checked =
-        Checker { base: dir, package: Some(&package), ..Checker::new(build.fs, &settings) }
-            .run(roots);
-
-    let (errors, warnings): (Vec<_>, Vec<_>) =
-        checked.diagnostics.into_iter().partition(|found| found.severity == Severity::Error);
-    let mut errors: Vec<_> = merge_shared_causes(errors).iter().map(text).collect();
-    let mut warnings = capped(merge_shared_causes(of_own_skills(warnings, build.fs, dir)));
-    if settings.compress && !cfg!(feature = "compress") {
-        errors.push(NO_FEATURE.into());
-    } else if settings.compress && !request.can_inflate {
-        warnings.push(format!("{NO_FEATURE} under [dependencies], so nothing is compressed"));
+fn package_settings(build: &Build) -> Result<Settings, String> {
+    let dir = build.package_dir().map_err(|error| format!("cannot find the package: {error}"))?;
+    let manifest = dir.join("Cargo.toml");
+    if !build.fs.is(EntryKind::File, &manifest) {
+        return Ok(Settings::without_manifest(&dir));
     }
-    let mut real_sources = Vec::new();
+    read_settings(build.fs, &manifest).map_err(|mut error| {
+        error.path = path::between(&dir, &error.path).into();
+        error.to_string()
+    })
+}
+
+fn find_roots(settings: &Settings, sources: &[String]) -> Result<Vec<Root>, String> {
+    let mut roots = Vec::new();
+    for source in sources {
+        roots.push(settings.root(source).map_err(|unset| cannot_find(source, &unset))?);
+    }
+    Ok(roots)
+}
+
+fn cannot_find(source: &str, unset: &Unset) -> String {
+    let mut message = format!("cannot find {source:?}: {unset}");
+    if unset.0 == "OUT_DIR" {
+        message += "; cargo sets it only for a package with a build script";
+    }
+    message
+}
+
+/// What `untracked-dir` is told of the build script. With `None` that rule finds nothing.
+fn build_script(build: &Build, settings: &Settings, roots: &[Root]) -> Option<BuildScript> {
+    let has_manifest = !settings.manifests.is_empty();
+    if !has_manifest || settings.levels.is_off(&untracked_dir::RULE) {
+        return None;
+    }
+    if (build.variable)("OUT_DIR").is_none() {
+        return Some(BuildScript::Missing);
+    }
+    match inspect_build_script(build.fs, settings.package_dir(), roots) {
+        Ok(script @ BuildScript::Present { .. }) => Some(script),
+        // Cargo has run a script, so one that is not found is only out of sight.
+        _ => None,
+    }
+}
+
+/// See [`Loaded::real_sources`]. A path that cannot be resolved is left out.
+fn real_sources(fs: &dyn FileSystem, roots: &[Root], skills: &[UsableSkill]) -> Vec<PathBuf> {
+    let mut sources = Vec::new();
     for root in Root::written_by_hand(roots) {
         if root.glob.is_none() {
-            real_sources.extend(build.fs.resolve(&root.path));
+            if let Ok(real) = fs.resolve(&root.path) {
+                sources.push(real);
+            }
             continue;
         }
-        // The folder that a glob starts in may be the whole project.
-        let matched = checked.skills.iter().map(|skill| skill.place.own_path());
-        let matched = matched.filter(|path| path.starts_with(&root.path));
-        real_sources.extend(matched.flat_map(|path| build.fs.resolve(path)));
+        // The folder that a glob starts in may be the whole project, so only its skills count.
+        for skill in skills {
+            let path = skill.place.own_path();
+            if path.starts_with(&root.path)
+                && let Ok(real) = fs.resolve(path)
+            {
+                sources.push(real);
+            }
+        }
     }
-    Loaded { skills: checked.skills, errors, warnings, settings, sources: Vec::new(), real_sources }
-}
-
-/// `add` and `update` have shown the `warnings` of other people's skills, and a build need not.
-fn of_own_skills(
-    mut warnings: Vec<Diagnostic>,
-    fs: &dyn FileSystem,
-    package_dir: &Path,
-) -> Vec<Diagnostic> {
-    if warnings.is_empty() {
-        return warnings;
-    }
-    let vendored: HashSet<_> = vendored_dirs(fs, package_dir).into_iter().collect();
-    warnings.retain(|found| {
-        let is_vendored =
-            lexical(found.location.path()).ancestors().any(|dir| vendored.contains(dir));
-        !is_vendored || *found.rule == untracked_dir::RULE
-    });
-    warnings
-}
-
-fn capped(mut warnings: Vec<Diagnostic>) -> Vec<String> {
-    const MAX_WARNINGS: usize = 10;
-    // First, so that the cap cannot hide the one that explains a stale build.
-    warnings.sort_by_key(|found| *found.rule != untracked_dir::RULE);
-    let mut notes: Vec<_> = warnings.iter().take(MAX_WARNINGS).map(text).collect();
-    if let hidden @ 1.. = warnings.len() - notes.len() {
-        let plural = if hidden == 1 { "" } else { "s" };
-        notes.push(format!("{hidden} more warning{plural}; `cargo skills check` shows them all"));
-    }
-    notes
-}
-
-/// The finding without its severity, which rustc puts in front.
-fn text(diagnostic: &Diagnostic) -> String {
-    let drawn = render::snippet(diagnostic, Style::Plain);
-    let severity = diagnostic.severity.to_string();
-    drawn.strip_prefix(&severity).unwrap_or(&drawn).replacen("]: ", "] ", 1)
+    sources
 }

@@ -26,86 +26,75 @@ impl<'a> RustBlock<'a> {
         Some(Self { block, file, attributes })
     }
 
-    pub fn whole(&self) -> String {
-        let statements: Vec<_> =
-            self.block.code.lines().map(bare).filter(|line| !line.is_empty()).collect();
-        let has_main = statements.iter().any(|line| {
-            line.trim_start_matches("pub ").trim_start_matches("async ").starts_with("fn main(")
-        });
-        let last = statements.last().copied().unwrap_or_default();
-        let (for_crate, lines): (Vec<_>, Vec<_>) =
+    /// The test of the whole block.
+    pub fn whole_test(&self) -> String {
+        // An attribute of the crate must stay on top, outside any function.
+        let (mut lines, body): (Vec<_>, Vec<_>) =
             self.located_lines().into_iter().partition(|line| bare(line).starts_with("#!["));
-        let mut lines = lines.join("\n");
-        // Rustdoc's own `main` is not async, and returns nothing.
-        if !has_main
-            && (self.block.code.contains('?')
-                || self.block.code.contains(".await")
-                || last.ends_with("(())"))
-        {
-            let end = if last.starts_with("Ok::<") {
-                "}; }"
-            } else if last == "Ok(())" {
-                "}.await; let _: ::std::result::Result<(), Box<dyn ::std::error::Error>> = _result; }"
-            } else {
-                "; ::std::result::Result::Ok::<(), Box<dyn ::std::error::Error>>(()) }; }"
-            };
-            lines = format!("async fn example() {{ let _result = async {{\n{lines}\n{end}");
-        } else if last.ends_with([';', '}']) {
-            lines += LAST_ITEM;
-        } else {
-            lines += &format!("\n;{LAST_ITEM}");
-        }
-        let mode =
-            if self.attributes.contains(&"compile_fail") { "compile_fail" } else { "no_run" };
+        lines.push(self.completed(&body.join("\n")));
+
+        let mode = if self.must_fail() { "compile_fail" } else { "no_run" };
         let edition = self.attributes.iter().find(|word| word.starts_with("edition20"));
-        fenced(
-            &format!("{mode},{}", edition.unwrap_or(&"rust")),
-            &[for_crate, vec![lines]].concat().join("\n"),
-        )
+        let info = format!("{mode},{}", edition.unwrap_or(&"rust"));
+        fenced(&info, &lines.join("\n"))
+    }
+
+    /// `body`, with what it needs around it to compile.
+    fn completed(&self, body: &str) -> String {
+        let code = &self.block.code;
+        let last_line = code.lines().map(bare).rfind(|line| !line.is_empty()).unwrap_or_default();
+        let has_main = code.lines().map(bare).any(starts_main);
+        // Rustdoc's own `main` is not async, and returns nothing.
+        let returns_or_awaits =
+            code.contains('?') || code.contains(".await") || last_line.ends_with("(())");
+        if returns_or_awaits && !has_main {
+            in_async_function(body, last_line)
+        } else if last_line.ends_with([';', '}']) {
+            format!("{body}{LAST_ITEM}")
+        } else {
+            format!("{body}\n;{LAST_ITEM}")
+        }
     }
 
     /// The test of its `use` statements for the crate called `name`, if it has any.
-    pub fn imports_of(&self, name: &str) -> Option<String> {
-        if self.attributes.contains(&"compile_fail") {
+    pub fn imports_test(&self, name: &str) -> Option<String> {
+        if self.must_fail() {
             return None;
         }
         let mut test = String::new();
-        let mut open_braces = None;
-        for (line, number) in self.block.code.lines().zip(self.block.first_line..) {
+        // While a brace is open, the import goes on in the next line.
+        let mut open_braces = 0;
+        for (line, number) in self.numbered_lines() {
             for code in bare(line).split_terminator(';').map(str::trim) {
-                if open_braces.is_none() && !starts_import(code, name) {
+                if open_braces == 0 && !starts_import(code, name) {
                     continue;
                 }
-                // A fragment may leave out the semicolon, or have dots for more names.
-                let code = code
-                    .replace('…', "...")
-                    .replace("::...", "::{}")
-                    .replace("...,", "")
-                    .replace("...", "");
-                let opening = if open_braces.is_none() { "{ " } else { "" };
-                let depth = (open_braces.unwrap_or(0) + code.matches('{').count())
-                    .saturating_sub(code.matches('}').count());
-                open_braces = Some(depth).filter(|&depth| depth > 0);
-                let closing = if depth == 0 { "; }" } else { "" };
+                // Each import gets a block of its own, and a semicolon, which a fragment may lack.
+                let code = without_dots(code);
+                let opening = if open_braces == 0 { "{ " } else { "" };
+                open_braces += code.matches('{').count();
+                open_braces = open_braces.saturating_sub(code.matches('}').count());
+                let closing = if open_braces == 0 { "; }" } else { "" };
                 test += &format!("{opening}{code}{closing} // {}:{number}\n", self.file);
             }
         }
-        (!test.is_empty()).then(|| fenced("no_run", &(test + LAST_ITEM)))
+        if test.is_empty() {
+            return None;
+        }
+        Some(fenced("no_run", &(test + LAST_ITEM)))
     }
 
     /// Each line with its place in a comment, which the compiler then shows beside an error.
     fn located_lines(&self) -> Vec<String> {
         let mut quotes = 0;
         let mut lines = Vec::new();
-        for (line, number) in self.block.code.lines().zip(self.block.first_line..) {
-            let code = if line.trim_start().starts_with("//") { "" } else { line };
-            let unescaped = code.replace("\\\\", "").replace("\\\"", "").replace("'\"'", "");
-            quotes += unescaped.matches('"').count();
-            let is_in_string = quotes % 2 == 1;
+        for (line, number) in self.numbered_lines() {
+            quotes += string_quotes(line);
+            let ends_in_string = quotes % 2 == 1;
             if matches!(bare(line), "#[test]" | "#[cfg(test)]") {
                 // The compiler would skip the item below it.
                 lines.push(String::new());
-            } else if is_in_string || matches!(line.trim(), "" | "#") {
+            } else if ends_in_string || matches!(line.trim(), "" | "#") {
                 lines.push(line.to_owned());
             } else {
                 lines.push(format!("{line} // {}:{number}", self.file));
@@ -113,6 +102,46 @@ impl<'a> RustBlock<'a> {
         }
         lines
     }
+
+    /// Each line with its number in the file.
+    fn numbered_lines(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.block.code.lines().zip(self.block.first_line..)
+    }
+
+    fn must_fail(&self) -> bool {
+        self.attributes.contains(&"compile_fail")
+    }
+}
+
+/// `body` in a place where it can use `?` and `.await`.
+fn in_async_function(body: &str, last_line: &str) -> String {
+    let end = if last_line.starts_with("Ok::<") {
+        // The block names its own error type.
+        "}; }"
+    } else if last_line == "Ok(())" {
+        "}.await; let _: ::std::result::Result<(), Box<dyn ::std::error::Error>> = _result; }"
+    } else {
+        "; ::std::result::Result::Ok::<(), Box<dyn ::std::error::Error>>(()) }; }"
+    };
+    format!("async fn example() {{ let _result = async {{\n{body}\n{end}")
+}
+
+/// An import without the dots that stand for more names.
+fn without_dots(import: &str) -> String {
+    import.replace('…', "...").replace("::...", "::{}").replace("...,", "").replace("...", "")
+}
+
+/// How many of the quotes in `line` open or close a string.
+fn string_quotes(line: &str) -> usize {
+    if line.trim_start().starts_with("//") {
+        return 0;
+    }
+    let unescaped = line.replace(r"\\", "").replace(r#"\""#, "").replace(r#"'"'"#, "");
+    unescaped.matches('"').count()
+}
+
+fn starts_main(code: &str) -> bool {
+    code.trim_start_matches("pub ").trim_start_matches("async ").starts_with("fn main(")
 }
 
 /// `line` without its indent, its comment, and the `#` that hides it.
@@ -123,7 +152,8 @@ fn bare(line: &str) -> &str {
 fn starts_import(code: &str, name: &str) -> bool {
     let code = code.trim_start_matches("pub(crate) ").trim_start_matches("pub ");
     let Some(path) = code.strip_prefix("use ") else { return false };
-    path.trim_start_matches([' ', ':']).split([':', ' ']).next() == Some(name)
+    let first_segment = path.trim_start_matches([' ', ':']).split([':', ' ']).next();
+    first_segment == Some(name)
 }
 
 /// The fence is longer than any in `code`, so no text of a skill can become a test that is run.

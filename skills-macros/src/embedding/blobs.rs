@@ -1,29 +1,18 @@
 //! Decides how the bytes of each resource get into the binary: once, and compressed if asked.
+//!
+//! Most files are simply included by rustc. A file goes into a [`Blob`] instead if it is compressed,
+//! if rustc cannot include it, or if another file has the same bytes.
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use skills_check::fs::FileSystem;
-use skills_check::load::LoadedFile;
 use skills_core::path;
 
-use super::data::{Blob, Contents, Storage};
-
-#[derive(Default)]
-pub(super) struct Blobs {
-    pub blobs: Vec<Blob>,
-    /// The files that are not included, and that rustc must still watch.
-    pub unincluded: BTreeSet<PathBuf>,
-    /// For each file, in order.
-    pub stored: Vec<Stored>,
-}
-
-#[derive(Clone)]
-pub(super) struct Stored {
-    pub storage: Storage,
-    pub is_compressed: bool,
-}
+use super::data::{Blob, EmbeddedBytes, FileRow, Storage};
+use super::paths::{is_watchable, path_text};
+use super::table::TableFile;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Compression {
@@ -31,106 +20,152 @@ pub(super) enum Compression {
     Deflate,
 }
 
-struct Resource<'a> {
-    /// Its place in [`Blobs::stored`].
-    index: usize,
-    path: &'a Path,
-    file: &'a LoadedFile,
+#[derive(Default)]
+pub(super) struct StoredFiles {
+    /// One for each file, in the order of the table.
+    pub rows: Vec<FileRow>,
+    pub blobs: Vec<Blob>,
+    /// The files that are not included, and that rustc must still watch.
+    pub unincluded: BTreeSet<PathBuf>,
+}
+
+struct FileWithBytes<'a> {
+    /// Its index in the table.
+    row: usize,
+    file: &'a TableFile<'a>,
     /// `None` for a large file that only rustc has to read.
-    contents: Option<Cow<'a, [u8]>>,
+    bytes: Option<Cow<'a, [u8]>>,
 }
 
-pub(super) fn path_text(path: &Path) -> Result<String, String> {
-    path.to_str()
-        .map(String::from)
-        .ok_or_else(|| format!("the path {} is not UTF-8", path::display(path)))
-}
-
-/// Whether `path` may be given to `include_bytes!`. Only the build script watches any other.
-pub(super) fn is_watchable(path: &Path) -> bool {
-    path.to_str().is_none_or(|path| path.is_ascii() || !path.contains(path::is_odd_space))
-}
-
-/// Stores `files`, each of which is at its path.
 pub(super) fn store(
     fs: &dyn FileSystem,
-    files: &[(PathBuf, &LoadedFile)],
+    files: &[TableFile],
     compression: Compression,
-) -> Result<Blobs, String> {
-    let mut resources = read(fs, files, compression)?;
-    resources
-        .sort_by(|a, b| a.file.size.cmp(&b.file.size).then_with(|| a.contents.cmp(&b.contents)));
-    let mut blobs = Blobs::default();
-    let mut stored = Vec::new();
-    for twins in resources.chunk_by(|a, b| a.contents.is_some() && a.contents == b.contents) {
-        let place = blobs.add(twins, compression)?;
-        stored.extend(twins.iter().map(|twin| (twin.index, place.clone())));
+) -> Result<StoredFiles, String> {
+    let mut with_bytes = read_needed_bytes(fs, files, compression)?;
+    let mut stored = StoredFiles::default();
+    for file in files {
+        stored.rows.push(included_row(file)?);
     }
-    stored.sort_by_key(|&(index, _)| index);
-    blobs.stored = stored.into_iter().map(|(_, place)| place).collect();
-    Ok(blobs)
-}
-
-impl Blobs {
-    /// Stores the bytes that all of `twins` have.
-    fn add(&mut self, twins: &[Resource], compression: Compression) -> Result<Stored, String> {
-        let first = &twins[0];
-        let path = path_text(first.path)?;
-        let packed = match (&first.contents, compression) {
-            (Some(bytes), Compression::Deflate) => deflate(bytes),
-            _ => None,
-        };
-        let is_compressed = packed.is_some();
-        let is_in_no_file = first.file.is_stamped() || !is_watchable(first.path);
-        let literal = match packed {
-            None if is_in_no_file => first.contents.as_deref().map(Vec::from),
-            packed => packed,
-        };
-        if twins.len() == 1 && literal.is_none() {
-            return Ok(Stored { storage: Storage::File(path), is_compressed });
-        }
-
-        let unincluded = twins.iter().filter(|twin| literal.is_some() || twin.path != first.path);
-        self.unincluded.extend(unincluded.map(|twin| twin.path.into()));
-        self.blobs.push(match literal {
-            Some(bytes) => Blob { length: bytes.len(), contents: Contents::Bytes(bytes) },
-            None => Blob { length: first.file.size as usize, contents: Contents::File(path) },
-        });
-        Ok(Stored { storage: Storage::Blob(self.blobs.len() - 1), is_compressed })
-    }
-}
-
-/// Every resource, with its contents if it is to be compressed or may have a twin.
-fn read<'a>(
-    fs: &dyn FileSystem,
-    files: &'a [(PathBuf, &LoadedFile)],
-    compression: Compression,
-) -> Result<Vec<Resource<'a>>, String> {
-    let mut of_size = HashMap::<u64, usize>::new();
-    for (_, file) in files.iter().filter(|(_, file)| file.bytes().is_none()) {
-        *of_size.entry(file.size).or_default() += 1;
-    }
-    let is_needed =
-        |file: &LoadedFile| compression == Compression::Deflate || of_size[&file.size] > 1;
-    let each = files.iter().enumerate().map(|(index, (path, file))| {
-        let contents = match file.bytes() {
-            Some(bytes) => Some(bytes.into()),
-            None if is_needed(file) || !is_watchable(path) => Some(
-                fs.read(path, file.size)
-                    .map_err(|error| format!("cannot read {}: {error}", path::display(path)))?,
-            ),
-            None => None,
-        };
-        Ok(Resource { index, path, file, contents })
+    // Sorting puts the files that have the same bytes side by side.
+    with_bytes.sort_by(|a, b| {
+        a.file.loaded.size.cmp(&b.file.loaded.size).then_with(|| a.bytes.cmp(&b.bytes))
     });
-    each.collect()
+    for copies in with_bytes.chunk_by(|a, b| a.bytes.is_some() && a.bytes == b.bytes) {
+        stored.move_to_blob_if_needed(copies, compression)?;
+    }
+    Ok(stored)
+}
+
+/// Each file, with its bytes if the checker has read them or they are needed here.
+fn read_needed_bytes<'a>(
+    fs: &dyn FileSystem,
+    files: &'a [TableFile<'a>],
+    compression: Compression,
+) -> Result<Vec<FileWithBytes<'a>>, String> {
+    let mut unread_by_size = HashMap::<u64, usize>::new();
+    for file in files {
+        if file.loaded.bytes().is_none() {
+            *unread_by_size.entry(file.loaded.size).or_default() += 1;
+        }
+    }
+    let may_have_copy = |file: &TableFile| unread_by_size[&file.loaded.size] > 1;
+
+    let mut with_bytes = Vec::with_capacity(files.len());
+    for (row, file) in files.iter().enumerate() {
+        let mut bytes = file.loaded.bytes().map(Cow::from);
+        let must_read = bytes.is_none()
+            && (compression == Compression::Deflate
+                || may_have_copy(file)
+                || !is_watchable(&file.path_on_disk));
+        if must_read {
+            bytes = Some(read(fs, file)?);
+        }
+        with_bytes.push(FileWithBytes { row, file, bytes });
+    }
+    Ok(with_bytes)
+}
+
+fn read(fs: &dyn FileSystem, file: &TableFile) -> Result<Cow<'static, [u8]>, String> {
+    let path = &file.path_on_disk;
+    fs.read(path, file.loaded.size)
+        .map_err(|error| format!("cannot read {}: {error}", path::display(path)))
+}
+
+/// The row of a file that rustc includes as it is.
+fn included_row(file: &TableFile) -> Result<FileRow, String> {
+    Ok(FileRow {
+        path: file.path_in_skill.into(),
+        storage: Storage::File(path_text(&file.path_on_disk)?),
+        unpacked_size: 0,
+        is_executable: file.loaded.is_executable,
+    })
+}
+
+impl StoredFiles {
+    /// `copies` are one or more files that have the same bytes.
+    fn move_to_blob_if_needed(
+        &mut self,
+        copies: &[FileWithBytes],
+        compression: Compression,
+    ) -> Result<(), String> {
+        let FileWithBytes { file: first, bytes, .. } = &copies[0];
+        let Some(bytes) = bytes else { return Ok(()) };
+        let can_be_included = !first.loaded.is_stamped() && is_watchable(&first.path_on_disk);
+
+        if compression == Compression::Deflate
+            && let Some(packed) = deflate(bytes)
+        {
+            self.add_literal_blob(copies, packed);
+            for copy in copies {
+                self.rows[copy.row].unpacked_size = copy.file.loaded.size as usize;
+            }
+        } else if !can_be_included {
+            self.add_literal_blob(copies, bytes.to_vec());
+        } else if copies.len() > 1 {
+            self.add_included_blob(copies)?;
+        }
+        Ok(())
+    }
+
+    /// Writes `bytes` into the expansion, in place of all of `copies`.
+    fn add_literal_blob(&mut self, copies: &[FileWithBytes], bytes: Vec<u8>) {
+        for copy in copies {
+            self.unincluded.insert(copy.file.path_on_disk.clone());
+        }
+        self.add_blob(
+            copies,
+            Blob { length: bytes.len(), contents: EmbeddedBytes::Literal(bytes) },
+        );
+    }
+
+    /// Has rustc include the first of `copies`, for all of them.
+    fn add_included_blob(&mut self, copies: &[FileWithBytes]) -> Result<(), String> {
+        let first = copies[0].file;
+        for copy in copies {
+            if copy.file.path_on_disk != first.path_on_disk {
+                self.unincluded.insert(copy.file.path_on_disk.clone());
+            }
+        }
+        let contents = EmbeddedBytes::File(path_text(&first.path_on_disk)?);
+        self.add_blob(copies, Blob { length: first.loaded.size as usize, contents });
+        Ok(())
+    }
+
+    fn add_blob(&mut self, copies: &[FileWithBytes], blob: Blob) {
+        for copy in copies {
+            self.rows[copy.row].storage = Storage::Blob(self.blobs.len());
+        }
+        self.blobs.push(blob);
+    }
 }
 
 /// The compressed bytes, if they are enough smaller to be worth unpacking.
 #[cfg(feature = "compress")]
 fn deflate(bytes: &[u8]) -> Option<Vec<u8>> {
     let packed = miniz_oxide::deflate::compress_to_vec(bytes, 6);
-    (packed.len() < bytes.len() - bytes.len() / 20).then_some(packed)
+    let saves_a_twentieth = packed.len() < bytes.len() - bytes.len() / 20;
+    saves_a_twentieth.then_some(packed)
 }
 
 #[cfg(not(feature = "compress"))]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 #[derive(Default)]
 pub(crate) struct Embedding {
-    /// If there are any, only `warnings`, `package_dir` and `skills` are filled in besides.
+    /// If there are any, only `warnings`, `package_dir`, `sources` and `skills` are filled in too.
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
     pub package_dir: String,
@@ -12,7 +12,7 @@ pub(crate) struct Embedding {
     pub sources: Vec<String>,
     /// The name and the value of each variable that the settings or the sources use.
     pub variables: Vec<(String, String)>,
-    /// Those that a default stands in for. Setting one must rebuild too.
+    /// The variables that a default stands in for. Setting one must cause a rebuild too.
     pub unset_variables: Vec<String>,
     /// Sorted by name.
     pub skills: Vec<SkillRow>,
@@ -23,7 +23,7 @@ pub(crate) struct Embedding {
     pub watched: Vec<String>,
     /// In the formats XML, Markdown and list.
     pub catalogs: Vec<String>,
-    pub checkout: Option<Checkout>,
+    pub checkout: Option<CheckoutPaths>,
     /// Whether a secret was found, and so may have been read.
     pub has_secret: bool,
 }
@@ -42,12 +42,12 @@ pub(crate) struct SkillRow {
     pub body_start: usize,
     /// Where its `SKILL.md` is.
     pub path: String,
-    /// The same from the package's folder, unless that would tell of the build machine.
+    /// That path from the package's folder, unless that would tell of the build machine.
     pub relative_path: Option<String>,
     /// Its text, unless that file can be included as it is.
     pub text: Option<String>,
     /// Its bytes, if they are not those of its text.
-    pub original: Option<Contents>,
+    pub original: Option<EmbeddedBytes>,
     /// Its rows in the table of files.
     pub own: Range<usize>,
     pub shared: Range<usize>,
@@ -62,7 +62,6 @@ pub(crate) struct FileRow {
     pub is_executable: bool,
 }
 
-#[derive(Clone)]
 pub(crate) enum Storage {
     /// rustc includes the file at this path.
     File(String),
@@ -73,17 +72,19 @@ pub(crate) enum Storage {
 /// Bytes that several files have, or that are in no file.
 pub(crate) struct Blob {
     pub length: usize,
-    pub contents: Contents,
+    pub contents: EmbeddedBytes,
 }
 
-pub(crate) enum Contents {
-    /// Those of the file at this path.
+/// How some bytes get into the binary.
+pub(crate) enum EmbeddedBytes {
+    /// rustc includes the file at this path.
     File(String),
-    Bytes(Vec<u8>),
+    /// They are written out in the expansion.
+    Literal(Vec<u8>),
 }
 
 /// Where the sources are in the project.
-pub(crate) struct Checkout {
+pub(crate) struct CheckoutPaths {
     pub package: String,
     /// The way to the manifest and to each source, from the folder that has both.
     pub sources: Vec<(String, String)>,

@@ -1,98 +1,74 @@
 //! Turns checked skills into an [`Embedding`].
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
+use skills_check::fs::FileSystem;
 use skills_check::load::{LeftOutReason, UsableSkill, ignore_files};
+use skills_check::text_file::TextFile;
 use skills_core::catalog::{self, Format};
+use skills_core::path;
 
-use super::blobs::{self, Compression, is_watchable, path_text};
-use super::checkout::checkout;
-use super::data::{Contents, Embedding, FileRow, SkillRow};
-use super::table::{Rows, Table};
+use super::blobs::{self, Compression};
+use super::checkout::checkout_paths;
+use super::data::{EmbeddedBytes, Embedding, SkillRow};
+use super::paths::{is_watchable, path_text};
+use super::table::{FileRanges, FileTable};
 use crate::build::Build;
-use crate::input::Request;
+use crate::input::EmbedRequest;
 use crate::load::{Loaded, load};
 
-/// Reads and checks the skills of `request`.
-pub(crate) fn make(request: &Request, build: &Build) -> Embedding {
-    let loaded = load(request, build);
-    let embedding = lay_out(request, build, &loaded)
-        .unwrap_or_else(|error| Embedding { errors: vec![error], ..Embedding::default() });
-    let errors = [loaded.errors, embedding.errors].concat();
-    Embedding { errors, warnings: loaded.warnings, sources: loaded.sources, ..embedding }
+/// Reads and checks the skills of `request`, and lays them out.
+pub(crate) fn make(request: &EmbedRequest, build: &Build) -> Embedding {
+    let mut loaded = load(request, build);
+    let mut embedding = match lay_out(request, build, &loaded) {
+        Ok(embedding) => embedding,
+        Err(error) => {
+            loaded.messages.errors.push(error);
+            Embedding::default()
+        }
+    };
+    embedding.errors = loaded.messages.errors;
+    embedding.warnings = loaded.messages.warnings;
+    embedding.sources = loaded.sources;
+    embedding
 }
 
-fn lay_out(request: &Request, build: &Build, loaded: &Loaded) -> Result<Embedding, String> {
+fn lay_out(request: &EmbedRequest, build: &Build, loaded: &Loaded) -> Result<Embedding, String> {
     let Loaded { skills, settings, .. } = loaded;
-    let table = Table::of(skills, settings.package_dir());
-    let mut embedding =
-        Embedding { package_dir: path_text(settings.package_dir())?, ..Embedding::default() };
-    for (skill, rows) in skills.iter().zip(&table.rows) {
-        embedding.skills.push(skill_row(skill, rows, settings.package_dir())?);
+    let package_dir = settings.package_dir();
+    let table = FileTable::of(skills, package_dir);
+
+    let mut embedding = Embedding { package_dir: path_text(package_dir)?, ..Embedding::default() };
+    for (skill, ranges) in skills.iter().zip(&table.ranges) {
+        embedding.skills.push(skill_row(skill, ranges, package_dir)?);
     }
-    if !loaded.errors.is_empty() {
+    if !loaded.messages.errors.is_empty() {
+        // That is enough for `#[skills]` to report the names that cannot be variants too.
         return Ok(embedding);
     }
 
     let is_compressed = settings.compress && request.is_release && request.can_inflate;
     let compression = if is_compressed { Compression::Deflate } else { Compression::Off };
-    let blobs::Blobs { blobs, mut unincluded, stored } =
-        blobs::store(build.fs, &table.files, compression)?;
-    embedding.blobs = blobs;
-    for ((path, (_, file)), stored) in table.paths.iter().zip(&table.files).zip(stored) {
-        embedding.files.push(FileRow {
-            path: (*path).into(),
-            storage: stored.storage,
-            unpacked_size: if stored.is_compressed { file.size as usize } else { 0 },
-            is_executable: file.is_executable,
-        });
-    }
-
-    let with_vars_filled =
-        skills.iter().map(|skill| &skill.source).filter(|source| !source.filled_vars.is_empty());
-    unincluded
-        .extend(with_vars_filled.map(|source| &source.path).chain(&settings.manifests).cloned());
-    unincluded.extend(loaded.real_sources.iter().flat_map(|dir| ignore_files(build.fs, dir)));
-    for path in unincluded.iter().filter(|path| is_watchable(path)) {
-        embedding.watched.push(path_text(path)?);
-    }
-
-    for format in [Format::Xml, Format::Markdown, Format::List] {
-        embedding
-            .catalogs
-            .push(catalog::render(format, skills.iter().filter_map(UsableSkill::catalog_entry)));
-    }
+    let stored = blobs::store(build.fs, &table.files, compression)?;
+    embedding.files = stored.rows;
+    embedding.blobs = stored.blobs;
+    embedding.watched = watched_files(build.fs, loaded, stored.unincluded)?;
+    embedding.catalogs = catalogs(skills);
     embedding.variables = settings.variables.clone().into_iter().collect();
     embedding.unset_variables = settings.unset_variables.iter().cloned().collect();
-    embedding.checkout = checkout(build, loaded);
-    embedding.has_secret = skills
-        .iter()
-        .flat_map(|skill| &skill.left_out)
-        .any(|file| file.reason == LeftOutReason::Secret);
+    embedding.checkout = checkout_paths(build, loaded);
+    embedding.has_secret = skills.iter().any(has_secret);
     Ok(embedding)
 }
 
 fn skill_row(
     skill: &UsableSkill,
-    Rows { own, shared }: &Rows,
+    ranges: &FileRanges,
     package_dir: &Path,
 ) -> Result<SkillRow, String> {
     let source = &skill.source;
-    let path = path_text(&source.path)?;
-    let in_package = source.path.strip_prefix(package_dir).ok();
-    let relative_path =
-        if skill.place.is_generated { None } else { in_package.map(skills_core::path::display) };
-    let is_on_disk = source.filled_vars.is_empty() && is_watchable(&source.path);
-    let differs_by_mark =
-        |saved: &Vec<u8>| saved.strip_prefix("\u{feff}".as_bytes()) == Some(source.text.as_bytes());
-    let (text, original) = if !is_on_disk {
-        (Some(source.text.clone()), source.original.clone().map(Contents::Bytes))
-    } else if source.original.as_ref().is_none_or(differs_by_mark) {
-        (None, None)
-    } else {
-        (Some(source.text.clone()), Some(Contents::File(path.clone())))
-    };
-    Ok(SkillRow {
+    let mut row = SkillRow {
         name: skill.name.clone(),
         description: skill.description.clone(),
         frontmatter: skill.frontmatter.clone(),
@@ -103,11 +79,65 @@ fn skill_row(
         model_invocable: skill.model_invocable,
         user_invocable: skill.user_invocable,
         body_start: skill.body_start,
-        path,
-        relative_path,
-        text,
-        original,
-        own: own.clone(),
-        shared: shared.clone(),
-    })
+        path: path_text(&source.path)?,
+        relative_path: path_in_package(skill, package_dir),
+        text: None,
+        original: None,
+        own: ranges.own.clone(),
+        shared: ranges.shared.clone(),
+    };
+    let can_be_included = source.filled_vars.is_empty() && is_watchable(&source.path);
+    if !can_be_included {
+        row.text = Some(source.text.clone());
+        row.original = source.original.clone().map(EmbeddedBytes::Literal);
+    } else if !is_saved_as_it_reads(source) {
+        row.text = Some(source.text.clone());
+        row.original = Some(EmbeddedBytes::File(row.path.clone()));
+    }
+    Ok(row)
+}
+
+fn path_in_package(skill: &UsableSkill, package_dir: &Path) -> Option<String> {
+    if skill.place.is_generated {
+        return None;
+    }
+    skill.source.path.strip_prefix(package_dir).ok().map(path::display)
+}
+
+/// Whether the file's bytes are those of its text, apart from a byte-order mark.
+fn is_saved_as_it_reads(file: &TextFile) -> bool {
+    let Some(saved) = &file.original else { return true };
+    saved.strip_prefix("\u{feff}".as_bytes()) == Some(file.text.as_bytes())
+}
+
+/// The files that the result depends on, and that rustc would not see otherwise.
+fn watched_files(
+    fs: &dyn FileSystem,
+    loaded: &Loaded,
+    unincluded_resources: BTreeSet<PathBuf>,
+) -> Result<Vec<String>, String> {
+    let mut files = unincluded_resources;
+    for skill in &loaded.skills {
+        if !skill.source.filled_vars.is_empty() {
+            files.insert(skill.source.path.clone());
+        }
+    }
+    files.extend(loaded.settings.manifests.iter().cloned());
+    for dir in &loaded.real_sources {
+        files.extend(ignore_files(fs, dir));
+    }
+    files.iter().filter(|path| is_watchable(path)).map(|path| path_text(path)).collect()
+}
+
+fn catalogs(skills: &[UsableSkill]) -> Vec<String> {
+    let mut catalogs = Vec::new();
+    for format in [Format::Xml, Format::Markdown, Format::List] {
+        let entries = skills.iter().filter_map(UsableSkill::catalog_entry);
+        catalogs.push(catalog::render(format, entries));
+    }
+    catalogs
+}
+
+fn has_secret(skill: &UsableSkill) -> bool {
+    skill.left_out.iter().any(|file| file.reason == LeftOutReason::Secret)
 }

@@ -4,7 +4,8 @@ mod blobs;
 mod checkout;
 mod data;
 mod make;
+mod paths;
 mod table;
 
-pub(crate) use data::{Blob, Checkout, Contents, Embedding, FileRow, SkillRow, Storage};
+pub(crate) use data::{Blob, CheckoutPaths, EmbeddedBytes, Embedding, FileRow, SkillRow, Storage};
 pub(crate) use make::make;

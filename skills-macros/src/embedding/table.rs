@@ -7,46 +7,59 @@ use std::path::{Path, PathBuf};
 use skills_check::load::{LoadedFile, UsableSkill};
 
 #[derive(Default)]
-pub(super) struct Table<'a> {
-    /// For each row, the path from the folder of its skill.
-    pub paths: Vec<&'a str>,
-    /// For each row, where the file is.
-    pub files: Vec<(PathBuf, &'a LoadedFile)>,
-    /// For each skill.
-    pub rows: Vec<Rows>,
+pub(super) struct FileTable<'a> {
+    pub files: Vec<TableFile<'a>>,
+    /// For each skill, in order, where its files are in `files`.
+    pub ranges: Vec<FileRanges>,
 }
 
-pub(super) struct Rows {
+pub(super) struct TableFile<'a> {
+    /// The way to the file from the folder of its skill.
+    pub path_in_skill: &'a str,
+    pub path_on_disk: PathBuf,
+    pub loaded: &'a LoadedFile,
+}
+
+pub(super) struct FileRanges {
     pub own: Range<usize>,
     pub shared: Range<usize>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> FileTable<'a> {
     pub fn of(skills: &'a [UsableSkill], package_dir: &Path) -> Self {
-        let (mut table, mut lists) = (Self::default(), HashMap::new());
+        let mut table = Self::default();
+        // Many skills point to one list of shared files. It is known by its address, and added once.
+        let mut shared_ranges = HashMap::new();
         for skill in skills {
-            let own =
-                table.add(&skill.place.dir, skill.files.iter().map(|file| (&file.path, file)));
-            let shared = lists.entry(skill.shared.as_ptr()).or_insert_with(|| {
-                table.add(
-                    package_dir,
-                    skill.shared.iter().map(|shared| (&shared.path, &*shared.file)),
-                )
-            });
-            table.rows.push(Rows { own, shared: shared.clone() });
+            let own = table.add_own_files(skill);
+            let shared = shared_ranges
+                .entry(skill.shared.as_ptr())
+                .or_insert_with(|| table.add_shared_files(skill, package_dir));
+            table.ranges.push(FileRanges { own, shared: shared.clone() });
         }
         table
     }
 
-    fn add(
-        &mut self,
-        dir: &Path,
-        files: impl Iterator<Item = (&'a String, &'a LoadedFile)>,
-    ) -> Range<usize> {
+    fn add_own_files(&mut self, skill: &'a UsableSkill) -> Range<usize> {
         let start = self.files.len();
-        for (path, file) in files {
-            self.paths.push(path);
-            self.files.push((dir.join(&file.path), file));
+        for file in &skill.files {
+            self.files.push(TableFile {
+                path_in_skill: &file.path,
+                path_on_disk: skill.place.dir.join(&file.path),
+                loaded: file,
+            });
+        }
+        start..self.files.len()
+    }
+
+    fn add_shared_files(&mut self, skill: &'a UsableSkill, package_dir: &Path) -> Range<usize> {
+        let start = self.files.len();
+        for shared in skill.shared.iter() {
+            self.files.push(TableFile {
+                path_in_skill: &shared.path,
+                path_on_disk: package_dir.join(&shared.file.path),
+                loaded: &shared.file,
+            });
         }
         start..self.files.len()
     }

@@ -6,45 +6,40 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use crate::build::Build;
-use crate::embedding::{Blob, Checkout, Contents, Embedding, FileRow, SkillRow, Storage};
-use crate::input::Request;
+use crate::embedding::{Blob, CheckoutPaths, EmbeddedBytes, Embedding, FileRow, SkillRow, Storage};
+use crate::input::EmbedRequest;
 use crate::{fallback, kept};
 
 pub(crate) fn skills(input: TokenStream, build: &Build) -> TokenStream {
-    let request = match syn::parse2::<Request>(input) {
+    let request = match syn::parse2::<EmbedRequest>(input) {
         Ok(request) => request,
         Err(error) => return fallback::misuse(&error),
     };
     let embedding = kept::embedding(&request, build);
     let warnings = fallback::warnings(&embedding.warnings, request.span());
-    let value = expression(&request, &embedding).unwrap_or_else(|errors| errors);
+    let value = if embedding.errors.is_empty() {
+        expression(&request, &embedding)
+    } else {
+        fallback::errors(&embedding.errors, request.span())
+    };
     quote!({ #warnings #value })
 }
 
-/// An expression of type `Skills`, or else one that raises the errors.
-pub(super) fn expression(
-    request: &Request,
-    embedding: &Embedding,
-) -> Result<TokenStream, TokenStream> {
-    let Embedding { errors, skills, files, blobs, watched, catalogs, .. } = embedding;
-    if !errors.is_empty() {
-        return Err(fallback::errors(errors, request.span()));
-    }
-    let blobs = blobs.iter().enumerate().map(|(index, Blob { length, contents })| {
-        let name = format_ident!("BLOB{index}");
-        let bytes = bytes(contents);
-        quote!(static #name: [u8; #length] = *#bytes;)
-    });
-    let variables = embedding.variables.iter().map(|(name, _)| name);
-    let variables = variables.chain(&embedding.unset_variables);
-    let origin = if request.is_release { quote!(p::None) } else { sources(embedding) };
-    let checkout = embedding.checkout.as_ref().map_or(quote!(p::None), checkout);
+/// An expression of type `Skills`, for an `embedding` without errors.
+pub(super) fn expression(request: &EmbedRequest, embedding: &Embedding) -> TokenStream {
     let runtime = &request.runtime;
-    let file_count = files.len();
-    let skill_count = skills.len();
-    let files = files.iter().map(file);
-    let records = skills.iter().map(record);
-    Ok(quote!({
+    let blobs = embedding.blobs.iter().enumerate().map(|(index, blob)| blob_static(index, blob));
+    let watched = &embedding.watched;
+    let set_variables = embedding.variables.iter().map(|(name, _)| name);
+    let variables = set_variables.chain(&embedding.unset_variables);
+    let file_count = embedding.files.len();
+    let files = embedding.files.iter().map(embedded_file);
+    let checkout = embedding.checkout.as_ref().map_or(quote!(p::None), project_marks);
+    let skill_count = embedding.skills.len();
+    let records = embedding.skills.iter().map(embedded_skill);
+    let catalogs = &embedding.catalogs;
+    let origin = if request.is_release { quote!(p::None) } else { macro_call(embedding) };
+    quote!({
         #[allow(unused_imports)]
         use #runtime::__private::{self as p, EmbeddedFile, EmbeddedSkill, bytes, text};
         #(#blobs)*
@@ -62,17 +57,24 @@ pub(super) fn expression(
         // Behind a reference, or rustc emits drop code for it, which links in the whole runtime.
         static SKILLS: &[p::Skill; #skill_count] = &p::handles(&RECORDS);
         p::skills(SKILLS, [#(#catalogs),*], #origin, [::core::option_env!("CARGO_PKG_NAME"), ::core::option_env!("CARGO_PKG_VERSION")])
-    }))
+    })
 }
 
-fn bytes(contents: &Contents) -> TokenStream {
+fn blob_static(index: usize, Blob { length, contents }: &Blob) -> TokenStream {
+    let name = format_ident!("BLOB{index}");
+    let bytes = bytes(contents);
+    quote!(static #name: [u8; #length] = *#bytes;)
+}
+
+fn bytes(contents: &EmbeddedBytes) -> TokenStream {
     match contents {
-        Contents::File(path) => quote!(bytes!(#path)),
-        Contents::Bytes(bytes) => Literal::byte_string(bytes).into_token_stream(),
+        EmbeddedBytes::File(path) => quote!(bytes!(#path)),
+        EmbeddedBytes::Literal(bytes) => Literal::byte_string(bytes).into_token_stream(),
     }
 }
 
-fn file(FileRow { path, storage, unpacked_size, is_executable }: &FileRow) -> TokenStream {
+fn embedded_file(file: &FileRow) -> TokenStream {
+    let FileRow { path, storage, unpacked_size, is_executable } = file;
     let stored = match storage {
         Storage::File(path) => quote!(bytes!(#path)),
         Storage::Blob(index) => {
@@ -84,18 +86,19 @@ fn file(FileRow { path, storage, unpacked_size, is_executable }: &FileRow) -> To
 }
 
 /// Where the skills came from, for `Registry::live`.
-fn sources(Embedding { package_dir, sources, variables, .. }: &Embedding) -> TokenStream {
+fn macro_call(embedding: &Embedding) -> TokenStream {
+    let Embedding { package_dir, sources, variables, .. } = embedding;
     let variables = variables.iter().map(|(name, value)| quote!((#name, #value)));
     quote!(p::Some(&p::MacroCall { package_dir: #package_dir, dirs: &[#(#sources),*], variables: &[#(#variables),*] }))
 }
 
-fn checkout(Checkout { package, sources }: &Checkout) -> TokenStream {
+fn project_marks(CheckoutPaths { package, sources }: &CheckoutPaths) -> TokenStream {
     let sources = sources.iter().map(|(manifest, source)| quote!((#manifest, #source)));
     quote!(p::Some(&p::ProjectMarks { package: #package, sources: &[#(#sources),*] }))
 }
 
 /// Only what differs from `USUAL` is written, because each token costs the macro time.
-fn record(skill: &SkillRow) -> TokenStream {
+fn embedded_skill(skill: &SkillRow) -> TokenStream {
     let SkillRow { name, description, frontmatter, allowed_tools, body_start, links, path, .. } =
         skill;
     let mut fields = quote!(name: #name, description: #description, frontmatter: #frontmatter, body_start: #body_start,);
@@ -128,12 +131,13 @@ fn record(skill: &SkillRow) -> TokenStream {
     if !links.is_empty() {
         fields.extend(quote!(links: #links,));
     }
-    for (field, rows) in [("own", &skill.own), ("shared", &skill.shared)] {
-        if !rows.is_empty() {
-            let field = format_ident!("{field}");
-            let Range { start, end } = rows;
-            fields.extend(quote!(#field: (#start, #end),));
-        }
+    if !skill.own.is_empty() {
+        let Range { start, end } = &skill.own;
+        fields.extend(quote!(own: (#start, #end),));
+    }
+    if !skill.shared.is_empty() {
+        let Range { start, end } = &skill.shared;
+        fields.extend(quote!(shared: (#start, #end),));
     }
     quote!(EmbeddedSkill { #fields ..USUAL })
 }

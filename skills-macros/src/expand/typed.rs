@@ -11,8 +11,8 @@ use syn::{DeriveInput, Ident};
 
 use super::data;
 use crate::build::Build;
-use crate::embedding::Embedding;
-use crate::input::{Arguments, Enum, Request};
+use crate::embedding::{Embedding, SkillRow};
+use crate::input::{AttributeArguments, EmbedRequest, SkillsEnum};
 use crate::{fallback, kept};
 
 const DERIVES: [&str; 8] =
@@ -22,42 +22,52 @@ const RESERVED: [&str; 3] = ["Self", "ALL", "SKILLS"];
 
 /// Checks the attribute's use, and hands it to the runtime, which adds what it knows of the build.
 pub(crate) fn forward(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let own = match Enum::parse(item.clone()) {
-        Ok(own) => own,
-        Err(error) => return [error.into_compile_error(), item].into_iter().collect(),
+    let skills_enum = match SkillsEnum::parse(item.clone()) {
+        Ok(skills_enum) => skills_enum,
+        Err(error) => {
+            let error = error.into_compile_error();
+            return quote!(#error #item);
+        }
     };
-    match own.require_empty().and_then(|()| syn::parse2(arguments)) {
-        Ok(Arguments { dirs, runtime }) => quote!(#runtime::__embed_enum! { [#(#dirs),*] #item }),
-        Err(error) => fallback::stand_in(&own, &fallback::misuse(&error)),
+    match skills_enum.require_empty().and_then(|()| syn::parse2(arguments)) {
+        Ok(AttributeArguments { dirs, runtime }) => {
+            quote!(#runtime::__embed_enum! { [#(#dirs),*] #item })
+        }
+        Err(error) => fallback::stand_in(&skills_enum, &fallback::misuse(&error)),
     }
 }
 
+/// Expands what the runtime hands back.
 pub(crate) fn enumeration(input: TokenStream, build: &Build) -> TokenStream {
-    let expand = |request: Request| {
-        let own = Enum::parse(request.item.clone())?;
-        let mut embedding = kept::embedding(&request, build);
-        let variants = variants(&mut embedding);
-        let warnings = fallback::warnings(&embedding.warnings, request.span());
-        let items = match data::expression(&request, &embedding) {
-            Ok(skills) => items(&own, &request.runtime, &embedding, &variants, &skills),
-            Err(errors) => fallback::stand_in(&own, &errors),
-        };
-        Ok(quote!(#warnings #items))
-    };
-    syn::parse2(input).and_then(expand).unwrap_or_else(syn::Error::into_compile_error)
+    try_enumeration(input, build).unwrap_or_else(syn::Error::into_compile_error)
 }
 
-fn items(
-    own: &Enum,
-    runtime: &TokenStream,
+fn try_enumeration(input: TokenStream, build: &Build) -> syn::Result<TokenStream> {
+    let request: EmbedRequest = syn::parse2(input)?;
+    let skills_enum = SkillsEnum::parse(request.item.clone())?;
+    let mut embedding = kept::embedding(&request, build);
+    let variants = variants(&embedding.skills, &embedding.package_dir, &mut embedding.errors);
+    let warnings = fallback::warnings(&embedding.warnings, request.span());
+    let items = if embedding.errors.is_empty() {
+        enum_with_impls(&skills_enum, &request, &embedding, &variants)
+    } else {
+        fallback::stand_in(&skills_enum, &fallback::errors(&embedding.errors, request.span()))
+    };
+    Ok(quote!(#warnings #items))
+}
+
+fn enum_with_impls(
+    skills_enum: &SkillsEnum,
+    request: &EmbedRequest,
     embedding: &Embedding,
     variants: &[Ident],
-    skills: &TokenStream,
 ) -> TokenStream {
-    let Enum(DeriveInput { attrs, vis, ident, .. }) = own;
+    let DeriveInput { attrs, vis, ident, .. } = &skills_enum.0;
+    let runtime = &request.runtime;
+    let skills = data::expression(request, embedding);
     let derives = DERIVES
         .iter()
-        .filter(|name| !own.derives(name))
+        .filter(|name| !skills_enum.derives(name))
         .map(|name| Ident::new(name, Span::call_site()));
     let docs = embedding.skills.iter().map(|skill| documentation(&skill.description));
     quote! {
@@ -103,21 +113,19 @@ fn items(
     }
 }
 
-/// A variant for each skill. A name that gives none, or another's, is added to the errors.
-fn variants(Embedding { skills, errors, package_dir, .. }: &mut Embedding) -> Vec<Ident> {
-    let mut owners = HashMap::new();
+/// A variant for each skill. A name that gives none, or another's, is added to `errors`.
+fn variants(skills: &[SkillRow], package_dir: &str, errors: &mut Vec<String>) -> Vec<Ident> {
+    let mut names_by_variant = HashMap::new();
     let mut variants = Vec::new();
-    for skill in skills.iter() {
-        let file = Path::new(&skill.path);
-        let file = path::display(file.strip_prefix(&package_dir).unwrap_or(file));
-        let name = escape::terminal_line(&format!("{} ({file})", quoted(&skill.name))).into_owned();
+    for skill in skills {
+        let name = name_with_file(skill, package_dir);
         let Some(variant) = variant(&skill.name) else {
             errors.push(format!(
                 "the name {name} cannot be a Rust identifier; rename it, or use `include_skills!`"
             ));
             continue;
         };
-        if let Some(first) = owners.insert(variant.clone(), name.clone()) {
+        if let Some(first) = names_by_variant.insert(variant.clone(), name.clone()) {
             errors.push(format!(
                 "{first} and {name} would both be the variant `{variant}`; rename one"
             ));
@@ -127,29 +135,50 @@ fn variants(Embedding { skills, errors, package_dir, .. }: &mut Embedding) -> Ve
     variants
 }
 
+/// How an error names a skill.
+fn name_with_file(skill: &SkillRow, package_dir: &str) -> String {
+    let file = Path::new(&skill.path);
+    let file = path::display(file.strip_prefix(package_dir).unwrap_or(file));
+    escape::terminal_line(&format!("{} ({file})", quoted(&skill.name))).into_owned()
+}
+
+/// The name in camel case, after `Skill` if it cannot be a variant alone, as `3d` cannot.
 fn variant(name: &str) -> Option<String> {
+    let camel = camel_case(name);
+    if can_be_variant(&camel) {
+        return Some(camel);
+    }
+    let prefixed = format!("Skill{camel}");
+    can_be_variant(&prefixed).then_some(prefixed)
+}
+
+fn camel_case(name: &str) -> String {
     let mut camel = String::new();
     for word in name::normalize(name).split(|c: char| !c.is_alphanumeric()) {
         let mut letters = word.chars();
-        camel.extend(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters));
+        if let Some(first) = letters.next() {
+            camel.extend(first.to_uppercase());
+            camel.push_str(letters.as_str());
+        }
     }
+    camel
+}
+
+fn can_be_variant(text: &str) -> bool {
     // Parsing would go through rustc's lexer, which reports a bad character as an error of its own.
-    let is_identifier = |text: &str| {
-        let mut letters = text.chars();
-        letters.next().is_some_and(unicode_ident::is_xid_start)
-            && letters.all(unicode_ident::is_xid_continue)
-    };
-    let candidates = [camel.clone(), format!("Skill{camel}")];
-    candidates.into_iter().find(|text| is_identifier(text) && !RESERVED.contains(&text.as_str()))
+    let mut letters = text.chars();
+    letters.next().is_some_and(unicode_ident::is_xid_start)
+        && letters.all(unicode_ident::is_xid_continue)
+        && !RESERVED.contains(&text)
 }
 
 /// A description as one paragraph of plain text: no doctest, link or HTML can come of it.
 fn documentation(description: &str) -> String {
     let mut doc = String::new();
     for c in escape::terminal_line(&escape::one_line(description)).chars() {
-        if matches!(c, '\\' | '`' | '*' | '[' | ']' | '<' | '>' | '~' | '&')
-            || (doc.is_empty() && c.is_ascii_punctuation())
-        {
+        let is_markup = matches!(c, '\\' | '`' | '*' | '[' | ']' | '<' | '>' | '~' | '&');
+        let may_open_block = doc.is_empty() && c.is_ascii_punctuation();
+        if is_markup || may_open_block {
             doc.push('\\');
         }
         doc.push(c);

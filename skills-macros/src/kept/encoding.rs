@@ -4,7 +4,7 @@
 use std::io::{self, Read, Write};
 use std::ops::Range;
 
-use crate::embedding::{Blob, Checkout, Contents, Embedding, FileRow, SkillRow, Storage};
+use crate::embedding::{Blob, CheckoutPaths, EmbeddedBytes, Embedding, FileRow, SkillRow, Storage};
 
 pub(super) trait Encode: Sized {
     fn write(&self, to: &mut dyn Write) -> io::Result<()>;
@@ -61,7 +61,10 @@ impl Encode for String {
 impl<T: Encode> Encode for Vec<T> {
     fn write(&self, to: &mut dyn Write) -> io::Result<()> {
         self.len().write(to)?;
-        self.iter().try_for_each(|item| item.write(to))
+        for item in self {
+            item.write(to)?;
+        }
+        Ok(())
     }
 
     fn read(from: &mut dyn Read) -> Option<Self> {
@@ -76,11 +79,16 @@ impl<T: Encode> Encode for Vec<T> {
 impl<T: Encode> Encode for Option<T> {
     fn write(&self, to: &mut dyn Write) -> io::Result<()> {
         self.is_some().write(to)?;
-        self.as_ref().map_or(Ok(()), |value| value.write(to))
+        match self {
+            Some(value) => value.write(to),
+            None => Ok(()),
+        }
     }
 
     fn read(from: &mut dyn Read) -> Option<Self> {
-        if bool::read(from)? { T::read(from).map(Some) } else { Some(None) }
+        let is_some = bool::read(from)?;
+        let value = if is_some { Some(T::read(from)?) } else { None };
+        Some(value)
     }
 }
 
@@ -97,7 +105,8 @@ impl Encode for (String, String) {
 
 impl Encode for Storage {
     fn write(&self, to: &mut dyn Write) -> io::Result<()> {
-        matches!(self, Self::File(_)).write(to)?;
+        let is_file = matches!(self, Self::File(_));
+        is_file.write(to)?;
         match self {
             Self::File(path) => path.write(to),
             Self::Blob(index) => index.write(to),
@@ -105,28 +114,27 @@ impl Encode for Storage {
     }
 
     fn read(from: &mut dyn Read) -> Option<Self> {
-        if bool::read(from)? {
-            String::read(from).map(Self::File)
-        } else {
-            usize::read(from).map(Self::Blob)
-        }
+        let is_file = bool::read(from)?;
+        if is_file { String::read(from).map(Self::File) } else { usize::read(from).map(Self::Blob) }
     }
 }
 
-impl Encode for Contents {
+impl Encode for EmbeddedBytes {
     fn write(&self, to: &mut dyn Write) -> io::Result<()> {
-        matches!(self, Self::File(_)).write(to)?;
+        let is_file = matches!(self, Self::File(_));
+        is_file.write(to)?;
         match self {
             Self::File(path) => path.write(to),
-            Self::Bytes(bytes) => write_bytes(bytes, to),
+            Self::Literal(bytes) => write_bytes(bytes, to),
         }
     }
 
     fn read(from: &mut dyn Read) -> Option<Self> {
-        if bool::read(from)? {
+        let is_file = bool::read(from)?;
+        if is_file {
             String::read(from).map(Self::File)
         } else {
-            read_bytes(from).map(Self::Bytes)
+            read_bytes(from).map(Self::Literal)
         }
     }
 }
@@ -149,7 +157,7 @@ macro_rules! by_fields {
 
 by_fields!(Range<usize>: start, end);
 by_fields!(Blob: length, contents);
-by_fields!(Checkout: package, sources);
+by_fields!(CheckoutPaths: package, sources);
 by_fields!(FileRow: path, storage, unpacked_size, is_executable);
 by_fields!(SkillRow: name, description, frontmatter, allowed_tools, links, category, irregularity,
     model_invocable, user_invocable, body_start, path, relative_path, text, original, own, shared);

@@ -26,23 +26,21 @@ pub(super) enum Question {
 }
 
 impl Question {
-    /// Whether `build` gives the same `answer` now.
-    pub fn has_answer(&self, build: &Build, answer: &[u8]) -> bool {
+    /// The [`Answer`] that `build` gives now, as bytes.
+    pub fn ask(&self, build: &Build) -> Vec<u8> {
         let fs = build.fs;
         match self {
-            Self::Variable(name) => (build.variable)(name).to_bytes() == answer,
-            Self::Entries(dir) => fs.entries(Path::new(dir)).to_bytes() == answer,
-            Self::Metadata(path) => fs.metadata(Path::new(path)).to_bytes() == answer,
-            Self::LinkText(path) => fs.link_text(Path::new(path)).to_bytes() == answer,
-            Self::Resolve(path) => fs.resolve(Path::new(path)).to_bytes() == answer,
-            Self::Read { path, length } => {
-                fs.read(Path::new(path), *length as u64).to_bytes() == answer
-            }
+            Self::Variable(name) => (build.variable)(name).to_bytes(),
+            Self::Entries(dir) => fs.entries(Path::new(dir)).to_bytes(),
+            Self::Metadata(path) => fs.metadata(Path::new(path)).to_bytes(),
+            Self::LinkText(path) => fs.link_text(Path::new(path)).to_bytes(),
+            Self::Resolve(path) => fs.resolve(Path::new(path)).to_bytes(),
+            Self::Read { path, length } => fs.read(Path::new(path), *length as u64).to_bytes(),
             Self::Peek { path, length } => {
-                fs.peek(Path::new(path), *length as u64).map(Digested).to_bytes() == answer
+                fs.peek(Path::new(path), *length as u64).map(Digested).to_bytes()
             }
             Self::IgnoredByGit { top, dir } => {
-                fs.ignored_by_git(Path::new(top), Path::new(dir)).to_bytes() == answer
+                fs.ignored_by_git(Path::new(top), Path::new(dir)).to_bytes()
             }
         }
     }
@@ -140,8 +138,9 @@ impl Answer for PathBuf {
 
 impl Answer for (OsString, EntryKind) {
     fn push_to(&self, bytes: &mut Vec<u8>) {
-        bytes.push(self.1 as u8);
-        bytes.extend_from_slice(self.0.as_encoded_bytes());
+        let (name, kind) = self;
+        bytes.push(*kind as u8);
+        bytes.extend_from_slice(name.as_encoded_bytes());
     }
 }
 
@@ -149,7 +148,7 @@ impl Answer for Metadata {
     fn push_to(&self, bytes: &mut Vec<u8>) {
         let Self { kind, size, is_executable } = *self;
         bytes.extend_from_slice(&[kind as u8, is_executable.into()]);
-        // That of a folder changes with files that no skill has, such as those in `.git`.
+        // The size of a folder changes with files that no skill has, such as those in `.git`.
         if kind == EntryKind::File {
             bytes.extend_from_slice(&size.to_le_bytes());
         }

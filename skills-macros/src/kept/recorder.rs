@@ -27,8 +27,8 @@ impl<'a> Recorder<'a> {
         self.log.into_inner().ok()?
     }
 
-    /// Passes `answer` on. The question is `None` if it has a path that is not UTF-8.
-    pub fn note<A: Answer>(&self, question: Option<Question>, answer: A) -> A {
+    /// Writes both down, and passes `answer` on. The question is `None` if its path is not UTF-8.
+    pub fn record<A: Answer>(&self, question: Option<Question>, answer: A) -> A {
         let mut log = self.log.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(to) = &mut *log {
             let is_written = question.is_some()
@@ -48,34 +48,38 @@ fn text(path: &Path) -> Option<String> {
 
 impl FileSystem for Recorder<'_> {
     fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
-        self.note(text(dir).map(Question::Entries), self.fs.entries(dir))
+        self.record(text(dir).map(Question::Entries), self.fs.entries(dir))
     }
 
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
-        self.note(text(path).map(Question::Metadata), self.fs.metadata(path))
+        self.record(text(path).map(Question::Metadata), self.fs.metadata(path))
     }
 
     fn link_text(&self, path: &Path) -> Option<PathBuf> {
-        self.note(text(path).map(Question::LinkText), self.fs.link_text(path))
+        self.record(text(path).map(Question::LinkText), self.fs.link_text(path))
     }
 
     fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
-        self.note(text(path).map(Question::Resolve), self.fs.resolve(path))
+        self.record(text(path).map(Question::Resolve), self.fs.resolve(path))
     }
 
     fn read(&self, path: &Path, length: u64) -> io::Result<Bytes> {
         let question = text(path).map(|path| Question::Read { path, length: length as usize });
-        self.note(question, self.fs.read(path, length))
+        self.record(question, self.fs.read(path, length))
     }
 
     fn peek(&self, path: &Path, length: u64) -> io::Result<Bytes> {
         let question = text(path).map(|path| Question::Peek { path, length: length as usize });
-        self.note(question, self.fs.peek(path, length).map(Digested)).map(|digested| digested.0)
+        let answer = self.fs.peek(path, length).map(Digested);
+        let Digested(bytes) = self.record(question, answer)?;
+        Ok(bytes)
     }
 
     fn ignored_by_git(&self, top: &Path, dir: &Path) -> io::Result<Option<Vec<PathBuf>>> {
-        let question =
-            text(top).zip(text(dir)).map(|(top, dir)| Question::IgnoredByGit { top, dir });
-        self.note(question, self.fs.ignored_by_git(top, dir))
+        let question = match (text(top), text(dir)) {
+            (Some(top), Some(dir)) => Some(Question::IgnoredByGit { top, dir }),
+            _ => None,
+        };
+        self.record(question, self.fs.ignored_by_git(top, dir))
     }
 }

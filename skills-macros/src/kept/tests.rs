@@ -28,12 +28,12 @@ const FILES: [&str; 6] = [
 const SETTINGS: [&str; 4] =
     ["", "exclude = ['*.sh']", "lints.broken-link = 'deny'", "lints.unknown-skill = 'allow'"];
 
-struct Package {
+struct ScratchPackage {
     dir: TempDir,
     team: RefCell<String>,
 }
 
-impl Package {
+impl ScratchPackage {
     fn new() -> Self {
         let package =
             Self { dir: tempfile::tempdir().unwrap(), team: RefCell::new("storage".into()) };
@@ -152,7 +152,7 @@ proptest! {
     fn any_change_gives_the_same_expansion_with_and_without_a_kept_result(
         changes in prop::collection::vec((0..9_usize, 0..FILES.len(), 0..1000_usize), 1..5),
     ) {
-        let package = Package::new();
+        let package = ScratchPackage::new();
         package.expand("out");
         for (kind, file, seed) in changes {
             if package.change(kind, FILES[file], seed).is_ok() {
@@ -165,7 +165,7 @@ proptest! {
 }
 
 /// Alters the first place where the kept file has `old`, searching from its end.
-fn alter_kept(package: &Package, old: &str, new: &str) {
+fn alter_kept(package: &ScratchPackage, old: &str, new: &str) {
     let mut bytes = fs::read(package.kept_file()).unwrap();
     let at = bytes.windows(old.len()).rposition(|part| part == old.as_bytes()).unwrap();
     bytes[at..at + old.len()].copy_from_slice(new.as_bytes());
@@ -174,7 +174,7 @@ fn alter_kept(package: &Package, old: &str, new: &str) {
 
 #[test]
 fn the_kept_result_is_used_unless_it_is_busy_cut_short_or_of_another_build() {
-    let package = Package::new();
+    let package = ScratchPackage::new();
     let fresh = package.expand("out");
     alter_kept(&package, "Looks after", "Lurks after");
     let altered = fs::read(package.kept_file()).unwrap();
@@ -198,7 +198,7 @@ fn the_kept_result_is_used_unless_it_is_busy_cut_short_or_of_another_build() {
 fn neither_an_error_nor_a_secret_is_kept() {
     let key = format!("-----BEGIN PRIVATE KEY-----\n{}", "bWFkZSB1cA\n".repeat(60));
     for (file, text) in [("plans/SKILL.md", "No frontmatter."), ("notes/server.pem", &*key)] {
-        let package = Package::new();
+        let package = ScratchPackage::new();
         package.expand("out");
         fs::write(package.skill_file(file), text).unwrap();
         package.expand("out");
@@ -208,7 +208,7 @@ fn neither_an_error_nor_a_secret_is_kept() {
 
 #[test]
 fn a_file_beside_the_skills_is_not_copied() {
-    let package = Package::new();
+    let package = ScratchPackage::new();
     fs::write(package.skill_file("mine.md"), "TOKEN=made-up\n".repeat(100)).unwrap();
     package.expand("out");
     let kept = String::from_utf8_lossy(&fs::read(package.kept_file()).unwrap()).into_owned();
