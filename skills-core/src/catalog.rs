@@ -34,17 +34,29 @@ pub struct CatalogEntry<'a> {
 
 /// The description, and then as much as fits of the `when_to_use` in `frontmatter`.
 pub fn summary<'a>(description: &'a str, frontmatter: Value) -> Cow<'a, str> {
-    let when = frontmatter.get("when_to_use").filter(|value| value.kind() != ValueKind::Null);
-    let parts = when.into_iter().flat_map(|value| value.items().chain([value]));
-    let when = parts.filter_map(Value::as_str).map(str::trim).collect::<Vec<_>>().join("; ");
+    let when = when_to_use(frontmatter);
     if when.is_empty() {
         return description.into();
     }
+    // Two characters are for the space and the ellipsis.
     let room = MAX_SUMMARY.saturating_sub(description.chars().count() + 2);
     match when.char_indices().nth(room) {
         Some((0, _)) => description.into(),
         Some((end, _)) => format!("{description} {}…", &when[..end]).into(),
         None => format!("{description} {when}").trim_start().to_owned().into(),
+    }
+}
+
+/// The text of `when_to_use`, or its items on one line. It is empty if there is no such key.
+fn when_to_use(frontmatter: Value) -> String {
+    let Some(value) = frontmatter.get("when_to_use") else { return String::new() };
+    match value.kind() {
+        ValueKind::Null => String::new(),
+        ValueKind::List => {
+            let items: Vec<_> = value.items().filter_map(Value::as_str).map(str::trim).collect();
+            items.join("; ")
+        }
+        _ => value.as_str().unwrap_or_default().trim().into(),
     }
 }
 

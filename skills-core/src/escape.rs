@@ -49,7 +49,8 @@ pub fn xml_attribute(text: &str) -> String {
 
 /// Joins the lines of `text` with spaces, so that it cannot start an entry of its own.
 pub fn one_line(text: &str) -> Cow<'_, str> {
-    let (mut after_break, mut after_space) = (false, false);
+    let mut after_break = false;
+    let mut after_space = false;
     replace(text, |c| match c {
         '\n' | '\r' | '\x0b' | '\x0c' | '\u{85}' | '\u{2028}' | '\u{2029}' => {
             let space = if after_break || after_space { "" } else { " " };
@@ -58,7 +59,8 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
         }
         ' ' | '\t' if after_break => Some(String::new()),
         _ => {
-            (after_break, after_space) = (false, c == ' ');
+            after_break = false;
+            after_space = c == ' ';
             (c.is_control() && c != '\t').then(|| spelled_out(c))
         }
     })
@@ -85,12 +87,18 @@ fn spelled_out(c: char) -> String {
 
 /// `text`, with each character replaced for which `replacement` gives something.
 fn replace(text: &str, mut replacement: impl FnMut(char) -> Option<String>) -> Cow<'_, str> {
-    let (mut out, mut copied) = (String::new(), 0);
+    let mut out = String::new();
+    let mut copied = 0;
     for (at, c) in text.char_indices() {
         if let Some(replacement) = replacement(c) {
-            out.extend([&text[copied..at], &replacement]);
+            out.push_str(&text[copied..at]);
+            out.push_str(&replacement);
             copied = at + c.len_utf8();
         }
     }
-    if copied == 0 { text.into() } else { (out + &text[copied..]).into() }
+    if copied == 0 {
+        return Cow::Borrowed(text);
+    }
+    out.push_str(&text[copied..]);
+    Cow::Owned(out)
 }

@@ -9,16 +9,17 @@ use crate::spec::MAX_NAME;
 
 /// Says what the specification forbids in `name`, as the end of a sentence about it.
 pub fn fault(name: &str) -> Option<String> {
-    fault_among(&normalize(name), is_letter_or_digit)
+    first_problem(&normalize(name), is_letter_or_digit)
 }
 
 /// As [`fault`], for a skill that is made in code. Its name may also have the vowel signs that
 /// Unicode counts as letters and the reference validator does not, as in `हिंदी`.
 pub fn fault_in_code(name: &str) -> Option<String> {
-    fault_among(name, char::is_alphanumeric).and_then(|_| fault(name))
+    let is_valid_as_written = first_problem(name, char::is_alphanumeric).is_none();
+    if is_valid_as_written { None } else { fault(name) }
 }
 
-fn fault_among(name: &str, is_allowed: fn(char) -> bool) -> Option<String> {
+fn first_problem(name: &str, is_allowed: fn(char) -> bool) -> Option<String> {
     let length = name.chars().count();
     if length == 0 {
         Some("is empty".into())
@@ -39,20 +40,26 @@ fn fault_among(name: &str, is_allowed: fn(char) -> bool) -> Option<String> {
 
 /// The valid name nearest to `text`, if it contains a letter or a digit.
 pub fn slug(text: &str) -> Option<String> {
-    let mut spaced = String::new();
-    let mut after_lowercase = false;
-    for c in normalize(text).chars() {
-        if c.is_uppercase() && after_lowercase {
-            spaced.push('-');
-        }
-        after_lowercase = c.is_lowercase();
-        spaced.extend(c.to_lowercase());
-    }
-    let words = spaced.split(|c| !is_letter_or_digit(c));
+    let lowercase = camel_to_kebab_case(&normalize(text));
+    let words = lowercase.split(|c| !is_letter_or_digit(c));
     let joined = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
     let cut: String = joined.chars().take(MAX_NAME).collect();
     let slug = cut.trim_end_matches('-');
-    fault(slug).is_none().then(|| slug.to_owned())
+    if fault(slug).is_none() { Some(slug.into()) } else { None }
+}
+
+/// `text` in lowercase, with a hyphen wherever a capital followed a small letter.
+fn camel_to_kebab_case(text: &str) -> String {
+    let mut out = String::new();
+    let mut after_lowercase = false;
+    for c in text.chars() {
+        if c.is_uppercase() && after_lowercase {
+            out.push('-');
+        }
+        after_lowercase = c.is_lowercase();
+        out.extend(c.to_lowercase());
+    }
+    out
 }
 
 /// `brief` of `sales:brief`.

@@ -1,5 +1,6 @@
 //! Paths inside a skill, which are relative and have `/` on every system.
 
+use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
 
 /// Ways to write the skill's own folder.
@@ -33,7 +34,9 @@ pub fn normalize(folder: &str, written: &str) -> String {
     for part in folder.split('/').chain(written.split('/')) {
         match part {
             "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            ".." if parts.last().is_some_and(|last| *last != "..") => {
+                parts.pop();
+            }
             _ => parts.push(part),
         }
     }
@@ -42,7 +45,8 @@ pub fn normalize(folder: &str, written: &str) -> String {
 
 /// As [`normalize`], unless the path climbs out.
 pub fn resolve(folder: &str, written: &str) -> Option<String> {
-    Some(normalize(folder, written)).filter(|path| climbs(path) == 0)
+    let path = normalize(folder, written);
+    if climbs(&path) == 0 { Some(path) } else { None }
 }
 
 /// How many `..` parts `path` starts with.
@@ -53,7 +57,7 @@ pub fn climbs(path: &str) -> usize {
 /// What follows `folder` in `path`, which is empty if they are the same.
 pub fn inside<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     let rest = path.strip_prefix(folder)?;
-    rest.strip_prefix('/').or(rest.is_empty().then_some(""))
+    if rest.is_empty() { Some("") } else { rest.strip_prefix('/') }
 }
 
 /// The variable for the skill's folder that `written` starts with, and the rest.
@@ -76,8 +80,8 @@ pub fn encode(path: &str) -> String {
 /// Whether a file of this name is Markdown.
 pub fn is_markdown(name: &str) -> bool {
     const EXTENSIONS: [&str; 7] = ["md", "markdown", "mdx", "mdc", "mdown", "mkd", "mkdn"];
-    name.rsplit_once('.')
-        .is_some_and(|(_, end)| EXTENSIONS.iter().any(|own| end.eq_ignore_ascii_case(own)))
+    let Some((_, extension)) = name.rsplit_once('.') else { return false };
+    EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// A path of this system without its `..` parts, found without looking at the disk.
@@ -86,7 +90,9 @@ pub fn lexical(path: &Path) -> PathBuf {
     for part in path.components() {
         match part {
             Component::CurDir => {}
-            Component::ParentDir if out.file_name().is_some() => drop(out.pop()),
+            Component::ParentDir if out.file_name().is_some() => {
+                out.pop();
+            }
             _ => out.push(part),
         }
     }
@@ -96,10 +102,10 @@ pub fn lexical(path: &Path) -> PathBuf {
 /// The way from the folder `from` to `to`, with `/`. Both are [`lexical`].
 pub fn between(from: &Path, to: &Path) -> String {
     let common = from.iter().zip(to).take_while(|(a, b)| a == b).count();
-    let up = from.iter().skip(common).map(|_| "..".into());
-    up.chain(to.iter().skip(common).map(|part| part.to_string_lossy()))
-        .collect::<Vec<_>>()
-        .join("/")
+    let steps_up = from.iter().count() - common;
+    let mut parts = vec![Cow::from(".."); steps_up];
+    parts.extend(to.iter().skip(common).map(|part| part.to_string_lossy()));
+    parts.join("/")
 }
 
 /// Whether `path` is made of names only: no part is empty, `.` or `..`.
@@ -114,17 +120,17 @@ pub fn is_writable(path: &str) -> bool {
 
 /// Whether Windows refuses a name, shortens it, or takes it for a path, a stream or a device.
 pub fn is_special_on_windows(name: &str) -> bool {
+    let is_forbidden =
+        |c: char| c < ' ' || matches!(c, '<' | '>' | ':' | '"' | '|' | '?' | '*' | '\\');
+    is_windows_device(name) || name.contains(is_forbidden) || name.ends_with(['.', ' '])
+}
+
+fn is_windows_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
-    let is_device = matches!(stem.as_str(), "con" | "prn" | "aux" | "nul")
-        || matches!(
-            stem.as_bytes(),
-            [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']
-        );
-    is_device
-        || name.contains(|c: char| {
-            c < ' ' || matches!(c, '<' | '>' | ':' | '"' | '|' | '?' | '*' | '\\')
-        })
-        || name.ends_with(['.', ' '])
+    match stem.strip_prefix("com").or_else(|| stem.strip_prefix("lpt")) {
+        Some(port) => matches!(port.as_bytes(), [b'1'..=b'9']),
+        None => matches!(stem.as_str(), "con" | "prn" | "aux" | "nul"),
+    }
 }
 
 /// Whether a character is white space other than a plain space. Cargo splits the paths that rustc

@@ -5,23 +5,24 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Names of skills, by the name of one.
 pub type Names = BTreeMap<String, Vec<String>>;
 
-/// Those of `leaving` that a skill which stays requires, directly or not, each with the skills that
-/// require it. `requirements` has every skill that is there, with those that it requires.
+/// The skills in `leaving` that must stay, because one that stays requires them, directly or not.
+/// Each comes with the skills that require it. `requirements` has every skill that is there, with
+/// the skills that it requires.
 pub fn still_needed(leaving: &BTreeSet<&str>, requirements: &Names) -> Names {
     let mut needed = Names::new();
     let mut staying: Vec<_> =
         requirements.keys().filter(|name| !leaving.contains(name.as_str())).collect();
-    while let Some(user) = staying.pop() {
-        let required = requirements.get(user).into_iter().flatten();
-        for name in required.filter(|name| leaving.contains(name.as_str())) {
+    while let Some(dependent) = staying.pop() {
+        let Some(required) = requirements.get(dependent) else { continue };
+        for name in required.iter().filter(|name| leaving.contains(name.as_str())) {
             if !needed.contains_key(name) {
                 staying.push(name);
             }
-            needed.entry(name.clone()).or_default().push(user.clone());
+            needed.entry(name.clone()).or_default().push(dependent.clone());
         }
     }
-    for users in needed.values_mut() {
-        users.sort();
+    for dependents in needed.values_mut() {
+        dependents.sort();
     }
     needed
 }

@@ -17,16 +17,15 @@ pub fn nearest<'a>(
     limit: usize,
 ) -> Vec<&'a str> {
     let word = head(word, MAX_COMPARED).to_lowercase();
-    let mut ranked: Vec<_> = candidates
-        .into_iter()
-        .map(|candidate| {
-            let lower = head(candidate, MAX_COMPARED).to_lowercase();
-            let edits = distance(&word, &lower);
-            // A typo comes first, then a name that was only partly given.
-            let partial = word.len() > 2 && lower.contains(&word);
-            (if partial { edits.min(2) } else { edits }, edits, candidate)
-        })
-        .collect();
+    let mut ranked = Vec::new();
+    for candidate in candidates {
+        let lowercase = head(candidate, MAX_COMPARED).to_lowercase();
+        let edits = distance(&word, &lowercase);
+        // A typo comes first, then a name that was only partly given.
+        let is_partly_given = word.len() > 2 && lowercase.contains(&word);
+        let rank = if is_partly_given { edits.min(2) } else { edits };
+        ranked.push((rank, edits, candidate));
+    }
     ranked.sort();
     ranked.into_iter().take(limit).map(|(_, _, candidate)| candidate).collect()
 }

@@ -5,12 +5,20 @@ use std::borrow::Cow;
 /// The longest start of `text` that has at most `bytes` bytes and cuts no character.
 pub fn head(text: &str, bytes: usize) -> &str {
     // `floor_char_boundary` needs Rust 1.91.
-    (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
+    let mut end = bytes.min(text.len());
+    while !text.is_char_boundary(end) {
+        end -= 1;
+    }
+    &text[..end]
 }
 
-/// The same for the longest end of `text`.
+/// The longest end of `text` that has at most `bytes` bytes and cuts no character.
 pub fn tail(text: &str, bytes: usize) -> &str {
-    (text.len().saturating_sub(bytes)..).find_map(|start| text.get(start..)).unwrap_or_default()
+    let mut start = text.len().saturating_sub(bytes);
+    while !text.is_char_boundary(start) {
+        start += 1;
+    }
+    &text[start..]
 }
 
 /// Cuts `text` after `max` characters, and marks the cut.
@@ -29,22 +37,24 @@ pub fn quoted(value: &str) -> String {
 /// The characters of `bytes`, which are UTF-8, or UTF-16 after a byte-order mark. The mark stays.
 /// The error has them too, with U+FFFD for the bytes that are not text.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    let to_unit = match bytes {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => {
-            return str::from_utf8(bytes)
-                .map(Cow::from)
-                .map_err(|_| String::from_utf8_lossy(bytes).into());
-        }
-    };
+    match bytes {
+        [0xff, 0xfe, ..] => decode_utf16(bytes, u16::from_le_bytes).map(Cow::from),
+        [0xfe, 0xff, ..] => decode_utf16(bytes, u16::from_be_bytes).map(Cow::from),
+        _ => match str::from_utf8(bytes) {
+            Ok(text) => Ok(text.into()),
+            Err(_) => Err(String::from_utf8_lossy(bytes).into()),
+        },
+    }
+}
+
+fn decode_utf16(bytes: &[u8], to_unit: fn([u8; 2]) -> u16) -> Result<String, String> {
     let (pairs, odd_byte) = bytes.as_chunks();
     let mut units: Vec<_> = pairs.iter().map(|&pair| to_unit(pair)).collect();
     if !odd_byte.is_empty() {
         // Half of a surrogate pair, which is no character either.
         units.push(0xd800);
     }
-    String::from_utf16(&units).map(Cow::from).map_err(|_| String::from_utf16_lossy(&units))
+    String::from_utf16(&units).map_err(|_| String::from_utf16_lossy(&units))
 }
 
 /// `markdown`, with `(` for the `<` of a tag that starts a line. A tag such as `<example>` would make
@@ -52,12 +62,16 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
 pub fn without_html_blocks(markdown: &str) -> String {
     let mut out = String::with_capacity(markdown.len());
     for line in markdown.split_inclusive('\n') {
-        let tag = line.trim_start().strip_prefix('<').map(|tag| tag.trim_start_matches('/'));
-        if tag.is_some_and(|tag| tag.starts_with(char::is_alphabetic)) {
+        if starts_with_tag(line) {
             out += &line.replacen('<', "(", 1);
         } else {
             out += line;
         }
     }
     out
+}
+
+fn starts_with_tag(line: &str) -> bool {
+    let Some(tag) = line.trim_start().strip_prefix('<') else { return false };
+    tag.trim_start_matches('/').starts_with(char::is_alphabetic)
 }

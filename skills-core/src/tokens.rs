@@ -15,9 +15,10 @@ pub fn exceeds(text: &str, limit: usize) -> bool {
 
 /// Estimates how many tokens a model's tokenizer makes of `text`.
 pub fn estimate(text: &str) -> usize {
-    let thousandths = match text.is_ascii() {
-        true => text.len() as u64 * WEIGHTS[0],
-        false => text.chars().map(|c| WEIGHTS[c.len_utf8() - 1]).sum(),
+    let thousandths = if text.is_ascii() {
+        text.len() as u64 * WEIGHTS[0]
+    } else {
+        text.chars().map(|c| WEIGHTS[c.len_utf8() - 1]).sum()
     };
     thousandths.div_ceil(1000) as usize
 }

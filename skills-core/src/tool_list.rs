@@ -17,9 +17,11 @@ pub fn from_list(list: &str) -> Vec<String> {
 }
 
 fn unquote(tool: &str) -> String {
-    let inner = |quote| tool.strip_prefix(quote)?.strip_suffix(quote);
-    let double = inner('"').map(|text| text.replace("\\\"", "\""));
-    double.unwrap_or_else(|| inner('\'').unwrap_or(tool).into())
+    let between = |quote| tool.strip_prefix(quote)?.strip_suffix(quote);
+    if let Some(text) = between('"') {
+        return text.replace("\\\"", "\"");
+    }
+    between('\'').unwrap_or(tool).into()
 }
 
 /// The tools in the items of a list, with the commas still between them.
@@ -31,16 +33,21 @@ pub fn from_items(items: &str) -> Vec<String> {
 fn split(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<String> {
     // A parenthesis that never closes must not swallow the tools after it.
     let last_close = text.rfind(')').unwrap_or(0);
-    let (mut depth, mut offset) = (0_usize, 0);
-    let pieces = text.split(|c: char| {
+    let mut depth = 0_usize;
+    let mut pieces = Vec::new();
+    let mut piece_start = 0;
+    for (at, c) in text.char_indices() {
         match c {
-            '(' if offset < last_close => depth += 1,
-            ')' if offset == last_close => depth = 0,
+            '(' if at < last_close => depth += 1,
+            ')' if at == last_close => depth = 0,
             ')' => depth = depth.saturating_sub(1),
             _ => {}
         }
-        offset += c.len_utf8();
-        depth == 0 && is_separator(c)
-    });
-    pieces.map(str::trim).filter(|tool| !tool.is_empty()).map(String::from).collect()
+        if depth == 0 && is_separator(c) {
+            pieces.push(&text[piece_start..at]);
+            piece_start = at + c.len_utf8();
+        }
+    }
+    pieces.push(&text[piece_start..]);
+    pieces.into_iter().map(str::trim).filter(|tool| !tool.is_empty()).map(String::from).collect()
 }

@@ -108,7 +108,10 @@ impl<'a> Value<'a> {
 
     /// A scalar's text as written, without quotes: `1.10` stays `"1.10"`. `None` for a list or a map.
     pub fn as_str(self) -> Option<&'a str> {
-        (!matches!(self.kind, ValueKind::List | ValueKind::Map)).then_some(self.content)
+        match self.kind {
+            ValueKind::List | ValueKind::Map => None,
+            _ => Some(self.content),
+        }
     }
 
     /// Reads `true`, `yes`, `on` or `1`, or their opposites, in any case.
@@ -118,24 +121,34 @@ impl<'a> Value<'a> {
 
     /// The items of a list. Any other value has none.
     pub fn items(self) -> impl Iterator<Item = Value<'a>> + Clone {
-        values(if self.kind == ValueKind::List { self.content } else { "" })
+        self.children_if(ValueKind::List)
     }
 
     /// The keys and values of a map, in the order written. Any other value has none.
     pub fn entries(self) -> impl Iterator<Item = (&'a str, Value<'a>)> + Clone {
-        let mut nodes = values(if self.kind == ValueKind::Map { self.content } else { "" });
-        std::iter::from_fn(move || Some((nodes.next()?.content, nodes.next()?)))
+        let mut nodes = self.children_if(ValueKind::Map);
+        std::iter::from_fn(move || {
+            let key = nodes.next()?;
+            let value = nodes.next()?;
+            Some((key.content, value))
+        })
     }
 
     /// The keys of a map, in the order written, each with its own type: `1:` is an integer, and
     /// `"1":` is a string. Any other value has none.
     pub fn keys(self) -> impl Iterator<Item = Value<'a>> + Clone {
-        values(if self.kind == ValueKind::Map { self.content } else { "" }).step_by(2)
+        self.children_if(ValueKind::Map).step_by(2)
     }
 
     /// The value under `key` in a map.
     pub fn get(self, key: &str) -> Option<Value<'a>> {
-        self.entries().find_map(|(name, value)| (name == key).then_some(value))
+        let (_, value) = self.entries().find(|(name, _)| *name == key)?;
+        Some(value)
+    }
+
+    /// The child nodes if the value is of this `kind`, and else none.
+    fn children_if(self, kind: ValueKind) -> impl Iterator<Item = Value<'a>> + Clone {
+        values(if self.kind == kind { self.content } else { "" })
     }
 }
 

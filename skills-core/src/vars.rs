@@ -17,22 +17,35 @@ pub struct FilledVar {
 
 /// `text` with each declared name filled in. Others stay as written, and a value is not searched.
 pub fn fill(text: &str, vars: &Vars) -> (String, Vec<FilledVar>) {
-    let (mut out, mut filled_vars, mut copied) = (String::new(), Vec::new(), 0);
-    for (start, _) in text.match_indices('{').filter(|_| !vars.is_empty()) {
-        let Some(rest) = text[start..].strip_prefix("{{") else { continue };
-        let is_here = |name: &str| rest.strip_prefix(name).is_some_and(|end| end.starts_with("}}"));
-        if let Some((name, value)) = vars.iter().find(|(name, _)| start >= copied && is_here(name))
-        {
-            out.push_str(&text[copied..start]);
-            copied = start + name.len() + "{{}}".len();
-            filled_vars.push(FilledVar {
-                span: out.len()..out.len() + value.len(),
-                placeholder: text[start..copied].into(),
-            });
-            out.push_str(value);
-        }
+    if vars.is_empty() {
+        return (text.into(), Vec::new());
     }
-    (out + &text[copied..], filled_vars)
+    let mut out = String::new();
+    let mut filled_vars = Vec::new();
+    let mut copied = 0;
+    // Each brace is tried, because a placeholder may follow one, as in `{{{name}}}`.
+    for (start, _) in text.match_indices('{') {
+        if start < copied {
+            continue;
+        }
+        let Some((name, value)) = leading_placeholder(&text[start..], vars) else { continue };
+        let end = start + name.len() + "{{}}".len();
+        out.push_str(&text[copied..start]);
+        let span = out.len()..out.len() + value.len();
+        filled_vars.push(FilledVar { span, placeholder: text[start..end].into() });
+        out.push_str(value);
+        copied = end;
+    }
+    out.push_str(&text[copied..]);
+    (out, filled_vars)
+}
+
+/// The name and the value of the variable whose `{{name}}` starts `text`.
+fn leading_placeholder<'a>(text: &str, vars: &'a Vars) -> Option<(&'a String, &'a String)> {
+    let inside = text.strip_prefix("{{")?;
+    vars.iter().find(|(name, _)| {
+        inside.strip_prefix(name.as_str()).is_some_and(|rest| rest.starts_with("}}"))
+    })
 }
 
 #[cfg(test)]

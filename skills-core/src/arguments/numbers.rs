@@ -1,0 +1,152 @@
+//! Finds the numbers after a `$` that are prices, cells of a spreadsheet, or part of a script.
+
+use std::ops::Range;
+
+use super::code::CodeContext;
+
+/// What follows a number that is a price.
+const UNITS: [&str; 13] = [
+    "/mo",
+    "/month",
+    "/yr",
+    "/year",
+    "/hr",
+    "/hour",
+    "/day",
+    "/user",
+    "/seat",
+    " million",
+    " billion",
+    " trillion",
+    " USD",
+];
+/// These may follow a placeholder too, so they count only in a skill that expects no arguments.
+const LOOSE_UNITS: [&str; 4] = [" per ", " a ", " an ", " each"];
+/// From this number on, a placeholder would hardly stand without the one before it.
+const MIN_LONE_NUMBER: usize = 4;
+
+/// Each `$` and number in `body` that is clearly no placeholder, in order. `is_declared` says
+/// whether the frontmatter has one of the [`KEYS`](super::KEYS).
+pub fn lookalikes(body: &str, is_declared: bool) -> Vec<Range<usize>> {
+    if dollar_numbers(body).next().is_none() {
+        return Vec::new();
+    }
+    let expects_arguments = is_declared || body.contains("$ARGUMENTS");
+    let mut lookalikes = Vec::new();
+    let mut placeholders = Vec::new();
+    for (span, guess) in guess_each(body) {
+        match guess {
+            DollarNumber::Text => lookalikes.push(span),
+            DollarNumber::LikelyText if !expects_arguments => lookalikes.push(span),
+            DollarNumber::LikelyText | DollarNumber::Placeholder => placeholders.push(span),
+        }
+    }
+    if !expects_arguments {
+        lookalikes.extend(lone_numbers(body, placeholders));
+        lookalikes.sort_by_key(|span| span.start);
+    }
+    lookalikes
+}
+
+/// What a `$` and a number are, as far as their surroundings show.
+enum DollarNumber {
+    Text,
+    /// It is text, unless the skill expects arguments.
+    LikelyText,
+    Placeholder,
+}
+
+fn guess_each(body: &str) -> Vec<(Range<usize>, DollarNumber)> {
+    let mut guesses = Vec::new();
+    let mut code = CodeContext::default();
+    let mut line_start = 0;
+    for line in body.split_inclusive('\n') {
+        code.start_line(line);
+        let mut read_up_to = 0;
+        for span in dollar_numbers(line) {
+            code.read(&line[read_up_to..span.start]);
+            read_up_to = span.start;
+            let guess = guess(&line[..span.start], &line[span.end..], &code);
+            guesses.push((line_start + span.start..line_start + span.end, guess));
+        }
+        code.read(&line[read_up_to..]);
+        code.end_line(line);
+        line_start += line.len();
+    }
+    guesses
+}
+
+/// `before` and `after` are the rest of the number's line.
+fn guess(before: &str, after: &str, code: &CodeContext) -> DollarNumber {
+    if is_price(after) || ends_in_column_or_currency(before) || code.is_in_awk_or_function() {
+        DollarNumber::Text
+    } else if code.has_own_numbers() || is_likely_price(before, after) || is_regex_group(before) {
+        DollarNumber::LikelyText
+    } else {
+        DollarNumber::Placeholder
+    }
+}
+
+/// Each `$` with a whole number after it.
+fn dollar_numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
+    text.match_indices('$').filter_map(|(at, _)| dollar_number_at(text, at))
+}
+
+fn dollar_number_at(text: &str, dollar: usize) -> Option<Range<usize>> {
+    let rest = text[dollar + 1..].trim_start_matches(|c: char| c.is_ascii_digit());
+    let end = text.len() - rest.len();
+    let has_digits = end > dollar + 1;
+    let is_in_word = rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+    (has_digits && !is_in_word).then_some(dollar..end)
+}
+
+/// As in `$1.50`, `$5-10` and `$9/month`.
+fn is_price(after: &str) -> bool {
+    let has_more_digits = after
+        .strip_prefix(['.', ',', '–', '-'])
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    has_more_digits || UNITS.iter().any(|unit| starts_with_unit(after, unit))
+}
+
+/// The unit must end there, so that the path `$1/models` has none.
+fn starts_with_unit(text: &str, unit: &str) -> bool {
+    let Some(rest) = text.strip_prefix(unit) else { return false };
+    !rest.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '/' | '_' | '-'))
+}
+
+/// As in the cells `$B$2` and `B$2`, and the price `US$5`.
+fn ends_in_column_or_currency(before: &str) -> bool {
+    let earlier = before.trim_end_matches(|c: char| c.is_ascii_uppercase());
+    let capitals = &before[earlier.len()..];
+    if earlier.ends_with('$') {
+        return (1..=3).contains(&capitals.len());
+    }
+    let is_own_word = !earlier.ends_with(char::is_alphanumeric);
+    is_own_word && (capitals.len() == 1 || capitals == "US")
+}
+
+/// As in `| $5 |` and `$5 each`.
+fn is_likely_price(before: &str, after: &str) -> bool {
+    let fills_table_cell = before.ends_with("| ") && after.starts_with(" |");
+    fills_table_cell || LOOSE_UNITS.iter().any(|unit| after.starts_with(unit))
+}
+
+/// As in `s/(a)/$1/` and `replace(/(a)/g, '$1')`.
+fn is_regex_group(before: &str) -> bool {
+    before.ends_with(")/") || before.ends_with("/, '") || before.ends_with("/g, '")
+}
+
+/// The `placeholders` that no run of lower numbers leads up to, such as the price `$7`.
+fn lone_numbers(body: &str, mut placeholders: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    let number = |span: &Range<usize>| body[span.start + 1..span.end].parse().unwrap_or(usize::MAX);
+    placeholders.sort_by_key(number);
+    let mut next_in_run = 0;
+    for used in placeholders.iter().map(number) {
+        if used < MIN_LONE_NUMBER || used == next_in_run {
+            next_in_run = used + 1;
+        }
+    }
+    let first_lone = next_in_run.max(MIN_LONE_NUMBER);
+    placeholders.retain(|span| number(span) >= first_lone);
+    placeholders
+}
