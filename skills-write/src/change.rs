@@ -19,12 +19,13 @@ pub struct Change<'a> {
 #[derive(Debug)]
 pub(crate) struct Operation<'a> {
     pub path: String,
-    pub action: Action<'a>,
+    pub action: FileAction<'a>,
 }
 
-/// Each digest is that of the file which the survey saw, and which must still be there.
+/// What is done to one file. A digest is that of the file which the survey saw, and which must
+/// still be there.
 #[derive(Debug)]
-pub(crate) enum Action<'a> {
+pub(crate) enum FileAction<'a> {
     Remove(Digest),
     /// The user put a link in place of a file or a folder of ours, and has asked to undo that.
     RemoveLink,

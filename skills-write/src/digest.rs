@@ -13,15 +13,18 @@ const LABEL: &str = "sha256:";
 pub struct Digest(String);
 
 impl Digest {
-    /// That of `bytes`.
+    /// The digest of `bytes`.
     pub fn of(bytes: impl AsRef<[u8]>) -> Self {
         Self::of_parts([bytes])
     }
 
-    /// That of `parts`, one after another.
+    /// The digest of `parts`, one after another.
     pub fn of_parts(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
-        let digest = parts.into_iter().fold(Sha256::new(), Sha256::chain_update).finalize();
-        Self(digest.iter().map(|byte| format!("{byte:02x}")).collect())
+        let mut hasher = Sha256::new();
+        for part in parts {
+            hasher.update(part);
+        }
+        Self(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
     }
 
     /// Reads what [`labelled`](Self::labelled) gives.
@@ -49,10 +52,11 @@ impl fmt::Display for Digest {
 /// Whether `bytes` have one of the `known` digests, or had before git converted their line ends.
 pub(crate) fn is_among(bytes: &[u8], known: &[&Digest]) -> bool {
     let is_known = |bytes: &[u8]| known.contains(&&Digest::of(bytes));
-    is_known(bytes)
-        || (is_text(bytes)
-            && (is_known(&with_line_ends(bytes, b"\n"))
-                || is_known(&with_line_ends(bytes, b"\r\n"))))
+    let is_known_with = |line_end: &[u8]| is_known(&with_line_ends(bytes, line_end));
+    if is_known(bytes) {
+        return true;
+    }
+    is_text(bytes) && (is_known_with(b"\n") || is_known_with(b"\r\n"))
 }
 
 /// Whether two files differ in nothing, or only in their line ends.

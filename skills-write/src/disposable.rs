@@ -21,14 +21,19 @@ pub fn is_unfinished(name: &str) -> bool {
 
 /// Whether `folder` is a real folder, with each of `files` just as it should be.
 pub fn is_intact(folder: &Path, files: &WantedFiles) -> io::Result<bool> {
-    Ok(is_real_folder(folder)? && files.iter().all(|(path, file)| has(folder, path, file)))
+    Ok(is_real_folder(folder)?
+        && files.iter().all(|(path, file)| has_intact_file(folder, path, file)))
 }
 
 /// Makes `folder` have each of `files`. Other files in it stay. The folder above it must exist.
 pub fn repair(folder: &Path, files: &WantedFiles) -> io::Result<()> {
     if is_real_folder(folder)? {
-        let mut damaged = files.iter().filter(|(path, file)| !has(folder, path, file));
-        return damaged.try_for_each(|(path, file)| write(folder, path, file));
+        for (path, file) in files {
+            if !has_intact_file(folder, path, file) {
+                write(folder, path, file)?;
+            }
+        }
+        return Ok(());
     }
     remove_file(folder)?;
     let mut unfinished = unfinished_beside(folder)?;
@@ -44,9 +49,11 @@ pub fn repair(folder: &Path, files: &WantedFiles) -> io::Result<()> {
 pub fn remove(folder: &Path) -> io::Result<bool> {
     let trash = unfinished_beside(folder)?;
     match fs::rename(folder, trash.path().join("old")) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
-        moved => moved.and_then(|()| trash.close()).map(|()| true),
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
+        moved => moved?,
     }
+    trash.close()?;
+    Ok(true)
 }
 
 fn unfinished_beside(folder: &Path) -> io::Result<TempDir> {
@@ -57,9 +64,10 @@ fn is_real_folder(path: &Path) -> io::Result<bool> {
     Ok(metadata(path)?.is_some_and(|found| found.is_dir()))
 }
 
-fn has(folder: &Path, path: &str, file: &WantedFile) -> bool {
+fn has_intact_file(folder: &Path, path: &str, file: &WantedFile) -> bool {
     let Ok(Occupant::File(found)) = occupant(folder, path) else { return false };
-    !(file.is_executable && execute_bit(&found) == Some(false))
+    let lacks_execute_bit = file.is_executable && execute_bit(&found) == Some(false);
+    !lacks_execute_bit
         && found.len() == file.bytes.len() as u64
         && fs::read(path::join(folder, path)).is_ok_and(|bytes| bytes == *file.bytes)
 }

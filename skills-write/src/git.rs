@@ -1,46 +1,58 @@
 //! Tells a file that the user deleted from one that git never committed.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Seek, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 
 use crate::place::real_path;
 
-/// Those of the `missing` files of `folder` that a `.gitignore` keeps out of a commit which has the
-/// skill. Without git there are none.
+/// The `missing` files of `folder` that a `.gitignore` keeps out of a commit which has the skill.
+/// Without git there are none.
 pub(crate) fn left_out_of_commits(folder: &Path, missing: &[String]) -> Vec<String> {
     if missing.is_empty() || !folder.is_dir() {
         return Vec::new();
     }
     let asked = missing.iter().map(String::as_str).chain([SKILL_MD]);
-    let ignored = ignored(&real_path(folder), asked).unwrap_or_default();
+    let ignored = ignored_among(&real_path(folder), asked).unwrap_or_default();
     // A folder that is ignored as a whole did not come from a commit.
-    if ignored.iter().any(|path| path == SKILL_MD) { Vec::new() } else { ignored }
+    let is_skill_ignored = ignored.iter().any(|path| path == SKILL_MD);
+    if is_skill_ignored { Vec::new() } else { ignored }
 }
 
-fn ignored<'a>(folder: &Path, paths: impl Iterator<Item = &'a str>) -> io::Result<Vec<String>> {
+/// Asks git which of `paths` in `folder` it ignores.
+fn ignored_among<'a>(
+    folder: &Path,
+    paths: impl Iterator<Item = &'a str>,
+) -> io::Result<Vec<String>> {
     let top = folder.ancestors().find(|above| above.join(".git").exists()).unwrap_or(folder);
     // A repository of our own, so that the project need have none, and its settings run nothing.
-    let scratch = tempfile::tempdir()?;
-    let git = || {
-        let mut git = Command::new("git");
-        git.env("GIT_DIR", scratch.path()).env("GIT_WORK_TREE", path::display(top));
-        git.env_remove("GIT_COMMON_DIR").env_remove("GIT_INDEX_FILE").current_dir(folder);
-        git
-    };
-    git().args(["init", "--quiet", "--template="]).output()?;
+    let repository = tempfile::tempdir()?;
+    git(repository.path(), top, folder).args(["init", "--quiet", "--template="]).output()?;
+    let output = git(repository.path(), top, folder)
+        .args(["check-ignore", "--no-index", "--stdin", "-z"])
+        .stdin(list_in_file(paths)?)
+        .output()?;
+    let answer = String::from_utf8_lossy(&output.stdout);
+    Ok(answer.split('\0').filter_map(|path| path.strip_prefix("./")).map(String::from).collect())
+}
+
+fn git(repository: &Path, work_tree: &Path, current_dir: &Path) -> Command {
+    let mut git = Command::new("git");
+    git.env("GIT_DIR", repository).env("GIT_WORK_TREE", path::display(work_tree));
+    git.env_remove("GIT_COMMON_DIR").env_remove("GIT_INDEX_FILE").current_dir(current_dir);
+    git
+}
+
+/// A temporary file with a NUL after each path, ready to be read.
+fn list_in_file<'a>(paths: impl Iterator<Item = &'a str>) -> io::Result<File> {
     let mut list = tempfile::tempfile()?;
     for path in paths {
         write!(list, "./{path}\0")?;
     }
-    io::Seek::rewind(&mut list)?;
-    let answer = git()
-        .args(["check-ignore", "--no-index", "--stdin", "-z"])
-        .stdin(Stdio::from(list))
-        .output()?;
-    let answer = String::from_utf8_lossy(&answer.stdout);
-    Ok(answer.split('\0').filter_map(|path| path.strip_prefix("./")).map(String::from).collect())
+    list.rewind()?;
+    Ok(list)
 }

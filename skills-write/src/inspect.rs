@@ -2,7 +2,7 @@
 
 use std::fs::Metadata;
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fs_err as fs;
 use skills_core::path;
@@ -27,6 +27,7 @@ pub(crate) enum Occupant<'a> {
     FileAbove(&'a str),
 }
 
+/// What is at `path` in `folder`, or in the way of it.
 pub(crate) fn occupant<'a>(folder: &Path, path: &'a str) -> io::Result<Occupant<'a>> {
     for above in path::folders(path) {
         match metadata(&path::join(folder, above))? {
@@ -44,13 +45,27 @@ pub(crate) fn occupant<'a>(folder: &Path, path: &'a str) -> io::Result<Occupant<
     })
 }
 
+/// The error for a file that is no longer as it was when it was compared.
+pub(crate) fn changed_error(file: &Path) -> io::Error {
+    io::Error::other(format!("`{}` changed while this was running; run it again", file.display()))
+}
+
+/// `dir`, or the nearest folder above it that exists.
+pub(crate) fn nearest_folder(dir: &Path) -> PathBuf {
+    dir.ancestors().find(|above| above.is_dir()).unwrap_or(Path::new(".")).into()
+}
+
 /// The names in `dir`, of which there are none if it does not exist.
 pub(crate) fn names_in(dir: &Path) -> io::Result<Vec<String>> {
     let entries = match fs::read_dir(dir) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
         entries => entries?,
     };
-    entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+    let mut names = Vec::new();
+    for entry in entries {
+        names.push(entry?.file_name().to_string_lossy().into_owned());
+    }
+    Ok(names)
 }
 
 /// Whether `dir` is a real folder with nothing but what running a Python script leaves beside it.

@@ -25,15 +25,17 @@ mod partial;
 mod place;
 mod record;
 pub mod single;
+mod steps;
 mod survey;
 
 pub use change::Change;
 pub use contents::{WantedFile, WantedFiles};
 pub use digest::Digest;
 pub use inspect::metadata;
-pub use job::{Job, Progress};
+pub use job::Job;
 pub use lock::Lock;
 pub use partial::remove_partials;
 pub use place::{SourcePaths, folder_name, real_path};
 pub use record::{Digests, Record};
+pub use steps::Progress;
 pub use survey::{Edits, Refusal, Survey};

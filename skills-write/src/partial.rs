@@ -24,11 +24,11 @@ impl Partial {
         let mut builder = tempfile::Builder::new();
         builder.prefix(PREFIX).rand_bytes(RANDOM_LETTERS).suffix(SUFFIX);
         #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if file.is_executable {
-            0o777
-        } else {
-            0o666
-        }));
+        {
+            use std::os::unix::fs::PermissionsExt;
+            let mode = if file.is_executable { 0o777 } else { 0o666 };
+            builder.permissions(Permissions::from_mode(mode));
+        }
         let (handle, path) = builder.tempfile_in(dir)?.into_parts();
         // Closed before it is renamed: a file that is open for writing cannot be run.
         fs::File::from_parts(handle, destination).write_all(&file.bytes)?;
@@ -71,8 +71,8 @@ pub(crate) fn is_partial(name: &str) -> bool {
     name.strip_suffix(SUFFIX).is_some_and(is_bare_partial)
 }
 
-/// The same name without its suffix. The cache's folders have it, and so had the files of the
-/// installer in release 810769f. A user's file could too.
+/// Whether `name` is that of a partial file, without the suffix. The cache's folders have such
+/// names, and so had the files of the installer in release 810769f. A user's file could too.
 pub(crate) fn is_bare_partial(name: &str) -> bool {
     name.strip_prefix(PREFIX).is_some_and(|rest| {
         rest.len() == RANDOM_LETTERS && rest.chars().all(|c| c.is_ascii_alphanumeric())

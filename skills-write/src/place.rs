@@ -26,28 +26,30 @@ pub fn folder_name(name: &str) -> io::Result<&str> {
 
 /// Where `path` leads, or will lead once it exists: absolute, and with every link followed.
 pub fn real_path(path: &Path) -> PathBuf {
-    follow(&std::path::absolute(path).unwrap_or(path.into()), &mut 0)
+    let absolute = std::path::absolute(path).unwrap_or(path.into());
+    follow_links(&absolute, &mut 0)
 }
 
-fn follow(path: &Path, links: &mut usize) -> PathBuf {
+/// Resolves as much of `path` as exists, and then each further part by hand, since one may be a
+/// link to something that does not exist yet.
+fn follow_links(path: &Path, links_followed: &mut usize) -> PathBuf {
     if let Ok(real) = path.canonicalize() {
         return real;
     }
-    let (Some(parent), Some(last)) = (path.parent(), path.components().next_back()) else {
-        return path.into();
-    };
-    let mut parent = follow(parent, links);
-    if last == Component::ParentDir {
-        parent.pop();
-        return parent;
+    let Some(parent) = path.parent() else { return path.into() };
+    let Some(last_part) = path.components().next_back() else { return path.into() };
+    let mut real_parent = follow_links(parent, links_followed);
+    if last_part == Component::ParentDir {
+        real_parent.pop();
+        return real_parent;
     }
-    let own = parent.join(last);
-    match own.read_link() {
-        Ok(target) if *links < MAX_LINKS => {
-            *links += 1;
-            follow(&parent.join(target), links)
+    let joined = real_parent.join(last_part);
+    match joined.read_link() {
+        Ok(target) if *links_followed < MAX_LINKS => {
+            *links_followed += 1;
+            follow_links(&real_parent.join(target), links_followed)
         }
-        _ => own,
+        _ => joined,
     }
 }
 

@@ -21,8 +21,8 @@ pub type Digests = BTreeMap<String, Digest>;
 pub struct Record {
     /// What the last finished change left.
     pub files: Digests,
-    /// Those of `files` that it made executable. A mode that differs from this is the user's.
-    /// Without the list, they are those with a `#!` line: release 810769f kept none.
+    /// The files that it made executable. A mode that differs from this is the user's. Release
+    /// 810769f kept no such list, and made each file with a `#!` line executable.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub executable: Option<BTreeSet<String>>,
     /// What each unfinished change was to leave. The folder may have any mix of these and `files`.
@@ -75,7 +75,7 @@ impl Record {
         let mut count = 0;
         for path in self.paths().collect::<BTreeSet<_>>() {
             if let Occupant::File(_) = occupant(folder, path)?
-                && digest::is_among(&fs::read(path::join(folder, path))?, &self.digests_of(path))
+                && self.wrote(path, &fs::read(path::join(folder, path))?)
             {
                 count += 1;
             }
@@ -88,7 +88,7 @@ impl Record {
         Ok(!self.additions(folder, "", &self.folders())?.is_empty())
     }
 
-    /// What is not ours in the folder `below`, at any depth.
+    /// What is not ours in the folder `below`, at any depth. `our_folders` is [`Self::folders`].
     pub(crate) fn additions(
         &self,
         folder: &Path,
@@ -103,12 +103,26 @@ impl Record {
                     found.extend(self.additions(folder, &path, our_folders)?);
                 }
                 Occupant::Folder if is_bytecode(&path::join(folder, &path)) => {}
-                Occupant::File(_) if !self.digests_of(&path).is_empty() || is_partial(&name) => {}
-                Occupant::File(_) if self.is_interrupted() && is_bare_partial(&name) => {}
+                Occupant::File(_) if self.has(&path) || self.is_our_partial(&name) => {}
                 _ => found.push(path),
             }
         }
         Ok(found)
+    }
+
+    /// Whether a file called `name` is one that a killed run left half-written.
+    fn is_our_partial(&self, name: &str) -> bool {
+        is_partial(name) || (self.is_interrupted() && is_bare_partial(name))
+    }
+
+    /// Whether `path` may have a file of ours.
+    pub(crate) fn has(&self, path: &str) -> bool {
+        self.versions().any(|version| version.contains_key(path))
+    }
+
+    /// Whether `bytes` are what we wrote at `path`, apart from their line ends.
+    pub(crate) fn wrote(&self, path: &str, bytes: &[u8]) -> bool {
+        digest::is_among(bytes, &self.digests_of(path))
     }
 
     /// The folders that our files are in.
@@ -121,7 +135,8 @@ impl Record {
         self.versions().filter_map(|version| version.get(path)).collect()
     }
 
+    /// What the last finished change left, and what each unfinished one was to leave.
     fn versions(&self) -> impl Iterator<Item = &Digests> {
-        [&self.files].into_iter().chain(&self.pending)
+        std::iter::once(&self.files).chain(&self.pending)
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use fs_err as fs;
 
 use crate::contents::WantedFile;
-use crate::inspect::metadata;
+use crate::inspect::{changed_error, metadata};
 use crate::partial::Partial;
 use crate::place::real_path;
 
@@ -21,15 +21,15 @@ pub fn replace(path: &Path, before: Option<&[u8]>, after: &[u8]) -> io::Result<(
     if before == Some(after) {
         return Ok(());
     }
-    let refuse = |kind, cause| Err(io::Error::new(kind, format!("`{}` {cause}", path.display())));
     let real = real_path(path);
     let partial = written_beside(&real, after)?;
     if read(&real)?.as_deref() != before {
-        return refuse(ErrorKind::Other, "changed while this was running; run it again");
+        return Err(changed_error(path));
     }
     let Some(old) = metadata(&real)? else { return partial.create(&real) };
     if old.permissions().readonly() {
-        return refuse(ErrorKind::PermissionDenied, "is read-only");
+        let message = format!("`{}` is read-only", path.display());
+        return Err(io::Error::new(ErrorKind::PermissionDenied, message));
     }
     partial.inherit(&old, old.permissions())?;
     partial.replace(&real)
@@ -39,8 +39,7 @@ pub fn replace(path: &Path, before: Option<&[u8]>, after: &[u8]) -> io::Result<(
 pub fn remove(path: &Path, before: &[u8]) -> io::Result<()> {
     let real = real_path(path);
     if read(&real)?.as_deref() != Some(before) {
-        let message = format!("`{}` changed while this was running; run it again", path.display());
-        return Err(io::Error::other(message));
+        return Err(changed_error(path));
     }
     fs::remove_file(real)
 }
@@ -65,6 +64,7 @@ pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
     }
 }
 
+/// A partial file with `bytes`, safely on the disk in the folder of `path`.
 fn written_beside(path: &Path, bytes: &[u8]) -> io::Result<Partial> {
     let dir = path.parent().unwrap_or(path);
     fs::create_dir_all(dir)?;

@@ -9,7 +9,7 @@ use fs_err as fs;
 use skills_core::path;
 use skills_core::spec::has_shebang;
 
-use crate::change::{Action, Change, Mode, Operation};
+use crate::change::{Change, FileAction, Mode, Operation};
 use crate::contents::{WantedFile, WantedFiles};
 use crate::digest::{self, Digest};
 use crate::git;
@@ -114,10 +114,12 @@ impl<'a> Survey<'a> {
 
 fn is_in_source(folder: &Path, path: &str, sources: &SourcePaths) -> bool {
     let file = path::join(folder, path);
-    // A link is replaced, and never written through.
-    sources.contain(if file.is_symlink() { file.parent().unwrap_or(folder) } else { &file })
+    // A link is replaced, and never written through, so its folder is what changes.
+    let written = if file.is_symlink() { file.parent().unwrap_or(folder) } else { &file };
+    sources.contain(written)
 }
 
+/// A survey that is being made, one path at a time.
 struct Surveyor<'a, 'r> {
     folder: &'r Path,
     record: &'r Record,
@@ -133,14 +135,14 @@ impl<'a> Surveyor<'a, '_> {
         match occupant(self.folder, path)? {
             Occupant::File(_) => {
                 let bytes = fs::read(path::join(self.folder, path))?;
-                if !digest::is_among(&bytes, &self.record.digests_of(path)) {
-                    self.survey.edited.insert(path.into());
+                if !self.record.wrote(path, &bytes) {
+                    self.mark_edited(path);
                 }
-                self.plan(path, Action::Remove(Digest::of(bytes)));
+                self.plan(path, FileAction::Remove(Digest::of(bytes)));
             }
             // The link itself is the user's, and stays.
             Occupant::Link(_) if self.record.files.contains_key(path) => {
-                self.survey.edited.insert(path.into());
+                self.mark_edited(path);
             }
             _ => {}
         }
@@ -150,13 +152,13 @@ impl<'a> Surveyor<'a, '_> {
     fn look_at_wanted(&mut self, path: &str, file: &'a WantedFile<'a>) -> io::Result<()> {
         match occupant(self.folder, path)? {
             Occupant::File(_) if self.is_ours_in_another_case(path) => self.create(path, file),
-            Occupant::File(found) if self.is_recorded(path) => self.update(path, file, &found)?,
+            Occupant::File(found) if self.record.has(path) => self.update(path, file, &found)?,
             // An identical file that we did not write stays the user's.
             Occupant::File(_) if self.reads_as(path, file) => {}
-            Occupant::File(_) => self.block(path),
+            Occupant::File(_) => self.mark_in_the_way(path),
             Occupant::Nothing => self.create(path, file),
-            Occupant::FileAbove(above) if self.is_recorded(above) => self.create(path, file),
-            Occupant::FileAbove(above) => self.block(above),
+            Occupant::FileAbove(above) if self.record.has(above) => self.create(path, file),
+            Occupant::FileAbove(above) => self.mark_in_the_way(above),
             Occupant::Folder => self.replace_folder(path, file)?,
             Occupant::Link(link) => self.replace_link(link, path, file),
         }
@@ -164,24 +166,28 @@ impl<'a> Surveyor<'a, '_> {
     }
 
     fn create(&mut self, path: &str, file: &'a WantedFile<'a>) {
+        // After a kill, the file may be gone because we removed it.
         if self.record.files.contains_key(path) && !self.record.is_interrupted() {
             self.missing.push(path.into());
         }
-        self.plan(path, Action::Create(file));
+        self.plan(path, FileAction::Create(file));
         self.claim(path, file);
     }
 
+    /// A file of ours is at `path`, where `file` is wanted.
     fn update(&mut self, path: &str, file: &'a WantedFile<'a>, found: &Metadata) -> io::Result<()> {
         let bytes = fs::read(path::join(self.folder, path))?;
         let is_same_text = digest::is_same_text(&bytes, &file.bytes);
-        if !is_same_text && !digest::is_among(&bytes, &self.record.digests_of(path)) {
-            self.survey.edited.insert(path.into());
+        if !is_same_text && !self.record.wrote(path, &bytes) {
+            self.mark_edited(path);
         }
-        let mode = self.mode(path, file, found, &bytes);
-        if bytes != *file.bytes && !(is_same_text && self.may_stay_converted(path, file)) {
-            self.plan(path, Action::Replace { old: Digest::of(bytes), new: file, mode });
+        let mode = self.mode_change(path, file, found, &bytes);
+        let may_stay =
+            bytes == *file.bytes || (is_same_text && self.may_stay_converted(path, file));
+        if !may_stay {
+            self.plan(path, FileAction::Replace { old: Digest::of(bytes), new: file, mode });
         } else if mode != Mode::Same {
-            self.plan(path, Action::SetMode(mode));
+            self.plan(path, FileAction::SetMode(mode));
         }
         self.claim(path, file);
         Ok(())
@@ -192,12 +198,12 @@ impl<'a> Surveyor<'a, '_> {
     fn may_stay_converted(&self, path: &str, file: &WantedFile) -> bool {
         let wanted = Digest::of(&file.bytes);
         let is_unchanged = self.record.digests_of(path).iter().all(|known| **known == wanted);
-        let is_script = file.is_executable || path.ends_with(".sh");
-        is_unchanged && !(cfg!(unix) && is_script)
+        let is_unix_script = cfg!(unix) && (file.is_executable || path.ends_with(".sh"));
+        is_unchanged && !is_unix_script
     }
 
     /// The execute bit changes only when the source changes it.
-    fn mode(&self, path: &str, file: &WantedFile, found: &Metadata, old: &[u8]) -> Mode {
+    fn mode_change(&self, path: &str, file: &WantedFile, found: &Metadata, old: &[u8]) -> Mode {
         let was_executable = match &self.record.executable {
             Some(paths) => paths.contains(path),
             None => has_shebang(old),
@@ -212,14 +218,11 @@ impl<'a> Surveyor<'a, '_> {
     /// A folder is at `path`, where a file is wanted.
     fn replace_folder(&mut self, path: &str, file: &'a WantedFile<'a>) -> io::Result<()> {
         if !self.our_folders.contains(path) {
-            self.block(path);
+            self.mark_in_the_way(path);
             return Ok(());
         }
-        self.survey.in_the_way.extend(self.record.additions(
-            self.folder,
-            path,
-            &self.our_folders,
-        )?);
+        let additions = self.record.additions(self.folder, path, &self.our_folders)?;
+        self.survey.in_the_way.extend(additions);
         self.create(path, file);
         Ok(())
     }
@@ -227,18 +230,20 @@ impl<'a> Surveyor<'a, '_> {
     /// A link is at `link`, which is `path` or a folder above it.
     fn replace_link(&mut self, link: &str, path: &str, file: &'a WantedFile<'a>) {
         if self.reads_as(path, file) {
-            if self.is_recorded(path) {
+            if self.record.has(path) {
                 self.claim(path, file);
             }
             return;
         }
         // Other files may be reached through a link to a folder.
-        if link != path || !self.record.files.contains_key(path) {
-            return self.block(link);
+        let replaces_our_file = link == path && self.record.files.contains_key(path);
+        if !replaces_our_file {
+            self.mark_in_the_way(link);
+            return;
         }
-        self.survey.edited.insert(path.into());
-        self.plan(path, Action::RemoveLink);
-        self.plan(path, Action::Create(file));
+        self.mark_edited(path);
+        self.plan(path, FileAction::RemoveLink);
+        self.plan(path, FileAction::Create(file));
         self.claim(path, file);
     }
 
@@ -251,23 +256,22 @@ impl<'a> Surveyor<'a, '_> {
 
     /// Where case does not count, a file whose name changes only in case seems to be there already.
     fn is_ours_in_another_case(&self, path: &str) -> bool {
+        if self.record.has(path) {
+            return false;
+        }
         let real = |path| path::join(self.folder, path).canonicalize().ok();
-        !self.is_recorded(path)
-            && self
-                .record
-                .paths()
-                .any(|own| own.eq_ignore_ascii_case(path) && real(own) == real(path))
+        self.record.paths().any(|ours| ours.eq_ignore_ascii_case(path) && real(ours) == real(path))
     }
 
-    fn is_recorded(&self, path: &str) -> bool {
-        !self.record.digests_of(path).is_empty()
+    fn mark_edited(&mut self, path: &str) {
+        self.survey.edited.insert(path.into());
     }
 
-    fn block(&mut self, path: &str) {
+    fn mark_in_the_way(&mut self, path: &str) {
         self.survey.in_the_way.insert(path.into());
     }
 
-    fn plan(&mut self, path: &str, action: Action<'a>) {
+    fn plan(&mut self, path: &str, action: FileAction<'a>) {
         self.survey.change.operations.push(Operation { path: path.into(), action });
     }
 
@@ -284,6 +288,7 @@ impl<'a> Surveyor<'a, '_> {
         }
     }
 
+    /// Counts each missing file as an edit, unless git is why it is missing.
     fn finish(mut self) -> Survey<'a> {
         let never_committed = git::left_out_of_commits(self.folder, &self.missing);
         let deleted = self.missing.into_iter().filter(|path| !never_committed.contains(path));

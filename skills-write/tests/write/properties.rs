@@ -12,7 +12,7 @@ use proptest::test_runner::{Config, RngSeed};
 use skills_core::path;
 use skills_write::{Edits, WantedFiles};
 
-use crate::support::{End, Node, World, files, node, set_mode};
+use crate::support::{End, OnDisk, World, files, node, set_mode};
 
 /// Some are the folders of others, so that a file can become a folder and the reverse.
 const PATHS: [&str; 7] = ["SKILL.md", "a", "d", "d/x", "d/y", "d/e", "d/e/z"];
@@ -49,9 +49,9 @@ fn acts() -> impl Strategy<Value = Vec<(&'static str, Act)>> {
 #[derive(Default)]
 struct Belongings {
     /// No command may touch these.
-    added: BTreeMap<&'static str, Node>,
+    added: BTreeMap<&'static str, OnDisk>,
     /// Only force may touch these.
-    edited: BTreeMap<&'static str, Node>,
+    edited: BTreeMap<&'static str, OnDisk>,
     /// These files of ours have a mode of the user's.
     private: Vec<&'static str>,
 }
@@ -62,7 +62,8 @@ fn prepare(
     acts: &[(&'static str, Act)],
     next: &WantedFiles,
 ) -> (World, Belongings) {
-    let (mut world, mut belongings) = (World::new(), Belongings::default());
+    let mut world = World::new();
+    let mut belongings = Belongings::default();
     assert_eq!(world.sync(old, Edits::Keep), End::Finished);
     let mut touched = Vec::<&str>::new();
     for &(path, act) in acts {
@@ -95,12 +96,12 @@ fn prepare(
         }
         let made = node(&file);
         // An empty folder that we then fill is like one that we made.
-        if made == Node::Folder
+        if made == OnDisk::Folder
             && next.keys().any(|own| path::folders(own).any(|above| above == path))
         {
             continue;
         }
-        let list = if is_ours && made != Node::Folder {
+        let list = if is_ours && made != OnDisk::Folder {
             &mut belongings.edited
         } else {
             &mut belongings.added
@@ -120,11 +121,13 @@ fn assert_nothing_lost(world: &World, belongings: &Belongings, edits: Edits) {
     for (path, made) in &belongings.added {
         assert_eq!(at(path), Some(made), "{path}");
     }
-    for (path, made) in belongings.edited.iter().filter(|_| edits == Edits::Keep) {
-        assert_eq!(at(path), Some(made), "{path}");
+    if edits == Edits::Keep {
+        for (path, made) in &belongings.edited {
+            assert_eq!(at(path), Some(made), "{path}");
+        }
     }
     for path in &belongings.private {
-        if let Some(Node::File(_, mode)) = at(path) {
+        if let Some(OnDisk::File(_, mode)) = at(path) {
             assert_eq!(mode & 0o077, 0, "{path}");
         }
     }
@@ -146,7 +149,7 @@ fn assert_finished(world: &World, wanted: &WantedFiles, belongings: &Belongings)
     for (path, node) in world.tree().iter().filter(|(path, _)| !path.starts_with("outside")) {
         let own = path.strip_prefix("skill").unwrap_or(path).to_str().unwrap();
         let is_explained = wanted.contains_key(own) || belongings.added.contains_key(own);
-        assert!(is_explained || !matches!(node, Node::File(..)), "{own} is left over");
+        assert!(is_explained || !matches!(node, OnDisk::File(..)), "{own} is left over");
     }
 }
 
@@ -205,7 +208,9 @@ proptest! {
     fn a_file_that_is_saved_at_any_step_stays(old in version(), new in version(), path in select(&PATHS[..])) {
         for late_step in 0.. {
             let (mut world, _) = prepare(&old, &[], &new);
-            let (file, mut is_saved, mut is_reached) = (world.path(path), false, false);
+            let file = world.path(path);
+            let mut is_saved = false;
+            let mut is_reached = false;
             let _ = world.sync_until(&new, Edits::Overwrite, |step| {
                 if step == late_step {
                     is_reached = true;

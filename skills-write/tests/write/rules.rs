@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 
 use skills_write::{Edits, Refusal, folder_name, real_path, single};
 
-use crate::support::{End, Node, World, files, node, set_mode};
+use crate::support::{End, OnDisk, World, files, node, set_mode};
 
 #[test]
 fn corrected_line_ends_arrive_and_converted_ones_stay() {
@@ -38,18 +38,19 @@ fn an_execute_bit_changes_only_when_the_source_changes_it() {
     for (path, text, mode) in
         [("gains", "#!2", 0o750), ("loses", "2", 0o640), ("off", "#!2", 0o600), ("on", "2", 0o700)]
     {
-        assert_eq!(node(&world.path(path)), Node::File(text.into(), mode), "{path}");
+        assert_eq!(node(&world.path(path)), OnDisk::File(text.into(), mode), "{path}");
     }
 }
 
 #[test]
 fn a_record_without_modes_still_keeps_the_users() {
-    let (mut world, skill) = (World::new(), files(&[("run", "#!1")]));
+    let mut world = World::new();
+    let skill = files(&[("run", "#!1")]);
     world.sync(&skill, Edits::Keep);
     world.record.executable = None;
     set_mode(&world.path("run"), 0o644);
     world.sync(&skill, Edits::Keep);
-    assert_eq!(node(&world.path("run")), Node::File("#!1".into(), 0o644));
+    assert_eq!(node(&world.path("run")), OnDisk::File("#!1".into(), 0o644));
 }
 
 #[test]
@@ -79,11 +80,12 @@ fn a_source_is_not_written_through_a_link() {
 #[test]
 fn one_file_keeps_its_link_and_mode_and_is_compared_first() {
     let world = World::new();
-    let (link, file) = (world.path(""), world.outside().join("x"));
+    let link = world.path("");
+    let file = world.outside().join("x");
     symlink("outside/x", &link).unwrap();
     set_mode(&file, 0o640);
     single::replace(&link, Some(b"outside"), b"new").unwrap();
-    assert_eq!((link.is_symlink(), node(&file)), (true, Node::File("new".into(), 0o640)));
+    assert_eq!((link.is_symlink(), node(&file)), (true, OnDisk::File("new".into(), 0o640)));
     for before in [Some(&b"outside"[..]), None] {
         assert!(
             single::replace(&link, before, b"newer").unwrap_err().to_string().contains("changed")

@@ -9,7 +9,7 @@ use skills_write::{
 use tempfile::TempDir;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Node {
+pub enum OnDisk {
     File(Vec<u8>, u32),
     Folder,
     Link(PathBuf),
@@ -93,13 +93,14 @@ impl World {
     }
 
     /// Everything, by its path from the top.
-    pub fn tree(&self) -> BTreeMap<PathBuf, Node> {
-        let (mut tree, mut folders) = (BTreeMap::new(), vec![self.top.path().to_owned()]);
+    pub fn tree(&self) -> BTreeMap<PathBuf, OnDisk> {
+        let mut tree = BTreeMap::new();
+        let mut folders = vec![self.top.path().to_owned()];
         while let Some(folder) = folders.pop() {
             for entry in folder.read_dir().unwrap() {
                 let path = entry.unwrap().path();
                 let node = node(&path);
-                if node == Node::Folder {
+                if node == OnDisk::Folder {
                     folders.push(path.clone());
                 }
                 tree.insert(path.strip_prefix(self.top.path()).unwrap().into(), node);
@@ -109,14 +110,14 @@ impl World {
     }
 }
 
-pub fn node(path: &Path) -> Node {
+pub fn node(path: &Path) -> OnDisk {
     let found = path.symlink_metadata().unwrap();
     if found.is_dir() {
-        Node::Folder
+        OnDisk::Folder
     } else if found.is_symlink() {
-        Node::Link(path.read_link().unwrap())
+        OnDisk::Link(path.read_link().unwrap())
     } else {
-        Node::File(fs::read(path).unwrap(), found.permissions().mode() & 0o777)
+        OnDisk::File(fs::read(path).unwrap(), found.permissions().mode() & 0o777)
     }
 }
 
