@@ -26,37 +26,54 @@ pub(crate) enum FenceError {
 impl Fence {
     pub fn find(text: &str) -> Result<Self, FenceError> {
         let mut lines = lines(text);
-        let (mut titles, mut in_comment) = (0, false);
-        let (opening, yaml_start) = loop {
-            let (start, line) = lines.next().ok_or(FenceError::Absent)?;
-            let trimmed = line.trim_matches(is_blank);
-            if in_comment || trimmed.starts_with("<!--") {
-                in_comment = !trimmed.contains("-->");
-            } else if trimmed == "---" {
-                let dashes = start + line.len() - line.trim_start_matches(is_blank).len();
-                break (dashes..dashes + 3, start + line.len() + 1);
-            } else if trimmed.starts_with("```") || trimmed.starts_with("~~~") || is_field(line) {
-                return Err(FenceError::Absent);
-            } else if !trimmed.is_empty() && !trimmed.starts_with('#') && !trimmed.starts_with("//")
-            {
-                titles += 1;
-                if titles > MAX_TITLE_LINES {
+        let (line_start, line) = opening_line(&mut lines).ok_or(FenceError::Absent)?;
+        let dashes = line_start + line.len() - line.trim_start_matches(is_blank).len();
+        let opening = dashes..dashes + "---".len();
+        let yaml_start = line_start + line.len() + 1;
+
+        // Below a title, dashes open a frontmatter only if a skill's fields follow.
+        let mut is_frontmatter = text[..dashes].trim_matches(is_blank).is_empty();
+        for (start, line) in lines {
+            if is_closing_line(line) {
+                if !is_frontmatter {
                     return Err(FenceError::Absent);
                 }
-            }
-        };
-        // Below a title, dashes open a frontmatter only if a skill's fields follow.
-        let mut certain = text[..opening.start].trim_matches(is_blank).is_empty();
-        for (start, line) in lines {
-            if line.starts_with("---") && line.trim_end_matches(is_blank) == "---" {
                 let body_start = (start + line.len() + 1).min(text.len());
-                let fence = Self { opening, yaml: yaml_start..start, body_start };
-                return if certain { Ok(fence) } else { Err(FenceError::Absent) };
+                return Ok(Self { opening, yaml: yaml_start..start, body_start });
             }
-            certain = certain || is_field(line);
+            is_frontmatter = is_frontmatter || is_field(line);
         }
-        Err(if certain { FenceError::Unclosed(opening) } else { FenceError::Absent })
+        Err(if is_frontmatter { FenceError::Unclosed(opening) } else { FenceError::Absent })
     }
+}
+
+/// Takes `lines` up to the first `---`, if only comments, headings and a title are above it.
+fn opening_line<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Option<(usize, &'a str)> {
+    let mut title_lines = 0;
+    let mut in_comment = false;
+    for (start, line) in lines {
+        let text = line.trim_matches(is_blank);
+        if in_comment || text.starts_with("<!--") {
+            in_comment = !text.contains("-->");
+            continue;
+        }
+        if text == "---" {
+            return Some((start, line));
+        }
+        let is_code_fence = text.starts_with("```") || text.starts_with("~~~");
+        let is_prose = !text.is_empty() && !text.starts_with('#') && !text.starts_with("//");
+        if is_prose {
+            title_lines += 1;
+        }
+        if is_code_fence || is_field(line) || title_lines > MAX_TITLE_LINES {
+            return None;
+        }
+    }
+    None
+}
+
+fn is_closing_line(line: &str) -> bool {
+    line.strip_prefix("---").is_some_and(|rest| rest.chars().all(is_blank))
 }
 
 fn is_blank(c: char) -> bool {

@@ -25,12 +25,18 @@ pub(crate) struct Frontmatter {
 impl Frontmatter {
     /// Parses the YAML inside `fence`, recovering it if its intent is clear.
     pub fn read(text: &str, fence: Fence) -> Result<Self, YamlError> {
-        let (source, start) = (&text[fence.yaml.clone()], fence.yaml.start);
+        let source = &text[fence.yaml.clone()];
+        let start = fence.yaml.start;
         let (mut root, mut repairs) = match yaml::parse(source) {
             Ok(root) => (root, Vec::new()),
             Err(error) => recover::recover(source, error).map_err(|error| error.shifted(start))?,
         };
-        root.move_spans(&|span| Some(shift(recover::original_span(&repairs, span)?, start)));
+        // So far the spans count from the start of the YAML, and those of the tree are in its
+        // repaired text.
+        root.move_spans(&|span| {
+            let before_repairs = recover::original_span(&repairs, span)?;
+            Some(shift(before_repairs, start))
+        });
         for repair in &mut repairs {
             repair.span = shift(repair.span.clone(), start);
         }
@@ -60,7 +66,8 @@ impl Frontmatter {
 
     /// The trimmed text under `key`, unless there is none.
     pub fn text(&self, key: &str) -> Option<&str> {
-        Some(self.field(key)?.value.as_text()?.trim()).filter(|text| !text.is_empty())
+        let text = self.field(key)?.value.as_text()?.trim();
+        if text.is_empty() { None } else { Some(text) }
     }
 
     /// The value under `key`, or the opening `---` if there is none.
@@ -77,16 +84,23 @@ impl Frontmatter {
 
     /// Whether the YAML has an anchor, an alias, a merge key or a tag.
     pub fn uses_anchors_or_tags(&self, text: &str) -> bool {
+        if self.has_merges {
+            return true;
+        }
         let source = &text[self.fence.yaml.clone()];
-        let may_open_node = |(at, _): (usize, &str)| {
-            source[..at].ends_with([' ', '\t', '\n', '[', '{', ',']) || at == 0
-        };
-        let marked = |mark| source.match_indices(mark).any(may_open_node);
-        // The parser resolves them unseen. `@` is legal wherever they are not, and nowhere else.
-        self.has_merges
-            || ((marked('&') || marked('!'))
-                && yaml::parse(&source.replace(['&', '!'], "@")).is_err())
+        if !has_word_starting_with(source, '&') && !has_word_starting_with(source, '!') {
+            return false;
+        }
+        // The parser resolves anchors and tags without a trace. But `@` is legal inside text, and
+        // illegal at the start of a node, so swapping it in shows where the marks stood.
+        yaml::parse(&source.replace(['&', '!'], "@")).is_err()
     }
+}
+
+fn has_word_starting_with(source: &str, mark: char) -> bool {
+    let starts_word =
+        |at: usize| at == 0 || source[..at].ends_with([' ', '\t', '\n', '[', '{', ',']);
+    source.match_indices(mark).any(|(at, _)| starts_word(at))
 }
 
 /// A key with its value.
@@ -99,6 +113,9 @@ pub(crate) struct Field<'a> {
 impl Field<'_> {
     /// The value if it stands on one line as it reads, or else the key.
     pub fn span(&self) -> Range<usize> {
-        self.value.span.clone().filter(|span| !span.is_empty()).unwrap_or(self.key_span.clone())
+        match &self.value.span {
+            Some(span) if !span.is_empty() => span.clone(),
+            _ => self.key_span.clone(),
+        }
     }
 }

@@ -10,6 +10,10 @@ use super::frontmatter::Frontmatter;
 use super::yaml::Node;
 use crate::text_file::{lines, shift};
 
+const QUOTES: [char; 2] = ['"', '\''];
+/// What people put between a key and its value.
+const SEPARATORS: [char; 4] = [':', '=', ' ', '\t'];
+
 /// A key, with the value at which it keeps the skill from someone.
 #[derive(Clone, Copy)]
 pub(crate) struct Restriction {
@@ -22,84 +26,120 @@ pub(crate) const FROM_MODEL: Restriction =
 pub(crate) const FROM_USER: Restriction = Restriction { key: USER_INVOCABLE, value: false };
 
 impl Restriction {
-    /// What the key itself says, if it is there. A value that cannot be read is taken to restrict.
+    /// Whether the key itself restricts, if it is there. A value that cannot be read is taken to.
     pub fn stated(self, frontmatter: &Frontmatter) -> Option<bool> {
-        let field =
-            frontmatter.field(self.key).filter(|field| field.value.kind != ValueKind::Null)?;
-        Some(parse_flag(&field.value.text) != Some(!self.value))
+        let value = frontmatter.field(self.key)?.value;
+        if value.kind == ValueKind::Null {
+            return None;
+        }
+        match parse_flag(&value.text) {
+            Some(flag) => Some(flag == self.value),
+            None => Some(true),
+        }
     }
 
     /// Whether the author meant it, even if only in a place or a spelling that clients ignore.
     pub fn applies(self, text: &str, frontmatter: &Frontmatter) -> bool {
-        self.stated(frontmatter).unwrap_or_else(|| self.typed(text, frontmatter).is_some())
+        self.stated(frontmatter).unwrap_or_else(|| self.find_anywhere(text, frontmatter).is_some())
     }
 
     /// Where it is typed, if that is not as a key of the frontmatter in any spelling.
     pub fn misplaced(self, text: &str, frontmatter: &Frontmatter) -> Option<Range<usize>> {
-        let span = self.typed(text, frontmatter).filter(|_| self.stated(frontmatter).is_none())?;
-        frontmatter.field(&text[span.clone()]).is_none().then_some(span)
+        if self.stated(frontmatter).is_some() {
+            return None;
+        }
+        let span = self.find_anywhere(text, frontmatter)?;
+        let is_key = frontmatter.field(&text[span.clone()]).is_some();
+        if is_key { None } else { Some(span) }
     }
 
-    fn typed(self, text: &str, frontmatter: &Frontmatter) -> Option<Range<usize>> {
+    /// The span of the key, wherever it is set above the body's own text, or under `metadata`.
+    fn find_anywhere(self, text: &str, frontmatter: &Frontmatter) -> Option<Range<usize>> {
         let Fence { body_start, opening, .. } = &frontmatter.fence;
-        let end = body_start + second_block_len(&text[*body_start..]);
-        let on_a_line =
-            lines(&text[..end]).find_map(|(start, line)| Some(shift(self.on_line(line)?, start)));
-        let nested = || {
-            self.under(frontmatter.field("metadata")?.value)
-                .map(|key| key.span.clone().unwrap_or(opening.clone()))
-        };
-        on_a_line.or_else(nested)
+        let end = body_start + second_frontmatter_length(&text[*body_start..]);
+        for (start, line) in lines(&text[..end]) {
+            if let Some(span) = self.find_on_line(line) {
+                return Some(shift(span, start));
+            }
+        }
+        let key = self.find_under(frontmatter.field("metadata")?.value)?;
+        Some(key.span.clone().unwrap_or(opening.clone()))
     }
 
     /// The key on a line that ends in this setting, unless a sentence only talks about it.
-    fn on_line(self, line: &str) -> Option<Range<usize>> {
-        const QUOTES: [char; 2] = ['"', '\''];
-        let line = line.split(" #").next().filter(|line| !line.trim_start().starts_with('#'))?;
-        let (named, value) = line.trim_end().rsplit_once([':', '=', ' ', '\t'])?;
-        if parse_flag(value.trim_matches(QUOTES)) != Some(self.value) {
-            return None;
-        }
-        let end = named.trim_end_matches([':', '=', ' ', '\t']).trim_end_matches(QUOTES).len();
-        let start = end.checked_sub(self.key.len())?;
-        if !self.is_key(line.get(start..end)?) {
-            return None;
-        }
-        let before = line[..start].trim_end_matches([' ', '\t', '"', '\'', '-']);
+    fn find_on_line(self, line: &str) -> Option<Range<usize>> {
+        let line = without_comment(line);
+        let key = self.key_of_last_setting(line)?;
+        let before = line[..key.start].trim_end_matches([' ', '\t', '"', '\'', '-']);
         let starts_sentence = before.is_empty() || before.ends_with(['.', '!', '?', '。']);
         // `a: text key: true` is not valid YAML, so a line break was lost there.
-        let is_glued =
-            before.contains(": ") && line[end..].starts_with(": ") && !line.ends_with(QUOTES);
-        (starts_sentence || is_glued).then_some(start..end)
+        let follows_lost_break =
+            before.contains(": ") && line[key.end..].starts_with(": ") && !line.ends_with(QUOTES);
+        (starts_sentence || follows_lost_break).then_some(key)
+    }
+
+    /// The span of the key, if `line` ends in it and the value that restricts.
+    fn key_of_last_setting(self, line: &str) -> Option<Range<usize>> {
+        let (up_to_value, value) = line.trim_end().rsplit_once(SEPARATORS)?;
+        if !self.is_value(value.trim_matches(QUOTES)) {
+            return None;
+        }
+        let end = up_to_value.trim_end_matches(SEPARATORS).trim_end_matches(QUOTES).len();
+        let start = end.checked_sub(self.key.len())?;
+        self.is_key(line.get(start..end)?).then_some(start..end)
+    }
+
+    /// The key of this setting in `map`, at any depth.
+    fn find_under(self, map: &Node) -> Option<&Node> {
+        for (key, value) in map.entries() {
+            if self.is_key(&key.text) && self.is_value(&value.text) {
+                return Some(key);
+            }
+            if let Some(nested) = self.find_under(value) {
+                return Some(nested);
+            }
+        }
+        None
     }
 
     fn is_key(self, typed: &str) -> bool {
         typed.replace('_', "-").eq_ignore_ascii_case(self.key)
     }
 
-    fn under(self, map: &Node) -> Option<&Node> {
-        map.entries().find_map(|(key, value)| {
-            let is_set = self.is_key(&key.text) && parse_flag(&value.text) == Some(self.value);
-            is_set.then_some(key).or_else(|| self.under(value))
-        })
+    fn is_value(self, typed: &str) -> bool {
+        parse_flag(typed) == Some(self.value)
     }
 }
 
-/// How much of `body` is a second frontmatter, with or without an opening line of its own.
-fn second_block_len(body: &str) -> usize {
-    let is_setting = |line: &str| line.contains([':', '=']) || line.starts_with(' ');
-    let is_yaml = |line: &str| is_setting(line) || line.is_empty() || line.starts_with(['#', '-']);
-    let mut block =
-        lines(body).skip_while(|(_, line)| matches!(line.trim(), "" | "---")).peekable();
-    let mut end = 0;
-    while let Some((start, line)) = block.next_if(|(_, line)| is_setting(line)) {
-        end = start + line.len();
+fn without_comment(line: &str) -> &str {
+    if line.trim_start().starts_with('#') {
+        return "";
     }
-    if end == 0 && !body.trim_start().starts_with("---") {
+    line.split(" #").next().unwrap_or_default()
+}
+
+/// How much of `body` is a second frontmatter, with or without an opening line of its own.
+fn second_frontmatter_length(body: &str) -> usize {
+    let is_setting = |line: &str| line.contains([':', '=']) || line.starts_with(' ');
+    let mut lines =
+        lines(body).skip_while(|(_, line)| matches!(line.trim(), "" | "---")).peekable();
+    let mut settings_end = 0;
+    while let Some((start, line)) = lines.next_if(|(_, line)| is_setting(line)) {
+        settings_end = start + line.len();
+    }
+    let has_opening_line = body.trim_start().starts_with("---");
+    if settings_end == 0 && !has_opening_line {
         return 0;
     }
     // Comments, blank lines and lists look like Markdown, so they count only above a closing line.
-    let closing =
-        block.take_while(|(_, line)| is_yaml(line)).find(|(_, line)| line.trim() == "---");
-    closing.map_or(end, |(start, _)| start)
+    for (start, line) in lines {
+        let may_be_yaml = is_setting(line) || line.is_empty() || line.starts_with(['#', '-']);
+        if !may_be_yaml {
+            break;
+        }
+        if line.trim() == "---" {
+            return start;
+        }
+    }
+    settings_end
 }

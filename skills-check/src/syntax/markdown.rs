@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
 use skills_core::text::without_html_blocks;
 
 use crate::text_file::shift;
@@ -21,6 +21,14 @@ pub(crate) struct Link {
 }
 
 impl Link {
+    /// The link at `span` of `text`. `opener` is what stands before its `destination` there.
+    fn new(text: &str, span: Range<usize>, opener: &str, destination: &str) -> Self {
+        let path = destination.split(['#', '?']).next().unwrap_or_default();
+        let fragment = destination.split_once('#').map(|(_, fragment)| fragment.into());
+        let path_span = find_path(text, &span, opener, path);
+        Self { path: path.into(), fragment, span, path_span }
+    }
+
     /// What a finding underlines.
     pub fn marked(&self) -> Range<usize> {
         self.path_span.clone().unwrap_or(self.span.clone())
@@ -43,56 +51,69 @@ pub(crate) struct Markdown {
 
 /// Parses `text` from `start` on.
 pub(crate) fn parse(text: &str, start: usize) -> Markdown {
-    let markdown = &text[start..];
-    let mut events = Parser::new_ext(markdown, Options::ENABLE_FOOTNOTES).into_offset_iter();
-    let Markdown { mut links, mut code, mut blocks, mut headings, mut comments } =
-        Markdown::default();
-    while let Some((event, span)) = events.next() {
+    let body = &text[start..];
+    let mut found = Markdown::default();
+    let mut events = Parser::new_ext(body, Options::ENABLE_FOOTNOTES).into_offset_iter();
+    while let Some((event, span_in_body)) = events.next() {
+        let before = &body[..span_in_body.start];
+        let span = shift(span_in_body, start);
         match event {
-            Event::Code(_) => code.push(shift(span.clone(), start)),
-            Event::Start(Tag::CodeBlock(_)) => blocks.push(shift(span.clone(), start)),
-            Event::Start(Tag::Heading { .. }) => headings.push(shift(span.clone(), start)),
+            Event::Code(_) => found.code.push(span),
+            Event::Start(Tag::CodeBlock(_)) => found.blocks.push(span),
+            Event::Start(Tag::Heading { .. }) => found.headings.push(span),
             Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
-                comments.extend(comments_in(text, shift(span.clone(), start)));
+                found.comments.extend(comments_in(text, span));
             }
+            Event::Start(
+                Tag::Link { link_type, dest_url, id, .. }
+                | Tag::Image { link_type, dest_url, id, .. },
+            ) => match link_type {
+                LinkType::Autolink | LinkType::Email => {}
+                _ if is_function_call(before, &dest_url) => {}
+                LinkType::Inline => found.links.push(Link::new(text, span, "](", &dest_url)),
+                _ => {
+                    let definition = definition_span(events.reference_definitions(), &id, start);
+                    found.links.push(Link::new(text, definition.unwrap_or(span), "]:", &dest_url));
+                }
+            },
             _ => {}
         }
-        let Event::Start(
-            Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. },
-        ) = event
-        else {
-            continue;
-        };
-        // Code that nobody put in backticks: `handlers[0](event.data)`.
-        let is_call = markdown[..span.start].ends_with(|c: char| c.is_ascii_alphanumeric())
-            && !dest_url.contains('/');
-        let (span, opener) = match link_type {
-            LinkType::Autolink | LinkType::Email => continue,
-            _ if is_call => continue,
-            LinkType::Inline => (span, "]("),
-            _ => {
-                let definition = events.reference_definitions().get(&id);
-                (definition.map_or(span, |definition| definition.span.clone()), "]:")
-            }
-        };
-        let span = shift(span, start);
-        let path = dest_url.split(['#', '?']).next().unwrap_or_default();
-        let path_span = text[span.clone()].rmatch_indices(opener).find_map(|(at, _)| {
-            let rest = &text[span.start + at + opener.len()..span.end];
-            let written = rest.trim_start().trim_start_matches('<');
-            written.starts_with(path).then(|| shift(0..path.len(), span.end - written.len()))
-        });
-        let fragment = dest_url.split_once('#').map(|(_, fragment)| fragment.into());
-        links.push(Link { path: path.into(), fragment, span, path_span });
     }
-    // `[//]: # (a note)` is the other way to write a comment.
-    let unseen =
-        events.reference_definitions().iter().filter(|(_, definition)| &*definition.dest == "#");
-    comments.extend(unseen.map(|(_, definition)| shift(definition.span.clone(), start)));
-    comments.sort_by_key(|comment| comment.start);
-    links.sort_by_key(|link| link.span.start);
-    links.dedup_by_key(|link| link.span.clone());
-    Markdown { links, code, blocks, headings, comments }
+    for (_, definition) in events.reference_definitions().iter() {
+        // `[//]: # (a note)` is the other way to write a comment.
+        if &*definition.dest == "#" {
+            found.comments.push(shift(definition.span.clone(), start));
+        }
+    }
+    found.comments.sort_by_key(|comment| comment.start);
+    // Several links may use one definition.
+    found.links.sort_by_key(|link| link.span.start);
+    found.links.dedup_by_key(|link| link.span.clone());
+    found
+}
+
+/// Whether a link is code that nobody put in backticks, such as `handlers[0](event.data)`.
+fn is_function_call(before: &str, destination: &str) -> bool {
+    before.ends_with(|c: char| c.is_ascii_alphanumeric()) && !destination.contains('/')
+}
+
+/// Where `[label]: …` is in the file, whose Markdown begins at `start`.
+fn definition_span(definitions: &RefDefs, label: &str, start: usize) -> Option<Range<usize>> {
+    Some(shift(definitions.get(label)?.span.clone(), start))
+}
+
+/// Where `path` follows `opener` in the `link`. The last place counts, because the text of a link
+/// may have an image in it.
+fn find_path(text: &str, link: &Range<usize>, opener: &str, path: &str) -> Option<Range<usize>> {
+    let link_text = &text[link.clone()];
+    for (at, _) in link_text.rmatch_indices(opener) {
+        let rest = link_text[at + opener.len()..].trim_start().trim_start_matches('<');
+        if rest.starts_with(path) {
+            let start = link.end - rest.len();
+            return Some(start..start + path.len());
+        }
+    }
+    None
 }
 
 /// A code block between fences.
@@ -108,28 +129,34 @@ pub struct FencedBlock {
 /// Every fenced block of `text`.
 pub fn fenced_blocks(text: &str) -> Vec<FencedBlock> {
     let mut blocks = Vec::new();
-    let mut open = None;
+    let mut open_block = None;
     let mut line = 1;
-    let mut counted = 0;
+    let mut counted_up_to = 0;
     for (event, span) in Parser::new(&without_html_blocks(text)).into_offset_iter() {
-        match (event, &mut open) {
-            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) => {
-                line += text[counted..span.start].matches('\n').count();
-                counted = span.start;
-                open = Some(FencedBlock {
-                    info: info.to_string(),
-                    first_line: line + 1,
-                    code: String::new(),
-                });
+        match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
+                line += text[counted_up_to..span.start].matches('\n').count();
+                counted_up_to = span.start;
+                let info = info.to_string();
+                open_block = Some(FencedBlock { info, first_line: line + 1, code: String::new() });
             }
-            (Event::Text(_), Some(block)) => block.code += &text[span],
-            (Event::End(TagEnd::CodeBlock), _) => blocks.extend(open.take()),
+            Event::Text(_) => {
+                if let Some(block) = &mut open_block {
+                    block.code += &text[span];
+                }
+            }
+            Event::End(TagEnd::CodeBlock) => {
+                if let Some(block) = open_block.take() {
+                    blocks.push(block);
+                }
+            }
             _ => {}
         }
     }
     blocks
 }
 
+/// Each comment in the span `html`. One that is never closed runs to the end of it.
 fn comments_in(text: &str, html: Range<usize>) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let mut at = html.start;
@@ -143,5 +170,6 @@ fn comments_in(text: &str, html: Range<usize>) -> Vec<Range<usize>> {
 
 /// Whether `at` is in one of `spans`, which are in order.
 pub(crate) fn is_within(spans: &[Range<usize>], at: usize) -> bool {
-    spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.contains(&at))
+    let next = spans.partition_point(|span| span.end <= at);
+    spans.get(next).is_some_and(|span| span.contains(&at))
 }

@@ -1,24 +1,31 @@
 //! The escapes of a double-quoted scalar that JSON has, and that the parser refuses.
 
+const UNIT_BYTES: usize = r"\ud83c".len();
+const PAIR_BYTES: usize = 2 * UNIT_BYTES;
+
 /// `source` with each surrogate pair, from `at` to the closing quote, written as one escape. The
 /// room that this saves is filled with spaces after the quote, so that nothing else moves.
+///
+/// It is `None` if the escape that `at` is in starts no pair, or the quote is never closed.
 pub(super) fn join_surrogates(source: &str, at: usize) -> Option<String> {
-    let start = source.get(..at)?.rfind('\\')?;
-    let (mut out, mut rest) = (source[..start].to_owned(), &source[start..]);
+    let (before, mut rest) = source.split_at(source.get(..at)?.rfind('\\')?);
     surrogate_pair(rest)?;
+    let mut joined = before.to_owned();
     while !rest.starts_with('"') {
         if let Some(c) = surrogate_pair(rest) {
-            out += &format!("\\U{:08X}", u32::from(c));
+            joined += &format!("\\U{:08X}", u32::from(c));
             rest = &rest[PAIR_BYTES..];
         } else {
-            let count = if rest.starts_with('\\') { 2 } else { 1 };
-            let (end, _) = rest.char_indices().nth(count)?;
-            out.push_str(&rest[..end]);
+            // A backslash takes the next character with it, since that may be a quote.
+            let characters = if rest.starts_with('\\') { 2 } else { 1 };
+            let (end, _) = rest.char_indices().nth(characters)?;
+            joined.push_str(&rest[..end]);
             rest = &rest[end..];
         }
     }
-    let saved = source.len() - out.len() - rest.len();
-    Some(format!("{out}\"{}{}", " ".repeat(saved), &rest[1..]))
+    let padding = " ".repeat(source.len() - joined.len() - rest.len());
+    let after_quote = &rest[1..];
+    Some(format!("{joined}\"{padding}{after_quote}"))
 }
 
 /// Whether `text` has a character written as a surrogate pair.
@@ -28,31 +35,54 @@ pub(crate) fn has_surrogates(text: &str) -> bool {
 
 /// The inside of a double-quoted scalar, with a second backslash before each that is no escape.
 /// It is `None` unless a `\uXXXX` shows that the author was writing escapes.
-pub(super) fn keep_valid(inner: &str) -> Option<String> {
-    inner.match_indices('\\').find_map(|(at, _)| code_unit(&inner[at..]))?;
-    let (mut out, mut rest) = (String::new(), inner);
+pub(super) fn escape_stray_backslashes(inner: &str) -> Option<String> {
+    let has_code_unit = inner.match_indices('\\').any(|(at, _)| code_unit(&inner[at..]).is_some());
+    if !has_code_unit {
+        return None;
+    }
+    let mut out = String::new();
+    let mut rest = inner;
     while let Some(at) = rest.find('\\') {
-        let escape = &rest[at..];
-        let length = match code_unit(escape) {
-            _ if surrogate_pair(escape).is_some() => PAIR_BYTES,
-            Some(unit) if char::from_u32(unit.into()).is_some() => PAIR_BYTES / 2,
-            _ if escape[1..].starts_with(['\\', '"', 'n', 't', 'r', '/']) => 2,
-            _ => 1,
-        };
-        out.extend([&rest[..at + length], if length == 1 { "\\" } else { "" }]);
-        rest = &escape[length..];
+        let length = valid_escape_length(&rest[at..]);
+        let (copied, after) = rest.split_at(at + length.unwrap_or(1));
+        out.push_str(copied);
+        if length.is_none() {
+            out.push('\\');
+        }
+        rest = after;
     }
     Some(out + rest)
 }
 
-const PAIR_BYTES: usize = r"\ud83c\udf31".len();
-
-fn code_unit(text: &str) -> Option<u16> {
-    let digits = text.strip_prefix("\\u")?.get(..4)?;
-    u16::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
+/// The length of the escape that starts `text`, unless its backslash starts none.
+fn valid_escape_length(text: &str) -> Option<usize> {
+    let is_character = |unit: u16| char::from_u32(unit.into()).is_some();
+    if surrogate_pair(text).is_some() {
+        Some(PAIR_BYTES)
+    } else if code_unit(text).is_some_and(is_character) {
+        Some(UNIT_BYTES)
+    } else if text[1..].starts_with(['\\', '"', 'n', 't', 'r', '/']) {
+        Some(2)
+    } else {
+        None
+    }
 }
 
+/// The number in the `\uXXXX` that starts `text`.
+fn code_unit(text: &str) -> Option<u16> {
+    let digits = text.strip_prefix("\\u")?.get(..4)?;
+    // Rust would take a sign.
+    if digits.starts_with('+') {
+        return None;
+    }
+    u16::from_str_radix(digits, 16).ok()
+}
+
+/// The character that the two `\uXXXX` at the start of `text` stand for together.
 fn surrogate_pair(text: &str) -> Option<char> {
-    let units = [code_unit(text)?, code_unit(&text[PAIR_BYTES / 2..])?];
-    char::decode_utf16(units).next()?.ok().filter(|c| c.len_utf16() == 2)
+    let high = code_unit(text)?;
+    let low = code_unit(&text[UNIT_BYTES..])?;
+    let c = char::decode_utf16([high, low]).next()?.ok()?;
+    let uses_both = c.len_utf16() == 2;
+    uses_both.then_some(c)
 }

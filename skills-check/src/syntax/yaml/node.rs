@@ -1,6 +1,6 @@
 //! The frontmatter tree while it is being checked.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use skills_core::spec::ValueShape;
@@ -23,10 +23,15 @@ impl Node {
         Self { kind, text: String::new(), children: Vec::new(), span: None }
     }
 
+    /// The text of a scalar.
     pub fn as_text(&self) -> Option<&str> {
-        (!matches!(self.kind, ValueKind::List | ValueKind::Map)).then_some(&self.text)
+        match self.kind {
+            ValueKind::List | ValueKind::Map => None,
+            _ => Some(&self.text),
+        }
     }
 
+    /// The keys and values of a map. Any other node has none.
     pub fn entries(&self) -> impl Iterator<Item = (&Node, &Node)> {
         let pairs = if self.kind == ValueKind::Map { self.children.as_chunks().0 } else { &[] };
         pairs.iter().map(|[key, value]| (key, value))
@@ -48,14 +53,16 @@ impl Node {
 
     /// Whether a key of this `shape` takes the node. Every key may be left empty.
     pub fn fits(&self, shape: ValueShape) -> bool {
-        self.kind == ValueKind::Null
-            || match shape {
-                ValueShape::Text => self.as_text().is_some(),
-                ValueShape::Map => self.kind == ValueKind::Map,
-                ValueShape::Tools => self.as_tools().is_some(),
-                ValueShape::Flag => value::parse_flag(&self.text).is_some(),
-                ValueShape::Any => true,
-            }
+        if self.kind == ValueKind::Null {
+            return true;
+        }
+        match shape {
+            ValueShape::Text => self.as_text().is_some(),
+            ValueShape::Map => self.kind == ValueKind::Map,
+            ValueShape::Tools => self.as_tools().is_some(),
+            ValueShape::Flag => value::parse_flag(&self.text).is_some(),
+            ValueShape::Any => true,
+        }
     }
 
     /// The node's type, for a message.
@@ -82,6 +89,7 @@ impl Node {
         out
     }
 
+    /// Replaces each span in the tree with what `to` gives for it.
     pub fn move_spans(&mut self, to: &impl Fn(Range<usize>) -> Option<Range<usize>>) {
         self.span = self.span.take().and_then(to);
         for child in &mut self.children {
@@ -96,20 +104,12 @@ impl Node {
         for child in &mut self.children {
             has_any |= child.apply_merges();
         }
-        let is_mergeable = |value: &Node| {
-            value.kind == ValueKind::Map
-                || (value.kind == ValueKind::List
-                    && value.children.iter().all(|item| item.kind == ValueKind::Map))
-        };
-        let Some(index) =
-            self.entries().position(|(key, value)| key.text == "<<" && is_mergeable(value))
-        else {
-            return has_any;
-        };
-        let value = self.children.remove(2 * index + 1);
-        self.children.remove(2 * index);
+        let is_merge = |(key, value): (&Node, &Node)| key.text == "<<" && value.is_mergeable();
+        let Some(index) = self.entries().position(is_merge) else { return has_any };
+        let merged = self.remove_entry(index);
+        let maps = if merged.kind == ValueKind::List { merged.children } else { vec![merged] };
+
         let mut given: HashSet<_> = self.entries().map(|(key, _)| key.text.clone()).collect();
-        let maps = if value.kind == ValueKind::List { value.children } else { vec![value] };
         for (key, value) in maps.iter().flat_map(Self::entries) {
             if given.insert(key.text.clone()) {
                 self.children.extend([key.clone(), value.clone()]);
@@ -118,17 +118,40 @@ impl Node {
         true
     }
 
+    /// Whether it is a map, or a list of maps.
+    fn is_mergeable(&self) -> bool {
+        match self.kind {
+            ValueKind::Map => true,
+            ValueKind::List => self.children.iter().all(|item| item.kind == ValueKind::Map),
+            _ => false,
+        }
+    }
+
+    /// Removes an entry of a map, and returns its value.
+    fn remove_entry(&mut self, index: usize) -> Node {
+        let value = self.children.remove(2 * index + 1);
+        self.children.remove(2 * index);
+        value
+    }
+
     /// Keeps the last value of each key, as lenient parsers do, and collects the repeats.
     pub fn drop_duplicates(&mut self, repeats: &mut Vec<Node>) {
-        let mut seen = HashSet::new();
-        let before = repeats.len();
-        repeats.extend(
-            self.entries().map(|(key, _)| key).filter(|key| !seen.insert(&key.text)).cloned(),
-        );
-        if repeats.len() > before {
-            let pairs = self.children.as_chunks::<2>().0.iter().rev();
-            let kept: Vec<_> = pairs.filter(|[key, _]| seen.remove(&key.text)).collect();
-            self.children = kept.into_iter().rev().flatten().cloned().collect();
+        let mut last_index_of_key = HashMap::new();
+        let mut has_repeats = false;
+        for (index, (key, _)) in self.entries().enumerate() {
+            if last_index_of_key.insert(&key.text, index).is_some() {
+                repeats.push(key.clone());
+                has_repeats = true;
+            }
+        }
+        if has_repeats {
+            let mut kept = Vec::new();
+            for (index, (key, value)) in self.entries().enumerate() {
+                if last_index_of_key[&key.text] == index {
+                    kept.extend([key.clone(), value.clone()]);
+                }
+            }
+            self.children = kept;
         }
         for child in &mut self.children {
             child.drop_duplicates(repeats);

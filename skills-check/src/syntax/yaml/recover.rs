@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
+use super::intent::ValueIntent;
 use super::node::Node;
-use super::outline::{Leaf, leaves};
+use super::outline::{Leaf, leaves, split_indent};
 use super::parser::{self, YamlError};
-use super::reading::Reading;
 use crate::text_file::lines;
 
 /// With more mistakes than this, the text was not meant as YAML.
@@ -30,73 +30,99 @@ pub(crate) fn recover(source: &str, error: YamlError) -> Result<(Node, Vec<Repai
     if matches!(error, YamlError::Limit(_)) {
         return Err(error);
     }
-    let leaves = leaves(source);
-    let mut repairs = indentation_repairs(source, &leaves);
-    for leaf in &leaves {
-        repairs.extend(separator_repair(source, leaf));
-        repairs.extend(value_repair(source, leaf)?);
-        if repairs.len() > MAX_REPAIRS {
-            return Err(error);
-        }
-    }
+    let repairs = find_repairs(source)?;
     if repairs.is_empty() {
         return Err(error);
     }
-    repairs.sort_by_key(|repair| repair.span.start);
     let mut repaired = source.to_owned();
     for repair in repairs.iter().rev() {
         repaired.replace_range(repair.span.clone(), &repair.replacement);
     }
     match parser::parse(&repaired) {
         Ok(root) => Ok((root, repairs)),
-        Err(YamlError::Syntax { offset, problem }) => match original_span(&repairs, offset..offset)
-        {
-            Some(span) => Err(YamlError::Syntax { offset: span.start, problem }),
-            None => Err(error),
-        },
+        // What is still wrong says more than the first error, if it is in the author's own text.
+        Err(YamlError::Syntax { offset, problem }) => {
+            let Some(span) = original_span(&repairs, offset..offset) else { return Err(error) };
+            Err(YamlError::Syntax { offset: span.start, problem })
+        }
         Err(limit) => Err(limit),
     }
 }
 
+/// The repairs in order, or none if the values need too many.
+fn find_repairs(source: &str) -> Result<Vec<Repair>, YamlError> {
+    let leaves = leaves(source);
+    let mut repairs = indentation_repairs(source, &leaves);
+    for leaf in &leaves {
+        if let Some(repair) = separator_repair(source, leaf) {
+            repairs.push(repair);
+        }
+        if let Some(repair) = value_repair(source, leaf)? {
+            repairs.push(repair);
+        }
+        if repairs.len() > MAX_REPAIRS {
+            return Ok(Vec::new());
+        }
+    }
+    repairs.sort_by_key(|repair| repair.span.start);
+    Ok(repairs)
+}
+
 /// Where a span of the repaired text was before `repairs`, unless it lies in one.
 pub(crate) fn original_span(repairs: &[Repair], mut span: Range<usize>) -> Option<Range<usize>> {
-    for repair in repairs.iter() {
+    // The repairs are undone from the first on, so each one's own start is already right.
+    for repair in repairs {
         if span.end <= repair.span.start {
             break;
         }
-        let past = span.start.checked_sub(repair.span.start + repair.replacement.len())?;
-        span = repair.span.end + past..repair.span.end + past + span.len();
+        let replacement_end = repair.span.start + repair.replacement.len();
+        if span.start < replacement_end {
+            return None;
+        }
+        let start = repair.span.end + (span.start - replacement_end);
+        span = start..start + span.len();
     }
     Some(span)
 }
 
+/// Replaces the tabs that indent a line, unless the line is inside a value.
 fn indentation_repairs(source: &str, leaves: &[Leaf]) -> Vec<Repair> {
-    let tabbed = lines(source).filter_map(|(start, line)| {
-        let text = line.trim_start_matches([' ', '\t']);
-        let indent = &line[..line.len() - text.len()];
-        if !indent.contains('\t') {
-            return None;
+    let mut repairs = Vec::new();
+    for (start, line) in lines(source) {
+        let (indent, _) = split_indent(line);
+        if !indent.contains('\t') || is_inside_value(leaves, start) {
+            continue;
         }
-        let next = leaves.partition_point(|leaf| leaf.value.end < start);
-        let in_value = leaves.get(next).is_some_and(|leaf| leaf.value.start < start);
-        (!in_value).then(|| Repair {
+        repairs.push(Repair {
             span: start..start + indent.len(),
             replacement: indent.replace('\t', "  "),
             is_guess: false,
             problem: "this line is indented with a tab".into(),
             help: "indent with spaces",
-        })
-    });
-    tabbed.take(MAX_REPAIRS + 1).collect()
+        });
+        if repairs.len() > MAX_REPAIRS {
+            break;
+        }
+    }
+    repairs
+}
+
+fn is_inside_value(leaves: &[Leaf], offset: usize) -> bool {
+    let next = leaves.partition_point(|leaf| leaf.value.end < offset);
+    leaves.get(next).is_some_and(|leaf| leaf.value.start < offset)
 }
 
 fn separator_repair(source: &str, leaf: &Leaf) -> Option<Repair> {
     let separator = source[leaf.separator.clone()].trim_start_matches([' ', '\t']);
-    let fine = leaf.key.is_empty()
-        || separator.starts_with(": ")
+    let is_list_item = leaf.key.is_empty();
+    let is_value_below = leaf.separator.end < leaf.value.start;
+    let is_valid = separator.starts_with(": ")
         || separator.starts_with(":\t")
-        || (separator == ":" && leaf.separator.end < leaf.value.start);
-    (!fine).then(|| Repair {
+        || (separator == ":" && is_value_below);
+    if is_list_item || is_valid {
+        return None;
+    }
+    Some(Repair {
         span: leaf.separator.clone(),
         replacement: ": ".into(),
         is_guess: false,
@@ -105,54 +131,67 @@ fn separator_repair(source: &str, leaf: &Leaf) -> Option<Repair> {
     })
 }
 
+/// It is `None` if the value is valid, or no rewrite of it is. An error ends the recovery.
 fn value_repair(source: &str, leaf: &Leaf) -> Result<Option<Repair>, YamlError> {
-    let typed = &source[leaf.value.clone()];
-    let is_simple = |c: char| c.is_ascii_alphanumeric() || c == ' ';
-    let is_alias = |anchor| source.contains(&format!("&{anchor}"));
-    if typed.chars().all(is_simple) || typed.strip_prefix('*').is_some_and(is_alias) {
-        return Ok(None);
-    }
-    let gap = if leaf.is_prose() { &source[leaf.separator.end..leaf.value.start] } else { "" };
-    let parse_alone =
-        |value: &str| parser::parse(&format!("{}key: {gap}{value}\n", " ".repeat(leaf.indent)));
-    let problem = match parse_alone(typed) {
-        Ok(_) => return Ok(None),
-        Err(YamlError::Syntax { problem, .. })
-            if problem == "unknown anchor" && !typed.starts_with('*') =>
-        {
-            return Ok(None);
-        }
-        Err(YamlError::Syntax { problem, .. }) => problem,
-        Err(limit) => return Err(limit),
-    };
+    let Some(parser_says) = syntax_problem(source, leaf)? else { return Ok(None) };
+    let typed = without_comment(&source[leaf.value.clone()]);
+    let intent = ValueIntent::of(typed, leaf);
     let subject = if leaf.key.is_empty() { "this item".into() } else { format!("`{}`", leaf.key) };
-    let typed = without_comment(typed);
-    let reading = Reading::of(typed, leaf);
-    let problem = format!("{subject} {}", reading.cause(typed, &problem));
-    if reading == Reading::Unclosed && (leaf.is_prose() || leaf.key == "name") {
+    let problem = format!("{subject} {}", intent.cause(typed, &parser_says));
+
+    // A name or a description that may be cut short is not worth guessing at.
+    if intent == ValueIntent::Unclosed && (leaf.is_prose() || leaf.key == "name") {
         return Err(YamlError::Syntax { offset: leaf.value.start, problem });
     }
-    let replacement =
-        reading.rewrites(typed, leaf).into_iter().find(|value| parse_alone(value).is_ok());
-    Ok(replacement.map(|replacement| Repair {
+    let mut rewrites = intent.rewrites(typed, leaf).into_iter();
+    let Some(replacement) = rewrites.find(|value| parse_alone(source, leaf, value).is_ok()) else {
+        return Ok(None);
+    };
+    Ok(Some(Repair {
         span: leaf.value.start..leaf.value.start + typed.len(),
         replacement,
-        is_guess: reading.is_guess(),
+        is_guess: intent.is_guess(),
         problem,
-        help: reading.help(),
+        help: intent.help(),
     }))
+}
+
+/// What the parser says is wrong with the value of `leaf`. It fails if a limit is exceeded.
+fn syntax_problem(source: &str, leaf: &Leaf) -> Result<Option<String>, YamlError> {
+    let typed = &source[leaf.value.clone()];
+    let is_only_words = typed.chars().all(|c| c.is_ascii_alphanumeric() || c == ' ');
+    let is_alias =
+        typed.strip_prefix('*').is_some_and(|anchor| source.contains(&format!("&{anchor}")));
+    if is_only_words || is_alias {
+        return Ok(None);
+    }
+    match parse_alone(source, leaf, typed) {
+        Ok(_) => Ok(None),
+        Err(YamlError::Syntax { problem, .. }) => {
+            // In `[*name]` the anchor is in another value, which the parser was not shown.
+            let has_alias_inside = problem == "unknown anchor" && !typed.starts_with('*');
+            Ok(if has_alias_inside { None } else { Some(problem) })
+        }
+        Err(limit) => Err(limit),
+    }
+}
+
+/// Parses a document that has only `value`, placed as the value of `leaf` is.
+fn parse_alone(source: &str, leaf: &Leaf, value: &str) -> Result<Node, YamlError> {
+    let indent = " ".repeat(leaf.indent);
+    // Prose may start on a later line than its key.
+    let gap = if leaf.is_prose() { &source[leaf.separator.end..leaf.value.start] } else { "" };
+    parser::parse(&format!("{indent}key: {gap}{value}\n"))
 }
 
 /// A value less the comment that ends it. `#standup` is text, and so is whatever is inside quotes.
 fn without_comment(typed: &str) -> &str {
-    let last_line = typed.rfind('\n').unwrap_or(0);
-    let is_wrapped =
-        ['"', '\''].iter().any(|&quote| typed.starts_with(quote) && typed.ends_with(quote));
-    match typed[last_line..]
-        .find(" # ")
-        .map(|at| typed[..last_line + at].trim_end_matches([' ', '\t']))
-    {
-        Some(value) if !is_wrapped && !value.is_empty() => value,
-        _ => typed,
+    let is_wrapped_in = |quote| typed.starts_with(quote) && typed.ends_with(quote);
+    if is_wrapped_in('"') || is_wrapped_in('\'') {
+        return typed;
     }
+    let last_line = typed.rfind('\n').unwrap_or(0);
+    let Some(comment) = typed[last_line..].find(" # ") else { return typed };
+    let value = typed[..last_line + comment].trim_end_matches([' ', '\t']);
+    if value.is_empty() { typed } else { value }
 }
