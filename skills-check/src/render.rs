@@ -1,11 +1,14 @@
 //! Draws a diagnostic in the style of rustc, for the macro and the command line alike.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use skills_core::escape::{is_unprintable, terminal_line};
 use skills_core::path;
 use skills_core::text::head;
 
 use crate::diagnostic::{Diagnostic, Location, Severity};
+use crate::text_file::TextFile;
 
 /// A line with more bytes is not shown. Drawing takes time for all of it, for each finding on it.
 const MAX_SHOWN_LINE: usize = 10_000;
@@ -28,29 +31,32 @@ pub fn snippet(diagnostic: &Diagnostic, style: Style) -> String {
     };
     let title = level.primary_title(terminal_line(&diagnostic.message)).id(diagnostic.rule.id);
     let path = terminal_line(&path::display(&diagnostic.path)).into_owned();
-    let group = Group::with_title(title);
-    let group = match &diagnostic.location {
-        Location::Path(_) => group.element(Origin::path(path)),
-        Location::Span(source, span) => {
-            let (number, line) = source.line_at(span.start);
-            let text = &source.text[line.clone()];
-            if text.len() > MAX_SHOWN_LINE {
-                let (_, column) = source.line_and_column(span.start);
-                group.element(Origin::path(path).line(number).char_column(column))
-            } else {
-                let [start, end] =
-                    [span.start, span.end].map(|at| visible(head(text, at - line.start)).len());
-                let excerpt = Snippet::source(visible(text) + "\n").line_start(number).path(path);
-                group.element(excerpt.annotation(AnnotationKind::Primary.span(start..end)))
-            }
-        }
+    let place = match &diagnostic.location {
+        Location::Path(_) => Origin::path(path).into(),
+        Location::Span(source, span) => underlined_line(source, span, path),
     };
     let help = diagnostic.help.iter().map(|help| Level::HELP.message(terminal_line(help)));
     let renderer = match style {
         Style::Plain => Renderer::plain(),
         Style::Styled => Renderer::styled(),
     };
-    renderer.term_width(WIDTH).render(&[group.elements(help)])
+    let group = Group::with_title(title).element(place).elements(help);
+    renderer.term_width(WIDTH).render(&[group])
+}
+
+/// The first line of `span`, or only its position if that line is too long to show.
+fn underlined_line(source: &TextFile, span: &Range<usize>, path: String) -> Element<'static> {
+    let (number, line) = source.line_at(span.start);
+    let text = &source.text[line.clone()];
+    if text.len() > MAX_SHOWN_LINE {
+        let (_, column) = source.line_and_column(span.start);
+        return Origin::path(path).line(number).char_column(column).into();
+    }
+    // A character that is replaced may have another length in bytes.
+    let shown_offset = |offset: usize| visible(head(text, offset - line.start)).len();
+    let underline = AnnotationKind::Primary.span(shown_offset(span.start)..shown_offset(span.end));
+    let shown = visible(text) + "\n";
+    Snippet::source(shown).line_start(number).path(path).annotation(underline).into()
 }
 
 /// annotate-snippets lets tag characters through. One character for one keeps the columns true.
@@ -60,8 +66,11 @@ fn visible(text: &str) -> String {
 
 /// The message and then the help, each through `clean`, for a format that has one field for both.
 pub fn message_and_help(found: &Diagnostic, clean: impl Fn(&str) -> String) -> String {
-    let help = found.help.iter().map(|help| format!("\nhelp: {}", clean(help)));
-    [clean(&found.message)].into_iter().chain(help).collect()
+    let message = clean(&found.message);
+    match &found.help {
+        Some(help) => format!("{message}\nhelp: {}", clean(help)),
+        None => message,
+    }
 }
 
 /// The finding on one line: `path:line:column: severity[rule]: message`.
@@ -72,7 +81,10 @@ pub fn line(diagnostic: &Diagnostic) -> String {
 }
 
 /// `path:line:column`, or the path alone. It is not escaped.
-pub fn place(Diagnostic { location, path, .. }: &Diagnostic) -> String {
-    let position = location.line_and_column().map(|(line, column)| format!(":{line}:{column}"));
-    path::display(path) + &position.unwrap_or_default()
+pub fn place(diagnostic: &Diagnostic) -> String {
+    let path = path::display(&diagnostic.path);
+    match diagnostic.location.line_and_column() {
+        Some((line, column)) => format!("{path}:{line}:{column}"),
+        None => path,
+    }
 }

@@ -42,21 +42,16 @@ pub struct TextFile {
 impl TextFile {
     /// Reads `bytes` as UTF-8, or as UTF-16 if a byte-order mark says so.
     pub fn decode(path: impl Into<PathBuf>, bytes: &[u8]) -> Self {
-        let (decoded, encoding, is_malformed) = characters(bytes);
-        let text = with_line_feeds(decoded.trim_start_matches(BYTE_ORDER_MARK)).into_owned();
-        let nth = |c: char, n| text.match_indices(c).nth(n).map(|(at, _)| at..at + c.len_utf8());
-        // The text may already have had some U+FFFD above the first bad byte.
-        let typed = || {
-            bytes
-                .utf8_chunks()
-                .next()
-                .map_or(0, |chunk| chunk.valid().matches(REPLACEMENT_CHARACTER).count())
-        };
-        let malformed = is_malformed.then(|| nth(REPLACEMENT_CHARACTER, typed())).flatten();
+        let Characters { text: typed, encoding, is_malformed } = characters(bytes);
+        let text = with_line_feeds(typed.trim_start_matches(BYTE_ORDER_MARK)).into_owned();
+        let first_nul = nth_span(&text, '\0', 0);
+        let first_malformed = if is_malformed { first_malformed(&text, bytes) } else { None };
+        let damage = first_nul.into_iter().chain(first_malformed).min_by_key(|span| span.start);
+        let original = if text.as_bytes() == bytes { None } else { Some(bytes.to_vec()) };
         Self {
             path: path.into(),
-            original: (text.as_bytes() != bytes).then(|| bytes.to_vec()),
-            damage: [nth('\0', 0), malformed].into_iter().flatten().min_by_key(|span| span.start),
+            original,
+            damage,
             text,
             encoding,
             filled_vars: Vec::new(),
@@ -73,11 +68,12 @@ impl TextFile {
         if filled_vars.is_empty() {
             return self;
         }
+        // Filled in once more, with the file's own line ends, for the bytes that ship.
         let (filled, _) = vars::fill(&self.as_typed(), vars);
         Self { filled_vars, encoding: self.encoding, ..Self::decode(self.path, filled.as_bytes()) }
     }
 
-    /// The text up to `end`, as a source that can be kept when the rest is dropped.
+    /// The text up to `end`, as a file that can be kept when the rest is dropped.
     pub(crate) fn head(&self, end: usize) -> Self {
         Self {
             path: self.path.clone(),
@@ -97,7 +93,7 @@ impl TextFile {
 
     /// The characters with their own line ends, and no byte-order mark.
     pub fn as_typed(&self) -> String {
-        characters(self.bytes()).0.trim_start_matches(BYTE_ORDER_MARK).into()
+        characters(self.bytes()).text.trim_start_matches(BYTE_ORDER_MARK).into()
     }
 
     /// Whether a fix can change some of the text, and leave every other byte as it is.
@@ -113,11 +109,11 @@ impl TextFile {
 
     /// The number, from 1, and the span of the line that contains `offset`.
     pub(crate) fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
-        let starts = self.line_starts.get_or_init(|| {
-            [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
-        });
+        let starts = self.line_starts.get_or_init(|| line_starts(&self.text));
         let number = starts.partition_point(|&start| start <= offset);
-        (number, starts[number - 1]..starts.get(number).map_or(self.text.len(), |next| next - 1))
+        let start = starts[number - 1];
+        let end = starts.get(number).map_or(self.text.len(), |next_start| next_start - 1);
+        (number, start..end)
     }
 
     /// The line and the column in characters, both from 1.
@@ -130,21 +126,48 @@ impl TextFile {
 
 impl fmt::Debug for TextFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Source").field("path", &self.path).finish_non_exhaustive()
+        f.debug_struct("TextFile").field("path", &self.path).finish_non_exhaustive()
     }
 }
 
-/// The characters of `bytes`, how they are stored, and whether some bytes were not text.
-fn characters(bytes: &[u8]) -> (Cow<'_, str>, Encoding, bool) {
+struct Characters<'a> {
+    /// With any byte-order mark, and the file's own line ends.
+    text: Cow<'a, str>,
+    encoding: Encoding,
+    /// Whether some bytes were not text, and became U+FFFD.
+    is_malformed: bool,
+}
+
+fn characters(bytes: &[u8]) -> Characters<'_> {
     let encoding = match bytes {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Encoding::Utf16,
         [0xef, 0xbb, 0xbf, ..] => Encoding::Utf8Bom,
         _ => Encoding::Utf8,
     };
     match skills_core::text::decode(bytes) {
-        Ok(text) => (text, encoding, false),
-        Err(damaged) => (damaged.into(), encoding, true),
+        Ok(text) => Characters { text, encoding, is_malformed: false },
+        Err(damaged) => Characters { text: damaged.into(), encoding, is_malformed: true },
     }
+}
+
+/// The first U+FFFD in `text` that stands for malformed `bytes`. The author may have typed some
+/// above it.
+fn first_malformed(text: &str, bytes: &[u8]) -> Option<Range<usize>> {
+    let valid_start = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    let typed_above = valid_start.matches(REPLACEMENT_CHARACTER).count();
+    nth_span(text, REPLACEMENT_CHARACTER, typed_above)
+}
+
+/// Where `c` stands in `text`, after it has been passed `n` times.
+fn nth_span(text: &str, c: char, n: usize) -> Option<Range<usize>> {
+    let (at, _) = text.match_indices(c).nth(n)?;
+    Some(at..at + c.len_utf8())
+}
+
+fn line_starts(text: &str) -> Vec<usize> {
+    let mut starts = vec![0];
+    starts.extend(text.match_indices('\n').map(|(at, _)| at + 1));
+    starts
 }
 
 /// What ends the first line of `typed`.
@@ -163,19 +186,27 @@ fn with_line_feeds(typed: &str) -> Cow<'_, str> {
     if line_end(typed) == "\r" {
         return typed.replace('\r', "\n").into();
     }
-    // A file that was converted twice has two carriage returns before each line feed.
-    let lines = typed.split_inclusive('\n').flat_map(|line| match line.strip_suffix('\n') {
-        Some(line) => [line.trim_end_matches('\r'), "\n"],
-        None => [line, ""],
-    });
-    lines.collect()
+    let mut text = String::with_capacity(typed.len());
+    for line in typed.split_inclusive('\n') {
+        match line.strip_suffix('\n') {
+            Some(line) => {
+                // A file that was converted twice has two carriage returns before each line feed.
+                text.push_str(line.trim_end_matches('\r'));
+                text.push('\n');
+            }
+            None => text.push_str(line),
+        }
+    }
+    text.into()
 }
 
 /// Each line of `text` with its offset, without the line feed.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    text.split_terminator('\n').scan(0, |next, line| {
-        let start = std::mem::replace(next, *next + line.len() + 1);
-        Some((start, line))
+    let mut next_start = 0;
+    text.split_terminator('\n').map(move |line| {
+        let start = next_start;
+        next_start += line.len() + 1;
+        (start, line)
     })
 }
 

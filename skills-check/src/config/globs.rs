@@ -26,10 +26,11 @@ impl Globs {
 
     /// Whether a glob matches `path`, taken relative to any of `bases`.
     pub(crate) fn matches(&self, path: &Path, bases: &[&Path]) -> bool {
+        if self.0.is_empty() {
+            return false;
+        }
         let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-        self.0.iter().any(|pattern| {
-            let mut relative = bases.iter().filter_map(|base| path.strip_prefix(base).ok());
-            relative.any(|path| pattern.matches_path_with(path, options))
-        })
+        let mut relative_paths = bases.iter().filter_map(|base| path.strip_prefix(base).ok());
+        relative_paths.any(|path| self.0.iter().any(|glob| glob.matches_path_with(path, options)))
     }
 }

@@ -1,5 +1,6 @@
 //! The `[package.metadata.skills]` table, over that of the workspace.
 
+mod error;
 mod globs;
 mod levels;
 mod limits;
@@ -8,10 +9,10 @@ mod root;
 mod settings;
 mod variables;
 
+pub use error::SettingsError;
 pub use levels::Levels;
 pub use limits::{Limits, Size};
 pub(crate) use manifest::Manifest;
-pub use manifest::SettingsError;
 pub use root::{Root, RootKind};
 pub use settings::{Budget, DEFAULT_DIR, Settings};
 pub use variables::{Unset, Variables};

@@ -20,7 +20,7 @@ pub struct Root {
 pub enum RootKind {
     /// It is embedded or loaded as a whole.
     Source,
-    /// The same, in a place that a variable names, and outside the package's own files.
+    /// It is a source in a place that a variable names, and outside the package's own files.
     Generated,
     /// It was picked on the command line, and may have neighbours.
     Picked {
@@ -30,7 +30,7 @@ pub enum RootKind {
 }
 
 impl Root {
-    /// Those of `roots` that are not generated, and that a build script should watch.
+    /// The `roots` that are not generated, and that a build script should watch.
     pub fn written_by_hand(roots: &[Self]) -> Vec<Self> {
         roots.iter().filter(|root| root.kind != RootKind::Generated).cloned().collect()
     }

@@ -92,55 +92,66 @@ impl Settings {
         sources: &[String],
         mut value: impl FnMut(&str) -> Option<String>,
     ) -> Vec<Unset> {
-        for name in
-            sources.iter().chain(self.written_vars.values()).flat_map(|text| variables::names(text))
-        {
-            match value(&name) {
-                Some(value) => _ = self.variables.insert(name, value),
-                None => _ = self.unset_variables.insert(name),
+        let texts = sources.iter().chain(self.written_vars.values());
+        for name in texts.flat_map(|text| variables::names(text)) {
+            if let Some(value) = value(&name) {
+                self.variables.insert(name, value);
+            } else {
+                self.unset_variables.insert(name);
             }
         }
+        self.expand_vars()
+    }
+
+    /// Works out each of the `vars` from the bound variables. Returns the variables that it lacks.
+    fn expand_vars(&mut self) -> Vec<Unset> {
         let mut unset = Vec::new();
         for (name, written) in &self.written_vars {
             match variables::expand(written, &mut |name| self.variables.get(name).cloned()) {
-                Ok(value) => drop(self.vars.insert(name.clone(), value.replace("\r\n", "\n"))),
+                Ok(value) => {
+                    self.vars.insert(name.clone(), value.replace("\r\n", "\n"));
+                }
                 Err(variable) => unset.push(variable),
             }
         }
         unset
     }
 
-    /// Those of the sources in `dirs` whose variables have values.
+    /// The sources in `dirs` whose variables have values.
     pub fn roots(&self) -> Vec<Root> {
         self.dirs().iter().filter_map(|dir| self.root(dir).ok()).collect()
     }
 
     /// What a path in the settings, or in a macro call, names.
     pub fn root(&self, written: &str) -> Result<Root, Unset> {
-        let package_dir = self.package_dir();
-        let expanded = variables::expand(written, &mut |name| match name {
-            MANIFEST_DIR => package_dir.to_str().map(String::from),
-            _ => self.variables.get(name).cloned(),
-        })?;
-        let (expanded, glob) = split_glob(expanded);
-        let joined = package_dir.join(&expanded);
-        let path: PathBuf = joined.components().filter(|part| *part != Component::CurDir).collect();
-        let names = variables::names(written);
-        if let Some(name) = names.first().filter(|_| self.unavailable.contains(written)) {
+        let expanded = variables::expand(written, &mut |name| self.variable(name))?;
+        let used_variables = variables::names(written);
+        if self.unavailable.contains(written)
+            && let Some(name) = used_variables.first()
+        {
             return Err(Unset(name.clone()));
         }
-        let relative = match path.strip_prefix(package_dir) {
-            Ok(inside) if !names.is_empty() => skills_core::path::display(inside),
-            _ => expanded.clone(),
+
+        let (start, glob) = split_glob(expanded);
+        let joined = self.package_dir().join(&start);
+        let path: PathBuf = joined.components().filter(|part| *part != Component::CurDir).collect();
+        let is_generated = Path::new(&start).is_absolute()
+            && used_variables.iter().any(|name| name != MANIFEST_DIR);
+        let kind = if is_generated { RootKind::Generated } else { RootKind::Source };
+        // A variable may have given an absolute path to a place in the package.
+        let relative = match path.strip_prefix(self.package_dir()) {
+            Ok(inside) if !used_variables.is_empty() => skills_core::path::display(inside),
+            _ => start,
         };
-        let is_generated =
-            Path::new(&expanded).is_absolute() && names.iter().any(|name| name != MANIFEST_DIR);
-        Ok(Root {
-            relative,
-            path,
-            glob,
-            kind: if is_generated { RootKind::Generated } else { RootKind::Source },
-        })
+        Ok(Root { relative, path, glob, kind })
+    }
+
+    /// The value of a variable in a path.
+    fn variable(&self, name: &str) -> Option<String> {
+        if name == MANIFEST_DIR {
+            return self.package_dir().to_str().map(String::from);
+        }
+        self.variables.get(name).cloned()
     }
 
     /// Whether `include` has `path`, which is in `skills_dir`.
@@ -150,7 +161,7 @@ impl Settings {
 
     /// Whether `exclude` leaves out `path`, which is in `skills_dir`.
     pub(crate) fn excludes(&self, path: &Path, skills_dir: &Path) -> bool {
-        !self.exclude.is_empty() && self.exclude.matches(path, &[skills_dir, self.package_dir()])
+        self.exclude.matches(path, &[skills_dir, self.package_dir()])
     }
 }
 

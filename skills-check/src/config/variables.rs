@@ -26,42 +26,61 @@ pub(super) fn expand(
     while let Some((plain, after)) = rest.split_once('$') {
         out.push_str(plain);
         let (reference, tail) = split_reference(after);
-        if !reference.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
+        if reference.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
+            out += &value_of_reference(reference, value)?;
+            rest = tail;
+        } else {
             out.push('$');
             rest = after.strip_prefix('$').unwrap_or(after);
-            continue;
         }
-        out += &match reference.split_once(":-") {
-            None => value(reference).ok_or_else(|| Unset(reference.into()))?,
-            // As in a shell, an empty value counts as none.
-            Some((name, default)) => match value(name) {
-                Some(set) if !set.is_empty() => set,
-                _ => expand(default, value)?,
-            },
-        };
-        rest = tail;
     }
     Ok(out + rest)
 }
 
+/// What `NAME` or `NAME:-default` stands for.
+fn value_of_reference(
+    reference: &str,
+    value: &mut dyn FnMut(&str) -> Option<String>,
+) -> Result<String, Unset> {
+    let Some((name, default)) = reference.split_once(":-") else {
+        return value(reference).ok_or_else(|| Unset(reference.into()));
+    };
+    match value(name) {
+        // As in a shell, an empty value counts as none.
+        Some(set) if !set.is_empty() => Ok(set),
+        _ => expand(default, value),
+    }
+}
+
 /// Splits what follows a `$` into the name, or all that is in braces, and the rest.
 fn split_reference(text: &str) -> (&str, &str) {
-    if let Some(inner) = text.strip_prefix('{') {
-        let mut depth = 0;
-        for (at, brace) in inner.match_indices(['{', '}']) {
-            match brace {
-                "{" => depth += 1,
-                _ if depth == 0 => return (&inner[..at], &inner[at + 1..]),
-                _ => depth -= 1,
-            }
+    if let Some(inner) = text.strip_prefix('{')
+        && let Some(end) = closing_brace(inner)
+    {
+        return (&inner[..end], &inner[end + 1..]);
+    }
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    text.split_at(text.len() - rest.len())
+}
+
+/// Where the brace that was opened just before `text` is closed.
+fn closing_brace(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    for (at, c) in text.char_indices() {
+        match c {
+            '{' => depth += 1,
+            '}' if depth == 0 => return Some(at),
+            '}' => depth -= 1,
+            _ => {}
         }
     }
-    text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len()))
+    None
 }
 
 /// The names of the variables in `text`.
 pub(super) fn names(text: &str) -> Vec<String> {
     let mut names = Vec::new();
+    // With every value empty, each default is looked into, and nothing fails.
     let _ = expand(text, &mut |name| {
         names.push(name.into());
         Some(String::new())

@@ -65,14 +65,18 @@ impl FixAction {
 
     /// The change, which was worked out on the text of `source`, for the file as it is saved.
     pub(crate) fn for_file(self, source: &TextFile) -> Option<Self> {
-        Some(match self {
-            Self::Repair(edit) => Self::Repair(edit.for_file(source)?),
-            Self::Fields { edit, keys } => Self::Fields { edit: edit.for_file(source)?, keys },
-            Self::Body(edits) => Self::Body(
-                edits.into_iter().map(|edit| edit.for_file(source)).collect::<Option<_>>()?,
-            ),
-            Self::ToUtf8 | Self::Rename(_) | Self::Create { .. } => self,
-        })
+        match self {
+            Self::Repair(edit) => Some(Self::Repair(edit.for_file(source)?)),
+            Self::Fields { edit, keys } => {
+                Some(Self::Fields { edit: edit.for_file(source)?, keys })
+            }
+            Self::Body(edits) => {
+                let edits: Option<_> =
+                    edits.into_iter().map(|edit| edit.for_file(source)).collect();
+                Some(Self::Body(edits?))
+            }
+            Self::ToUtf8 | Self::Rename(_) | Self::Create { .. } => Some(self),
+        }
     }
 }
 
@@ -89,28 +93,39 @@ impl Edit {
     }
 
     /// Puts back the placeholder of each value that was filled in, so that none is written out.
+    /// It is `None` if that cannot be done for certain, or the file cannot be edited.
     fn for_file(self, source: &TextFile) -> Option<Self> {
-        let Self { span: Range { mut start, mut end }, mut text } = self;
-        let (span, mut searched) = (start..end, 0);
-        for FilledVar { span: own, placeholder } in
-            source.filled_vars.iter().take_while(|filled| filled.span.start < span.end)
-        {
-            if own.end <= span.start {
-                start = start + placeholder.len() - own.len();
-            } else if span.start <= own.start && own.end <= span.end {
-                let value = &source.text[own.clone()];
+        if !source.is_editable() {
+            return None;
+        }
+        let Self { span, mut text } = self;
+        let mut saved_span = span.clone();
+        let mut searched_up_to = 0;
+        for FilledVar { span: value_span, placeholder } in &source.filled_vars {
+            if value_span.start >= span.end {
+                break;
+            }
+            let moved = |offset: usize| offset + placeholder.len() - value_span.len();
+            let is_before_edit = value_span.end <= span.start;
+            let is_inside_edit = span.start <= value_span.start && value_span.end <= span.end;
+            if is_before_edit {
+                saved_span = moved(saved_span.start)..moved(saved_span.end);
+            } else if is_inside_edit {
                 // Only a value that occurs once can be told from the author's own words.
-                if text[searched..].matches(value).count() != 1 {
-                    return None;
-                }
-                let at = searched + text[searched..].find(value)?;
+                let value = &source.text[value_span.clone()];
+                let at = searched_up_to + find_only(&text[searched_up_to..], value)?;
                 text.replace_range(at..at + value.len(), placeholder);
-                searched = at + placeholder.len();
+                searched_up_to = at + placeholder.len();
+                saved_span.end = moved(saved_span.end);
             } else {
                 return None;
             }
-            end = end + placeholder.len() - own.len();
         }
-        source.is_editable().then_some(Self { span: start..end, text })
+        Some(Self { span: saved_span, text })
     }
+}
+
+/// Where `part` is in `text`, if it is there exactly once.
+fn find_only(text: &str, part: &str) -> Option<usize> {
+    if text.matches(part).count() == 1 { text.find(part) } else { None }
 }

@@ -90,8 +90,9 @@ impl fmt::Debug for Rule {
 
 /// The rule called `id`, or a message that suggests one.
 pub fn find_rule(id: &str, rules: &[&'static Rule]) -> Result<&'static Rule, String> {
-    rules.iter().copied().find(|rule| rule.id == id).ok_or_else(|| {
-        let ids: Vec<_> = rules.iter().map(|rule| rule.id).collect();
-        format!("unknown rule {}; {}", quoted(id), suggest::advice(id, &ids))
-    })
+    if let Some(rule) = rules.iter().find(|rule| rule.id == id) {
+        return Ok(rule);
+    }
+    let ids: Vec<_> = rules.iter().map(|rule| rule.id).collect();
+    Err(format!("unknown rule {}; {}", quoted(id), suggest::advice(id, &ids)))
 }

@@ -1,40 +1,54 @@
 //! Turns the findings of many skills that have one cause into one finding.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use skills_core::path;
 
-use super::finding::Diagnostic;
+use super::finding::{Diagnostic, Severity, SharedCause};
 
 /// How many of the other places a merged finding names.
 const MAX_NAMED: usize = 5;
 
-/// Of the `diagnostics` that share a cause, keeps the first, and gives it their number. It is for
-/// showing findings: a caller that asks which skills have one must do so before.
-pub fn merge_shared_causes(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let key_of = |found: &Diagnostic| Some((found.shared_cause.clone()?, found.severity));
-    let mut groups = HashMap::<_, Vec<String>>::new();
-    for found in &diagnostics {
-        if let Some(key) = key_of(found) {
-            groups.entry(key).or_default().push(path::display(&found.path));
-        }
-    }
-    groups.retain(|(cause, _), paths| paths.len() >= cause.min_count);
+/// Findings are merged only if both their cause and their severity are the same.
+type GroupKey = (SharedCause, Severity);
 
+/// Keeps only the first of the `diagnostics` that share a cause, and gives it their number. It is
+/// for showing findings: a caller that asks which skills have one must do so before.
+pub fn merge_shared_causes(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let groups = paths_by_group(&diagnostics);
+    let mut shown_groups = HashSet::new();
     let mut merged = Vec::new();
     for mut found in diagnostics {
-        if let Some(key) = key_of(&found)
-            && let Some(paths) = groups.get_mut(&key)
+        if let Some(key) = group_key(&found)
+            && let Some(paths) = groups.get(&key)
         {
-            let paths = std::mem::take(paths);
-            let Some((_, others)) = paths.split_first() else { continue };
-            let (cause, _) = key;
+            if shown_groups.contains(&key) {
+                continue;
+            }
+            let (cause, _) = &key;
             found.message = format!("{} skills {}", paths.len(), cause.statement);
-            found.help = Some(format!("{}; this is also in {}", cause.help, listed(others)));
+            found.help = Some(format!("{}; this is also in {}", cause.help, listed(&paths[1..])));
+            shown_groups.insert(key);
         }
         merged.push(found);
     }
     merged
+}
+
+/// The paths of the findings in each group that is large enough to be merged.
+fn paths_by_group(diagnostics: &[Diagnostic]) -> HashMap<GroupKey, Vec<String>> {
+    let mut groups = HashMap::<GroupKey, Vec<String>>::new();
+    for found in diagnostics {
+        if let Some(key) = group_key(found) {
+            groups.entry(key).or_default().push(path::display(&found.path));
+        }
+    }
+    groups.retain(|(cause, _), paths| paths.len() >= cause.min_count);
+    groups
+}
+
+fn group_key(found: &Diagnostic) -> Option<GroupKey> {
+    Some((found.shared_cause.clone()?, found.severity))
 }
 
 fn listed(paths: &[String]) -> String {

@@ -1,10 +1,11 @@
-//! Applies one round of fixes to one file, keeping its line ends.
+//! Applies one round of fixes to one file.
 
 use skills_core::vars::{self, Vars};
 
-use super::verify::{self, Scope};
+use super::splice::splice;
+use super::verify::{self, EditScope};
 use crate::diagnostic::{Edit, FixAction};
-use crate::text_file::{Encoding, TextFile, line_end};
+use crate::text_file::{Encoding, TextFile};
 
 /// What is to become of one file.
 #[derive(Clone, Debug, Default)]
@@ -25,95 +26,121 @@ impl FileChange {
     }
 }
 
-/// Applies those of `changes` that do not overlap and pass verification. Returns whether the
-/// file's bytes changed.
-pub(super) fn apply(file: &mut FileChange, changes: &[FixAction], vars: &Vars) -> bool {
-    for change in changes {
-        if let (FixAction::Rename(name), None) = (change, file.rename) {
+/// Applies the `actions` that do not overlap and pass verification. Returns whether the file's
+/// bytes changed.
+pub(super) fn apply(file: &mut FileChange, actions: &[FixAction], vars: &Vars) -> bool {
+    for action in actions {
+        if let FixAction::Rename(name) = action
+            && file.rename.is_none()
+        {
             file.rename = Some(name);
             file.fixed += 1;
         }
     }
     let before = TextFile::decode("", &file.after);
-    let edited = match changes.iter().any(|change| matches!(change, FixAction::ToUtf8)) {
-        // The other fixes come back in the next round.
-        true => Some((before.as_typed().into(), 1)),
-        false => edit(&before, changes, vars),
-    };
-    let Some((bytes, count)) = edited else { return false };
-    file.after = bytes;
-    file.fixed += count;
+    let Some(edited) = edit(&before, actions, vars) else { return false };
+    file.after = edited.bytes;
+    file.fixed += edited.fixed;
     true
 }
 
-/// The file after the first group of edits that is sound, and how many findings that fixes.
-fn edit(before: &TextFile, changes: &[FixAction], vars: &Vars) -> Option<(Vec<u8>, usize)> {
-    let typed = before.is_editable().then(|| before.as_typed())?;
-    let mark = if before.encoding == Encoding::Utf8Bom { "\u{feff}" } else { "" };
-    // A placeholder reads as YAML of its own, so the proof is about the text that is embedded.
-    let (old_text, _) = vars::fill(&before.text, vars);
-    let attempt = |edits: &[&Edit], scope: Scope| {
-        let bytes = [mark, &splice(&typed, edits)].concat().into_bytes();
-        let after = TextFile::decode("", &bytes);
-        let (new_text, _) = vars::fill(&after.text, vars);
-        let is_sound = after.text != before.text
-            && after.damage.is_none()
-            && verify::stays_hidden(&old_text, &new_text)
-            && verify::keeps_the_rest(&old_text, &new_text, scope);
-        is_sound.then_some(bytes)
-    };
-
-    let (mut repairs, mut fields, mut body, mut in_body) =
-        (Vec::new(), Vec::new(), Vec::<&Edit>::new(), 0);
-    for change in changes {
-        match change {
-            FixAction::Repair(edit) => repairs.push(edit),
-            FixAction::Fields { edit, keys } => fields.push((edit, keys)),
-            FixAction::Body(edits)
-                if body
-                    .last()
-                    .zip(edits.first())
-                    .is_none_or(|(last, next)| last.span.end < next.span.start) =>
-            {
-                body.extend(edits);
-                in_body += 1;
-            }
-            _ => {}
-        }
-    }
-    // Repairs go together, as they were recovered: one alone may parse as something else. Other
-    // fixes to the frontmatter are proved one at a time.
-    let repaired = |edits: &[&Edit]| Some((attempt(edits, Scope::Repair)?, edits.len()));
-    repaired(&repairs)
-        .or_else(|| repairs.chunks(1).find_map(repaired))
-        .or_else(|| {
-            fields.iter().find_map(|&(edit, keys)| Some((attempt(&[edit], Scope::Keys(keys))?, 1)))
-        })
-        .or_else(|| Some((attempt(&body, Scope::Body)?, in_body)))
+struct EditedFile {
+    bytes: Vec<u8>,
+    /// How many findings the edits fix.
+    fixed: usize,
 }
 
-/// Makes `edits`, whose spans count a CRLF as one byte, in text that has its own line ends.
-fn splice(saved: &str, edits: &[&Edit]) -> String {
-    let line_end = line_end(saved);
-    // For each line feed, its offset as read, and the carriage returns dropped up to it.
-    let mut dropped = 0;
-    let line_feeds = saved.match_indices('\n').map(|(at, _)| {
-        dropped += at - saved[..at].trim_end_matches('\r').len();
-        (at - dropped, dropped)
-    });
-    let line_feeds: Vec<_> = line_feeds.collect();
-    let locate = |offset: usize| {
-        let passed = &line_feeds[..line_feeds.partition_point(|&(at, _)| at < offset)];
-        offset + passed.last().map_or(0, |&(_, dropped)| dropped)
-    };
-    let mut out = String::with_capacity(saved.len());
-    let mut copied = 0;
-    for Edit { span, text } in edits {
-        // A span can be off only if the file changed after it was checked.
-        let Some(kept) = saved.get(copied..locate(span.start)) else { return saved.into() };
-        out.push_str(kept);
-        out.push_str(&text.replace('\n', line_end));
-        copied = locate(span.end);
+/// The file after the first group of edits that is sound. The other fixes come back in the next
+/// round.
+fn edit(before: &TextFile, actions: &[FixAction], vars: &Vars) -> Option<EditedFile> {
+    if actions.iter().any(|action| matches!(action, FixAction::ToUtf8)) {
+        return Some(EditedFile { bytes: before.as_typed().into(), fixed: 1 });
     }
-    saved.get(copied..).map_or_else(|| saved.into(), |rest| out + rest)
+    if !before.is_editable() {
+        return None;
+    }
+    let editor = FileEditor::new(before, vars);
+    editor
+        .try_repairs(actions)
+        .or_else(|| editor.try_fields(actions))
+        .or_else(|| editor.try_body(actions))
+}
+
+/// Tries edits on one file, each time from the same start.
+struct FileEditor<'a> {
+    before: &'a TextFile,
+    vars: &'a Vars,
+    /// The text with its own line ends.
+    typed: String,
+    /// The text as it is embedded. The proof is about that, since a placeholder reads as YAML of
+    /// its own.
+    filled: String,
+}
+
+impl<'a> FileEditor<'a> {
+    fn new(before: &'a TextFile, vars: &'a Vars) -> Self {
+        let (filled, _) = vars::fill(&before.text, vars);
+        Self { before, vars, typed: before.as_typed(), filled }
+    }
+
+    /// Repairs go together first, as they were recovered: one alone may parse as something else.
+    fn try_repairs(&self, actions: &[FixAction]) -> Option<EditedFile> {
+        let mut repairs = Vec::new();
+        for action in actions {
+            if let FixAction::Repair(edit) = action {
+                repairs.push(edit);
+            }
+        }
+        if let Some(bytes) = self.try_edits(&repairs, EditScope::Repair) {
+            return Some(EditedFile { bytes, fixed: repairs.len() });
+        }
+        let bytes = repairs.iter().find_map(|edit| self.try_edits(&[edit], EditScope::Repair))?;
+        Some(EditedFile { bytes, fixed: 1 })
+    }
+
+    /// Other fixes to the frontmatter are proved one at a time.
+    fn try_fields(&self, actions: &[FixAction]) -> Option<EditedFile> {
+        for action in actions {
+            if let FixAction::Fields { edit, keys } = action
+                && let Some(bytes) = self.try_edits(&[edit], EditScope::Keys(keys))
+            {
+                return Some(EditedFile { bytes, fixed: 1 });
+            }
+        }
+        None
+    }
+
+    /// Fixes to the body go together, apart from any that touches the one before it.
+    fn try_body(&self, actions: &[FixAction]) -> Option<EditedFile> {
+        let mut chosen = Vec::<&Edit>::new();
+        let mut fixed = 0;
+        for action in actions {
+            let FixAction::Body(edits) = action else { continue };
+            if let Some(last) = chosen.last()
+                && let Some(next) = edits.first()
+                && next.span.start <= last.span.end
+            {
+                continue;
+            }
+            chosen.extend(edits);
+            fixed += 1;
+        }
+        let bytes = self.try_edits(&chosen, EditScope::Body)?;
+        Some(EditedFile { bytes, fixed })
+    }
+
+    /// The file's bytes after `edits`, if they change something, and nothing outside `scope`.
+    fn try_edits(&self, edits: &[&Edit], scope: EditScope) -> Option<Vec<u8>> {
+        let mut saved = splice(&self.typed, edits)?;
+        if self.before.encoding == Encoding::Utf8Bom {
+            saved.insert(0, '\u{feff}');
+        }
+        let after = TextFile::decode("", saved.as_bytes());
+        let (filled_after, _) = vars::fill(&after.text, self.vars);
+        let is_sound = after.text != self.before.text
+            && after.damage.is_none()
+            && verify::stays_hidden(&self.filled, &filled_after)
+            && verify::keeps_the_rest(&self.filled, &filled_after, scope);
+        is_sound.then_some(saved.into_bytes())
+    }
 }

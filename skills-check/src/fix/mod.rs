@@ -2,6 +2,7 @@
 
 mod apply;
 mod plan;
+mod splice;
 mod verify;
 
 pub use apply::FileChange;

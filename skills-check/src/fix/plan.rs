@@ -33,40 +33,58 @@ impl FixPlan {
         check_again: impl Fn(&dyn FileSystem) -> Vec<Diagnostic>,
     ) -> io::Result<Self> {
         let mut overlay = Overlay::new(fs);
-        let mut files = BTreeMap::new();
+        let mut plan = Self::default();
         let mut is_settled = false;
         for _ in 0..MAX_ROUNDS {
-            let mut by_file = BTreeMap::<PathBuf, Vec<FixAction>>::new();
-            for Diagnostic { location, fix, .. } in findings {
-                match fix.filter(|fix| fix.safety <= safety).map(|fix| fix.change) {
-                    Some(FixAction::Create { path, text }) => {
-                        files.insert(
-                            path,
-                            FileChange { after: text.into(), fixed: 1, ..FileChange::default() },
-                        );
-                    }
-                    Some(change) => by_file.entry(location.path().into()).or_default().push(change),
-                    None => {}
-                }
-            }
-            is_settled = true;
-            for (path, changes) in by_file {
-                let file = match files.entry(path.clone()) {
-                    Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(new) => new.insert(FileChange::of(fs.read_all(&path)?.into())),
-                };
-                if apply(file, &changes, &settings.vars) {
-                    overlay.edit(path, file.after.clone());
-                    is_settled = false;
-                }
-            }
-            if is_settled {
+            let changed_paths = plan.apply_round(fs, settings, safety, findings)?;
+            if changed_paths.is_empty() {
+                is_settled = true;
                 break;
+            }
+            for path in changed_paths {
+                let contents = plan.files[&path].after.clone();
+                overlay.edit(path, contents);
             }
             findings = check_again(&overlay);
         }
-        files.retain(|_, file| file.fixed > 0);
-        Ok(Self { files, is_cut_short: !is_settled })
+        plan.is_cut_short = !is_settled;
+        plan.files.retain(|_, file| file.fixed > 0);
+        Ok(plan)
+    }
+
+    /// Applies the fixes of `findings` once. Returns the existing files whose bytes changed.
+    fn apply_round(
+        &mut self,
+        fs: &dyn FileSystem,
+        settings: &Settings,
+        safety: Safety,
+        findings: Vec<Diagnostic>,
+    ) -> io::Result<Vec<PathBuf>> {
+        let mut actions_by_file = BTreeMap::<PathBuf, Vec<FixAction>>::new();
+        for found in findings {
+            let Some(fix) = found.fix else { continue };
+            if fix.safety > safety {
+                continue;
+            }
+            if let FixAction::Create { path, text } = fix.change {
+                let created = FileChange { after: text.into(), fixed: 1, ..FileChange::default() };
+                self.files.insert(path, created);
+            } else {
+                actions_by_file.entry(found.location.path().into()).or_default().push(fix.change);
+            }
+        }
+
+        let mut changed_paths = Vec::new();
+        for (path, actions) in actions_by_file {
+            let file = match self.files.entry(path.clone()) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(FileChange::of(fs.read_all(&path)?.into())),
+            };
+            if apply(file, &actions, &settings.vars) {
+                changed_paths.push(path);
+            }
+        }
+        Ok(changed_paths)
     }
 
     /// Whether it makes or renames a file.
@@ -82,28 +100,40 @@ pub fn withdraw_unworkable(
     diagnostics: &mut [Diagnostic],
 ) {
     for in_file in diagnostics.chunk_by_mut(|a, b| a.location.path() == b.location.path()) {
-        let changes: Vec<_> =
-            in_file.iter().map(|found| found.fix.as_ref().map(|fix| fix.change.clone())).collect();
-        if changes.iter().all(Option::is_none) {
-            continue;
+        let has_fix = in_file.iter().any(|found| found.fix.is_some());
+        if has_fix && let Ok(bytes) = fs.read_all(in_file[0].location.path()) {
+            withdraw_in_file(&bytes, settings, in_file);
         }
-        let Ok(bytes) = fs.read_all(in_file[0].location.path()) else { continue };
-        let works = |changes: &[FixAction]| {
-            apply(&mut FileChange::of(bytes.to_vec()), changes, &settings.vars)
+    }
+}
+
+/// `diagnostics` are all about the file that has these `bytes`.
+fn withdraw_in_file(bytes: &[u8], settings: &Settings, diagnostics: &mut [Diagnostic]) {
+    let works =
+        |actions: &[FixAction]| apply(&mut FileChange::of(bytes.to_vec()), actions, &settings.vars);
+    // A plan tries all the repairs together, and all the fixes to the body too.
+    let mut repairs = Vec::new();
+    let mut body_fixes = Vec::new();
+    for fix in diagnostics.iter().filter_map(|found| found.fix.as_ref()) {
+        match fix.change {
+            FixAction::Repair(_) => repairs.push(fix.change.clone()),
+            FixAction::Body(_) => body_fixes.push(fix.change.clone()),
+            _ => {}
+        }
+    }
+    let repairs_work = works(&repairs);
+    let body_fixes_work = works(&body_fixes);
+
+    for found in diagnostics {
+        let Some(fix) = &found.fix else { continue };
+        let is_workable = match fix.change {
+            FixAction::Repair(_) => repairs_work,
+            FixAction::Body(_) => body_fixes_work,
+            FixAction::Fields { .. } => works(std::slice::from_ref(&fix.change)),
+            FixAction::ToUtf8 | FixAction::Rename(_) | FixAction::Create { .. } => true,
         };
-        // These two kinds are tried together.
-        let of_kind = |is_wanted: fn(&&FixAction) -> bool| -> Vec<_> {
-            changes.iter().flatten().filter(is_wanted).cloned().collect()
-        };
-        let repairs_work = works(&of_kind(|change| matches!(change, FixAction::Repair(_))));
-        let body_works = works(&of_kind(|change| matches!(change, FixAction::Body(_))));
-        for found in in_file {
-            found.fix.take_if(|fix| match &fix.change {
-                FixAction::Repair(_) => !repairs_work,
-                FixAction::Body(_) => !body_works,
-                FixAction::Fields { .. } => !works(std::slice::from_ref(&fix.change)),
-                FixAction::ToUtf8 | FixAction::Rename(_) | FixAction::Create { .. } => false,
-            });
+        if !is_workable {
+            found.fix = None;
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The real file system.
 
 use std::ffi::OsString;
-use std::fs::{self, DirEntry, File, FileType};
+use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -15,9 +15,11 @@ pub struct Disk;
 
 impl FileSystem for Disk {
     fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
-        let describe = |entry: DirEntry| Ok((entry.file_name(), kind(entry.file_type()?)));
-        let entries = fs::read_dir(dir)?.map(|entry| describe(entry?));
-        let mut entries = entries.collect::<io::Result<Vec<_>>>()?;
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(dir)? {
+            let entry = entry?;
+            entries.push((entry.file_name(), kind(entry.file_type()?)));
+        }
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         Ok(entries)
     }
@@ -40,40 +42,13 @@ impl FileSystem for Disk {
     }
 
     fn ignored_by_git(&self, top: &Path, dir: &Path) -> io::Result<Option<Vec<PathBuf>>> {
-        let inside = path::display(dir.strip_prefix(top).unwrap_or(dir));
-        let mut git = Command::new("git");
-        // Naming the repository spares git its test of the owner, which fails in many containers.
-        // This command runs no hook or filter, and only the monitor could start a program.
-        git.args([
-            "--git-dir=.git",
-            "--work-tree=.",
-            "--literal-pathspecs",
-            "-c",
-            "core.fsmonitor=false",
-        ]);
-        git.args([
-            "ls-files",
-            "-z",
-            "--others",
-            "--ignored",
-            "--exclude-standard",
-            "--directory",
-            "--",
-            &inside,
-        ]);
-        // In a hook, these are about the commit that is being made.
-        git.env_remove("GIT_INDEX_FILE").env_remove("GIT_COMMON_DIR");
-        let output =
-            git.env("LC_ALL", "C").env("GIT_NO_LAZY_FETCH", "1").current_dir(top).output()?;
+        let output = list_ignored_command(top, dir).output()?;
         let complaint = String::from_utf8_lossy(&output.stderr);
         if output.status.success() {
-            let paths = String::from_utf8_lossy(&output.stdout);
-            Ok(Some(
-                paths
-                    .split_terminator('\0')
-                    .map(|own| top.join(own).components().collect())
-                    .collect(),
-            ))
+            // Going through the components drops the slash after a folder.
+            let under_top = |path: &str| top.join(path).components().collect();
+            let listing = String::from_utf8_lossy(&output.stdout);
+            Ok(Some(listing.split_terminator('\0').map(under_top).collect()))
         } else if complaint.contains("not a git repository") {
             Ok(None)
         } else if complaint.contains("directory entry not superset of prefix") {
@@ -89,6 +64,21 @@ impl FileSystem for Disk {
         File::open(path)?.read_exact(&mut contents)?;
         Ok(contents.into())
     }
+}
+
+/// The command that lists what git ignores in `dir`, in the repository at `top`.
+fn list_ignored_command(top: &Path, dir: &Path) -> Command {
+    let mut git = Command::new("git");
+    // Naming the repository spares git its test of the owner, which fails in many containers.
+    git.args(["--git-dir=.git", "--work-tree=.", "--literal-pathspecs"]);
+    // This command runs no hook or filter, and only the monitor could start a program.
+    git.args(["-c", "core.fsmonitor=false"]);
+    git.args(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+    git.arg("--").arg(path::display(dir.strip_prefix(top).unwrap_or(dir)));
+    // In a hook, these are about the commit that is being made.
+    git.env_remove("GIT_INDEX_FILE").env_remove("GIT_COMMON_DIR");
+    git.env("LC_ALL", "C").env("GIT_NO_LAZY_FETCH", "1").current_dir(top);
+    git
 }
 
 fn kind(file_type: FileType) -> EntryKind {

@@ -27,25 +27,27 @@ impl Memory {
 
 impl FileSystem for Memory {
     fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
-        let first_part = |path: &Path| {
+        let mut entries = Vec::new();
+        for path in self.under(dir) {
             let mut parts = path.iter();
-            let name = parts.next()?.to_owned();
-            Some((name, if parts.next().is_some() { EntryKind::Folder } else { EntryKind::File }))
-        };
-        let mut entries: Vec<_> = self.under(dir).filter_map(first_part).collect();
+            let Some(name) = parts.next() else { continue };
+            let kind = if parts.next().is_some() { EntryKind::Folder } else { EntryKind::File };
+            entries.push((name.to_owned(), kind));
+        }
         entries.dedup();
         Ok(entries)
     }
 
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
-        let (kind, size) = match self.0.get(path) {
-            Some(bytes) => (EntryKind::File, bytes.len() as u64),
-            None if path == Path::new("") || self.under(path).next().is_some() => {
-                (EntryKind::Folder, 0)
-            }
-            None => return Err(ErrorKind::NotFound.into()),
-        };
-        Ok(Metadata { kind, size, is_executable: false })
+        if let Some(bytes) = self.0.get(path) {
+            let size = bytes.len() as u64;
+            return Ok(Metadata { kind: EntryKind::File, size, is_executable: false });
+        }
+        let is_folder = path == Path::new("") || self.under(path).next().is_some();
+        if !is_folder {
+            return Err(ErrorKind::NotFound.into());
+        }
+        Ok(Metadata { kind: EntryKind::Folder, size: 0, is_executable: false })
     }
 
     fn link_text(&self, _: &Path) -> Option<PathBuf> {
