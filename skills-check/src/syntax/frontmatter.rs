@@ -7,18 +7,18 @@ use skills_core::value::ValueKind;
 use super::fence::Fence;
 use super::yaml::outline::{Leaf, leaves};
 use super::yaml::recover::{self, Repair};
-use super::yaml::{self, Node, YamlError};
+use super::yaml::{self, YamlNode, YamlError};
 use crate::text_file::shift;
 
 /// A frontmatter that could be read. Every span is an offset into the whole file.
 #[derive(Clone, Debug)]
 pub(crate) struct Frontmatter {
     pub fence: Fence,
-    pub root: Node,
+    pub root: YamlNode,
     /// What had to be repaired before the YAML parsed.
     pub repairs: Vec<Repair>,
     /// Each key that repeats an earlier one. The later value is the one kept.
-    pub duplicates: Vec<Node>,
+    pub duplicates: Vec<YamlNode>,
     has_merges: bool,
 }
 
@@ -41,7 +41,7 @@ impl Frontmatter {
             repair.span = shift(repair.span.clone(), start);
         }
         if root.kind == ValueKind::Null {
-            root = Node::new(ValueKind::Map);
+            root = YamlNode::new(ValueKind::Map);
         }
         let mut duplicates = Vec::new();
         root.drop_duplicates(&mut duplicates);
@@ -50,14 +50,14 @@ impl Frontmatter {
     }
 
     /// The top-level entry under `key`.
-    pub fn field(&self, key: &str) -> Option<Field<'_>> {
+    pub fn field(&self, key: &str) -> Option<FrontmatterField<'_>> {
         self.fields().find(|field| field.key.text == key)
     }
 
     /// Every top-level entry.
-    pub fn fields(&self) -> impl Iterator<Item = Field<'_>> {
+    pub fn fields(&self) -> impl Iterator<Item = FrontmatterField<'_>> {
         let fallback = self.fence.opening.clone();
-        self.root.entries().map(move |(key, value)| Field {
+        self.root.entries().map(move |(key, value)| FrontmatterField {
             key_span: key.span.clone().unwrap_or(fallback.clone()),
             key,
             value,
@@ -104,13 +104,13 @@ fn has_word_starting_with(source: &str, mark: char) -> bool {
 }
 
 /// A key with its value.
-pub(crate) struct Field<'a> {
-    pub key: &'a Node,
+pub(crate) struct FrontmatterField<'a> {
+    pub key: &'a YamlNode,
     pub key_span: Range<usize>,
-    pub value: &'a Node,
+    pub value: &'a YamlNode,
 }
 
-impl Field<'_> {
+impl FrontmatterField<'_> {
     /// The value if it stands on one line as it reads, or else the key.
     pub fn span(&self) -> Range<usize> {
         match &self.value.span {

@@ -7,7 +7,7 @@ use skills_core::value::{ValueKind, parse_flag};
 
 use super::fence::Fence;
 use super::frontmatter::Frontmatter;
-use super::yaml::Node;
+use super::yaml::YamlNode;
 use crate::text_file::{lines, shift};
 
 const QUOTES: [char; 2] = ['"', '\''];
@@ -90,7 +90,7 @@ impl Restriction {
     }
 
     /// The key of this setting in `map`, at any depth.
-    fn find_under(self, map: &Node) -> Option<&Node> {
+    fn find_under(self, map: &YamlNode) -> Option<&YamlNode> {
         for (key, value) in map.entries() {
             if self.is_key(&key.text) && self.is_value(&value.text) {
                 return Some(key);

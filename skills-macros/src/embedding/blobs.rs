@@ -1,7 +1,7 @@
 //! Decides how the bytes of each resource get into the binary: once, and compressed if asked.
 //!
-//! Most files are simply included by rustc. A file goes into a [`Blob`] instead if it is compressed,
-//! if rustc cannot include it, or if another file has the same bytes.
+//! Most files are simply included by rustc. A file goes into a [`Blob`] instead if it is
+//! compressed, if rustc cannot include it, or if another file has the same bytes.
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};

@@ -28,7 +28,7 @@ pub(super) struct FileRanges {
 impl<'a> FileTable<'a> {
     pub fn of(skills: &'a [UsableSkill], package_dir: &Path) -> Self {
         let mut table = Self::default();
-        // Many skills point to one list of shared files. It is known by its address, and added once.
+        // Many skills point to one list of shared files, which is added once for its address.
         let mut shared_ranges = HashMap::new();
         for skill in skills {
             let own = table.add_own_files(skill);

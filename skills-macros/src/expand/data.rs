@@ -52,11 +52,17 @@ pub(super) fn expression(request: &EmbedRequest, embedding: &Embedding) -> Token
         static FILES: &[EmbeddedFile] = &TABLE;
         static TABLE: [EmbeddedFile; #file_count] = [#(#files),*];
         #[allow(dead_code)]
-        static USUAL: EmbeddedSkill = EmbeddedSkill { files: FILES, checkout: #checkout, ..p::USUAL };
+        static USUAL: EmbeddedSkill =
+            EmbeddedSkill { files: FILES, checkout: #checkout, ..p::USUAL };
         static RECORDS: [EmbeddedSkill; #skill_count] = [#(#records),*];
         // Behind a reference, or rustc emits drop code for it, which links in the whole runtime.
         static SKILLS: &[p::Skill; #skill_count] = &p::handles(&RECORDS);
-        p::skills(SKILLS, [#(#catalogs),*], #origin, [::core::option_env!("CARGO_PKG_NAME"), ::core::option_env!("CARGO_PKG_VERSION")])
+        p::skills(
+            SKILLS,
+            [#(#catalogs),*],
+            #origin,
+            [::core::option_env!("CARGO_PKG_NAME"), ::core::option_env!("CARGO_PKG_VERSION")]
+        )
     })
 }
 
@@ -82,14 +88,23 @@ fn embedded_file(file: &FileRow) -> TokenStream {
             quote!(&#name)
         }
     };
-    quote!(EmbeddedFile { path: #path, stored: #stored, unpacked_size: #unpacked_size, executable: #is_executable })
+    quote!(EmbeddedFile {
+        path: #path,
+        stored: #stored,
+        unpacked_size: #unpacked_size,
+        executable: #is_executable
+    })
 }
 
 /// Where the skills came from, for `Registry::live`.
 fn macro_call(embedding: &Embedding) -> TokenStream {
     let Embedding { package_dir, sources, variables, .. } = embedding;
     let variables = variables.iter().map(|(name, value)| quote!((#name, #value)));
-    quote!(p::Some(&p::MacroCall { package_dir: #package_dir, dirs: &[#(#sources),*], variables: &[#(#variables),*] }))
+    quote!(p::Some(&p::MacroCall {
+        package_dir: #package_dir,
+        dirs: &[#(#sources),*],
+        variables: &[#(#variables),*]
+    }))
 }
 
 fn project_marks(CheckoutPaths { package, sources }: &CheckoutPaths) -> TokenStream {
@@ -101,7 +116,12 @@ fn project_marks(CheckoutPaths { package, sources }: &CheckoutPaths) -> TokenStr
 fn embedded_skill(skill: &SkillRow) -> TokenStream {
     let SkillRow { name, description, frontmatter, allowed_tools, body_start, links, path, .. } =
         skill;
-    let mut fields = quote!(name: #name, description: #description, frontmatter: #frontmatter, body_start: #body_start,);
+    let mut fields = quote! {
+        name: #name,
+        description: #description,
+        frontmatter: #frontmatter,
+        body_start: #body_start,
+    };
     fields.extend(match &skill.text {
         Some(text) => quote!(text: #text,),
         None => quote!(text: text!(#path),),

@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, VariantAccess, Visitor};
 use skills_core::spec::{MAX_DEPTH, MAX_YAML_NODES};
 use skills_core::value::ValueKind;
 
-use super::node::Node;
+use super::node::YamlNode;
 use super::scalars::{number_kind, span_of};
 
 /// How many times its own length the text of a document may grow to through aliases.
@@ -71,9 +71,9 @@ impl<'a> TreeBuilder<'a> {
 }
 
 impl<'de> DeserializeSeed<'de> for &mut TreeBuilder<'_> {
-    type Value = Node;
+    type Value = YamlNode;
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<YamlNode, D::Error> {
         self.nodes += 1;
         if self.nodes > MAX_YAML_NODES {
             return Err(self.limit_error(too_many_nodes()));
@@ -85,15 +85,15 @@ impl<'de> DeserializeSeed<'de> for &mut TreeBuilder<'_> {
 /// Writes a visitor's method for each scalar that comes without its text.
 macro_rules! visit_without_text {
     ($($method:ident($($value:ty)?) => $kind:ident,)*) => {$(
-        fn $method<E>(self $(, _: $value)?) -> Result<Node, E> {
+        fn $method<E>(self $(, _: $value)?) -> Result<YamlNode, E> {
             self.needs_second_pass = true;
-            Ok(Node::new(ValueKind::$kind))
+            Ok(YamlNode::new(ValueKind::$kind))
         }
     )*};
 }
 
 impl<'de> Visitor<'de> for &mut TreeBuilder<'_> {
-    type Value = Node;
+    type Value = YamlNode;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a YAML value")
@@ -110,7 +110,7 @@ impl<'de> Visitor<'de> for &mut TreeBuilder<'_> {
         visit_f64(f64) => Float,
     }
 
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<YamlNode, E> {
         self.text_bytes += text.len();
         if self.text_bytes > self.source.len() * MAX_ALIAS_GROWTH {
             let message =
@@ -125,12 +125,12 @@ impl<'de> Visitor<'de> for &mut TreeBuilder<'_> {
                 self.unsupported_near = span.start;
             }
         }
-        Ok(Node { text: text.into(), span, ..Node::new(kind) })
+        Ok(YamlNode { text: text.into(), span, ..YamlNode::new(kind) })
     }
 
-    fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<Node, A::Error> {
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<YamlNode, A::Error> {
         self.enter_list_or_map()?;
-        let mut list = Node::new(ValueKind::List);
+        let mut list = YamlNode::new(ValueKind::List);
         while let Some(item) = items.next_element_seed(&mut *self)? {
             list.children.push(item);
         }
@@ -138,9 +138,9 @@ impl<'de> Visitor<'de> for &mut TreeBuilder<'_> {
         Ok(list)
     }
 
-    fn visit_map<A: de::MapAccess<'de>>(self, mut entries: A) -> Result<Node, A::Error> {
+    fn visit_map<A: de::MapAccess<'de>>(self, mut entries: A) -> Result<YamlNode, A::Error> {
         self.enter_list_or_map()?;
-        let mut map = Node::new(ValueKind::Map);
+        let mut map = YamlNode::new(ValueKind::Map);
         while let Some(key) = entries.next_key_seed(&mut *self)? {
             if key.as_text().is_none() {
                 self.note_unsupported("a list or a map stands where a key should".into());
@@ -152,7 +152,7 @@ impl<'de> Visitor<'de> for &mut TreeBuilder<'_> {
         Ok(map)
     }
 
-    fn visit_enum<A: de::EnumAccess<'de>>(self, tagged: A) -> Result<Node, A::Error> {
+    fn visit_enum<A: de::EnumAccess<'de>>(self, tagged: A) -> Result<YamlNode, A::Error> {
         let (tag, value) = tagged.variant::<String>()?;
         self.note_unsupported(format!("`!{tag}` is read as a tag, not as text"));
         value.newtype_variant_seed(self)

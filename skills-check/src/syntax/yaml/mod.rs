@@ -11,7 +11,7 @@ pub(crate) mod recover;
 mod scalars;
 mod second_pass;
 
-pub(crate) use node::Node;
+pub(crate) use node::YamlNode;
 pub(crate) use parser::{YamlError, parse, parse_record};
 pub(crate) use quote::requote;
 pub use quote::scalar;

@@ -8,17 +8,17 @@ use skills_core::tool_list;
 use skills_core::value::{self, ValueKind};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Node {
+pub(crate) struct YamlNode {
     pub kind: ValueKind,
     /// A scalar's text as written, without quotes or escapes.
     pub text: String,
     /// A list's items, or a map's keys and values in turn.
-    pub children: Vec<Node>,
+    pub children: Vec<YamlNode>,
     /// Where `text` stands, if it stands in the source just as it reads.
     pub span: Option<Range<usize>>,
 }
 
-impl Node {
+impl YamlNode {
     pub fn new(kind: ValueKind) -> Self {
         Self { kind, text: String::new(), children: Vec::new(), span: None }
     }
@@ -32,7 +32,7 @@ impl Node {
     }
 
     /// The keys and values of a map. Any other node has none.
-    pub fn entries(&self) -> impl Iterator<Item = (&Node, &Node)> {
+    pub fn entries(&self) -> impl Iterator<Item = (&YamlNode, &YamlNode)> {
         let pairs = if self.kind == ValueKind::Map { self.children.as_chunks().0 } else { &[] };
         pairs.iter().map(|[key, value]| (key, value))
     }
@@ -44,7 +44,7 @@ impl Node {
             ValueKind::Map => None,
             ValueKind::List => {
                 // Joined and split again, because a flow list cuts `Bash(a, b)` at its comma.
-                let items: Option<Vec<_>> = self.children.iter().map(Node::as_text).collect();
+                let items: Option<Vec<_>> = self.children.iter().map(YamlNode::as_text).collect();
                 Some(tool_list::from_list(&items?.join(", ")))
             }
             _ => Some(tool_list::from_text(&self.text)),
@@ -104,7 +104,7 @@ impl Node {
         for child in &mut self.children {
             has_any |= child.apply_merges();
         }
-        let is_merge = |(key, value): (&Node, &Node)| key.text == "<<" && value.is_mergeable();
+        let is_merge = |(key, value): (&YamlNode, &YamlNode)| key.text == "<<" && value.is_mergeable();
         let Some(index) = self.entries().position(is_merge) else { return has_any };
         let merged = self.remove_entry(index);
         let maps = if merged.kind == ValueKind::List { merged.children } else { vec![merged] };
@@ -128,14 +128,14 @@ impl Node {
     }
 
     /// Removes an entry of a map, and returns its value.
-    fn remove_entry(&mut self, index: usize) -> Node {
+    fn remove_entry(&mut self, index: usize) -> YamlNode {
         let value = self.children.remove(2 * index + 1);
         self.children.remove(2 * index);
         value
     }
 
     /// Keeps the last value of each key, as lenient parsers do, and collects the repeats.
-    pub fn drop_duplicates(&mut self, repeats: &mut Vec<Node>) {
+    pub fn drop_duplicates(&mut self, repeats: &mut Vec<YamlNode>) {
         let mut last_index_of_key = HashMap::new();
         let mut has_repeats = false;
         for (index, (key, _)) in self.entries().enumerate() {

@@ -10,7 +10,7 @@ use skills_core::value::ValueKind;
 
 use super::escapes::join_surrogates;
 use super::first_pass::{TreeBuilder, too_many_nodes};
-use super::node::Node;
+use super::node::YamlNode;
 use super::second_pass::TextFiller;
 
 /// How many more open brackets each prefix has that [`check_prefixes`] tries.
@@ -35,7 +35,7 @@ impl YamlError {
 }
 
 /// Parses `source`. A character may be written as a surrogate pair, as it is in JSON.
-pub(crate) fn parse(source: &str) -> Result<Node, YamlError> {
+pub(crate) fn parse(source: &str) -> Result<YamlNode, YamlError> {
     let mut source = Cow::Borrowed(source);
     for _ in 0..MAX_SCALARS_WITH_SURROGATES {
         let result = parse_strictly(&source);
@@ -51,7 +51,7 @@ pub(crate) fn parse(source: &str) -> Result<Node, YamlError> {
     parse_strictly(&source)
 }
 
-fn parse_strictly(source: &str) -> Result<Node, YamlError> {
+fn parse_strictly(source: &str) -> Result<YamlNode, YamlError> {
     check_prefixes(source)?;
     let (mut root, builder) = build_tree(source)?;
     if let Some(problem) = builder.unsupported {
@@ -89,7 +89,7 @@ fn check_prefixes(source: &str) -> Result<(), YamlError> {
 }
 
 /// The first pass. The builder comes back with what it noted on the way.
-fn build_tree(source: &str) -> Result<(Node, TreeBuilder<'_>), YamlError> {
+fn build_tree(source: &str) -> Result<(YamlNode, TreeBuilder<'_>), YamlError> {
     let mut builder = TreeBuilder::new(source);
     match (&mut builder).deserialize(serde_yaml::Deserializer::from_str(source)) {
         Ok(root) => Ok((root, builder)),

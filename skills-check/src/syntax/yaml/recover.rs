@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::intent::ValueIntent;
-use super::node::Node;
+use super::node::YamlNode;
 use super::outline::{Leaf, leaves, split_indent};
 use super::parser::{self, YamlError};
 use crate::text_file::lines;
@@ -26,7 +26,7 @@ pub(crate) struct Repair {
 }
 
 /// Parses `source`, which failed with `error`, after repairing it.
-pub(crate) fn recover(source: &str, error: YamlError) -> Result<(Node, Vec<Repair>), YamlError> {
+pub(crate) fn recover(source: &str, error: YamlError) -> Result<(YamlNode, Vec<Repair>), YamlError> {
     if matches!(error, YamlError::Limit(_)) {
         return Err(error);
     }
@@ -177,7 +177,7 @@ fn syntax_problem(source: &str, leaf: &Leaf) -> Result<Option<String>, YamlError
 }
 
 /// Parses a document that has only `value`, placed as the value of `leaf` is.
-fn parse_alone(source: &str, leaf: &Leaf, value: &str) -> Result<Node, YamlError> {
+fn parse_alone(source: &str, leaf: &Leaf, value: &str) -> Result<YamlNode, YamlError> {
     let indent = " ".repeat(leaf.indent);
     // Prose may start on a later line than its key.
     let gap = if leaf.is_prose() { &source[leaf.separator.end..leaf.value.start] } else { "" };

@@ -5,12 +5,12 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 use skills_core::value::ValueKind;
 
-use super::node::Node;
+use super::node::YamlNode;
 use super::scalars::{number_kind, span_of};
 
-/// Walks the document beside the tree that the first pass made, and asks for each scalar as a string.
+/// Walks the document beside the tree of the first pass, and asks for each scalar as a string.
 pub(super) struct TextFiller<'a> {
-    pub node: &'a mut Node,
+    pub node: &'a mut YamlNode,
     pub source: &'a str,
 }
 
