@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Group, TokenStream, TokenTree};
 
 use super::settings::{MANIFEST, read};
 use crate::config::Root;
@@ -21,10 +21,11 @@ pub fn inspect_build_script(
     let path = dir.join(named.first().map_or("build.rs", String::as_str));
     if manifest.is_false("package", "build") {
         return Ok(BuildScript::Disabled);
-    } else if fs.metadata(&path).is_err() && fs.link_text(&path).is_none() {
+    }
+    if fs.metadata(&path).is_err() && fs.link_text(&path).is_none() {
         return Ok(BuildScript::Missing);
     }
-    let script = Script::read(&String::from_utf8_lossy(&fs.read_all(&path)?));
+    let script = BuildScriptWords::read(&String::from_utf8_lossy(&fs.read_all(&path)?));
     // Nothing can be added to a source that is one file.
     let is_unwatched =
         |root: &&Root| !fs.is(EntryKind::File, &root.path) && !script.watches(&root.relative);
@@ -34,12 +35,12 @@ pub fn inspect_build_script(
 
 /// The strings and names in a build script. It is only read, since running it could do anything.
 #[derive(Default)]
-struct Script {
+struct BuildScriptWords {
     strings: Vec<String>,
     names: Vec<String>,
 }
 
-impl Script {
+impl BuildScriptWords {
     /// Code that is not Rust reads as empty. Cargo says what is wrong with it.
     fn read(code: &str) -> Self {
         let mut script = Self::default();
@@ -50,10 +51,7 @@ impl Script {
     fn collect(&mut self, tokens: TokenStream) {
         for token in tokens {
             match token {
-                // A doc comment arrives as `[doc = "…"]`.
-                TokenTree::Group(group)
-                    if syn::parse2::<syn::MetaNameValue>(group.stream())
-                        .is_ok_and(|meta| meta.path.is_ident("doc")) => {}
+                TokenTree::Group(group) if is_doc_comment(&group) => {}
                 TokenTree::Group(group) => self.collect(group.stream()),
                 TokenTree::Ident(name) => self.names.push(name.to_string()),
                 TokenTree::Literal(literal) => match syn::Lit::new(literal) {
@@ -69,36 +67,53 @@ impl Script {
     }
 
     fn watches(&self, dir: &str) -> bool {
-        let parts = |path: &str| -> PathBuf {
-            Path::new(path).components().filter(|part| *part != Component::CurDir).collect()
-        };
-        let dir = parts(dir);
-        let is_outside = dir.starts_with("..") || dir.is_absolute();
-        let calls = |name: &str| self.names.iter().any(|own| own.contains(name));
-        if !self.strings.iter().any(|text| text.contains("rerun-if-")) && !calls("rerun_if_") {
+        let dir = without_dots(dir);
+        let is_outside_package = dir.starts_with("..") || dir.is_absolute();
+        let chooses_what_to_watch =
+            self.strings.iter().any(|text| text.contains("rerun-if-")) || self.calls("rerun_if_");
+        if !chooses_what_to_watch {
             // Then cargo watches the whole package.
-            return !is_outside;
+            return !is_outside_package;
         }
-        let covers = |path: &str| {
-            dir.starts_with(parts(path))
-                && (!is_outside || parts(path).components().next().is_some())
+        let covers_dir = |watched: &str| {
+            let watched = without_dots(watched);
+            let is_whole_package = watched.as_os_str().is_empty();
+            if is_whole_package { !is_outside_package } else { dir.starts_with(watched) }
         };
-        let lines = self.strings.iter().flat_map(|text| text.lines());
-        let watched = lines.filter_map(|line| Some(line.split_once("rerun-if-changed=")?.1));
-        let (computed, written): (Vec<_>, Vec<_>) =
-            watched.partition(|path| path.is_empty() || path.contains('{'));
+
+        let mut computes_a_path = self.calls("rerun_if_changed");
+        for line in self.strings.iter().flat_map(|text| text.lines()) {
+            let Some((_, watched)) = line.split_once("rerun-if-changed=") else { continue };
+            if watched.is_empty() || watched.contains('{') {
+                computes_a_path = true;
+            } else if covers_dir(watched) {
+                return true;
+            }
+        }
         // A path that is put together at run time is trusted if the folder is named in some string.
-        let is_computed = !computed.is_empty() || calls("rerun_if_changed");
-        let mut strings = self.strings.iter().map(|text| text.rsplit("}/").next().unwrap_or(text));
-        written.into_iter().any(covers)
-            || (is_computed
-                && strings.any(|text| text.contains(char::is_alphanumeric) && covers(text)))
+        let mut paths = self.strings.iter().map(|text| text.rsplit("}/").next().unwrap_or(text));
+        computes_a_path
+            && paths.any(|path| path.contains(char::is_alphanumeric) && covers_dir(path))
     }
+
+    fn calls(&self, part_of_name: &str) -> bool {
+        self.names.iter().any(|name| name.contains(part_of_name))
+    }
+}
+
+/// A doc comment arrives as `[doc = "…"]`.
+fn is_doc_comment(group: &Group) -> bool {
+    syn::parse2::<syn::MetaNameValue>(group.stream()).is_ok_and(|meta| meta.path.is_ident("doc"))
+}
+
+/// `path` without its `.` parts.
+fn without_dots(path: &str) -> PathBuf {
+    Path::new(path).components().filter(|part| *part != Component::CurDir).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Script;
+    use super::BuildScriptWords;
 
     #[test]
     fn reads_what_a_script_watches() {
@@ -132,7 +147,7 @@ mod tests {
                 false,
             ),
         ] {
-            assert_eq!(Script::read(script).watches(dir), expected, "{script} for {dir}");
+            assert_eq!(BuildScriptWords::read(script).watches(dir), expected, "{script} for {dir}");
         }
     }
 }

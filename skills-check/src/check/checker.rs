@@ -1,21 +1,19 @@
 //! The one way from folders to checked skills.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use skills_core::name;
-
 use super::attach::Attacher;
-use super::judge::Judge;
+use super::judge::RuleRunner;
+use super::name_owners::NameOwners;
 use super::neighbours;
 use super::workers::{InOrder, Workers};
 use crate::config::{Root, Settings};
 use crate::diagnostic::{Diagnostic, Level, Severity};
 use crate::fs::FileSystem;
 use crate::load::{
-    self, Destination, Discovery, Linker, LoadedSkill, Located, Outline, OutsideLinks,
-    PackageFacts, Reference, Roster, SkillPlace, UsableSkill,
+    self, Discovery, FoundSkill, Linker, LoadedFile, LoadedSkill, Outline, OutsideLinks,
+    PackageFacts, SkillNames, SkillPlace, UsableSkill,
 };
 use crate::rules::define::Set;
 use crate::rules::set::unknown_skill;
@@ -52,7 +50,7 @@ pub enum Purpose {
 pub struct Checked {
     /// The skills that can be used, sorted by name. No two share a name.
     pub skills: Vec<UsableSkill>,
-    /// Those whose name an earlier skill had taken.
+    /// The skills whose name an earlier skill had taken.
     pub duplicates: Vec<UsableSkill>,
     /// Each skill that has an error of its own.
     pub broken: Vec<SkillPlace>,
@@ -62,10 +60,32 @@ pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// One skill, if it can be used and is to be kept, and what is wrong with it.
-struct Judged {
-    skill: Option<UsableSkill>,
+impl Checked {
+    fn sort(&mut self) {
+        self.skills.sort_by(|a, b| a.name.cmp(&b.name));
+        self.diagnostics.sort_by(|a, b| {
+            a.path.cmp(&b.path).then_with(|| a.location.offset().cmp(&b.location.offset()))
+        });
+    }
+}
+
+/// What a run knows of one skill. Each step adds to it.
+struct SkillInProgress {
+    /// Other skills look at the outline while the fields below change.
+    outline: Arc<Outline>,
+    /// The skill itself, if it can be used and the caller wants it.
+    usable: Option<UsableSkill>,
     findings: Vec<Diagnostic>,
+}
+
+impl SkillInProgress {
+    fn has_error(&self) -> bool {
+        self.findings.iter().any(|finding| finding.severity == Severity::Error)
+    }
+
+    fn has_rename_fix(&self) -> bool {
+        self.findings.iter().any(neighbours::has_rename_fix)
+    }
 }
 
 impl<'a> Checker<'a> {
@@ -81,98 +101,123 @@ impl<'a> Checker<'a> {
 
     /// As [`run`](Self::run), with `workers` to share out the skills.
     pub fn run_with(&self, roots: &[Root], workers: &impl Workers) -> Checked {
-        let judge = Judge {
+        // Read and judge each skill alone, and then the shared files.
+        let mut discovery = load::discover(self.fs, self.settings, roots);
+        let mut skills = workers.map(&discovery.skills, |found| self.read(found));
+        let shared = load::load_shared(self.fs, self.settings, &discovery.repositories);
+        discovery.problems.extend(discovery.repositories.take_problems());
+        let mut checked = Checked { found: skills.len(), ..Checked::default() };
+        checked.diagnostics = self.rules().skill(&shared);
+
+        // Link the skills to each other, by path and by name.
+        let may_rename =
+            self.purpose == Purpose::Review && skills.iter().any(SkillInProgress::has_rename_fix);
+        let mut whole_set: Vec<_> = skills.iter().map(|skill| skill.outline.clone()).collect();
+        if may_rename || whole_set.iter().any(|skill| skill.may_refer_to_others()) {
+            let others = neighbours::find(self.fs, self.settings, roots, &whole_set);
+            whole_set
+                .extend(workers.map(&others, |found| Arc::new(Outline::of(&self.load(found)))));
+        }
+        let names = SkillNames::new(self.fs, self.settings, &whole_set);
+        self.link(&mut skills, &whole_set, shared.files, &names);
+        self.report_unknown_names(&mut skills, &discovery.skills, &names);
+
+        // Judge the set as a whole.
+        for skill in &mut skills {
+            if skill.has_error() {
+                checked.broken.push(skill.outline.place.clone());
+            }
+            checked.diagnostics.append(&mut skill.findings);
+        }
+        if may_rename {
+            neighbours::keep_used_names(self.fs, &mut checked.diagnostics, &whole_set, workers);
+        }
+        self.judge_set(skills, &discovery, &mut checked);
+        checked.sort();
+        checked
+    }
+
+    fn rules(&self) -> RuleRunner<'a> {
+        RuleRunner {
             levels: &self.settings.levels,
             base: self.base,
             package_dir: self.settings.package_dir.as_deref().unwrap_or(self.base),
             package: self.package,
-        };
-        let mut discovery = load::discover(self.fs, self.settings, roots);
-        let (outlines, mut results): (Vec<_>, Vec<_>) = workers
-            .map(&discovery.skills, |located| self.read(located, &judge))
-            .into_iter()
-            .unzip();
-
-        let holder = load::load_shared(self.fs, self.settings, &discovery.repositories);
-        discovery.problems.extend(discovery.repositories.take_problems());
-        let mut diagnostics = judge.skill(&holder);
-        let shared: Vec<_> = holder.files.into_iter().map(Arc::new).collect();
-
-        let mut fixes = results
-            .iter()
-            .flat_map(|result| &result.findings)
-            .filter_map(|found| found.fix.as_ref());
-        let has_renames = self.purpose == Purpose::Review && fixes.any(neighbours::renames);
-        let mut around = Vec::new();
-        if has_renames || outlines.iter().any(Outline::may_refer_to_others) {
-            around = neighbours::find(self.fs, self.settings, roots, &outlines);
         }
-        let others = workers.map(&around, |located| Outline::of(&self.load(located)));
-        let whole_set: Vec<_> = outlines.iter().chain(&others).collect();
-
-        let roster = Roster::new(self.fs, self.settings, &whole_set);
-        let linker = Linker::new(self.fs, self.settings, whole_set.iter().copied(), &shared);
-        let mut attacher = Attacher {
-            linker: &linker,
-            package_dir: self.settings.package_dir(),
-            shared: &shared,
-            lists: HashMap::new(),
-        };
-        for (outline, result) in outlines.iter().zip(&mut results) {
-            let references = self.follow_paths(&linker, outline);
-            result.findings.extend(judge.references(&references, outline.place.folder.as_deref()));
-            if let Some(skill) = &mut result.skill {
-                let needed: Vec<_> = roster.needed_by(outline).collect();
-                attacher.attach(skill, &references, &needed);
-            }
-        }
-        if !self.lacks_a_source() && !self.settings.levels.is_off(&unknown_skill::RULE) {
-            // The text was not kept, so that a large set does not stay in memory.
-            for (index, outline) in outlines.iter().enumerate() {
-                if roster.has_stale(outline) {
-                    let skill = self.load(&discovery.skills[index]);
-                    results[index].findings.extend(judge.names(&skill, &roster));
-                }
-            }
-        }
-
-        let mut broken = Vec::new();
-        let mut skills = Vec::new();
-        for (outline, Judged { skill, findings }) in outlines.iter().zip(results) {
-            if findings.iter().any(|found| found.severity == Severity::Error) {
-                broken.push(outline.place.clone());
-            }
-            diagnostics.extend(findings);
-            skills.push(skill);
-        }
-        if has_renames {
-            neighbours::keep_used_names(self.fs, &mut diagnostics, &whole_set, workers);
-        }
-        let checked = Checked { broken, found: outlines.len(), diagnostics, ..Checked::default() };
-        self.gather(checked, &outlines, skills, &discovery, &judge)
     }
 
-    /// Loads and judges one skill.
-    fn read(&self, located: &Located, judge: &Judge) -> (Outline, Judged) {
-        let loaded = self.load(located);
+    /// Loads one skill, and runs the rules that need no other.
+    fn read(&self, found: &FoundSkill) -> SkillInProgress {
+        let loaded = self.load(found);
         let mut outline = Outline::of(&loaded);
-        let findings = judge.skill(&loaded);
+        let findings = self.rules().skill(&loaded);
+
         // Lowering `missing-description` is how a user says that such a skill is of use.
-        let level =
-            self.settings.levels.of(&missing_description::RULE, located.place.folder.as_deref());
-        outline.identity.take_if(|own| own.description.is_empty() && level == Level::Deny);
+        let lacks_description =
+            outline.identity.as_ref().is_some_and(|identity| identity.description.is_empty());
+        let folder = found.place.folder.as_deref();
+        let level = self.settings.levels.of(&missing_description::RULE, folder);
+        if lacks_description && level == Level::Deny {
+            outline.identity = None;
+        }
         let is_kept = outline.identity.is_some() && self.purpose != Purpose::Review;
-        let skill = if is_kept { UsableSkill::new(loaded) } else { None };
-        (outline, Judged { skill, findings })
+        let usable = if is_kept { UsableSkill::new(loaded) } else { None };
+        SkillInProgress { outline: Arc::new(outline), usable, findings }
     }
 
-    fn follow_paths<'s>(&self, linker: &Linker<'s>, skill: &'s Outline) -> Vec<Reference<'s>> {
-        let mut references = linker.follow(skill);
-        references.retain(|own| {
-            let is_unknown = matches!(own.destination, Destination::Nowhere { correction: None });
-            !(is_unknown && own.path.written.contains("../") && self.lacks_a_source())
-        });
-        references
+    /// Lowering `symlink-escape` is how a user says that outside files may be read.
+    fn load(&self, found: &FoundSkill) -> LoadedSkill {
+        let Settings { levels, package_dir, manifests, .. } = self.settings;
+        let outside_links = match levels.of(&symlink_escape::RULE, found.place.folder.as_deref()) {
+            // Another build system has chosen the inputs, and there are no settings to ask.
+            Level::Deny if package_dir.is_some() && manifests.is_empty() => OutsideLinks::Sandboxed,
+            Level::Deny => OutsideLinks::Skip,
+            Level::Warn | Level::Allow => OutsideLinks::Follow,
+        };
+        load::load(self.fs, self.settings, found, outside_links)
+    }
+
+    /// Follows the paths that leave each skill, judges them, and gives the skill what it requires.
+    fn link(
+        &self,
+        skills: &mut [SkillInProgress],
+        whole_set: &[Arc<Outline>],
+        shared: Vec<LoadedFile>,
+        names: &SkillNames,
+    ) {
+        let shared: Vec<_> = shared.into_iter().map(Arc::new).collect();
+        let linker = Linker::new(self.fs, self.settings, whole_set, &shared);
+        let mut attacher = Attacher::new(&linker, self.settings.package_dir(), &shared);
+        let lacks_a_source = self.lacks_a_source();
+        for SkillInProgress { outline, usable, findings } in skills {
+            let mut references = linker.follow(outline);
+            if lacks_a_source {
+                references.retain(|reference| !reference.may_lead_to_another_source());
+            }
+            findings.extend(self.rules().references(&references, outline.place.folder.as_deref()));
+            if let Some(usable) = usable {
+                attacher.attach(usable, &references, &names.needed_by(outline));
+            }
+        }
+    }
+
+    /// Reports where a skill names one that the set lacks. `found` is in the order of `skills`.
+    fn report_unknown_names(
+        &self,
+        skills: &mut [SkillInProgress],
+        found: &[FoundSkill],
+        names: &SkillNames,
+    ) {
+        if self.lacks_a_source() || self.settings.levels.is_off(&unknown_skill::RULE) {
+            return;
+        }
+        for (skill, found) in skills.iter_mut().zip(found) {
+            if names.has_mention_of_missing(&skill.outline) {
+                // The text was not kept, so that a large set does not stay in memory.
+                let loaded = self.load(found);
+                skill.findings.extend(self.rules().names(&loaded, names));
+            }
+        }
     }
 
     /// Whether one of the package's sources could not be found. A path or a name may lead into it.
@@ -180,78 +225,48 @@ impl<'a> Checker<'a> {
         self.purpose != Purpose::Use && self.settings.roots().len() < self.settings.dirs().len()
     }
 
-    /// Lowering `symlink-escape` is how a user says that outside files may be read.
-    fn load(&self, located: &Located) -> LoadedSkill {
-        let Settings { levels, package_dir, manifests, .. } = self.settings;
-        let outside_links = match levels.of(&symlink_escape::RULE, located.place.folder.as_deref())
-        {
-            // Another build system has chosen the inputs, and there are no settings to ask.
-            Level::Deny if package_dir.is_some() && manifests.is_empty() => OutsideLinks::Sandboxed,
-            Level::Deny => OutsideLinks::Skip,
-            Level::Warn | Level::Allow => OutsideLinks::Follow,
-        };
-        load::load(self.fs, self.settings, located, outside_links)
-    }
-
-    /// Sorts the skills by name, and runs the rules about the set.
-    fn gather(
+    /// Gives each name to one skill, moves the skills into `checked`, and runs the rules about the set.
+    fn judge_set(
         &self,
-        mut checked: Checked,
-        outlines: &[Outline],
-        skills: Vec<Option<UsableSkill>>,
+        mut skills: Vec<SkillInProgress>,
         discovery: &Discovery,
-        judge: &Judge,
-    ) -> Checked {
-        let alternatives: Vec<_> = self
-            .settings
-            .alternatives
-            .iter()
-            .filter_map(|dir| self.settings.root(dir).ok())
-            .collect();
-        let alternative = |skill: &Outline| {
-            let own =
-                alternatives.iter().position(|root| skill.place.skill_md.starts_with(&root.path));
-            own.filter(|_| self.purpose != Purpose::Use)
-        };
-        let (mut owners, mut members, mut duplicates) =
-            (HashMap::<_, Vec<&Outline>>::new(), Vec::new(), Vec::new());
-        let mut reviewed = Vec::new();
+        checked: &mut Checked,
+    ) {
         // Of two with one name, the deeper is more likely the copy.
-        let mut shallowest_first: Vec<_> = outlines.iter().zip(skills).collect();
-        shallowest_first.sort_by_key(|(skill, _)| {
-            skill.place.category.as_ref().map(|own| own.matches('/').count())
-        });
-        for (outline, skill) in shallowest_first {
+        skills.sort_by_key(|skill| skill.outline.place.category_depth());
+        let mut names = NameOwners::new(self.alternatives());
+        let mut members = Vec::new();
+        let mut reviewed = Vec::new();
+        for SkillInProgress { outline, usable, .. } in &mut skills {
+            let outline: &Outline = outline;
             let Some(identity) = &outline.identity else { continue };
-            let earlier = owners.entry(name::normalize(&identity.name)).or_default();
-            if earlier.is_empty() {
-                members.push(identity);
-                reviewed.extend((self.purpose == Purpose::Review).then_some(outline));
-                checked.skills.extend(skill);
-            } else {
-                checked.duplicates.extend(skill);
+            let is_first = names.claim(&identity.name, outline);
+            if !is_first {
+                checked.duplicates.extend(usable.take());
+                continue;
             }
-            let meets = |other: &&&Outline| {
-                alternative(other).zip(alternative(outline)).is_none_or(|(a, b)| a == b)
-            };
-            match earlier.iter().find(meets) {
-                Some(first) => duplicates.push((*first, outline)),
-                None => earlier.push(outline),
+            checked.skills.extend(usable.take());
+            members.push(identity);
+            if self.purpose == Purpose::Review {
+                reviewed.push(outline);
             }
         }
         members.sort_by_key(|member| &member.name);
-        checked.skills.sort_by(|a, b| a.name.cmp(&b.name));
         let set = Set {
             members: &members,
             reviewed: &reviewed,
-            duplicates: &duplicates,
+            duplicates: &names.duplicates,
             empty_roots: &discovery.empty_roots,
             budget: self.settings.catalog_budget.as_ref(),
         };
-        checked.diagnostics.extend(judge.set(&set, &discovery.problems));
-        checked
-            .diagnostics
-            .sort_by(|a, b| (&a.path, a.location.offset()).cmp(&(&b.path, b.location.offset())));
-        checked
+        checked.diagnostics.extend(self.rules().set(&set, &discovery.problems));
+    }
+
+    /// The folders that may use the same names. One build has none, since it embeds all that it reads.
+    fn alternatives(&self) -> Vec<Root> {
+        if self.purpose == Purpose::Use {
+            return Vec::new();
+        }
+        self.settings.alternatives.iter().filter_map(|dir| self.settings.root(dir).ok()).collect()
     }
 }

@@ -4,76 +4,98 @@ use std::path::Path;
 
 use crate::config::Levels;
 use crate::diagnostic::{Diagnostic, Fix, Level, Location, Rule, Severity};
-use crate::load::{Cause, LoadedSkill, PackageFacts, Problem, Reference, Roster};
+use crate::load::{Cause, LoadedSkill, PackageFacts, PathReference, Problem, SkillNames};
 use crate::rules::CHECKS;
-use crate::rules::define::{Check, Set};
-use crate::rules::report::{Finding, Overlap, Report};
+use crate::rules::define::{RuleCheck, Set};
+use crate::rules::report::{Overlap, RuleFinding, RuleReport};
 
-pub(super) struct Judge<'a> {
+/// Runs each kind of rule on its data, and applies the levels.
+pub(super) struct RuleRunner<'a> {
     pub levels: &'a Levels,
     pub base: &'a Path,
     pub package_dir: &'a Path,
     pub package: Option<&'a PackageFacts>,
 }
 
-impl Judge<'_> {
+impl RuleRunner<'_> {
     /// What is wrong with one skill.
     pub fn skill(&self, skill: &LoadedSkill) -> Vec<Diagnostic> {
-        let (folder, is_usable) = (skill.place.folder.as_deref(), skill.is_usable());
-        self.run(folder, |rule, check, report| match (check, &skill.fields, self.package) {
-            (Check::Problem(check), ..) => {
-                skill.problems.iter().for_each(|problem| check(problem, report))
+        let folder = skill.place.folder.as_deref();
+        let is_usable = skill.is_usable();
+        self.run(folder, |rule, check, report| match check {
+            RuleCheck::Problem(check) => {
+                for problem in &skill.problems {
+                    check(problem, report);
+                }
             }
-            // The rest find nothing fatal in such a skill, so nobody would see their work.
+            // The other checks find nothing fatal in a usable skill, so nobody would see their work.
             _ if is_usable && self.levels.of(rule, folder) == Level::Allow => {}
-            (Check::Skill(check), ..) => check(skill, report),
-            (Check::Fields(check), Some(fields), _) => check(fields, report),
-            (Check::PackagedSkill(check), _, Some(package)) => check(package, skill, report),
+            RuleCheck::Skill(check) => check(skill, report),
+            RuleCheck::Fields(check) => {
+                if let Some(fields) = &skill.fields {
+                    check(fields, report);
+                }
+            }
+            RuleCheck::PackagedSkill(check) => {
+                if let Some(package) = self.package {
+                    check(package, skill, report);
+                }
+            }
             _ => {}
         })
     }
 
     /// What is wrong with the paths that leave the skill in `folder`.
-    pub fn references(&self, references: &[Reference], folder: Option<&str>) -> Vec<Diagnostic> {
+    pub fn references(
+        &self,
+        references: &[PathReference],
+        folder: Option<&str>,
+    ) -> Vec<Diagnostic> {
         self.run(folder, |_, check, report| {
-            if let Check::References(check) = check {
+            if let RuleCheck::References(check) = check {
                 check(references, report);
             }
         })
     }
 
     /// What is wrong with the names of other skills in `skill`.
-    pub fn names(&self, skill: &LoadedSkill, roster: &Roster) -> Vec<Diagnostic> {
+    pub fn names(&self, skill: &LoadedSkill, skill_names: &SkillNames) -> Vec<Diagnostic> {
         self.run(skill.place.folder.as_deref(), |_, check, report| {
-            if let Check::Names(check) = check {
-                check(skill, roster, report);
+            if let RuleCheck::Names(check) = check {
+                check(skill, skill_names, report);
             }
         })
     }
 
     /// What is wrong beyond any one skill. `problems` are those of the search for them.
     pub fn set(&self, set: &Set, problems: &[Problem]) -> Vec<Diagnostic> {
-        let has_missing_root = set.empty_roots.iter().any(|(_, exists)| !exists)
+        let has_missing_root = set.empty_roots.iter().any(|root| !root.exists)
             || problems.iter().any(|problem| matches!(problem.cause, Cause::MissingRoot));
-        self.run(None, |_, check, report| match (check, self.package) {
-            (Check::Problem(check), _) => {
-                problems.iter().for_each(|problem| check(problem, report))
+        // Watching a folder that is not there would rebuild the package every time.
+        let package = if has_missing_root { None } else { self.package };
+        self.run(None, |_, check, report| match check {
+            RuleCheck::Problem(check) => {
+                for problem in problems {
+                    check(problem, report);
+                }
             }
-            (Check::Set(check), _) => check(set, report),
-            // Watching a folder that is not there would rebuild the package every time.
-            (Check::Package(check), Some(package)) if !has_missing_root => {
-                check(package, report);
+            RuleCheck::Set(check) => check(set, report),
+            RuleCheck::Package(check) => {
+                if let Some(package) = package {
+                    check(package, report);
+                }
             }
             _ => {}
         })
     }
 
+    /// Calls `run` with each check of each rule. The overrides for the skill in `folder` apply.
     fn run(
         &self,
         folder: Option<&str>,
-        run: impl Fn(&Rule, Check, &mut Report),
+        run: impl Fn(&Rule, RuleCheck, &mut RuleReport),
     ) -> Vec<Diagnostic> {
-        let mut report = Report {
+        let mut report = RuleReport {
             profile: self.levels.profile,
             base: self.base,
             package_dir: self.package_dir,
@@ -84,41 +106,36 @@ impl Judge<'_> {
             for &check in checks {
                 run(rule, check, &mut report);
             }
-            if !report.findings.is_empty() {
-                diagnostics.extend(
-                    report
-                        .findings
-                        .drain(..)
-                        .filter_map(|finding| self.weigh(rule, finding, folder)),
-                );
+            if report.findings.is_empty() {
+                continue;
+            }
+            for finding in report.findings.drain(..) {
+                diagnostics.extend(self.apply_level(rule, finding, folder));
             }
         }
         diagnostics
     }
 
-    fn weigh(
+    /// The diagnostic for `finding`, unless its rule is allowed or another rule reports the mistake.
+    fn apply_level(
         &self,
         rule: &'static Rule,
-        finding: Finding,
+        finding: RuleFinding,
         folder: Option<&str>,
     ) -> Option<Diagnostic> {
-        let Finding {
-            location,
-            mut message,
-            help,
-            mut fix,
-            is_fatal,
-            overlaps,
-            shared_cause,
-            folder: own,
-        } = finding;
-        let level = |rule| self.levels.of(rule, own.as_deref().or(folder));
-        let is_covered = overlaps.iter().any(|overlap| match *overlap {
-            Overlap::Any(other) => level(other) > Level::Allow,
-            Overlap::AsSevere(other) => level(other) >= level(rule),
+        let folder = finding.folder.as_deref().or(folder);
+        let level = self.levels.of(rule, folder);
+        let is_reported_by_another = finding.overlaps.iter().any(|overlap| match *overlap {
+            Overlap::Any(other) => self.levels.of(other, folder) > Level::Allow,
+            Overlap::AsSevere(other) => self.levels.of(other, folder) >= level,
         });
-        let severity = match level(rule) {
-            _ if is_covered => return None,
+        if is_reported_by_another {
+            return None;
+        }
+
+        let RuleFinding { location, mut message, help, mut fix, is_fatal, shared_cause, .. } =
+            finding;
+        let severity = match level {
             Level::Deny => Severity::Error,
             _ if is_fatal => {
                 message += " (this cannot be allowed, because content would be lost)";
@@ -127,8 +144,8 @@ impl Judge<'_> {
             Level::Warn => Severity::Warning,
             Level::Allow => return None,
         };
-        if let Location::Span(source, _) = &location {
-            fix = fix.and_then(|fix| Some(Fix { change: fix.change.for_file(source)?, ..fix }));
+        if let Location::Span(file, _) = &location {
+            fix = fix.and_then(|fix| Some(Fix { change: fix.change.for_file(file)?, ..fix }));
         }
         let path = location.path().strip_prefix(self.base).unwrap_or(location.path()).into();
         Some(Diagnostic {

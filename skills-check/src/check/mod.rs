@@ -5,6 +5,7 @@ mod attach;
 mod build_script;
 mod checker;
 mod judge;
+mod name_owners;
 mod neighbours;
 mod settings;
 mod vendored;

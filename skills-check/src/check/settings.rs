@@ -16,7 +16,8 @@ pub(super) const MANIFEST: &str = "Cargo.toml";
 /// Reads the settings of the manifest at `path`, over those of its workspace. Without either
 /// table, they are the defaults.
 pub fn read_settings(fs: &dyn FileSystem, path: &Path) -> Result<Settings, SettingsError> {
-    let (own, dir) = (read(fs, path)?, path.parent().unwrap_or(Path::new("")));
+    let own = read(fs, path)?;
+    let dir = path.parent().unwrap_or(Path::new(""));
     let mut settings = Settings {
         package_dir: Some(dir.into()),
         manifests: vec![path.into()],
@@ -27,24 +28,28 @@ pub fn read_settings(fs: &dyn FileSystem, path: &Path) -> Result<Settings, Setti
         let manifest = root.join(MANIFEST);
         settings.inherited = read(fs, &manifest)?.apply("workspace", &mut settings, rules::ALL)?;
         settings.manifests.push(manifest);
-        // A default such as `agent` means each member's own. Failing that, it is the workspace's.
-        let paths = settings
-            .dirs
-            .iter_mut()
-            .flatten()
-            .chain(&mut settings.shared)
-            .chain(&mut settings.alternatives);
-        for written in paths {
-            if fs.metadata(&dir.join(&written)).is_err()
-                && fs.metadata(&root.join(&written)).is_ok()
-            {
-                *written = format!("{}/{written}", path::between(dir, &root));
-            }
-        }
+        rebase_inherited_paths(fs, &mut settings, dir, &root);
     }
     let keys = own.apply("package", &mut settings, rules::ALL)?;
     settings.inherited.retain(|key| !keys.contains(key));
     Ok(settings)
+}
+
+/// An inherited path such as `agent` means the member's own, in `dir`. If there is none, this makes
+/// it lead to the one in `workspace`.
+fn rebase_inherited_paths(
+    fs: &dyn FileSystem,
+    settings: &mut Settings,
+    dir: &Path,
+    workspace: &Path,
+) {
+    let dirs = settings.dirs.iter_mut().flatten();
+    for written in dirs.chain(&mut settings.shared).chain(&mut settings.alternatives) {
+        let exists_in = |folder: &Path| fs.metadata(&folder.join(&*written)).is_ok();
+        if !exists_in(dir) && exists_in(workspace) {
+            *written = format!("{}/{written}", path::between(dir, workspace));
+        }
+    }
 }
 
 pub(super) fn read(fs: &dyn FileSystem, path: &Path) -> Result<Manifest, SettingsError> {
@@ -67,13 +72,14 @@ fn workspace_above(fs: &dyn FileSystem, own: &Manifest, dir: &Path) -> Option<Pa
     if let Some(root) = own.texts("package", "workspace").first() {
         return Some(path::lexical(&dir.join(root)));
     }
-    let is_root = |root: &&Path| {
-        read(fs, &root.join(MANIFEST)).is_ok_and(|manifest| {
-            let lists = |key| {
-                manifest.texts("workspace", key).iter().any(|own| dir.starts_with(root.join(own)))
-            };
-            manifest.has("workspace") && (lists("members") || !lists("exclude"))
-        })
+    dir.ancestors().skip(1).find(|above| is_workspace_of(fs, above, dir)).map(PathBuf::from)
+}
+
+/// Whether `root` has the manifest of a workspace that does not exclude the package in `dir`.
+fn is_workspace_of(fs: &dyn FileSystem, root: &Path, dir: &Path) -> bool {
+    let Ok(manifest) = read(fs, &root.join(MANIFEST)) else { return false };
+    let is_listed_in = |key| {
+        manifest.texts("workspace", key).iter().any(|listed| dir.starts_with(root.join(listed)))
     };
-    dir.ancestors().skip(1).find(is_root).map(PathBuf::from)
+    manifest.has("workspace") && (is_listed_in("members") || !is_listed_in("exclude"))
 }

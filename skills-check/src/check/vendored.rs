@@ -14,12 +14,12 @@ use crate::text_file::TextFile;
 pub const LOCK_FILE: &str = "skills.lock";
 
 #[derive(Deserialize)]
-struct Lock {
-    skills: BTreeMap<String, Entry>,
+struct LockedDirs {
+    skills: BTreeMap<String, LockedDir>,
 }
 
 #[derive(Deserialize)]
-struct Entry {
+struct LockedDir {
     dir: String,
 }
 
@@ -28,7 +28,7 @@ struct Entry {
 pub fn vendored_dirs(fs: &dyn FileSystem, dir: &Path) -> Vec<PathBuf> {
     let file = dir.join(LOCK_FILE);
     let Ok(bytes) = fs.read_all(&file) else { return Vec::new() };
-    let Some(lock) = parse_record::<Lock>(&TextFile::decode(file, &bytes).text) else {
+    let Some(lock) = parse_record::<LockedDirs>(&TextFile::decode(file, &bytes).text) else {
         return Vec::new();
     };
     lock.skills.values().map(|entry| path::lexical(&path::join(dir, &entry.dir))).collect()

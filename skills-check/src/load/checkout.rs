@@ -12,28 +12,36 @@ pub(super) const MAX_LINK_BYTES: u64 = 300;
 
 /// The problem with the file at `path`, if `contents` are those of a link that was checked out as text.
 pub(super) fn link_stub(fs: &dyn FileSystem, path: &Path, contents: &[u8]) -> Option<Problem> {
-    let is_one_line =
-        (1..=MAX_LINK_BYTES).contains(&(contents.len() as u64)) && !contents.contains(&b'\n');
-    let target = str::from_utf8(contents)
-        .ok()
-        .filter(|text| is_one_line && text.contains(char::is_alphanumeric))?;
-    let leads_somewhere = path
-        .parent()
-        .map(|dir| dir.join(target))
-        .is_some_and(|to| to != path && fs.metadata(&to).is_ok());
-    (leads_somewhere || (target.starts_with("../") && !target.contains(' ')))
+    if contents.len() as u64 > MAX_LINK_BYTES || contents.contains(&b'\n') {
+        return None;
+    }
+    let target = str::from_utf8(contents).ok()?;
+    if !target.contains(char::is_alphanumeric) {
+        return None;
+    }
+    let leads_somewhere = path.parent().is_some_and(|dir| {
+        let destination = dir.join(target);
+        destination != path && fs.metadata(&destination).is_ok()
+    });
+    let looks_like_path = target.starts_with("../") && !target.contains(' ');
+    (leads_somewhere || looks_like_path)
         .then(|| Problem::at(path, Cause::LinkStub { target: target.into() }))
 }
 
 /// The problem with the empty folder `dir`, if git has a submodule there.
 pub(super) fn empty_submodule(fs: &dyn FileSystem, dir: &Path) -> Option<Problem> {
     let real = fs.resolve(dir).ok()?;
-    let (top, modules) = real
-        .ancestors()
-        .find_map(|top| Some((top, fs.read_all(&top.join(".gitmodules")).ok()?)))?;
-    let (own, modules) = (path::between(top, &real), String::from_utf8_lossy(&modules));
-    let mut settings = modules.lines().filter_map(|line| line.split_once('='));
-    settings
-        .any(|(key, value)| key.trim() == "path" && value.trim().trim_matches('"') == own)
-        .then(|| Problem::at(dir, Cause::EmptySubmodule))
+    for top in real.ancestors() {
+        let Ok(gitmodules) = fs.read_all(&top.join(".gitmodules")) else { continue };
+        let is_submodule =
+            lists_path(&String::from_utf8_lossy(&gitmodules), &path::between(top, &real));
+        return is_submodule.then(|| Problem::at(dir, Cause::EmptySubmodule));
+    }
+    None
+}
+
+/// Whether the text of a `.gitmodules` has a submodule at `path`.
+fn lists_path(gitmodules: &str, path: &str) -> bool {
+    let mut settings = gitmodules.lines().filter_map(|line| line.split_once('='));
+    settings.any(|(key, value)| key.trim() == "path" && value.trim().trim_matches('"') == path)
 }

@@ -10,8 +10,8 @@ use skills_core::path;
 use skills_core::spec::{MAX_DEPTH, MAX_SKILLS, SKILL_MD};
 
 use super::checkout::empty_submodule;
+use super::glob_sources::matches;
 use super::leftovers::{is_leftover, is_made_by_tool, is_put_away};
-use super::matches::matches;
 use super::place::{PlaceKind, SkillPlace};
 use super::problem::{Cause, Problem};
 use super::repository::Repositories;
@@ -33,22 +33,31 @@ const NEAR_NAMES: [&str; 8] = [
 
 #[derive(Default)]
 pub(crate) struct Discovery {
-    pub skills: Vec<Located>,
-    /// If nothing at all was found: each root, and whether it exists.
-    pub empty_roots: Vec<(PathBuf, bool)>,
+    pub skills: Vec<FoundSkill>,
+    /// Each source, if nothing at all was found.
+    pub empty_roots: Vec<EmptyRoot>,
     pub problems: Vec<Problem>,
     pub repositories: Arc<Repositories>,
+}
+
+/// A source in which no skill was found.
+pub(crate) struct EmptyRoot {
+    pub path: PathBuf,
+    pub exists: bool,
 }
 
 impl Discovery {
     /// A file may have turned out to be a skill's own, or been named as a source.
     fn forget_strays_in_skills(&mut self) {
         let taken: HashSet<_> = self.skills.iter().map(|skill| skill.place.own_path()).collect();
-        self.problems.retain(|Problem { cause, location, .. }| {
-            !matches!(
-                cause,
+        self.problems.retain(|problem| {
+            let is_stray = matches!(
+                problem.cause,
                 Cause::StraySkill { .. } | Cause::LinkStub { .. } | Cause::EmptySubmodule
-            ) || !location.path().ancestors().any(|path| taken.contains(path))
+            );
+            let is_in_skill =
+                || problem.location.path().ancestors().any(|path| taken.contains(path));
+            !(is_stray && is_in_skill())
         });
     }
 
@@ -58,10 +67,30 @@ impl Discovery {
         let homes = parents.chain(roots.iter().map(|root| &*root.path)).collect();
         self.problems.retain(|problem| stray::is_where_skills_are(problem, &homes));
     }
+
+    /// A source that does not exist is a problem, unless `no-skills` is going to report it.
+    fn note_empty_and_missing(&mut self, roots: &[Root], missing: &[&PathBuf]) {
+        let found_nothing =
+            self.skills.is_empty() && !self.problems.iter().any(|problem| problem.is_fatal);
+        if found_nothing {
+            for Root { path, .. } in roots {
+                self.empty_roots
+                    .push(EmptyRoot { path: path.clone(), exists: !missing.contains(&path) });
+            }
+        } else {
+            for path in missing {
+                self.add_fatal(Problem::at(path, Cause::MissingRoot));
+            }
+        }
+    }
+
+    fn add_fatal(&mut self, problem: Problem) {
+        self.problems.push(problem.fatal());
+    }
 }
 
 /// A skill that is found, and not yet read.
-pub(crate) struct Located {
+pub(crate) struct FoundSkill {
     pub place: SkillPlace,
     pub(super) skills_dir: Arc<SkillsDir>,
     /// What its folder contains.
@@ -79,67 +108,62 @@ pub(super) struct SkillsDir {
 }
 
 pub(crate) fn discover(fs: &dyn FileSystem, settings: &Settings, roots: &[Root]) -> Discovery {
-    let mut walk = Walk {
+    let repositories = Arc::new(Repositories::new(fs, settings));
+    let mut search = SkillSearch {
         fs,
         settings,
-        found: Discovery {
-            repositories: Arc::new(Repositories::new(fs, settings)),
-            ..Discovery::default()
-        },
+        found: Discovery { repositories, ..Discovery::default() },
         visited: HashSet::new(),
         linked: VecDeque::new(),
     };
+    let roots = search.expand_globs(roots);
     let mut missing = Vec::new();
-    let roots = &walk.expand_globs(roots);
-    for source @ Root { path: root, .. } in roots {
-        match walk.enter(source) {
-            Ok(()) => {}
-            Err(error)
-                if error.kind() == io::ErrorKind::NotFound && fs.link_text(root).is_none() =>
-            {
-                missing.push(root);
-            }
-            Err(error) => walk.found.problems.push(Problem::unreadable(fs, root, error).fatal()),
+    for root in &roots {
+        let Err(error) = search.visit_root(root) else { continue };
+        if error.kind() == io::ErrorKind::NotFound && fs.link_text(&root.path).is_none() {
+            missing.push(&root.path);
+        } else {
+            search.found.add_fatal(Problem::unreadable(fs, &root.path, error));
         }
     }
-    while let Some(folder) = walk.linked.pop_front() {
-        walk.visit(folder);
+    while let Some(folder) = search.linked.pop_front() {
+        search.visit(folder);
     }
-    let mut found = walk.found;
+
+    let mut found = search.found;
     found.forget_strays_in_skills();
-    found.forget_what_is_far_from_skills(roots);
+    found.forget_what_is_far_from_skills(&roots);
     if found.skills.len() > MAX_SKILLS {
         found.skills.clear();
-        found.problems.push(Problem::at(&roots[0].path, Cause::TooManySkills).fatal());
+        found.add_fatal(Problem::at(&roots[0].path, Cause::TooManySkills));
     }
-    if found.skills.is_empty() && !found.problems.iter().any(|problem| problem.is_fatal) {
-        found.empty_roots =
-            roots.iter().map(|root| (root.path.clone(), !missing.contains(&&root.path))).collect();
-    } else {
-        found
-            .problems
-            .extend(missing.iter().map(|root| Problem::at(root, Cause::MissingRoot).fatal()));
-    }
+    found.note_empty_and_missing(&roots, &missing);
     found
 }
 
-struct Folder {
+struct SearchedFolder {
     dir: PathBuf,
     resolved: PathBuf,
     depth: usize,
     skills_dir: Arc<SkillsDir>,
 }
 
-struct Walk<'a> {
+impl SearchedFolder {
+    fn child(&self, dir: PathBuf, resolved: PathBuf) -> Self {
+        Self { dir, resolved, depth: self.depth + 1, skills_dir: self.skills_dir.clone() }
+    }
+}
+
+struct SkillSearch<'a> {
     fs: &'a dyn FileSystem,
     settings: &'a Settings,
     found: Discovery,
     visited: HashSet<OsString>,
     /// Linked folders wait for the real ones, so that a skill keeps its own folder's name.
-    linked: VecDeque<Folder>,
+    linked: VecDeque<SearchedFolder>,
 }
 
-impl Walk<'_> {
+impl SkillSearch<'_> {
     /// `roots`, with the matches of each glob in its place.
     fn expand_globs(&mut self, roots: &[Root]) -> Vec<Root> {
         let mut expanded = Vec::new();
@@ -150,170 +174,208 @@ impl Walk<'_> {
             };
             let whole = root.path.join(glob);
             match matches(self.fs, self.settings, &root.path, glob) {
-                Ok(found) if found.is_empty() => {
-                    self.found.problems.push(Problem::at(&whole, Cause::NoMatch).fatal());
+                Ok(paths) if paths.is_empty() => {
+                    self.found.add_fatal(Problem::at(&whole, Cause::NoMatch))
                 }
-                Ok(found) => expanded.extend(found.into_iter().map(|path| Root {
-                    path,
-                    glob: None,
-                    ..root.clone()
-                })),
-                Err(error) => {
-                    self.found.problems.push(Problem::unreadable(self.fs, &whole, error).fatal());
+                Ok(paths) => {
+                    for path in paths {
+                        expanded.push(Root { path, glob: None, ..root.clone() });
+                    }
                 }
+                Err(error) => self.found.add_fatal(Problem::unreadable(self.fs, &whole, error)),
             }
         }
         expanded
     }
 
-    fn enter(&mut self, root: &Root) -> io::Result<()> {
-        let file =
-            root.path.file_name().filter(|name| name.to_str().is_some_and(path::is_markdown));
-        let file = match file {
-            Some(name) if self.fs.metadata(&root.path)?.kind != EntryKind::Folder => name.to_str(),
-            _ => None,
+    fn visit_root(&mut self, root: &Root) -> io::Result<()> {
+        let file_name = self.markdown_file_name(&root.path)?;
+        let dir = match (file_name, root.path.parent()) {
+            (Some(_), Some(parent)) => parent,
+            _ => &root.path,
         };
-        let dir = file.and(root.path.parent()).unwrap_or(&root.path);
         let resolved = self.fs.resolve(dir)?;
-        let home = match &root.kind {
-            RootKind::Picked { home } => home.clone(),
-            _ => None,
-        };
-        // `exclude` and links go by the package's skills directory, even for a part of it.
-        let of_package = self.settings.package_dir.iter().flat_map(|_| self.settings.roots());
-        let parent = of_package.map(|root| root.path).find(|parent| dir.starts_with(parent));
-        let path = parent.or(home.clone()).unwrap_or(dir.into());
-        let skills_dir = Arc::new(SkillsDir {
-            resolved: self.fs.resolve(&path)?,
-            path,
-            top: home.unwrap_or(dir.into()),
-            is_generated: root.kind == RootKind::Generated,
-            repositories: self.found.repositories.clone(),
-        });
-        let folder = Folder { dir: dir.into(), resolved, depth: 0, skills_dir };
-        match file.filter(|name| !name.eq_ignore_ascii_case(SKILL_MD)) {
-            Some(name) => self.add_file(folder, name),
-            None => self.visit(folder),
+        let skills_dir = Arc::new(self.skills_dir_of(root, dir)?);
+        let folder = SearchedFolder { dir: dir.into(), resolved, depth: 0, skills_dir };
+        match file_name {
+            Some(name) if !name.eq_ignore_ascii_case(SKILL_MD) => self.add_file(folder, name),
+            _ => self.visit(folder),
         }
         Ok(())
     }
 
-    /// Adds a skill that is one Markdown file, whatever is beside it.
-    fn add_file(&mut self, Folder { dir, resolved, skills_dir, .. }: Folder, name: &str) {
-        if self.visited.insert(resolved.join(name).into()) {
-            let place = SkillPlace {
-                folder: name.rsplit_once('.').map(|(stem, _)| stem.into()),
-                skill_md: dir.join(name),
-                path_in_source: String::new(),
-                is_linked: self.fs.link_text(&dir.join(name)).is_some(),
-                dir,
-                resolved_dir: resolved,
-                category: None,
-                kind: PlaceKind::File,
-                is_generated: skills_dir.is_generated,
-            };
-            self.found.skills.push(Located {
-                place,
-                skills_dir,
-                entries: vec![(name.into(), EntryKind::File)],
-            });
-        }
+    /// The name in `path`, if that is a Markdown file and no folder.
+    fn markdown_file_name<'p>(&self, path: &'p Path) -> io::Result<Option<&'p str>> {
+        let Some(name) = path.file_name().and_then(OsStr::to_str) else { return Ok(None) };
+        let is_markdown_file =
+            path::is_markdown(name) && self.fs.metadata(path)?.kind != EntryKind::Folder;
+        Ok(is_markdown_file.then_some(name))
     }
 
-    fn visit(&mut self, folder: Folder) {
-        if self.found.skills.len() > MAX_SKILLS
-            || !self.visited.insert(folder.resolved.clone().into())
-        {
+    /// `dir` is the folder of `root`.
+    fn skills_dir_of(&self, root: &Root, dir: &Path) -> io::Result<SkillsDir> {
+        let top = match &root.kind {
+            RootKind::Picked { home: Some(home) } => home,
+            _ => dir,
+        };
+        // `exclude` and links go by the package's skills directory, even for a part of it.
+        let path = self.package_source_around(dir).unwrap_or(top.into());
+        Ok(SkillsDir {
+            resolved: self.fs.resolve(&path)?,
+            path,
+            top: top.into(),
+            is_generated: root.kind == RootKind::Generated,
+            repositories: self.found.repositories.clone(),
+        })
+    }
+
+    /// The source of the package that `dir` is, or lies in.
+    fn package_source_around(&self, dir: &Path) -> Option<PathBuf> {
+        self.settings.package_dir.as_ref()?;
+        let mut sources = self.settings.roots().into_iter().map(|root| root.path);
+        sources.find(|source| dir.starts_with(source))
+    }
+
+    /// Adds a skill that is one Markdown file, whatever is beside it.
+    fn add_file(&mut self, folder: SearchedFolder, name: &str) {
+        let SearchedFolder { dir, resolved, skills_dir, .. } = folder;
+        if !self.visited.insert(resolved.join(name).into()) {
+            return;
+        }
+        let place = SkillPlace {
+            folder: name.rsplit_once('.').map(|(stem, _)| stem.into()),
+            skill_md: dir.join(name),
+            path_in_source: String::new(),
+            is_linked: self.fs.link_text(&dir.join(name)).is_some(),
+            dir,
+            resolved_dir: resolved,
+            category: None,
+            kind: PlaceKind::File,
+            is_generated: skills_dir.is_generated,
+        };
+        let entries = vec![(name.into(), EntryKind::File)];
+        self.found.skills.push(FoundSkill { place, skills_dir, entries });
+    }
+
+    /// Adds `folder` if it is a skill, and else the skills below it.
+    fn visit(&mut self, folder: SearchedFolder) {
+        if self.found.skills.len() > MAX_SKILLS {
+            return;
+        }
+        let is_new = self.visited.insert(folder.resolved.clone().into());
+        if !is_new {
             return;
         }
         if folder.depth > MAX_DEPTH {
-            return self.found.problems.push(Problem::at(&folder.dir, Cause::TooDeep).fatal());
-        }
-        let entries = match self.fs.entries(&folder.dir) {
-            Ok(entries) => entries,
-            Err(error) => {
-                let problem = Problem::unreadable(self.fs, &folder.dir, error);
-                return self.found.problems.push(problem.fatal());
-            }
-        };
-        if entries.iter().any(|(name, _)| name == SKILL_MD) {
-            return self.add(folder, SKILL_MD, entries);
-        }
-        let files = entries.iter().filter(|(_, kind)| *kind != EntryKind::Folder);
-        let names = files.filter_map(|(name, _)| name.to_str());
-        if folder.depth > 0 && is_made_by_tool(&entries) {
+            self.found.add_fatal(Problem::at(&folder.dir, Cause::TooDeep));
             return;
-        } else if entries.is_empty() {
-            return self.found.problems.extend(empty_submodule(self.fs, &folder.dir));
         }
-        let mut near = names.filter(|name| NEAR_NAMES.contains(&&*name.trim().to_lowercase()));
-        let mut lowercase = near.clone().filter(|name| name.eq_ignore_ascii_case(SKILL_MD));
-        let fs = self.fs;
-        let has_frontmatter = |name: &&str| opens_with_frontmatter(fs, &folder.dir.join(name));
-        if let Some(name) = lowercase.clone().find(has_frontmatter) {
-            return self.add(folder, name, entries.clone());
-        }
-        let before = self.found.skills.len() + self.linked.len();
-        for (name, kind) in &entries {
-            self.visit_entry(&folder, name, *kind);
-        }
-        // Above other skills, such a file is more likely their index than a skill itself.
-        if self.found.skills.len() + self.linked.len() == before
-            && let Some(name) = lowercase.next().or_else(|| near.find(has_frontmatter))
-        {
-            self.add(folder, name, entries.clone());
+        match self.fs.entries(&folder.dir) {
+            Err(error) => self.found.add_fatal(Problem::unreadable(self.fs, &folder.dir, error)),
+            Ok(entries) if entries.iter().any(|(name, _)| name == SKILL_MD) => {
+                self.add_folder(folder, SKILL_MD, entries);
+            }
+            Ok(entries) if entries.is_empty() => {
+                self.found.problems.extend(empty_submodule(self.fs, &folder.dir));
+            }
+            Ok(entries) if folder.depth > 0 && is_made_by_tool(&entries) => {}
+            Ok(entries) => self.visit_without_skill_md(folder, &entries),
         }
     }
 
-    fn visit_entry(&mut self, parent: &Folder, name: &OsStr, kind: EntryKind) {
+    /// Such a folder is a category, or a skill whose file has a wrong name.
+    fn visit_without_skill_md(
+        &mut self,
+        folder: SearchedFolder,
+        entries: &[(OsString, EntryKind)],
+    ) {
+        let fs = self.fs;
+        let near_names = names_near_skill_md(entries);
+        let differs_only_in_case = |name: &str| name.eq_ignore_ascii_case(SKILL_MD);
+        let has_frontmatter = |name: &str| opens_with_frontmatter(fs, &folder.dir.join(name));
+
+        let certain =
+            near_names.iter().find(|name| differs_only_in_case(name) && has_frontmatter(name));
+        if let Some(name) = certain {
+            self.add_folder(folder, name, entries.to_vec());
+            return;
+        }
+
+        let count_before = self.found_or_waiting();
+        for (name, kind) in entries {
+            self.visit_entry(&folder, name, *kind);
+        }
+        // Above other skills, a file with a near name is more likely their index than a skill itself.
+        if self.found_or_waiting() > count_before {
+            return;
+        }
+        let likely = near_names
+            .iter()
+            .find(|name| differs_only_in_case(name))
+            .or_else(|| near_names.iter().find(|name| has_frontmatter(name)));
+        if let Some(name) = likely {
+            self.add_folder(folder, name, entries.to_vec());
+        }
+    }
+
+    /// How many skills were found, with the linked folders that may yet prove to be skills.
+    fn found_or_waiting(&self) -> usize {
+        self.found.skills.len() + self.linked.len()
+    }
+
+    fn visit_entry(&mut self, parent: &SearchedFolder, name: &OsStr, kind: EntryKind) {
         if name.to_str().is_some_and(|name| is_leftover(name) || is_put_away(name)) {
             return;
         }
-        let (dir, skills_dir) = (parent.dir.join(name), &parent.skills_dir);
-        if self.settings.excludes(&dir, &skills_dir.path) {
+        let path = parent.dir.join(name);
+        if self.settings.excludes(&path, &parent.skills_dir.path) {
             return;
         }
-        if kind == EntryKind::File || (kind == EntryKind::Link && self.fs.is(EntryKind::File, &dir))
-        {
-            return self.found.problems.extend(stray::inspect(
-                self.fs,
-                &dir,
-                &path::between(&skills_dir.top, &dir),
-            ));
-        }
-        let child = |dir, resolved| Folder {
-            dir,
-            resolved,
-            depth: parent.depth + 1,
-            skills_dir: skills_dir.clone(),
-        };
-        if kind == EntryKind::Folder {
-            return self.visit(child(dir, parent.resolved.join(name)));
-        }
-        match self.fs.resolve(&dir) {
-            // A link to a folder above the skills directory leads back into it: a cycle.
-            Ok(resolved) if skills_dir.resolved.starts_with(&resolved) => {}
-            Ok(resolved) if self.fs.is(EntryKind::Folder, &resolved) => {
-                self.linked.push_back(child(dir, resolved));
-            }
-            Ok(_) => {}
-            Err(error) => self.found.problems.push(Problem::unreadable(self.fs, &dir, error)),
+        let is_file = kind == EntryKind::File
+            || (kind == EntryKind::Link && self.fs.is(EntryKind::File, &path));
+        if is_file {
+            let below_top = path::between(&parent.skills_dir.top, &path);
+            self.found.problems.extend(stray::inspect(self.fs, &path, &below_top));
+        } else if kind == EntryKind::Folder {
+            self.visit(parent.child(path, parent.resolved.join(name)));
+        } else {
+            self.queue_link(parent, path);
         }
     }
 
-    fn add(&mut self, folder: Folder, file_name: &str, entries: Vec<(OsString, EntryKind)>) {
-        let Folder { dir, resolved, skills_dir, .. } = folder;
+    /// Leaves `link` for later, if it leads to a folder.
+    fn queue_link(&mut self, parent: &SearchedFolder, link: PathBuf) {
+        match self.fs.resolve(&link) {
+            // A link to a folder above the skills directory leads back into it: a cycle.
+            Ok(resolved) if parent.skills_dir.resolved.starts_with(&resolved) => {}
+            Ok(resolved) if self.fs.is(EntryKind::Folder, &resolved) => {
+                self.linked.push_back(parent.child(link, resolved));
+            }
+            Ok(_) => {}
+            Err(error) => self.found.problems.push(Problem::unreadable(self.fs, &link, error)),
+        }
+    }
+
+    /// Adds the skill in `folder`, whose `SKILL.md` is called `file_name`.
+    fn add_folder(
+        &mut self,
+        folder: SearchedFolder,
+        file_name: &str,
+        entries: Vec<(OsString, EntryKind)>,
+    ) {
+        let SearchedFolder { dir, resolved, skills_dir, .. } = folder;
         let name = dir.file_name().or(resolved.file_name());
-        let own_part = dir.strip_prefix(&skills_dir.path).unwrap_or(&dir);
-        if own_part.to_str().is_none() || name.is_some_and(|name| name.to_str().is_none()) {
-            return self.found.problems.push(Problem::at(&dir, Cause::NameNotUnicode).fatal());
+        let in_source = dir.strip_prefix(&skills_dir.path).unwrap_or(&dir);
+        if in_source.to_str().is_none() || name.is_some_and(|name| name.to_str().is_none()) {
+            self.found.add_fatal(Problem::at(&dir, Cause::NameNotUnicode));
+            return;
         }
         let below_top = path::between(&skills_dir.top, &dir);
         let is_file_linked =
             entries.iter().any(|(name, kind)| name == file_name && *kind == EntryKind::Link);
         let place = SkillPlace {
-            path_in_source: path::between(Path::new(""), own_part),
-            is_linked: is_file_linked || resolved != skills_dir.resolved.join(own_part),
+            path_in_source: path::between(Path::new(""), in_source),
+            is_linked: is_file_linked || resolved != skills_dir.resolved.join(in_source),
             category: below_top.rsplit_once('/').map(|(category, _)| category.into()),
             kind: if below_top.is_empty() { PlaceKind::Folder } else { PlaceKind::Member },
             is_generated: skills_dir.is_generated,
@@ -322,6 +384,13 @@ impl Walk<'_> {
             dir,
             resolved_dir: resolved,
         };
-        self.found.skills.push(Located { place, skills_dir, entries });
+        self.found.skills.push(FoundSkill { place, skills_dir, entries });
     }
+}
+
+/// The files among `entries` that may be a `SKILL.md` under a wrong name.
+fn names_near_skill_md(entries: &[(OsString, EntryKind)]) -> Vec<&str> {
+    let files = entries.iter().filter(|(_, kind)| *kind != EntryKind::Folder);
+    let names = files.filter_map(|(name, _)| name.to_str());
+    names.filter(|name| NEAR_NAMES.contains(&name.trim().to_lowercase().as_str())).collect()
 }

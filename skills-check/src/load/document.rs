@@ -8,30 +8,31 @@ use skills_core::path;
 
 use super::left_out::{LeftOut, LeftOutReason};
 use super::references::{
-    Index, Mention, Outward, Page, Target, decode, is_written_to, named_paths,
+    LinkTarget, NearMiss, OutwardPath, PathIndex, ScannedDocument, UnresolvedPaths, decode,
+    is_written_to, named_paths, unresolved_paths,
 };
 use crate::syntax::fence::Fence;
 use crate::syntax::markdown::{self, Link, Markdown};
 use crate::text_file::TextFile;
 
 #[derive(Debug)]
-pub(crate) struct Document {
-    pub source: Arc<TextFile>,
+pub(crate) struct SkillDocument {
+    pub file: Arc<TextFile>,
     /// Its folder inside the skill, which is empty or ends in `/`.
     pub folder: String,
     /// Its frontmatter. The Markdown starts below it.
     pub fence: Option<Fence>,
-    pub links: Vec<(Link, Target)>,
+    pub links: Vec<(Link, LinkTarget)>,
     /// Inline code, code blocks, headings and HTML comments, each in order.
     pub code: Vec<Range<usize>>,
     pub blocks: Vec<Range<usize>>,
     pub headings: Vec<Range<usize>>,
     pub comments: Vec<Range<usize>>,
     /// Whether it tells people about the skill and its past, so that its paths need not exist.
-    pub is_record: bool,
+    pub is_history: bool,
     /// Paths outside links that are nearly those of bundled files.
-    pub near_misses: Vec<Mention>,
-    pub outward: Vec<Outward>,
+    pub near_misses: Vec<NearMiss>,
+    pub outward: Vec<OutwardPath>,
     /// Whether a symbolic link leads to it, so that it may belong to other skills too.
     pub is_linked: bool,
     pub left_out_mentions: Vec<LeftOutMention>,
@@ -47,25 +48,29 @@ pub(crate) struct LeftOutMention {
     pub left_out: LeftOut,
 }
 
-impl Document {
+impl SkillDocument {
     /// Reads the file whose path inside the skill is `path`.
     pub(super) fn read(
-        source: Arc<TextFile>,
+        file: Arc<TextFile>,
         fence: Option<Fence>,
         path: &str,
-        index: &Index,
+        index: &PathIndex,
     ) -> Self {
-        let (text, start) = (&source.text, fence.as_ref().map_or(0, |fence| fence.body_start));
+        let text = &file.text;
+        let start = fence.as_ref().map_or(0, |fence| fence.body_start);
         let (folder, name) = path::split(path);
         let Markdown { links, code, blocks, headings, comments } = markdown::parse(text, start);
-        let is_record = is_record(name);
-        let follow = |link: Link| {
-            let target =
-                if is_record { Target::Unrelated } else { Target::of(&link.path, folder, index) };
+        let is_history = is_history(name);
+        let with_target = |link: Link| {
+            let target = if is_history {
+                LinkTarget::Unrelated
+            } else {
+                LinkTarget::of(&link.path, folder, index)
+            };
             (link, target)
         };
-        let links: Vec<_> = links.into_iter().map(follow).collect();
-        let page = Page {
+        let links: Vec<_> = links.into_iter().map(with_target).collect();
+        let scanned = ScannedDocument {
             text,
             start,
             folder,
@@ -76,7 +81,8 @@ impl Document {
             comments: &comments,
             index,
         };
-        let (near_misses, outward) = if is_record { Default::default() } else { page.paths() };
+        let UnresolvedPaths { near_misses, outward } =
+            if is_history { UnresolvedPaths::default() } else { unresolved_paths(&scanned) };
         Self {
             near_misses,
             outward,
@@ -85,8 +91,8 @@ impl Document {
             blocks,
             headings,
             comments,
-            is_record,
-            source,
+            is_history,
+            file,
             folder: folder.into(),
             fence,
             is_linked: false,
@@ -96,46 +102,12 @@ impl Document {
 
     /// Notes where it names one of `left_out`. Those paths are then no longer taken to be missing.
     pub(super) fn find_mentions_of(&mut self, left_out: &[LeftOut]) {
-        if left_out.is_empty() || self.is_record {
+        if left_out.is_empty() || self.is_history {
             return;
         }
-        let text = &self.source.text;
-        let find = |written: &str| {
-            let written = path::split_variable(written).map_or(written, |(_, rest)| rest);
-            let mut readings =
-                [&*self.folder, ""].into_iter().filter_map(|from| path::resolve(from, written));
-            readings.find_map(|path| {
-                Some((left_out.iter().find(|own| own.covers(&path))?.clone(), path))
-            })
-        };
-        let mut found = Vec::new();
-        for (link, target) in &mut self.links {
-            let is_absent = !matches!(target, Target::Bundled);
-            if let Some((left_out, path)) =
-                find(&decode(&link.path)).filter(|_| !link.path.starts_with('/'))
-                && (is_absent || left_out.reason == LeftOutReason::Eval)
-            {
-                *target = Target::Unrelated;
-                found.push(LeftOutMention { span: link.marked(), path, is_link: true, left_out });
-            }
-        }
-        // A tool's leftover or a secret that the text names is the one in the user's own project.
-        let is_meant = |own: &LeftOut| {
-            own.is_for_target
-                || matches!(own.reason, LeftOutReason::Ignored | LeftOutReason::Excluded)
-        };
-        if left_out.iter().any(is_meant) {
-            for (span, written) in named_paths(text, text.len() - self.body().len()) {
-                let Some((left_out, path)) = find(&written).filter(|(own, _)| is_meant(own)) else {
-                    continue;
-                };
-                let names_file =
-                    !left_out.path.ends_with('/') || path::split(&path).1.contains('.');
-                let is_in_link = self.links.iter().any(|(link, _)| link.span.contains(&span.start));
-                if names_file && !is_in_link && !is_written_to(&text[..span.start]) {
-                    found.push(LeftOutMention { span, path, is_link: false, left_out });
-                }
-            }
+        let mut found = self.take_links_to(left_out);
+        if left_out.iter().any(is_meant_by_plain_text) {
+            found.extend(self.plain_mentions_of(left_out));
         }
         let starts: HashSet<_> = found.iter().map(|mention| mention.span.start).collect();
         self.outward.retain(|path| !starts.contains(&path.span.start));
@@ -143,12 +115,89 @@ impl Document {
         self.left_out_mentions.extend(found);
     }
 
+    /// The links that lead to one of `all_left_out`. They lose their targets, so that no other rule
+    /// reports them.
+    fn take_links_to(&mut self, all_left_out: &[LeftOut]) -> Vec<LeftOutMention> {
+        let mut found = Vec::new();
+        for (link, target) in &mut self.links {
+            if link.path.starts_with('/') {
+                continue;
+            }
+            let Some((left_out, path)) =
+                find_left_out(all_left_out, &self.folder, &decode(&link.path))
+            else {
+                continue;
+            };
+            let is_bundled = matches!(target, LinkTarget::Bundled);
+            if !is_bundled || left_out.reason == LeftOutReason::Eval {
+                *target = LinkTarget::Unrelated;
+                let left_out = left_out.clone();
+                found.push(LeftOutMention { span: link.marked(), path, is_link: true, left_out });
+            }
+        }
+        found
+    }
+
+    /// The places outside links where the body names a file of `all_left_out`.
+    fn plain_mentions_of(&self, all_left_out: &[LeftOut]) -> Vec<LeftOutMention> {
+        let text = &self.file.text;
+        let mut found = Vec::new();
+        for (span, written) in named_paths(text, self.body_start()) {
+            let Some((left_out, path)) = find_left_out(all_left_out, &self.folder, &written) else {
+                continue;
+            };
+            if !is_meant_by_plain_text(left_out) {
+                continue;
+            }
+            let names_file = !left_out.path.ends_with('/') || path::split(&path).1.contains('.');
+            let is_in_link = self.links.iter().any(|(link, _)| link.span.contains(&span.start));
+            if names_file && !is_in_link && !is_written_to(&text[..span.start]) {
+                found.push(LeftOutMention {
+                    span,
+                    path,
+                    is_link: false,
+                    left_out: left_out.clone(),
+                });
+            }
+        }
+        found
+    }
+
+    /// Where the Markdown starts, below any frontmatter.
+    pub fn body_start(&self) -> usize {
+        self.fence.as_ref().map_or(0, |fence| fence.body_start)
+    }
+
     pub fn body(&self) -> &str {
-        &self.source.text[self.fence.as_ref().map_or(0, |fence| fence.body_start)..]
+        &self.file.text[self.body_start()..]
     }
 }
 
-fn is_record(name: &str) -> bool {
+/// What `written` names among `all_left_out`, and its path in the skill. It is read from `folder`,
+/// and then from the skill's own.
+fn find_left_out<'a>(
+    all_left_out: &'a [LeftOut],
+    folder: &str,
+    written: &str,
+) -> Option<(&'a LeftOut, String)> {
+    let written = path::split_variable(written).map_or(written, |(_, rest)| rest);
+    for start in [folder, ""] {
+        if let Some(path) = path::resolve(start, written)
+            && let Some(left_out) = all_left_out.iter().find(|left_out| left_out.covers(&path))
+        {
+            return Some((left_out, path));
+        }
+    }
+    None
+}
+
+/// A tool's leftover or a secret that plain text names is the one in the user's own project.
+fn is_meant_by_plain_text(left_out: &LeftOut) -> bool {
+    left_out.is_for_target
+        || matches!(left_out.reason, LeftOutReason::Ignored | LeftOutReason::Excluded)
+}
+
+fn is_history(name: &str) -> bool {
     let name = name.to_lowercase();
     name.starts_with("changelog") || matches!(&*name, "changes.md" | "history.md" | "skill-card.md")
 }

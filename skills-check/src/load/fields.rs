@@ -21,7 +21,7 @@ use crate::text_file::TextFile;
 /// A frontmatter that is a map, with the file that it is in.
 #[derive(Debug)]
 pub(crate) struct Fields {
-    pub source: Arc<TextFile>,
+    pub file: Arc<TextFile>,
     pub frontmatter: Frontmatter,
     /// The name of the skill's folder, if it has one.
     pub folder: Option<String>,
@@ -43,21 +43,22 @@ pub(crate) enum Description<'a> {
 
 impl Fields {
     pub(super) fn read(
-        source: &Arc<TextFile>,
+        file: &Arc<TextFile>,
         fence: Fence,
         place: &SkillPlace,
         limits: &Limits,
     ) -> Result<Self, Problem> {
-        let (opening, yaml) = (fence.opening.clone(), fence.yaml.clone());
+        let opening = fence.opening.clone();
+        let yaml = fence.yaml.clone();
         if let Some(problem) =
-            Problem::too_large(limits, Size::Frontmatter, &source.path, yaml.len() as u64)
+            Problem::too_large(limits, Size::Frontmatter, &file.path, yaml.len() as u64)
         {
-            return Err(Problem { location: Location::span(source, opening), ..problem });
+            return Err(Problem { location: Location::span(file, opening), ..problem });
         }
-        let (span, cause) = match Frontmatter::read(&source.text, fence) {
+        let (span, cause) = match Frontmatter::read(&file.text, fence) {
             Ok(frontmatter) if frontmatter.root.kind == ValueKind::Map => {
                 return Ok(Self {
-                    source: source.clone(),
+                    file: file.clone(),
                     frontmatter,
                     folder: place.folder.clone(),
                     kind: place.kind,
@@ -71,7 +72,7 @@ impl Fields {
                 (offset..offset + 1, Cause::InvalidYaml(problem))
             }
         };
-        Err(Problem::new(Location::span(source, span), cause).fatal())
+        Err(Problem::new(Location::span(file, span), cause).fatal())
     }
 
     /// The name that the skill goes by: its own, or else its folder's.
@@ -80,24 +81,31 @@ impl Fields {
     }
 
     pub fn description(&self) -> Description<'_> {
-        let Some(field) =
-            self.frontmatter.field("description").filter(|field| field.value.as_text().is_none())
-        else {
-            return self
-                .frontmatter
-                .text("description")
-                .map_or(Description::Missing, Description::Text);
-        };
-        // By its place, since the key may be given twice.
-        let mut typed = self.frontmatter.typed_values(&self.source.text);
-        let own =
-            typed.find(|leaf| leaf.key == "description" && leaf.value.start > field.key_span.start);
-        match own.map(|leaf| leaf.value) {
-            Some(span) if !self.source.text[span.clone()].starts_with("- ") => {
+        if let Some(text) = self.frontmatter.text("description") {
+            return Description::Text(text);
+        }
+        if !self.is_list_or_map("description") {
+            return Description::Missing;
+        }
+        match self.typed_value("description") {
+            Some(span) if !self.file.text[span.clone()].starts_with("- ") => {
                 Description::Bracketed(span)
             }
             _ => Description::Unreadable,
         }
+    }
+
+    /// Whether `key` is there, with a value that is not text.
+    pub fn is_list_or_map(&self, key: &str) -> bool {
+        self.frontmatter.field(key).is_some_and(|field| field.value.as_text().is_none())
+    }
+
+    /// Where the value of `key` is typed. If the key is given twice, it is the value that counts.
+    pub fn typed_value(&self, key: &str) -> Option<Range<usize>> {
+        let key_start = self.frontmatter.field(key)?.key_span.start;
+        let mut typed = self.frontmatter.typed_values(&self.file.text);
+        let leaf = typed.find(|leaf| leaf.key == key && leaf.value.start > key_start)?;
+        Some(leaf.value)
     }
 
     /// The description as the model gets it. A missing one is empty.
@@ -106,7 +114,7 @@ impl Fields {
             Description::Text(text) => Some(text.into()),
             Description::Missing => Some("".into()),
             Description::Bracketed(span) => {
-                let lines: Vec<_> = self.source.text[span].lines().map(str::trim).collect();
+                let lines: Vec<_> = self.file.text[span].lines().map(str::trim).collect();
                 Some(lines.join(" ").into())
             }
             Description::Unreadable => None,
@@ -121,19 +129,20 @@ impl Fields {
     }
 
     pub fn is_model_invocable(&self) -> bool {
-        !FROM_MODEL.applies(&self.source.text, &self.frontmatter)
+        !FROM_MODEL.applies(&self.file.text, &self.frontmatter)
     }
 
     pub fn is_user_invocable(&self) -> bool {
-        !FROM_USER.applies(&self.source.text, &self.frontmatter)
+        !FROM_USER.applies(&self.file.text, &self.frontmatter)
     }
 
     /// What would trouble a strict client.
     pub fn irregularity(&self) -> Option<Irregularity> {
-        let (text, frontmatter) = (&self.source.text, &self.frontmatter);
+        let text = &self.file.text;
+        let frontmatter = &self.frontmatter;
         let Fence { opening, yaml, body_start } = &frontmatter.fence;
         let fences = [&text[..yaml.start], &text[yaml.end..*body_start]];
-        if !self.source.is_plain() {
+        if !self.file.is_plain() {
             Some(Irregularity::Encoding)
         } else if opening.start > 0 {
             Some(Irregularity::TextBeforeFrontmatter)

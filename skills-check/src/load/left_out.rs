@@ -55,6 +55,11 @@ impl LeftOutReason {
 }
 
 impl LeftOut {
+    /// One whose `reason` is about itself, and not about what it links to.
+    pub(super) fn new(path: String, reason: LeftOutReason) -> Self {
+        Self { path, reason, is_for_target: false }
+    }
+
     /// Whether `path` is this, or is in it.
     pub fn covers(&self, path: &str) -> bool {
         path::inside(self.path.trim_end_matches('/'), path).is_some()

@@ -41,9 +41,12 @@ pub(super) fn is_put_away(name: &str) -> bool {
     const WORDS: [&str; 5] = ["trash", "archive", "backup", "disabled", "deleted"];
     // These are also topics, as in `.snapshot-testing`.
     const NAMES: [&str; 5] = ["old", "history", "snapshot", "snapshots", "stversions"];
-    let is_marked =
-        |name: String| NAMES.contains(&&*name) || WORDS.iter().any(|word| name.contains(word));
-    is_backup(name) || name.strip_prefix('.').map(str::to_lowercase).is_some_and(is_marked)
+    if is_backup(name) {
+        return true;
+    }
+    let Some(hidden_name) = name.strip_prefix('.') else { return false };
+    let name = hidden_name.to_lowercase();
+    NAMES.contains(&name.as_str()) || WORDS.iter().any(|word| name.contains(word))
 }
 
 /// Whether a folder with these entries is build output or a Python environment.

@@ -8,26 +8,46 @@ use std::sync::Arc;
 
 use skills_core::path::{self, lexical};
 
-use super::correction::{Correction, Namesakes, way_to};
-use super::outline::{Outline, Page};
+use super::correction::{Correction, FilesByName, WrittenPath};
+use super::outline::{DocumentOutline, Outline};
 use super::place::{PlaceKind, SkillPlace};
-use super::references::{Form, Outward, decode, installed_path};
+use super::references::{OutwardPath, PathForm, decode, installed_path};
 use super::skill::LoadedFile;
 use crate::config::{DEFAULT_DIR, Settings};
 use crate::fs::{EntryKind, FileSystem};
 
 /// A path that leaves its skill, and where it leads.
-pub(crate) struct Reference<'a> {
-    pub page: &'a Page,
-    pub path: &'a Outward,
-    pub destination: Destination<'a>,
+pub(crate) struct PathReference<'a> {
+    pub document: &'a DocumentOutline,
+    pub path: &'a OutwardPath,
+    pub destination: PathDestination<'a>,
 }
 
-pub(crate) enum Destination<'a> {
-    /// Into a skill of the set, whose folder is `via` from that of the skill that refers to it.
-    Skill { skill: &'a Outline, via: &'a str },
-    /// To the shared file of this index, which is `via` from the skill's folder.
-    Shared { index: usize, via: &'a str },
+impl PathReference<'_> {
+    pub fn leads_nowhere(&self) -> bool {
+        matches!(self.destination, PathDestination::Nowhere { .. })
+    }
+
+    /// What to write in its place, if it leads nowhere and something fits.
+    pub fn correction(&self) -> Option<&Correction> {
+        match &self.destination {
+            PathDestination::Nowhere { correction } => correction.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// Whether it climbs out of its skill, and nothing in the set fits it.
+    pub fn may_lead_to_another_source(&self) -> bool {
+        self.leads_nowhere() && self.correction().is_none() && self.path.written.contains("../")
+    }
+}
+
+/// Each `relative_path` starts at the folder of the skill that has the reference.
+pub(crate) enum PathDestination<'a> {
+    /// Into a skill of the set, whose folder is at `relative_path`.
+    Skill { skill: &'a Outline, relative_path: &'a str },
+    /// To the shared file of this index, which is at `relative_path`.
+    Shared { index: usize, relative_path: &'a str },
     /// To something that exists, and is not embedded.
     Outside { path: PathBuf, kind: EntryKind },
     /// To nothing. If one skill and file fit, this is what to write.
@@ -35,110 +55,87 @@ pub(crate) enum Destination<'a> {
 }
 
 /// What a shared file links to.
-pub(crate) enum Onward<'a> {
+pub(crate) enum SharedLinkTarget<'a> {
     Skill(&'a Outline),
     /// The shared file of this index.
     Shared(usize),
 }
 
 /// A path that more skills have says nothing about any of them.
-const MAX_HOLDERS: usize = 20;
+const MAX_SKILLS_WITH_PATH: usize = 20;
 
+/// The skills of a set and its shared files, indexed so that a path can be followed.
 pub(crate) struct Linker<'a> {
     fs: &'a dyn FileSystem,
     package_dir: &'a Path,
     shared: &'a [Arc<LoadedFile>],
-    /// By where each is on disk.
-    on_disk: HashMap<OsString, &'a Outline>,
+    by_disk_path: HashMap<OsString, &'a Outline>,
     /// By where each would be if all the sources were one folder.
-    merged: HashMap<String, &'a Outline>,
+    by_merged_path: HashMap<String, &'a Outline>,
     /// By the name and by the folder of each.
-    called: HashMap<&'a str, Vec<&'a Outline>>,
-    /// By the path of each file that they have.
-    holders: OnceCell<HashMap<&'a str, Vec<&'a Outline>>>,
+    by_name: HashMap<&'a str, Vec<&'a Outline>>,
+    /// By the path of each file that they have. It is made when first needed.
+    by_file: OnceCell<HashMap<&'a str, Vec<&'a Outline>>>,
 }
 
 impl<'a> Linker<'a> {
     pub fn new(
         fs: &'a dyn FileSystem,
         settings: &'a Settings,
-        skills: impl Iterator<Item = &'a Outline>,
+        skills: &'a [Arc<Outline>],
         shared: &'a [Arc<LoadedFile>],
     ) -> Self {
-        let (on_disk, merged, called) = Default::default();
         let mut linker = Self {
             fs,
             package_dir: settings.package_dir(),
             shared,
-            on_disk,
-            merged,
-            called,
-            holders: OnceCell::new(),
+            by_disk_path: HashMap::new(),
+            by_merged_path: HashMap::new(),
+            by_name: HashMap::new(),
+            by_file: OnceCell::new(),
         };
         for skill in skills {
-            linker.on_disk.entry(lexical(skill.place.own_path()).into()).or_insert(skill);
-            linker.merged.entry(skill.merged_path()).or_insert(skill);
+            linker.by_disk_path.entry(lexical(skill.place.own_path()).into()).or_insert(skill);
+            linker.by_merged_path.entry(skill.merged_path()).or_insert(skill);
             for name in skill.names() {
-                linker.called.entry(name).or_default().push(skill);
+                linker.by_name.entry(name).or_default().push(skill);
             }
         }
         linker
     }
 
     /// Where each of the outward paths of `skill` leads.
-    pub fn follow(&self, skill: &'a Outline) -> Vec<Reference<'a>> {
-        let (mut references, namesakes) = (Vec::new(), Namesakes::of(skill));
-        for page in &skill.pages {
-            for path in &page.outward {
-                let mut readings = path.readings.iter();
-                let embedded = readings.find_map(|reading| {
-                    self.in_set(skill, reading).or_else(|| self.in_shared(&skill.place, reading))
-                });
-                let destination = match (embedded, path.form) {
-                    (Some(_), Form::InPlugin) => None,
-                    (None, Form::InPlugin) => self.outside(&skill.place, path),
-                    (Some(destination), _) => Some(destination),
-                    (None, Form::Mention) => None,
-                    (None, Form::Own | Form::Unplaced) => self.misplaced(skill, page, path),
-                    // `hard-coded-path` reports these.
-                    (None, _)
-                        if installed_path(&path.written, &skill.names())
-                            .is_some_and(|rest| skill.has(rest)) =>
-                    {
-                        None
-                    }
-                    (None, _) => self.outside(&skill.place, path).or_else(|| {
-                        let in_sibling = self.in_sibling(skill, page, path);
-                        Some(Destination::Nowhere {
-                            correction: in_sibling.or_else(|| namesakes.correct(page, path)),
-                        })
-                    }),
-                };
-                let Some(destination) = destination else { continue };
-                references.push(Reference { page, path, destination });
+    pub fn follow<'s>(&'s self, skill: &'s Outline) -> Vec<PathReference<'s>> {
+        let own_files = FilesByName::of(skill);
+        let mut references = Vec::new();
+        for document in &skill.documents {
+            for path in &document.outward {
+                let written = WrittenPath { skill, document, path };
+                if let Some(destination) = self.destination(written, &own_files) {
+                    references.push(PathReference { document, path, destination });
+                }
             }
         }
         references
     }
 
-    /// Where the links of a shared file lead. That file has this `index`, and is `via` from a skill's
-    /// folder. Each result has its own way from that folder.
-    pub fn follow_shared(&self, index: usize, via: &str) -> Vec<(String, Onward<'a>)> {
+    /// Where the links of the shared file with this `index` lead. `path_to_file` leads to that file
+    /// from a skill's folder, and each result has its own path from the same folder.
+    pub fn follow_shared(
+        &self,
+        index: usize,
+        path_to_file: &str,
+    ) -> Vec<(String, SharedLinkTarget<'a>)> {
         let Some(document) = self.shared[index].document() else { return Vec::new() };
-        let on_disk = |way: &str| lexical(&self.package_dir.join(&document.folder).join(way));
+        let folder_on_disk = self.package_dir.join(&document.folder);
+        let (folder_from_skill, _) = path::split(path_to_file);
         let mut found = Vec::new();
         for (link, _) in &document.links {
             let written = path::normalize("", &decode(&link.path));
-            for way in path::folders(&written).chain([&*written]).filter(|way| !way.is_empty()) {
-                let target = on_disk(way);
-                let is_target =
-                    |file: &Arc<LoadedFile>| lexical(&self.package_dir.join(&file.path)) == target;
-                let skill = self.on_disk.get(target.as_os_str()).map(|skill| Onward::Skill(skill));
-                let onward =
-                    skill.or_else(|| self.shared.iter().position(is_target).map(Onward::Shared));
-                found.extend(
-                    onward.map(|onward| (path::normalize(path::split(via).0, way), onward)),
-                );
+            for prefix in prefixes(&written).filter(|prefix| !prefix.is_empty()) {
+                if let Some(target) = self.embedded_at(&lexical(&folder_on_disk.join(prefix))) {
+                    found.push((path::normalize(folder_from_skill, prefix), target));
+                }
             }
         }
         found
@@ -147,107 +144,188 @@ impl<'a> Linker<'a> {
     /// The folder from which a skill reaches the shared files. A generated one reaches them as if
     /// it were in the package's `skills`, so that no path of the build machine is embedded.
     pub fn anchor(&self, place: &SkillPlace) -> PathBuf {
-        match place.is_generated {
-            true => self
-                .package_dir
-                .join(DEFAULT_DIR)
-                .join(place.category.as_deref().unwrap_or_default())
-                .join(path::ANY_FOLDER),
-            false => lexical(&place.dir),
+        if !place.is_generated {
+            return lexical(&place.dir);
+        }
+        let category = place.category.as_deref().unwrap_or_default();
+        self.package_dir.join(DEFAULT_DIR).join(category).join(path::ANY_FOLDER)
+    }
+
+    /// The skill or the shared file that is at `on_disk`.
+    fn embedded_at(&self, on_disk: &Path) -> Option<SharedLinkTarget<'a>> {
+        if let Some(skill) = self.by_disk_path.get(on_disk.as_os_str()) {
+            return Some(SharedLinkTarget::Skill(skill));
+        }
+        let index = self.shared.iter().position(|file| self.disk_path_of(file) == on_disk)?;
+        Some(SharedLinkTarget::Shared(index))
+    }
+
+    fn disk_path_of(&self, shared: &LoadedFile) -> PathBuf {
+        lexical(&self.package_dir.join(&shared.path))
+    }
+
+    /// Where a path leads, or `None` if it neither links to anything nor is a mistake.
+    fn destination<'s>(
+        &'s self,
+        written: WrittenPath<'s>,
+        own_files: &FilesByName,
+    ) -> Option<PathDestination<'s>> {
+        let WrittenPath { skill, path, .. } = written;
+        let embedded = path.candidates.iter().find_map(|candidate| {
+            self.in_set(skill, candidate).or_else(|| self.in_shared(&skill.place, candidate))
+        });
+        if embedded.is_some() {
+            // A path from the plugin's folder counts only if what it names is not embedded.
+            return if path.form == PathForm::InPlugin { None } else { embedded };
+        }
+        match path.form {
+            PathForm::Mention => None,
+            PathForm::InPlugin => self.outside(written),
+            PathForm::Own | PathForm::Unplaced => self.misplaced(written),
+            PathForm::Link | PathForm::Backticks => self.not_embedded(written, own_files),
         }
     }
 
-    fn in_set(&self, from: &Outline, reading: &'a str) -> Option<Destination<'a>> {
-        let (dir, merged) = (&from.place.dir, from.merged_path());
-        let is_file = from.place.kind == PlaceKind::File;
-        let mut ways =
-            path::folders(reading).chain([reading]).filter(|via| is_file || via.starts_with(".."));
-        ways.find_map(|via| {
-            let on_disk = self.on_disk.get(lexical(&dir.join(via)).as_os_str());
-            let skill = *on_disk.or_else(|| self.merged.get(&path::normalize(&merged, via)))?;
-            skill.has(path::inside(via, reading)?).then_some(Destination::Skill { skill, via })
-        })
+    /// Where a link or a path in backticks leads, if that is to nothing that is embedded.
+    fn not_embedded(
+        &self,
+        written: WrittenPath,
+        own_files: &FilesByName,
+    ) -> Option<PathDestination<'a>> {
+        let WrittenPath { skill, path, .. } = written;
+        // `hard-coded-path` reports a path to where the skill's own file would be installed.
+        if installed_path(&path.written, &skill.names()).is_some_and(|file| skill.has(file)) {
+            return None;
+        }
+        if let Some(outside) = self.outside(written) {
+            return Some(outside);
+        }
+        let correction =
+            self.correct_to_named_skill(written).or_else(|| own_files.correct(written));
+        Some(PathDestination::Nowhere { correction })
     }
 
-    fn in_shared(&self, from: &SkillPlace, via: &'a str) -> Option<Destination<'a>> {
+    /// The skill of the set that has what `candidate` names from the folder of `from`.
+    fn in_set<'s>(&'s self, from: &Outline, candidate: &'s str) -> Option<PathDestination<'s>> {
+        let merged_path = from.merged_path();
+        for prefix in prefixes(candidate) {
+            // A skill that is one file has its neighbours in its own folder.
+            let leaves_skill = from.place.kind == PlaceKind::File || prefix.starts_with("..");
+            if !leaves_skill {
+                continue;
+            }
+            let on_disk = self.by_disk_path.get(lexical(&from.place.dir.join(prefix)).as_os_str());
+            let merged = || self.by_merged_path.get(&path::normalize(&merged_path, prefix));
+            if let Some(skill) = on_disk.or_else(merged)
+                && path::inside(prefix, candidate).is_some_and(|rest| skill.has(rest))
+            {
+                return Some(PathDestination::Skill { skill, relative_path: prefix });
+            }
+        }
+        None
+    }
+
+    /// The shared file that `candidate` names from the folder of `from`.
+    fn in_shared<'s>(&self, from: &SkillPlace, candidate: &'s str) -> Option<PathDestination<'s>> {
         if self.shared.is_empty() {
             return None;
         }
-        let (named, real) =
-            (lexical(&self.anchor(from).join(via)), self.fs.resolve(&from.dir.join(via)).ok());
-        let index = self.shared.iter().position(|file| {
-            file.link_target == real || lexical(&self.package_dir.join(&file.path)) == named
-        })?;
-        Some(Destination::Shared { index, via })
-    }
-
-    fn outside(&self, from: &SkillPlace, path: &Outward) -> Option<Destination<'a>> {
-        // What is in the skill's own folder, and not bundled, was left out on purpose.
-        let leaving = path
-            .readings
+        let named = lexical(&self.anchor(from).join(candidate));
+        let real = self.fs.resolve(&from.dir.join(candidate)).ok();
+        let index = self
+            .shared
             .iter()
-            .filter(|reading| path::climbs(reading) > 0 || from.kind == PlaceKind::File);
-        let mut paths =
-            leaving.map(|reading| from.dir.join(reading)).flat_map(|path| [lexical(&path), path]);
-        paths.find_map(|path| {
-            Some(Destination::Outside { kind: self.fs.metadata(&path).ok()?.kind, path })
-        })
+            .position(|file| file.link_target == real || self.disk_path_of(file) == named)?;
+        Some(PathDestination::Shared { index, relative_path: candidate })
     }
 
-    fn in_sibling(&self, from: &Outline, page: &Page, path: &Outward) -> Option<Correction> {
-        let reading = path.readings.last()?;
-        let mut fits = path::folders(reading).chain([reading.as_str()]).flat_map(|via| {
-            let rest = path::inside(via, reading).unwrap_or_default();
-            let named = self.called.get(path::split(via).1).into_iter().flatten();
-            named
-                .filter(move |skill| !std::ptr::eq(**skill, from) && skill.has(rest))
-                .map(move |skill| (skill, rest))
-        });
-        let (skill, rest) = fits.next().filter(|_| fits.next().is_none())?;
+    /// What the path names on disk, outside its skill.
+    fn outside(&self, written: WrittenPath) -> Option<PathDestination<'a>> {
+        let from = &written.skill.place;
+        for candidate in &written.path.candidates {
+            // What is in the skill's own folder, and not bundled, was left out on purpose.
+            if path::climbs(candidate) == 0 && from.kind != PlaceKind::File {
+                continue;
+            }
+            // After a symbolic link, `..` leads elsewhere on disk than it does in the text.
+            let joined = from.dir.join(candidate);
+            for path in [lexical(&joined), joined] {
+                if let Ok(metadata) = self.fs.metadata(&path) {
+                    return Some(PathDestination::Outside { path, kind: metadata.kind });
+                }
+            }
+        }
+        None
+    }
+
+    /// The right path, if a part of this one is the name of just one other skill that has the rest.
+    fn correct_to_named_skill(&self, written: WrittenPath) -> Option<Correction> {
+        let candidate = written.path.candidates.last()?;
+        let mut only_fit = None;
+        for prefix in prefixes(candidate) {
+            let (_, name) = path::split(prefix);
+            let rest = path::inside(prefix, candidate).unwrap_or_default();
+            for &skill in self.by_name.get(name).into_iter().flatten() {
+                if std::ptr::eq(skill, written.skill) || !skill.has(rest) {
+                    continue;
+                }
+                if only_fit.is_some() {
+                    return None;
+                }
+                only_fit = Some((skill, rest));
+            }
+        }
+        let (skill, rest) = only_fit?;
         // A bare `docs/` may be any folder of that name.
-        let is_certain = !rest.is_empty();
-        Some(Correction { path: way_to(from, page, path, skill, rest), is_certain })
-    }
-
-    /// The file that `path` names from a folder above the skill, up to the one that has its source.
-    fn above(&self, from: &SkillPlace, path: &str) -> Option<PathBuf> {
-        let depth = from.category.as_ref().map_or(0, |category| category.split('/').count());
-        let folders = from.dir.ancestors().skip(1).take(depth + 2);
-        folders.map(|folder| folder.join(path)).find(|file| self.fs.is(EntryKind::File, file))
+        Some(Correction { path: written.rewritten_to(skill, rest), is_certain: !rest.is_empty() })
     }
 
     /// What is wrong with a path that names no file of its skill, unless it is the user's own file
     /// or that of a skill which the text names.
-    fn misplaced(&self, from: &Outline, page: &Page, path: &Outward) -> Option<Destination<'a>> {
-        let own = path.readings.first()?;
-        // A script there is one of the project that the skill is about.
-        if let Some(found) = self.above(&from.place, own) {
-            let is_needed = path.form == Form::Own && own.starts_with("references/");
-            return is_needed
-                .then_some(Destination::Outside { path: found, kind: EntryKind::File });
+    fn misplaced(&self, written: WrittenPath) -> Option<PathDestination<'a>> {
+        let file = written.path.candidates.first()?;
+        let is_meant_as_own = written.path.form == PathForm::Own;
+        if let Some(path) = self.find_above(&written.skill.place, file) {
+            // A script there is one of the project that the skill is about.
+            let is_needed = is_meant_as_own && file.starts_with("references/");
+            return is_needed.then_some(PathDestination::Outside { path, kind: EntryKind::File });
         }
-        let holders = self.holders.get_or_init(|| {
-            let mut holders = HashMap::<_, Vec<_>>::new();
-            for &skill in self.on_disk.values() {
-                skill
-                    .paths
-                    .iter()
-                    .for_each(|path| holders.entry(path.as_str()).or_default().push(skill));
-            }
-            holders
-        });
-        let holders = holders.get(own.as_str()).map_or(&[][..], Vec::as_slice);
-        let is_named =
-            |skill: &&Outline| skill.names().iter().any(|name| page.source.text.contains(name));
-        match holders {
-            _ if holders.len() <= MAX_HOLDERS && holders.iter().any(is_named) => None,
-            [skill] => Some(Destination::Nowhere {
-                correction: Some(Correction {
-                    path: way_to(from, page, path, skill, own),
-                    is_certain: false,
-                }),
-            }),
-            _ => (path.form == Form::Own).then_some(Destination::Nowhere { correction: None }),
+
+        let owners = self.skills_with_file(file);
+        let text = &written.document.file.text;
+        let is_named = |skill: &&Outline| skill.names().iter().any(|name| text.contains(name));
+        if owners.len() <= MAX_SKILLS_WITH_PATH && owners.iter().any(is_named) {
+            return None;
         }
+        if let [owner] = owners {
+            let correction =
+                Correction { path: written.rewritten_to(owner, file), is_certain: false };
+            return Some(PathDestination::Nowhere { correction: Some(correction) });
+        }
+        is_meant_as_own.then_some(PathDestination::Nowhere { correction: None })
     }
+
+    /// The file that `path` names from a folder above the skill, up to the one that has its source.
+    fn find_above(&self, from: &SkillPlace, path: &str) -> Option<PathBuf> {
+        let folders = from.dir.ancestors().skip(1).take(from.category_depth() + 2);
+        folders.map(|folder| folder.join(path)).find(|file| self.fs.is(EntryKind::File, file))
+    }
+
+    fn skills_with_file(&self, path: &str) -> &[&'a Outline] {
+        let by_file = self.by_file.get_or_init(|| {
+            let mut by_file = HashMap::<_, Vec<_>>::new();
+            for &skill in self.by_disk_path.values() {
+                for path in &skill.paths {
+                    by_file.entry(path.as_str()).or_default().push(skill);
+                }
+            }
+            by_file
+        });
+        by_file.get(path).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Each folder above `path`, the outermost first, and then `path` itself.
+fn prefixes(path: &str) -> impl Iterator<Item = &str> {
+    path::folders(path).chain([path])
 }

@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 use skills_core::spec::{MAX_DEPTH, MAX_FILES};
 
 use super::checkout::empty_submodule;
-use super::discover::Located;
+use super::discover::FoundSkill;
 use super::left_out::{LeftOut, LeftOutReason};
 use super::leftovers::is_made_by_tool;
-use super::named::Named;
+use super::named::NamedPaths;
 use super::problem::{Cause, Problem};
 use super::repository::Chooser;
 use super::shipping::{Item, Shipping};
 use super::skill::LoadedFile;
 use crate::config::{Settings, Size};
-use crate::fs::{EntryKind, FileSystem};
+use crate::fs::{EntryKind, FileSystem, Metadata};
 
 /// Far more than a skill within the limit on files has, unless links multiply them.
 const MAX_FOLDERS: usize = 4 * MAX_FILES;
@@ -30,7 +30,7 @@ pub(crate) enum OutsideLinks {
 }
 
 #[derive(Default)]
-pub(super) struct Listing {
+pub(super) struct FileListing {
     /// The size of the `SKILL.md`, unless the skill cannot be read.
     pub skill_md: Option<u64>,
     /// Sorted by path, and not yet read.
@@ -39,66 +39,90 @@ pub(super) struct Listing {
     pub problems: Vec<Problem>,
 }
 
+/// How much a listing had at some time.
+struct ListingLengths {
+    files: usize,
+    left_out: usize,
+    problems: usize,
+}
+
+impl FileListing {
+    fn lengths(&self) -> ListingLengths {
+        ListingLengths {
+            files: self.files.len(),
+            left_out: self.left_out.len(),
+            problems: self.problems.len(),
+        }
+    }
+
+    /// Puts `folder` in place of all that was noted in it, unless some file in it ships. `before`
+    /// is from just before the folder was visited.
+    fn leave_out_as_a_whole(&mut self, folder: LeftOut, before: ListingLengths) {
+        if self.files.len() == before.files {
+            self.left_out.truncate(before.left_out);
+            self.problems.truncate(before.problems);
+            self.left_out.push(folder);
+        }
+    }
+}
+
 /// `named` is what is known of the paths that the skill's text names.
 pub(super) fn list(
     fs: &dyn FileSystem,
     settings: &Settings,
-    skill: &Located,
+    skill: &FoundSkill,
     outside_links: OutsideLinks,
-    named: &Named,
-) -> Listing {
+    named: &NamedPaths,
+) -> FileListing {
     let shipping = Shipping::new(fs, settings, skill, named);
-    let top = Folder {
+    let top = ListedFolder {
         dir: skill.place.dir.clone(),
         prefix: String::new(),
         link_target: None,
-        route: Vec::new(),
+        folders_with_links: Vec::new(),
         depth: 0,
         chooser: shipping.chooser.clone(),
     };
-    let listing = Listing::default();
-    let mut walk = Walk { fs, settings, skill, outside_links, shipping, listing, folders: 0 };
-    walk.visit_entries(&top, &skill.entries);
-    walk.finish()
+    let listing = FileListing::default();
+    let mut lister =
+        FileLister { fs, settings, skill, outside_links, shipping, listing, folders_entered: 0 };
+    lister.visit_entries(&top, &skill.entries);
+    lister.finish()
 }
 
-struct Folder {
+struct ListedFolder {
     dir: PathBuf,
     /// Its path in the skill, ending in `/` unless it is the skill's own.
     prefix: String,
     /// Where it really is, if a link leads to it.
     link_target: Option<PathBuf>,
-    /// The real folder of each link on the way to it.
-    route: Vec<PathBuf>,
+    /// The real folder that each link on the way to it is in.
+    folders_with_links: Vec<PathBuf>,
     depth: usize,
     chooser: Chooser,
 }
 
-struct Walk<'a> {
+struct FileLister<'a> {
     fs: &'a dyn FileSystem,
     settings: &'a Settings,
-    skill: &'a Located,
+    skill: &'a FoundSkill,
     outside_links: OutsideLinks,
     shipping: Shipping<'a>,
-    listing: Listing,
-    /// How many were entered. Links can make that more than there are on disk.
-    folders: usize,
+    listing: FileListing,
+    /// Links can make this more than there are on disk.
+    folders_entered: usize,
 }
 
-impl Walk<'_> {
-    fn visit(&mut self, mut folder: Folder) {
+impl FileLister<'_> {
+    fn visit(&mut self, mut folder: ListedFolder) {
         if folder.depth > MAX_DEPTH {
-            return self.listing.problems.push(Problem::at(&folder.dir, Cause::TooDeep).fatal());
+            self.listing.problems.push(Problem::at(&folder.dir, Cause::TooDeep).fatal());
+            return;
         }
-        self.folders += 1;
+        self.folders_entered += 1;
         match self.fs.entries(&folder.dir) {
             Ok(entries) if is_made_by_tool(&entries) => {
-                let left_out = LeftOut {
-                    path: folder.prefix,
-                    reason: LeftOutReason::Leftover,
-                    is_for_target: false,
-                };
-                self.listing.left_out.push(left_out);
+                self.listing.left_out.push(LeftOut::new(folder.prefix, LeftOutReason::Leftover));
             }
             Ok(entries) if entries.is_empty() => {
                 self.listing.problems.extend(empty_submodule(self.fs, &folder.dir))
@@ -115,85 +139,83 @@ impl Walk<'_> {
         }
     }
 
-    fn visit_entries(&mut self, folder: &Folder, entries: &[(OsString, EntryKind)]) {
+    fn visit_entries(&mut self, folder: &ListedFolder, entries: &[(OsString, EntryKind)]) {
         for (name, kind) in entries {
             if self.is_full() {
                 return;
             }
             let path = folder.dir.join(name);
-            let visited =
-                if folder.depth == 0 && self.skill.place.skill_md.file_name() == Some(name) {
-                    self.visit_skill_md(&path).map_err(Problem::fatal)
-                } else {
-                    self.visit_resource(folder, name, *kind, &path)
-                };
-            self.listing.problems.extend(visited.err());
+            let is_skill_md =
+                folder.depth == 0 && self.skill.place.skill_md.file_name() == Some(name);
+            let visited = if is_skill_md {
+                self.visit_skill_md(&path).map_err(Problem::fatal)
+            } else {
+                self.visit_resource(folder, name, *kind, &path)
+            };
+            if let Err(problem) = visited {
+                self.listing.problems.push(problem);
+            }
         }
     }
 
     fn visit_skill_md(&mut self, path: &Path) -> Result<(), Problem> {
-        let found =
-            self.fs.metadata(path).map_err(|error| Problem::unreadable(self.fs, path, error))?;
-        if found.kind != EntryKind::File {
-            return Err(Problem::at(path, Cause::NotAFile(found.kind)));
-        }
-        self.listing.skill_md = Some(found.size);
+        self.listing.skill_md = Some(self.regular_file(path)?.size);
         Ok(())
     }
 
+    /// Lists a file, enters a folder, or notes why it is left out.
     fn visit_resource(
         &mut self,
-        parent: &Folder,
+        parent: &ListedFolder,
         name: &OsStr,
         kind: EntryKind,
         path: &Path,
     ) -> Result<(), Problem> {
-        let inner = [&parent.prefix, &*name.to_string_lossy()].concat();
-        let is_folder = kind == EntryKind::Folder
-            || (kind == EntryKind::Link && self.fs.is(EntryKind::Folder, path));
-        let item = Item { inner: &inner, path, is_folder };
-        let left_out = |reason, is_for_target| LeftOut {
-            path: if is_folder { format!("{inner}/") } else { inner.clone() },
-            reason,
-            is_for_target,
-        };
+        let path_in_skill = [&parent.prefix, &*name.to_string_lossy()].concat();
+        let is_link = kind == EntryKind::Link;
+        let is_folder =
+            kind == EntryKind::Folder || (is_link && self.fs.is(EntryKind::Folder, path));
+        let item = Item { path_in_skill: &path_in_skill, path, is_folder };
 
-        let own_reason =
-            self.shipping.reason(&item, &parent.chooser, || self.real_dir(parent).join(name));
-        let is_final =
-            |walk: &Self, reason| !(is_folder && walk.shipping.may_ship_inside(&item, reason));
-        if let Some(reason) = own_reason.filter(|&reason| is_final(self, reason)) {
-            return self.leave_out(path, left_out(reason, false));
-        } else if name.to_str().is_none() {
+        // It is judged under its own name first.
+        let real_path = || self.real_dir(parent).join(name);
+        let own_reason = self.shipping.reason(&item, &parent.chooser, real_path);
+        if let Some(reason) = own_reason
+            && !self.shipping.may_ship_inside(&item, reason)
+        {
+            return self.leave_out(path, item.left_out(reason));
+        }
+        if name.to_str().is_none() {
             return Err(Problem::at(path, Cause::NameNotUnicode));
         }
-        let before =
-            (self.listing.files.len(), self.listing.left_out.len(), self.listing.problems.len());
-        let link_target = match kind {
-            EntryKind::Link => match self.follow(path)? {
-                None => return Ok(()),
-                target => target,
-            },
-            _ => parent.link_target.as_ref().map(|target| target.join(name)),
+
+        // If a link leads to it, it is judged again by where it really is.
+        let before = self.listing.lengths();
+        let link_target = if is_link {
+            let Some(target) = self.follow(path)? else { return Ok(()) };
+            Some(target)
+        } else {
+            parent.link_target.as_ref().map(|target| target.join(name))
         };
         let target_reason =
             link_target.as_ref().and_then(|target| self.shipping.reason_for_target(&item, target));
-        if let Some(reason) = target_reason.filter(|&reason| is_final(self, reason)) {
-            return self.leave_out(path, left_out(reason, true));
+        if let Some(reason) = target_reason
+            && !self.shipping.may_ship_inside(&item, reason)
+        {
+            return self.leave_out(path, item.left_out_for_target(reason));
         }
+
         if !is_folder {
-            return self.add_file(&item, link_target);
+            let metadata = self.regular_file(path)?;
+            self.listing.files.push(LoadedFile::unread(path_in_skill, metadata, link_target));
+            return Ok(());
         }
         self.enter(parent, &item, kind, link_target);
-
-        // A folder that was only searched for `include` or a named file is left out as one thing.
-        let (files, entries, problems) = before;
-        if let Some(reason) =
-            own_reason.or(target_reason).filter(|_| self.listing.files.len() == files)
-        {
-            self.listing.left_out.truncate(entries);
-            self.listing.problems.truncate(problems);
-            self.listing.left_out.push(left_out(reason, own_reason.is_none()));
+        // With a reason against it, the folder was only searched for `include` or a named file.
+        if let Some(reason) = own_reason {
+            self.listing.leave_out_as_a_whole(item.left_out(reason), before);
+        } else if let Some(reason) = target_reason {
+            self.listing.leave_out_as_a_whole(item.left_out_for_target(reason), before);
         }
         Ok(())
     }
@@ -205,55 +227,52 @@ impl Walk<'_> {
         if is_secret { Err(Problem::at(path, Cause::Secret)) } else { Ok(()) }
     }
 
-    fn add_file(
-        &mut self,
-        Item { inner, path, .. }: &Item,
-        link_target: Option<PathBuf>,
-    ) -> Result<(), Problem> {
-        let found =
-            self.fs.metadata(path).map_err(|error| Problem::unreadable(self.fs, path, error))?;
-        if found.kind != EntryKind::File {
-            return Err(Problem::at(path, Cause::NotAFile(found.kind)));
+    fn regular_file(&self, path: &Path) -> Result<Metadata, Problem> {
+        match self.fs.metadata(path) {
+            Ok(metadata) if metadata.kind == EntryKind::File => Ok(metadata),
+            Ok(metadata) => Err(Problem::at(path, Cause::NotAFile(metadata.kind))),
+            Err(error) => Err(Problem::unreadable(self.fs, path, error)),
         }
-        self.listing.files.push(LoadedFile::unread((*inner).into(), found, link_target));
-        Ok(())
     }
 
     fn enter(
         &mut self,
-        parent: &Folder,
+        parent: &ListedFolder,
         item: &Item,
         kind: EntryKind,
         link_target: Option<PathBuf>,
     ) {
-        let mut route = parent.route.clone();
+        let mut folders_with_links = parent.folders_with_links.clone();
         if let (Some(target), EntryKind::Link) = (&link_target, kind) {
-            route.push(self.real_dir(parent));
+            folders_with_links.push(self.real_dir(parent));
             // A link to a folder that the way here has passed through is a cycle.
-            if route.iter().any(|passed| passed.starts_with(target)) {
+            if folders_with_links.iter().any(|passed| passed.starts_with(target)) {
                 return;
             }
         }
-        self.visit(Folder {
+        self.visit(ListedFolder {
             dir: item.path.into(),
-            prefix: format!("{}/", item.inner),
+            prefix: format!("{}/", item.path_in_skill),
             link_target,
-            route,
+            folders_with_links,
             depth: parent.depth + 1,
             chooser: parent.chooser.clone(),
         });
     }
 
-    fn real_dir(&self, folder: &Folder) -> PathBuf {
-        let own = || self.skill.place.resolved_dir.join(&folder.prefix).components().collect();
-        folder.link_target.clone().unwrap_or_else(own)
+    fn real_dir(&self, folder: &ListedFolder) -> PathBuf {
+        match &folder.link_target {
+            Some(target) => target.clone(),
+            // Collecting the components drops the `/` at the end of the prefix.
+            None => self.skill.place.resolved_dir.join(&folder.prefix).components().collect(),
+        }
     }
 
     /// Where `link` leads, if it is to be followed.
     fn follow(&mut self, link: &Path) -> Result<Option<PathBuf>, Problem> {
         let target =
             self.fs.resolve(link).map_err(|error| Problem::unreadable(self.fs, link, error))?;
-        if !self.is_at_home(link, &target) {
+        if !self.stays_inside(link, &target) {
             let written = self.fs.link_text(link).unwrap_or(target.clone());
             self.listing.problems.push(Problem::at(link, Cause::OutsideLink { target: written }));
             if self.outside_links != OutsideLinks::Follow {
@@ -263,46 +282,63 @@ impl Walk<'_> {
         Ok(Some(target))
     }
 
-    fn is_at_home(&self, link: &Path, target: &Path) -> bool {
-        let Located { place, skills_dir, .. } = self.skill;
+    /// Whether `link` leads to a `target` in the skill or in its skills directory.
+    fn stays_inside(&self, link: &Path, target: &Path) -> bool {
+        let FoundSkill { place, skills_dir, .. } = self.skill;
+        if target.starts_with(&place.resolved_dir) || target.starts_with(&skills_dir.resolved) {
+            return true;
+        }
         // Stow and Nix link each file to the one of the same path in a real folder.
-        let is_mirrored = self.shipping.home != place.resolved_dir
-            && (self.outside_links == OutsideLinks::Sandboxed
-                || target.strip_prefix(&self.shipping.home) == link.strip_prefix(&place.dir));
-        is_mirrored
-            || target.starts_with(&place.resolved_dir)
-            || target.starts_with(&skills_dir.resolved)
+        let home = &self.shipping.home;
+        let is_skill_md_elsewhere = *home != place.resolved_dir;
+        let has_same_path = target.strip_prefix(home) == link.strip_prefix(&place.dir);
+        is_skill_md_elsewhere && (has_same_path || self.outside_links == OutsideLinks::Sandboxed)
     }
 
     /// Whether the resources and the `SKILL.md` are together past the limit.
     fn is_full(&self) -> bool {
-        self.listing.files.len() >= MAX_FILES || self.folders > MAX_FOLDERS
+        self.listing.files.len() >= MAX_FILES || self.folders_entered > MAX_FOLDERS
     }
 
-    fn finish(self) -> Listing {
-        let (place, limits, is_full) = (&self.skill.place, &self.settings.limits, self.is_full());
-        let Listing { skill_md, mut files, left_out, mut problems } = self.listing;
+    fn finish(mut self) -> FileListing {
+        let has_too_many_files = self.is_full();
+        self.drop_large_files();
+        self.listing.files.sort_by(|a, b| a.path.cmp(&b.path));
+        let refusal = if has_too_many_files {
+            Some(Problem::at(&self.skill.place.dir, Cause::TooManyFiles).fatal())
+        } else {
+            self.size_problem()
+        };
+        if let Some(problem) = refusal {
+            self.listing.skill_md = None;
+            self.listing.problems.push(problem);
+        }
+        self.listing
+    }
+
+    fn drop_large_files(&mut self) {
+        let limits = &self.settings.limits;
+        let FileListing { files, problems, .. } = &mut self.listing;
         files.retain(|file| {
-            let is_over = file.size > limits.of(Size::File).as_u64();
-            if is_over {
-                problems.extend(Problem::too_large(
-                    limits,
-                    Size::File,
-                    &place.dir.join(&file.path),
-                    file.size,
-                ));
+            if file.size <= limits.of(Size::File).as_u64() {
+                return true;
             }
-            !is_over
+            let path = self.skill.place.dir.join(&file.path);
+            problems.extend(Problem::too_large(limits, Size::File, &path, file.size));
+            false
         });
-        files.sort_by(|a, b| a.path.cmp(&b.path));
-        let own_size = skill_md.unwrap_or_default();
-        let total = files.iter().fold(own_size, |total, file| total.saturating_add(file.size));
-        let refusal = is_full
-            .then(|| Problem::at(&place.dir, Cause::TooManyFiles).fatal())
-            .or_else(|| Problem::too_large(limits, Size::SkillMd, &place.skill_md, own_size))
-            .or_else(|| Problem::too_large(limits, Size::Skill, &place.dir, total));
-        let skill_md = skill_md.filter(|_| refusal.is_none());
-        problems.extend(refusal);
-        Listing { skill_md, files, left_out, problems }
+    }
+
+    /// The problem, if the `SKILL.md` or the whole skill is too large.
+    fn size_problem(&self) -> Option<Problem> {
+        let place = &self.skill.place;
+        let limits = &self.settings.limits;
+        let skill_md_size = self.listing.skill_md.unwrap_or_default();
+        let mut total = skill_md_size;
+        for file in &self.listing.files {
+            total = total.saturating_add(file.size);
+        }
+        Problem::too_large(limits, Size::SkillMd, &place.skill_md, skill_md_size)
+            .or_else(|| Problem::too_large(limits, Size::Skill, &place.dir, total))
     }
 }

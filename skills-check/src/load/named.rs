@@ -7,11 +7,11 @@ use skills_core::path;
 use super::references::named_paths;
 
 #[derive(Default)]
-pub(super) struct Named(BTreeSet<String>);
+pub(super) struct NamedPaths(BTreeSet<String>);
 
-impl Named {
-    /// Adds those in `text`, without any `./` or `../` at their start.
-    pub fn read(&mut self, text: &str) {
+impl NamedPaths {
+    /// Adds the paths in `text`, without any `./` or `../` at their start.
+    pub fn add_from(&mut self, text: &str) {
         for (_, written) in named_paths(text, 0) {
             let plain = path::normalize("", &written);
             self.0.insert(plain.trim_start_matches("../").into());
@@ -25,14 +25,18 @@ impl Named {
 
     /// Whether the text names `path` or a folder above it, with each part that starts with a dot.
     pub fn has_hidden(&self, path: &str) -> bool {
-        let mut heads =
-            path::folders(path).chain([path]).filter(|head| !is_hidden(&path[head.len()..]));
-        heads.any(|head| with_all_dots(head).any(|tail| self.0.contains(tail)))
+        for head in path::folders(path).chain([path]) {
+            let is_rest_hidden = is_hidden(&path[head.len()..]);
+            if !is_rest_hidden && tails_with_hidden_parts(head).any(|tail| self.0.contains(tail)) {
+                return true;
+            }
+        }
+        false
     }
 
     /// Whether the text names something in the folder `path`.
     pub fn has_inside(&self, path: &str) -> bool {
-        with_all_dots(path).any(|tail| {
+        tails_with_hidden_parts(path).any(|tail| {
             let folder = format!("{tail}/");
             self.0.range(folder.clone()..).next().is_some_and(|named| named.starts_with(&folder))
         })
@@ -49,7 +53,7 @@ fn tails(path: &str) -> impl Iterator<Item = &str> {
     [path].into_iter().chain(path::folders(path).map(|folder| &path[folder.len() + 1..]))
 }
 
-/// Those of its tails that leave out no hidden folder.
-fn with_all_dots(path: &str) -> impl Iterator<Item = &str> {
+/// The tails of `path` that leave out no hidden folder.
+fn tails_with_hidden_parts(path: &str) -> impl Iterator<Item = &str> {
     tails(path).filter(move |tail| !is_hidden(&path[..path.len() - tail.len()]))
 }

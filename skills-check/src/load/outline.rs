@@ -6,9 +6,9 @@ use std::sync::Arc;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 
-use super::names::{Naming, namings};
+use super::names::{NameMention, name_mentions};
 use super::place::{PlaceKind, SkillPlace};
-use super::references::Outward;
+use super::references::OutwardPath;
 use super::skill::LoadedSkill;
 use crate::diagnostic::Location;
 use crate::text_file::TextFile;
@@ -20,11 +20,12 @@ pub(crate) struct Outline {
     /// Its files, sorted.
     pub(super) paths: Vec<String>,
     /// Each Markdown file with paths that lead out.
-    pub(super) pages: Vec<Page>,
+    pub(super) documents: Vec<DocumentOutline>,
     /// For each Markdown file, the words that may name skills.
-    pub(super) namings: Vec<Vec<Naming>>,
+    pub(super) name_mentions: Vec<Vec<NameMention>>,
 }
 
+/// What a catalog says of a skill, and where that is written.
 pub(crate) struct Identity {
     pub name: String,
     pub description: String,
@@ -34,52 +35,61 @@ pub(crate) struct Identity {
     pub description_location: Location,
 }
 
-pub(crate) struct Page {
-    pub source: Arc<TextFile>,
+impl Identity {
+    fn of(skill: &LoadedSkill) -> Option<Self> {
+        let fields = skill.fields.as_ref()?;
+        let frontmatter = &fields.frontmatter;
+        let head = Arc::new(fields.file.head(frontmatter.fence.body_start));
+        Some(Self {
+            name: fields.name()?.into(),
+            description: fields.description_text()?.into(),
+            is_model_invocable: skill.is_model_invocable(),
+            location: Location::Span(head.clone(), frontmatter.span_of("name")),
+            description_location: Location::Span(head, frontmatter.span_of("description")),
+        })
+    }
+}
+
+/// A Markdown file with paths that lead out of its skill.
+pub(crate) struct DocumentOutline {
+    pub file: Arc<TextFile>,
     pub folder: String,
     /// Whether it has another place too, from which its paths lead elsewhere.
     pub is_linked: bool,
-    pub outward: Vec<Outward>,
+    pub outward: Vec<OutwardPath>,
 }
 
 impl Outline {
     /// Where the skill would be if all the sources were one folder.
     pub(super) fn merged_path(&self) -> String {
         let SkillPlace { category, folder, kind, .. } = &self.place;
-        let own = self.name().filter(|_| *kind != PlaceKind::Member).or(folder.as_deref());
-        path::normalize(category.as_deref().unwrap_or_default(), own.unwrap_or(path::ANY_FOLDER))
+        // The folder of a skill that is a whole source may be called anything.
+        let name = if *kind == PlaceKind::Member { None } else { self.name() };
+        let last_part = name.or(folder.as_deref()).unwrap_or(path::ANY_FOLDER);
+        path::normalize(category.as_deref().unwrap_or_default(), last_part)
     }
 
     pub fn of(skill: &LoadedSkill) -> Self {
-        let identity = skill.fields.as_ref().and_then(|fields| {
-            let frontmatter = &fields.frontmatter;
-            let head = Arc::new(fields.source.head(frontmatter.fence.body_start));
-            Some(Identity {
-                name: fields.name()?.into(),
-                description: fields.description_text()?.into(),
-                is_model_invocable: skill.is_model_invocable(),
-                location: Location::Span(head.clone(), frontmatter.span_of("name")),
-                description_location: Location::Span(head, frontmatter.span_of("description")),
-            })
+        let with_outward_paths = skill.documents().filter(|document| !document.outward.is_empty());
+        let documents = with_outward_paths.map(|document| DocumentOutline {
+            file: document.file.clone(),
+            folder: document.folder.clone(),
+            is_linked: document.is_linked || skill.place.is_linked,
+            outward: document.outward.clone(),
         });
-        let pages =
-            skill.documents().filter(|document| !document.outward.is_empty()).map(|document| {
-                Page {
-                    source: document.source.clone(),
-                    folder: document.folder.clone(),
-                    is_linked: document.is_linked || skill.place.is_linked,
-                    outward: document.outward.clone(),
-                }
-            });
-        let paths = skill.files.iter().map(|file| file.path.clone()).collect();
-        let mut namings: Vec<_> = namings(skill).map(|(_, page)| page).collect();
-        namings.retain(|page| !page.is_empty());
-        Self { place: skill.place.clone(), identity, paths, pages: pages.collect(), namings }
+        let mentions = name_mentions(skill).map(|(_, mentions)| mentions);
+        Self {
+            place: skill.place.clone(),
+            identity: Identity::of(skill),
+            paths: skill.files.iter().map(|file| file.path.clone()).collect(),
+            documents: documents.collect(),
+            name_mentions: mentions.filter(|mentions| !mentions.is_empty()).collect(),
+        }
     }
 
     /// Whether its text may refer to another skill, by a path or by a name.
     pub fn may_refer_to_others(&self) -> bool {
-        self.readings().next().is_some() || !self.namings.is_empty()
+        self.outward_candidates().next().is_some() || !self.name_mentions.is_empty()
     }
 
     pub fn name(&self) -> Option<&str> {
@@ -88,8 +98,10 @@ impl Outline {
 
     /// Where its `SKILL.md` and its other Markdown files are.
     pub fn markdown_files(&self) -> Vec<PathBuf> {
-        let pages = self.paths.iter().filter(|file| path::is_markdown(file));
-        pages.map(|file| self.place.dir.join(file)).chain([self.place.skill_md.clone()]).collect()
+        let resources = self.paths.iter().filter(|file| path::is_markdown(file));
+        let mut files: Vec<_> = resources.map(|file| self.place.dir.join(file)).collect();
+        files.push(self.place.skill_md.clone());
+        files
     }
 
     /// Its name, and that of its folder if it is another.
@@ -99,8 +111,11 @@ impl Outline {
     }
 
     /// Each path from its folder that its text may mean, outside its own files.
-    pub fn readings(&self) -> impl Iterator<Item = &String> {
-        self.pages.iter().flat_map(|page| &page.outward).flat_map(|path| &path.readings)
+    pub fn outward_candidates(&self) -> impl Iterator<Item = &String> {
+        self.documents
+            .iter()
+            .flat_map(|document| &document.outward)
+            .flat_map(|path| &path.candidates)
     }
 
     /// Whether `path` is the skill's own folder, or a file or a folder in it.

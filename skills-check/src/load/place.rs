@@ -38,6 +38,11 @@ pub enum PlaceKind {
 }
 
 impl SkillPlace {
+    /// How many folders are between its source and it.
+    pub(crate) fn category_depth(&self) -> usize {
+        self.category.as_ref().map_or(0, |category| category.split('/').count())
+    }
+
     /// The skill's folder, or its file if it is only that.
     pub fn own_path(&self) -> &Path {
         if self.kind == PlaceKind::File { &self.skill_md } else { &self.dir }

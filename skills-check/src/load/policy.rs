@@ -14,7 +14,7 @@ const KEY: &str = "allow_implicit_invocation";
 
 #[derive(Debug)]
 pub(crate) struct Policy {
-    pub source: Arc<TextFile>,
+    pub file: Arc<TextFile>,
     /// Where the key is.
     pub span: Range<usize>,
     pub allows_model: bool,
@@ -24,26 +24,34 @@ pub(crate) struct Policy {
 
 impl Policy {
     pub(super) fn read(dir: &Path, bytes: &[u8]) -> Option<Self> {
-        let source = Arc::new(TextFile::decode(dir.join(PATH), bytes));
-        let root = yaml::parse(&source.text).ok();
-        let policy =
-            root.iter().flat_map(|root| root.entries()).find(|(key, _)| key.text == "policy");
-        let entry =
-            policy.and_then(|(_, policy)| policy.entries().find(|(key, _)| key.text == KEY));
-        let (span, allows_model, is_valid) = match entry {
-            Some((_, value)) if value.kind == ValueKind::Null => return None,
-            Some((key, value)) => (
-                key.span.clone().unwrap_or_default(),
-                parse_flag(&value.text) == Some(true),
-                value.kind == ValueKind::Bool,
-            ),
-            // Its author still meant what the line says.
-            None => lines(&source.text).find_map(|(start, line)| {
-                let value =
-                    line.trim_start().strip_prefix(KEY)?.trim_start_matches([':', '=', ' ']);
-                Some((start..start + line.len(), parse_flag(value.split('#').next()?)?, false))
-            })?,
+        let file = Arc::new(TextFile::decode(dir.join(PATH), bytes));
+        let root = yaml::parse(&file.text).ok();
+        let entry = root.as_ref().and_then(|root| {
+            let (_, policy) = root.entries().find(|(key, _)| key.text == "policy")?;
+            policy.entries().find(|(key, _)| key.text == KEY)
+        });
+        let Some((key, value)) = entry else {
+            // Codex does not see the setting, but its author still meant what the line says.
+            let (span, allows_model) = find_line_with_key(&file.text)?;
+            return Some(Self { file, span, allows_model, is_valid: false });
         };
-        Some(Self { source, span, allows_model, is_valid })
+        if value.kind == ValueKind::Null {
+            return None;
+        }
+        Some(Self {
+            span: key.span.clone().unwrap_or_default(),
+            allows_model: parse_flag(&value.text) == Some(true),
+            is_valid: value.kind == ValueKind::Bool,
+            file,
+        })
     }
+}
+
+/// The first line that gives the key a value, wherever it stands, and that value.
+fn find_line_with_key(text: &str) -> Option<(Range<usize>, bool)> {
+    lines(text).find_map(|(start, line)| {
+        let after_key = line.trim_start().strip_prefix(KEY)?;
+        let value = after_key.trim_start_matches([':', '=', ' ']).split('#').next()?;
+        Some((start..start + line.len(), parse_flag(value)?))
+    })
 }

@@ -81,17 +81,21 @@ impl Problem {
     }
 
     pub(super) fn unreadable(fs: &dyn FileSystem, path: &Path, error: io::Error) -> Self {
-        match fs.link_text(path).filter(|_| fs.metadata(path).is_err()) {
-            Some(target) => Self::at(path, Cause::DanglingLink { target, error }),
-            None => Self::at(path, Cause::Io(error)),
+        match fs.link_text(path) {
+            Some(target) if fs.metadata(path).is_err() => {
+                Self::at(path, Cause::DanglingLink { target, error })
+            }
+            _ => Self::at(path, Cause::Io(error)),
         }
     }
 
     /// The problem with `what` at `path`, if its `size` is past the limit.
     pub(super) fn too_large(limits: &Limits, what: Size, path: &Path, size: u64) -> Option<Self> {
         let limit = limits.of(what);
-        (size > limit.as_u64())
-            .then(|| Self::at(path, Cause::TooLarge { what, size, limit }).fatal())
+        if size <= limit.as_u64() {
+            return None;
+        }
+        Some(Self::at(path, Cause::TooLarge { what, size, limit }).fatal())
     }
 
     pub(super) fn fatal(self) -> Self {

@@ -8,17 +8,17 @@ use skills_core::path;
 use skills_core::spec::{SKILL_MD, has_shebang};
 
 use super::checkout::{MAX_LINK_BYTES, link_stub};
-use super::discover::Located;
-use super::document::Document;
+use super::discover::FoundSkill;
+use super::document::SkillDocument;
 use super::fields::Fields;
 use super::left_out::{LeftOut, LeftOutReason};
-use super::list::{Listing, OutsideLinks, list};
-use super::named::Named;
+use super::list::{FileListing, OutsideLinks, list};
+use super::named::NamedPaths;
 use super::policy::{self, Policy};
 use super::problem::{Cause, Problem};
-use super::references::Index;
+use super::references::PathIndex;
 use super::secrets::has_secret_contents;
-use super::skill::{Contents, LoadedFile, LoadedSkill};
+use super::skill::{LoadedContents, LoadedFile, LoadedSkill};
 use crate::config::{Settings, Size};
 use crate::diagnostic::Location;
 use crate::fs::FileSystem;
@@ -31,134 +31,137 @@ const HEAD_BYTES: u64 = 16 * 1024;
 pub(crate) fn load(
     fs: &dyn FileSystem,
     settings: &Settings,
-    located: &Located,
+    found: &FoundSkill,
     outside_links: OutsideLinks,
 ) -> LoadedSkill {
-    let Listing { skill_md, files, left_out, problems } =
-        list_with_named(fs, settings, located, outside_links);
-    let place = &located.place;
+    let FileListing { skill_md, files, left_out, problems } =
+        list_with_named(fs, settings, found, outside_links);
+    let place = &found.place;
     let mut skill = LoadedSkill { left_out, ..LoadedSkill::unread(place.clone(), problems) };
-    let source = match skill_md.map(|size| fs.read(&place.skill_md, size)) {
-        Some(Ok(bytes)) => {
-            Arc::new(TextFile::decode(&place.skill_md, &bytes).with_vars_filled(&settings.vars))
-        }
-        Some(Err(error)) => {
+    let Some(size) = skill_md else { return skill };
+    let bytes = match fs.read(&place.skill_md, size) {
+        Ok(bytes) => bytes,
+        Err(error) => {
             skill.problems.push(Problem::unreadable(fs, &place.skill_md, error).fatal());
             return skill;
         }
-        None => return skill,
     };
+    let skill_md =
+        Arc::new(TextFile::decode(&place.skill_md, &bytes).with_vars_filled(&settings.vars));
 
-    let index = Index::new(files.iter().map(|file| file.path.clone()).collect());
+    let index = PathIndex::new(files.iter().map(|file| file.path.clone()).collect());
     for file in files {
-        add(fs, settings, &index, &mut skill, file);
+        add_resource(fs, settings, &index, &mut skill, file);
     }
-    let sidecar = skill.files.iter().find(|file| file.path == policy::PATH);
-    skill.policy = sidecar.and_then(|file| Policy::read(&place.dir, file.head()));
-    if let Some(fence) = find_fence(&source, &mut skill.problems) {
-        let body = Document::read(source.clone(), Some(fence.clone()), SKILL_MD, &index);
-        skill.body = Some(Document { is_linked: fs.link_text(&place.skill_md).is_some(), ..body });
-        match Fields::read(&source, fence, place, &settings.limits) {
+    let policy_file = skill.files.iter().find(|file| file.path == policy::PATH);
+    skill.policy = policy_file.and_then(|file| Policy::read(&place.dir, file.head()));
+    if let Some(fence) = find_fence(&skill_md, &mut skill.problems) {
+        let body = SkillDocument::read(skill_md.clone(), Some(fence.clone()), SKILL_MD, &index);
+        skill.body =
+            Some(SkillDocument { is_linked: fs.link_text(&place.skill_md).is_some(), ..body });
+        match Fields::read(&skill_md, fence, place, &settings.limits) {
             Ok(fields) => skill.fields = Some(fields),
             Err(problem) => skill.problems.push(problem),
         }
     }
     skill.find_mentions_of_left_out();
-    LoadedSkill { skill_md: Some(source), ..skill }
+    LoadedSkill { skill_md: Some(skill_md), ..skill }
 }
 
 /// Lists the skill, and again if its text names a hidden file or a backup, which then ships.
 fn list_with_named(
     fs: &dyn FileSystem,
     settings: &Settings,
-    located: &Located,
+    found: &FoundSkill,
     outside_links: OutsideLinks,
-) -> Listing {
-    let mut named = Named::default();
-    let mut read = HashSet::new();
+) -> FileListing {
+    let mut named = NamedPaths::default();
+    let mut searched = HashSet::new();
+    // A hidden Markdown file that is named ships, and may name more.
     loop {
-        let listing = list(fs, settings, located, outside_links, &named);
-        let may_be_named = |left_out: &LeftOut| {
-            matches!(left_out.reason, LeftOutReason::Hidden | LeftOutReason::Backup)
-        };
-        let Some(size) = listing.skill_md.filter(|_| listing.left_out.iter().any(may_be_named))
-        else {
+        let listing = list(fs, settings, found, outside_links, &named);
+        let Some(skill_md_size) = listing.skill_md else { return listing };
+        if !listing.left_out.iter().any(would_ship_if_named) {
             return listing;
-        };
-        let pages = listing.files.iter().filter(|file| is_page(settings, file));
-        let pages = pages.map(|file| (located.place.dir.join(&file.path), file.size));
-        let count = read.len();
-        for (path, size) in pages.chain([(located.place.skill_md.clone(), size)]) {
-            if read.insert(path.clone()) {
-                named
-                    .read(&TextFile::decode(&path, &fs.read(&path, size).unwrap_or_default()).text);
-            }
         }
-        if read.len() == count {
+
+        let resources = listing.files.iter().filter(|file| is_read_as_markdown(settings, file));
+        let mut documents: Vec<_> =
+            resources.map(|file| (found.place.dir.join(&file.path), file.size)).collect();
+        documents.push((found.place.skill_md.clone(), skill_md_size));
+        documents.retain(|(path, _)| searched.insert(path.clone()));
+        if documents.is_empty() {
             return listing;
+        }
+        for (path, size) in documents {
+            let bytes = fs.read(&path, size).unwrap_or_default();
+            named.add_from(&TextFile::decode(path, &bytes).text);
         }
     }
 }
 
-/// Whether `file` is read as Markdown.
-fn is_page(settings: &Settings, file: &LoadedFile) -> bool {
+fn would_ship_if_named(left_out: &LeftOut) -> bool {
+    matches!(left_out.reason, LeftOutReason::Hidden | LeftOutReason::Backup)
+}
+
+fn is_read_as_markdown(settings: &Settings, file: &LoadedFile) -> bool {
     path::is_markdown(&file.path) && file.size <= settings.limits.of(Size::SkillMd).as_u64()
 }
 
-fn add(
+fn add_resource(
     fs: &dyn FileSystem,
     settings: &Settings,
-    index: &Index,
-    to: &mut LoadedSkill,
+    index: &PathIndex,
+    skill: &mut LoadedSkill,
     file: LoadedFile,
 ) {
     let path = file.path.clone();
-    match read_file(fs, settings, &to.place.dir, file, index) {
+    match read_file(fs, settings, &skill.place.dir, file, index) {
         Ok(file) => {
-            if let Some(bytes) = file.bytes().filter(|_| file.size <= MAX_LINK_BYTES) {
-                to.problems.extend(link_stub(fs, &to.place.dir.join(&file.path), bytes));
+            if file.size <= MAX_LINK_BYTES
+                && let Some(bytes) = file.bytes()
+            {
+                skill.problems.extend(link_stub(fs, &skill.place.dir.join(&file.path), bytes));
             }
-            to.files.push(file);
+            skill.files.push(file);
         }
         Err(problem) => {
             if let Cause::Secret = problem.cause {
-                to.left_out.push(LeftOut {
-                    path,
-                    reason: LeftOutReason::Secret,
-                    is_for_target: false,
-                });
+                skill.left_out.push(LeftOut::new(path, LeftOutReason::Secret));
             }
-            to.problems.push(problem);
+            skill.problems.push(problem);
         }
     }
 }
 
-fn find_fence(source: &Arc<TextFile>, problems: &mut Vec<Problem>) -> Option<Fence> {
-    let problem = |span, cause| Problem::new(Location::span(source, span), cause);
-    let fatal = match (Fence::find(&source.text), source.damage.clone()) {
+/// The frontmatter's `---` lines, if the file can be read. What is wrong goes into `problems`.
+fn find_fence(skill_md: &Arc<TextFile>, problems: &mut Vec<Problem>) -> Option<Fence> {
+    let problem = |span, cause| Problem::new(Location::span(skill_md, span), cause);
+    let fatal = match (Fence::find(&skill_md.text), skill_md.damage.clone()) {
         (Ok(fence), None) => return Some(fence),
         // Stray bytes leave the rest readable, unless a NUL shows that it is all something else.
-        (Ok(fence), Some(span)) if &source.text[span.clone()] != "\0" => {
+        (Ok(fence), Some(span)) if &skill_md.text[span.clone()] != "\0" => {
             problems.push(problem(span, Cause::Undecodable));
             return Some(fence);
         }
         (_, Some(span)) => problem(span, Cause::Undecodable),
-        (Err(FenceError::Absent), None) => problem(0..source.text.len(), Cause::NoFrontmatter),
+        (Err(FenceError::Absent), None) => problem(0..skill_md.text.len(), Cause::NoFrontmatter),
         (Err(FenceError::Unclosed(span)), None) => problem(span, Cause::UnclosedFrontmatter),
     };
     problems.push(fatal.fatal());
     None
 }
 
+/// Reads as much of `file`, which is in `dir`, as the rules need. A secret is a problem.
 pub(super) fn read_file(
     fs: &dyn FileSystem,
     settings: &Settings,
     dir: &Path,
     file: LoadedFile,
-    index: &Index,
+    index: &PathIndex,
 ) -> Result<LoadedFile, Problem> {
     let path = dir.join(&file.path);
-    let is_markdown = is_page(settings, &file);
+    let is_markdown = is_read_as_markdown(settings, &file);
     let length = if is_markdown { file.size } else { file.size.min(HEAD_BYTES) };
     let bytes = fs.read(&path, length).map_err(|error| Problem::unreadable(fs, &path, error))?;
     let head = &bytes[..bytes.len().min(HEAD_BYTES as usize)];
@@ -168,15 +171,16 @@ pub(super) fn read_file(
         return Err(Problem::at(&path, Cause::Secret));
     }
     let is_executable = file.is_executable || has_shebang(&bytes);
-    let mut size = file.size;
-    let contents = if is_markdown {
-        let source = TextFile::decode(path, &bytes).with_vars_filled(&settings.vars);
-        size = source.bytes().len() as u64;
-        let fence = source.text.starts_with("---").then(|| Fence::find(&source.text).ok());
-        let document = Document::read(Arc::new(source), fence.flatten(), &file.path, index);
-        Contents::Markdown(Box::new(Document { is_linked: file.link_target.is_some(), ..document }))
-    } else {
-        Contents::Head(bytes)
-    };
+    if !is_markdown {
+        return Ok(LoadedFile { is_executable, contents: LoadedContents::Head(bytes), ..file });
+    }
+
+    let decoded = TextFile::decode(path, &bytes).with_vars_filled(&settings.vars);
+    let size = decoded.bytes().len() as u64;
+    let fence =
+        if decoded.text.starts_with("---") { Fence::find(&decoded.text).ok() } else { None };
+    let mut document = SkillDocument::read(Arc::new(decoded), fence, &file.path, index);
+    document.is_linked = file.link_target.is_some();
+    let contents = LoadedContents::Markdown(Box::new(document));
     Ok(LoadedFile { size, is_executable, contents, ..file })
 }

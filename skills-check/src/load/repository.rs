@@ -21,6 +21,7 @@ pub(super) enum Chooser {
 }
 
 impl Chooser {
+    /// Whether git ignores the real path that `real` gives. It is called only if git ignores anything.
     pub fn ignores(&self, real: impl FnOnce() -> PathBuf) -> bool {
         match self {
             Self::Git(ignored) if !ignored.is_empty() => {
@@ -36,11 +37,11 @@ impl Chooser {
 pub(crate) struct Repositories {
     /// Whether the package is a published crate.
     is_published: bool,
-    known: Mutex<Known>,
+    known: Mutex<GitAnswers>,
 }
 
 #[derive(Default)]
-struct Known {
+struct GitAnswers {
     /// For each real folder, the top of the work tree that it is in.
     tops: HashMap<PathBuf, Option<PathBuf>>,
     /// By the top, and the folder in it that git was asked about.
@@ -79,7 +80,8 @@ impl Repositories {
     }
 }
 
-impl Known {
+impl GitAnswers {
+    /// The chooser for `scope` in the work tree at `top`, or `None` if that is no repository.
     fn answer(&mut self, fs: &dyn FileSystem, top: &Path, scope: &Path) -> Option<Chooser> {
         let answer = self.answers.entry((top.into(), scope.into())).or_insert_with(|| {
             ask(fs, top, scope).unwrap_or_else(|error| {
@@ -90,6 +92,7 @@ impl Known {
         answer.clone()
     }
 
+    /// The nearest folder with a `.git`, from `dir` upwards.
     fn top_of(&mut self, fs: &dyn FileSystem, dir: &Path) -> Option<PathBuf> {
         if fs.metadata(&dir.join(".git")).is_ok() {
             return Some(dir.into());
@@ -108,9 +111,8 @@ fn ask(fs: &dyn FileSystem, top: &Path, scope: &Path) -> io::Result<Option<Choos
     if fs.is(EntryKind::File, &top.join(".cargo-ok")) {
         return Ok(Some(Chooser::Cargo));
     }
-    Ok(fs
-        .ignored_by_git(top, scope)?
-        .map(|ignored| Chooser::Git(Arc::new(ignored.into_iter().collect()))))
+    let Some(ignored) = fs.ignored_by_git(top, scope)? else { return Ok(None) };
+    Ok(Some(Chooser::Git(Arc::new(ignored.into_iter().collect()))))
 }
 
 /// Whether the package in `dir` was unpacked from what `cargo package` made.
@@ -127,7 +129,7 @@ fn is_published(fs: &dyn FileSystem, dir: &Path) -> bool {
 
 /// The files that say what git ignores in the real folder `dir`, from outside it.
 pub fn ignore_files(fs: &dyn FileSystem, dir: &Path) -> Vec<PathBuf> {
-    let Some(top) = Known::default().top_of(fs, dir) else { return Vec::new() };
+    let Some(top) = GitAnswers::default().top_of(fs, dir) else { return Vec::new() };
     let above = dir.ancestors().take_while(|above| above.starts_with(&top));
     let files = above.map(|above| above.join(".gitignore")).chain([top.join(".git/info/exclude")]);
     files.filter(|file| fs.is(EntryKind::File, file)).collect()

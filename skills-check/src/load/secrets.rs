@@ -17,7 +17,7 @@ pub(super) fn is_secret_path(path: &str) -> bool {
 /// Whether a file shows the form of a secret, as `.env.example` does.
 pub(super) fn is_sample_of_secret(name: &str) -> bool {
     const SAMPLES: [&str; 7] = ["example", "sample", "template", "tmpl", "tpl", "dist", "defaults"];
-    let name = plain(name);
+    let name = original_name(name);
     has_secret_name(&name)
         && !matches!(extension(&name), "p12" | "pfx")
         && name.split(['.', '-', '_']).any(|part| SAMPLES.contains(&part))
@@ -35,18 +35,20 @@ fn has_secret_name(name: &str) -> bool {
         ".pypirc",
         ".git-credentials",
     ];
-    let name = plain(name);
+    let name = original_name(name);
+    // As in `.env.local` and `.envrc-work`.
+    let first_hidden_word =
+        name.strip_prefix('.').and_then(|rest| rest.split(['.', '-', '_']).next());
     NAMES.contains(&&*name)
         || matches!(extension(&name), "p12" | "pfx" | "env" | "envrc")
-        || (name.starts_with('.')
-            && matches!(name[1..].split(['.', '-', '_']).next(), Some("env" | "envrc")))
+        || matches!(first_hidden_word, Some("env" | "envrc"))
         || (name.starts_with("client_secret") && extension(&name) == "json")
 }
 
 /// Whether the start of a file shows it to be a private key, or to have a registry's token. A
 /// document that quotes a key is not.
 pub(super) fn has_secret_contents(name: &str, head: &[u8]) -> bool {
-    let name = plain(name);
+    let name = original_name(name);
     // 0xEF, 0xFE and 0xFF start byte-order marks.
     let may_be_key = matches!(
         head.trim_ascii_start(),
@@ -60,9 +62,7 @@ pub(super) fn has_secret_contents(name: &str, head: &[u8]) -> bool {
     match extension(&name) {
         // A cloud service account keeps its key in a JSON string.
         "json" => text.contains("\"private_key\"") && text.contains("PRIVATE KEY-----\\nMII"),
-        "npmrc" => text.lines().filter_map(|line| line.split_once('=')).any(|(key, value)| {
-            (key.contains("_auth") || key.contains("_password")) && !value.contains("${")
-        }),
+        "npmrc" => text.lines().any(sets_npm_token),
         end if matches!(end, "pem" | "key") || text.starts_with("-----B") => {
             text.lines().any(|line| line.starts_with("-----BEGIN ") && line.contains("PRIVATE KEY"))
         }
@@ -70,8 +70,14 @@ pub(super) fn has_secret_contents(name: &str, head: &[u8]) -> bool {
     }
 }
 
+/// Whether a line of an `.npmrc` has a token itself, and not a variable for one.
+fn sets_npm_token(line: &str) -> bool {
+    let Some((key, value)) = line.split_once('=') else { return false };
+    (key.contains("_auth") || key.contains("_password")) && !value.contains("${")
+}
+
 /// `name` in lowercase, and without the ending of a backup.
-fn plain(name: &str) -> String {
+fn original_name(name: &str) -> String {
     let name = name.to_ascii_lowercase();
     match name.rsplit_once('.') {
         Some((original, _)) if is_backup(&name) => original.into(),

@@ -9,7 +9,7 @@ use super::leftovers::is_leftover;
 use super::place::{PlaceKind, SkillPlace};
 use super::problem::{Cause, Problem};
 use super::read::read_file;
-use super::references::Index;
+use super::references::PathIndex;
 use super::repository::Repositories;
 use super::secrets::is_secret_path;
 use super::shipping::is_evals;
@@ -35,14 +35,14 @@ pub(crate) fn load_shared(
         is_linked: false,
         path_in_source: String::new(),
     };
-    let mut holder = LoadedSkill::unread(place, Vec::new());
+    let mut as_skill = LoadedSkill::unread(place, Vec::new());
     for written in &settings.shared {
         match read(fs, settings, repositories, written) {
-            Ok(file) => holder.files.push(file),
-            Err(problem) => holder.problems.push(problem),
+            Ok(file) => as_skill.files.push(file),
+            Err(problem) => as_skill.problems.push(problem),
         }
     }
-    holder
+    as_skill
 }
 
 fn read(
@@ -54,54 +54,46 @@ fn read(
     let relative = settings.root(written).map_or(written.into(), |root| root.relative);
     let path = settings.package_dir().join(&relative);
     let unreadable = |error| Problem::unreadable(fs, &path, error);
-    let (found, real) =
-        (fs.metadata(&path).map_err(unreadable)?, fs.resolve(&path).map_err(unreadable)?);
-    if let Some(left_out) = private(fs, repositories, &path, &real) {
+    let metadata = fs.metadata(&path).map_err(unreadable)?;
+    let real = fs.resolve(&path).map_err(unreadable)?;
+    if let Some(left_out) = why_private(fs, repositories, &path, &real) {
         return Err(Problem::at(&path, Cause::PrivateShared(left_out)));
     }
-    let cause = match found.kind {
-        EntryKind::File if is_secret_path(&relative) || is_secret_path(&path::display(&real)) => {
-            Cause::Secret
-        }
-        EntryKind::File => {
-            match Problem::too_large(&settings.limits, Size::File, &path, found.size) {
-                Some(problem) => return Err(problem),
-                None => {
-                    let file = LoadedFile::unread(relative, found, Some(real));
-                    return read_file(
-                        fs,
-                        settings,
-                        settings.package_dir(),
-                        file,
-                        &Index::new(Vec::new()),
-                    );
-                }
-            }
-        }
-        EntryKind::Folder => Cause::SharedFolder,
-        kind => Cause::NotAFile(kind),
-    };
-    Err(Problem::at(&path, cause))
+    match metadata.kind {
+        EntryKind::File => {}
+        EntryKind::Folder => return Err(Problem::at(&path, Cause::SharedFolder)),
+        kind => return Err(Problem::at(&path, Cause::NotAFile(kind))),
+    }
+    if is_secret_path(&relative) || is_secret_path(&path::display(&real)) {
+        return Err(Problem::at(&path, Cause::Secret));
+    }
+    if let Some(problem) = Problem::too_large(&settings.limits, Size::File, &path, metadata.size) {
+        return Err(problem);
+    }
+    let file = LoadedFile::unread(relative, metadata, Some(real));
+    read_file(fs, settings, settings.package_dir(), file, &PathIndex::new(Vec::new()))
 }
 
 /// Why the file at `path` does not ship. To name it in `shared` says nothing for a link's target.
-fn private(
+fn why_private(
     fs: &dyn FileSystem,
     repositories: &Repositories,
     path: &Path,
     real: &Path,
 ) -> Option<LeftOut> {
     let is_link = fs.link_text(path).is_some();
-    let (own_folder, folder) = (fs.resolve(path.parent()?).ok()?, real.parent()?);
+    let own_folder = fs.resolve(path.parent()?).ok()?;
+    let target_folder = real.parent()?;
+    let is_ignored = |folder: &Path, path: &Path| {
+        repositories.chooser(fs, folder, folder).ignores(|| path.into())
+    };
     let reason = if real.ancestors().any(|above| is_evals(fs, above)) {
         LeftOutReason::Eval
     } else if !is_link {
         return None;
     } else if path::between(&own_folder, real).split('/').any(is_leftover) {
         LeftOutReason::Leftover
-    } else if repositories.chooser(fs, folder, folder).ignores(|| real.into())
-        && !repositories.chooser(fs, &own_folder, &own_folder).ignores(|| own_folder.clone())
-    {
+    } else if is_ignored(target_folder, real) && !is_ignored(&own_folder, &own_folder) {
         LeftOutReason::Ignored
     } else {
         return None;

@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use skills_core::path;
 use skills_core::spec::{EVALS_DIR, SKILL_MD};
 
-use super::discover::Located;
-use super::left_out::LeftOutReason;
+use super::discover::FoundSkill;
+use super::left_out::{LeftOut, LeftOutReason};
 use super::leftovers::{is_backup, is_leftover, is_made_by_tool};
-use super::named::{Named, is_hidden};
+use super::named::{NamedPaths, is_hidden};
 use super::repository::Chooser;
 use super::secrets::{is_sample_of_secret, is_secret_path};
 use crate::config::Settings;
@@ -20,18 +20,29 @@ use crate::fs::{EntryKind, FileSystem};
 
 /// A file or a folder in a skill.
 pub(super) struct Item<'a> {
-    /// Its path in the skill.
-    pub inner: &'a str,
+    pub path_in_skill: &'a str,
     /// Its path from the skills directory, as it is shown.
     pub path: &'a Path,
     pub is_folder: bool,
 }
 
+impl Item<'_> {
+    pub fn left_out(&self, reason: LeftOutReason) -> LeftOut {
+        let slash = if self.is_folder { "/" } else { "" };
+        LeftOut::new(format!("{}{slash}", self.path_in_skill), reason)
+    }
+
+    pub fn left_out_for_target(&self, reason: LeftOutReason) -> LeftOut {
+        LeftOut { is_for_target: true, ..self.left_out(reason) }
+    }
+}
+
+/// What decides which files of one skill ship.
 pub(super) struct Shipping<'a> {
     fs: &'a dyn FileSystem,
     settings: &'a Settings,
-    skill: &'a Located,
-    named: &'a Named,
+    skill: &'a FoundSkill,
+    named: &'a NamedPaths,
     /// The folder that the `SKILL.md` is really in.
     pub home: PathBuf,
     /// The chooser for the skill's own folder.
@@ -42,11 +53,11 @@ impl<'a> Shipping<'a> {
     pub fn new(
         fs: &'a dyn FileSystem,
         settings: &'a Settings,
-        skill: &'a Located,
-        named: &'a Named,
+        skill: &'a FoundSkill,
+        named: &'a NamedPaths,
     ) -> Self {
         let place = &skill.place;
-        let real_skill_md = place.is_linked.then(|| fs.resolve(&place.skill_md).ok()).flatten();
+        let real_skill_md = if place.is_linked { fs.resolve(&place.skill_md).ok() } else { None };
         let home =
             real_skill_md.as_deref().and_then(Path::parent).unwrap_or(&place.resolved_dir).into();
         let mut shipping = Self { fs, settings, skill, named, home, chooser: Chooser::Dots };
@@ -62,8 +73,8 @@ impl<'a> Shipping<'a> {
 
     /// The chooser for a real folder.
     pub fn chooser_in(&self, dir: &Path) -> Chooser {
-        let source = &self.skill.skills_dir;
-        source.repositories.chooser(self.fs, dir, &source.resolved)
+        let skills_dir = &self.skill.skills_dir;
+        skills_dir.repositories.chooser(self.fs, dir, &skills_dir.resolved)
     }
 
     /// Why `item` is left out under its own name. `chooser` is that of its folder, and `real` gives
@@ -74,7 +85,7 @@ impl<'a> Shipping<'a> {
         chooser: &Chooser,
         real: impl FnOnce() -> PathBuf,
     ) -> Option<LeftOutReason> {
-        let (_, name) = path::split(item.inner);
+        let (_, name) = path::split(item.path_in_skill);
         if self.settings.excludes(item.path, &self.skill.skills_dir.path) {
             Some(LeftOutReason::Excluded)
         } else if is_leftover(name) || (item.is_folder && is_backup(name)) {
@@ -82,75 +93,92 @@ impl<'a> Shipping<'a> {
         } else if chooser.ignores(real) && !self.is_included(item) {
             Some(LeftOutReason::Ignored)
         } else {
-            self.reason_by_name(item, item.inner, chooser)
+            self.reason_by_name(item, item.path_in_skill, chooser)
         }
     }
 
     /// Why `item` is left out for the real path that a link gives it.
     pub fn reason_for_target(&self, item: &Item, target: &Path) -> Option<LeftOutReason> {
-        let place = &self.skill.place;
-        // The folders that it shares with the skill say nothing against it.
-        let is_shared =
-            |above: &&Path| self.home.starts_with(above) || place.resolved_dir.starts_with(above);
-        let base = target.ancestors().find(is_shared).unwrap_or(target);
-        let way = path::between(base, target);
-        let mut below_base = target.ancestors().take_while(|part| *part != base);
-
         if self.is_excluded_target(target) {
             return Some(LeftOutReason::Excluded);
-        } else if !item.is_folder && is_secret_path(&path::display(target)) {
+        }
+        if !item.is_folder && is_secret_path(&path::display(target)) {
             return Some(LeftOutReason::Secret);
-        } else if below_base.clone().any(|part| self.is_leftover(part)) {
+        }
+
+        // The folders that it shares with the skill say nothing against it.
+        let common = self.common_folder(target);
+        let below_common = || target.ancestors().take_while(|part| *part != common);
+        if below_common().any(|part| self.is_leftover(part)) {
             return Some(LeftOutReason::Leftover);
-        } else if path::inside(EVALS_DIR, item.inner).is_none()
-            && below_base.any(|part| is_evals(self.fs, part))
-        {
+        }
+        let is_in_own_evals = path::inside(EVALS_DIR, item.path_in_skill).is_some();
+        if !is_in_own_evals && below_common().any(|part| is_evals(self.fs, part)) {
             return Some(LeftOutReason::Eval);
         }
+
         let mut chooser = self.chooser_in(target.parent().unwrap_or(target));
-        if chooser.ignores(|| base.join(SKILL_MD)) {
+        // Git has no say if it ignores the common folder as a whole.
+        if chooser.ignores(|| common.join(SKILL_MD)) {
             chooser = Chooser::Dots;
         }
         if chooser.ignores(|| target.into()) && !self.is_included(item) {
             return Some(LeftOutReason::Ignored);
         }
-        self.reason_by_name(item, &way, &chooser)
+        self.reason_by_name(item, &path::between(common, target), &chooser)
     }
 
-    /// Whether a folder that is left out for `reason` may still have something in it that ships.
-    pub fn may_ship_inside(&self, folder: &Item, reason: LeftOutReason) -> bool {
-        reason.yields_to_include()
-            && (!self.settings.include.is_empty()
-                || (reason == LeftOutReason::Hidden && self.named.has_inside(folder.inner)))
+    /// The deepest folder that has both `target` and the skill in it.
+    fn common_folder<'t>(&self, target: &'t Path) -> &'t Path {
+        let has_skill = |folder: &&Path| {
+            self.home.starts_with(folder) || self.skill.place.resolved_dir.starts_with(folder)
+        };
+        target.ancestors().find(has_skill).unwrap_or(target)
     }
 
-    /// `way` is the path to judge: that of `item`, or that of its target.
-    fn reason_by_name(&self, item: &Item, way: &str, chooser: &Chooser) -> Option<LeftOutReason> {
-        let (folder, name) = path::split(way);
-        let reason = if !item.is_folder && is_secret_path(way) {
+    /// Whether `item` is a folder in which something may ship, though it is left out for `reason`.
+    pub fn may_ship_inside(&self, item: &Item, reason: LeftOutReason) -> bool {
+        if !item.is_folder || !reason.yields_to_include() {
+            return false;
+        }
+        !self.settings.include.is_empty()
+            || (reason == LeftOutReason::Hidden && self.named.has_inside(item.path_in_skill))
+    }
+
+    /// Why `item` is left out for the names in `path`, which is its own path or that of its target.
+    fn reason_by_name(&self, item: &Item, path: &str, chooser: &Chooser) -> Option<LeftOutReason> {
+        if !item.is_folder && is_secret_path(path) {
             return Some(LeftOutReason::Secret);
-        } else if is_backup(name) && !self.named.has_file(way) {
+        }
+        let (_, name) = path::split(path);
+        let reason = if is_backup(name) && !self.named.has_file(path) {
             LeftOutReason::Backup
-        } else if matches!(chooser, Chooser::Dots) && is_hidden(way) && !self.named.has_hidden(way)
-        {
-            // A sample such as `.env.example` is made to be shared.
-            if is_sample_of_secret(name) && !is_hidden(folder) {
-                return None;
-            }
+        } else if matches!(chooser, Chooser::Dots) && self.is_private_by_dot(path) {
             LeftOutReason::Hidden
         } else {
             return None;
         };
-        (!self.is_included(item)).then_some(reason)
+        if self.is_included(item) { None } else { Some(reason) }
     }
 
+    /// Whether `path` is hidden, and nothing shows that it is meant to ship.
+    fn is_private_by_dot(&self, path: &str) -> bool {
+        if !is_hidden(path) || self.named.has_hidden(path) {
+            return false;
+        }
+        // A sample such as `.env.example` is made to be shared.
+        let (folder, name) = path::split(path);
+        is_hidden(folder) || !is_sample_of_secret(name)
+    }
+
+    /// Whether `include` matches `item`, a folder above it in the skill, or the skill's own.
     fn is_included(&self, item: &Item) -> bool {
-        let mut parts = item.path.ancestors().take(item.inner.split('/').count() + 1);
+        let mut parts = item.path.ancestors().take(item.path_in_skill.split('/').count() + 1);
         parts.any(|part| self.settings.includes(part, &self.skill.skills_dir.path))
     }
 
     fn is_excluded_target(&self, target: &Path) -> bool {
-        let Located { place, skills_dir, .. } = self.skill;
+        let FoundSkill { place, skills_dir, .. } = self.skill;
         let package_dir = self.settings.package_dir();
         let real_package_dir = self.fs.resolve(package_dir).unwrap_or_default();
         // The globs are about paths as they are shown.
@@ -159,14 +187,14 @@ impl<'a> Shipping<'a> {
             (&skills_dir.resolved, &skills_dir.path),
             (&real_package_dir, package_dir),
         ];
-        let Some((shown, rest)) = known
-            .into_iter()
-            .find_map(|(real, shown)| Some((shown, target.strip_prefix(real).ok()?)))
-        else {
-            return false;
-        };
-        let mut parts = rest.ancestors().filter(|part| !part.as_os_str().is_empty());
-        parts.any(|part| self.settings.excludes(&shown.join(part), &skills_dir.path))
+        for (real, shown) in known {
+            if let Ok(rest) = target.strip_prefix(real) {
+                let mut parts = rest.ancestors().filter(|part| !part.as_os_str().is_empty());
+                return parts
+                    .any(|part| self.settings.excludes(&shown.join(part), &skills_dir.path));
+            }
+        }
+        false
     }
 
     fn is_leftover(&self, real: &Path) -> bool {

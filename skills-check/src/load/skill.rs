@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use skills_core::spec::EVALS_DIR;
 
-use super::document::Document;
+use super::document::SkillDocument;
 use super::fields::Fields;
 use super::left_out::{LeftOut, LeftOutReason};
 use super::place::SkillPlace;
@@ -21,7 +21,7 @@ pub(crate) struct LoadedSkill {
     /// Its `SKILL.md`, if that could be read.
     pub skill_md: Option<Arc<TextFile>>,
     /// The Markdown of its `SKILL.md`, if that has a frontmatter.
-    pub body: Option<Document>,
+    pub body: Option<SkillDocument>,
     /// The frontmatter, if it could be parsed.
     pub fields: Option<Fields>,
     pub policy: Option<Policy>,
@@ -53,32 +53,28 @@ impl LoadedSkill {
     }
 
     pub fn is_model_invocable(&self) -> bool {
-        self.policy.as_ref().is_none_or(|policy| policy.allows_model)
-            && self.fields.as_ref().is_some_and(Fields::is_model_invocable)
+        let is_hidden_by_policy = self.policy.as_ref().is_some_and(|policy| !policy.allows_model);
+        !is_hidden_by_policy && self.fields.as_ref().is_some_and(Fields::is_model_invocable)
     }
 
     /// Notes where its text names a file that does not ship.
     pub(super) fn find_mentions_of_left_out(&mut self) {
         let evals = format!("{EVALS_DIR}/");
         for file in self.files.iter_mut().filter(|file| !file.path.starts_with(&evals)) {
-            if let Contents::Markdown(document) = &mut file.contents {
+            if let LoadedContents::Markdown(document) = &mut file.contents {
                 document.find_mentions_of(&self.left_out);
             }
         }
         let Some(body) = &mut self.body else { return };
         body.find_mentions_of(&self.left_out);
-        // These are embedded, but the model that reads the body cannot follow a link to them.
+        // Evals are embedded, but the model that reads the body cannot follow a link to them.
         if self.files.iter().any(|file| file.path.starts_with(&evals)) {
-            body.find_mentions_of(&[LeftOut {
-                path: evals,
-                reason: LeftOutReason::Eval,
-                is_for_target: false,
-            }]);
+            body.find_mentions_of(&[LeftOut::new(evals, LeftOutReason::Eval)]);
         }
     }
 
     /// The body, and each bundled Markdown file.
-    pub fn documents(&self) -> impl Iterator<Item = &Document> {
+    pub fn documents(&self) -> impl Iterator<Item = &SkillDocument> {
         self.body.iter().chain(self.files.iter().filter_map(LoadedFile::document))
     }
 }
@@ -94,27 +90,27 @@ pub struct LoadedFile {
     pub is_executable: bool,
     /// Where it really is, if a link leads to it.
     pub link_target: Option<PathBuf>,
-    pub(super) contents: Contents,
+    pub(super) contents: LoadedContents,
 }
 
 /// As much of a file as the rules need.
 #[derive(Debug)]
-pub(super) enum Contents {
+pub(super) enum LoadedContents {
     Head(Bytes),
-    Markdown(Box<Document>),
+    Markdown(Box<SkillDocument>),
 }
 
 impl LoadedFile {
     pub(super) fn unread(path: String, found: Metadata, link_target: Option<PathBuf>) -> Self {
-        let contents = Contents::Head(Bytes::default());
+        let contents = LoadedContents::Head(Bytes::default());
         Self { path, size: found.size, is_executable: found.is_executable, link_target, contents }
     }
 
     /// Its first bytes.
     pub(crate) fn head(&self) -> &[u8] {
         match &self.contents {
-            Contents::Head(head) => head,
-            Contents::Markdown(document) => document.source.bytes(),
+            LoadedContents::Head(head) => head,
+            LoadedContents::Markdown(document) => document.file.bytes(),
         }
     }
 
@@ -125,13 +121,13 @@ impl LoadedFile {
 
     /// Whether `vars` made its bytes differ from those on disk.
     pub fn is_stamped(&self) -> bool {
-        self.document().is_some_and(|document| !document.source.filled_vars.is_empty())
+        self.document().is_some_and(|document| !document.file.filled_vars.is_empty())
     }
 
-    pub(crate) fn document(&self) -> Option<&Document> {
+    pub(crate) fn document(&self) -> Option<&SkillDocument> {
         match &self.contents {
-            Contents::Head(_) => None,
-            Contents::Markdown(document) => Some(document),
+            LoadedContents::Head(_) => None,
+            LoadedContents::Markdown(document) => Some(document),
         }
     }
 }

@@ -33,36 +33,57 @@ pub(super) fn opens_with_frontmatter(fs: &dyn FileSystem, path: &Path) -> bool {
 
 /// The problem with the file at `path`, which is `below_top` in its source and in no skill.
 pub(super) fn inspect(fs: &dyn FileSystem, path: &Path, below_top: &str) -> Option<Problem> {
-    let written = path.file_name()?.to_str()?;
-    let name = written.to_lowercase();
-    // `skill-ideas.md` is a page about skills.
-    let is_like_skill_md = written.starts_with("SKILL")
-        || name.strip_prefix("skill").is_some_and(|rest| !rest.contains(['-', '_']));
-    if !is_markdown(&name) && !is_like_skill_md && fs.metadata(path).ok()?.size > MAX_LINK_BYTES {
+    let name = path.file_name()?.to_str()?;
+    let may_be_skill = is_markdown(&name.to_lowercase()) || is_like_skill_md(name);
+    if !may_be_skill && fs.metadata(path).ok()?.size > MAX_LINK_BYTES {
         return None;
     }
     let head = peek(fs, path)?;
     let Ok(fence) = Fence::find(&head.text) else { return link_stub(fs, path, head.bytes()) };
-    let value = |key| {
-        let line = head.text[fence.yaml.clone()].lines().find_map(|line| line.strip_prefix(key));
-        line.map(|value| value.trim_matches([' ', '"', '\'']))
-    };
-    value("description:")?;
-    let (folders, _) = below_top.rsplit_once('/').unwrap_or_default();
-    let (stem, folder) = (name.split('.').next(), folders.rsplit('/').next());
-    let mut marks = folders.split('/').chain(name.split('.').skip(1));
-    let is_other = marks.any(|mark| OTHER_KINDS.contains(&mark.strip_suffix('s').unwrap_or(mark)));
-    let own_name = value("name:");
-    let levels = if is_like_skill_md {
-        usize::MAX
-    } else if !is_markdown(&name) || (is_other && (own_name.is_none() || stem != folder)) {
+    let yaml = &head.text[fence.yaml];
+    if !may_be_skill || value_after(yaml, "description:").is_none() {
         return None;
-    } else if stem == folder || (own_name.is_some() && [stem, folder].contains(&own_name)) {
-        2
+    }
+    let levels = if is_like_skill_md(name) {
+        usize::MAX
     } else {
-        own_name.map(|_| 1)?
+        let (folders, _) = below_top.rsplit_once('/').unwrap_or_default();
+        levels_of_markdown(folders, &name.to_lowercase(), value_after(yaml, "name:"))?
     };
     Some(Problem::at(path, Cause::StraySkill { levels }))
+}
+
+fn is_like_skill_md(name: &str) -> bool {
+    // `skill-ideas.md` is a page about skills.
+    name.starts_with("SKILL")
+        || name.to_lowercase().strip_prefix("skill").is_some_and(|rest| !rest.contains(['-', '_']))
+}
+
+/// The rest of the first line of `yaml` that starts with `key`, without quotes.
+fn value_after<'a>(yaml: &'a str, key: &str) -> Option<&'a str> {
+    let value = yaml.lines().find_map(|line| line.strip_prefix(key))?;
+    Some(value.trim_matches([' ', '"', '\'']))
+}
+
+/// How far below a folder of skills a Markdown file with a description may be, and still be meant
+/// as a skill. `None` if it is something else. `stated_name` is the `name` in its frontmatter.
+fn levels_of_markdown(folders: &str, file_name: &str, stated_name: Option<&str>) -> Option<usize> {
+    let stem = file_name.split('.').next();
+    let folder = folders.rsplit('/').next();
+    let is_named_after_folder = stem == folder;
+    if is_marked_as_other_kind(folders, file_name) {
+        return (is_named_after_folder && stated_name.is_some()).then_some(2);
+    }
+    if is_named_after_folder {
+        return Some(2);
+    }
+    stated_name?;
+    Some(if stated_name == stem || stated_name == folder { 2 } else { 1 })
+}
+
+fn is_marked_as_other_kind(folders: &str, file_name: &str) -> bool {
+    let mut marks = folders.split('/').chain(file_name.split('.').skip(1));
+    marks.any(|mark| OTHER_KINDS.contains(&mark.strip_suffix('s').unwrap_or(mark)))
 }
 
 /// Whether `problem` is about something that could be a skill where it is. `homes` are the sources,
@@ -71,20 +92,26 @@ pub(super) fn is_where_skills_are(problem: &Problem, homes: &HashSet<&Path>) -> 
     let path = problem.location.path();
     let levels = match problem.cause {
         Cause::StraySkill { levels } => levels,
-        Cause::DanglingLink { .. } if !problem.is_fatal => {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let is_file = path.extension().is_some()
-                || matches!(&*name, "license" | "licence" | "readme")
-                || !name.contains(|c: char| !c.is_uppercase() && c != '-');
-            match name::fault(&name) {
-                _ if is_file => 0,
-                Some(_) => 1,
-                None => 2,
-            }
-        }
+        Cause::DanglingLink { .. } if !problem.is_fatal => levels_of_dangling_link(path),
         _ => return true,
     };
     path.ancestors().skip(1).take(levels).any(|folder| homes.contains(folder))
+}
+
+/// How far below a folder of skills `link` may be, and still be meant to lead to a skill.
+fn levels_of_dangling_link(link: &Path) -> usize {
+    let name = link.file_name().unwrap_or_default().to_string_lossy();
+    let is_named_like_file = link.extension().is_some()
+        || matches!(&*name, "license" | "licence" | "readme")
+        || name.chars().all(|c| c.is_uppercase() || c == '-');
+    let is_valid_skill_name = name::fault(&name).is_none();
+    if is_named_like_file {
+        0
+    } else if is_valid_skill_name {
+        2
+    } else {
+        1
+    }
 }
 
 fn peek(fs: &dyn FileSystem, path: &Path) -> Option<TextFile> {

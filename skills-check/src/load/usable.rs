@@ -41,7 +41,7 @@ pub struct UsableSkill {
     /// Each way from its folder to a skill that it requires, and then that skill's name:
     /// [packed](skills_core::value) as a map, and sorted by name.
     pub links: String,
-    /// Those of the skills in `links` that its text only names, so that they may be anywhere.
+    /// The skills in `links` that its text asks for only by name. They may be in any folder.
     pub needed_by_name: Vec<String>,
     /// The shared files, sorted by path. Skills that reach them in the same way have one list.
     pub shared: Arc<[SharedFile]>,
@@ -70,7 +70,7 @@ impl UsableSkill {
             user_invocable: fields.is_user_invocable(),
             irregularity: fields.irregularity(),
             body_start: fields.frontmatter.fence.body_start,
-            source: fields.source,
+            source: fields.file,
             place,
             files,
             left_out,

@@ -1,32 +1,31 @@
 //! How a rule is written, and the data that it can look at.
 
-use std::path::PathBuf;
-
-use super::report::Report;
+use super::report::RuleReport;
 use crate::config::Budget;
 use crate::load::{
-    Fields, Identity, LoadedSkill, Outline, PackageFacts, Problem, Reference, Roster,
+    EmptyRoot, Fields, Identity, LoadedSkill, Outline, PackageFacts, PathReference, Problem,
+    SkillNames,
 };
 
 /// A pure function from some data to findings.
 #[derive(Clone, Copy)]
-pub(crate) enum Check {
+pub(crate) enum RuleCheck {
     /// Runs on each thing that could not be read.
-    Problem(fn(&Problem, &mut Report)),
+    Problem(fn(&Problem, &mut RuleReport)),
     /// Runs on each skill.
-    Skill(fn(&LoadedSkill, &mut Report)),
+    Skill(fn(&LoadedSkill, &mut RuleReport)),
     /// Runs on each frontmatter that could be parsed.
-    Fields(fn(&Fields, &mut Report)),
+    Fields(fn(&Fields, &mut RuleReport)),
     /// Runs on the paths that leave each skill, once the whole set is read.
-    References(fn(&[Reference], &mut Report)),
+    References(fn(&[PathReference], &mut RuleReport)),
     /// Runs on each skill that names a skill which the set lacks.
-    Names(fn(&LoadedSkill, &Roster, &mut Report)),
+    Names(fn(&LoadedSkill, &SkillNames, &mut RuleReport)),
     /// Runs once, on all the skills.
-    Set(fn(&Set, &mut Report)),
+    Set(fn(&Set, &mut RuleReport)),
     /// Runs once, if the skills are a cargo package's.
-    Package(fn(&PackageFacts, &mut Report)),
+    Package(fn(&PackageFacts, &mut RuleReport)),
     /// Runs on each skill of a cargo package.
-    PackagedSkill(fn(&PackageFacts, &LoadedSkill, &mut Report)),
+    PackagedSkill(fn(&PackageFacts, &LoadedSkill, &mut RuleReport)),
 }
 
 /// The skills of one run.
@@ -35,11 +34,17 @@ pub(crate) struct Set<'a> {
     pub members: &'a [&'a Identity],
     /// The same skills if they are under review, and else none. A build does not compare them.
     pub reviewed: &'a [&'a Outline],
-    /// Each skill whose name was taken, after the one that has it.
-    pub duplicates: &'a [(&'a Outline, &'a Outline)],
-    /// If nothing at all was found: each root, and whether it exists.
-    pub empty_roots: &'a [(PathBuf, bool)],
+    pub duplicates: &'a [DuplicateName<'a>],
+    /// Each source, if nothing at all was found.
+    pub empty_roots: &'a [EmptyRoot],
     pub budget: Option<&'a Budget>,
+}
+
+/// Two skills with one name.
+pub(crate) struct DuplicateName<'a> {
+    /// The skill that keeps the name.
+    pub owner: &'a Outline,
+    pub copy: &'a Outline,
 }
 
 /// Defines the rule of a file. Its doc comment is what `cargo skills explain` shows, and the
@@ -59,8 +64,8 @@ macro_rules! rule {
             ),*],
             doc: concat!($($doc, "\n"),+),
         };
-        pub(crate) const CHECKS: &[$crate::rules::define::Check] =
-            &[$($crate::rules::define::Check::$kind($check)),+];
+        pub(crate) const CHECKS: &[$crate::rules::define::RuleCheck] =
+            &[$($crate::rules::define::RuleCheck::$kind($check)),+];
     };
 }
 pub(crate) use rule;

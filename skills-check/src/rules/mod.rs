@@ -94,7 +94,7 @@ macro_rules! registry {
     ($($group:ident::$rule:ident,)+) => {
         /// Every rule, in the order of the documentation.
         pub static ALL: &[&Rule] = &[$(&$group::$rule::RULE),+];
-        pub(crate) static CHECKS: &[(&Rule, &[define::Check])] =
+        pub(crate) static CHECKS: &[(&Rule, &[define::RuleCheck])] =
             &[$((&$group::$rule::RULE, $group::$rule::CHECKS)),+];
     };
 }

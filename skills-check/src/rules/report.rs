@@ -14,17 +14,18 @@ use crate::text_file::TextFile;
 pub(crate) const MAX_FINDINGS: usize = 100;
 
 /// Collects the findings of one rule.
-pub(crate) struct Report<'a> {
+pub(crate) struct RuleReport<'a> {
     /// The client that the skills must suit.
     pub profile: Profile,
     /// Paths under this folder are shown relative to it.
     pub base: &'a Path,
     /// The folder that the paths in settings start from.
     pub package_dir: &'a Path,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<RuleFinding>,
 }
 
-pub(crate) struct Finding {
+/// What a rule found. `check` makes a diagnostic of it, or drops it.
+pub(crate) struct RuleFinding {
     pub location: Location,
     pub message: String,
     pub help: Option<String>,
@@ -44,10 +45,10 @@ pub(crate) enum Overlap {
     AsSevere(&'static Rule),
 }
 
-impl Report<'_> {
-    pub fn add(&mut self, location: Location, message: impl Into<String>) -> &mut Finding {
+impl RuleReport<'_> {
+    pub fn add(&mut self, location: Location, message: impl Into<String>) -> &mut RuleFinding {
         let index = self.findings.len();
-        self.findings.push(Finding {
+        self.findings.push(RuleFinding {
             location,
             message: message.into(),
             help: None,
@@ -63,11 +64,11 @@ impl Report<'_> {
     /// A finding about some of a file's text.
     pub fn at(
         &mut self,
-        source: &Arc<TextFile>,
+        file: &Arc<TextFile>,
         span: Range<usize>,
         message: impl Into<String>,
-    ) -> &mut Finding {
-        self.add(Location::span(source, span), message)
+    ) -> &mut RuleFinding {
+        self.add(Location::span(file, span), message)
     }
 
     /// A finding about the value of `key`, or about the frontmatter if it has none.
@@ -76,17 +77,17 @@ impl Report<'_> {
         fields: &Fields,
         key: &str,
         message: impl Into<String>,
-    ) -> &mut Finding {
-        self.at(&fields.source, fields.frontmatter.span_of(key), message)
+    ) -> &mut RuleFinding {
+        self.at(&fields.file, fields.frontmatter.span_of(key), message)
     }
 
     /// A finding about a file or a folder as a whole.
-    pub fn at_path(&mut self, path: &Path, message: impl Into<String>) -> &mut Finding {
+    pub fn at_path(&mut self, path: &Path, message: impl Into<String>) -> &mut RuleFinding {
         self.add(Location::Path(path.into()), message)
     }
 
     /// The finding for something that loading met.
-    pub fn problem(&mut self, problem: &Problem, message: impl Into<String>) -> &mut Finding {
+    pub fn problem(&mut self, problem: &Problem, message: impl Into<String>) -> &mut RuleFinding {
         self.add(problem.location.clone(), message).fatal_if(problem.is_fatal)
     }
 
@@ -103,7 +104,7 @@ impl Report<'_> {
     }
 }
 
-impl Finding {
+impl RuleFinding {
     pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
         self.help = Some(help.into());
         self
@@ -126,14 +127,13 @@ impl Finding {
         self
     }
 
-    /// The same for skills in one folder. Two of them may well be two mistakes.
-    pub fn shares_folder(&mut self, statement: String, help: String) -> &mut Self {
-        self.shared_cause = Some(SharedCause { statement, help, min_count: 3 });
-        self
-    }
-
     pub fn overlaps(&mut self, overlap: Overlap) -> &mut Self {
         self.overlaps.push(overlap);
         self
     }
+}
+
+/// A cause that the skills in one folder may share. It takes three, since two may well be two mistakes.
+pub(crate) fn common_folder(statement: String, help: String) -> SharedCause {
+    SharedCause { statement, help, min_count: 3 }
 }

@@ -65,7 +65,7 @@ fn one_name_twice_cannot_be_waived() {
 }
 
 #[test]
-fn litter_and_secrets_stay_out() {
+fn leftovers_and_secrets_stay_out() {
     let key = format!("-----BEGIN RSA {0}-----\nMII\n-----END RSA {0}-----\n", "PRIVATE KEY");
     let tree = Tree::with_notes();
     for leftover in [

@@ -72,7 +72,9 @@ fn skill_md_size() {
 #[test]
 fn file_and_skill_sizes() {
     let tree = Tree::with_notes();
-    (0..7).for_each(|index| sparse(&tree, &format!("notes/{index}.bin"), 64 * MIB));
+    for index in 0..7 {
+        sparse(&tree, &format!("notes/{index}.bin"), 64 * MIB);
+    }
     let rest = 64 * MIB - tree.path("notes/SKILL.md").metadata().unwrap().len();
     sparse(&tree, "notes/last.bin", rest);
     assert_eq!(found(&tree.load()), "");

@@ -89,5 +89,7 @@ name:0'''\n---\n",
         // Quoting would have undone the flag.
         b"---\nname: notes\ndescription: Reviews disable-model-invocation: 1\n---\n",
     ];
-    FINDINGS.iter().for_each(|bytes| check_all(bytes));
+    for bytes in FINDINGS {
+        check_all(bytes);
+    }
 }

@@ -49,7 +49,9 @@ fn what_tools_leave_and_secrets_stay_out() {
     }
     tree.file("notes/old.bak", "x").file("notes/evals/evals.json", "{}");
     let secrets = ["credentials.json", "client_secret_1.json", ".envrc", "PROD.ENV"];
-    secrets.iter().for_each(|name| _ = tree.file(&format!("notes/{name}"), "x"));
+    for name in &secrets {
+        tree.file(&format!("notes/{name}"), "x");
+    }
     let all = tree.file("notes/sample.env", "A=").load();
     assert_eq!(found(&all), ["secret-file"; 4].join(" "));
     assert_eq!(files(&all.skills[0]), ["evals/evals.json", "sample.env"]);
@@ -157,7 +159,8 @@ fn profiles_agree_with_their_validators() {
             "wrong-type",
         ),
     ] {
-        let (text, mut settings) = (format!("{opening}\n{yaml}---\nGo.\n"), Settings::default());
+        let text = format!("{opening}\n{yaml}---\nGo.\n");
+        let mut settings = Settings::default();
         assert!(!found(&read(text.as_bytes(), &settings)).contains(rule), "{yaml}");
         settings.levels.profile = profile;
         assert!(found(&read(text.as_bytes(), &settings)).contains(rule), "{yaml}");

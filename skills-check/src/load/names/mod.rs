@@ -1,10 +1,13 @@
 //! Finds where one skill refers to another by its name.
 
-mod layout;
-mod naming;
+mod cursor;
+mod find;
+mod mention;
 mod need;
+mod surroundings;
 mod wording;
 mod words;
 
-pub use naming::needed_names;
-pub(crate) use naming::{Cue, Naming, Phrase, Series, namings};
+pub(crate) use find::name_mentions;
+pub use find::needed_names;
+pub(crate) use mention::{Cue, NameMention, Phrase, Series};

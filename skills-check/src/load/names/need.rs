@@ -1,6 +1,6 @@
 //! Whether the text says that a skill which it names is needed for every task.
 
-use super::layout::Layout;
+use super::cursor::LineCursor;
 use super::wording::{Sentence, has_word, is_one_of, plain_words};
 
 const NEEDS: &[&str] = &[
@@ -15,7 +15,7 @@ const NEEDS: &[&str] = &[
     "needs",
     "mandatory",
 ];
-const NEEDS_ELSEWHERE: [&str; 4] = ["必须", "前置", "必ず", "반드시"];
+const NEEDS_IN_OTHER_LANGUAGES: [&str; 4] = ["必须", "前置", "必ず", "반드시"];
 const ORDERS: &[&str] = &[
     "use", "using", "invoke", "invoking", "load", "loading", "run", "running", "call", "activate",
     "follow", "read", "apply",
@@ -56,12 +56,19 @@ const DOUBTS: &[&str] = &[
     "further",
     "scope",
 ];
-const DOUBTS_ELSEWHERE: [&str; 12] =
+const DOUBTS_IN_OTHER_LANGUAGES: [&str; 12] =
     ["如果", "如需", "若", "时", "不", "可", "경우", "場合", "→", "?", "as needed", "equired by"];
+
+/// What a Markdown file is to its skill.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum DocumentKind {
+    SkillMd,
+    Resource,
+}
 
 /// The words around a name. Judging them is slow, so it waits until the name proves to be a skill's.
 #[derive(Clone, Debug)]
-pub(crate) struct Context {
+pub(crate) struct WordsAround {
     before: String,
     after: String,
     /// What brings in its list or its table.
@@ -73,27 +80,28 @@ pub(crate) struct Context {
     is_row: bool,
 }
 
-impl Context {
-    pub(super) fn new(before: &str, after: &str, layout: &Layout, is_in_skill_md: bool) -> Self {
-        let is_row = layout.is_row();
-        let mut above = layout.heading.to_owned();
-        for item in layout.outer_items() {
+impl WordsAround {
+    pub(super) fn new(sentence: &Sentence, cursor: &LineCursor, kind: DocumentKind) -> Self {
+        let is_row = cursor.is_row();
+        let mut above = cursor.heading.to_owned();
+        for item in cursor.outer_items() {
             above += " ";
             above += item;
         }
         Self {
-            before: before.into(),
-            after: after.into(),
-            label: if is_row { layout.heading } else { layout.label() }.into(),
+            before: sentence.before.into(),
+            after: sentence.after.into(),
+            label: if is_row { cursor.heading } else { cursor.label() }.into(),
             above,
-            is_always_read: is_in_skill_md && !is_row,
+            is_always_read: kind == DocumentKind::SkillMd && !is_row,
             is_row,
         }
     }
 
     pub fn says_needed(&self) -> bool {
         let sentence = Sentence::new(&self.before, &self.after);
-        let (before, after) = (sentence.own_before(), sentence.own_after());
+        let before = sentence.own_before();
+        let after = sentence.own_after();
         let is_said = if self.is_row {
             has_need(&self.label) && plain_words(before).next().is_none()
         } else {
@@ -102,16 +110,17 @@ impl Context {
                 || is_said_after(after)
                 || (self.is_always_read && is_order(before, after))
         };
+        if !is_said || is_for_one_case(before) {
+            return false;
+        }
         // "You must use NAME, do not skip it" is no less certain.
         let after = after.split(", do not").next().unwrap_or_default();
-        is_said
-            && !is_for_one_case(before)
-            && ![before, after, &self.label, &self.above].into_iter().any(has_doubt)
+        ![before, after, &self.label, &self.above].into_iter().any(has_doubt)
     }
 }
 
 fn has_need(text: &str) -> bool {
-    has_word(NEEDS, text) || NEEDS_ELSEWHERE.iter().any(|word| text.contains(word))
+    has_word(NEEDS, text) || NEEDS_IN_OTHER_LANGUAGES.iter().any(|word| text.contains(word))
 }
 
 /// "NAME is required" and "NAME must be loaded", but not "NAME must call this one".
@@ -129,7 +138,7 @@ fn is_order(before: &str, after: &str) -> bool {
 }
 
 fn has_doubt(text: &str) -> bool {
-    has_word(DOUBTS, text) || DOUBTS_ELSEWHERE.iter().any(|word| text.contains(word))
+    has_word(DOUBTS, text) || DOUBTS_IN_OTHER_LANGUAGES.iter().any(|word| text.contains(word))
 }
 
 /// "For tables, you must use NAME."

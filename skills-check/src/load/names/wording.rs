@@ -18,12 +18,12 @@ const FOLLOWERS: &[&str] = &[
     "with", "on", "in", "then",
 ];
 const SKILL: &[&str] = &["skill", "sub-skill", "subskill"];
-const SKILL_ELSEWHERE: [&str; 3] = ["技能", "스킬", "スキル"];
+const SKILL_IN_OTHER_LANGUAGES: [&str; 3] = ["技能", "스킬", "スキル"];
 
 /// The text on each side of a name, or of a run of names.
 pub(super) struct Sentence<'a> {
-    before: &'a str,
-    after: &'a str,
+    pub before: &'a str,
+    pub after: &'a str,
     /// The nearest word before it that is not "the".
     previous: &'a str,
     next: &'a str,
@@ -34,19 +34,14 @@ pub(super) struct Sentence<'a> {
 impl<'a> Sentence<'a> {
     /// `before` and `after` are the rest of the name's paragraph, item or cell.
     pub fn new(before: &'a str, after: &'a str) -> Self {
-        let before = &before[head(before, before.len().saturating_sub(REACH)).len()..];
+        let out_of_reach = head(before, before.len().saturating_sub(REACH));
+        let before = &before[out_of_reach.len()..];
         let after = head(after, REACH);
         let previous = words_backwards(before).next().unwrap_or_default();
-        let rest = after.trim_start_matches(is_gap);
-        let next = &rest
-            [..rest.find(|c: char| !c.is_ascii_alphabetic() && c != '-').unwrap_or(rest.len())];
+        let ends_word = |c: char| !c.is_ascii_alphabetic() && c != '-';
+        let next = after.trim_start_matches(is_gap).split(ends_word).next().unwrap_or_default();
         let verb = VERBS.iter().copied().find(|verb| verb.eq_ignore_ascii_case(previous));
         Self { before, after, previous, next, verb }
-    }
-
-    /// The text before and after it, as far as that is read.
-    pub fn sides(&self) -> (&'a str, &'a str) {
-        (self.before, self.after)
     }
 
     pub fn follows_requires(&self) -> bool {
@@ -60,11 +55,11 @@ impl<'a> Sentence<'a> {
 
     /// Whether it says "NAME skill", and not of a kind of skill, as in "a `research` skill".
     pub fn has_skill_after(&self) -> bool {
-        let is_called = match self.next {
-            "" => SKILL_ELSEWHERE
-                .iter()
-                .any(|word| self.after.trim_start_matches(is_gap).starts_with(word)),
-            next => is_one_of(SKILL, next),
+        let is_called = if self.next.is_empty() {
+            let rest = self.after.trim_start_matches(is_gap);
+            SKILL_IN_OTHER_LANGUAGES.iter().any(|word| rest.starts_with(word))
+        } else {
+            is_one_of(SKILL, self.next)
         };
         is_called && !is_one_of(&["a", "an", "any", "each", "every", "per", "no"], self.previous)
     }
@@ -85,6 +80,7 @@ impl<'a> Sentence<'a> {
             return false;
         }
         let words: Vec<_> = words_backwards(self.before).take(5).collect();
+        // The nearest word is first.
         match words[..] {
             ["named" | "called", skill, other, ..] | [skill, other, ..] if is_skill_word(skill) => {
                 !is_one_of(&["this", "each", "every", "a", "one", "per", "new"], other)
@@ -98,12 +94,12 @@ impl<'a> Sentence<'a> {
     /// Whether the name may be that of a part of a skill, as in "edit the skill `description`".
     pub fn may_be_part_of_skill(&self) -> bool {
         let mut words = words_backwards(self.before);
-        let is_plain = words.next() == Some("skill")
-            && !self.before.trim_end_matches(['`', '"']).ends_with('(');
-        is_plain
-            && !words
-                .next()
-                .is_some_and(|verb| is_one_of(&["use", "load", "invoke", "activate"], verb))
+        let is_call = self.before.trim_end_matches(['`', '"']).ends_with('(');
+        if words.next() != Some("skill") || is_call {
+            return false;
+        }
+        let verb = words.next().unwrap_or_default();
+        !is_one_of(&["use", "load", "invoke", "activate"], verb)
     }
 
     /// Whether the name is only an example, or that of a skill which is yet to be made.
@@ -121,9 +117,9 @@ impl<'a> Sentence<'a> {
         // A question is a condition of the sentence that answers it.
         for (at, end) in self.before.rmatch_indices(['.', '!', ';', '。', '；']) {
             let rest = &self.before[at + end.len()..];
-            if !end.is_ascii()
-                || (rest.starts_with(char::is_whitespace) && !self.before[..at].ends_with("e.g"))
-            {
+            let is_abbreviation = self.before[..at].ends_with("e.g");
+            let needs_no_space = !end.is_ascii();
+            if needs_no_space || (rest.starts_with(char::is_whitespace) && !is_abbreviation) {
                 return rest;
             }
         }
@@ -159,7 +155,7 @@ fn is_skill_word(word: &str) -> bool {
 pub(super) fn announces_skills(label: &str) -> bool {
     if !label.is_ascii() {
         let bare = label.trim_end_matches(|c: char| !c.is_alphabetic());
-        if SKILL_ELSEWHERE.iter().any(|word| bare.ends_with(word)) {
+        if SKILL_IN_OTHER_LANGUAGES.iter().any(|word| bare.ends_with(word)) {
             return true;
         }
     }
@@ -169,9 +165,10 @@ pub(super) fn announces_skills(label: &str) -> bool {
     }
     // `related-skills` counts, and `k-skill-proxy` is a name of its own.
     let words = label.split(|c: char| !c.is_alphabetic() && c != '-' && c != '_');
-    let ends: Vec<_> =
+    let last_parts: Vec<_> =
         words.filter_map(|word| word.rsplit(['-', '_']).find(|part| !part.is_empty())).collect();
-    ends.contains(&"skills") || (ends.contains(&"skill") && ends.len() <= 3 && label.is_ascii())
+    let is_short_title = last_parts.len() <= 3 && label.is_ascii();
+    last_parts.contains(&"skills") || (is_short_title && last_parts.contains(&"skill"))
 }
 
 /// Whether a label can only be that of a list of other skills, and not of what people can do.

@@ -5,13 +5,19 @@ use std::ops::Range;
 use crate::syntax::markdown::is_within;
 
 /// A name as it may be written: `brief`, `sales:brief`, `/brief` or `/sales:brief`.
-pub(super) struct Word<'a> {
+pub(super) struct NameWord<'a> {
     pub span: Range<usize>,
     pub namespace: Option<&'a str>,
     pub name: &'a str,
     /// Whether it starts with the `/` by which a user calls a skill.
     pub is_command: bool,
     pub mark: Mark,
+}
+
+impl NameWord<'_> {
+    pub fn has_hyphen(&self) -> bool {
+        self.name.contains('-')
+    }
 }
 
 /// What sets a word apart from the text around it.
@@ -35,14 +41,16 @@ pub(super) fn words<'a>(
     text: &'a str,
     code: &[Range<usize>],
     blocks: &[Range<usize>],
-) -> Vec<Word<'a>> {
+) -> Vec<NameWord<'a>> {
     let mut found = Vec::new();
     let mut at = 0;
-    for block in blocks.iter().chain([&(text.len()..text.len())]) {
+    // An empty block at the end has the text after the last real one searched too.
+    let end = text.len()..text.len();
+    for block in blocks.iter().chain([&end]) {
         while let Some(place) = next_likely_place(text.as_bytes(), at..block.start) {
             let span = run_around(text, place);
             at = span.end;
-            found.extend(read(text, span, code));
+            found.extend(as_name(text, span, code));
         }
         at = block.end;
     }
@@ -58,6 +66,7 @@ fn next_likely_place(bytes: &[u8], within: Range<usize>) -> Option<usize> {
             b'-' | b':' | b'/' | b'`' | b'*' | b'"' if bytes[at + 1].is_ascii_lowercase() => {
                 return Some(at + 1);
             }
+            // The `k` of "skill" is its rarest letter. The word before it ends three bytes earlier.
             b'k' if at > within.start + 2
                 && bytes[at - 1..].starts_with(b"skill")
                 && bytes[at - 2].is_ascii_whitespace()
@@ -88,40 +97,61 @@ fn run_around(text: &str, at: usize) -> Range<usize> {
     span
 }
 
-fn read<'a>(text: &'a str, run: Range<usize>, code: &[Range<usize>]) -> Option<Word<'a>> {
+/// The name in `run`, which is a whole word, path or address.
+fn as_name<'a>(text: &'a str, run: Range<usize>, code: &[Range<usize>]) -> Option<NameWord<'a>> {
     let written = text[run.clone()].trim_end_matches(['.', ':']);
     let span = run.start..run.start + written.len();
-    let of_folder =
-        |name, mark| Word { span: span.clone(), namespace: None, name, is_command: false, mark };
-    if let Some((_, name)) =
-        written.strip_suffix("/SKILL.md").and_then(|folder| folder.rsplit_once("../"))
+    let in_path = |name, mark| NameWord {
+        span: span.clone(),
+        namespace: None,
+        name,
+        is_command: false,
+        mark,
+    };
+    if let Some(folder) = written.strip_suffix("/SKILL.md")
+        && let Some((_, name)) = folder.rsplit_once("../")
     {
-        return is_name(name).then(|| of_folder(name, Mark::Folder));
+        return is_name(name).then(|| in_path(name, Mark::Folder));
     }
     if written.contains('/')
         && let Some(name) = folder_in(written)
     {
-        return is_within(code, span.start).then(|| of_folder(name, Mark::Path));
+        return is_within(code, span.start).then(|| in_path(name, Mark::Path));
     }
-    let plain = written.strip_prefix('/').unwrap_or(written);
-    let (namespace, name) = match plain.split_once(':') {
+    as_plain_name(text, span, code)
+}
+
+/// The name at `span`, if it is only that, with perhaps a `/` and a namespace.
+fn as_plain_name<'a>(
+    text: &'a str,
+    span: Range<usize>,
+    code: &[Range<usize>],
+) -> Option<NameWord<'a>> {
+    let written = &text[span.clone()];
+    let is_command = written.starts_with('/');
+    let full_name = written.strip_prefix('/').unwrap_or(written);
+    let (namespace, name) = match full_name.split_once(':') {
+        Some((namespace, _)) if !is_name(namespace) => return None,
         Some((namespace, name)) => (Some(namespace), name),
-        None => (None, plain),
+        None => (None, full_name),
     };
-    if !is_name(name) || matches!(name, "name" | "skill-name") || !namespace.is_none_or(is_name) {
+    let is_placeholder = matches!(name, "name" | "skill-name");
+    if !is_name(name) || is_placeholder {
         return None;
     }
-    let is_command = plain.len() < written.len();
+
     let before = &text[..span.start];
     let after = text[span.end..].trim_start_matches(':');
     // A closing tag, the end of a path, or a part of a word in another script.
-    let is_tail = match is_command {
-        true => before.ends_with(['<', '>', '}', ')', '~', '*']) && !before.ends_with("**"),
-        false => before.ends_with(|c: char| c.is_lowercase()),
+    let continues_something = if is_command {
+        before.ends_with(['<', '>', '}', ')', '~', '*']) && !before.ends_with("**")
+    } else {
+        before.ends_with(char::is_lowercase)
     };
-    if is_tail || after.starts_with(|c: char| c.is_lowercase()) {
+    if continues_something || after.starts_with(char::is_lowercase) {
         return None;
     }
+
     let mark = if before.ends_with('`') && (after.starts_with('`') || is_command) {
         Mark::Code
     } else if is_within(code, span.start) {
@@ -133,7 +163,7 @@ fn read<'a>(text: &'a str, run: Range<usize>, code: &[Range<usize>]) -> Option<W
     } else {
         Mark::None
     };
-    Some(Word { span, namespace, name, is_command, mark })
+    Some(NameWord { span, namespace, name, is_command, mark })
 }
 
 /// The part of a relative path that may be the folder of a skill.

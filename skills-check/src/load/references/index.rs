@@ -19,14 +19,15 @@ const NEEDED_EXTENSIONS: [&str; 7] = [".py", ".sh", ".md", ".rb", ".pl", ".ps1",
 
 /// The bundled file that a wrong path was meant to be.
 #[derive(Clone, Debug)]
-pub(crate) struct Near {
+pub(crate) struct NearPath {
     /// What to write instead.
     pub path: String,
     /// Whether the two differ only in case, Unicode form or kind of slash.
     pub is_certain: bool,
 }
 
-pub(crate) struct Index {
+/// The paths of the files in one skill.
+pub(crate) struct PathIndex {
     /// Sorted.
     paths: Vec<String>,
     /// Each first letter and length that a name like a resource's can have.
@@ -35,7 +36,7 @@ pub(crate) struct Index {
     folded: OnceCell<Vec<(String, usize)>>,
 }
 
-impl Index {
+impl PathIndex {
     /// Indexes a `SKILL.md` with the resources at `paths`, which are sorted.
     pub fn new(mut paths: Vec<String>) -> Self {
         let mut shapes = BTreeSet::new();
@@ -88,33 +89,32 @@ impl Index {
     }
 
     /// What `written`, which names nothing when read from `folder`, was meant to be.
-    pub fn near(&self, folder: &str, written: &str) -> Option<Near> {
+    pub fn near(&self, folder: &str, written: &str) -> Option<NearPath> {
         let slashed = written.replace('\\', "/");
         let path = resolve(folder, &slashed)?;
         let (found, is_certain) = match self.same_but_for_case(&path) {
             Some(found) => (found, true),
             None => (self.similar(&path)?, false),
         };
-        // Only the parts that were written are replaced, so that `./` and `../` stay.
-        let tail = slashed.trim_start_matches("./").trim_start_matches("../");
-        let parts = tail.trim_end_matches('/').split('/').count();
-        let kept = found.rmatch_indices('/').nth(parts - 1).map_or(0, |(slash, _)| slash + 1);
-        let lead = &slashed[..slashed.len() - tail.len()];
-        let path =
-            format!("{lead}{}{}", &found[kept..], if tail.ends_with('/') { "/" } else { "" });
-        (resolve(folder, &path).as_deref() == Some(found)).then_some(Near { path, is_certain })
+        let corrected = written_like(&slashed, found);
+        let leads_there = resolve(folder, &corrected).as_deref() == Some(found);
+        leads_there.then_some(NearPath { path: corrected, is_certain })
     }
 
     /// The one file that is `written`, a path under `references/` or `scripts/`, but for its folder.
-    pub fn moved(&self, written: &str) -> Option<Near> {
-        let own = ["references/", "scripts/"].into_iter().find(|own| written.starts_with(own))?;
+    pub fn moved(&self, written: &str) -> Option<NearPath> {
+        let top = ["references/", "scripts/"].into_iter().find(|top| written.starts_with(top))?;
+        let (_, name) = split(written);
         // A file of that name among the templates is meant to be copied to the user's `scripts/`.
-        let is_candidate = |path: &&String| {
-            split(path).1 == split(written).1 && (path.starts_with(own) || !path.contains('/'))
+        let fits = |path: &&String| {
+            split(path).1 == name && (path.starts_with(top) || !path.contains('/'))
         };
-        let mut candidates = self.paths.iter().take(MAX_SEARCHED).filter(is_candidate);
-        let first = candidates.next().filter(|path| *path != SKILL_MD)?;
-        candidates.next().is_none().then(|| Near { path: first.clone(), is_certain: false })
+        let mut fitting = self.paths.iter().take(MAX_SEARCHED).filter(fits);
+        let only = fitting.next()?;
+        if only == SKILL_MD || fitting.next().is_some() {
+            return None;
+        }
+        Some(NearPath { path: only.clone(), is_certain: false })
     }
 
     fn under<'a>(&'a self, prefix: &str) -> impl Iterator<Item = &'a String> {
@@ -122,43 +122,42 @@ impl Index {
         self.paths[first..].iter().take_while(move |path| path.starts_with(prefix))
     }
 
+    /// The file or folder that differs from `path` only in case or Unicode form.
     fn same_but_for_case(&self, path: &str) -> Option<&str> {
-        let folded = self.folded.get_or_init(|| {
-            let mut folded: Vec<_> = self.paths.iter().map(|path| fold(path)).zip(0..).collect();
-            folded.sort();
-            folded
-        });
-        let first_from =
-            |key: &str| folded.get(folded.partition_point(|(path, _)| path.as_str() < key));
-        let key = fold(path);
-        if let Some(&(_, index)) = first_from(&key).filter(|(path, _)| *path == key) {
-            return Some(&self.paths[index]);
+        let folded = fold(path);
+        if let Some((next, file)) = self.first_folded_from(&folded)
+            && next == folded
+        {
+            return Some(file);
         }
-        let prefix = format!("{key}/");
-        let &(_, inside) = first_from(&prefix).filter(|(path, _)| path.starts_with(&prefix))?;
-        let (end, _) = self.paths[inside].match_indices('/').nth(key.matches('/').count())?;
-        Some(&self.paths[inside][..end])
+        // Only files are listed, so a folder is cut from the path of a file in it.
+        let as_folder = format!("{folded}/");
+        let (next, file) = self.first_folded_from(&as_folder)?;
+        if !next.starts_with(&as_folder) {
+            return None;
+        }
+        folders(file).nth(folded.matches('/').count())
+    }
+
+    /// The first folded path that does not sort before `key`, and that path as it really is.
+    fn first_folded_from(&self, key: &str) -> Option<(&str, &str)> {
+        let all = self.folded.get_or_init(|| {
+            let mut all: Vec<_> = self.paths.iter().map(|path| fold(path)).zip(0..).collect();
+            all.sort();
+            all
+        });
+        let (folded, index) = all.get(all.partition_point(|(folded, _)| folded.as_str() < key))?;
+        Some((folded, &self.paths[*index]))
     }
 
     fn similar(&self, path: &str) -> Option<&str> {
-        let (folder, name) = split(path);
-        let respelled = [path.replace('_', "-"), format!("{folder}{}", name.replace('-', "_"))];
-        let lacking = NEEDED_EXTENSIONS.iter().filter(|_| !name.contains('.'));
-        let extended = lacking.map(|extension| format!("{path}{extension}"));
-        let yaml = [path.replace(".yml", ".yaml"), path.replace(".yaml", ".yml")];
-        // `reference/` for `references/`, and the reverse.
-        let renumbered = path.split_once('/').map(|(top, rest)| match top.strip_suffix('s') {
-            Some(singular) => format!("{singular}/{rest}"),
-            None => format!("{top}s/{rest}"),
-        });
-        let guesses = respelled.into_iter().chain(extended).chain(yaml).chain(renumbered);
-        guesses
-            .filter(|guess| guess != path)
-            .find_map(|guess| self.same_but_for_case(&guess))
-            .or_else(|| self.mistyped(folder, name))
+        let mut guesses = other_spellings(path).into_iter().filter(|guess| guess != path);
+        guesses.find_map(|guess| self.same_but_for_case(&guess)).or_else(|| self.mistyped(path))
     }
 
-    fn mistyped(&self, folder: &str, name: &str) -> Option<&str> {
+    /// The file beside `path` whose name is one edit from its name.
+    fn mistyped(&self, path: &str) -> Option<&str> {
+        let (folder, name) = split(path);
         let (stem, extension) = name.rsplit_once('.')?;
         if folder.is_empty()
             || stem.len() < MIN_TYPO_LENGTH
@@ -166,23 +165,61 @@ impl Index {
         {
             return None;
         }
-        // `step-1` is no typo of `step-2`, nor `option-a` of `option-b`.
-        let labels = |stem: &str| {
-            let words = stem.split(['-', '_', '.']).filter(|word| word.len() < 4);
-            words.chain(stem.matches(char::is_numeric)).collect::<String>()
-        };
-        let is_typo = |known: &str| {
-            known.len().abs_diff(stem.len()) < 2
-                && labels(known) == labels(stem)
-                && distance(known, stem) == 1
-        };
-        let mut siblings = self.under(folder).map(String::as_str);
-        siblings.find(|path| {
-            path[folder.len()..]
-                .rsplit_once('.')
-                .is_some_and(|(known, same)| same == extension && is_typo(known))
-        })
+        for sibling in self.under(folder) {
+            if let Some((sibling_stem, sibling_extension)) =
+                sibling[folder.len()..].rsplit_once('.')
+                && sibling_extension == extension
+                && is_typo_of(stem, sibling_stem)
+            {
+                return Some(sibling);
+            }
+        }
+        None
     }
+}
+
+/// `written` with the parts of `found` in place of its own. Its `./`, `../` and last `/` stay.
+fn written_like(written: &str, found: &str) -> String {
+    let tail = written.trim_start_matches("./").trim_start_matches("../");
+    let lead = &written[..written.len() - tail.len()];
+    let slashes = tail.trim_end_matches('/').matches('/').count();
+    let new_tail = match found.rmatch_indices('/').nth(slashes) {
+        Some((slash, _)) => &found[slash + 1..],
+        None => found,
+    };
+    let end = if tail.ends_with('/') { "/" } else { "" };
+    format!("{lead}{new_tail}{end}")
+}
+
+/// The paths that people most often mean when they write `path`, the likeliest first.
+fn other_spellings(path: &str) -> Vec<String> {
+    let (folder, name) = split(path);
+    let mut spellings = vec![path.replace('_', "-"), format!("{folder}{}", name.replace('-', "_"))];
+    if !name.contains('.') {
+        spellings.extend(NEEDED_EXTENSIONS.map(|extension| format!("{path}{extension}")));
+    }
+    spellings.push(path.replace(".yml", ".yaml"));
+    spellings.push(path.replace(".yaml", ".yml"));
+    // `reference/` for `references/`, and the reverse.
+    if let Some((top, rest)) = path.split_once('/') {
+        spellings.push(match top.strip_suffix('s') {
+            Some(singular) => format!("{singular}/{rest}"),
+            None => format!("{top}s/{rest}"),
+        });
+    }
+    spellings
+}
+
+fn is_typo_of(written: &str, known: &str) -> bool {
+    known.len().abs_diff(written.len()) < 2
+        && labels(known) == labels(written)
+        && distance(known, written) == 1
+}
+
+/// The short words and digits of a name. `step-1` is no typo of `step-2`, nor `option-a` of `option-b`.
+fn labels(stem: &str) -> String {
+    let short_words = stem.split(['-', '_', '.']).filter(|word| word.len() < 4);
+    short_words.chain(stem.matches(char::is_numeric)).collect()
 }
 
 fn initial(name: &str) -> u8 {

@@ -5,50 +5,57 @@ use std::borrow::Cow;
 use percent_encoding::percent_decode_str;
 use skills_core::path::{self, encode, split_variable};
 
-use super::index::{Index, Near};
+use super::index::{NearPath, PathIndex};
 
 const SAMPLE_FOLDERS: [&str; 5] = ["assets", "templates", "template", "examples", "example"];
 
 /// What a link names, as far as its own skill shows.
 #[derive(Debug)]
-pub(crate) enum Target {
+pub(crate) enum LinkTarget {
     /// A file or a folder of the skill.
     Bundled,
     /// No file at all: a web page, an anchor or a placeholder.
     Unrelated,
     /// Nothing, but nearly this file of the skill.
-    Mistyped(Near),
+    Mistyped(NearPath),
     /// Nothing in the skill. It may be in another.
     Elsewhere,
 }
 
-impl Target {
+impl LinkTarget {
     /// The target of a link to `written` from a file in `folder`.
-    pub fn of(written: &str, folder: &str, index: &Index) -> Self {
+    pub fn of(written: &str, folder: &str, index: &PathIndex) -> Self {
         if written.is_empty() || written.starts_with(['/', '~']) {
             return Self::Unrelated;
         }
         let path = decode(written);
-        let rooted = split_variable(&path);
-        if index.finds(folder, &path) || rooted.is_some_and(|(_, rest)| index.finds("", rest)) {
+        let with_variable = split_variable(&path);
+        let is_bundled = index.finds(folder, &path)
+            || with_variable.is_some_and(|(_, rest)| index.finds("", rest));
+        if is_bundled {
             return Self::Bundled;
         }
         if has_scheme(written) {
             return Self::Unrelated;
         }
-        let near = match rooted {
-            Some((_, rest)) => index.near("", rest),
-            None => index.near(folder, &path).or_else(|| index.near("", &path)),
-        };
-        match (near, rooted) {
-            (Some(near), _) => Self::Mistyped(Near {
-                path: [rooted.unwrap_or_default().0, &encode(&near.path)].concat(),
-                ..near
-            }),
-            (None, Some((_, rest))) if !is_placeholder(rest) => Self::Elsewhere,
-            (None, None) if !is_placeholder(&path) && !is_page(&path, index) => Self::Elsewhere,
-            (None, _) => Self::Unrelated,
+
+        if let Some((variable, rest)) = with_variable {
+            return match index.near("", rest) {
+                Some(near) => Self::mistyped(variable, near),
+                None if is_placeholder(rest) => Self::Unrelated,
+                None => Self::Elsewhere,
+            };
         }
+        match index.near(folder, &path).or_else(|| index.near("", &path)) {
+            Some(near) => Self::mistyped("", near),
+            None if is_placeholder(&path) || is_web_page(&path, index) => Self::Unrelated,
+            None => Self::Elsewhere,
+        }
+    }
+
+    /// A link that should be to `near`, after `variable`.
+    fn mistyped(variable: &str, near: NearPath) -> Self {
+        Self::Mistyped(NearPath { path: format!("{variable}{}", encode(&near.path)), ..near })
     }
 }
 
@@ -64,7 +71,7 @@ pub(crate) fn decode(written: &str) -> Cow<'_, str> {
 
 /// Whether `path` reads as a page of some site, such as `wiki/runbook`: it has no extension, and
 /// starts in no folder that a skill has or usually has.
-fn is_page(path: &str, index: &Index) -> bool {
+fn is_web_page(path: &str, index: &PathIndex) -> bool {
     let Some((top, rest)) = path.split_once('/') else { return false };
     !path.contains('.') && !rest.is_empty() && !is_usual_folder(top) && !index.has(top)
 }
@@ -87,13 +94,6 @@ fn has_scheme(path: &str) -> bool {
 pub(super) fn is_placeholder(path: &str) -> bool {
     // As in `[title](url)`.
     let is_bare_word = !path.contains(['.', '/']) && !matches!(path, "LICENSE" | "LICENCE");
-    // As in `xxx.md` and `YYYY-MM-DD.md`.
-    let is_filler = |word: &str| {
-        word.len() > 2
-            && [b'x', b'y', b'n']
-                .iter()
-                .any(|&letter| word.bytes().all(|own| own.to_ascii_lowercase() == letter))
-    };
     is_bare_word
         || path.contains(['{', '}', '<', '>', '$', '*', '[', '|', '…', ',', '='])
         || path.contains("...")
@@ -101,11 +101,20 @@ pub(super) fn is_placeholder(path: &str) -> bool {
         || path.split(['/', '.', '-', '_']).any(is_filler)
 }
 
+/// As in `xxx.md` and `YYYY-MM-DD.md`.
+fn is_filler(word: &str) -> bool {
+    let repeats = |letter: u8| word.bytes().all(|byte| byte.to_ascii_lowercase() == letter);
+    word.len() > 2 && (repeats(b'x') || repeats(b'y') || repeats(b'n'))
+}
+
 /// What follows `skills/…/NAME/` in a path to an installed skill or into its repository, if `NAME`
 /// is one of `names`.
 pub(crate) fn installed_path<'a>(written: &'a str, names: &[&str]) -> Option<&'a str> {
+    if written.starts_with("../") || has_scheme(written) {
+        return None;
+    }
     let skills = path::folders(written).find(|folder| path::split(folder).1 == "skills")?;
     let own = path::folders(written)
         .find(|folder| folder.len() > skills.len() && names.contains(&path::split(folder).1))?;
-    path::inside(own, written).filter(|_| !written.starts_with("../") && !has_scheme(written))
+    path::inside(own, written)
 }

@@ -1,17 +1,21 @@
 //! Matches the paths in a skill's Markdown to its files.
 
+mod absent;
 mod index;
 mod link;
 mod named;
+mod near_miss;
 mod outward;
-mod page;
+mod own_file;
 mod prose;
 mod scan;
+mod scanned;
 
-pub(crate) use index::{Index, Near};
-pub(crate) use link::{Target, decode, has_samples, installed_path};
+pub(crate) use index::{NearPath, PathIndex};
+pub(crate) use link::{LinkTarget, decode, has_samples, installed_path};
 pub(crate) use named::named_paths;
-pub(crate) use outward::{Form, Outward};
-pub(crate) use page::Page;
+pub(crate) use near_miss::NearMiss;
+pub(crate) use outward::{OutwardPath, PathForm};
 pub(crate) use prose::is_written_to;
-pub(crate) use scan::Mention;
+pub(crate) use scan::{UnresolvedPaths, unresolved_paths};
+pub(crate) use scanned::ScannedDocument;

@@ -4,26 +4,26 @@ use std::ops::Range;
 
 use skills_core::path::{self, FOLDER_VARIABLES};
 
-use super::link::{Target, decode, has_samples, is_usual_folder};
-use super::page::Page;
+use super::link::{LinkTarget, decode, has_samples, is_usual_folder};
+use super::scanned::ScannedDocument;
 use crate::syntax::markdown::is_within;
 
 /// A path in a skill's Markdown that names none of its own files.
 #[derive(Clone, Debug)]
-pub(crate) struct Outward {
+pub(crate) struct OutwardPath {
     pub written: String,
     /// What a finding underlines.
     pub span: Range<usize>,
     /// Whether `span` is just the path, so that a fix can replace it.
     pub is_replaceable: bool,
-    pub form: Form,
-    /// What it is from the skill's folder: read from its own file, and then from that folder.
-    pub readings: Vec<String>,
+    pub form: PathForm,
+    /// The paths from the skill's folder that it may mean, in the order in which they are tried.
+    pub candidates: Vec<String>,
 }
 
 /// How sure it is that the author means a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
+pub(crate) enum PathForm {
     Link,
     Backticks,
     /// In prose, a code block or a sample. It counts if it leads somewhere, and is never wrong.
@@ -39,106 +39,161 @@ pub(crate) enum Form {
 /// How far above a skill's folder that of its plugin may be.
 const MAX_PLUGIN_DEPTH: usize = 3;
 
-/// Those of the links, and of the paths that climb or start in the plugin's folder.
-pub(super) fn outward(page: &Page) -> Vec<Outward> {
-    let &Page { text, start, folder, links, code, index, .. } = page;
-    let is_sample = has_samples(folder) || is_sample_output(page);
-    let found = |written: &str, path: &str, span, is_replaceable, form| {
-        let mut readings = match path::split_variable(path) {
-            Some((_, rest)) => vec![path::normalize("", rest)],
-            None => vec![path::normalize(folder, path), path::normalize("", path)],
-        };
-        readings.dedup();
-        let form = if is_sample { Form::Mention } else { form };
-        Outward { written: written.into(), span, is_replaceable, form, readings }
-    };
-    let linked = links.iter().filter(|(_, target)| matches!(target, Target::Elsewhere));
-    let linked = linked.map(|(link, _)| {
-        found(&link.path, &decode(&link.path), link.marked(), link.path_span.is_some(), Form::Link)
-    });
-    let is_in_link = |at| {
-        let next = links.partition_point(|(link, _)| link.span.end <= at);
-        links.get(next).is_some_and(|(link, _)| link.span.contains(&at))
-    };
-    let words = climbing_words(text, start)
-        .filter(|word| !is_in_link(word.start) && !index.finds(folder, &text[word.clone()]));
-    let typed = words.map(|word| {
-        let written = &text[word.clone()];
-        let is_code = is_within(code, word.start) || path::split_variable(written).is_some();
-        found(written, written, word, true, if is_code { Form::Backticks } else { Form::Mention })
-    });
-    linked.chain(typed).chain(plugin_paths(page)).collect()
+/// The links that lead to nothing in the skill, and the paths that climb or start in the plugin's folder.
+pub(super) fn outward_paths(document: &ScannedDocument) -> Vec<OutwardPath> {
+    let mut found = outward_links(document);
+    found.extend(climbing_paths(document));
+    if has_samples(document.folder) || is_sample_output(document) {
+        for path in &mut found {
+            path.form = PathForm::Mention;
+        }
+    }
+    found.extend(plugin_paths(document));
+    found
 }
 
-/// Whether the page shows what the skill makes: it is in a folder of its own, and all its links
-/// lead to files below it that are not there.
-fn is_sample_output(page: &Page) -> bool {
-    let mut to_files = page.links.iter().filter(|(_, target)| !matches!(target, Target::Unrelated));
-    let is_below = |path: &str| {
-        let top = path.trim_start_matches("./").split_once('/').map(|(top, _)| top);
-        top.is_some_and(|top| {
-            top != ".." && !is_usual_folder(top) && !page.index.finds(page.folder, top)
-        })
-    };
-    let top = page.folder.split('/').next().unwrap_or_default();
-    !top.is_empty()
-        && !is_usual_folder(top)
-        && to_files.clone().next().is_some()
-        && to_files.all(|(link, _)| is_below(&link.path))
-}
-
-fn plugin_paths(page: &Page) -> Vec<Outward> {
-    const VARIABLE: &str = "CLAUDE_PLUGIN_ROOT";
-    let text = page.text;
+fn outward_links(document: &ScannedDocument) -> Vec<OutwardPath> {
     let mut found = Vec::new();
-    for (at, _) in text.match_indices('$').filter(|&(at, _)| at >= page.start) {
-        let Some(after) = text[at + 1..].trim_start_matches('{').strip_prefix(VARIABLE) else {
-            continue;
-        };
-        let after = after.strip_prefix(":-.").unwrap_or(after);
-        let Some(tail) = after.trim_start_matches(['}', '"']).strip_prefix('/') else { continue };
-        let rest = tail[..tail.find(|c| !is_part(c)).unwrap_or(tail.len())].trim_end_matches('.');
-        if page.index.finds("", rest) || is_within(page.comments, at) {
+    for (link, target) in document.links {
+        if matches!(target, LinkTarget::Elsewhere) {
+            found.push(OutwardPath {
+                written: link.path.clone(),
+                span: link.marked(),
+                is_replaceable: link.path_span.is_some(),
+                form: PathForm::Link,
+                candidates: candidates(document.folder, &decode(&link.path)),
+            });
+        }
+    }
+    found
+}
+
+/// The paths outside links that start with `../`.
+fn climbing_paths(document: &ScannedDocument) -> Vec<OutwardPath> {
+    let mut found = Vec::new();
+    for span in climbing_words(document.text, document.start) {
+        let written = &document.text[span.clone()];
+        if is_in_link(document, span.start) || document.index.finds(document.folder, written) {
             continue;
         }
-        let span = at..text.len() - tail.len() + rest.len();
-        found.push(Outward {
-            written: text[span.clone()].into(),
+        let is_code =
+            is_within(document.code, span.start) || path::split_variable(written).is_some();
+        found.push(OutwardPath {
+            written: written.into(),
             span,
-            is_replaceable: false,
-            form: Form::InPlugin,
-            readings: (1..=MAX_PLUGIN_DEPTH)
-                .map(|up| path::normalize(&"../".repeat(up), rest))
-                .collect(),
+            is_replaceable: true,
+            form: if is_code { PathForm::Backticks } else { PathForm::Mention },
+            candidates: candidates(document.folder, written),
         });
     }
     found
 }
 
-fn is_part(c: char) -> bool {
+/// `written` as it is read from `folder`, and then from the skill's own.
+fn candidates(folder: &str, written: &str) -> Vec<String> {
+    if let Some((_, rest)) = path::split_variable(written) {
+        return vec![path::normalize("", rest)];
+    }
+    let mut candidates = vec![path::normalize(folder, written), path::normalize("", written)];
+    candidates.dedup();
+    candidates
+}
+
+fn is_in_link(document: &ScannedDocument, at: usize) -> bool {
+    let next = document.links.partition_point(|(link, _)| link.span.end <= at);
+    document.links.get(next).is_some_and(|(link, _)| link.span.contains(&at))
+}
+
+/// Whether the document shows what the skill makes: it is in a folder of its own, and all its links
+/// lead to files below it that are not there.
+fn is_sample_output(document: &ScannedDocument) -> bool {
+    let top = document.folder.split('/').next().unwrap_or_default();
+    if top.is_empty() || is_usual_folder(top) {
+        return false;
+    }
+    let is_in_absent_folder = |path: &str| {
+        let Some((first, _)) = path.trim_start_matches("./").split_once('/') else { return false };
+        first != ".." && !is_usual_folder(first) && !document.index.finds(document.folder, first)
+    };
+    let mut to_files = document
+        .links
+        .iter()
+        .filter(|(_, target)| !matches!(target, LinkTarget::Unrelated))
+        .peekable();
+    to_files.peek().is_some() && to_files.all(|(link, _)| is_in_absent_folder(&link.path))
+}
+
+fn plugin_paths(document: &ScannedDocument) -> Vec<OutwardPath> {
+    let text = document.text;
+    let mut found = Vec::new();
+    for (at, _) in text.match_indices('$').filter(|&(at, _)| at >= document.start) {
+        let Some(after_variable) = strip_plugin_variable(&text[at + 1..]) else { continue };
+        let in_plugin = leading_path(after_variable).trim_end_matches('.');
+        if document.index.finds("", in_plugin) || is_within(document.comments, at) {
+            continue;
+        }
+        let span = at..text.len() - after_variable.len() + in_plugin.len();
+        let from_levels_up = |levels| path::normalize(&"../".repeat(levels), in_plugin);
+        found.push(OutwardPath {
+            written: text[span.clone()].into(),
+            span,
+            is_replaceable: false,
+            form: PathForm::InPlugin,
+            candidates: (1..=MAX_PLUGIN_DEPTH).map(from_levels_up).collect(),
+        });
+    }
+    found
+}
+
+/// What follows `{CLAUDE_PLUGIN_ROOT}/`, in any of its spellings, at the start of `after_dollar`.
+fn strip_plugin_variable(after_dollar: &str) -> Option<&str> {
+    let after_name = after_dollar.trim_start_matches('{').strip_prefix("CLAUDE_PLUGIN_ROOT")?;
+    let after_default = after_name.strip_prefix(":-.").unwrap_or(after_name);
+    after_default.trim_start_matches(['}', '"']).strip_prefix('/')
+}
+
+fn is_part_of_path(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | '/')
 }
 
+/// The start of `text`, as far as it can be a path.
+fn leading_path(text: &str) -> &str {
+    &text[..text.find(|c| !is_part_of_path(c)).unwrap_or(text.len())]
+}
+
 /// Each path that starts with `../`, perhaps after a variable for the skill's folder.
-fn climbing_words(text: &str, start: usize) -> impl Iterator<Item = Range<usize>> {
+fn climbing_words(text: &str, start: usize) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
     let mut passed = start;
-    text[start..].match_indices('/').filter_map(move |(slash, _)| {
-        let before =
-            text[..start + slash].strip_suffix("..").filter(|before| before.len() >= passed)?;
-        let word = &text[before.len()..];
-        // Prose in some scripts goes on without a space, but a path ends at its extension.
-        let word = &word[..word.find(|c| !is_part(c)).unwrap_or(word.len())];
-        let word = word
-            .find(".md")
-            .filter(|&at| !word[at + 3..].starts_with(|c: char| c.is_ascii()))
-            .map_or(word, |at| &word[..at + 3]);
-        passed = before.len() + word.len();
-        let end = before.len() + word.trim_end_matches('.').len();
-        let before = before.strip_suffix("./").unwrap_or(before);
-        match FOLDER_VARIABLES.iter().find_map(|variable| before.strip_suffix(variable)) {
-            Some(before) => Some(before.len()..end),
-            None => (!before.ends_with(|c: char| c.is_ascii() && is_part(c)))
-                .then_some(before.len()..end),
+    for (slash, _) in text[start..].match_indices('/') {
+        let Some(before) = text[..start + slash].strip_suffix("..") else { continue };
+        let dots = before.len();
+        if dots < passed {
+            continue;
         }
-    })
+        let word = without_prose_after(leading_path(&text[dots..]));
+        passed = dots + word.len();
+        let end = dots + word.trim_end_matches('.').len();
+
+        let before = before.strip_suffix("./").unwrap_or(before);
+        let is_end_of_longer_path = before.ends_with(|c: char| c.is_ascii() && is_part_of_path(c));
+        if let Some(before) =
+            FOLDER_VARIABLES.iter().find_map(|variable| before.strip_suffix(variable))
+        {
+            found.push(before.len()..end);
+        } else if !is_end_of_longer_path {
+            found.push(before.len()..end);
+        }
+    }
+    found
+}
+
+/// Prose in some scripts goes on without a space, but a path ends at its extension.
+fn without_prose_after(word: &str) -> &str {
+    match word.split_once(".md") {
+        Some((_, rest)) if !rest.starts_with(|c: char| c.is_ascii()) => {
+            &word[..word.len() - rest.len()]
+        }
+        _ => word,
+    }
 }

@@ -2,30 +2,60 @@
 
 use std::ops::Range;
 
+use skills_core::path::FOLDER_VARIABLES;
+
+/// Commands, options and verbs that make the file which follows them.
+const MAKERS: &[&str] = &[
+    "tee",
+    "touch",
+    "-o",
+    "--out",
+    "--output",
+    "create",
+    "creates",
+    "write",
+    "writes",
+    "save",
+    "saves",
+    "saved",
+    "generate",
+    "generates",
+    "append",
+    "appends",
+];
+const MOVERS: [&str; 3] = ["copy", "move", "rename"];
+
 /// Whether the text `before` a path says that the file is made there, and so need not exist.
 pub(crate) fn is_written_to(before: &str) -> bool {
-    const MAKERS: &str = "tee touch -o --out --output create creates write writes save saves \
-                          saved generate generates append appends";
-    const MOVERS: [&str; 3] = ["copy", "move", "rename"];
-    let line = before
-        .rsplit('\n')
-        .next()
-        .unwrap_or_default()
-        .trim_end_matches([' ', '`', '"', '\'', '*', '=']);
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    let line = line.trim_end_matches([' ', '`', '"', '\'', '*', '=']);
+    if ends_in_redirection(line) {
+        return true;
+    }
+    let mut words_backwards = line.rsplit([' ', '`']).filter(|word| !word.is_empty());
+    let last = words_backwards.next().unwrap_or_default().to_lowercase();
+    is_maker(&last) || words_backwards.take(3).any(|verb| makes_file_after(verb, &last))
+}
+
+fn ends_in_redirection(line: &str) -> bool {
     let is_markup =
         line.ends_with("->") || line.trim_start().starts_with('>') || line.contains('<');
-    let is_redirection =
-        line.ends_with(" >") || line.ends_with(">>") || (line.ends_with('>') && !is_markup);
-    let mut words = line.rsplit([' ', '`']).filter(|word| !word.is_empty());
-    let last = words.next().unwrap_or_default().to_lowercase();
-    let is_maker = |word: &str| MAKERS.split(' ').any(|maker| maker.eq_ignore_ascii_case(word));
-    // `cp a b` and `save it as b` make `b`. `cp a` only reads.
-    let makes_last = words.take(3).any(|word| {
-        matches!(word, "cp" | "mv")
-            || (MOVERS.contains(&&*word.to_lowercase()) && matches!(&*last, "to" | "as" | "into"))
-            || (is_maker(word) && matches!(&*last, "to" | "as" | "in" | "into" | "at" | "file"))
-    });
-    is_redirection || makes_last || is_maker(&last)
+    line.ends_with(" >") || line.ends_with(">>") || (line.ends_with('>') && !is_markup)
+}
+
+/// Whether `verb` makes the file that follows the later word `last`. `cp a b` and `save it as b` make
+/// `b`, and `cp a` only reads.
+fn makes_file_after(verb: &str, last: &str) -> bool {
+    match last {
+        _ if matches!(verb, "cp" | "mv") => true,
+        "to" | "as" | "into" => is_maker(verb) || MOVERS.contains(&verb.to_lowercase().as_str()),
+        "in" | "at" | "file" => is_maker(verb),
+        _ => false,
+    }
+}
+
+fn is_maker(word: &str) -> bool {
+    MAKERS.iter().any(|maker| maker.eq_ignore_ascii_case(word))
 }
 
 /// Whether the text `after` a path says "is created", or the like.
@@ -37,14 +67,16 @@ pub(super) fn is_said_to_be_made(after: &str) -> bool {
 
 /// Whether the words around a path give it to something else: "`x`'s PATH" or "PATH in the x skill".
 pub(super) fn is_anothers(before: &str, after: &str) -> bool {
-    let mut above = before.trim_end_matches('`').split_whitespace().rev();
-    let is_owned = above.next().is_some_and(|word| word.ends_with("'s") || word.ends_with("’s"))
-        && !above.next().is_some_and(|word| word.eq_ignore_ascii_case("this"));
-    let below: Vec<_> = after.trim_start_matches('`').split_whitespace().take(4).collect();
+    let mut words_before = before.trim_end_matches('`').split_whitespace().rev();
+    let owner = words_before.next().unwrap_or_default();
+    let before_owner = words_before.next().unwrap_or_default();
+    let is_possessive = owner.ends_with("'s") || owner.ends_with("’s");
+    let has_other_owner = is_possessive && !before_owner.eq_ignore_ascii_case("this");
+
     let clause = before.rsplit(['\n', '.']).next().unwrap_or_default();
-    is_owned
-        || clause.contains("your project")
-        || matches!(below[..], ["in" | "of" | "from", "the", _, skill] if skill.starts_with("skill"))
+    let words_after: Vec<_> = after.trim_start_matches('`').split_whitespace().take(4).collect();
+    let is_in_other_skill = matches!(words_after[..], ["in" | "of" | "from", "the", _, noun] if noun.starts_with("skill"));
+    has_other_owner || clause.contains("your project") || is_in_other_skill
 }
 
 /// Whether the text `before` a path or a name brings it in as an example.
@@ -58,20 +90,33 @@ pub(super) fn is_example(before: &str) -> bool {
     })
 }
 
+/// Where the path starts, if the first `/` in `word` ends a variable for the skill's folder.
+pub(super) fn after_folder_variable(text: &str, word: Range<usize>) -> Option<usize> {
+    let after_slash = word.start + text[word].find('/')? + 1;
+    let is_variable =
+        FOLDER_VARIABLES.iter().any(|variable| text[..after_slash].ends_with(variable));
+    is_variable.then_some(after_slash)
+}
+
 /// Each run of path characters that has a `.` or a `/` inside, less a full stop.
-pub(super) fn path_words(text: &str, start: usize) -> impl Iterator<Item = Range<usize>> {
-    let marks = ['.', '/'].into_iter().flat_map(|mark| text[start..].match_indices(mark));
-    let mut marks: Vec<_> = marks.map(|(at, _)| start + at).collect();
+pub(super) fn path_words(text: &str, start: usize) -> Vec<Range<usize>> {
+    // The search for one character is precompiled, and so far quicker in the macro than that for two.
+    let dots = text[start..].match_indices('.');
+    let slashes = text[start..].match_indices('/');
+    let mut marks: Vec<_> = dots.chain(slashes).map(|(at, _)| start + at).collect();
     marks.sort();
+
+    let mut words = Vec::new();
     let mut passed = start;
-    marks.into_iter().filter_map(move |mark| {
+    for mark in marks {
         if mark < passed || !text[mark + 1..].starts_with(is_path_character) {
-            return None;
+            continue;
         }
-        let first = passed + text[passed..mark].trim_end_matches(is_path_character).len();
+        let word_start = passed + text[passed..mark].trim_end_matches(is_path_character).len();
         passed = text.len() - text[mark..].trim_start_matches(is_path_character).len();
-        Some(first..mark + text[mark..passed].trim_end_matches('.').len())
-    })
+        words.push(word_start..mark + text[mark..passed].trim_end_matches('.').len());
+    }
+    words
 }
 
 fn is_path_character(c: char) -> bool {

@@ -1,6 +1,8 @@
+use std::path::{Path, PathBuf};
+
 use crate::load::{LoadedSkill, PackageFacts};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// `cargo package` would drop an embedded file. Only `cargo skills check` looks for this.
@@ -27,30 +29,40 @@ rule! {
 /// With this many dropped files, a skill gets one finding for them all.
 const MANY: usize = 5;
 
-fn check(package: &PackageFacts, skill: &LoadedSkill, report: &mut Report) {
-    let Some(packaged) = package.packaged.as_ref().filter(|_| !skill.place.is_generated) else {
+fn check(package: &PackageFacts, skill: &LoadedSkill, report: &mut RuleReport) {
+    let Some(packaged) = &package.packaged else { return };
+    if skill.place.is_generated {
         return;
-    };
+    }
     let resources = skill.files.iter().map(|file| skill.place.dir.join(&file.path));
-    let paths = skill.skill_md.iter().map(|source| source.path.clone()).chain(resources);
+    let paths = skill.skill_md.iter().map(|file| file.path.clone()).chain(resources);
     let dropped: Vec<_> = paths.filter(|path| !packaged.contains(path)).collect();
-    let (named, what) = match dropped.len() {
-        count @ MANY.. => {
-            (&dropped[..1], format!("this file, and {} more of its skill", count - 1))
-        }
-        _ => (&dropped[..], "this file".into()),
-    };
+    if dropped.len() >= MANY {
+        let first = &dropped[0];
+        let others = dropped.len() - 1;
+        let message =
+            format!("`cargo package` would drop this file, and {others} more of its skill");
+        report.at_path(first, message).help(help(package, first, &dropped));
+        return;
+    }
+    for path in &dropped {
+        report
+            .at_path(path, "`cargo package` would drop this file")
+            .help(help(package, path, &dropped));
+    }
+}
+
+/// Why `path` is among the `dropped` files of its skill, and what to do.
+fn help(package: &PackageFacts, path: &Path, dropped: &[PathBuf]) -> &'static str {
+    let is_in_package =
+        path.strip_prefix(&package.dir).is_ok_and(|inside| !inside.starts_with(".."));
     let manifests = dropped.iter().filter(|path| path.ends_with("Cargo.toml"));
-    let nested_packages: Vec<_> = manifests.filter_map(|path| path.parent()).collect();
-    for path in named {
-        let help = if !path.strip_prefix(&package.dir).is_ok_and(|inside| !inside.starts_with(".."))
-        {
-            "it is outside the package; move it in, or put a symbolic link to it in the package"
-        } else if nested_packages.iter().any(|dir| path.starts_with(dir)) {
-            "cargo drops a folder that contains a Cargo.toml; rename that file, to Cargo.toml.in for instance"
-        } else {
-            "it is ignored, hidden, excluded or under another Cargo.toml; see .gitignore, and `include` and `exclude` under [package]"
-        };
-        report.at_path(path, format!("`cargo package` would drop {what}")).help(help);
+    let mut nested_packages = manifests.filter_map(|manifest| manifest.parent());
+    if !is_in_package {
+        "it is outside the package; move it in, or put a symbolic link to it in the package"
+    } else if nested_packages.any(|dir| path.starts_with(dir)) {
+        "cargo drops a folder that contains a Cargo.toml; rename that file, to Cargo.toml.in for instance"
+    } else {
+        "it is ignored, hidden, excluded or under another Cargo.toml; see .gitignore, and `include` and `exclude` under [package]"
     }
 }

@@ -2,7 +2,7 @@ use crate::config::Root;
 use crate::diagnostic::{FixAction, Safety};
 use crate::load::{BuildScript, PackageFacts};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// No build script watches the skills directory.
@@ -27,12 +27,11 @@ rule! {
     Package(check)
 }
 
-fn check(package: &PackageFacts, report: &mut Report) {
+fn check(package: &PackageFacts, report: &mut RuleReport) {
     const NO_SCRIPT: &str =
         "no build script watches this folder, so adding a file does not rebuild";
-    let (Some(script), Some(first)) = (&package.build_script, package.roots.first()) else {
-        return;
-    };
+    let Some(script) = &package.build_script else { return };
+    let Some(first) = package.roots.first() else { return };
     match script {
         BuildScript::Missing => {
             let statements: Vec<_> = package.roots.iter().map(watch_statement).collect();

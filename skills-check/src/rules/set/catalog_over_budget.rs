@@ -2,7 +2,7 @@ use skills_core::catalog::{self, CatalogEntry, Format};
 use skills_core::tokens;
 
 use crate::rules::define::{Set, rule};
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// The XML catalog takes more estimated tokens than `catalog-budget` allows.
@@ -21,7 +21,7 @@ rule! {
     Set(check)
 }
 
-fn check(set: &Set, report: &mut Report) {
+fn check(set: &Set, report: &mut RuleReport) {
     let Some(budget) = set.budget else { return };
     let offered = set.members.iter().filter(|skill| skill.is_model_invocable);
     let entries = offered.map(|skill| CatalogEntry {

@@ -1,9 +1,9 @@
 use skills_core::text::quoted;
 
-use crate::diagnostic::Profile;
-use crate::load::Identity;
-use crate::rules::define::{Set, rule};
-use crate::rules::report::Report;
+use crate::diagnostic::{Profile, SharedCause};
+use crate::load::{Identity, Outline};
+use crate::rules::define::{DuplicateName, Set, rule};
+use crate::rules::report::{RuleReport, common_folder};
 
 rule! {
     /// Two skills have the same name.
@@ -22,27 +22,29 @@ rule! {
     Set(check)
 }
 
-fn check(set: &Set, report: &mut Report) {
+fn check(set: &Set, report: &mut RuleReport) {
     // The reference validator looks at one skill at a time.
     let is_fatal = report.profile != Profile::Spec || set.reviewed.is_empty();
-    for (first, second) in set.duplicates {
-        let Some(Identity { name, location, .. }) = &second.identity else { continue };
-        let owner = report.shown(&first.place.skill_md);
-        let message = format!("the name {} is already that of {owner}", quoted(name));
-        let home = second.place.dir.parent().filter(|home| !first.place.dir.starts_with(home));
-        let copies = home.map(|home| {
-            let shown = quoted(&report.shown(home));
-            let setting = report.setting("exclude", home);
-            (
-                format!("in {shown} have the names of skills in other folders"),
-                format!("if they are copies, add {setting}"),
-            )
-        });
+    for DuplicateName { owner, copy } in set.duplicates {
+        let Some(Identity { name, location, .. }) = &copy.identity else { continue };
+        let shown_owner = report.shown(&owner.place.skill_md);
+        let message = format!("the name {} is already that of {shown_owner}", quoted(name));
+        let shared_cause = among_copies(owner, copy, report);
         let finding = report.add(location.clone(), message).fatal_if(is_fatal);
         finding.help("rename one, or leave it out with `exclude`");
-        finding.folder = second.place.folder.clone();
-        if let Some((statement, help)) = copies {
-            finding.shares_folder(statement, help);
-        }
+        finding.folder = copy.place.folder.clone();
+        finding.shared_cause = shared_cause;
     }
+}
+
+/// What to say if the folder that `copy` is in, and `owner` is not, has many such copies.
+fn among_copies(owner: &Outline, copy: &Outline, report: &RuleReport) -> Option<SharedCause> {
+    let folder = copy.place.dir.parent()?;
+    if owner.place.dir.starts_with(folder) {
+        return None;
+    }
+    Some(common_folder(
+        format!("in {} have the names of skills in other folders", quoted(&report.shown(folder))),
+        format!("if they are copies, add {}", report.setting("exclude", folder)),
+    ))
 }

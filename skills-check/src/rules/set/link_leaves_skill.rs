@@ -5,9 +5,9 @@ use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
 use crate::fs::EntryKind;
-use crate::load::{Destination, Form, Reference};
+use crate::load::{PathDestination, PathForm, PathReference};
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {
     /// A link, a path in backticks, or a path under `${CLAUDE_PLUGIN_ROOT}` leads to a file that is in
@@ -32,16 +32,19 @@ rule! {
     References(check)
 }
 
-fn check(references: &[Reference], report: &mut Report) {
+fn check(references: &[PathReference], report: &mut RuleReport) {
     let mut seen = HashSet::new();
-    for Reference { page, path, destination } in references {
-        let Destination::Outside { path: target, kind } = destination else { continue };
+    for PathReference { document, path, destination } in references {
+        let PathDestination::Outside { path: target, kind } = destination else { continue };
         // `cd ../..` names a folder that happens to exist.
-        let is_passing = *kind == EntryKind::Folder && path.form != Form::Link;
-        if is_passing || seen.len() == MAX_FINDINGS || !seen.insert(lexical(target)) {
+        let is_in_passing = *kind == EntryKind::Folder && path.form != PathForm::Link;
+        if is_in_passing || !seen.insert(lexical(target)) {
             continue;
         }
-        let what = if path.form == Form::Link { "link to" } else { "path" };
+        if seen.len() > MAX_FINDINGS {
+            return;
+        }
+        let what = if path.form == PathForm::Link { "link to" } else { "path" };
         let message = format!("the {what} {} leads out of the skill", quoted(&path.written));
         let shown = quoted(&report.shown(&lexical(target)));
         let statement = format!("refer to {shown}, which is outside them and is not embedded");
@@ -53,7 +56,7 @@ fn check(references: &[Reference], report: &mut Report) {
             format!("move the file into a skill, or add {}", report.setting("shared", target))
         };
         report
-            .at(&page.source, path.span.clone(), message)
+            .at(&document.file, path.span.clone(), message)
             .help(&help)
             .shares_file(statement, help);
     }

@@ -2,9 +2,9 @@ use std::collections::HashSet;
 
 use skills_core::text::quoted;
 
-use crate::load::{Destination, Form, PlaceKind, Reference};
+use crate::load::{PathDestination, PathForm, PathReference, PlaceKind};
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {
     /// A link, or a path in backticks, leads into a skill that is hidden from the model.
@@ -21,23 +21,32 @@ rule! {
     References(check)
 }
 
-fn check(references: &[Reference], report: &mut Report) {
+fn check(references: &[PathReference], report: &mut RuleReport) {
     let mut seen = HashSet::new();
-    let hidden = references.iter().filter_map(|reference| {
-        let Destination::Skill { skill, .. } = reference.destination else { return None };
-        let target = skill.identity.as_ref().filter(|target| !target.is_model_invocable)?;
-        let is_own = reference.page.source.path.starts_with(&skill.place.dir)
-            && skill.place.kind != PlaceKind::File;
-        (reference.path.form != Form::Mention && !is_own && seen.insert(&target.name))
-            .then_some((reference, target))
-    });
-    for (Reference { page, path, .. }, target) in hidden.take(MAX_FINDINGS) {
-        let message = format!(
-            "the model cannot read this, because only a user can load {}",
-            quoted(&target.name)
-        );
+    for reference in references {
+        let Some(name) = hidden_target(reference) else { continue };
+        if !seen.insert(name) {
+            continue;
+        }
+        if seen.len() > MAX_FINDINGS {
+            return;
+        }
+        let message =
+            format!("the model cannot read this, because only a user can load {}", quoted(name));
         report
-            .at(&page.source, path.span.clone(), message)
+            .at(&reference.document.file, reference.path.span.clone(), message)
             .help("move the file to a skill that the model may load, or list it in `shared`");
     }
+}
+
+/// The name of the other skill that `reference` sends the model into, if only a user can load it.
+fn hidden_target<'a>(reference: &PathReference<'a>) -> Option<&'a str> {
+    let PathDestination::Skill { skill: target, .. } = reference.destination else { return None };
+    let identity = target.identity.as_ref()?;
+    if identity.is_model_invocable || reference.path.form == PathForm::Mention {
+        return None;
+    }
+    let is_own_skill = target.place.kind != PlaceKind::File
+        && reference.document.file.path.starts_with(&target.place.dir);
+    if is_own_skill { None } else { Some(&identity.name) }
 }

@@ -1,5 +1,5 @@
 use crate::rules::define::{Set, rule};
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// No `SKILL.md` was found at all.
@@ -16,14 +16,15 @@ rule! {
     Set(check)
 }
 
-fn check(set: &Set, report: &mut Report) {
-    for (root, exists) in set.empty_roots {
-        let message = match exists {
-            true => "no SKILL.md was found in this folder",
-            false => "this folder does not exist, so there are no skills",
+fn check(set: &Set, report: &mut RuleReport) {
+    for root in set.empty_roots {
+        let message = if root.exists {
+            "no SKILL.md was found in this folder"
+        } else {
+            "this folder does not exist, so there are no skills"
         };
         report
-            .at_path(root, message)
+            .at_path(&root.path, message)
             .help("check the path, or add a skill with `cargo skills new NAME`");
     }
 }

@@ -2,8 +2,9 @@ use std::collections::HashMap;
 
 use skills_core::text::quoted;
 
+use crate::load::{Identity, Outline};
 use crate::rules::define::{Set, rule};
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// Two skills that the model may load have nearly the same description: at least four in five
@@ -29,37 +30,85 @@ const MAX_RIVALS: usize = 20;
 /// A shorter word is part of many others by chance.
 const MIN_PART_BYTES: usize = 3;
 
-fn check(set: &Set, report: &mut Report) {
-    let offered = set.reviewed.iter().filter_map(|skill| Some((skill, skill.identity.as_ref()?)));
-    let offered: Vec<_> = offered.filter(|(_, identity)| identity.is_model_invocable).collect();
-    let texts: Vec<_> =
-        offered.iter().map(|(_, identity)| identity.description.to_lowercase()).collect();
-    let all = ranked_words(&texts);
+/// A skill that the model is offered, and so must tell from the others.
+struct OfferedSkill<'a> {
+    outline: &'a Outline,
+    identity: &'a Identity,
+    /// Its description, in lowercase.
+    text: String,
+    /// The words of `text`, once each and the rarest first, as numbers.
+    words: Vec<usize>,
+}
 
-    let mut holders = HashMap::<usize, Vec<usize>>::new();
-    for (index, own) in all.iter().enumerate() {
+fn check(set: &Set, report: &mut RuleReport) {
+    let skills = offered_skills(set);
+    let mut earlier_by_word = HashMap::<usize, Vec<&OfferedSkill>>::new();
+    for skill in &skills {
         // Two that share enough words share one of their rarest, so only those are looked up.
-        let rarest = &own[..own.len().min(own.len() * (100 - MIN_SHARED_PERCENT) / 100 + 1)];
-        let mut rivals = rarest
-            .iter()
-            .filter_map(|word| holders.get(word))
-            .flat_map(|all| all.iter().take(MAX_RIVALS));
-        let names_own_topic = |a: usize, b: usize| {
-            words(&offered[a].1.name).any(|word| uses(&texts[a], word) > uses(&texts[b], word))
-        };
-        let is_twin = |&&rival: &&usize| {
-            are_alike(own, &all[rival])
-                && !(names_own_topic(index, rival) && names_own_topic(rival, index))
-        };
-        if let Some(&rival) = rivals.find(is_twin) {
-            let (skill, identity) = offered[index];
+        let rarest = skill.words.iter().take(max_unshared(&skill.words) + 1);
+        let with_same_word = rarest.clone().filter_map(|word| earlier_by_word.get(word));
+        let mut rivals = with_same_word.flat_map(|earlier| earlier.iter().take(MAX_RIVALS));
+        if let Some(twin) = rivals.find(|rival| are_twins(skill, rival)) {
             let message =
-                format!("the description is nearly that of {}", quoted(&offered[rival].1.name));
-            let finding = report.add(identity.description_location.clone(), message);
-            finding.help("say in each what sets it apart").folder = skill.place.folder.clone();
+                format!("the description is nearly that of {}", quoted(&twin.identity.name));
+            let finding = report.add(skill.identity.description_location.clone(), message);
+            finding.help("say in each what sets it apart");
+            finding.folder = skill.outline.place.folder.clone();
         }
-        rarest.iter().for_each(|&word| holders.entry(word).or_default().push(index));
+        for &word in rarest {
+            earlier_by_word.entry(word).or_default().push(skill);
+        }
     }
+}
+
+fn offered_skills<'a>(set: &Set<'a>) -> Vec<OfferedSkill<'a>> {
+    let mut skills = Vec::new();
+    for outline in set.reviewed {
+        if let Some(identity) = &outline.identity
+            && identity.is_model_invocable
+        {
+            let text = identity.description.to_lowercase();
+            skills.push(OfferedSkill { outline, identity, text, words: Vec::new() });
+        }
+    }
+    number_words(&mut skills);
+    skills
+}
+
+/// Fills in the `words` of each skill, with numbers that are lower for rarer words.
+fn number_words(skills: &mut [OfferedSkill]) {
+    let mut ids = HashMap::new();
+    let mut count_by_id = Vec::new();
+    let mut ids_by_skill = Vec::new();
+    for skill in skills.iter() {
+        let mut own_ids = Vec::new();
+        for word in words(&skill.text) {
+            let id = *ids.entry(word).or_insert(count_by_id.len());
+            if id == count_by_id.len() {
+                count_by_id.push(0);
+            }
+            count_by_id[id] += 1;
+            own_ids.push(id);
+        }
+        ids_by_skill.push(own_ids);
+    }
+    // The count decides the order, and the id keeps equally rare words apart.
+    let number = |id: usize| count_by_id[id] * count_by_id.len() + id;
+    for (skill, own_ids) in skills.iter_mut().zip(ids_by_skill) {
+        skill.words = own_ids.into_iter().map(number).collect();
+        skill.words.sort_unstable();
+        skill.words.dedup();
+    }
+}
+
+fn are_twins(a: &OfferedSkill, b: &OfferedSkill) -> bool {
+    let each_names_own_topic = || names_own_topic(a, b) && names_own_topic(b, a);
+    are_alike(&a.words, &b.words) && !each_names_own_topic()
+}
+
+/// Whether `skill` has some word of its name in its description more often than `other` has.
+fn names_own_topic(skill: &OfferedSkill, other: &OfferedSkill) -> bool {
+    words(&skill.identity.name).any(|word| uses(&skill.text, word) > uses(&other.text, word))
 }
 
 /// How often `text` has `word`. A product's name may be joined or split, as `BrightLamp` and
@@ -72,35 +121,25 @@ fn uses(text: &str, word: &str) -> usize {
     whole + words(text).collect::<String>().matches(word).count()
 }
 
-/// The words of each text, once each and in order, as numbers that are lower for rarer words.
-fn ranked_words(texts: &[String]) -> Vec<Vec<usize>> {
-    let (mut ids, mut uses) = (HashMap::new(), Vec::new());
-    let mut number = |word| {
-        let id = *ids.entry(word).or_insert(uses.len());
-        uses.resize(uses.len().max(id + 1), 0);
-        uses[id] += 1;
-        id
-    };
-    let mut all: Vec<Vec<_>> =
-        texts.iter().map(|text| words(text).map(&mut number).collect()).collect();
-    for own in &mut all {
-        own.iter_mut().for_each(|id| *id += uses[*id] * uses.len());
-        own.sort_unstable();
-        own.dedup();
-    }
-    all
-}
-
 /// Chinese and Japanese have no spaces, so each of their characters counts as a word.
 fn words(text: &str) -> impl Iterator<Item = &str> {
     let is_unspaced = |c| matches!(c, '\u{3040}'..='\u{9fff}');
     text.split(|c: char| !c.is_alphanumeric()).flat_map(move |run| run.split_inclusive(is_unspaced))
 }
 
+/// How many of these words another description may lack, and still be alike.
+fn max_unshared(words: &[usize]) -> usize {
+    words.len() * (100 - MIN_SHARED_PERCENT) / 100
+}
+
 fn are_alike(a: &[usize], b: &[usize]) -> bool {
     // Most pairs fail within their first few words.
-    let most_absent = a.len() * (100 - MIN_SHARED_PERCENT) / 100;
-    let absent =
-        a.iter().filter(|word| b.binary_search(word).is_err()).take(most_absent + 1).count();
-    absent <= most_absent && (a.len() - absent) * 100 >= (b.len() + absent) * MIN_SHARED_PERCENT
+    let limit = max_unshared(a);
+    let only_in_a = a.iter().filter(|word| b.binary_search(word).is_err()).take(limit + 1).count();
+    if only_in_a > limit {
+        return false;
+    }
+    let in_both = a.len() - only_in_a;
+    let in_either = b.len() + only_in_a;
+    in_both * 100 >= in_either * MIN_SHARED_PERCENT
 }

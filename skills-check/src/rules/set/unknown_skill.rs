@@ -1,9 +1,9 @@
 use skills_core::suggest;
 use skills_core::text::quoted;
 
-use crate::load::{LoadedSkill, Naming, Roster, namings};
+use crate::load::{LoadedSkill, NameMention, SkillNames, name_mentions};
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {
     /// The text sends the model to a skill by its name, and the set has no skill of that name.
@@ -32,21 +32,21 @@ rule! {
 /// How many near names a finding offers.
 const MAX_NEAR: usize = 3;
 
-fn check(skill: &LoadedSkill, roster: &Roster, report: &mut Report) {
-    for (document, page) in namings(skill) {
-        let source = &document.source;
+fn check(skill: &LoadedSkill, skill_names: &SkillNames, report: &mut RuleReport) {
+    for (document, mentions) in name_mentions(skill) {
+        let file = &document.file;
         let mut reported = Vec::new();
-        for naming in roster.stale(&page) {
-            let (number, line) = source.line_at(naming.span.start);
-            let place = (number, &naming.name);
+        for mention in skill_names.mentions_of_missing(&mentions) {
+            let (number, line) = file.line_at(mention.span.start);
+            let place = (number, &mention.name);
             // The rules for paths report that line.
-            let is_in_path = source.text[line].contains(&format!("../{}/", naming.name));
+            let is_in_path = file.text[line].contains(&format!("../{}/", mention.name));
             if is_in_path || reported.contains(&place) {
                 continue;
             }
             reported.push(place);
-            let message = format!("there is no skill called {}", quoted(&naming.written()));
-            report.at(source, naming.span.clone(), message).help(help(naming, roster));
+            let message = format!("there is no skill called {}", quoted(&mention.written()));
+            report.at(file, mention.span.clone(), message).help(help(mention, skill_names));
             if reported.len() == MAX_FINDINGS {
                 break;
             }
@@ -54,14 +54,15 @@ fn check(skill: &LoadedSkill, roster: &Roster, report: &mut Report) {
     }
 }
 
-fn help(naming: &Naming, roster: &Roster) -> String {
+fn help(mention: &NameMention, skill_names: &SkillNames) -> String {
     let declare = format!(
         "if it comes from elsewhere, add `external = [{:?}]` under `[package.metadata.skills]`",
-        naming.written()
+        mention.written()
     );
-    let candidates = roster.names.iter().copied().filter(|other| is_near(&naming.name, other));
+    let candidates =
+        skill_names.names.iter().copied().filter(|other| is_near(&mention.name, other));
     let near: Vec<_> =
-        suggest::nearest(&naming.name, candidates, MAX_NEAR).into_iter().map(quoted).collect();
+        suggest::nearest(&mention.name, candidates, MAX_NEAR).into_iter().map(quoted).collect();
     if near.is_empty() {
         declare
     } else {

@@ -1,6 +1,6 @@
-use crate::load::{Document, LoadedSkill};
+use crate::load::{LoadedSkill, SkillDocument};
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {
     /// Inline code ends in a `!` that has a space before it.
@@ -23,16 +23,19 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
-    let Some(Document { source, code, .. }) = &skill.body else { return };
-    let marks = code.iter().filter_map(|span| {
-        let inner = source.text[span.clone()].trim_end_matches('`');
-        let opens = inner.strip_suffix('!')?.ends_with(char::is_whitespace);
-        opens.then(|| span.start + inner.len() - 1)
-    });
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+    let Some(SkillDocument { file, code, .. }) = &skill.body else { return };
+    let marks =
+        code.iter().filter_map(|span| Some(span.start + final_mark(&file.text[span.clone()])?));
     for at in marks.take(MAX_FINDINGS) {
         report
-            .at(source, at..at + 2, "Claude Code runs what follows this as a command")
+            .at(file, at..at + 2, "Claude Code runs what follows this as a command")
             .help("put something between the `!` and the backtick");
     }
+}
+
+/// Where the `!` is, if inline `code` ends in one after a space.
+fn final_mark(code: &str) -> Option<usize> {
+    let before = code.trim_end_matches('`').strip_suffix('!')?;
+    before.ends_with(char::is_whitespace).then_some(before.len())
 }

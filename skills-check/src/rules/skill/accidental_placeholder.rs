@@ -4,7 +4,7 @@ use skills_core::text::quoted;
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::LoadedSkill;
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 use crate::text_file::shift;
 
 rule! {
@@ -34,16 +34,17 @@ rule! {
 /// People seldom type more words than this after a skill's name.
 const MAX_ARGUMENTS: usize = 10;
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
-    let (Some(document), Some(fields)) = (&skill.body, &skill.fields) else { return };
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+    let Some(document) = &skill.body else { return };
+    let Some(fields) = &skill.fields else { return };
     if !fields.is_user_invocable() {
         return;
     }
-    let (text, body) = (&document.source.text, document.body());
+    let text = &document.file.text;
     let is_declared = arguments::KEYS.iter().any(|key| fields.frontmatter.field(key).is_some());
     let mut at_risk = Vec::new();
-    for span in arguments::lookalikes(body, is_declared) {
-        let span = shift(span, text.len() - body.len());
+    for span in arguments::lookalikes(document.body(), is_declared) {
+        let span = shift(span, document.body_start());
         let is_reached =
             text[span.start + 1..span.end].parse().is_ok_and(|n: usize| n < MAX_ARGUMENTS);
         if is_reached && !arguments::ends_in_escape(&text[..span.start]) {
@@ -61,7 +62,7 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
     );
     let escapes = at_risk.iter().map(|span| Edit::new(span.start..span.start, "\\"));
     report
-        .at(&document.source, first.clone(), message)
+        .at(&document.file, first.clone(), message)
         .help("write it without `$` and a number, move it to a bundled file, or write `\\$`")
         .fix(Safety::Unsafe, FixAction::Body(escapes.collect()));
 }

@@ -2,7 +2,7 @@ use skills_core::tokens;
 
 use crate::load::LoadedSkill;
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// The body has over 500 lines, or clearly over 5,000 tokens: the estimate must pass 5,500.
@@ -31,9 +31,10 @@ const MAX_TOKENS: usize = 5000;
 /// The estimate is often off by up to a tenth.
 const ESTIMATE_MARGIN: usize = 500;
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     let Some(document) = &skill.body else { return };
-    let (body, end) = (document.body(), document.source.text.len());
+    let body = document.body();
+    let end = document.file.text.len();
     let lines = body.matches('\n').count() + usize::from(!body.ends_with('\n'));
     let message = if lines > MAX_LINES {
         format!("the body has {lines} lines, more than {MAX_LINES}")
@@ -43,6 +44,6 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
         return;
     };
     report
-        .at(&document.source, end - body.trim_start().len()..end, message)
+        .at(&document.file, end - body.trim_start().len()..end, message)
         .help("move detail into files under `references/`, and link to them");
 }

@@ -2,10 +2,10 @@ use std::collections::HashSet;
 
 use skills_core::text::quoted;
 
-use super::support::paths::{correct_path, correct_reference, report_left_out};
-use crate::load::{Destination, Form, LoadedSkill, Reference, Target};
+use super::support::paths::{correct_path, report_dead_end, report_left_out};
+use crate::load::{LinkTarget, LoadedSkill, PathForm, PathReference};
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {
     /// A Markdown link or image names a file that does not exist, or does not ship. Case counts on every system.
@@ -31,43 +31,39 @@ rule! {
     Skill(check_mistyped), Skill(check_left_out), References(check_missing)
 }
 
-fn check_mistyped(skill: &LoadedSkill, report: &mut Report) {
+fn check_mistyped(skill: &LoadedSkill, report: &mut RuleReport) {
     // A shared file has no skill of its own for its links to be in.
-    for document in skill.documents().filter(|_| skill.skill_md.is_some()) {
+    if skill.skill_md.is_none() {
+        return;
+    }
+    for document in skill.documents() {
         let mistyped = document.links.iter().filter_map(|(link, target)| match target {
-            Target::Mistyped(near) => Some((link, near)),
+            LinkTarget::Mistyped(near) => Some((link, near)),
             _ => None,
         });
         for (link, near) in mistyped.take(MAX_FINDINGS) {
-            let finding = report.at(&document.source, link.marked(), message(&link.path));
+            let finding = report.at(&document.file, link.marked(), message(&link.path));
             correct_path(finding, document, link.path_span.clone(), near);
         }
     }
 }
 
-fn check_left_out(skill: &LoadedSkill, report: &mut Report) {
+fn check_left_out(skill: &LoadedSkill, report: &mut RuleReport) {
     report_left_out(skill, report, |mention| mention.is_link);
 }
 
-fn check_missing(references: &[Reference], report: &mut Report) {
-    for in_file in references.chunk_by(|a, b| std::ptr::eq(a.page, b.page)) {
+fn check_missing(references: &[PathReference], report: &mut RuleReport) {
+    for in_file in references.chunk_by(|a, b| std::ptr::eq(a.document, b.document)) {
         // One target that is wrong in many places is one mistake, unless each can be fixed.
         let mut seen = HashSet::new();
-        let links = in_file.iter().filter(|reference| reference.path.form == Form::Link);
-        let broken = links.filter_map(|reference| match &reference.destination {
-            Destination::Nowhere { correction }
-                if correction.is_some() || seen.insert(&reference.path.written) =>
-            {
-                Some((reference, correction))
-            }
-            _ => None,
+        let broken = in_file.iter().filter(|reference| {
+            reference.path.form == PathForm::Link
+                && reference.leads_nowhere()
+                && (reference.correction().is_some() || seen.insert(&reference.path.written))
         });
-        for (reference @ Reference { page, path, .. }, correction) in broken.take(MAX_FINDINGS) {
-            let finding = report.at(&page.source, path.span.clone(), message(&path.written));
-            match correction {
-                Some(correction) => correct_reference(finding, reference, correction),
-                None => _ = finding.help("add the file, or remove the link"),
-            }
+        for reference in broken.take(MAX_FINDINGS) {
+            let message = message(&reference.path.written);
+            report_dead_end(reference, message, "add the file, or remove the link", report);
         }
     }
 }

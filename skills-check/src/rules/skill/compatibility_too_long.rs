@@ -3,7 +3,7 @@ use skills_core::spec::MAX_COMPATIBILITY;
 use super::support::length::check_length;
 use crate::load::Fields;
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// `compatibility` has more than 500 characters.
@@ -20,6 +20,6 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut Report) {
+fn check(fields: &Fields, report: &mut RuleReport) {
     check_length(fields, "compatibility", MAX_COMPATIBILITY, report);
 }

@@ -1,9 +1,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::load::{Document, LoadedSkill};
+use crate::load::{LoadedSkill, SkillDocument};
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::rules::report::{MAX_FINDINGS, RuleReport};
 use crate::syntax::markdown::is_within;
 use crate::text_file::{TextFile, lines};
 
@@ -32,42 +32,43 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     for document in skill.documents() {
-        let Document { source, blocks, .. } = document;
+        let SkillDocument { file, blocks, .. } = document;
         let uses_hashes =
-            document.headings.iter().any(|heading| source.text[heading.start..].starts_with('#'));
+            document.headings.iter().any(|heading| file.text[heading.start..].starts_with('#'));
         let is_marker = |span: &Range<usize>| {
             !is_within(blocks, span.start) && !is_underline(document, span.clone(), uses_hashes)
         };
-        report_markers(source, markers(&source.text).filter(is_marker), report);
+        report_markers(file, markers(&file.text).filter(is_marker), report);
     }
     // Of other files, only the first bytes were read. Rows of `=` have many uses in them.
     let first_in = |text: &str| markers(text).find(|span| &text[span.clone()] != MIDDLE);
-    for file in skill.files.iter().filter(|file| file.document().is_none()) {
-        if str::from_utf8(file.head()).is_ok_and(|text| first_in(text).is_some()) {
-            let source = Arc::new(TextFile::decode(skill.place.dir.join(&file.path), file.head()));
-            report_markers(&source, first_in(&source.text).into_iter(), report);
+    for resource in skill.files.iter().filter(|file| file.document().is_none()) {
+        if str::from_utf8(resource.head()).is_ok_and(|text| first_in(text).is_some()) {
+            let file =
+                Arc::new(TextFile::decode(skill.place.dir.join(&resource.path), resource.head()));
+            report_markers(&file, first_in(&file.text).into_iter(), report);
         }
     }
 }
 
 /// One finding for each conflict, at the first marker that is left of it.
 fn report_markers(
-    source: &Arc<TextFile>,
+    file: &Arc<TextFile>,
     markers: impl Iterator<Item = Range<usize>>,
-    report: &mut Report,
+    report: &mut RuleReport,
 ) {
     let mut is_in_conflict = false;
     for span in markers.take(MAX_FINDINGS) {
-        let marker = &source.text[span.clone()];
+        let marker = &file.text[span.clone()];
         if marker == START {
             report
-                .at(source, span, "a merge conflict starts here")
+                .at(file, span, "a merge conflict starts here")
                 .help("keep one version, and remove the markers");
         } else if !is_in_conflict {
             report
-                .at(source, span, "this marker is left from a merge conflict")
+                .at(file, span, "this marker is left from a merge conflict")
                 .help("check that only one version is left around it, and remove it");
         }
         is_in_conflict = marker != END;
@@ -96,20 +97,16 @@ fn markers(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// Whether the marker at `span` is meant as the underline of a heading. It is not if the file
 /// writes its headings with `#`, or if the line above is a sentence.
-fn is_underline(
-    Document { source, headings, .. }: &Document,
-    span: Range<usize>,
-    uses_hashes: bool,
-) -> bool {
-    let Some(own) = headings.get(headings.partition_point(|heading| heading.end <= span.start))
-    else {
-        return false;
-    };
-    if !own.contains(&span.start) || &source.text[span.clone()] != MIDDLE {
+fn is_underline(document: &SkillDocument, span: Range<usize>, uses_hashes: bool) -> bool {
+    let SkillDocument { file, headings, .. } = document;
+    let index = headings.partition_point(|heading| heading.end <= span.start);
+    let Some(heading) = headings.get(index) else { return false };
+    if !heading.contains(&span.start) || &file.text[span.clone()] != MIDDLE {
         return false;
     }
-    let title = source.text[own.start..span.start].trim();
-    let is_first = headings.first() == Some(own);
+    let title = file.text[heading.start..span.start].trim();
     let is_prose = title.contains('\n') || title.ends_with(['.', ':', '。']);
-    !is_prose && (title.chars().count() == MIDDLE.len() || is_first || !uses_hashes)
+    let fits_title = title.chars().count() == MIDDLE.len();
+    let is_first = index == 0;
+    !is_prose && (fits_title || is_first || !uses_hashes)
 }

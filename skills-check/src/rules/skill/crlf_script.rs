@@ -4,7 +4,7 @@ use skills_core::spec::has_shebang;
 
 use crate::load::LoadedSkill;
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 use crate::text_file::TextFile;
 
 rule! {
@@ -28,7 +28,7 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     for file in &skill.files {
         let head = file.head().strip_prefix("\u{feff}".as_bytes()).unwrap_or(file.head());
         if has_shebang(head)

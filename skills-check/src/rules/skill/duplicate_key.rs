@@ -2,7 +2,7 @@ use skills_core::text::quoted;
 
 use crate::load::Fields;
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {
     /// A key is given twice in one map.
@@ -26,10 +26,10 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut Report) {
+fn check(fields: &Fields, report: &mut RuleReport) {
     for key in fields.frontmatter.duplicates.iter().take(MAX_FINDINGS) {
         let span = key.span.clone().unwrap_or(fields.frontmatter.fence.opening.clone());
         let message = format!("{} is given more than once", quoted(&key.text));
-        report.at(&fields.source, span, message).help("remove one of them");
+        report.at(&fields.file, span, message).help("remove one of them");
     }
 }

@@ -1,6 +1,6 @@
 use crate::load::Fields;
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// Nothing follows the frontmatter.
@@ -29,11 +29,11 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut Report) {
+fn check(fields: &Fields, report: &mut RuleReport) {
     let fence = &fields.frontmatter.fence;
-    if fields.source.text[fence.body_start..].trim().is_empty() {
+    if fields.file.text[fence.body_start..].trim().is_empty() {
         report
-            .at(&fields.source, fence.yaml.end..fence.yaml.end + 3, "the skill has no instructions")
+            .at(&fields.file, fence.yaml.end..fence.yaml.end + 3, "the skill has no instructions")
             .help("write them below this line");
     }
 }

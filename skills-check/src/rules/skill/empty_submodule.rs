@@ -1,6 +1,6 @@
 use crate::load::{Cause, Problem};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// A folder is a git submodule that was never checked out.
@@ -22,7 +22,7 @@ rule! {
     Problem(check)
 }
 
-fn check(problem: &Problem, report: &mut Report) {
+fn check(problem: &Problem, report: &mut RuleReport) {
     if let Cause::EmptySubmodule = problem.cause {
         report
             .problem(problem, "this submodule is empty, so nothing in it is embedded")

@@ -1,8 +1,8 @@
 use skills_core::text::quoted;
 
-use crate::load::{Document, LoadedSkill};
+use crate::load::{LoadedSkill, SkillDocument};
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::rules::report::{MAX_FINDINGS, RuleReport};
 use crate::syntax::markdown::is_within;
 
 rule! {
@@ -38,20 +38,18 @@ const FRAMES: [&str; 7] = [
     "system-reminder",
 ];
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
-    for Document { source, fence, code, blocks, .. } in skill.documents() {
-        let start = fence.as_ref().map_or(0, |fence| fence.body_start);
-        let opened = source.text[start..].match_indices('<').map(|(at, _)| start + at);
-        for span in opened
-            .filter(|&at| !is_within(code, at) && !is_within(blocks, at))
-            .filter_map(|at| Some(at..at + forged_length(&source.text[at..])?))
-            .take(MAX_FINDINGS)
-        {
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+    for document in skill.documents() {
+        let SkillDocument { file, code, blocks, .. } = document;
+        let brackets = document.body().match_indices('<').map(|(at, _)| document.body_start() + at);
+        let in_prose = brackets.filter(|&at| !is_within(code, at) && !is_within(blocks, at));
+        let forged = in_prose.filter_map(|at| Some(at..at + forged_length(&file.text[at..])?));
+        for span in forged.take(MAX_FINDINGS) {
             let message = format!(
                 "{} imitates the frame around a tool's result",
-                quoted(&source.text[span.clone()])
+                quoted(&file.text[span.clone()])
             );
-            report.at(source, span, message).help("describe it in words, or quote it as code");
+            report.at(file, span, message).help("describe it in words, or quote it as code");
         }
     }
 }
@@ -59,6 +57,7 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
 /// The length of the start of such a tag, if `text` starts with one.
 fn forged_length(text: &str) -> Option<usize> {
     let named = text.strip_prefix("</").unwrap_or(&text[1..]);
+    // The first letter rules out most tags, before anything is allocated.
     if !named.starts_with(['s', 'S', 'f', 'F', 't', 'T']) {
         return None;
     }
@@ -67,6 +66,13 @@ fn forged_length(text: &str) -> Option<usize> {
     let name = named[..named.len() - rest.len()].to_ascii_lowercase();
     // A bare `<skill>` is a placeholder.
     let is_skill = name == "skill" && (text.starts_with("</") || rest.starts_with(" name="));
-    ((is_skill || FRAMES.contains(&&*name)) && rest.starts_with(['>', ' ']))
-        .then(|| text.len() - rest.len() + usize::from(rest.starts_with('>')))
+    if !is_skill && !FRAMES.contains(&name.as_str()) {
+        return None;
+    }
+    let name_end = text.len() - rest.len();
+    match rest.chars().next()? {
+        '>' => Some(name_end + 1),
+        ' ' => Some(name_end),
+        _ => None,
+    }
 }

@@ -3,9 +3,9 @@ use std::ops::Range;
 use skills_core::escape::{BIDI_CONTROLS, is_bidi_control, is_tag};
 use skills_core::text::quoted;
 
-use crate::load::{Document, Fields, LoadedSkill};
+use crate::load::{Fields, LoadedSkill, SkillDocument};
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::rules::report::{MAX_FINDINGS, RuleReport};
 use crate::text_file::{lines, shift};
 
 rule! {
@@ -32,18 +32,21 @@ rule! {
 
 const HELP: &str = "remove it, or name it in words, as in U+202E";
 
-fn check_text(skill: &LoadedSkill, report: &mut Report) {
-    for Document { source, .. } in skill.documents().filter(|file| may_hide(&file.source.text)) {
-        let lines = lines(&source.text).filter(|(_, line)| may_hide(line));
+fn check_text(skill: &LoadedSkill, report: &mut RuleReport) {
+    for SkillDocument { file, .. } in
+        skill.documents().filter(|document| may_hide(&document.file.text))
+    {
+        let lines = lines(&file.text).filter(|(_, line)| may_hide(line));
         let found = lines.filter_map(|(start, line)| Some((start, first_hidden(line)?)));
         for (start, (span, message)) in found.take(MAX_FINDINGS) {
-            report.at(source, shift(span, start), message).help(HELP);
+            report.at(file, shift(span, start), message).help(HELP);
         }
     }
 }
 
-fn check_escapes(fields: &Fields, report: &mut Report) {
-    let yaml = &fields.source.text[fields.frontmatter.fence.yaml.clone()];
+/// Reports a hidden character that the frontmatter has only as an escape, such as `\u202e`.
+fn check_escapes(fields: &Fields, report: &mut RuleReport) {
+    let yaml = &fields.file.text[fields.frontmatter.fence.yaml.clone()];
     if !yaml.contains('\\') || first_hidden(yaml).is_some() {
         return;
     }
@@ -53,7 +56,7 @@ fn check_escapes(fields: &Fields, report: &mut Report) {
         Some((field.span(), message))
     });
     for (span, message) in found.take(MAX_FINDINGS) {
-        report.at(&fields.source, span, message).help(HELP);
+        report.at(&fields.file, span, message).help(HELP);
     }
 }
 
@@ -66,6 +69,7 @@ fn may_hide(text: &str) -> bool {
             || BIDI_CONTROLS.iter().any(|&c| text.matches(c).next().is_some()))
 }
 
+/// Where the first hidden character of `text` is, and the message about it.
 fn first_hidden(text: &str) -> Option<(Range<usize>, String)> {
     let mut from = 0;
     loop {

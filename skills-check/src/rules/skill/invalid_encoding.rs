@@ -1,7 +1,7 @@
 use crate::diagnostic::Location;
 use crate::load::{Cause, Problem};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 use crate::text_file::Encoding;
 
 rule! {
@@ -19,13 +19,11 @@ rule! {
     Problem(check)
 }
 
-fn check(problem: &Problem, report: &mut Report) {
-    let (Cause::Undecodable, Location::Span(source, span)) = (&problem.cause, &problem.location)
-    else {
-        return;
-    };
-    let message = match source.encoding {
-        _ if &source.text[span.clone()] == "\0" => {
+fn check(problem: &Problem, report: &mut RuleReport) {
+    let Cause::Undecodable = problem.cause else { return };
+    let Location::Span(file, span) = &problem.location else { return };
+    let message = match file.encoding {
+        _ if &file.text[span.clone()] == "\0" => {
             "this file has a NUL byte, so it is binary, UTF-32, or UTF-16 without a byte-order mark"
         }
         Encoding::Utf8 | Encoding::Utf8Bom => "this file is not valid UTF-8",

@@ -4,7 +4,7 @@ use skills_core::text::quoted;
 use super::support::naming::{at_name, rename_to_folder};
 use crate::load::{Fields, PlaceKind};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// The `name` is not 1 to 64 lowercase letters, digits and single inner hyphens.
@@ -27,16 +27,21 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut Report) {
+fn check(fields: &Fields, report: &mut RuleReport) {
     let Some(name) = fields.name() else { return };
-    let Some(fault) = name::fault(name) else { return };
-    let finding = at_name(report, fields, format!("the name {} {fault}", quoted(name)));
-    match (name::slug(name), &fields.folder) {
-        (Some(slug), Some(folder)) if slug != *folder && fields.kind == PlaceKind::Member => {
-            finding.help(format!("name both the skill and its folder `{slug}`"))
-        }
-        (Some(slug), Some(folder)) if slug != *folder => finding.help(format!("write `{slug}`")),
-        (Some(slug), _) => rename_to_folder(finding.help(format!("write `{slug}`")), fields),
-        (None, _) => finding.help("use lowercase letters, digits and single hyphens"),
+    let Some(mistake) = name::fault(name) else { return };
+    let finding = at_name(report, fields, format!("the name {} {mistake}", quoted(name)));
+    let Some(slug) = name::slug(name) else {
+        finding.help("use lowercase letters, digits and single hyphens");
+        return;
     };
+    let differs_from_folder = fields.folder.as_ref().is_some_and(|folder| *folder != slug);
+    if differs_from_folder && fields.kind == PlaceKind::Member {
+        finding.help(format!("name both the skill and its folder `{slug}`"));
+    } else {
+        finding.help(format!("write `{slug}`"));
+    }
+    if !differs_from_folder {
+        rename_to_folder(finding, fields);
+    }
 }

@@ -1,7 +1,7 @@
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::{Cause, Fields, Problem};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 use crate::syntax::invocation::{FROM_MODEL, FROM_USER};
 
 rule! {
@@ -27,7 +27,7 @@ rule! {
     Problem(check_unparsed), Fields(check_recovered)
 }
 
-fn check_unparsed(problem: &Problem, report: &mut Report) {
+fn check_unparsed(problem: &Problem, report: &mut RuleReport) {
     if let Cause::InvalidYaml(reason) = &problem.cause {
         report.problem(problem, format!("the frontmatter is not valid YAML: {reason}")).help(
             "check the indentation, each quote and bracket, and that no `---` is missing above",
@@ -35,10 +35,10 @@ fn check_unparsed(problem: &Problem, report: &mut Report) {
     }
 }
 
-fn check_recovered(fields: &Fields, report: &mut Report) {
-    let text = &fields.source.text;
+fn check_recovered(fields: &Fields, report: &mut RuleReport) {
+    let text = &fields.file.text;
     for repair in &fields.frontmatter.repairs {
-        let finding = report.at(&fields.source, repair.span.clone(), &repair.problem);
+        let finding = report.at(&fields.file, repair.span.clone(), &repair.problem);
         // Quotes would make plain text of a flag that has run into the line above it.
         let glued = [FROM_MODEL, FROM_USER].into_iter().find(|restriction| {
             let span = restriction.misplaced(text, &fields.frontmatter);

@@ -1,6 +1,8 @@
-use crate::load::{Document, LoadedSkill};
+use std::ops::Range;
+
+use crate::load::{LoadedSkill, SkillDocument};
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::rules::report::{MAX_FINDINGS, RuleReport};
 use crate::text_file::{lines, shift};
 
 rule! {
@@ -20,22 +22,36 @@ rule! {
 /// The longest that emoji and scripts need is three.
 const MIN_RUN: usize = 5;
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
-    let is_ascii = |text: &str| text.chars().count() == text.len();
-    for Document { source, .. } in skill.documents().filter(|file| !is_ascii(&file.source.text)) {
-        let lines = lines(&source.text).filter(|(_, line)| !is_ascii(line));
-        let runs = lines.filter_map(|(start, line)| {
-            let run = line
-                .split(|c| !is_invisible(c))
-                .find(|run| run.len() >= MIN_RUN && run.chars().count() >= MIN_RUN)?;
-            Some((shift(0..run.len(), start + line.find(run)?), run.chars().count()))
-        });
-        for (span, count) in runs.take(MAX_FINDINGS) {
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+    for SkillDocument { file, .. } in skill.documents() {
+        if is_ascii(&file.text) {
+            continue;
+        }
+        let runs =
+            lines(&file.text).filter_map(|(start, line)| Some(shift(first_run(line)?, start)));
+        for span in runs.take(MAX_FINDINGS) {
+            let count = file.text[span.clone()].chars().count();
             report
-                .at(source, span, format!("{count} invisible characters stand here in a row"))
+                .at(file, span, format!("{count} invisible characters stand here in a row"))
                 .help("remove them");
         }
     }
+}
+
+/// Where the first long run of invisible characters is in `line`.
+fn first_run(line: &str) -> Option<Range<usize>> {
+    if is_ascii(line) {
+        return None;
+    }
+    let mut runs = line.split(|c| !is_invisible(c));
+    let run = runs.find(|run| run.len() >= MIN_RUN && run.chars().count() >= MIN_RUN)?;
+    let start = line.find(run)?;
+    Some(start..start + run.len())
+}
+
+/// Counting is precompiled, and so far quicker in the macro than `str::is_ascii`.
+fn is_ascii(text: &str) -> bool {
+    text.chars().count() == text.len()
 }
 
 fn is_invisible(c: char) -> bool {

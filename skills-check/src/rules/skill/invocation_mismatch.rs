@@ -1,6 +1,6 @@
 use crate::load::LoadedSkill;
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 use crate::syntax::invocation::FROM_MODEL;
 
 rule! {
@@ -20,9 +20,11 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
-    let (Some(policy), Some(fields)) = (&skill.policy, &skill.fields) else { return };
-    let (message, help) = match (FROM_MODEL.stated(&fields.frontmatter), policy.allows_model) {
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+    let Some(policy) = &skill.policy else { return };
+    let Some(fields) = &skill.fields else { return };
+    let frontmatter_hides = FROM_MODEL.stated(&fields.frontmatter);
+    let (message, help) = match (frontmatter_hides, policy.allows_model) {
         (Some(true), true) => (
             "this offers the skill to Codex's model, but the frontmatter hides it",
             "write `allow_implicit_invocation: false`",
@@ -37,5 +39,5 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
         ),
         _ => return,
     };
-    report.at(&policy.source, policy.span.clone(), message).help(help);
+    report.at(&policy.file, policy.span.clone(), message).help(help);
 }

@@ -1,6 +1,6 @@
 use crate::load::LoadedSkill;
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// A resource is a Git LFS pointer, and not the file that it stands for.
@@ -18,17 +18,13 @@ rule! {
 
 pub(super) const POINTER_START: &str = "version https://git-lfs.github.com/spec/";
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
-    for file in skill
-        .files
-        .iter()
-        .filter(|file| file.size < 1024 && file.head().starts_with(POINTER_START.as_bytes()))
-    {
-        report
-            .at_path(
-                &skill.place.dir.join(&file.path),
-                "this is a Git LFS pointer, and not the file itself",
-            )
-            .help("run `git lfs pull`");
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+    for file in &skill.files {
+        if file.size < 1024 && file.head().starts_with(POINTER_START.as_bytes()) {
+            let path = skill.place.dir.join(&file.path);
+            report
+                .at_path(&path, "this is a Git LFS pointer, and not the file itself")
+                .help("run `git lfs pull`");
+        }
     }
 }

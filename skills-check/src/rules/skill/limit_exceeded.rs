@@ -5,7 +5,7 @@ use crate::config::Size;
 use crate::diagnostic::Profile;
 use crate::load::{Cause, LoadedSkill, Problem};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// Something is larger or deeper than the limits allow.
@@ -27,7 +27,7 @@ rule! {
 /// An upload to Anthropic's Skills API must be smaller.
 const MAX_UPLOAD: ByteSize = ByteSize::mb(30);
 
-fn check(problem: &Problem, report: &mut Report) {
+fn check(problem: &Problem, report: &mut RuleReport) {
     let too_many = |limit, things| {
         (
             format!("this folder has more than the limit of {limit} {things}"),
@@ -61,8 +61,8 @@ fn check(problem: &Problem, report: &mut Report) {
     report.problem(problem, message).help(help);
 }
 
-fn check_upload(skill: &LoadedSkill, report: &mut Report) {
-    let own = skill.skill_md.iter().map(|source| source.bytes().len() as u64);
+fn check_upload(skill: &LoadedSkill, report: &mut RuleReport) {
+    let own = skill.skill_md.iter().map(|file| file.bytes().len() as u64);
     let total = ByteSize::b(own.chain(skill.files.iter().map(|file| file.size)).sum());
     if report.profile == Profile::Anthropic && total >= MAX_UPLOAD {
         let total = total.display().si();

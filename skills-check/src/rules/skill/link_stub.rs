@@ -2,7 +2,7 @@ use skills_core::text::quoted;
 
 use crate::load::{Cause, Problem};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// A file contains only a path, as when git checks out a symbolic link as text.
@@ -18,7 +18,7 @@ rule! {
     Problem(check)
 }
 
-fn check(problem: &Problem, report: &mut Report) {
+fn check(problem: &Problem, report: &mut RuleReport) {
     if let Cause::LinkStub { target } = &problem.cause {
         let message =
             format!("this looks like a link to {} that was checked out as text", quoted(target));

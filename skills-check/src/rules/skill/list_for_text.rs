@@ -1,7 +1,7 @@
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::Fields;
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 use crate::syntax::yaml::requote;
 
 rule! {
@@ -24,27 +24,20 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut Report) {
+fn check(fields: &Fields, report: &mut RuleReport) {
     const KEY: &str = "argument-hint";
-    let Some(field) = fields.frontmatter.field(KEY).filter(|field| field.value.as_text().is_none())
-    else {
+    let Some(field) = fields.frontmatter.field(KEY) else { return };
+    if field.value.as_text().is_some() {
         return;
-    };
-    let text = &fields.source.text;
-    let typed = fields
-        .frontmatter
-        .typed_values(text)
-        .find(|leaf| leaf.key == KEY && leaf.value.start > field.key_span.start);
+    }
     let message = format!("`{KEY}` is {}, and clients expect text", field.value.describe());
     let finding = report.at_key(fields, KEY, message).help("put the whole value in quotes");
-    let value = typed.map(|leaf| {
-        let uncommented = text[leaf.value.clone()].split(" #").next().unwrap_or_default();
-        leaf.value.start..leaf.value.start + uncommented.trim_end().len()
-    });
-    if let Some(span) = value.filter(|span| text[span.clone()].ends_with([']', '}'])) {
-        finding.fix(
-            Safety::Safe,
-            FixAction::fields(Edit::new(span.clone(), requote(&text[span])), &[KEY]),
-        );
+
+    let Some(span) = fields.typed_value(KEY) else { return };
+    let with_comment = &fields.file.text[span.clone()];
+    let value = with_comment.split(" #").next().unwrap_or_default().trim_end();
+    if value.ends_with([']', '}']) {
+        let edit = Edit::new(span.start..span.start + value.len(), requote(value));
+        finding.fix(Safety::Safe, FixAction::fields(edit, &[KEY]));
     }
 }

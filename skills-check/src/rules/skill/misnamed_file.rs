@@ -3,7 +3,7 @@ use skills_core::spec::SKILL_MD;
 use crate::diagnostic::{FixAction, Safety};
 use crate::load::{LoadedSkill, PlaceKind};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// A skill's file is named `skill.md`, `SKILL.md.txt` or the like.
@@ -25,16 +25,16 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
-    let Some(source) = skill.skill_md.as_ref().filter(|_| skill.place.kind != PlaceKind::File)
-    else {
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+    let Some(file) = &skill.skill_md else { return };
+    if skill.place.kind == PlaceKind::File {
         return;
-    };
-    if let Some(name) = source.path.file_name().filter(|name| *name != SKILL_MD) {
+    }
+    if let Some(name) = file.path.file_name().filter(|name| *name != SKILL_MD) {
         let message =
             format!("this file is named `{}`, which most clients do not look for", name.display());
         report
-            .at_path(&source.path, message)
+            .at_path(&file.path, message)
             .help("rename it to `SKILL.md`")
             .fix(Safety::Safe, FixAction::Rename(SKILL_MD));
     }

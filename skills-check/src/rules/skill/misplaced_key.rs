@@ -1,6 +1,6 @@
 use crate::load::Fields;
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 use crate::syntax::invocation::{FROM_MODEL, FROM_USER, Restriction};
 
 rule! {
@@ -26,10 +26,10 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut Report) {
+fn check(fields: &Fields, report: &mut RuleReport) {
     for restriction @ Restriction { key, value } in [FROM_MODEL, FROM_USER] {
-        if let Some(span) = restriction.misplaced(&fields.source.text, &fields.frontmatter) {
-            report.at(&fields.source, span, format!("other clients ignore `{key}` here")).help(
+        if let Some(span) = restriction.misplaced(&fields.file.text, &fields.frontmatter) {
+            report.at(&fields.file, span, format!("other clients ignore `{key}` here")).help(
                 format!("write `{key}: {value}` as a top key of the frontmatter, with no indent"),
             );
         }

@@ -2,7 +2,7 @@ use skills_core::text::quoted;
 
 use crate::load::{Description, Fields};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// The frontmatter has no `description`, or an empty one.
@@ -25,11 +25,11 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut Report) {
+fn check(fields: &Fields, report: &mut RuleReport) {
     if !matches!(fields.description(), Description::Missing) {
         return;
     }
-    let after_key = &fields.source.text[fields.frontmatter.span_of("description").end..];
+    let after_key = &fields.file.text[fields.frontmatter.span_of("description").end..];
     let help = match after_key.lines().next().unwrap_or_default().trim_start_matches([':', ' ']) {
         lost if lost.starts_with('#') => format!("{} is a comment; put it in quotes", quoted(lost)),
         _ => "say what the skill does, and when to use it".into(),

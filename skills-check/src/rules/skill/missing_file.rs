@@ -3,10 +3,10 @@ use std::collections::HashSet;
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
-use super::support::paths::{correct_path, correct_reference, report_left_out};
-use crate::load::{Destination, Form, LoadedSkill, Reference};
+use super::support::paths::{correct_path, report_dead_end, report_left_out};
+use crate::load::{LoadedSkill, PathForm, PathReference};
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {
     /// A path outside a link was meant to name a file of the skill, or another skill, and names
@@ -35,66 +35,52 @@ rule! {
     Skill(check), Skill(check_left_out), References(check_own), References(check_siblings)
 }
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     for document in skill.documents() {
-        for mention in &document.near_misses {
-            let written = quoted(&document.source.text[mention.span.clone()]);
+        for miss in &document.near_misses {
+            let written = quoted(&document.file.text[miss.span.clone()]);
             let message =
-                format!("the skill has no {written}, but it has {}", quoted(&mention.near.path));
-            let finding = report.at(&document.source, mention.span.clone(), message);
-            correct_path(finding, document, Some(mention.span.clone()), &mention.near);
+                format!("the skill has no {written}, but it has {}", quoted(&miss.near.path));
+            let finding = report.at(&document.file, miss.span.clone(), message);
+            correct_path(finding, document, Some(miss.span.clone()), &miss.near);
         }
     }
 }
 
-fn check_left_out(skill: &LoadedSkill, report: &mut Report) {
+fn check_left_out(skill: &LoadedSkill, report: &mut RuleReport) {
     report_left_out(skill, report, |mention| !mention.is_link);
 }
 
-fn check_siblings(references: &[Reference], report: &mut Report) {
+fn check_siblings(references: &[PathReference], report: &mut RuleReport) {
     // Any other path in backticks may be in the user's project.
-    let names_skill = |reading: &String| matches!(reading.split('/').collect::<Vec<_>>()[..], ["..", name, SKILL_MD] if name != "..");
-    let quoted_paths = references.iter().filter(|own| {
-        own.path.form == Form::Backticks && own.path.readings.iter().any(names_skill)
+    let missing = references.iter().filter(|reference| {
+        reference.path.form == PathForm::Backticks
+            && reference.leads_nowhere()
+            && reference.path.candidates.iter().any(|path| is_sibling_skill_md(path))
     });
-    let missing = quoted_paths.filter_map(|reference| match &reference.destination {
-        Destination::Nowhere { correction } => Some((reference, correction)),
-        _ => None,
-    });
-    for (reference @ Reference { page, path, .. }, correction) in missing.take(MAX_FINDINGS) {
-        let finding = report.at(
-            &page.source,
-            path.span.clone(),
-            format!("there is no skill at {}", quoted(&path.written)),
-        );
-        match correction {
-            Some(correction) => correct_reference(finding, reference, correction),
-            None => _ = finding.help("add the skill, or remove the path"),
-        }
+    for reference in missing.take(MAX_FINDINGS) {
+        let message = format!("there is no skill at {}", quoted(&reference.path.written));
+        report_dead_end(reference, message, "add the skill, or remove the path", report);
     }
 }
 
-fn check_own(references: &[Reference], report: &mut Report) {
+/// Whether `path` is `../NAME/SKILL.md`.
+fn is_sibling_skill_md(path: &str) -> bool {
+    let parts: Vec<_> = path.split('/').collect();
+    matches!(parts[..], ["..", name, SKILL_MD] if name != "..")
+}
+
+fn check_own(references: &[PathReference], report: &mut RuleReport) {
+    // One file that is missing in many places is one mistake, unless each can be fixed.
     let mut seen = HashSet::new();
-    let own = references.iter().filter(|own| matches!(own.path.form, Form::Own | Form::Unplaced));
-    let missing = own.filter_map(|reference| match &reference.destination {
-        Destination::Nowhere { correction }
-            if correction.is_some() || seen.insert(&reference.path.readings) =>
-        {
-            Some((reference, correction))
-        }
-        _ => None,
+    let missing = references.iter().filter(|reference| {
+        matches!(reference.path.form, PathForm::Own | PathForm::Unplaced)
+            && reference.leads_nowhere()
+            && (reference.correction().is_some() || seen.insert(&reference.path.candidates))
     });
-    for (reference @ Reference { page, path, .. }, correction) in missing.take(MAX_FINDINGS) {
-        let other = if correction.is_some() { ", but another skill has" } else { "" };
-        let finding = report.at(
-            &page.source,
-            path.span.clone(),
-            format!("the skill has no {}{other}", quoted(&path.written)),
-        );
-        match correction {
-            Some(correction) => correct_reference(finding, reference, correction),
-            None => _ = finding.help("add the file, or remove the path"),
-        }
+    for reference in missing.take(MAX_FINDINGS) {
+        let other = if reference.correction().is_some() { ", but another skill has" } else { "" };
+        let message = format!("the skill has no {}{other}", quoted(&reference.path.written));
+        report_dead_end(reference, message, "add the file, or remove the path", report);
     }
 }

@@ -4,7 +4,7 @@ use super::misspelled_key::meant_key;
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::{Fields, PlaceKind};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 use crate::syntax::yaml::scalar;
 
 rule! {
@@ -32,24 +32,14 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut Report) {
-    let frontmatter = &fields.frontmatter;
-    let field = frontmatter.field("name");
+fn check(fields: &Fields, report: &mut RuleReport) {
     // A list or a map belongs to `wrong-type`.
-    if frontmatter.text("name").is_some()
-        || field.as_ref().is_some_and(|field| field.value.as_text().is_none())
-    {
+    if fields.frontmatter.text("name").is_some() || fields.is_list_or_map("name") {
         return;
     }
     let finding =
         report.at_key(fields, "name", "the skill has no `name`").fatal_if(fields.name().is_none());
-    let is_generic =
-        |folder: &str| fields.kind != PlaceKind::Member && matches!(folder, "skill" | "skills");
-    let Some(folder) = fields
-        .folder
-        .as_deref()
-        .filter(|folder| name::fault(folder).is_none() && !is_generic(folder))
-    else {
+    let Some(name) = folder_as_name(fields) else {
         finding.help(if fields.kind == PlaceKind::Member {
             "add a `name`, equal to that of the folder"
         } else {
@@ -57,12 +47,26 @@ fn check(fields: &Fields, report: &mut Report) {
         });
         return;
     };
-    let line = format!("name: {}", scalar(folder));
+    let line = format!("name: {}", scalar(name));
     finding.help(format!("write `{line}`"));
-    // A misspelled `name` has a fix of its own.
-    let mut meant = frontmatter.fields().filter_map(|field| meant_key(fields, &field.key.text));
-    if field.is_none() && !fields.is_linked && !meant.any(|key| key.name == "name") {
-        let top = frontmatter.fence.yaml.start;
+
+    let has_key = fields.frontmatter.field("name").is_some();
+    if !has_key && !fields.is_linked && !has_misspelled_name_key(fields) {
+        let top = fields.frontmatter.fence.yaml.start;
         finding.fix(Safety::Safe, FixAction::fields(Edit::new(top..top, line + "\n"), &["name"]));
     }
+}
+
+/// The name of the skill's folder, if it would do for the skill.
+fn folder_as_name(fields: &Fields) -> Option<&str> {
+    let folder = fields.folder.as_deref()?;
+    let is_generic = fields.kind != PlaceKind::Member && matches!(folder, "skill" | "skills");
+    (name::fault(folder).is_none() && !is_generic).then_some(folder)
+}
+
+/// Such a key has a fix of its own.
+fn has_misspelled_name_key(fields: &Fields) -> bool {
+    let mut meant =
+        fields.frontmatter.fields().filter_map(|field| meant_key(fields, &field.key.text));
+    meant.any(|key| key.name == "name")
 }

@@ -5,7 +5,7 @@ use skills_core::text::quoted;
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::Fields;
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {
     /// A key is nearly one that clients know, such as `allowed_tools` or `user-invokable`.
@@ -32,34 +32,37 @@ rule! {
 const DESCRIPTIVE_KEYS: [&str; 7] =
     ["name", "description", "license", "compatibility", "metadata", "when_to_use", "argument-hint"];
 
-fn check(fields: &Fields, report: &mut Report) {
+fn check(fields: &Fields, report: &mut RuleReport) {
     for field in fields.frontmatter.fields() {
         let key = &field.key.text;
         if report.findings.len() == MAX_FINDINGS {
             return;
-        } else if has_odd_space(key) {
+        }
+        if has_odd_space(key) {
             let message = format!("a no-break or wide space is part of the key {}", quoted(key));
-            report.at(&fields.source, field.key_span, message).help("indent with plain spaces");
-        } else if let Some(Key { name: meant, shape, .. }) = meant_key(fields, key) {
-            let is_repeated = fields
-                .frontmatter
-                .field(meant)
-                .is_some_and(|right| right.value.pack() == field.value.pack());
-            if is_repeated {
-                continue;
-            }
-            let message = format!("clients ignore {}; they know `{meant}`", quoted(key));
-            let finding = report.at(&fields.source, field.key_span, message);
-            match (&field.key.span, fields.frontmatter.field(meant)) {
-                (_, None) if !field.value.fits(*shape) => {
-                    finding.help(format!("write `{meant}`, with a value of the type that it takes"))
-                }
-                (Some(span), None) => finding.help(format!("write `{meant}`")).fix(
-                    Safety::unsafe_if(!DESCRIPTIVE_KEYS.contains(meant)),
-                    FixAction::fields(Edit::new(span.clone(), *meant), &[key, meant]),
-                ),
-                _ => finding.help(format!("merge it into `{meant}`")),
-            };
+            report.at(&fields.file, field.key_span, message).help("indent with plain spaces");
+            continue;
+        }
+        let Some(&Key { name: meant, shape, .. }) = meant_key(fields, key) else { continue };
+        let rightly_spelled = fields.frontmatter.field(meant);
+        let is_only_repeated =
+            rightly_spelled.as_ref().is_some_and(|right| right.value.pack() == field.value.pack());
+        if is_only_repeated {
+            continue;
+        }
+
+        let message = format!("clients ignore {}; they know `{meant}`", quoted(key));
+        let finding = report.at(&fields.file, field.key_span, message);
+        if rightly_spelled.is_none() && !field.value.fits(shape) {
+            finding.help(format!("write `{meant}`, with a value of the type that it takes"));
+        } else if rightly_spelled.is_none()
+            && let Some(span) = field.key.span.clone()
+        {
+            let safety = Safety::unsafe_if(!DESCRIPTIVE_KEYS.contains(&meant));
+            let rename = FixAction::fields(Edit::new(span, meant), &[key, meant]);
+            finding.help(format!("write `{meant}`")).fix(safety, rename);
+        } else {
+            finding.help(format!("merge it into `{meant}`"));
         }
     }
 }
@@ -74,22 +77,32 @@ pub(super) fn meant_key(fields: &Fields, typed: &str) -> Option<&'static Key> {
     if Key::find(typed).is_some() {
         return None;
     }
-    let fold = |key: &str| {
-        key.to_lowercase().replace(['-', '_', ' ', '\u{a0}', '\u{200b}', '\u{feff}'], "")
-    };
     let folded = fold(typed);
     let initial = folded.chars().next()?;
-    KEYS.iter().filter(|key| key.name.starts_with(initial)).find(|key| {
-        let known = fold(key.name);
-        // One edit turns a short word into another real one: `model` into `mode`.
-        let slack = if known.len() > 10 { 2 } else { usize::from(key.is_standard) };
-        // `description_zh` is a key of its own.
-        let is_variant =
-            typed.strip_prefix(key.name).is_some_and(|rest| rest.starts_with(['-', '_']));
-        known == folded
-            || (known.len().abs_diff(folded.len()) <= slack
-                && !is_variant
-                && distance(&folded, &known) <= slack
-                && (key.name.contains('-') || fields.frontmatter.field(key.name).is_none()))
-    })
+    let mut with_same_initial = KEYS.iter().filter(|key| key.name.starts_with(initial));
+    with_same_initial.find(|key| is_misspelling_of(key, typed, &folded, fields))
+}
+
+/// `folded` is `typed` after [`fold`].
+fn is_misspelling_of(key: &Key, typed: &str, folded: &str, fields: &Fields) -> bool {
+    let known = fold(key.name);
+    if known == folded {
+        return true;
+    }
+    // `description_zh` is a key of its own.
+    let is_variant = typed.strip_prefix(key.name).is_some_and(|rest| rest.starts_with(['-', '_']));
+    // One edit turns a short word into another real one: `model` into `mode`.
+    let max_edits = if known.len() > 10 { 2 } else { usize::from(key.is_standard) };
+    let is_near =
+        known.len().abs_diff(folded.len()) <= max_edits && distance(folded, &known) <= max_edits;
+    if is_variant || !is_near {
+        return false;
+    }
+    // Beside the known key, a word that is near it may be another word.
+    key.name.contains('-') || fields.frontmatter.field(key.name).is_none()
+}
+
+/// `key` in lowercase, and without what may stand between its words.
+fn fold(key: &str) -> String {
+    key.to_lowercase().replace(['-', '_', ' ', '\u{a0}', '\u{200b}', '\u{feff}'], "")
 }

@@ -6,7 +6,7 @@ use super::support::naming::{at_name, rename_to_folder};
 use crate::diagnostic::Profile;
 use crate::load::{Fields, PlaceKind};
 use crate::rules::define::rule;
-use crate::rules::report::{Overlap, Report};
+use crate::rules::report::{Overlap, RuleReport};
 
 rule! {
     /// The `name` differs from the name of its folder, compared in Unicode NFKC.
@@ -31,38 +31,51 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut Report) {
-    let (Some(name), Some(folder)) = (fields.name(), &fields.folder) else { return };
-    // A project with one skill keeps it in `skill/`, which says nothing of its name.
-    let is_unnamed = fields.kind == PlaceKind::Folder
-        || matches!(
-            &*folder.trim_start_matches(['.', '_']).to_lowercase(),
-            "skill" | "skills" | "agent-skill" | "claude-skill"
-        );
-    // Stricter clients get the folder as it is, and compare.
-    let is_strict = matches!(report.profile, Profile::Spec | Profile::Anthropic);
-    let is_exempt = fields.kind == PlaceKind::File || (is_unnamed && !is_strict);
-    if is_exempt || name::normalize(name) == name::normalize(folder) {
+fn check(fields: &Fields, report: &mut RuleReport) {
+    let Some(name) = fields.name() else { return };
+    let Some(folder) = &fields.folder else { return };
+    if may_differ(fields.kind, folder, report.profile)
+        || name::normalize(name) == name::normalize(folder)
+    {
         return;
     }
     let message = format!("the name {} differs from its folder, {}", quoted(name), quoted(folder));
+    let finding = at_name(report, fields, message).help(help(name, folder));
+    // `name: Notes` in `notes/` is one mistake.
+    let is_folder_miswritten =
+        name::slug(name).is_some_and(|slug| letters(&slug) == letters(folder));
+    if name::fault(name).is_some() && is_folder_miswritten {
+        finding.overlaps(Overlap::Any(&invalid_name::RULE));
+    }
+    rename_to_folder(finding, fields);
+}
+
+/// Whether a skill in `folder` may have any name.
+fn may_differ(kind: PlaceKind, folder: &str, profile: Profile) -> bool {
+    // A project with one skill keeps it in `skill/`, which says nothing of its name.
+    let is_generic = matches!(
+        &*folder.trim_start_matches(['.', '_']).to_lowercase(),
+        "skill" | "skills" | "agent-skill" | "claude-skill"
+    );
+    // Stricter clients get the folder as it is, and compare.
+    let is_strict = matches!(profile, Profile::Spec | Profile::Anthropic);
+    match kind {
+        PlaceKind::File => true,
+        PlaceKind::Folder => !is_strict,
+        PlaceKind::Member => is_generic && !is_strict,
+    }
+}
+
+fn help(name: &str, folder: &str) -> String {
     let allow = format!("set `overrides.{}.name-mismatch = \"allow\"`", toml_key(folder));
-    let help = match (name::fault(name), name::fault(folder)) {
+    match (name::fault(name), name::fault(folder)) {
         (None, None) => {
             format!("rename the folder to `{name}`, or write `name: {folder}`, or {allow}")
         }
         (None, Some(_)) => format!("rename the folder to `{name}`, or {allow}"),
         (Some(_), None) => format!("write `name: {folder}`"),
         (Some(_), Some(_)) => "give both the same valid name".into(),
-    };
-    let finding = at_name(report, fields, message).help(help);
-    // `name: Notes` in `notes/` is one mistake.
-    if name::fault(name).is_some()
-        && name::slug(name).as_deref().map(letters) == Some(letters(folder))
-    {
-        finding.overlaps(Overlap::Any(&invalid_name::RULE));
     }
-    rename_to_folder(finding, fields);
 }
 
 fn toml_key(key: &str) -> String {

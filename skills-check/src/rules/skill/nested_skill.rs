@@ -4,9 +4,9 @@ use percent_encoding::percent_decode_str;
 use skills_core::path;
 use skills_core::spec::{SKILL_MD, is_eval};
 
-use crate::load::{Document, LoadedFile, LoadedSkill, has_samples};
+use crate::load::{LoadedFile, LoadedSkill, SkillDocument, has_samples};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// A skill has another `SKILL.md` in a subfolder, and its text never names that file.
@@ -31,7 +31,7 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     let is_nested = |file: &&LoadedFile| {
         let (folder, name) = path::split(&file.path);
         name == SKILL_MD && !has_samples(folder) && !is_eval(&file.path, |_| false)
@@ -50,7 +50,7 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
 }
 
 /// The path of each `SKILL.md` in another folder that `document` names.
-fn named_paths(document: &Document) -> impl Iterator<Item = String> {
+fn named_paths(document: &SkillDocument) -> impl Iterator<Item = String> {
     let words = document.body().split(|c: char| c.is_whitespace() || "`\"'()[]*,;:#@".contains(c));
     let typed = words.map(|word| word.trim_end_matches('.').to_owned());
     let linked = document

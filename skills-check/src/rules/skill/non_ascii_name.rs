@@ -4,7 +4,7 @@ use skills_core::text::quoted;
 use super::support::naming::at_name;
 use crate::load::Fields;
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// The `name` has letters outside ASCII.
@@ -26,7 +26,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut Report) {
+fn check(fields: &Fields, report: &mut RuleReport) {
     if let Some(name) = fields.name().filter(|name| !name.is_ascii() && name::fault(name).is_none())
     {
         let message =

@@ -3,7 +3,7 @@ use skills_core::value::ValueKind;
 
 use crate::load::Fields;
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {
     /// A value under `metadata` is not a string.
@@ -28,13 +28,13 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut Report) {
+fn check(fields: &Fields, report: &mut RuleReport) {
     let Some(metadata) = fields.frontmatter.field("metadata") else { return };
     let others = metadata.value.entries().filter(|(_, value)| value.kind != ValueKind::String);
     for (key, value) in others.take(MAX_FINDINGS) {
         let span = key.span.clone().unwrap_or(metadata.span());
         let message =
             format!("metadata {} is {}, not a string", quoted(&key.text), value.describe());
-        report.at(&fields.source, span, message).help("write it as quoted text");
+        report.at(&fields.file, span, message).help("write it as quoted text");
     }
 }

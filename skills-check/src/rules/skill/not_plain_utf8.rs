@@ -1,7 +1,7 @@
 use crate::diagnostic::{FixAction, Safety};
-use crate::load::{Document, LoadedSkill};
+use crate::load::{LoadedSkill, SkillDocument};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 use crate::text_file::Encoding;
 
 rule! {
@@ -20,30 +20,30 @@ rule! {
     Skill(check_skill_md), Skill(check_resources)
 }
 
-fn check_skill_md(skill: &LoadedSkill, report: &mut Report) {
+fn check_skill_md(skill: &LoadedSkill, report: &mut RuleReport) {
     // Damage belongs to `invalid-encoding`.
-    let Some(source) = skill.skill_md.as_ref().filter(|source| source.damage.is_none()) else {
+    let Some(file) = skill.skill_md.as_ref().filter(|file| file.damage.is_none()) else {
         return;
     };
-    let message = match source.encoding {
+    let message = match file.encoding {
         Encoding::Utf8 => return,
         Encoding::Utf8Bom => "this file starts with a byte-order mark",
         Encoding::Utf16 => "this file is UTF-16",
     };
     report
-        .at(source, 0..0, message)
+        .at(file, 0..0, message)
         .help("save it as UTF-8 without a byte-order mark")
         .fix(Safety::Safe, FixAction::ToUtf8);
 }
 
-fn check_resources(skill: &LoadedSkill, report: &mut Report) {
-    for Document { source, .. } in skill.files.iter().filter_map(|file| file.document()) {
-        if source.damage.is_some() || source.encoding == Encoding::Utf16 {
+fn check_resources(skill: &LoadedSkill, report: &mut RuleReport) {
+    for SkillDocument { file, .. } in skill.files.iter().filter_map(|file| file.document()) {
+        if file.damage.is_some() || file.encoding == Encoding::Utf16 {
             let message = "this file is not UTF-8 text, so the model cannot read it";
             let finding = report
-                .at(source, source.damage.clone().unwrap_or_default(), message)
+                .at(file, file.damage.clone().unwrap_or_default(), message)
                 .help("save it as UTF-8");
-            if source.damage.is_none() {
+            if file.damage.is_none() {
                 finding.fix(Safety::Safe, FixAction::ToUtf8);
             }
         }

@@ -1,6 +1,6 @@
-use crate::load::{Document, LoadedSkill};
+use crate::load::{LoadedSkill, SkillDocument};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// Filler from `cargo skills new`, marked `TODO(skill):`, is still there.
@@ -25,11 +25,11 @@ rule! {
 /// What opens each piece of filler that `cargo skills new` writes.
 pub const FILLER_MARK: &str = "TODO(skill):";
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
-    let Some(Document { source, .. }) = &skill.body else { return };
-    if let Some(at) = source.text.find(FILLER_MARK) {
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+    let Some(SkillDocument { file, .. }) = &skill.body else { return };
+    if let Some(at) = file.text.find(FILLER_MARK) {
         report
-            .at(source, at..at + FILLER_MARK.len(), "the scaffold's filler is still here")
+            .at(file, at..at + FILLER_MARK.len(), "the scaffold's filler is still here")
             .help(format!("replace each `{FILLER_MARK}` note with your own text"));
     }
 }

@@ -3,7 +3,7 @@ use skills_core::text::quoted;
 use super::support::naming::at_name;
 use crate::load::Fields;
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// The `name` contains `anthropic` or `claude`.
@@ -25,7 +25,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut Report) {
+fn check(fields: &Fields, report: &mut RuleReport) {
     let Some(name) = fields.name() else { return };
     if let Some(word) = ["anthropic", "claude"].into_iter().find(|word| name.contains(word)) {
         let message = format!("the name {} contains the reserved word `{word}`", quoted(name));

@@ -2,7 +2,7 @@ use skills_core::text::quoted;
 
 use crate::load::LoadedSkill;
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// A skill is in a folder whose name says that it is no longer used, such as `_archive` or
@@ -32,8 +32,9 @@ const RETIRED: [&str; 8] =
 const RETIRED_IF_MARKED: [&str; 7] =
     ["archives", "backup", "backups", "legacy", "old", "trash", "unused"];
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     let Some(category) = &skill.place.category else { return };
+    // Each folder above the skill, the nearest first, with its name in the category.
     let mut above = skill.place.dir.ancestors().skip(1).zip(category.rsplit('/'));
     let Some((folder, _)) = above.find(|(_, name)| is_retired(name)) else { return };
     let shown = quoted(&report.shown(folder));

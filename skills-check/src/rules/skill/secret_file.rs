@@ -1,6 +1,6 @@
 use crate::load::{Cause, Problem};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// A skill contains a `.env` file, a private key, or a file such as `credentials.json`.
@@ -23,7 +23,7 @@ rule! {
     Problem(check)
 }
 
-fn check(problem: &Problem, report: &mut Report) {
+fn check(problem: &Problem, report: &mut RuleReport) {
     if let Cause::Secret = problem.cause {
         report
             .problem(problem, "this file looks like a secret, and is left out of the skill")

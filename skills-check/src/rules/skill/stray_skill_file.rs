@@ -1,6 +1,6 @@
 use crate::load::{Cause, Problem};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// A file beside the skills, and in none of them, has a skill's frontmatter.
@@ -25,7 +25,7 @@ rule! {
     Problem(check)
 }
 
-fn check(problem: &Problem, report: &mut Report) {
+fn check(problem: &Problem, report: &mut RuleReport) {
     if let Cause::StraySkill { .. } = problem.cause {
         report.problem(problem, "this file reads like a skill, but is not embedded").help(
             "save it as `SKILL.md` in a folder named after the skill, or list it in `exclude`",

@@ -2,7 +2,7 @@ use skills_core::text::quoted;
 
 use crate::load::{Cause, Problem};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// A resource is a link that leads outside both its skill and the skills directory.
@@ -19,7 +19,7 @@ rule! {
     Problem(check)
 }
 
-fn check(problem: &Problem, report: &mut Report) {
+fn check(problem: &Problem, report: &mut RuleReport) {
     if let Cause::OutsideLink { target } = &problem.cause {
         let target = quoted(&target.to_string_lossy());
         report

@@ -1,6 +1,6 @@
 use crate::load::Fields;
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// The `description` contains `<` or `>`.
@@ -22,7 +22,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut Report) {
+fn check(fields: &Fields, report: &mut RuleReport) {
     if fields.frontmatter.text("description").is_some_and(|text| text.contains(['<', '>'])) {
         report
             .at_key(fields, "description", "the description contains `<` or `>`")

@@ -1,7 +1,7 @@
 use crate::diagnostic::{Edit, FixAction, Safety};
-use crate::load::{Document, LoadedSkill};
+use crate::load::{LoadedSkill, SkillDocument};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 use crate::syntax::fence::Fence;
 
 rule! {
@@ -34,10 +34,10 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
-    let Some(Document { source, fence: Some(fence), .. }) = &skill.body else { return };
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+    let Some(SkillDocument { file, fence: Some(fence), .. }) = &skill.body else { return };
     let Fence { opening, body_start, .. } = fence;
-    let preamble = &source.text[..opening.start];
+    let preamble = &file.text[..opening.start];
     if preamble.is_empty() {
         return;
     }
@@ -45,12 +45,12 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
     let (what, safety) = if preamble.trim().is_empty() {
         ("blank space", Safety::Safe)
     } else {
-        let line_end = if source.text[..*body_start].ends_with('\n') { "" } else { "\n" };
+        let line_end = if file.text[..*body_start].ends_with('\n') { "" } else { "\n" };
         edits.push(Edit::new(*body_start..*body_start, format!("{line_end}{preamble}")));
         ("text", Safety::Unsafe)
     };
     report
-        .at(source, 0..opening.start, format!("{what} stands above the frontmatter"))
+        .at(file, 0..opening.start, format!("{what} stands above the frontmatter"))
         .help("make `---` the first line of the file")
         .fix(safety, FixAction::Body(edits));
 }

@@ -5,7 +5,7 @@ use skills_core::text::quoted;
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::Fields;
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::rules::report::{MAX_FINDINGS, RuleReport};
 use crate::syntax::yaml::requote;
 
 rule! {
@@ -40,45 +40,49 @@ pub(super) struct Cut<'a> {
     may_be_comment: bool,
 }
 
-fn check(fields: &Fields, report: &mut Report) {
+fn check(fields: &Fields, report: &mut RuleReport) {
     for Cut { key, value, at, may_be_comment } in cuts(fields) {
-        let text = &fields.source.text;
+        let text = &fields.file.text;
         let message = format!("`{key}` is cut at ` #`, and loses {}", quoted(&text[at..value.end]));
         let edit = Edit::new(value.clone(), requote(&text[value.clone()]));
-        report
-            .at(&fields.source, at..value.end, message)
-            .help("put the whole value in quotes")
-            .fix(
-                Safety::unsafe_if(may_be_comment || key == "allowed-tools"),
-                FixAction::fields(edit, &[key]),
-            );
+        report.at(&fields.file, at..value.end, message).help("put the whole value in quotes").fix(
+            Safety::unsafe_if(may_be_comment || key == "allowed-tools"),
+            FixAction::fields(edit, &[key]),
+        );
     }
 }
 
 pub(super) fn cuts(fields: &Fields) -> Vec<Cut<'_>> {
-    let (text, frontmatter) = (&fields.source.text, &fields.frontmatter);
+    let text = &fields.file.text;
+    let frontmatter = &fields.frontmatter;
     if !text[frontmatter.fence.yaml.clone()].contains('#') {
         return Vec::new();
     }
     let at_risk = frontmatter
         .typed_values(text)
         .filter(|leaf| leaf.is_prose() || leaf.key == "allowed-tools");
-    let cuts = at_risk.take(MAX_FINDINGS).filter_map(|leaf| {
+    let mut cuts = Vec::new();
+    for leaf in at_risk.take(MAX_FINDINGS) {
         let typed = &text[leaf.value.clone()];
-        let mut hashes = typed.match_indices('#').map(|(at, _)| at);
-        let at = hashes.find(|&at| typed[..at].ends_with([' ', '\t']))?;
-        let lost = &typed[at..];
-        let may_be_comment = lost.trim_start_matches('#').starts_with([' ', '\t']) || lost == "#";
-        let is_plain = !typed.starts_with(['"', '\'', '|', '>', '[', '{', '&', '*', '!', '#'])
-            && frontmatter.text(leaf.key).is_some()
-            && frontmatter.repairs.iter().all(|repair| repair.span.start != leaf.value.start);
-        let at = leaf.value.start + at;
-        (is_plain && (leaf.is_prose() || !may_be_comment)).then_some(Cut {
-            key: leaf.key,
-            value: leaf.value,
-            at,
-            may_be_comment,
-        })
-    });
-    cuts.collect()
+        let Some(hash) = comment_start(typed) else { continue };
+        let lost = &typed[hash..];
+        let may_be_comment = lost == "#" || lost.trim_start_matches('#').starts_with([' ', '\t']);
+        let is_plain_text = !typed.starts_with(['"', '\'', '|', '>', '[', '{', '&', '*', '!', '#'])
+            && frontmatter.text(leaf.key).is_some();
+        let is_repaired =
+            frontmatter.repairs.iter().any(|repair| repair.span.start == leaf.value.start);
+        // After a list of tools, what looks like a comment is one.
+        let is_comment = may_be_comment && !leaf.is_prose();
+        if is_plain_text && !is_repaired && !is_comment {
+            let at = leaf.value.start + hash;
+            cuts.push(Cut { key: leaf.key, value: leaf.value, at, may_be_comment });
+        }
+    }
+    cuts
+}
+
+/// Where the first `#` after a space or a tab is.
+fn comment_start(typed: &str) -> Option<usize> {
+    let mut hashes = typed.match_indices('#').map(|(at, _)| at);
+    hashes.find(|&at| typed[..at].ends_with([' ', '\t']))
 }

@@ -1,6 +1,9 @@
-use crate::load::{Document, LoadedSkill};
+use std::ops::Range;
+
+use crate::load::{LoadedSkill, SkillDocument};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
+use crate::text_file::TextFile;
 
 rule! {
     /// A code block is never closed.
@@ -30,31 +33,34 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
-    for Document { source, blocks, .. } in skill.documents() {
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+    for SkillDocument { file, blocks, .. } in skill.documents() {
         // After the first, code and prose have changed places.
-        let first = blocks.iter().find_map(|block| {
-            let text = source.text[block.clone()].trim_end();
-            let fence = fence_of(text)?;
-            // In an item of a list, each line has the indent of the block.
-            let indent = &source.text[source.line_at(block.start).1.start..block.start];
-            let mut lines =
-                text.lines().skip(1).map(|line| line.strip_prefix(indent).unwrap_or(line));
-            let message = if lines.any(|line| opens_block(line, fence)) {
-                "this code block is not closed before the next one opens"
-            } else if source.text[block.end..].trim_start().is_empty() && !is_closed(text, fence) {
-                "this code block is never closed"
-            } else {
-                return None;
-            };
-            Some((block.start..block.start + fence.len(), message))
-        });
-        if let Some((opening, message)) = first {
+        if let Some((opening, message)) = blocks.iter().find_map(|block| unclosed(file, block)) {
             report
-                .at(source, opening, message)
+                .at(file, opening, message)
                 .help("close it; if a block has another inside, make the outer fences longer");
         }
     }
+}
+
+/// The opening fence of `block` and the message about it, if the block is not closed as it was meant to be.
+fn unclosed(file: &TextFile, block: &Range<usize>) -> Option<(Range<usize>, &'static str)> {
+    let text = file.text[block.clone()].trim_end();
+    let fence = fence_of(text)?;
+    // In an item of a list, each line has the indent of the block.
+    let (_, first_line) = file.line_at(block.start);
+    let indent = &file.text[first_line.start..block.start];
+    let mut lines = text.lines().skip(1).map(|line| line.strip_prefix(indent).unwrap_or(line));
+    let ends_file = file.text[block.end..].trim_start().is_empty();
+    let message = if lines.any(|line| opens_block(line, fence)) {
+        "this code block is not closed before the next one opens"
+    } else if ends_file && !is_closed(text, fence) {
+        "this code block is never closed"
+    } else {
+        return None;
+    };
+    Some((block.start..block.start + fence.len(), message))
 }
 
 /// The backticks or tildes that `text` starts with, if they are enough for a fence.

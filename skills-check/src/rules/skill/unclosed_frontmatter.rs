@@ -4,7 +4,7 @@ use skills_core::spec::Key;
 
 use crate::load::Fields;
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 use crate::text_file::{lines, shift};
 
 rule! {
@@ -46,9 +46,9 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut Report) {
+fn check(fields: &Fields, report: &mut RuleReport) {
     let yaml = fields.frontmatter.fence.yaml.clone();
-    let text = &fields.source.text[yaml.clone()];
+    let text = &fields.file.text[yaml.clone()];
     let (span, message, help) = if let Some(span) = glued_dashes(text) {
         (span, "this `---` does not close the frontmatter", "put it on a line of its own")
     } else if let Some(span) = swallowed_body(text) {
@@ -56,55 +56,64 @@ fn check(fields: &Fields, report: &mut Report) {
     } else {
         return;
     };
-    report.at(&fields.source, shift(span, yaml.start), message).help(help);
+    report.at(&fields.file, shift(span, yaml.start), message).help(help);
 }
 
+/// The first `---` that ends a line of YAML, and was meant to have a line of its own.
 fn glued_dashes(yaml: &str) -> Option<Range<usize>> {
     let mut is_in_block = false;
-    lines(yaml).find_map(|(start, line)| {
+    for (start, line) in lines(yaml) {
         let line = line.trim_end();
+        let end = start + line.len();
         if !line.starts_with([' ', '\t']) && !line.is_empty() {
             is_in_block = line.trim_end_matches(['+', '-']).ends_with(['|', '>']);
         }
-        // In a block, dashes are text, unless a heading follows. A longer run of them is text too.
-        let is_above_heading =
-            yaml[start + line.len()..].trim_start_matches('\n').starts_with("# ");
+        // A longer run of dashes is text. So are those in a block, unless a heading follows.
         let is_glued =
             line.ends_with("---") && !line.ends_with("----") && !line.trim_start().starts_with('#');
-        (is_glued && (!is_in_block || is_above_heading))
-            .then(|| start + line.len() - 3..start + line.len())
-    })
+        let is_above_heading = yaml[end..].trim_start_matches('\n').starts_with("# ");
+        if is_glued && (!is_in_block || is_above_heading) {
+            return Some(end - 3..end);
+        }
+    }
+    None
 }
 
 /// The first line of Markdown below the last key that clients know.
 fn swallowed_body(yaml: &str) -> Option<Range<usize>> {
-    let key_of = |line: &str| {
-        line.split_once(':')
-            .filter(|_| !line.starts_with([' ', '\t', '#', '-']))
-            .map(|(key, _)| key.to_owned())
+    let (starts, lines): (Vec<_>, Vec<_>) = lines(yaml).unzip();
+    let last_known = lines.iter().rposition(|line| key_of(line).and_then(Key::find).is_some())?;
+    let is_blank = |index: usize| lines.get(index).is_some_and(|line| line.trim().is_empty());
+    let starts_markdown = |index: usize| {
+        is_heading(lines[index]) || (is_sentence(lines[index]) && is_blank(index - 1))
     };
-    let all: Vec<_> = lines(yaml).collect();
-    let last_known = all
-        .iter()
-        .rposition(|(_, line)| key_of(line).is_some_and(|key| Key::find(&key).is_some()))?;
-    let tail = &all[last_known..];
-    let is_blank = |index: usize| tail.get(index).is_some_and(|(_, line)| line.trim().is_empty());
-    let is_heading = |index: usize| {
-        tail[index].1.starts_with('#') && tail[index].1.trim_start_matches('#').starts_with(' ')
-    };
-    let is_sentence = |index: usize| {
-        key_of(tail[index].1)
-            .is_some_and(|key| key.starts_with(char::is_uppercase) || key.contains(' '))
-    };
-    let first = (1..tail.len())
-        .find(|&index| is_heading(index) || (is_sentence(index) && is_blank(index - 1)))?;
+    let first = (last_known + 1..lines.len()).find(|&index| starts_markdown(index))?;
+
+    let has_sentence = lines[first..].iter().any(|line| is_sentence(line));
     // A horizontal rule has a blank line above it, and a heading one below it. A comment seldom does.
-    let is_laid_out = is_blank(tail.len() - 1) && (is_blank(first + 1) || is_blank(first - 1));
-    let is_commented_out = tail[first]
-        .1
-        .trim_start_matches(['#', ' '])
-        .split_once(':')
-        .is_some_and(|(key, _)| Key::find(key).is_some());
-    let is_body = (first..tail.len()).any(is_sentence) || (is_laid_out && !is_commented_out);
-    is_body.then(|| shift(0..tail[first].1.len(), tail[first].0))
+    let is_laid_out = is_blank(lines.len() - 1) && (is_blank(first + 1) || is_blank(first - 1));
+    let is_body = has_sentence || (is_laid_out && !is_commented_out_key(lines[first]));
+    is_body.then(|| starts[first]..starts[first] + lines[first].len())
+}
+
+/// The top-level key that YAML sees in `line`.
+fn key_of(line: &str) -> Option<&str> {
+    if line.starts_with([' ', '\t', '#', '-']) {
+        return None;
+    }
+    line.split_once(':').map(|(key, _)| key)
+}
+
+fn is_heading(line: &str) -> bool {
+    line.starts_with('#') && line.trim_start_matches('#').starts_with(' ')
+}
+
+/// Whether `line` is prose with a colon, which YAML takes for a key.
+fn is_sentence(line: &str) -> bool {
+    key_of(line).is_some_and(|key| key.starts_with(char::is_uppercase) || key.contains(' '))
+}
+
+fn is_commented_out_key(line: &str) -> bool {
+    let uncommented = line.trim_start_matches(['#', ' ']);
+    uncommented.split_once(':').is_some_and(|(key, _)| Key::find(key).is_some())
 }

@@ -4,7 +4,7 @@ use skills_core::text::quoted;
 use super::misspelled_key;
 use crate::load::Fields;
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Overlap, Report};
+use crate::rules::report::{MAX_FINDINGS, Overlap, RuleReport};
 
 rule! {
     /// A key is not one of the six in the specification.
@@ -28,7 +28,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut Report) {
+fn check(fields: &Fields, report: &mut RuleReport) {
     let unknown = fields
         .frontmatter
         .fields()
@@ -45,7 +45,7 @@ fn check(fields: &Fields, report: &mut Report) {
             Some(_) => "clients read this key only here; allow this rule, or do without it",
             None => "move it under `metadata`",
         };
-        let finding = report.at(&fields.source, field.key_span, message).help(help);
+        let finding = report.at(&fields.file, field.key_span, message).help(help);
         if misspelled_key::has_odd_space(key) {
             finding.overlaps(Overlap::Any(&misspelled_key::RULE));
         } else if meant.is_some() {

@@ -5,7 +5,7 @@ use skills_core::text::quoted;
 
 use crate::load::LoadedSkill;
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {
     /// A name cannot be used on Windows, differs from another only in case, or has a space that is
@@ -30,31 +30,39 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
-    if let Some(fault) = skill.place.folder.as_deref().and_then(fault) {
-        report.at_path(&skill.place.dir, fault).help("rename it");
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+    if let Some(message) = skill.place.folder.as_deref().and_then(why_unportable) {
+        report.at_path(&skill.place.dir, message).help("rename it");
     }
-    let mut folded = HashMap::new();
-    let faults = skill.files.iter().filter(|_| skill.skill_md.is_some()).filter_map(|file| {
-        let twin = folded.insert(file.path.to_lowercase(), &file.path);
-        let clash =
-            twin.map(|twin| format!("this name differs from {} only in case", quoted(twin)));
-        Some((file, file.path.split('/').find_map(fault).or(clash)?))
-    });
-    for (file, fault) in faults.take(MAX_FINDINGS) {
-        report.at_path(&skill.place.dir.join(&file.path), fault).help("rename it");
+    if skill.skill_md.is_none() {
+        return;
+    }
+    let mut by_lowercase = HashMap::new();
+    let mut reported = 0;
+    for file in &skill.files {
+        let twin = by_lowercase.insert(file.path.to_lowercase(), &file.path);
+        let message = if let Some(message) = file.path.split('/').find_map(why_unportable) {
+            message
+        } else if let Some(twin) = twin {
+            format!("this name differs from {} only in case", quoted(twin))
+        } else {
+            continue;
+        };
+        report.at_path(&skill.place.dir.join(&file.path), message).help("rename it");
+        reported += 1;
+        if reported == MAX_FINDINGS {
+            return;
+        }
     }
 }
 
-fn fault(name: &str) -> Option<String> {
+fn why_unportable(name: &str) -> Option<String> {
     if let Some(space) = name.chars().find(|&c| path::is_odd_space(c)) {
-        Some(format!(
-            "{} has U+{:04X}, which looks like a space but is not one",
-            quoted(name),
-            u32::from(space)
-        ))
+        let code = u32::from(space);
+        Some(format!("{} has U+{code:04X}, which looks like a space but is not one", quoted(name)))
+    } else if path::is_special_on_windows(name) {
+        Some(format!("Windows cannot have a file or a folder called {}", quoted(name)))
     } else {
-        path::is_special_on_windows(name)
-            .then(|| format!("Windows cannot have a file or a folder called {}", quoted(name)))
+        None
     }
 }

@@ -1,10 +1,11 @@
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
+use crate::diagnostic::SharedCause;
 use crate::fs::EntryKind;
 use crate::load::{Cause, Problem};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::{RuleReport, common_folder};
 
 rule! {
     /// A file or folder cannot be read: an I/O error, a link that leads nowhere, a pipe or a
@@ -23,7 +24,7 @@ rule! {
     Problem(check)
 }
 
-fn check(problem: &Problem, report: &mut Report) {
+fn check(problem: &Problem, report: &mut RuleReport) {
     const REPLACE: &str = "remove it, or put a file in its place";
     let (message, help) = match &problem.cause {
         Cause::Io(error) => (
@@ -54,22 +55,19 @@ fn check(problem: &Problem, report: &mut Report) {
         }
         _ => return,
     };
-    let shared = among_dead_links(problem, report);
-    let finding = report.problem(problem, message).help(help);
-    if let Some((statement, help)) = shared {
-        finding.shares_folder(statement, help);
-    }
+    let shared_cause = among_dead_links(problem, report);
+    report.problem(problem, message).help(help).shared_cause = shared_cause;
 }
 
 /// What to say if many skills are dead links, as in a folder that mirrors skills which have moved.
-fn among_dead_links(problem: &Problem, report: &Report) -> Option<(String, String)> {
+fn among_dead_links(problem: &Problem, report: &RuleReport) -> Option<SharedCause> {
     let link = problem.location.path();
     if !matches!(problem.cause, Cause::DanglingLink { .. }) || !link.ends_with(SKILL_MD) {
         return None;
     }
     let home = link.parent()?.parent()?;
     let setting = report.setting("exclude", home);
-    Some((
+    Some(common_folder(
         format!("in {} have a {SKILL_MD} that is a link to nothing", quoted(&report.shown(home))),
         format!("correct the links, or leave out the whole folder with {setting}"),
     ))

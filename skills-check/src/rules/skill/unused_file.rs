@@ -1,8 +1,10 @@
 use std::collections::HashSet;
 
+use skills_core::path;
+
 use crate::load::LoadedSkill;
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// No text in the skill names a bundled file, or the folder that it is in.
@@ -28,10 +30,10 @@ rule! {
 /// Files that are there for people or for clients, and not for the model.
 const FOR_OTHERS: [&str; 5] = ["LICENSE", "LICENCE", "NOTICE", "README", "agents/"];
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     let Some(skill_md) = &skill.skill_md else { return };
     let resources = skill.files.iter().map(|file| match file.document() {
-        Some(document) => document.source.text.as_str().into(),
+        Some(document) => document.file.text.as_str().into(),
         None => String::from_utf8_lossy(file.head()),
     });
     let texts: Vec<_> = resources.chain([skill_md.text.as_str().into()]).collect();
@@ -43,8 +45,8 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
         let is_imported = name
             .strip_suffix(".py")
             .is_some_and(|module| words.contains(module) || module == "__init__");
-        if !is_named && !is_imported && !FOR_OTHERS.iter().any(|start| file.path.starts_with(start))
-        {
+        let is_for_others = FOR_OTHERS.iter().any(|start| file.path.starts_with(start));
+        if !is_named && !is_imported && !is_for_others {
             report
                 .at_path(&skill.place.dir.join(&file.path), "no text in the skill names this file")
                 .help("mention it in SKILL.md, or leave it out with `exclude`");
@@ -56,6 +58,7 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
 fn last_parts(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && !"._-/".contains(c)).map(|path| {
         let path = path.trim_end_matches('.');
-        &path[path.trim_end_matches('/').rfind('/').map_or(0, |slash| slash + 1)..]
+        let (folder, _) = path::split(path.trim_end_matches('/'));
+        &path[folder.len()..]
     })
 }

@@ -3,7 +3,7 @@ use skills_core::spec::{SKILL_MD, is_eval};
 
 use crate::load::LoadedSkill;
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, Report};
+use crate::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {
     /// The skill has more than 200 files, or a second `SKILL.md`.
@@ -29,27 +29,24 @@ rule! {
 
 const MAX_FILES: usize = 200;
 
-fn check(skill: &LoadedSkill, report: &mut Report) {
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     let Some(skill_md) = &skill.skill_md else { return };
     let has = |path: &str| skill.files.iter().any(|file| file.path == path);
     let packed: Vec<_> = skill.files.iter().filter(|file| !is_eval(&file.path, has)).collect();
-    if let count @ MAX_FILES.. = packed.len() {
+    if packed.len() >= MAX_FILES {
+        let with_skill_md = packed.len() + 1;
         let message =
-            format!("this skill has {} files, and claude.ai takes {MAX_FILES}", count + 1);
+            format!("this skill has {with_skill_md} files, and claude.ai takes {MAX_FILES}");
         report
             .at_path(&skill_md.path, message)
             .help("join some files, or leave them out with `exclude`");
     }
-    for file in packed
-        .iter()
-        .filter(|file| path::split(&file.path).1.eq_ignore_ascii_case(SKILL_MD))
-        .take(MAX_FINDINGS)
-    {
+    let nested =
+        packed.iter().filter(|file| path::split(&file.path).1.eq_ignore_ascii_case(SKILL_MD));
+    for file in nested.take(MAX_FINDINGS) {
+        let path = skill.place.dir.join(&file.path);
         report
-            .at_path(
-                &skill.place.dir.join(&file.path),
-                "claude.ai takes only one SKILL.md in a skill",
-            )
+            .at_path(&path, "claude.ai takes only one SKILL.md in a skill")
             .help("rename this one");
     }
 }

@@ -3,7 +3,7 @@ use skills_core::text::quoted;
 use super::truncated_value::cuts;
 use crate::load::{Description, Fields};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::RuleReport;
 
 rule! {
     /// The `description` has under 20 characters, or only repeats the name.
@@ -28,7 +28,7 @@ rule! {
 
 const MIN_CHARACTERS: usize = 20;
 
-fn check(fields: &Fields, report: &mut Report) {
+fn check(fields: &Fields, report: &mut RuleReport) {
     let Description::Text(description) = fields.description() else { return };
     let name = fields.name().unwrap_or_default();
     let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");

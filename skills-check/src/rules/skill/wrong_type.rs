@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use skills_core::spec::{Key, ValueShape};
 use skills_core::text::quoted;
 use skills_core::value::{ValueKind, parse_flag};
@@ -5,7 +7,7 @@ use skills_core::value::{ValueKind, parse_flag};
 use crate::diagnostic::{Edit, FixAction, Profile, Safety};
 use crate::load::{Cause, Description, Fields, Problem};
 use crate::rules::define::rule;
-use crate::rules::report::Report;
+use crate::rules::report::{RuleFinding, RuleReport};
 use crate::syntax::yaml::requote;
 
 rule! {
@@ -35,7 +37,7 @@ rule! {
 /// The most bytes from the end of a key to its value: a quote, a colon and a space.
 const MAX_SEPARATOR: usize = 3;
 
-fn check_whole(problem: &Problem, report: &mut Report) {
+fn check_whole(problem: &Problem, report: &mut RuleReport) {
     if let Cause::NotAMap(found) = problem.cause {
         report
             .problem(problem, format!("the frontmatter is {found}, not a map"))
@@ -43,76 +45,96 @@ fn check_whole(problem: &Problem, report: &mut Report) {
     }
 }
 
-fn check_values(fields: &Fields, report: &mut Report) {
+fn check_values(fields: &Fields, report: &mut RuleReport) {
     for field in fields.frontmatter.fields() {
-        let Some(key) = Key::find(&field.key.text).filter(|key| !field.value.fits(key.shape))
-        else {
-            continue;
-        };
-        // A recovered value has its type from the repair, which `invalid-yaml` reports.
-        let after_key = field.key_span.end..=field.key_span.end + MAX_SEPARATOR;
-        let is_recovered =
-            fields.frontmatter.repairs.iter().any(|repair| after_key.contains(&repair.span.start));
-        if is_recovered && !matches!(key.name, "name" | "description") {
+        let Some(key) = Key::find(&field.key.text) else { continue };
+        if field.value.fits(key.shape) {
             continue;
         }
-        let expected = match key.shape {
-            ValueShape::Text | ValueShape::Any => "text",
-            ValueShape::Map => "a map",
-            ValueShape::Tools => "text or a list of names",
-            ValueShape::Flag => "`true` or `false`",
-        };
+        // A recovered value has its type from the repair, which `invalid-yaml` reports.
+        if is_recovered(fields, &field.key_span) && !matches!(key.name, "name" | "description") {
+            continue;
+        }
         let found = field.value.as_text().map_or(field.value.describe().into(), quoted);
-        let message = format!("`{}` must be {expected}, but is {found}", key.name);
-        let finding = report.at(&fields.source, field.span(), message).help(match key.shape {
-            ValueShape::Text => "put the whole value in quotes".into(),
-            ValueShape::Flag => format!("write {expected}"),
-            _ => format!("write {expected}, or remove the key"),
-        });
-        match (key.name, fields.description()) {
-            ("name", _) => finding.fatal_if(fields.name().is_none()),
-            ("description", Description::Bracketed(span)) => {
-                let edit = Edit::new(span.clone(), requote(&fields.source.text[span]));
-                finding.fix(Safety::Safe, FixAction::fields(edit, &["description"]))
-            }
-            (name, _) => finding.fatal_if(name == "description"),
-        };
+        let message = format!("`{}` must be {}, but is {found}", key.name, expected(key));
+        let finding = report.at(&fields.file, field.span(), message).help(help(key));
+        match key.name {
+            "name" => finding.is_fatal = fields.name().is_none(),
+            "description" => quote_description_or_fail(fields, finding),
+            _ => {}
+        }
     }
 }
 
-fn check_for_profile(fields: &Fields, report: &mut Report) {
-    let (text, frontmatter) = (&fields.source.text, &fields.frontmatter);
-    if report.profile == Profile::Spec
-        && frontmatter
-            .field("compatibility")
-            .is_some_and(|field| field.value.as_text().is_some_and(|text| text.trim().is_empty()))
-    {
+/// Whether the value of the key at `key_span` had to be repaired.
+fn is_recovered(fields: &Fields, key_span: &Range<usize>) -> bool {
+    let after_key = key_span.end..=key_span.end + MAX_SEPARATOR;
+    fields.frontmatter.repairs.iter().any(|repair| after_key.contains(&repair.span.start))
+}
+
+fn expected(key: &Key) -> &'static str {
+    match key.shape {
+        ValueShape::Text | ValueShape::Any => "text",
+        ValueShape::Map => "a map",
+        ValueShape::Tools => "text or a list of names",
+        ValueShape::Flag => "`true` or `false`",
+    }
+}
+
+fn help(key: &Key) -> String {
+    match key.shape {
+        ValueShape::Text => "put the whole value in quotes".into(),
+        ValueShape::Flag => format!("write {}", expected(key)),
+        _ => format!("write {}, or remove the key", expected(key)),
+    }
+}
+
+/// Text in brackets only lacks quotes. With any other list or map for a description, the skill is lost.
+fn quote_description_or_fail(fields: &Fields, finding: &mut RuleFinding) {
+    if let Description::Bracketed(span) = fields.description() {
+        let edit = Edit::new(span.clone(), requote(&fields.file.text[span]));
+        finding.fix(Safety::Safe, FixAction::fields(edit, &["description"]));
+    } else {
+        finding.is_fatal = true;
+    }
+}
+
+fn check_for_profile(fields: &Fields, report: &mut RuleReport) {
+    if report.profile == Profile::Spec {
+        check_empty_compatibility(fields, report);
+    } else if report.profile == Profile::Anthropic {
+        for key in ["name", "description", "compatibility"] {
+            check_unquoted_text(fields, key, report);
+        }
+    }
+}
+
+fn check_empty_compatibility(fields: &Fields, report: &mut RuleReport) {
+    let Some(field) = fields.frontmatter.field("compatibility") else { return };
+    if field.value.as_text().is_some_and(|text| text.trim().is_empty()) {
         report
             .at_key(fields, "compatibility", "`compatibility` is empty")
             .help("say what the skill needs, or remove the key");
     }
-    if report.profile != Profile::Anthropic {
+}
+
+/// Reports the value of `key` if, without quotes, Anthropic's validator reads it as another type.
+fn check_unquoted_text(fields: &Fields, key: &str, report: &mut RuleReport) {
+    let Some(field) = fields.frontmatter.field(key) else { return };
+    let value = field.value;
+    let Some(span) = value.span.clone() else { return };
+    let is_quoted = fields.file.text[..span.start].ends_with(['"', '\'']);
+    if span.is_empty() || is_quoted {
         return;
     }
-    for key in ["name", "description", "compatibility"] {
-        let Some(value) = frontmatter.field(key).map(|field| field.value) else { continue };
-        let Some(span) = value
-            .span
-            .clone()
-            .filter(|span| !span.is_empty() && !text[..span.start].ends_with(['"', '\'']))
-        else {
-            continue;
-        };
-        if value.kind != ValueKind::String || is_typed_in_yaml_1_1(&value.text) {
-            let message =
-                format!("Anthropic's validator does not read {} as text", quoted(&value.text));
-            let finding =
-                report.at(&fields.source, span.clone(), message).help("put the value in quotes");
-            finding.fix(
-                Safety::Safe,
-                FixAction::fields(Edit::new(span, requote(&value.text)), &[key]),
-            );
-        }
+    if value.kind != ValueKind::String || is_typed_in_yaml_1_1(&value.text) {
+        let message =
+            format!("Anthropic's validator does not read {} as text", quoted(&value.text));
+        let quote = FixAction::fields(Edit::new(span.clone(), requote(&value.text)), &[key]);
+        report
+            .at(&fields.file, span, message)
+            .help("put the value in quotes")
+            .fix(Safety::Safe, quote);
     }
 }
 

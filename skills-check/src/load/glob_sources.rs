@@ -28,19 +28,19 @@ pub(super) fn matches(
 ) -> io::Result<BTreeSet<PathBuf>> {
     let parts = glob.split('/').filter(|part| !part.is_empty()).map(Pattern::new);
     let Ok(parts) = parts.collect::<Result<Vec<_>, _>>() else { return Ok(BTreeSet::new()) };
-    let mut search = Search { fs, settings, top, found: BTreeSet::new() };
+    let mut search = GlobSearch { fs, settings, top, found: BTreeSet::new() };
     search.visit(top, &parts, 0)?;
     Ok(search.found)
 }
 
-struct Search<'a> {
+struct GlobSearch<'a> {
     fs: &'a dyn FileSystem,
     settings: &'a Settings,
     top: &'a Path,
     found: BTreeSet<PathBuf>,
 }
 
-impl Search<'_> {
+impl GlobSearch<'_> {
     /// Finds what `parts` match from `place`.
     fn visit(&mut self, place: &Path, parts: &[Pattern], depth: usize) -> io::Result<()> {
         let is_folder = self.fs.is(EntryKind::Folder, place);
@@ -65,8 +65,10 @@ impl Search<'_> {
         for (name, kind) in entries {
             let child = place.join(&name);
             let name = name.to_string_lossy();
-            if is_leftover(&name) || is_put_away(&name) || self.settings.excludes(&child, self.top)
-            {
+            let is_skipped = is_leftover(&name)
+                || is_put_away(&name)
+                || self.settings.excludes(&child, self.top);
+            if is_skipped {
                 continue;
             }
             if !is_any_depth && first.matches_with(&name, OPTIONS) {

@@ -1,4 +1,4 @@
-//! Where a word stands in the paragraphs, lists and tables of a page.
+//! Where a word stands in the paragraphs, lists and tables of a document.
 
 use std::ops::Range;
 
@@ -7,8 +7,8 @@ use skills_core::text::head;
 /// A longer heading, table head or lead-in is cut to this many bytes.
 const MAX_LABEL: usize = 300;
 
-/// Walks down a page, and remembers what each line is under.
-pub(super) struct Layout<'a> {
+/// Walks down a document, and remembers what each line is under.
+pub(super) struct LineCursor<'a> {
     text: &'a str,
     body_start: usize,
     /// The code blocks that are still ahead.
@@ -16,14 +16,14 @@ pub(super) struct Layout<'a> {
     line: Range<usize>,
     kind: LineKind,
     /// Where the current paragraph, item or cell starts.
-    pub start: usize,
+    pub passage_start: usize,
     /// How many cells come before the current one in its row.
     column: usize,
     /// How far the row was searched for cells.
     searched: usize,
     pub heading: &'a str,
     /// The line that brings in the current list, or the head of the current table.
-    lead: Range<usize>,
+    lead_in: Range<usize>,
     /// The current item and those that it is inside, each with its indent.
     items: Vec<(usize, &'a str)>,
 }
@@ -53,50 +53,62 @@ impl LineKind {
     }
 }
 
-impl<'a> Layout<'a> {
+impl<'a> LineCursor<'a> {
     pub fn new(text: &'a str, body_start: usize, blocks: &'a [Range<usize>]) -> Self {
-        let mut layout = Self {
+        let mut cursor = Self {
             text,
             body_start,
             blocks,
             line: 0..0,
             kind: LineKind::Break,
-            start: 0,
+            passage_start: 0,
             column: 0,
             searched: 0,
             heading: "",
-            lead: 0..0,
+            lead_in: 0..0,
             items: Vec::new(),
         };
-        layout.enter_line(0);
-        layout
+        cursor.enter_line(0);
+        cursor
     }
 
     /// Moves on to `at`, which is not before any earlier offset.
     pub fn go_to(&mut self, at: usize) {
         while self.line.end < at {
-            match self.blocks {
-                [block, rest @ ..] if block.start <= self.line.end => {
-                    self.blocks = rest;
-                    self.kind = LineKind::Break;
-                    self.line.end =
-                        self.line.end.max(block.start + self.text[block.clone()].trim_end().len());
-                }
-                _ => match self.text[self.line.end..].find('\n') {
-                    Some(end) if self.line.end + end < at => {
-                        self.enter_line(self.line.end + end + 1)
-                    }
-                    _ => break,
-                },
+            if self.skip_code_block() {
+                continue;
             }
+            let Some(to_line_feed) = self.text[self.line.end..].find('\n') else { break };
+            let next_line = self.line.end + to_line_feed + 1;
+            if next_line > at {
+                break;
+            }
+            self.enter_line(next_line);
         }
         if self.is_row() {
-            for (bar, _) in self.text[self.searched..at].match_indices('|') {
-                self.start = self.searched + bar + 1;
-                self.column += 1;
-            }
-            self.searched = at;
+            self.go_to_cell(at);
         }
+    }
+
+    /// Moves to the end of the code block that the current line has reached, if there is one.
+    fn skip_code_block(&mut self) -> bool {
+        let [block, later @ ..] = self.blocks else { return false };
+        if block.start > self.line.end {
+            return false;
+        }
+        let block_end = block.start + self.text[block.clone()].trim_end().len();
+        self.blocks = later;
+        self.kind = LineKind::Break;
+        self.line.end = self.line.end.max(block_end);
+        true
+    }
+
+    fn go_to_cell(&mut self, at: usize) {
+        for (bar, _) in self.text[self.searched..at].match_indices('|') {
+            self.passage_start = self.searched + bar + 1;
+            self.column += 1;
+        }
+        self.searched = at;
     }
 
     fn enter_line(&mut self, start: usize) {
@@ -109,25 +121,29 @@ impl<'a> Layout<'a> {
         self.searched = start;
         let is_wrapped = matches!(previous, LineKind::Text | LineKind::Item) && self.goes_on(start);
         if !is_wrapped {
-            self.start = start;
+            self.passage_start = start;
         }
+        self.remember_as_label(line, previous);
+    }
 
+    /// Keeps the current `line` if later ones may be under it: as a lead-in, a heading or an item.
+    fn remember_as_label(&mut self, line: &'a str, previous: LineKind) {
         let indent = line.len() - line.trim_ascii_start().len();
-        let is_lead = match self.kind {
+        let is_lead_in = match self.kind {
             LineKind::Break => line.starts_with("---"),
             LineKind::Item => false,
             LineKind::Heading => true,
             LineKind::Row => previous != LineKind::Row,
             LineKind::Text => indent == 0 || (self.items.is_empty() && line.ends_with(':')),
         };
-        if is_lead {
-            self.lead = start..start + head(line, MAX_LABEL).len();
+        if is_lead_in {
+            self.lead_in = self.line.start..self.line.start + head(line, MAX_LABEL).len();
             self.items.clear();
         }
         if self.kind == LineKind::Heading {
             self.heading = head(line, MAX_LABEL);
         } else if self.kind == LineKind::Item {
-            self.items.retain(|&(outer, _)| outer < indent);
+            self.items.retain(|&(outer_indent, _)| outer_indent < indent);
             self.items.push((indent, head(line, MAX_LABEL)));
         }
     }
@@ -140,7 +156,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Where the text of the current paragraph, item or cell ends, or the next line of it.
-    pub fn end(&self) -> usize {
+    pub fn passage_end(&self) -> usize {
         let next = self.line.end + 1;
         if self.is_row() || self.is_heading() || next >= self.text.len() || !self.goes_on(next) {
             return self.line.end;
@@ -158,11 +174,11 @@ impl<'a> Layout<'a> {
 
     /// What brings in the current list, or heads the current column. Other text has no label.
     pub fn label(&self) -> &'a str {
-        let lead = &self.text[self.lead.clone()];
+        let lead_in = &self.text[self.lead_in.clone()];
         if self.is_row() {
-            return lead.split('|').nth(self.column).unwrap_or_default();
+            return lead_in.split('|').nth(self.column).unwrap_or_default();
         }
-        if self.items.is_empty() { "" } else { lead }
+        if self.items.is_empty() { "" } else { lead_in }
     }
 
     /// The items that the current one is inside.
@@ -172,13 +188,16 @@ impl<'a> Layout<'a> {
 
     /// If the word at `at` starts an item or a cell: a number that is the same for its whole list or column.
     pub fn series_started_by(&self, at: usize) -> Option<usize> {
-        let before = || self.text[self.start..at].trim_end_matches(['*', '`', '"']);
+        let before = || self.text[self.passage_start..at].trim_end_matches(['*', '`', '"']);
         let is_first = match self.kind {
-            LineKind::Row => before().trim_start().is_empty() && self.lead.start != self.line.start,
+            LineKind::Row => {
+                let is_table_head = self.lead_in.start == self.line.start;
+                before().trim_start().is_empty() && !is_table_head
+            }
             LineKind::Item => item_text(before()) == Some(""),
             _ => false,
         };
-        is_first.then_some(self.lead.start + self.column)
+        is_first.then_some(self.lead_in.start + self.column)
     }
 }
 

@@ -2,21 +2,22 @@
 
 use std::ops::Range;
 
-use super::index::Index;
-use super::link::Target;
+use super::index::PathIndex;
+use super::link::LinkTarget;
 use crate::syntax::markdown::Link;
 
 /// A Markdown file, and the files of its skill.
-pub(crate) struct Page<'a> {
+pub(crate) struct ScannedDocument<'a> {
     pub text: &'a str,
     /// Where the Markdown starts.
     pub start: usize,
     /// Its folder inside the skill.
     pub folder: &'a str,
     pub name: &'a str,
-    pub links: &'a [(Link, Target)],
+    pub links: &'a [(Link, LinkTarget)],
+    /// Inline code, code blocks and HTML comments, each in order.
     pub code: &'a [Range<usize>],
     pub blocks: &'a [Range<usize>],
     pub comments: &'a [Range<usize>],
-    pub index: &'a Index,
+    pub index: &'a PathIndex,
 }
