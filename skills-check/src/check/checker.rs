@@ -69,6 +69,20 @@ impl Checked {
     }
 }
 
+/// What a run knows so far.
+struct SetInProgress {
+    discovery: Discovery,
+    /// In the order of `discovery.skills`.
+    skills: Vec<SkillInProgress>,
+    /// The outlines of `skills`, and of the neighbours that they may refer to or affect.
+    whole_set: Vec<Arc<Outline>>,
+    /// The files of the `shared` setting.
+    shared: Vec<Arc<LoadedFile>>,
+    shared_findings: Vec<Diagnostic>,
+    /// Whether some fix that is offered would give a skill another name.
+    may_rename: bool,
+}
+
 /// What a run knows of one skill. Each step adds to it.
 struct SkillInProgress {
     /// Other skills look at the outline while the fields below change.
@@ -101,38 +115,70 @@ impl<'a> Checker<'a> {
 
     /// As [`run`](Self::run), with `workers` to share out the skills.
     pub fn run_with(&self, roots: &[Root], workers: &impl Workers) -> Checked {
-        // Read and judge each skill alone, and then the shared files.
+        let mut set = self.read(roots, workers);
+        self.link(&mut set);
+        self.judge(set, workers)
+    }
+
+    /// Finds and reads the skills, and runs the rules that need only one.
+    fn read(&self, roots: &[Root], workers: &impl Workers) -> SetInProgress {
         let mut discovery = load::discover(self.fs, self.settings, roots);
-        let mut skills = workers.map(&discovery.skills, |found| self.read(found));
+        let skills = workers.map(&discovery.skills, |found| self.read_skill(found));
+
         let shared = load::load_shared(self.fs, self.settings, &discovery.repositories);
         discovery.problems.extend(discovery.repositories.take_problems());
-        let mut checked = Checked { found: skills.len(), ..Checked::default() };
-        checked.diagnostics = self.rules().skill(&shared);
+        let shared_findings = self.rules().skill(&shared);
+        let shared = shared.files.into_iter().map(Arc::new).collect();
 
-        // Link the skills to each other, by path and by name.
         let may_rename =
             self.purpose == Purpose::Review && skills.iter().any(SkillInProgress::has_rename_fix);
         let mut whole_set: Vec<_> = skills.iter().map(|skill| skill.outline.clone()).collect();
         if may_rename || whole_set.iter().any(|skill| skill.may_refer_to_others()) {
             let others = neighbours::find(self.fs, self.settings, roots, &whole_set);
-            whole_set
-                .extend(workers.map(&others, |found| Arc::new(Outline::of(&self.load(found)))));
+            let outlines = workers.map(&others, |found| Outline::of(&self.load(found)));
+            whole_set.extend(outlines.into_iter().map(Arc::new));
         }
-        let names = SkillNames::new(self.fs, self.settings, &whole_set);
-        self.link(&mut skills, &whole_set, shared.files, &names);
-        self.report_unknown_names(&mut skills, &discovery.skills, &names);
+        SetInProgress { discovery, skills, whole_set, shared, shared_findings, may_rename }
+    }
 
-        // Judge the set as a whole.
-        for skill in &mut skills {
+    /// Follows the paths and the names that lead from each skill to others.
+    fn link(&self, set: &mut SetInProgress) {
+        let names = SkillNames::new(self.fs, self.settings, &set.whole_set);
+        let linker = Linker::new(self.fs, self.settings, &set.whole_set, &set.shared);
+        let mut attacher = Attacher::new(&linker, self.settings.package_dir(), &set.shared);
+        let lacks_a_source = self.lacks_a_source();
+        for SkillInProgress { outline, usable, findings } in &mut set.skills {
+            let mut references = linker.follow(outline);
+            if lacks_a_source {
+                references.retain(|reference| !reference.may_lead_to_another_source());
+            }
+            findings.extend(self.rules().references(&references, outline.place.folder.as_deref()));
+            if let Some(usable) = usable {
+                attacher.attach(usable, &references, &names.needed_by(outline));
+            }
+        }
+        if !lacks_a_source && !self.settings.levels.is_off(&unknown_skill::RULE) {
+            self.report_unknown_names(&mut set.skills, &set.discovery.skills, &names);
+        }
+    }
+
+    /// Gathers the findings and the skills, and runs the rules about the set.
+    fn judge(&self, mut set: SetInProgress, workers: &impl Workers) -> Checked {
+        let mut checked = Checked {
+            found: set.skills.len(),
+            diagnostics: set.shared_findings,
+            ..Checked::default()
+        };
+        for skill in &mut set.skills {
             if skill.has_error() {
                 checked.broken.push(skill.outline.place.clone());
             }
             checked.diagnostics.append(&mut skill.findings);
         }
-        if may_rename {
-            neighbours::keep_used_names(self.fs, &mut checked.diagnostics, &whole_set, workers);
+        if set.may_rename {
+            neighbours::keep_used_names(self.fs, &mut checked.diagnostics, &set.whole_set, workers);
         }
-        self.judge_set(skills, &discovery, &mut checked);
+        self.judge_set(set.skills, &set.discovery, &mut checked);
         checked.sort();
         checked
     }
@@ -146,8 +192,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Loads one skill, and runs the rules that need no other.
-    fn read(&self, found: &FoundSkill) -> SkillInProgress {
+    fn read_skill(&self, found: &FoundSkill) -> SkillInProgress {
         let loaded = self.load(found);
         let mut outline = Outline::of(&loaded);
         let findings = self.rules().skill(&loaded);
@@ -177,30 +222,6 @@ impl<'a> Checker<'a> {
         load::load(self.fs, self.settings, found, outside_links)
     }
 
-    /// Follows the paths that leave each skill, judges them, and gives the skill what it requires.
-    fn link(
-        &self,
-        skills: &mut [SkillInProgress],
-        whole_set: &[Arc<Outline>],
-        shared: Vec<LoadedFile>,
-        names: &SkillNames,
-    ) {
-        let shared: Vec<_> = shared.into_iter().map(Arc::new).collect();
-        let linker = Linker::new(self.fs, self.settings, whole_set, &shared);
-        let mut attacher = Attacher::new(&linker, self.settings.package_dir(), &shared);
-        let lacks_a_source = self.lacks_a_source();
-        for SkillInProgress { outline, usable, findings } in skills {
-            let mut references = linker.follow(outline);
-            if lacks_a_source {
-                references.retain(|reference| !reference.may_lead_to_another_source());
-            }
-            findings.extend(self.rules().references(&references, outline.place.folder.as_deref()));
-            if let Some(usable) = usable {
-                attacher.attach(usable, &references, &names.needed_by(outline));
-            }
-        }
-    }
-
     /// Reports where a skill names one that the set lacks. `found` is in the order of `skills`.
     fn report_unknown_names(
         &self,
@@ -208,9 +229,6 @@ impl<'a> Checker<'a> {
         found: &[FoundSkill],
         names: &SkillNames,
     ) {
-        if self.lacks_a_source() || self.settings.levels.is_off(&unknown_skill::RULE) {
-            return;
-        }
         for (skill, found) in skills.iter_mut().zip(found) {
             if names.has_mention_of_missing(&skill.outline) {
                 // The text was not kept, so that a large set does not stay in memory.

@@ -67,7 +67,7 @@ impl RuleRunner<'_> {
         })
     }
 
-    /// What is wrong beyond any one skill. `problems` are those of the search for them.
+    /// What is wrong beyond any one skill. `problems` were met in the search for the skills.
     pub fn set(&self, set: &Set, problems: &[Problem]) -> Vec<Diagnostic> {
         let has_missing_root = set.empty_roots.iter().any(|root| !root.exists)
             || problems.iter().any(|problem| matches!(problem.cause, Cause::MissingRoot));

@@ -53,31 +53,47 @@ impl GlobSearch<'_> {
         if !is_folder || depth > MAX_DEPTH {
             return Ok(());
         }
-        let is_any_depth = first.as_str() == "**";
-        if is_any_depth {
-            self.visit(place, rest, depth)?;
+        if first.as_str() == "**" {
+            return self.visit_any_depth(place, parts, depth);
         }
-        let entries = self.fs.entries(place)?;
+        for (name, _) in self.fs.entries(place)? {
+            let child = place.join(&name);
+            let name = name.to_string_lossy();
+            if !self.is_skipped(&child, &name) && first.matches_with(&name, OPTIONS) {
+                self.visit(&child, rest, depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `parts` start with `**`, which matches no folder at all, or one more.
+    fn visit_any_depth(
+        &mut self,
+        folder: &Path,
+        parts: &[Pattern],
+        depth: usize,
+    ) -> io::Result<()> {
+        self.visit(folder, &parts[1..], depth)?;
+        let entries = self.fs.entries(folder)?;
         // What is inside a skill, such as a fixture of its evals, is no skill of its own.
-        if is_any_depth && entries.iter().any(|(name, _)| name == SKILL_MD) {
+        if entries.iter().any(|(name, _)| name == SKILL_MD) {
             return Ok(());
         }
         for (name, kind) in entries {
-            let child = place.join(&name);
+            let child = folder.join(&name);
             let name = name.to_string_lossy();
-            let is_skipped = is_leftover(&name)
-                || is_put_away(&name)
-                || self.settings.excludes(&child, self.top);
-            if is_skipped {
-                continue;
-            }
-            if !is_any_depth && first.matches_with(&name, OPTIONS) {
-                self.visit(&child, rest, depth + 1)?;
-            } else if is_any_depth && kind == EntryKind::Folder && !name.starts_with('.') {
-                // It follows no link, so it meets no cycle.
+            // It follows no link, so it meets no cycle.
+            if kind == EntryKind::Folder
+                && !name.starts_with('.')
+                && !self.is_skipped(&child, &name)
+            {
                 self.visit(&child, parts, depth + 1)?;
             }
         }
         Ok(())
+    }
+
+    fn is_skipped(&self, path: &Path, name: &str) -> bool {
+        is_leftover(name) || is_put_away(name) || self.settings.excludes(path, self.top)
     }
 }

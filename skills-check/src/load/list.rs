@@ -31,8 +31,8 @@ pub(crate) enum OutsideLinks {
 
 #[derive(Default)]
 pub(super) struct FileListing {
-    /// The size of the `SKILL.md`, unless the skill cannot be read.
-    pub skill_md: Option<u64>,
+    /// `None` if the skill cannot be read.
+    pub skill_md_size: Option<u64>,
     /// Sorted by path, and not yet read.
     pub files: Vec<LoadedFile>,
     pub left_out: Vec<LeftOut>,
@@ -159,7 +159,7 @@ impl FileLister<'_> {
     }
 
     fn visit_skill_md(&mut self, path: &Path) -> Result<(), Problem> {
-        self.listing.skill_md = Some(self.regular_file(path)?.size);
+        self.listing.skill_md_size = Some(self.regular_file(path)?.size);
         Ok(())
     }
 
@@ -243,7 +243,9 @@ impl FileLister<'_> {
         link_target: Option<PathBuf>,
     ) {
         let mut folders_with_links = parent.folders_with_links.clone();
-        if let (Some(target), EntryKind::Link) = (&link_target, kind) {
+        if kind == EntryKind::Link
+            && let Some(target) = &link_target
+        {
             folders_with_links.push(self.real_dir(parent));
             // A link to a folder that the way here has passed through is a cycle.
             if folders_with_links.iter().any(|passed| passed.starts_with(target)) {
@@ -310,7 +312,7 @@ impl FileLister<'_> {
             self.size_problem()
         };
         if let Some(problem) = refusal {
-            self.listing.skill_md = None;
+            self.listing.skill_md_size = None;
             self.listing.problems.push(problem);
         }
         self.listing
@@ -333,7 +335,7 @@ impl FileLister<'_> {
     fn size_problem(&self) -> Option<Problem> {
         let place = &self.skill.place;
         let limits = &self.settings.limits;
-        let skill_md_size = self.listing.skill_md.unwrap_or_default();
+        let skill_md_size = self.listing.skill_md_size.unwrap_or_default();
         let mut total = skill_md_size;
         for file in &self.listing.files {
             total = total.saturating_add(file.size);

@@ -34,11 +34,11 @@ pub(crate) fn load(
     found: &FoundSkill,
     outside_links: OutsideLinks,
 ) -> LoadedSkill {
-    let FileListing { skill_md, files, left_out, problems } =
+    let FileListing { skill_md_size, files, left_out, problems } =
         list_with_named(fs, settings, found, outside_links);
     let place = &found.place;
     let mut skill = LoadedSkill { left_out, ..LoadedSkill::unread(place.clone(), problems) };
-    let Some(size) = skill_md else { return skill };
+    let Some(size) = skill_md_size else { return skill };
     let bytes = match fs.read(&place.skill_md, size) {
         Ok(bytes) => bytes,
         Err(error) => {
@@ -55,15 +55,7 @@ pub(crate) fn load(
     }
     let policy_file = skill.files.iter().find(|file| file.path == policy::PATH);
     skill.policy = policy_file.and_then(|file| Policy::read(&place.dir, file.head()));
-    if let Some(fence) = find_fence(&skill_md, &mut skill.problems) {
-        let body = SkillDocument::read(skill_md.clone(), Some(fence.clone()), SKILL_MD, &index);
-        skill.body =
-            Some(SkillDocument { is_linked: fs.link_text(&place.skill_md).is_some(), ..body });
-        match Fields::read(&skill_md, fence, place, &settings.limits) {
-            Ok(fields) => skill.fields = Some(fields),
-            Err(problem) => skill.problems.push(problem),
-        }
-    }
+    add_body_and_fields(fs, settings, &index, &mut skill, &skill_md);
     skill.find_mentions_of_left_out();
     LoadedSkill { skill_md: Some(skill_md), ..skill }
 }
@@ -80,7 +72,7 @@ fn list_with_named(
     // A hidden Markdown file that is named ships, and may name more.
     loop {
         let listing = list(fs, settings, found, outside_links, &named);
-        let Some(skill_md_size) = listing.skill_md else { return listing };
+        let Some(skill_md_size) = listing.skill_md_size else { return listing };
         if !listing.left_out.iter().any(would_ship_if_named) {
             return listing;
         }
@@ -131,6 +123,23 @@ fn add_resource(
             }
             skill.problems.push(problem);
         }
+    }
+}
+
+fn add_body_and_fields(
+    fs: &dyn FileSystem,
+    settings: &Settings,
+    index: &PathIndex,
+    skill: &mut LoadedSkill,
+    skill_md: &Arc<TextFile>,
+) {
+    let Some(fence) = find_fence(skill_md, &mut skill.problems) else { return };
+    let mut body = SkillDocument::read(skill_md.clone(), Some(fence.clone()), SKILL_MD, index);
+    body.is_linked = fs.link_text(&skill.place.skill_md).is_some();
+    skill.body = Some(body);
+    match Fields::read(skill_md, fence, &skill.place, &settings.limits) {
+        Ok(fields) => skill.fields = Some(fields),
+        Err(problem) => skill.problems.push(problem),
     }
 }
 

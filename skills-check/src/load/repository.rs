@@ -63,8 +63,9 @@ impl Repositories {
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         let mut next = known.top_of(fs, dir);
         while let Some(top) = next {
-            let scope =
-                if source.starts_with(&top) && dir.starts_with(source) { source } else { &top };
+            // One answer for the whole source serves all its skills.
+            let source_covers_dir = source.starts_with(&top) && dir.starts_with(source);
+            let scope = if source_covers_dir { source } else { &top };
             if let Some(chooser) = known.answer(fs, &top, scope) {
                 return chooser;
             }

@@ -17,7 +17,7 @@ use crate::fs::{EntryKind, FileSystem};
 pub(crate) struct SkillNames<'a> {
     external: &'a [glob::Pattern],
     /// The name of each skill that can be used.
-    pub names: BTreeSet<&'a str>,
+    pub usable_names: BTreeSet<&'a str>,
     /// Names that are no mistake either: the folders of the skills, those inside and above them,
     /// and the commands that skills define.
     other_names: HashSet<&'a str>,
@@ -63,7 +63,7 @@ impl<'a> SkillNames<'a> {
         let definitions = mentions.iter().filter(|mention| mention.is_definition);
         let mut names = Self {
             external: &settings.external,
-            names: skills.iter().filter_map(|skill| skill.name()).collect(),
+            usable_names: skills.iter().filter_map(|skill| skill.name()).collect(),
             other_names: folders.chain(definitions.map(|mention| mention.name.as_str())).collect(),
             namespaces: HashSet::new(),
             phrases: HashSet::new(),
@@ -86,11 +86,12 @@ impl<'a> SkillNames<'a> {
             .collect();
         for (namespace, tally) in self.tally(namespaced.iter().copied()) {
             if tally.is_half_skills() {
-                self.namespaces.insert(namespace);
+                self.usable_namespaces.insert(namespace);
             }
         }
 
-        let topics: HashSet<_> = self.names.iter().flat_map(|name| long_words(name)).collect();
+        let topics: HashSet<_> =
+            self.usable_names.iter().flat_map(|name| long_words(name)).collect();
         for (namespace, mention) in namespaced {
             let is_of_skills = match mention.cue {
                 Cue::Skill => !mention.is_command,
@@ -102,7 +103,7 @@ impl<'a> SkillNames<'a> {
                 Cue::None | Cue::Name | Cue::Folder => false,
             };
             if is_of_skills {
-                self.namespaces.insert(namespace);
+                self.usable_namespaces.insert(namespace);
             }
         }
     }
@@ -116,7 +117,7 @@ impl<'a> SkillNames<'a> {
         }
     }
 
-    /// Notes the unknown names that `mentions`, which are those of one document, mean as skills.
+    /// Notes each unknown name that is meant as a skill's. `mentions` are from one document of `skill`.
     fn find_missing(&mut self, fs: &dyn FileSystem, skill: &Outline, mentions: &'a [NameMention]) {
         let tallies = self.tally_series(mentions);
         for mention in mentions {
@@ -150,7 +151,7 @@ impl<'a> SkillNames<'a> {
         let mut needed = Vec::new();
         for mention in skill.name_mentions.iter().flatten() {
             let name = mention.name.as_str();
-            let is_other_skill = self.names.contains(name) && skill.name() != Some(name);
+            let is_other_skill = self.usable_names.contains(name) && skill.name() != Some(name);
             let is_from_elsewhere = mention.namespace.is_some() && self.is_external(mention);
             if is_other_skill && !is_from_elsewhere && mention.is_needed() {
                 needed.push(name);
@@ -192,7 +193,10 @@ impl<'a> SkillNames<'a> {
     }
 
     fn is_in_skill_namespace(&self, mention: &NameMention) -> bool {
-        mention.namespace.as_deref().is_some_and(|namespace| self.namespaces.contains(namespace))
+        mention
+            .namespace
+            .as_deref()
+            .is_some_and(|namespace| self.usable_namespaces.contains(namespace))
     }
 
     fn has_phrase(&self, mention: &NameMention) -> bool {
@@ -200,7 +204,7 @@ impl<'a> SkillNames<'a> {
     }
 
     fn is_known(&self, name: &str) -> bool {
-        self.names.contains(name) || self.other_names.contains(name)
+        self.usable_names.contains(name) || self.other_names.contains(name)
     }
 
     fn is_external(&self, mention: &NameMention) -> bool {
@@ -233,7 +237,7 @@ impl<'a> SkillNames<'a> {
         let mut tallies = HashMap::<K, Tally>::new();
         for (key, mention) in members {
             let tally = tallies.entry(key).or_default();
-            if self.names.contains(&*mention.name) {
+            if self.usable_names.contains(&*mention.name) {
                 tally.known.insert(&mention.name);
             } else if self.is_unknown(mention) {
                 tally.unknown.insert(&mention.name);

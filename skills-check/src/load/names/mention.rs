@@ -23,7 +23,7 @@ pub(crate) struct NameMention {
 }
 
 /// How clear the text makes it that a skill is meant, from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cue {
     /// It may be any word.
     None,

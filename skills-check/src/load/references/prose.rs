@@ -100,7 +100,6 @@ pub(super) fn after_folder_variable(text: &str, word: Range<usize>) -> Option<us
 
 /// Each run of path characters that has a `.` or a `/` inside, less a full stop.
 pub(super) fn path_words(text: &str, start: usize) -> Vec<Range<usize>> {
-    // The search for one character is precompiled, and so far quicker in the macro than that for two.
     let dots = text[start..].match_indices('.');
     let slashes = text[start..].match_indices('/');
     let mut marks: Vec<_> = dots.chain(slashes).map(|(at, _)| start + at).collect();

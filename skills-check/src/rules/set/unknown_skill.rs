@@ -60,7 +60,7 @@ fn help(mention: &NameMention, skill_names: &SkillNames) -> String {
         mention.written()
     );
     let candidates =
-        skill_names.names.iter().copied().filter(|other| is_near(&mention.name, other));
+        skill_names.usable_names.iter().copied().filter(|other| is_near(&mention.name, other));
     let near: Vec<_> =
         suggest::nearest(&mention.name, candidates, MAX_NEAR).into_iter().map(quoted).collect();
     if near.is_empty() {

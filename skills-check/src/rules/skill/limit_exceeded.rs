@@ -62,8 +62,9 @@ fn check(problem: &Problem, report: &mut RuleReport) {
 }
 
 fn check_upload(skill: &LoadedSkill, report: &mut RuleReport) {
-    let own = skill.skill_md.iter().map(|file| file.bytes().len() as u64);
-    let total = ByteSize::b(own.chain(skill.files.iter().map(|file| file.size)).sum());
+    let skill_md_size = skill.skill_md.as_ref().map_or(0, |file| file.bytes().len() as u64);
+    let resources_size: u64 = skill.files.iter().map(|file| file.size).sum();
+    let total = ByteSize::b(skill_md_size + resources_size);
     if report.profile == Profile::Anthropic && total >= MAX_UPLOAD {
         let total = total.display().si();
         report.at_path(

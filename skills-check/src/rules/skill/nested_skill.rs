@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use percent_encoding::percent_decode_str;
@@ -36,12 +37,12 @@ fn check(skill: &LoadedSkill, report: &mut RuleReport) {
         let (folder, name) = path::split(&file.path);
         name == SKILL_MD && !has_samples(folder) && !is_eval(&file.path, |_| false)
     };
-    let mut nested = skill.files.iter().filter(is_nested).peekable();
-    if nested.peek().is_none() || skill.skill_md.is_none() {
+    let nested: Vec<_> = skill.files.iter().filter(is_nested).collect();
+    if nested.is_empty() || skill.skill_md.is_none() {
         return;
     }
     let named: HashSet<_> = skill.documents().flat_map(named_paths).collect();
-    for file in nested.filter(|file| !named.contains(&file.path)) {
+    for file in nested.iter().filter(|file| !named.contains(&file.path)) {
         let message = "this skill is inside another, so it is only bundled as a resource";
         report
             .at_path(&skill.place.dir.join(&file.path), message)
@@ -50,15 +51,16 @@ fn check(skill: &LoadedSkill, report: &mut RuleReport) {
 }
 
 /// The path of each `SKILL.md` in another folder that `document` names.
-fn named_paths(document: &SkillDocument) -> impl Iterator<Item = String> {
+fn named_paths(document: &SkillDocument) -> Vec<String> {
     let words = document.body().split(|c: char| c.is_whitespace() || "`\"'()[]*,;:#@".contains(c));
-    let typed = words.map(|word| word.trim_end_matches('.').to_owned());
-    let linked = document
-        .links
-        .iter()
-        .map(|(link, _)| percent_decode_str(&link.path).decode_utf8_lossy().into_owned());
-    typed.chain(linked).filter(|path| path.ends_with("/SKILL.md")).flat_map(|written| {
+    let typed = words.map(|word| Cow::from(word.trim_end_matches('.')));
+    let linked =
+        document.links.iter().map(|(link, _)| percent_decode_str(&link.path).decode_utf8_lossy());
+    let mut paths = Vec::new();
+    for written in typed.chain(linked).filter(|path| path.ends_with("/SKILL.md")) {
         let written = path::split_variable(&written).map_or(&*written, |(_, rest)| rest);
-        [path::normalize(&document.folder, written), path::normalize("", written)]
-    })
+        paths.push(path::normalize(&document.folder, written));
+        paths.push(path::normalize("", written));
+    }
+    paths
 }
