@@ -5,9 +5,9 @@
 ///
 /// Each path is relative to the package's `Cargo.toml`. It names a parent folder, with or without
 /// category folders in it, one skill's folder, or one Markdown file, or is a glob of those, such as
-/// `builtins/*.md`. `$NAME` in it is a variable of
-/// the build, as in `include_skills!("skills", "$OUT_DIR/generated")`. Without a path, the `dirs`
-/// setting is used, which is `["skills"]` by default.
+/// `builtins/*.md`. `$NAME` in it is a variable of the build, as in
+/// `include_skills!("skills", "$OUT_DIR/generated")`. Without a path, the `dirs` setting is used,
+/// which is `["skills"]` by default.
 ///
 /// ```
 /// use skills_runtime::{Format, Skills, include_skills};

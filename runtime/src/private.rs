@@ -13,15 +13,14 @@ pub use crate::skill::embedded::{EmbeddedFile, EmbeddedSkill, MacroCall, Project
 use crate::skill::handle::Repr;
 use crate::skill::{Resource, Skills, UnknownSkill};
 
+/// A `Skill` for each of `records`.
 pub const fn handles<const N: usize>(records: &'static [EmbeddedSkill; N]) -> [Skill; N] {
     let mut skills = [const { Skill(Repr::Embedded(&USUAL)) }; N];
     let mut index = 0;
     while index < N {
         // Assigning would drop the blank, and a destructor cannot run at compile time.
-        std::mem::forget(std::mem::replace(
-            &mut skills[index],
-            Skill(Repr::Embedded(&records[index])),
-        ));
+        let blank = std::mem::replace(&mut skills[index], Skill(Repr::Embedded(&records[index])));
+        std::mem::forget(blank);
         index += 1;
     }
     skills
@@ -33,7 +32,8 @@ pub const fn skills(
     sources: Option<&'static MacroCall>,
     package: [Option<&'static str>; 2],
 ) -> Skills {
-    Skills { skills, catalogs, sources, package }
+    let [package_name, package_version] = package;
+    Skills { skills, catalogs, sources, package_name, package_version }
 }
 
 #[inline]
@@ -51,7 +51,7 @@ pub fn as_embedded(skill: crate::load::UsableSkill) -> Skill {
     crate::load::from_disk(skill, crate::skill::Origin::BuiltIn)
 }
 
-/// The way from the package's folder to the `SKILL.md` that `skill` was embedded from.
+/// The path from the package's folder to the `SKILL.md` that `skill` was embedded from.
 pub fn source_path(skill: &Skill) -> Option<&'static str> {
     match skill.0 {
         Repr::Embedded(record) if !record.source.is_empty() => Some(record.source),
@@ -64,7 +64,7 @@ pub fn served_resources(skill: &Skill) -> impl Iterator<Item = Resource<'_>> + C
     skill.served_resources()
 }
 
-/// The one of those that is at `path`.
+/// The resource of `skill` at `path`, if a model may see it.
 pub fn served_resource<'a>(skill: &'a Skill, path: &str) -> Option<Resource<'a>> {
     skill.served_resource(path)
 }
@@ -118,7 +118,7 @@ mod installing {
 
     /// Whether writing to `path` would change a source of `skills`.
     pub fn is_source(installer: &Installer, skills: &[&Skill], path: &Path) -> bool {
-        installer.sources(skills.iter().copied()).contain(path)
+        installer.sources(skills).contain(path)
     }
 
     /// The folders that have no record, and that `with_earlier_installs` claims.
@@ -126,7 +126,7 @@ mod installing {
         installer.earlier_installs()
     }
 
-    /// Removes one of those.
+    /// Removes the folder `name`, if it is among the [`earlier_installs`].
     pub fn remove_earlier_install(
         installer: &Installer,
         skills: &[&Skill],

@@ -69,14 +69,17 @@ pub(crate) struct Place {
     below: &'static str,
 }
 
+/// `~/base`.
 pub(super) const fn home(base: &'static str) -> Place {
     Place { variable: None, base, below: "" }
 }
 
+/// The folder that `variable` names, or else `~/base`.
 pub(super) const fn moved(variable: &'static str, base: &'static str) -> Place {
     Place { variable: Some(variable), base, below: "" }
 }
 
+/// The path `below` in the user's folder of settings.
 pub(super) const fn config(below: &'static str) -> Place {
     moved("XDG_CONFIG_HOME", ".config").with(below)
 }
@@ -87,10 +90,18 @@ impl Place {
     }
 
     pub(super) fn path(&self) -> Option<PathBuf> {
-        // A relative path would move with the working directory.
-        let is_absolute = |dir: &PathBuf| dir.is_absolute();
-        let moved = self.variable.and_then(env::var_os).map(PathBuf::from).filter(is_absolute);
-        let base = moved.or_else(|| Some(env::home_dir().filter(is_absolute)?.join(self.base)))?;
+        let base = self.base_path()?;
         Some(if self.below.is_empty() { base } else { base.join(self.below) })
+    }
+
+    /// A relative path does not count, since it would move with the working directory.
+    fn base_path(&self) -> Option<PathBuf> {
+        if let Some(dir) = self.variable.and_then(env::var_os).map(PathBuf::from)
+            && dir.is_absolute()
+        {
+            return Some(dir);
+        }
+        let home = env::home_dir().filter(|dir| dir.is_absolute())?;
+        Some(home.join(self.base))
     }
 }

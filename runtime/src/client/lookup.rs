@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use skills_core::spec::DISABLE_MODEL_INVOCATION;
 use skills_core::value::parse_flag;
 
-use super::convention::{Convention, Place, UserOnly};
+use super::convention::{Place, UserOnly};
 use super::rows::Client;
 use crate::skill::Skill;
 
@@ -24,13 +24,10 @@ impl Places {
     /// In the project at `root`.
     pub fn in_project(client: Client, root: &Path) -> Self {
         let row = client.row();
+        let also_read = row.also_in_project.iter().map(|dir| root.join(dir));
         Self {
             skills: Some(client.project_dir(root)),
-            also_read: row
-                .also_in_project
-                .iter()
-                .map(|dir| root.join(dir).join("skills"))
-                .collect(),
+            also_read: also_read.map(|dir| dir.join("skills")).collect(),
             instructions: Some(root.join(row.project_instructions)),
         }
     }
@@ -76,28 +73,43 @@ impl Client {
     /// Whether the user has this client's settings folder, or the client is running this program.
     #[must_use]
     pub fn is_detected(self) -> bool {
-        let Convention { installed, running, .. } = self.row();
-        running.iter().filter_map(env::var_os).any(|value| !value.is_empty())
-            || installed.iter().flatten().filter_map(Place::path).any(|folder| folder.exists())
+        self.is_running() || self.is_installed()
+    }
+
+    fn is_running(self) -> bool {
+        let mut values = self.row().running.iter().filter_map(env::var_os);
+        values.any(|value| !value.is_empty())
+    }
+
+    fn is_installed(self) -> bool {
+        let places = self.row().installed.iter().flatten();
+        places.filter_map(Place::path).any(|folder| folder.exists())
     }
 
     /// Whether `skill` is for users only, and this client would offer it to its model once it is installed.
     #[must_use]
     pub fn exposes(self, skill: &Skill) -> bool {
-        let flag = skill.frontmatter().get(DISABLE_MODEL_INVOCATION).and_then(|flag| flag.as_str());
-        !skill.is_model_invocable()
-            && match self.row().user_only {
-                // The skill may be hidden only by Codex's file, or by a flag in the wrong place.
-                UserOnly::NotKnownToIgnore => flag.and_then(parse_flag) != Some(true),
-                UserOnly::PolicyFile => false,
-                UserOnly::Ignored => true,
-            }
+        if skill.is_model_invocable() {
+            return false;
+        }
+        match self.row().user_only {
+            // The skill may be hidden only by Codex's file, or by a flag in the wrong place.
+            UserOnly::NotKnownToIgnore => !is_hidden_by_frontmatter(skill),
+            UserOnly::PolicyFile => false,
+            UserOnly::Ignored => true,
+        }
     }
+}
+
+fn is_hidden_by_frontmatter(skill: &Skill) -> bool {
+    let Some(flag) = skill.frontmatter().get(DISABLE_MODEL_INVOCATION) else { return false };
+    flag.as_str().and_then(parse_flag) == Some(true)
 }
 
 /// The root of the git work tree that holds `dir`, or `dir` itself outside one.
 #[must_use]
 pub fn project_root(dir: impl AsRef<Path>) -> PathBuf {
     let dir = std::path::absolute(&dir).unwrap_or(dir.as_ref().into());
-    dir.ancestors().find(|ancestor| ancestor.join(".git").exists()).unwrap_or(&dir).into()
+    let root = dir.ancestors().find(|ancestor| ancestor.join(".git").exists());
+    root.unwrap_or(&dir).into()
 }

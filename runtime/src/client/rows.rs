@@ -62,7 +62,7 @@ table! {
         Copilot => Convention {
             alias: Some("copilot"),
             also_in_project: &[".github", ".claude"],
-            // With `COPILOT_HOME` set, release 810769f still installed to the second.
+            // Skills may have been installed to `~/.copilot` even though `COPILOT_HOME` is set.
             also_for_user: &[home(".agents"), home(".copilot")],
             user_instructions: Some(COPILOT_HOME.with("copilot-instructions.md")),
             running: &["COPILOT_MODEL"],

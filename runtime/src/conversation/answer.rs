@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::chat::Conversation;
-use super::provider::{Provider, Reply};
+use super::provider::{Provider, ToolReply};
 
 impl Conversation {
     /// Answers one tool call as `provider` sent it, with the block or message to send back. That
@@ -26,16 +26,11 @@ impl Conversation {
             Value::String(text) => self.call_with_json_text(call.name, text),
             arguments => self.call(call.name, arguments),
         };
-        Some(match outcome {
-            Ok(output) => (api.result)(
-                &call,
-                &Reply { text: output.text(), is_error: false, image: output.image() },
-            ),
-            Err(error) => (api.result)(
-                &call,
-                &Reply { text: &error.to_string(), is_error: true, image: None },
-            ),
-        })
+        let reply = match &outcome {
+            Ok(output) => ToolReply { text: output.text(), is_error: false, image: output.image() },
+            Err(error) => ToolReply { text: error.message(), is_error: true, image: None },
+        };
+        Some((api.result)(&call, &reply))
     }
 }
 
@@ -45,10 +40,11 @@ impl Provider {
     #[must_use]
     pub fn tool_result(self, tool_call: &Value, outcome: Result<&str, &str>) -> Option<Value> {
         let api = self.row();
-        let (Ok(text) | Err(text)) = outcome;
-        Some((api.result)(
-            &(api.call)(tool_call)?,
-            &Reply { text, is_error: outcome.is_err(), image: None },
-        ))
+        let call = (api.call)(tool_call)?;
+        let reply = match outcome {
+            Ok(text) => ToolReply { text, is_error: false, image: None },
+            Err(text) => ToolReply { text, is_error: true, image: None },
+        };
+        Some((api.result)(&call, &reply))
     }
 }

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::options::{LOAD, Options};
+use super::options::{ConversationOptions, LOAD};
 use super::reply::{ErrorKind, Output, ToolError, quoted};
 use super::state::State;
 use super::tools::Tool;
-use super::tools::arguments::{Arguments, invalid};
+use super::tools::arguments::{ToolArguments, invalid};
 use super::view::View;
 use super::{names, next_step};
 use crate::registry::Registry;
@@ -37,7 +37,7 @@ use crate::skill::Skill;
 #[must_use]
 pub struct Conversation {
     registry: Registry,
-    pub(super) options: Options,
+    pub(super) options: ConversationOptions,
     pub(super) state: State,
 }
 
@@ -46,7 +46,7 @@ impl Registry {
     pub fn conversation(&self) -> Conversation {
         Conversation {
             registry: self.clone(),
-            options: Options::default(),
+            options: ConversationOptions::default(),
             state: State::default(),
         }
     }
@@ -77,11 +77,14 @@ impl Conversation {
     pub fn hint(&self, tool: &str) -> Option<String> {
         let view = self.view();
         let load = self.options.tool(LOAD)?;
-        let spellings = [tool, &tool.replace('_', "-").to_lowercase()];
-        let mut meant = spellings
-            .into_iter()
-            .flat_map(|name| view.snapshot.meant_by(name, Skill::is_model_invocable));
-        let skill = quoted(meant.next()?.name());
+        let meant_by = |name| view.snapshot.meant_by(name, Skill::is_model_invocable);
+        // A model may also write `code-review` as it would write a tool's name, `Code_Review`.
+        let as_skill_name = tool.replace('_', "-").to_lowercase();
+        let mut meant = meant_by(tool);
+        if meant.is_empty() {
+            meant = meant_by(&as_skill_name);
+        }
+        let skill = quoted(meant.first()?.name());
         let parameter = &self.options.names.parameter;
         Some(format!(
             "{skill} is a skill, not a tool. Call {load} with {parameter} {skill}, and follow what it returns."
@@ -105,15 +108,15 @@ impl Conversation {
         let tool = self.find_tool(tool)?;
         let (view, state) = self.split();
         // A model may load what the user has activated, even if it was offered no skill.
-        let is_repeat = tool == Tool::Load && view.active(state).next().is_some();
-        if !(tool.row().can_answer)(&view, state) && !is_repeat {
+        let may_load_again = tool == Tool::Load && view.has_active(state);
+        if !(tool.row().can_answer)(&view, state) && !may_load_again {
             return Err(ToolError::new(
                 ErrorKind::SkillUnavailable,
                 "No skills are available. Go on without one.",
             ));
         }
-        let result =
-            Arguments::new(arguments).and_then(|read| (tool.row().call)(&view, state, &read));
+        let result = ToolArguments::new(arguments)
+            .and_then(|arguments| (tool.row().call)(&view, state, &arguments));
         result.map_err(|error| next_step::add(error, &view, state, tool, arguments))
     }
 
@@ -142,7 +145,10 @@ impl Conversation {
     }
 
     fn find_tool(&self, name: &str) -> Result<Tool, ToolError> {
-        names::find(&self.options, name).ok_or_else(|| match self.hint(name) {
+        if let Some(tool) = names::find(&self.options, name) {
+            return Ok(tool);
+        }
+        Err(match self.hint(name) {
             Some(hint) => ToolError::new(ErrorKind::UnknownTool, hint),
             None => next_step::unknown_tool(&self.view(), &self.state, name),
         })

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::chat::Conversation;
-use super::provider::{Api, Declaration, Provider};
+use super::provider::{Provider, ProviderRow, ToolDeclaration};
 use super::tools::Tool;
 use super::tools::spec::Parameter;
 use super::view::View;
@@ -50,7 +50,7 @@ impl Conversation {
     /// are none at all if no skill is offered or active.
     #[must_use]
     pub fn tools(&self) -> Vec<ToolDefinition> {
-        self.definitions(&Api::NEUTRAL)
+        self.definitions(&ProviderRow::NEUTRAL)
     }
 
     /// The items for the `tools` array of a request to `provider`.
@@ -59,68 +59,99 @@ impl Conversation {
     #[must_use]
     pub fn tools_json(&self, provider: Provider) -> Vec<Value> {
         let api = provider.row();
-        let shape = |ToolDefinition { name, description, input_schema, .. }| {
-            (api.tool)(&Declaration {
-                name: &name,
-                description,
-                schema: &input_schema,
-                strict: self.is_strict(api),
-            })
-        };
-        let tools: Vec<_> = self.definitions(api).into_iter().map(shape).collect();
+        let strict = self.is_strict(api);
+        let mut tools = Vec::new();
+        for ToolDefinition { name, description, input_schema, .. } in self.definitions(api) {
+            let declaration =
+                ToolDeclaration { name: &name, description, schema: &input_schema, strict };
+            tools.push((api.tool)(&declaration));
+        }
         if tools.is_empty() { tools } else { (api.group)(tools) }
     }
 
-    fn is_strict(&self, api: &Api) -> bool {
+    fn is_strict(&self, api: &ProviderRow) -> bool {
         self.options.strict_tools.unwrap_or(api.is_strict_by_default)
     }
 
-    fn definitions(&self, api: &Api) -> Vec<ToolDefinition> {
+    fn definitions(&self, api: &ProviderRow) -> Vec<ToolDefinition> {
         let view = self.view();
-        let offered = Tool::ALL.iter().filter(|tool| tool.offered_as(&view, &self.state).is_some());
-        let define = |&tool: &Tool| ToolDefinition {
-            tool,
-            name: view.options.names.of(tool.row().name).into(),
-            description: tool.row().description,
-            input_schema: schema(tool.row().parameters, &view, api, self.is_strict(api)),
-        };
-        offered.map(define).collect()
+        let schemas = SchemaWriter { view: &view, api, strict: self.is_strict(api) };
+        let mut definitions = Vec::new();
+        for &tool in Tool::ALL {
+            let Some(name) = tool.offered_as(&view, &self.state) else { continue };
+            definitions.push(ToolDefinition {
+                tool,
+                name: name.into(),
+                description: tool.row().description,
+                input_schema: schemas.object(tool.row().parameters),
+            });
+        }
+        definitions
     }
 }
 
-fn schema(parameters: &[Parameter], view: &View, api: &Api, strict: bool) -> Value {
-    let requires_all = strict && api.requires_all;
-    let optional = |kind: &str, description: &str| json!({"type": if requires_all { json!([kind, "null"]) } else { json!(kind) }, "description": description});
-    let text = |description: &str| json!({"type": "string", "description": description});
-    let (mut properties, mut required) = (Map::new(), Vec::new());
-    for parameter in parameters {
-        let schema = match *parameter {
-            Parameter::Skill => text("The skill's name."),
-            Parameter::OfferedSkill => {
-                let mut schema = text("The skill's name.");
-                let names: Vec<_> = view.snapshot.offered().map(Skill::name).collect();
-                if (api.takes_enum)(&names, strict) && !view.defers() {
-                    schema["enum"] = names.into();
-                }
-                schema
+/// Writes the JSON Schema of a tool's arguments, for one provider.
+struct SchemaWriter<'a> {
+    view: &'a View<'a>,
+    api: &'a ProviderRow,
+    strict: bool,
+}
+
+impl SchemaWriter<'_> {
+    fn object(&self, parameters: &[Parameter]) -> Value {
+        let options = self.view.options;
+        let mut properties = Map::new();
+        let mut required = Vec::new();
+        for parameter in parameters {
+            if matches!(parameter, Parameter::SkillArguments) && !options.takes_arguments() {
+                continue;
             }
-            Parameter::Text { description, .. } => text(description),
-            Parameter::Offset { description } => optional("integer", description),
-            Parameter::SkillArguments if !view.options.takes_arguments() => continue,
-            Parameter::SkillArguments => {
-                optional("string", "Arguments for the skill, if it takes any. Quotes group words.")
+            let name = parameter.fixed_name().unwrap_or(&options.names.parameter);
+            if self.requires_all() || !parameter.is_optional() {
+                required.push(name);
             }
-            Parameter::ScriptArguments => json!({
-                "type": "array", "items": {"type": "string"}, "description": "Its arguments. No shell expands them.",
-            }),
-        };
-        let name = parameter.fixed_name().unwrap_or(&view.options.names.parameter);
-        if requires_all
-            || !matches!(parameter, Parameter::Offset { .. } | Parameter::SkillArguments)
-        {
-            required.push(name);
+            properties.insert(name.into(), self.property(parameter));
         }
-        properties.insert(name.into(), schema);
+        json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
     }
-    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+
+    fn property(&self, parameter: &Parameter) -> Value {
+        match *parameter {
+            Parameter::Skill => text("The skill's name."),
+            Parameter::OfferedSkill => self.offered_skill(),
+            Parameter::Text { description, .. } => text(description),
+            Parameter::Offset { description } => self.optional("integer", description),
+            Parameter::SkillArguments => self.optional(
+                "string",
+                "Arguments for the skill, if it takes any. Quotes group words.",
+            ),
+            Parameter::ScriptArguments => json!({
+                "type": "array",
+                "items": {"type": "string"},
+                "description": "Its arguments. No shell expands them.",
+            }),
+        }
+    }
+
+    fn offered_skill(&self) -> Value {
+        let mut schema = self.property(&Parameter::Skill);
+        let names: Vec<_> = self.view.snapshot.offered().map(Skill::name).collect();
+        if (self.api.takes_enum)(&names, self.strict) && !self.view.defers() {
+            schema["enum"] = names.into();
+        }
+        schema
+    }
+
+    fn optional(&self, kind: &str, description: &str) -> Value {
+        let kind = if self.requires_all() { json!([kind, "null"]) } else { json!(kind) };
+        json!({"type": kind, "description": description})
+    }
+
+    fn requires_all(&self) -> bool {
+        self.strict && self.api.requires_all
+    }
+}
+
+fn text(description: &str) -> Value {
+    json!({"type": "string", "description": description})
 }

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use super::chat::Conversation;
 use super::next_step;
 use super::reply::{ErrorKind, Output, ToolError, quoted};
-use super::state::{Active, State, StateError};
+use super::state::{ActiveSkill, State, StateError};
 use super::tools::load::present;
-use super::view::the_one;
+use super::view::only_match;
 use crate::skill::Skill;
 
 impl Conversation {
@@ -20,7 +20,7 @@ impl Conversation {
     ///
     /// If there is no such skill, or it has `user-invocable: false`.
     pub fn activate(&mut self, name: &str) -> Result<Output, ToolError> {
-        self.activate_as(name, self.options.substitutes.then(String::new))
+        self.activate_as(name, self.options.default_arguments())
     }
 
     /// As [`activate`](Self::activate), and fills in the body by Claude Code's rules.
@@ -58,24 +58,26 @@ impl Conversation {
     pub fn slash(&mut self, message: &str) -> Option<Result<Output, ToolError>> {
         let command = message.trim_start().strip_prefix('/')?;
         let (name, arguments) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
-        self.view().snapshot.meant_by(name, |_| true).first()?;
+        if self.view().snapshot.meant_by(name, |_| true).is_empty() {
+            return None;
+        }
         Some(self.activate_with(name, arguments))
     }
 
     fn activate_as(&mut self, name: &str, arguments: Option<String>) -> Result<Output, ToolError> {
         let (view, state) = self.split();
         let snapshot = &view.snapshot;
-        if snapshot.skills().next().is_none() {
+        if snapshot.is_empty() {
             return Err(ToolError::new(ErrorKind::SkillUnavailable, "No skills are available."));
         }
         let for_users = snapshot.skills().filter(|skill| skill.is_user_invocable());
-        let skill = the_one(name, &snapshot.meant_by(name, |_| true), for_users)?;
+        let skill = only_match(name, &snapshot.meant_by(name, |_| true), for_users)?;
         if !skill.is_user_invocable() {
             let message = format!("Only the model can load the skill {}.", quoted(name));
             return Err(ToolError::new(ErrorKind::NotUserInvocable, message));
         }
         let directory = view.directory(state, skill);
-        let active = Active { by_user: true, ..Active::new(skill.name(), arguments) };
+        let active = ActiveSkill { by_user: true, ..ActiveSkill::new(skill.name(), arguments) };
         Ok(present(&view, state, skill, active, &directory))
     }
 
@@ -84,14 +86,13 @@ impl Conversation {
     pub fn reinject(&mut self) -> Vec<Output> {
         let (view, state) = self.split();
         let skills: Vec<_> = view.active(state).cloned().collect();
-        skills
-            .iter()
-            .filter_map(|skill| {
-                let (active, directory) =
-                    (state.get(skill.name())?.clone(), view.directory(state, skill));
-                Some(present(&view, state, skill, active, &directory))
-            })
-            .collect()
+        let mut outputs = Vec::new();
+        for skill in &skills {
+            let Some(active) = state.get(skill.name()).cloned() else { continue };
+            let directory = view.directory(state, skill);
+            outputs.push(present(&view, state, skill, active, &directory));
+        }
+        outputs
     }
 
     /// The skill called `name`, if the model may use its files: it is offered, or the user
@@ -103,7 +104,9 @@ impl Conversation {
     pub fn usable_skill(&self, name: &str) -> Result<Skill, ToolError> {
         let view = self.view();
         let found = view.usable(&self.state, name).cloned();
-        found.map_err(|error| error.then(&next_step::for_unknown_skill(&view, &self.state)))
+        found.map_err(|error| {
+            error.with_next_step(&next_step::for_unknown_skill(&view, &self.state))
+        })
     }
 
     /// The path of the `SKILL.md` of the skill called `name`, for a model that reads skills with the
@@ -120,17 +123,18 @@ impl Conversation {
         use std::io;
 
         let view = self.view();
-        let skill = the_one(name, &view.snapshot.meant_by(name, |_| true), view.snapshot.skills())
-            .map_err(|error| io::Error::new(io::ErrorKind::NotFound, error))?;
+        let skill =
+            only_match(name, &view.snapshot.meant_by(name, |_| true), view.snapshot.skills())
+                .map_err(|error| io::Error::new(io::ErrorKind::NotFound, error))?;
         if let Some(location) = skill.location() {
             return Ok(location.into());
         }
-        let cache_dir = self.options.cache_dir.clone();
-        let cache_dir = cache_dir.or_else(|| crate::store::cache::user_dir("skills-runtime"));
-        let cache_dir = cache_dir.ok_or_else(|| {
-            io::Error::other("this user has no cache folder; set `with_cache_dir`")
-        })?;
-        Ok(view.extract(&self.state, skill, &cache_dir)?.join(skills_core::spec::SKILL_MD))
+        let user_cache = || crate::store::cache::user_dir("skills-runtime");
+        let Some(cache_dir) = self.options.cache_dir.clone().or_else(user_cache) else {
+            return Err(io::Error::other("this user has no cache folder; set `with_cache_dir`"));
+        };
+        let folder = view.extract(&self.state, skill, &cache_dir)?;
+        Ok(folder.join(skills_core::spec::SKILL_MD))
     }
 
     /// The skills that were loaded and are still in the registry, in the order of loading.
@@ -144,7 +148,11 @@ impl Conversation {
     pub fn forget(&mut self, name: &str) {
         let (view, state) = self.split();
         let meant = view.snapshot.meant_by(name, |skill| state.get(skill.name()).is_some());
-        state.forget(if let [skill] = meant[..] { skill.name() } else { name });
+        match meant[..] {
+            [skill] => state.forget(skill.name()),
+            // A skill that has left the registry is still remembered by its exact name.
+            _ => state.forget(name),
+        }
     }
 
     /// [Forgets](Self::forget) every skill.
@@ -179,7 +187,8 @@ impl Conversation {
     ///
     /// If `key` holds no state that this release can read. The conversation is then unchanged.
     pub fn restore_state(&mut self, state: &Value, key: &str) -> Result<(), StateError> {
-        self.state = State::restore(state.get(key).ok_or(StateError::Missing)?)?;
+        let saved = state.get(key).ok_or(StateError::Missing)?;
+        self.state = State::restore(saved)?;
         Ok(())
     }
 }

@@ -26,8 +26,10 @@ pub(super) fn excess_size(bytes: &[u8]) -> Option<ImageSize> {
 impl Image {
     /// It goes by the first bytes, because a provider refuses an image under the wrong type.
     pub(super) fn of(bytes: &[u8], caption: String) -> Option<Self> {
+        if bytes.len() > MAX_BYTES || excess_size(bytes).is_some() {
+            return None;
+        }
         let media_type = match bytes {
-            _ if bytes.len() > MAX_BYTES || excess_size(bytes).is_some() => return None,
             [0x89, b'P', b'N', b'G', ..] => "image/png",
             [0xff, 0xd8, 0xff, ..] => "image/jpeg",
             [b'G', b'I', b'F', b'8', ..] => "image/gif",

@@ -1,5 +1,6 @@
 //! The text around a loaded skill's body.
 
+use std::borrow::Cow;
 use std::io;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -12,6 +13,8 @@ use crate::skill::Skill;
 
 /// Only a name that breaks the specification is longer, and a result must have room for its body.
 const MAX_NAME: usize = 64;
+/// Kept free for the tags around a skill's details.
+const DETAILS_TAG_BYTES: usize = 50;
 const CUT_NOTE: &str = "\n... (cut to fit; the frontmatter is in SKILL.md)";
 
 /// How `load_skill` presents a skill.
@@ -29,6 +32,7 @@ pub enum Layout {
     Strands,
 }
 
+/// All that goes into the result of loading a skill.
 pub(super) struct Presentation<'a> {
     pub skill: &'a Skill,
     /// Its `SKILL.md`, with any arguments filled in.
@@ -38,6 +42,7 @@ pub(super) struct Presentation<'a> {
     pub read_tool: Option<&'a str>,
 }
 
+/// What a layout puts around a body.
 pub(super) struct Frame {
     pub before: String,
     /// Where the text to show is in the `SKILL.md`.
@@ -48,80 +53,90 @@ pub(super) struct Frame {
 impl Layout {
     /// The frame for a skill, which takes about `room` bytes at most.
     pub(super) fn frame(self, presentation: &Presentation, room: usize) -> Frame {
-        let skill = presentation.skill;
-        let name = shorten(skill.name(), MAX_NAME);
-        let end = presentation.text.len();
-        let body = skill.text().len() - skill.body().len()..end;
-        let text = &presentation.text[body.clone()];
         match self {
-            Self::Tagged => {
-                let before = format!("<skill name=\"{}\">\n", xml_attribute(&name));
-                let line_end = if text.ends_with('\n') { "" } else { "\n" };
-                let details = cut(
-                    xml(&presentation.tagged_details()).into_owned(),
-                    room.saturating_sub(before.len() + 50),
-                );
-                Frame {
-                    before,
-                    body,
-                    after: format!(
-                        "{line_end}\n<skill_details>\n{details}\n</skill_details>\n</skill>"
-                    ),
-                }
-            }
-            Self::Provenance => {
-                let source =
-                    presentation.location().unwrap_or_else(|| format!("{name}/{SKILL_MD}"));
-                let header =
-                    format!("Loaded skill \"{name}\" ({}, source: {source}).", skill.origin());
-                let before = cut(
-                    [one_line(&header).into_owned()]
-                        .into_iter()
-                        .chain(presentation.failure())
-                        .collect::<Vec<_>>()
-                        .join("\n"),
-                    room,
-                );
-                Frame { before: before + "\n\n", body, after: String::new() }
-            }
-            Self::Strands if text.trim().is_empty() => {
-                let before =
-                    format!("Skill '{}' activated (no instructions available).", one_line(&name));
-                Frame { before, body: end..end, after: String::new() }
-            }
-            Self::Strands => {
-                let start = end - text.trim_start().len();
-                let body = start..start + text.trim().len();
-                Frame {
-                    before: String::new(),
-                    body,
-                    after: cut(presentation.strands_details(), room),
-                }
-            }
+            Self::Tagged => presentation.tagged_frame(room),
+            Self::Provenance => presentation.provenance_frame(room),
+            Self::Strands => presentation.strands_frame(room),
         }
     }
 }
 
 impl Presentation<'_> {
+    /// Where the body is in `text`.
+    pub fn body(&self) -> Range<usize> {
+        self.skill.text_before_body().len()..self.text.len()
+    }
+
+    fn tagged_frame(&self, room: usize) -> Frame {
+        let before = format!("<skill name=\"{}\">\n", xml_attribute(&self.name()));
+        let details = xml(&self.tagged_details()).into_owned();
+        let details = cut(details, room.saturating_sub(before.len() + DETAILS_TAG_BYTES));
+        let line_end = if self.text[self.body()].ends_with('\n') { "" } else { "\n" };
+        let after = format!("{line_end}\n<skill_details>\n{details}\n</skill_details>\n</skill>");
+        Frame { before, body: self.body(), after }
+    }
+
+    fn provenance_frame(&self, room: usize) -> Frame {
+        let name = self.name();
+        let source = self.location().unwrap_or_else(|| format!("{name}/{SKILL_MD}"));
+        let header =
+            format!("Loaded skill \"{name}\" ({}, source: {source}).", self.skill.origin());
+        let mut before = one_line(&header).into_owned();
+        if let Some(failure) = self.failure() {
+            before += &format!("\n{failure}");
+        }
+        Frame { before: cut(before, room) + "\n\n", body: self.body(), after: String::new() }
+    }
+
+    fn strands_frame(&self, room: usize) -> Frame {
+        let body = &self.text[self.body()];
+        let end = self.text.len();
+        if body.trim().is_empty() {
+            let name = self.name();
+            let before =
+                format!("Skill '{}' activated (no instructions available).", one_line(&name));
+            return Frame { before, body: end..end, after: String::new() };
+        }
+        let start = end - body.trim_start().len();
+        let trimmed_body = start..start + body.trim().len();
+        Frame {
+            before: String::new(),
+            body: trimmed_body,
+            after: cut(self.strands_details(), room),
+        }
+    }
+
+    fn name(&self) -> Cow<'_, str> {
+        shorten(self.skill.name(), MAX_NAME)
+    }
+
+    /// The path of the `SKILL.md`, where it was loaded from or in the cache.
     fn location(&self) -> Option<String> {
-        let extracted = || Some(self.directory?.ok()?.join(SKILL_MD));
-        Some(self.skill.location().map(PathBuf::from).or_else(extracted)?.display().to_string())
+        if let Some(path) = self.skill.location() {
+            return Some(path.display().to_string());
+        }
+        let Some(Ok(dir)) = self.directory else { return None };
+        Some(dir.join(SKILL_MD).display().to_string())
     }
 
+    /// The line that says why the skill could not be written to the cache.
     fn failure(&self) -> Option<String> {
-        let error = self.directory?.err()?;
-        Some(
-            one_line(&format!(
-                "Its scripts cannot run, because it could not be written to disk: {error}"
-            ))
-            .into_owned(),
-        )
+        let Some(Err(error)) = self.directory else { return None };
+        let text =
+            format!("Its scripts cannot run, because it could not be written to disk: {error}");
+        Some(one_line(&text).into_owned())
     }
 
-    fn requirements(&self) -> impl Iterator<Item = String> {
+    fn requirements(&self) -> Vec<String> {
+        let mut lines = Vec::new();
         let tools = self.skill.allowed_tools().collect::<Vec<_>>().join(", ");
-        let tools = (!tools.is_empty()).then(|| line("Allowed tools", &tools));
-        tools.into_iter().chain(self.skill.compatibility().map(|text| line("Compatibility", text)))
+        if !tools.is_empty() {
+            lines.push(line("Allowed tools", &tools));
+        }
+        if let Some(compatibility) = self.skill.compatibility() {
+            lines.push(line("Compatibility", compatibility));
+        }
+        lines
     }
 
     fn tagged_details(&self) -> String {
@@ -129,34 +144,46 @@ impl Presentation<'_> {
         if let Some(Ok(dir)) = self.directory {
             lines.push(line("Directory", &dir.to_string_lossy()));
         }
-        lines.extend(self.failure().into_iter().chain(self.requirements()));
-        let resources = self.skill.served_resources();
-        if let count @ 1.. = resources.clone().count() {
-            lines
-                .push(self.read_tool.map_or("Resources:".into(), |tool| {
-                    format!("Resources, to read with {tool}:")
-                }));
-            let more = count.saturating_sub(self.listed_resources);
-            lines.extend(
-                resources
-                    .take(self.listed_resources)
-                    .map(|file| format!("- {}", one_line(file.path()))),
-            );
-            lines.extend((more > 0).then(|| format!("... and {more} more")));
+        if let Some(failure) = self.failure() {
+            lines.push(failure);
         }
+        lines.extend(self.requirements());
+        lines.extend(self.tagged_resources());
         lines.join("\n")
     }
 
+    fn tagged_resources(&self) -> Vec<String> {
+        let count = self.skill.served_resources().count();
+        if count == 0 {
+            return Vec::new();
+        }
+        let heading = match self.read_tool {
+            Some(tool) => format!("Resources, to read with {tool}:"),
+            None => "Resources:".into(),
+        };
+        let mut lines = vec![heading];
+        for file in self.skill.served_resources().take(self.listed_resources) {
+            lines.push(format!("- {}", one_line(file.path())));
+        }
+        if count > self.listed_resources {
+            lines.push(format!("... and {} more", count - self.listed_resources));
+        }
+        lines
+    }
+
     fn strands_details(&self) -> String {
-        let location = self.location().map(|path| line("Location", &path));
-        let lines: Vec<_> = self.requirements().chain(location).chain(self.failure()).collect();
-        let mut out =
-            if lines.is_empty() { String::new() } else { format!("\n\n---\n{}", lines.join("\n")) };
-        let paths = || self.skill.served_resources().map(|file| file.path());
-        let in_order = ["scripts/", "references/", "assets/"]
-            .into_iter()
-            .flat_map(|dir| paths().filter(move |path| path.starts_with(dir)));
-        let listed: Vec<_> = in_order.take(self.listed_resources).map(one_line).collect();
+        let mut lines = self.requirements();
+        if let Some(path) = self.location() {
+            lines.push(line("Location", &path));
+        }
+        if let Some(failure) = self.failure() {
+            lines.push(failure);
+        }
+        let mut out = String::new();
+        if !lines.is_empty() {
+            out += &format!("\n\n---\n{}", lines.join("\n"));
+        }
+        let listed = self.strands_resources();
         if !listed.is_empty() {
             out += &format!("\n\nAvailable resources:\n  {}", listed.join("\n  "));
             // Strands says this at exactly the limit too.
@@ -165,6 +192,18 @@ impl Presentation<'_> {
             }
         }
         out
+    }
+
+    /// Strands lists only the files of three folders, in this order.
+    fn strands_resources(&self) -> Vec<Cow<'_, str>> {
+        let mut listed = Vec::new();
+        for dir in ["scripts/", "references/", "assets/"] {
+            let in_dir = self.skill.served_resources().filter(|file| file.path().starts_with(dir));
+            for file in in_dir.take(self.listed_resources - listed.len()) {
+                listed.push(one_line(file.path()));
+            }
+        }
+        listed
     }
 }
 

@@ -19,6 +19,7 @@ mod state;
 mod substitution;
 mod tools;
 mod view;
+mod words;
 
 pub use chat::Conversation;
 pub use definitions::ToolDefinition;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::options::{Options, Renames};
+use super::options::{ConversationOptions, Renames};
 use super::tools::Tool;
 
 /// The names of the tools, and of the parameter that takes a skill's name.
@@ -30,11 +30,11 @@ impl ToolNames {
             other != tool
                 && (other != Tool::RunScript || self.0.tools.contains_key(other.row().name))
         };
-        let name = checked(
-            name,
-            Tool::ALL.iter().any(|&other| is_rival(other) && self.tool(other) == name),
-        )?;
-        self.0.tools.insert(tool.row().name, name);
+        check_portable(name)?;
+        if Tool::ALL.iter().any(|&other| is_rival(other) && self.tool(other) == name) {
+            return Err(already_in_use(name));
+        }
+        self.0.tools.insert(tool.row().name, name.into());
         self.0.tools.retain(|usual, own| usual != own);
         Ok(self)
     }
@@ -50,7 +50,11 @@ impl ToolNames {
             let mut names = usual.map(|parameter| parameter.fixed_name());
             names.clone().any(|own| own.is_none()) && names.any(|own| own == Some(name))
         });
-        self.0.parameter = checked(name, is_taken)?;
+        check_portable(name)?;
+        if is_taken {
+            return Err(already_in_use(name));
+        }
+        self.0.parameter = name.into();
         Ok(self)
     }
 
@@ -62,23 +66,26 @@ impl ToolNames {
 }
 
 /// The tool of this conversation that is called `name`.
-pub(super) fn find(options: &Options, name: &str) -> Option<Tool> {
+pub(super) fn find(options: &ConversationOptions, name: &str) -> Option<Tool> {
     Tool::ALL.iter().copied().find(|tool| options.tool(tool.row().name) == Some(name))
 }
 
 /// Holds a name to what Anthropic, OpenAI and Gemini all accept.
-fn checked(name: &str, is_taken: bool) -> Result<String, InvalidToolName> {
+fn check_portable(name: &str) -> Result<(), InvalidToolName> {
     let is_portable = name.len() <= 64
         && name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
-    match (is_portable, is_taken) {
-        (true, false) => Ok(name.into()),
-        (true, true) => Err(InvalidToolName(format!("the name {name:?} is already in use"))),
-        (false, _) => Err(InvalidToolName(format!(
+    if !is_portable {
+        return Err(InvalidToolName(format!(
             "the name {name:?} must be 1 to 64 ASCII letters, digits, `_` or `-`, \
              and start with a letter or `_`"
-        ))),
+        )));
     }
+    Ok(())
+}
+
+fn already_in_use(name: &str) -> InvalidToolName {
+    InvalidToolName(format!("the name {name:?} is already in use"))
 }
 
 /// A name that a tool or a parameter cannot have.

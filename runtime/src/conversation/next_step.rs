@@ -17,7 +17,8 @@ pub(super) fn add(
     arguments: &Value,
 ) -> ToolError {
     let step = choose(error.kind(), view, state, tool, arguments);
-    error.within(view.options.result_bytes - step.len() - 1).then(&step)
+    let room = view.options.result_bytes - step.len() - " ".len();
+    error.within(room).with_next_step(&step)
 }
 
 fn choose(kind: ErrorKind, view: &View, state: &State, tool: Tool, arguments: &Value) -> String {
@@ -25,6 +26,7 @@ fn choose(kind: ErrorKind, view: &View, state: &State, tool: Tool, arguments: &V
     let parameter = &view.options.names.parameter;
     let skill = arguments[parameter].as_str().and_then(|name| view.usable(state, name).ok());
     let is_wrong_call = matches!(kind, ErrorKind::NotFound | ErrorKind::InvalidArguments);
+    // A model that guesses at a skill's files has often not read its instructions yet.
     if is_wrong_call
         && matches!(tool, Tool::ReadResource | Tool::RunScript)
         && let Some(skill) = skill
@@ -36,7 +38,7 @@ fn choose(kind: ErrorKind, view: &View, state: &State, tool: Tool, arguments: &V
     }
     match (kind, skill) {
         (ErrorKind::NotFound, None) => for_unknown_skill(view, state),
-        (ErrorKind::NotFound, Some(skill)) if skill.served_resources().next().is_none() => {
+        (ErrorKind::NotFound, Some(skill)) if !skill.has_served_resources() => {
             format!(
                 "It has no other files, so do not call {called} for it. Follow its instructions."
             )
@@ -54,6 +56,7 @@ fn choose(kind: ErrorKind, view: &View, state: &State, tool: Tool, arguments: &V
     }
 }
 
+/// The next step for a model that named a skill which does not exist.
 pub(super) fn for_unknown_skill(view: &View, state: &State) -> String {
     let offered = |tool: Tool| tool.offered_as(view, state);
     let Some(load) = offered(Tool::Load).or_else(|| offered(Tool::ReadResource)) else {
@@ -77,5 +80,5 @@ pub(super) fn unknown_tool(view: &View, state: &State, name: &str) -> ToolError 
         format!("For a skill, call {}.", offered.join(" or "))
     };
     ToolError::new(ErrorKind::UnknownTool, format!("There is no tool {}.", quoted(name)))
-        .then(&step)
+        .with_next_step(&step)
 }

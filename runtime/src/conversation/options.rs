@@ -22,7 +22,7 @@ pub(super) type Filter = Callback<dyn Fn(&Skill) -> bool + Send + Sync>;
 pub(crate) type Envelope = Callback<dyn Fn(&Skill, &str) -> String + Send + Sync>;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Options {
+pub(crate) struct ConversationOptions {
     pub format: Format,
     pub layout: Layout,
     /// It takes the place of `layout`.
@@ -35,7 +35,7 @@ pub(crate) struct Options {
     pub result_bytes: usize,
     /// A skill must pass all of them.
     pub filters: Vec<Filter>,
-    /// By their usual names.
+    /// The conversation's tools, by their usual names.
     pub tools: BTreeSet<&'static str>,
     /// Whether all of `tools` are offered, even one that cannot help.
     pub has_chosen_tools: bool,
@@ -49,7 +49,7 @@ pub(crate) struct Options {
     pub cache_dir: Option<std::path::PathBuf>,
 }
 
-impl Default for Options {
+impl Default for ConversationOptions {
     fn default() -> Self {
         Self {
             format: Format::default(),
@@ -75,10 +75,19 @@ impl Default for Options {
     }
 }
 
-impl Options {
+impl ConversationOptions {
     /// Whether the tools have [`ARGUMENTS`]. The host may have given that name to another parameter.
     pub fn takes_arguments(&self) -> bool {
         self.substitutes && self.names.parameter != ARGUMENTS
+    }
+
+    /// The arguments of a skill that is given none. With substitution its body is still filled in.
+    pub fn default_arguments(&self) -> Option<String> {
+        if self.substitutes { Some(String::new()) } else { None }
+    }
+
+    pub fn passes_filters(&self, skill: &Skill) -> bool {
+        self.filters.iter().all(|keep| keep(skill))
     }
 
     /// What the tool with this usual name is called, if the conversation has it.
@@ -90,7 +99,7 @@ impl Options {
 /// What the host calls the tools, and the parameter that takes a skill's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Renames {
-    /// By the usual name, for the tools that have another.
+    /// The host's name for each tool that it renamed, by the usual name.
     pub tools: BTreeMap<&'static str, String>,
     pub parameter: String,
 }

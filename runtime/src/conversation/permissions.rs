@@ -27,7 +27,9 @@ impl Conversation {
     /// the skills that are loaded. Call it when the user sends their next message. The skills stay
     /// loaded, and loading one again renews its rules.
     pub fn end_turn(&mut self) {
-        self.state.active.iter_mut().for_each(|active| active.turn_ended = true);
+        for active in &mut self.state.active {
+            active.turn_ended = true;
+        }
     }
 
     /// Each tool that a skill names in `allowed-tools`, and that is not among the host's `tools`.
@@ -37,44 +39,54 @@ impl Conversation {
         &self,
         tools: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Vec<MissingTool> {
-        let own: Vec<String> = tools.into_iter().map(|tool| tool.as_ref().into()).collect();
-        let has = |named: &str| {
-            // `mcp__server` and `mcp__server__*` stand for each tool of a server.
-            let start =
-                named.split_once('*').map_or(format!("{named}__"), |(start, _)| start.into());
-            self.handles(named) || own.iter().any(|tool| tool == named || tool.starts_with(&start))
-        };
+        let host_tools: Vec<String> = tools.into_iter().map(|tool| tool.as_ref().into()).collect();
         let mut missing = Vec::new();
         let view = self.view();
         for skill in view.snapshot.skills() {
             let mut seen = HashSet::new();
-            let named =
-                skill.allowed_tools().map(|rule| rule.split('(').next().unwrap_or(rule).trim());
-            let lacking = named.filter(|tool| seen.insert(*tool) && !has(tool));
-            missing.extend(
-                lacking.map(|tool| MissingTool { skill: skill.name().into(), tool: tool.into() }),
-            );
+            for tool in skill.allowed_tools().map(tool_of_rule) {
+                if seen.insert(tool) && !self.handles(tool) && !names_any_of(tool, &host_tools) {
+                    missing.push(MissingTool { skill: skill.name().into(), tool: tool.into() });
+                }
+            }
         }
         missing
     }
 
-    fn rules(&self, of: impl Fn(&Skill) -> Vec<String>) -> Vec<String> {
-        let (view, mut rules) = (self.view(), Vec::new());
+    /// What `rules_of` gives for the skills that were loaded in this turn, each rule once.
+    fn rules(&self, rules_of: impl Fn(&Skill) -> Vec<String>) -> Vec<String> {
+        let view = self.view();
+        let mut rules = Vec::new();
         for skill in view.active(&self.state) {
-            let Some(active) = self.state.get(skill.name()).filter(|active| !active.turn_ended)
-            else {
+            let Some(active) = self.state.get(skill.name()) else { continue };
+            if active.turn_ended {
                 continue;
-            };
-            let variables = |name: &str| {
-                active.arguments.as_ref()?;
-                view.variable(name, &view.directory(&self.state, skill))
-            };
-            rules.extend(of(skill).iter().map(|rule| fill_variables(rule, &variables)));
+            }
+            let is_verbatim = active.arguments.is_none();
+            let variables = |name: &str| view.variable(name, &view.directory(&self.state, skill));
+            for rule in rules_of(skill) {
+                rules.push(if is_verbatim { rule } else { fill_variables(&rule, &variables) });
+            }
         }
         let mut seen = HashSet::new();
         rules.retain(|rule| seen.insert(rule.clone()));
         rules
     }
+}
+
+/// `Bash`, for the rule `Bash(git *)`.
+fn tool_of_rule(rule: &str) -> &str {
+    rule.split('(').next().unwrap_or(rule).trim()
+}
+
+/// Whether `name` stands for one of `tools`. `mcp__server` and `mcp__server__*` stand for each tool
+/// of a server.
+fn names_any_of(name: &str, tools: &[String]) -> bool {
+    let prefix = match name.split_once('*') {
+        Some((before_star, _)) => before_star.to_owned(),
+        None => format!("{name}__"),
+    };
+    tools.iter().any(|tool| tool == name || tool.starts_with(&prefix))
 }
 
 /// A tool that a skill names and the host lacks. It displays as a line for the user.

@@ -34,7 +34,7 @@ impl Conversation {
     }
 }
 
-/// What is loaded must not change the prompt.
+/// The name of `tool`, if it is offered while nothing is loaded. Loading must not change the prompt.
 fn offered<'a>(view: &View<'a>, tool: Tool) -> Option<&'a str> {
     tool.offered_as(view, &State::default())
 }
@@ -44,7 +44,8 @@ fn instructions(view: &View) -> String {
     let read = offered(view, Tool::ReadResource);
     let opening = match offered(view, Tool::Load) {
         Some(load) => Some(format!("call `{load}`")),
-        None => read.map(|_| "read its SKILL.md".into()),
+        None if read.is_some() => Some("read its SKILL.md".into()),
+        None => None,
     };
     if let Some(opening) = opening {
         text += &format!(
@@ -61,7 +62,7 @@ fn instructions(view: &View) -> String {
 
 /// Tells of the skills whose descriptions are left out, and how to get those.
 fn undescribed(view: &View) -> String {
-    let skills: Vec<_> = view.undescribed().collect();
+    let skills = view.undescribed();
     if skills.is_empty() {
         return String::new();
     }
@@ -97,8 +98,10 @@ fn descriptions(view: &View) -> String {
         && let Some(entries) = catalog.strip_prefix(MARKDOWN_HEADING)
     {
         // The heading names the tool.
-        let heading = offered(view, Tool::Load).map(|load| MARKDOWN_HEADING.replace(LOAD, load));
-        return heading.unwrap_or_default() + entries;
+        return match offered(view, Tool::Load) {
+            Some(load) => MARKDOWN_HEADING.replace(LOAD, load) + entries,
+            None => entries.into(),
+        };
     }
     catalog.into()
 }

@@ -1,5 +1,6 @@
 //! What a tool call gives back.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde_json::Value;
@@ -107,26 +108,25 @@ impl ToolError {
         asked: &str,
         candidates: impl Iterator<Item = &'a str> + Clone,
     ) -> Self {
-        let mut room = MAX_SUGGESTION_BYTES;
         let nearest = suggest::nearest(asked, candidates.clone(), MAX_SUGGESTIONS);
-        let fitting = nearest
-            .into_iter()
-            .map(escape::terminal_line)
-            .take_while(|name| room.checked_sub(name.len() + 2).map(|left| room = left).is_some());
-        let shown: Vec<_> = fitting.collect();
+        let shown = names_that_fit(nearest);
+        if shown.is_empty() {
+            return Self::new(ErrorKind::NotFound, statement);
+        }
+        let names = shown.join(", ");
         let message = match candidates.count() - shown.len() {
-            _ if shown.is_empty() => statement.into(),
-            0 => format!("{statement} Available: {}.", shown.join(", ")),
-            more => format!(
-                "{statement} The nearest are: {}, and there are {more} more.",
-                shown.join(", ")
-            ),
+            0 => format!("{statement} Available: {names}."),
+            more => format!("{statement} The nearest are: {names}, and there are {more} more."),
         };
         Self::new(ErrorKind::NotFound, message)
     }
 
+    pub(super) fn message(&self) -> &str {
+        &self.message
+    }
+
     /// The same error, followed by what the model should do next.
-    pub(super) fn then(mut self, next_step: &str) -> Self {
+    pub(super) fn with_next_step(mut self, next_step: &str) -> Self {
         if !next_step.is_empty() && !self.message.ends_with('\n') {
             self.message.push(if self.message.contains('\n') { '\n' } else { ' ' });
         }
@@ -167,10 +167,27 @@ impl fmt::Display for ToolError {
 
 impl std::error::Error for ToolError {}
 
+/// The first of `names`, each on one line, as long as they fit in a list of suggestions.
+fn names_that_fit(names: Vec<&str>) -> Vec<Cow<'_, str>> {
+    let mut fitting = Vec::new();
+    let mut bytes = 0;
+    for name in names {
+        let name = escape::terminal_line(name);
+        bytes += name.len() + ", ".len();
+        if bytes > MAX_SUGGESTION_BYTES {
+            break;
+        }
+        fitting.push(name);
+    }
+    fitting
+}
+
 /// A name or a path inside a sentence: quoted, on one line, and short.
 pub(super) fn quoted(text: &str) -> String {
     const MAX_BYTES: usize = 200;
     let line = escape::terminal_line(&shorten(text, MAX_BYTES)).into_owned();
-    let end = head(&line, MAX_BYTES).len();
-    format!("\"{}{}\"", &line[..end], if end < line.len() { "…" } else { "" })
+    // Escaping may have made it too long again.
+    let start = head(&line, MAX_BYTES);
+    let ellipsis = if start.len() < line.len() { "…" } else { "" };
+    format!("\"{start}{ellipsis}\"")
 }

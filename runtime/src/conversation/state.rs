@@ -13,15 +13,15 @@ const FORMAT_VERSION: u64 = 1;
 #[derive(Clone, Debug, Default, Deserialize)]
 pub(crate) struct State {
     /// In the order of loading.
-    pub active: Vec<Active>,
+    pub active: Vec<ActiveSkill>,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub(crate) struct Active {
+pub(crate) struct ActiveSkill {
     pub name: String,
-    /// Of the skill as it was loaded.
+    /// The [`fingerprint`] of the skill as it was loaded.
     pub fingerprint: String,
-    /// Only this opens a skill that is hidden from the model, or comes to be.
+    /// Whether the user called for it. Only then may the model use a skill that is hidden from it.
     pub by_user: bool,
     /// `None` if its body was given verbatim.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -34,7 +34,7 @@ pub(crate) struct Active {
     pub has_models_arguments: bool,
 }
 
-impl Active {
+impl ActiveSkill {
     /// A skill that the model loads now.
     pub fn new(name: &str, arguments: Option<String>) -> Self {
         Self {
@@ -46,40 +46,59 @@ impl Active {
             has_models_arguments: false,
         }
     }
+
+    /// Whether `other` gave the model the same text as this did.
+    pub fn is_same_load_as(&self, other: &Self) -> bool {
+        self.name == other.name
+            && self.fingerprint == other.fingerprint
+            && self.arguments == other.arguments
+    }
 }
 
 /// Covers all that a load tells the model. It is saved, so it must not change between releases, as
-/// the hashers in `std` may. It is 64-bit FNV-1a: a collision only costs one missed reload.
+/// the hashers in `std` may. A weak hash is enough: a collision only costs one missed reload.
 pub(super) fn fingerprint(
     skill: &Skill,
     text: &str,
     directory: &Option<io::Result<PathBuf>>,
 ) -> String {
-    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
-    let mut feed = |part: &[u8]| {
-        for &byte in part.iter().chain(&(part.len() as u64).to_le_bytes()) {
-            hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        }
-    };
-    feed(text.as_bytes());
+    let mut hash = Fnv::new();
+    hash.add(text.as_bytes());
     match directory {
-        Some(Ok(dir)) => feed(dir.to_string_lossy().as_bytes()),
-        _ => feed(b""),
+        Some(Ok(dir)) => hash.add(dir.to_string_lossy().as_bytes()),
+        _ => hash.add(b""),
     }
     for file in skill.resources() {
-        feed(file.path().as_bytes());
-        feed(&file.size().to_le_bytes());
+        hash.add(file.path().as_bytes());
+        hash.add(&file.size().to_le_bytes());
     }
-    format!("{hash:016x}")
+    format!("{:016x}", hash.0)
+}
+
+/// The 64-bit FNV-1a hash.
+struct Fnv(u64);
+
+impl Fnv {
+    fn new() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+
+    /// Hashes `part` and then its length, which keeps it apart from the next.
+    fn add(&mut self, part: &[u8]) {
+        let length = (part.len() as u64).to_le_bytes();
+        for &byte in part.iter().chain(&length) {
+            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+        }
+    }
 }
 
 impl State {
-    pub fn get(&self, name: &str) -> Option<&Active> {
+    pub fn get(&self, name: &str) -> Option<&ActiveSkill> {
         self.active.iter().find(|active| active.name == name)
     }
 
     /// Makes the skill the last that was loaded.
-    pub fn mark_loaded(&mut self, mut active: Active) {
+    pub fn mark_loaded(&mut self, mut active: ActiveSkill) {
         active.by_user |= self.get(&active.name).is_some_and(|was| was.by_user);
         self.forget(&active.name);
         self.active.push(active);

@@ -7,16 +7,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disclosure::Disclosure;
-use super::options::{LIST, Options, SEARCH};
+use super::options::{ConversationOptions, LIST, SEARCH};
 use super::reply::{ToolError, quoted};
 use super::state::State;
 use super::substitution::{self, SKILL_DIR};
 use crate::registry::{Registry, Snapshot};
 use crate::skill::{Skill, estimate_tokens};
+#[cfg(feature = "extract")]
+use crate::store::bundle::Bundle;
 
 pub(crate) struct View<'a> {
     pub snapshot: Arc<Snapshot>,
-    pub options: &'a Options,
+    pub options: &'a ConversationOptions,
     /// Working it out may render the whole catalog.
     defers: OnceCell<bool>,
 }
@@ -25,28 +27,33 @@ pub(crate) struct View<'a> {
 pub(super) type Directory = Option<io::Result<PathBuf>>;
 
 impl<'o> View<'o> {
-    pub fn new(registry: &Registry, options: &'o Options) -> Self {
+    pub fn new(registry: &Registry, options: &'o ConversationOptions) -> Self {
         let mut snapshot = registry.snapshot();
         if !options.filters.is_empty() {
-            snapshot =
-                snapshot.filtered(|skill| options.filters.iter().all(|keep| keep(skill))).into();
+            snapshot = Arc::new(snapshot.filtered(|skill| options.passes_filters(skill)));
         }
         Self { snapshot, options, defers: OnceCell::new() }
     }
 
     /// Whether the catalog is left out of the prompt.
     pub fn defers(&self) -> bool {
-        *self.defers.get_or_init(|| match self.options.disclosure {
-            // The model would have no way to find a skill.
-            _ if self.options.tool(SEARCH).or(self.options.tool(LIST)).is_none() => false,
+        *self.defers.get_or_init(|| self.should_defer())
+    }
+
+    fn should_defer(&self) -> bool {
+        let options = self.options;
+        let can_find_skills = options.tool(SEARCH).is_some() || options.tool(LIST).is_some();
+        if !can_find_skills {
+            return false;
+        }
+        match options.disclosure {
             Disclosure::UpFront | Disclosure::Names => false,
             Disclosure::Deferred => true,
             Disclosure::Auto { percent } => {
-                let tokens = estimate_tokens(&self.snapshot.catalog(self.options.format));
-                tokens.saturating_mul(100)
-                    >= self.options.context_window.saturating_mul(percent.into())
+                let tokens = estimate_tokens(&self.snapshot.catalog(options.format));
+                tokens.saturating_mul(100) >= options.context_window.saturating_mul(percent.into())
             }
-        })
+        }
     }
 
     /// Whether the prompt has the descriptions of the pinned skills alone.
@@ -55,18 +62,31 @@ impl<'o> View<'o> {
     }
 
     /// The offered skills whose descriptions are not in the prompt.
-    pub fn undescribed(&self) -> impl Iterator<Item = &Skill> {
-        let offered = self.describes_only_pinned().then(|| self.snapshot.offered());
-        offered.into_iter().flatten().filter(|skill| !self.options.pinned.contains(skill.name()))
+    pub fn undescribed(&self) -> Vec<&Skill> {
+        if !self.describes_only_pinned() {
+            return Vec::new();
+        }
+        self.unpinned().collect()
+    }
+
+    pub fn has_undescribed(&self) -> bool {
+        self.describes_only_pinned() && self.unpinned().next().is_some()
+    }
+
+    fn unpinned(&self) -> impl Iterator<Item = &Skill> {
+        self.snapshot.offered().filter(|skill| !self.options.pinned.contains(skill.name()))
     }
 
     /// The skills that were loaded and can still be used, in the order of loading.
     pub fn active<'a>(&'a self, state: &'a State) -> impl Iterator<Item = &'a Skill> {
         state.active.iter().filter_map(|active| {
-            self.snapshot
-                .get(&active.name)
-                .filter(|skill| active.by_user || skill.is_model_invocable())
+            let skill = self.snapshot.get(&active.name)?;
+            (active.by_user || skill.is_model_invocable()).then_some(skill)
         })
+    }
+
+    pub fn has_active(&self, state: &State) -> bool {
+        self.active(state).next().is_some()
     }
 
     /// The skills whose files the model may use.
@@ -74,15 +94,15 @@ impl<'o> View<'o> {
         self.snapshot.skills().filter(|skill| is_usable(state, skill))
     }
 
-    /// The one of those that is called exactly `name`.
+    /// The usable skill that is called exactly `name`.
     pub fn find_usable(&self, state: &State, name: &str) -> Option<&Skill> {
         self.snapshot.get(name).filter(|skill| is_usable(state, skill))
     }
 
-    /// The one of those that the model means by `name`. The error does not give away a hidden skill.
+    /// The usable skill that the model means by `name`. The error does not give away a hidden skill.
     pub fn usable(&self, state: &State, name: &str) -> Result<&Skill, ToolError> {
         let meant = self.snapshot.meant_by(name.trim(), |skill| is_usable(state, skill));
-        the_one(name, &meant, self.snapshot.offered())
+        only_match(name, &meant, self.snapshot.offered())
     }
 
     /// The `SKILL.md` as the model reads it. With `arguments`, even empty ones, its body is filled in.
@@ -93,23 +113,23 @@ impl<'o> View<'o> {
         directory: &Directory,
     ) -> Cow<'a, str> {
         let Some(arguments) = arguments else { return skill.text().into() };
-        let frontmatter = &skill.text()[..skill.text().len() - skill.body().len()];
         let variables = |name: &str| self.variable(name, directory);
-        (frontmatter.to_owned()
-            + &substitution::fill(skill.body(), skill.frontmatter(), arguments, &variables))
-            .into()
+        let body = substitution::fill(skill.body(), skill.frontmatter(), arguments, &variables);
+        [skill.text_before_body(), &body].concat().into()
     }
 
+    /// The value of `${name}` in a skill that is in `directory`.
     pub fn variable(&self, name: &str, directory: &Directory) -> Option<String> {
+        if let Some(value) = self.options.variables.get(name) {
+            return Some(value.clone());
+        }
         match directory {
-            _ if self.options.variables.contains_key(name) => {
-                self.options.variables.get(name).cloned()
-            }
             Some(Ok(dir)) if name == SKILL_DIR => Some(dir.to_string_lossy().into()),
             _ => None,
         }
     }
 
+    /// The folder of `skill`. A skill that has none is first written to the cache, if there is one.
     #[cfg_attr(not(feature = "extract"), allow(unused_variables))]
     pub fn directory(&self, state: &State, skill: &Skill) -> Directory {
         if let Some(dir) = skill.location().and_then(Path::parent) {
@@ -117,8 +137,10 @@ impl<'o> View<'o> {
         }
         // Writing it would fetch every file, which the host wants done only on demand.
         #[cfg(feature = "extract")]
-        if !skill.resources().any(|file| file.is_fetched()) {
-            return Some(self.extract(state, skill, self.options.cache_dir.as_ref()?));
+        if let Some(cache_dir) = &self.options.cache_dir
+            && !skill.resources().any(|file| file.is_fetched())
+        {
+            return Some(self.extract(state, skill, cache_dir));
         }
         None
     }
@@ -126,8 +148,8 @@ impl<'o> View<'o> {
     /// Writes `skill` under `cache_dir`, beside the usable skills that it requires.
     #[cfg(feature = "extract")]
     pub fn extract(&self, state: &State, skill: &Skill, cache_dir: &Path) -> io::Result<PathBuf> {
-        crate::store::bundle::Bundle::new(skill, |name| self.find_usable(state, name))?
-            .extract(cache_dir)
+        let bundle = Bundle::new(skill, |name| self.find_usable(state, name))?;
+        bundle.extract(cache_dir)
     }
 }
 
@@ -136,7 +158,7 @@ fn is_usable(state: &State, skill: &Skill) -> bool {
 }
 
 /// The only skill that is `meant` by `name`. Without any, the error offers the nearest of `others`.
-pub(super) fn the_one<'a>(
+pub(super) fn only_match<'a>(
     name: &str,
     meant: &[&'a Skill],
     others: impl Iterator<Item = &'a Skill> + Clone,

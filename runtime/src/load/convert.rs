@@ -11,11 +11,11 @@ use skills_check::load::{LoadedFile, SkillPlace, UsableSkill};
 use skills_check::rules::set::unknown_skill;
 
 use super::findings::LoadReport;
-use crate::skill::handle::{Owned, Repr};
-use crate::skill::resource::{Contents, OwnedFile};
+use crate::skill::handle::{OwnedSkill, Repr};
+use crate::skill::resource::{OwnedContents, OwnedFile};
 use crate::skill::{Origin, Skill};
 
-/// Those for skills that are loaded while the program runs.
+/// The settings for skills that are loaded while the program runs.
 pub(super) fn settings() -> Settings {
     let mut settings = Settings::default();
     // A name may be that of a skill from another of the registry's sources.
@@ -27,9 +27,8 @@ pub(super) fn settings() -> Settings {
 pub(super) fn from_memory(files: &Memory, root: &Path, origin: Origin) -> (Vec<Skill>, LoadReport) {
     let found = Checker::new(files, &settings()).run(&[Root::at(root)]);
     let contents = |place: &SkillPlace, file: &LoadedFile| {
-        Contents::Memory(
-            files.read_all(&place.dir.join(&file.path)).expect("the file was just listed"),
-        )
+        let bytes = files.read_all(&place.dir.join(&file.path));
+        OwnedContents::Memory(bytes.expect("the file was just listed"))
     };
     let skills = found.skills.into_iter().map(|skill| convert(skill, origin, contents));
     (skills.collect(), LoadReport::new(found.diagnostics))
@@ -38,9 +37,10 @@ pub(super) fn from_memory(files: &Memory, root: &Path, origin: Origin) -> (Vec<S
 /// A skill whose resources stay on disk until they are read.
 #[cfg(feature = "fs")]
 pub(crate) fn from_disk(skill: UsableSkill, origin: Origin) -> Skill {
-    convert(skill, origin, |place, file| match file.bytes().filter(|_| file.is_stamped()) {
-        Some(filled) => Contents::Memory(filled.to_vec().into()),
-        None => Contents::Disk(real_path(place, file)),
+    convert(skill, origin, |place, file| match file.bytes() {
+        // A file whose variables were filled in is no longer what the disk has.
+        Some(filled) if file.is_stamped() => OwnedContents::Memory(filled.to_vec().into()),
+        _ => OwnedContents::Disk(real_path(place, file)),
     })
 }
 
@@ -48,22 +48,23 @@ pub(crate) fn from_disk(skill: UsableSkill, origin: Origin) -> Skill {
 #[cfg(feature = "fs")]
 pub(super) fn as_checked(skill: UsableSkill) -> Skill {
     convert(skill, Origin::BuiltIn, |place, file| match file.bytes() {
-        Some(bytes) => Contents::Memory(bytes.to_vec().into()),
-        None => Contents::Disk(real_path(place, file)),
+        Some(bytes) => OwnedContents::Memory(bytes.to_vec().into()),
+        None => OwnedContents::Disk(real_path(place, file)),
     })
 }
 
 #[cfg(feature = "fs")]
 fn real_path(place: &SkillPlace, file: &LoadedFile) -> std::path::PathBuf {
-    file.link_target
-        .clone()
-        .unwrap_or_else(|| skills_core::path::join(&place.resolved_dir, &file.path))
+    match &file.link_target {
+        Some(target) => target.clone(),
+        None => skills_core::path::join(&place.resolved_dir, &file.path),
+    }
 }
 
 fn convert(
     skill: UsableSkill,
     origin: Origin,
-    contents: impl Fn(&SkillPlace, &LoadedFile) -> Contents,
+    contents: impl Fn(&SkillPlace, &LoadedFile) -> OwnedContents,
 ) -> Skill {
     let owned = |path: &str, file: &LoadedFile| OwnedFile {
         path: path.into(),
@@ -71,7 +72,8 @@ fn convert(
         executable: file.is_executable,
         contents: contents(&skill.place, file),
     };
-    Skill(Repr::Shared(Arc::new(Owned {
+    let has_location = !matches!(origin, Origin::BuiltIn | Origin::Code);
+    Skill(Repr::Owned(Arc::new(OwnedSkill {
         name: skill.name,
         description: skill.description,
         frontmatter: skill.frontmatter,
@@ -88,7 +90,6 @@ fn convert(
         shared: skill.shared.iter().map(|shared| owned(&shared.path, &shared.file)).collect(),
         checkout: None,
         origin,
-        location: (!matches!(origin, Origin::BuiltIn | Origin::Code))
-            .then_some(skill.place.skill_md),
+        location: has_location.then_some(skill.place.skill_md),
     })))
 }

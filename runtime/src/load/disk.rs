@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::findings::{LoadError, LoadReport};
 use super::source::{is_same_folder, read};
+use crate::registry::on_disk::LoadedSource;
 use crate::registry::{Registry, Source, Trust};
 use crate::skill::Skill;
 
@@ -37,12 +38,10 @@ impl Registry {
         let (skills, mut report) = read(&source, &self.embedded_sets())?;
         let dirs = source.dirs.clone();
         self.change(|layers| {
-            layers
-                .disk
-                .retain(|(known, _)| (&known.dirs, known.origin) != (&source.dirs, source.origin));
-            let after_equals =
-                layers.disk.partition_point(|(known, _)| known.rank() <= source.rank());
-            layers.disk.insert(after_equals, (source, skills));
+            let disk = &mut layers.disk;
+            disk.retain(|known| !known.source.is_same_place_as(&source));
+            let after_equals = disk.partition_point(|known| known.source.rank() <= source.rank());
+            disk.insert(after_equals, LoadedSource { source, skills });
         });
         let is_new = |skill: &Skill| {
             skill.location().is_some_and(|path| dirs.iter().any(|dir| path.starts_with(dir)))
@@ -61,14 +60,14 @@ impl Registry {
     /// Only if a [strict](Source::strict) source has an error. The registry is then unchanged.
     pub fn reload(&self) -> Result<LoadReport, LoadError> {
         let _loading = self.lock_loading();
-        let sources: Vec<_> = self.layers().disk.iter().map(|(source, _)| source.clone()).collect();
-        let (mut disk, mut total) = (Vec::new(), LoadReport::default());
-        total.findings = self.followed_findings();
+        let sources: Vec<_> = self.layers().disk.iter().map(|known| known.source.clone()).collect();
+        let mut total = LoadReport { findings: self.live_findings(), ..LoadReport::default() };
+        let mut disk = Vec::new();
         for source in sources {
             let (skills, report) = read(&source, &self.embedded_sets())?;
             total.findings.extend(report.findings);
             total.untrusted.extend(report.untrusted);
-            disk.push((source, skills));
+            disk.push(LoadedSource { source, skills });
         }
         self.change(|layers| layers.disk = disk);
         total.untrusted.retain(|dir| !self.has_read(dir));
@@ -78,9 +77,12 @@ impl Registry {
     /// Whether a trusted source has `dir` too, as the user's does for a project in the home directory.
     fn has_read(&self, dir: &Path) -> bool {
         let layers = self.layers();
-        let trusted = layers.disk.iter().filter(|(source, _)| source.trust == Trust::Trusted);
-        let mut read = trusted.flat_map(|(source, _)| &source.dirs);
-        read.any(|read| is_same_folder(dir, read))
-            || self.parent().is_some_and(|parent| parent.has_read(dir))
+        let sources = layers.disk.iter().map(|known| &known.source);
+        for source in sources.filter(|source| source.trust == Trust::Trusted) {
+            if source.dirs.iter().any(|read| is_same_folder(dir, read)) {
+                return true;
+            }
+        }
+        self.parent().is_some_and(|parent| parent.has_read(dir))
     }
 }

@@ -46,13 +46,13 @@ impl Finding {
     /// The line, from 1.
     #[must_use]
     pub fn line(&self) -> Option<usize> {
-        Some(self.0.location.line_and_column()?.0)
+        self.0.location.line_and_column().map(|(line, _)| line)
     }
 
     /// The column in characters, from 1.
     #[must_use]
     pub fn column(&self) -> Option<usize> {
-        Some(self.0.location.line_and_column()?.1)
+        self.0.location.line_and_column().map(|(_, column)| column)
     }
 
     /// What is wrong. It may quote the skill unescaped; `Display` is safe for a terminal.
@@ -88,6 +88,7 @@ impl LoadReport {
         Self { findings: diagnostics.into_iter().map(Finding).collect(), ..Self::default() }
     }
 
+    /// The report, or an error if `strictness` refuses what it found.
     pub(crate) fn accept(self, strictness: Strictness) -> Result<Self, LoadError> {
         let has_errors = self.findings.iter().any(|finding| finding.severity() == Severity::Error);
         if has_errors && strictness == Strictness::Strict {
@@ -124,18 +125,13 @@ impl LoadReport {
 
 impl fmt::Display for LoadReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let untrusted = self.untrusted.iter().map(|dir| {
+        let mut lines: Vec<_> = self.findings.iter().map(Finding::to_string).collect();
+        lines.extend(self.shadowed.iter().map(Shadowed::to_string));
+        for dir in &self.untrusted {
             let dir = path::display(dir);
-            format!(
-                "{}: not loaded, because the project is not trusted",
-                escape::terminal_line(&dir)
-            )
-        });
-        let findings = self.findings.iter().map(Finding::to_string);
-        let lines: Vec<_> = findings
-            .chain(self.shadowed.iter().map(Shadowed::to_string))
-            .chain(untrusted)
-            .collect();
+            let dir = escape::terminal_line(&dir);
+            lines.push(format!("{dir}: not loaded, because the project is not trusted"));
+        }
         f.write_str(&lines.join("\n"))
     }
 }

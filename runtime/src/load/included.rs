@@ -29,18 +29,20 @@ impl Registry {
             from_memory(&Memory::from_iter(files(dir)), dir.path(), Origin::BuiltIn);
         let mut report = report.accept(strictness)?;
         self.change(|layers| layers.built_in.push(BuiltIn::Read(skills.clone())));
+        let is_new = |name: &str| skills.iter().any(|skill| skill.name() == name);
         report.shadowed = self.shadowed();
-        report
-            .shadowed
-            .retain(|case| skills.iter().any(|skill| skill.name() == case.winner().name()));
+        report.shadowed.retain(|case| is_new(case.winner().name()));
         Ok(report)
     }
 }
 
 fn files(dir: &Dir<'static>) -> Vec<(&'static Path, &'static [u8])> {
-    let each = dir.entries().iter().flat_map(|entry| match entry {
-        DirEntry::Dir(dir) => files(dir),
-        DirEntry::File(file) => vec![(file.path(), file.contents())],
-    });
-    each.collect()
+    let mut all = Vec::new();
+    for entry in dir.entries() {
+        match entry {
+            DirEntry::Dir(dir) => all.extend(files(dir)),
+            DirEntry::File(file) => all.push((file.path(), file.contents())),
+        }
+    }
+    all
 }

@@ -10,6 +10,7 @@ use skills_check::check::{Checked, Checker, read_settings};
 use skills_check::config::Settings;
 use skills_check::diagnostic::Severity;
 use skills_check::fs::{EntryKind, FileSystem};
+use skills_check::load::{SkillPlace, UsableSkill};
 use skills_check::render;
 use skills_core::path;
 
@@ -33,107 +34,144 @@ impl Registry {
     /// the same as `Registry::from`, and the binary has no source path in it.
     #[must_use]
     pub fn live(skills: &Skills) -> Self {
-        let Some(sources) = skills.sources else { return Self::from(skills) };
-        let good =
-            skills.iter().map(|skill| (skill.name().into(), (None, skill.clone()))).collect();
-        Self::following(
-            skills,
-            Live { sources, good, disk: Watched::default(), looked: None, findings: Vec::new() },
-        )
+        match skills.sources {
+            Some(sources) => Self::following(skills, Box::new(Live::new(skills, sources))),
+            None => Self::from(skills),
+        }
     }
 
-    /// What is wrong in the source folders just now.
-    pub(super) fn followed_findings(&self) -> Vec<Finding> {
-        let live = |follower: &mut dyn Follower| {
-            (follower as &mut dyn Any).downcast_mut::<Live>().map(|live| {
-                live.looked = None;
-                live.findings.clone()
-            })
-        };
-        self.with_follower(live);
+    /// What is wrong in the source folders just now, if the registry is live.
+    pub(super) fn live_findings(&self) -> Vec<Finding> {
+        self.with_live(Live::look_again_at_once);
         self.catch_up();
-        self.with_follower(live).flatten().unwrap_or_default()
+        let findings = self.with_live(|live| {
+            // An edit that is made during the rest of a reload is then seen too.
+            live.look_again_at_once();
+            live.findings.clone()
+        });
+        findings.unwrap_or_default()
+    }
+
+    /// The registry knows its follower only by a trait, since findings are of a layer above it.
+    fn with_live<T>(&self, action: impl FnOnce(&mut Live) -> T) -> Option<T> {
+        let mut follower = self.follower()?;
+        let follower: &mut dyn Any = &mut **follower;
+        follower.downcast_mut().map(action)
     }
 }
 
 struct Live {
     sources: &'static MacroCall,
-    /// The last good version of each skill by name, with its `SKILL.md` once that is known.
-    good: BTreeMap<String, (Option<PathBuf>, Skill)>,
+    /// By the name of each skill.
+    last_good: BTreeMap<String, LastGoodSkill>,
     disk: Watched,
-    looked: Option<Instant>,
+    last_look: Option<Instant>,
     findings: Vec<Finding>,
+}
+
+/// The last version of a skill that had no error.
+struct LastGoodSkill {
+    skill: Skill,
+    /// `None` while it is still the embedded skill, whose place on disk is not known.
+    skill_md: Option<PathBuf>,
 }
 
 impl Follower for Live {
     fn changed(&mut self) -> Option<Vec<Skill>> {
-        if self.looked.is_some_and(|then| then.elapsed() < INTERVAL) {
+        if self.last_look.is_some_and(|then| then.elapsed() < INTERVAL) {
             return None;
         }
-        let result = self.disk.has_changed().then(|| {
-            self.disk = Watched::default();
-            self.check().and_then(|checked| self.accept(checked))
-        });
-        self.looked = Some(Instant::now());
-        if let Err(errors) = result? {
+        if !self.disk.has_changed() {
+            self.last_look = Some(Instant::now());
+            return None;
+        }
+        self.disk = Watched::default();
+        let result = self.check().and_then(|checked| self.accept(checked));
+        self.last_look = Some(Instant::now());
+        if let Err(errors) = result {
             // With standard error closed there is nobody to tell.
             let _ = writeln!(
                 io::stderr(),
                 "{errors}\nKeeping the last good version until that is fixed."
             );
         }
-        Some(self.good.values().map(|(_, skill)| skill.clone()).collect())
+        Some(self.last_good.values().map(|good| good.skill.clone()).collect())
     }
 }
 
 impl Live {
-    fn check(&self) -> Result<Checked, String> {
-        let MacroCall { package_dir, dirs, variables } = self.sources;
-        let (dir, fs) = (Path::new(package_dir), &self.disk);
-        let manifest = dir.join("Cargo.toml");
-        let mut settings = match fs.is(EntryKind::File, &manifest) {
-            true => read_settings(fs, &manifest).map_err(|error| error.to_string())?,
-            false => Settings::without_manifest(dir),
-        };
-        let dirs: Vec<_> = dirs.iter().map(|&dir| dir.to_owned()).collect();
-        let at_build = |name: &str| {
-            variables.iter().find(|(own, _)| *own == name).map(|&(_, value)| value.into())
-        };
-        let unknown =
-            |unset| format!("{}: {unset} in this build; build again", path::display(&manifest));
-        if let Some(unset) = settings.bind(&dirs, at_build).pop() {
-            return Err(unknown(unset));
+    fn new(embedded: &Skills, sources: &'static MacroCall) -> Self {
+        let mut last_good = BTreeMap::new();
+        for skill in embedded {
+            let good = LastGoodSkill { skill: skill.clone(), skill_md: None };
+            last_good.insert(skill.name().into(), good);
         }
-        let roots: Result<Vec<_>, _> = dirs.iter().map(|dir| settings.root(dir)).collect();
-        Ok(Checker::new(fs, &settings).run(&roots.map_err(unknown)?))
+        Self { sources, last_good, disk: Watched::default(), last_look: None, findings: Vec::new() }
     }
 
-    /// Takes the skills that have no error, and gives the errors.
-    fn accept(
-        &mut self,
-        Checked { skills, broken, diagnostics, .. }: Checked,
-    ) -> Result<(), String> {
+    fn look_again_at_once(&mut self) {
+        self.last_look = None;
+    }
+
+    /// Checks the source folders as the macro would.
+    fn check(&self) -> Result<Checked, String> {
+        let package_dir = Path::new(self.sources.package_dir);
+        let manifest = package_dir.join("Cargo.toml");
+        let mut settings = if self.disk.is(EntryKind::File, &manifest) {
+            read_settings(&self.disk, &manifest).map_err(|error| error.to_string())?
+        } else {
+            Settings::without_manifest(package_dir)
+        };
+
+        let dirs: Vec<_> = self.sources.dirs.iter().map(|&dir| dir.to_owned()).collect();
+        let needs_build =
+            |unset| format!("{}: {unset} in this build; build again", path::display(&manifest));
+        if let Some(unset) = settings.bind(&dirs, |name| self.variable_at_build(name)).pop() {
+            return Err(needs_build(unset));
+        }
+        let mut roots = Vec::new();
+        for dir in &dirs {
+            roots.push(settings.root(dir).map_err(needs_build)?);
+        }
+        Ok(Checker::new(&self.disk, &settings).run(&roots))
+    }
+
+    fn variable_at_build(&self, name: &str) -> Option<String> {
+        let &(_, value) = self.sources.variables.iter().find(|(known, _)| *known == name)?;
+        Some(value.into())
+    }
+
+    /// Takes the skills that have no error, and returns the errors, one on each line.
+    fn accept(&mut self, checked: Checked) -> Result<(), String> {
+        let Checked { skills, broken, diagnostics, .. } = checked;
         let errors: Vec<_> =
             diagnostics.iter().filter(|found| found.severity == Severity::Error).collect();
         // An error that is no one skill's, such as a missing folder, holds back the whole change.
-        if errors
-            .iter()
-            .all(|error| broken.iter().any(|place| error.location.path().starts_with(&place.dir)))
-        {
-            let broken: HashSet<_> = broken.iter().map(|place| &place.skill_md).collect();
-            self.good.retain(|_, (file, _)| {
-                file.as_ref().map_or(!broken.is_empty(), |file| broken.contains(file))
-            });
-            for skill in skills.into_iter().filter(|skill| !broken.contains(&skill.place.skill_md))
-            {
-                self.good.insert(
-                    skill.name.clone(),
-                    (Some(skill.place.skill_md.clone()), as_checked(skill)),
-                );
-            }
+        let is_in_broken_skill =
+            |path: &Path| broken.iter().any(|place| path.starts_with(&place.dir));
+        if errors.iter().all(|error| is_in_broken_skill(error.location.path())) {
+            self.replace_unbroken(skills, &broken);
         }
         let lines: Vec<_> = errors.into_iter().map(render::line).collect();
         self.findings = LoadReport::new(diagnostics).findings;
         if lines.is_empty() { Ok(()) } else { Err(lines.join("\n")) }
+    }
+
+    /// Keeps the last good version of each `broken` skill, and takes the rest from `skills`.
+    fn replace_unbroken(&mut self, skills: Vec<UsableSkill>, broken: &[SkillPlace]) {
+        let broken: HashSet<_> = broken.iter().map(|place| &place.skill_md).collect();
+        self.last_good.retain(|_, good| match &good.skill_md {
+            Some(skill_md) => broken.contains(skill_md),
+            // An embedded skill may be any of the broken ones.
+            None => !broken.is_empty(),
+        });
+        for skill in skills {
+            if broken.contains(&skill.place.skill_md) {
+                continue;
+            }
+            let name = skill.name.clone();
+            let skill_md = Some(skill.place.skill_md.clone());
+            self.last_good.insert(name, LastGoodSkill { skill: as_checked(skill), skill_md });
+        }
     }
 }

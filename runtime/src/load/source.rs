@@ -21,7 +21,8 @@ use crate::registry::{Source, Trust};
 use crate::skill::{Origin, Skills};
 use crate::store::install::{RECORDS_DIR, unedited_install};
 
-/// The report says nothing of the copies that the program with the `embedded` sets has installed.
+/// Reads and checks the skills in `source`. The report says nothing of the copies that this program,
+/// which has the `embedded` sets, installed there.
 pub(super) fn read(
     source: &Source,
     embedded: &[Skills],
@@ -51,14 +52,17 @@ pub(super) fn read(
     diagnostics.retain(|found| {
         let is_about_own_copy =
             found.location.path().ancestors().any(|dir| own_copies.contains(dir));
-        let may_be_empty = source.origin != Origin::Directory && *found.rule == no_skills::RULE;
-        !is_about_own_copy && !may_be_empty
+        // Only a folder that the program named must have skills in it.
+        let is_allowed_to_be_empty =
+            source.origin != Origin::Directory && *found.rule == no_skills::RULE;
+        !is_about_own_copy && !is_allowed_to_be_empty
     });
     let strictness = if source.is_strict { Strictness::Strict } else { Strictness::Lenient };
     Ok((skills, LoadReport::new(diagnostics).accept(strictness)?))
 }
 
-/// One client's folder is often a link to the other's, or has links to its skills. Each is read once.
+/// Checks each folder of `source`. One client's folder is often a link to the other's, or has links
+/// to its skills. Such a skill counts once, under the later folder.
 fn check(source: &Source) -> (Vec<UsableSkill>, Vec<Diagnostic>) {
     let settings = settings(source);
     let mut skills = Vec::<UsableSkill>::new();
@@ -68,9 +72,9 @@ fn check(source: &Source) -> (Vec<UsableSkill>, Vec<Diagnostic>) {
             continue;
         }
         let found = Checker::new(&Disk, &settings).run(&[Root::at(dir)]);
-        let again: HashSet<_> =
+        let found_dirs: HashSet<_> =
             found.skills.iter().map(|skill| &skill.place.resolved_dir).collect();
-        skills.retain(|skill| !again.contains(&skill.place.resolved_dir));
+        skills.retain(|skill| !found_dirs.contains(&skill.place.resolved_dir));
         skills.extend(found.skills);
         diagnostics.extend(found.diagnostics);
     }
@@ -99,25 +103,33 @@ pub(super) fn is_same_folder(a: &Path, b: &Path) -> bool {
 }
 
 fn has_only_own_copies(dir: &Path, embedded: &[Skills]) -> bool {
-    let is_own = |entry: fs::DirEntry| {
-        let tool = entry.path().canonicalize().ok().and_then(|real| unedited_install(&real));
-        entry.file_name() == RECORDS_DIR || tool.is_some_and(|tool| tool.is_this_program(embedded))
-    };
     let Ok(entries) = fs::read_dir(dir) else { return false };
-    let mut entries = entries.peekable();
-    entries.peek().is_some() && entries.all(|entry| entry.is_ok_and(is_own))
+    let mut is_empty = true;
+    for entry in entries {
+        let Ok(entry) = entry else { return false };
+        if !is_own_copy(&entry.path(), embedded) && entry.file_name() != RECORDS_DIR {
+            return false;
+        }
+        is_empty = false;
+    }
+    !is_empty
+}
+
+fn is_own_copy(skill_dir: &Path, embedded: &[Skills]) -> bool {
+    let Ok(real_dir) = skill_dir.canonicalize() else { return false };
+    unedited_install(&real_dir).is_some_and(|tool| tool.is_this_program(embedded))
 }
 
 fn check_namespace(source: &Source) -> Result<(), LoadError> {
     let Some(namespace) = &source.namespace else { return Ok(()) };
-    let Some(fault) = name::fault(namespace) else { return Ok(()) };
+    let Some(problem) = name::fault(namespace) else { return Ok(()) };
     let path = source.dirs.first().cloned().unwrap_or_default();
     let finding = Diagnostic {
         rule: &invalid_name::RULE,
         severity: Severity::Error,
         location: Location::Path(path.clone()),
         path,
-        message: format!("the namespace {} {fault}", quoted(namespace)),
+        message: format!("the namespace {} {problem}", quoted(namespace)),
         help: name::slug(namespace).map(|valid| format!("write `{valid}`")),
         fix: None,
         is_fatal: true,
@@ -126,14 +138,15 @@ fn check_namespace(source: &Source) -> Result<(), LoadError> {
     Err(LoadError::new(LoadReport::new(vec![finding])))
 }
 
-/// The skills that it links to are of the same source, so they have the namespace too.
+/// Renames `skill`, and also the skills in its links, since they are of the same source.
 fn add_namespace(skill: &mut UsableSkill, namespace: &str) {
     let prefix = format!("{namespace}:");
     let in_namespace =
         |name: &str| format!("{prefix}{}", name.strip_prefix(&prefix).unwrap_or(name));
     let mut links = Vec::new();
-    for (via, name) in value::map(&skill.links).entries() {
-        links.extend([via.to_owned(), in_namespace(name.as_str().unwrap_or_default())]);
+    for (path, name) in value::map(&skill.links).entries() {
+        links.push(path.to_owned());
+        links.push(in_namespace(name.as_str().unwrap_or_default()));
     }
     skill.links = value::strings(links.iter().map(String::as_str));
     skill.name = in_namespace(&skill.name);

@@ -10,26 +10,27 @@ use std::{fs, io};
 use skills_check::fs::{Bytes, Disk, EntryKind, FileSystem, Metadata};
 
 /// The time and the size of a file or a folder, if it exists.
-type Version = Option<(Option<SystemTime>, u64)>;
+type TimeAndSize = Option<(Option<SystemTime>, u64)>;
 
 #[derive(Default)]
-pub(super) struct Watched(Mutex<HashMap<PathBuf, Version>>);
+pub(super) struct Watched(Mutex<HashMap<PathBuf, TimeAndSize>>);
 
 impl Watched {
+    /// Whether anything that was looked at has changed. It is true before the first look too.
     pub fn has_changed(&self) -> bool {
         let seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        seen.is_empty() || seen.iter().any(|(path, was)| version(path) != *was)
+        seen.is_empty() || seen.iter().any(|(path, was)| time_and_size(path) != *was)
     }
 
     /// The disk, once `path` is noted. Noting comes first, so an edit during the read is seen later.
     fn noting(&self, path: &Path) -> Disk {
         let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        seen.entry(path.into()).or_insert_with(|| version(path));
+        seen.entry(path.into()).or_insert_with(|| time_and_size(path));
         Disk
     }
 }
 
-fn version(path: &Path) -> Version {
+fn time_and_size(path: &Path) -> TimeAndSize {
     fs::metadata(path).ok().map(|found| (found.modified().ok(), found.len()))
 }
 

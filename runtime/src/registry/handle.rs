@@ -9,7 +9,9 @@ use skills_core::catalog::Format;
 #[cfg(feature = "fs")]
 use super::layers::Follower;
 use super::layers::{BuiltIn, Layers};
-use super::snapshot::{SearchHit, Shadowed, Snapshot};
+use super::search::SearchHit;
+use super::shadowed::Shadowed;
+use super::snapshot::Snapshot;
 use crate::skill::{Skill, Skills, TokenEstimate, estimate_tokens};
 
 /// The skills that an agent can use: embedded, made in code, and loaded from disk.
@@ -44,7 +46,7 @@ pub struct Registry {
 struct Shared {
     parent: Option<Registry>,
     layers: RwLock<Layers>,
-    /// Held while the disk is read, so that an older reading cannot overwrite a newer one.
+    /// Held while the disk is read, so that an older result cannot overwrite a newer one.
     #[cfg(feature = "fs")]
     loading: std::sync::Mutex<()>,
     #[cfg(feature = "fs")]
@@ -62,7 +64,8 @@ impl Registry {
     ///
     /// The child has the skills that are in force here, now and later, and copies none of them.
     /// What is added to it, loaded into it or disabled in it wins over those, and this registry does
-    /// not see it. A name that is disabled here is hidden there too. It shares this registry's search index until it has a skill of its own.
+    /// not see it. A name that is disabled here is hidden there too.
+    /// It shares this registry's search index until it has a skill of its own.
     ///
     /// ```
     /// # use skills_runtime::{Registry, Skill};
@@ -100,7 +103,11 @@ impl Registry {
     /// Undoes [`add`](Self::add) and [`replace`](Self::replace) for `name`, and returns the skill
     /// that they had put in force. To hide a skill of another source, [`disable`](Self::disable) it.
     pub fn remove(&self, name: &str) -> Option<Skill> {
-        self.change(|layers| layers.replaced.remove(name).or(layers.added.remove(name)))
+        self.change(|layers| {
+            let replacement = layers.replaced.remove(name);
+            let added = layers.added.remove(name);
+            replacement.or(added)
+        })
     }
 
     /// Hides every skill called `name`, now and after a reload, from the model and the user alike.
@@ -124,8 +131,8 @@ impl Registry {
     #[must_use]
     pub fn with_required(&self, name: &str) -> Vec<Skill> {
         let snapshot = self.snapshot();
-        let all = snapshot.get(name).map(|skill| skill.with_required(|name| snapshot.get(name)));
-        all.into_iter().flatten().cloned().collect()
+        let Some(skill) = snapshot.get(name) else { return Vec::new() };
+        skill.with_required(|required| snapshot.get(required)).into_iter().cloned().collect()
     }
 
     /// Every skill in force, sorted by name, those hidden from the model included.
@@ -143,7 +150,7 @@ impl Registry {
     /// Whether no skill is in force.
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.snapshot().skills().next().is_none()
+        self.snapshot().is_empty()
     }
 
     /// Each skill that a different one of the same name hides. It reads both to compare them.
@@ -171,12 +178,16 @@ impl Registry {
     pub fn token_estimate(&self) -> TokenEstimate {
         let snapshot = self.snapshot();
         let catalog = estimate_tokens(&snapshot.catalog(Format::Xml));
-        let each = snapshot.skills().map(Skill::token_estimate);
-        let (body, resources) =
-            each.fold((0, 0), |sum, own| (sum.0 + own.body, sum.1 + own.resources));
-        TokenEstimate { catalog, body, resources }
+        let mut total = TokenEstimate { catalog, body: 0, resources: 0 };
+        for skill in snapshot.skills() {
+            let estimate = skill.token_estimate();
+            total.body += estimate.body;
+            total.resources += estimate.resources;
+        }
+        total
     }
 
+    /// The skills as they are now. They are merged again only after a change, here or in a parent.
     pub(crate) fn snapshot(&self) -> Arc<Snapshot> {
         #[cfg(feature = "fs")]
         self.catch_up();
@@ -184,13 +195,15 @@ impl Registry {
         let layers = self.layers();
         let mut current = layers.snapshot.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(snapshot) = &*current
-            && snapshot.is_on(parent.as_ref())
+            && snapshot.is_based_on(parent.as_ref())
         {
             return snapshot.clone();
         }
         let mut embedded = self.parent().map(Self::embedded_sets).unwrap_or_default();
         embedded.extend(&layers.embedded);
-        current.insert(Arc::new(layers.merge(parent, &embedded))).clone()
+        let snapshot = Arc::new(layers.merge(parent, &embedded));
+        *current = Some(snapshot.clone());
+        snapshot
     }
 
     pub(crate) fn parent(&self) -> Option<&Self> {
@@ -208,6 +221,7 @@ impl Registry {
         self.shared.layers.read().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Changes the layers, and drops the snapshot that was made from them.
     pub(crate) fn change<T>(&self, change: impl FnOnce(&mut Layers) -> T) -> T {
         let mut layers = self.shared.layers.write().unwrap_or_else(PoisonError::into_inner);
         layers.snapshot = Default::default();
@@ -222,32 +236,27 @@ impl Registry {
         self.shared.loading.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// `skills`, which `follower` keeps up to date.
-    pub(crate) fn following(skills: &Skills, follower: impl Follower) -> Self {
-        let follower: Box<dyn Follower> = Box::new(follower);
-        let registry = Self {
-            shared: Arc::new(Shared { follower: Some(follower.into()), ..Shared::default() }),
-        };
+    /// A registry of `skills`, which `follower` keeps up to date.
+    pub(crate) fn following(skills: &Skills, follower: Box<dyn Follower>) -> Self {
+        let shared = Shared { follower: Some(follower.into()), ..Shared::default() };
+        let registry = Self { shared: Arc::new(shared) };
         registry.add_embedded(skills);
         registry.catch_up();
         registry
     }
 
-    pub(crate) fn with_follower<T>(
-        &self,
-        action: impl FnOnce(&mut dyn Follower) -> T,
-    ) -> Option<T> {
-        let mut follower =
-            self.shared.follower.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
-        Some(action(&mut **follower))
+    /// Locks the follower, which only a live registry has.
+    pub(crate) fn follower(&self) -> Option<std::sync::MutexGuard<'_, Box<dyn Follower>>> {
+        let follower = self.shared.follower.as_ref()?;
+        Some(follower.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
+    /// Takes over any change that the follower has seen.
     pub(crate) fn catch_up(&self) {
-        self.with_follower(|follower| {
-            if let Some(skills) = follower.changed() {
-                self.change(|layers| layers.built_in[0] = BuiltIn::Read(skills));
-            }
-        });
+        let Some(mut follower) = self.follower() else { return };
+        if let Some(skills) = follower.changed() {
+            self.change(|layers| layers.built_in[0] = BuiltIn::Read(skills));
+        }
     }
 }
 

@@ -4,18 +4,17 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 #[cfg(feature = "fs")]
-use super::on_disk::OnDisk;
+use super::on_disk::LoadedSource;
 use super::snapshot::Snapshot;
-#[cfg(feature = "fs")]
-use super::source::Source;
 use crate::skill::{Skill, Skills};
 
+/// Of two skills with one name, the one in the later field wins.
 #[derive(Default)]
 pub(crate) struct Layers {
     pub built_in: Vec<BuiltIn>,
     pub added: HashMap<String, Skill>,
     #[cfg(feature = "fs")]
-    pub disk: Vec<(Source, Vec<OnDisk>)>,
+    pub disk: Vec<LoadedSource>,
     /// Each embedded set as it was compiled, even one that is now followed on disk.
     pub embedded: Vec<Skills>,
     pub replaced: HashMap<String, Skill>,
@@ -27,6 +26,7 @@ pub(crate) struct Layers {
 pub(crate) enum BuiltIn {
     Embedded(Skills),
     #[cfg(any(feature = "fs", feature = "include_dir"))]
+    /// A set that was read at run time, from its source folders or from an `include_dir::Dir`.
     Read(Vec<Skill>),
 }
 
@@ -37,26 +37,37 @@ pub(crate) trait Follower: std::any::Any + Send {
     fn changed(&mut self) -> Option<Vec<Skill>>;
 }
 
+impl BuiltIn {
+    fn skills(&self) -> &[Skill] {
+        match self {
+            Self::Embedded(set) => set.skills,
+            #[cfg(any(feature = "fs", feature = "include_dir"))]
+            Self::Read(skills) => skills,
+        }
+    }
+}
+
 impl Layers {
-    /// The skills in force, on top of the snapshot of a `parent`. `embedded` has its sets too.
+    /// The skills in force, on top of the snapshot of a `parent`. `embedded` has the parent's sets too.
     #[cfg_attr(not(feature = "fs"), allow(unused_variables))]
     pub fn merge(&self, parent: Option<Arc<Snapshot>>, embedded: &[Skills]) -> Snapshot {
-        let built_in = self.built_in.iter().flat_map(|set| match set {
-            BuiltIn::Embedded(skills) => skills.iter(),
-            #[cfg(any(feature = "fs", feature = "include_dir"))]
-            BuiltIn::Read(skills) => skills.iter(),
-        });
-        let weakest_first = built_in.chain(self.added.values());
+        let mut weakest_first = Vec::new();
+        for set in &self.built_in {
+            weakest_first.extend(set.skills());
+        }
+        weakest_first.extend(self.added.values());
         #[cfg(feature = "fs")]
-        let weakest_first = {
-            let on_disk = self.disk.iter().flat_map(|(_, skills)| skills);
-            let others = on_disk.filter(|found| !found.is_own_copy(embedded));
-            weakest_first.chain(others.map(|found| &found.skill))
-        };
+        for found in self.disk.iter().flat_map(|loaded| &loaded.skills) {
+            if !found.is_own_copy(embedded) {
+                weakest_first.push(&found.skill);
+            }
+        }
+        weakest_first.extend(self.replaced.values());
+
         let only_set = match self.built_in[..] {
             [BuiltIn::Embedded(skills)] => Some(skills),
             _ => None,
         };
-        Snapshot::new(weakest_first.chain(self.replaced.values()), &self.disabled, only_set, parent)
+        Snapshot::new(weakest_first, &self.disabled, only_set, parent)
     }
 }

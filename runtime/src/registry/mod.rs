@@ -1,16 +1,19 @@
 //! The skills that an agent has, from all their sources.
 
 mod handle;
-mod in_force;
 pub(crate) mod layers;
+mod merged;
 #[cfg(feature = "fs")]
 pub(crate) mod on_disk;
+mod search;
+mod shadowed;
 mod snapshot;
 #[cfg(feature = "fs")]
 mod source;
 
 pub use handle::Registry;
+pub use search::SearchHit;
+pub use shadowed::Shadowed;
 pub(crate) use snapshot::Snapshot;
-pub use snapshot::{SearchHit, Shadowed};
 #[cfg(feature = "fs")]
 pub use source::{Source, Trust};

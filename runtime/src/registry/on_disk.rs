@@ -2,7 +2,14 @@
 
 use semver::Version;
 
+use super::source::Source;
 use crate::skill::{Skill, Skills};
+
+/// A source, and the skills that it had when it was last read.
+pub(crate) struct LoadedSource {
+    pub source: Source,
+    pub skills: Vec<OnDisk>,
+}
 
 pub(crate) struct OnDisk {
     pub skill: Skill,
@@ -26,7 +33,7 @@ impl OnDisk {
 impl InstallingTool {
     /// Whether it is the program that has the `embedded` sets, at this version or an earlier one.
     pub fn is_this_program(&self, embedded: &[Skills]) -> bool {
-        let of_package = embedded.iter().find(|set| set.package[0] == Some(&self.name));
+        let of_package = embedded.iter().find(|set| set.package_name == Some(&self.name));
         match of_package {
             Some(set) => !self.is_newer_than(set),
             None => self.is_this_binary() && embedded.iter().any(|set| !self.is_newer_than(set)),
@@ -39,7 +46,7 @@ impl InstallingTool {
     }
 
     fn is_newer_than(&self, set: &Skills) -> bool {
-        let own = set.package[1].and_then(|version| Version::parse(version).ok());
+        let own = set.package_version.and_then(|version| Version::parse(version).ok());
         match (&self.version, own) {
             (Some(installed), Some(own)) => installed.cmp_precedence(&own).is_gt(),
             _ => false,

@@ -98,6 +98,11 @@ impl Source {
         }
     }
 
+    pub(crate) fn is_same_place_as(&self, other: &Self) -> bool {
+        self.dirs == other.dirs && self.origin == other.origin
+    }
+
+    /// Of two skills with one name, the one from the source of higher rank wins.
     pub(crate) fn rank(&self) -> u8 {
         match self.origin {
             Origin::Project => 2,
@@ -107,12 +112,12 @@ impl Source {
     }
 }
 
-/// So that a reload does not depend on the working directory.
+/// Paths are kept absolute, so that a reload does not depend on the working directory.
 fn absolute(path: PathBuf) -> PathBuf {
     std::path::absolute(&path).unwrap_or(path)
 }
 
-/// The weakest first.
+/// The clients whose folders are read, the weakest first.
 fn clients() -> impl Iterator<Item = Client> {
     [Client::Claude, Client::Agents].into_iter()
 }

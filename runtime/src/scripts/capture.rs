@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, Read};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -18,18 +18,9 @@ pub(crate) struct Capture {
 }
 
 impl Capture {
-    pub fn start(mut pipe: PipeReader, max_bytes: usize) -> Self {
+    pub fn start(pipe: PipeReader, max_bytes: usize) -> Self {
         let (sender, chunks) = mpsc::sync_channel(1);
-        thread::spawn(move || {
-            let mut buffer = [0; 16 * 1024];
-            loop {
-                match pipe.read(&mut buffer) {
-                    Ok(length @ 1..) if sender.send(buffer[..length].to_vec()).is_ok() => {}
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                    _ => break,
-                }
-            }
-        });
+        thread::spawn(move || forward(pipe, &sender));
         Self { chunks, max_bytes, start: Vec::new(), end: VecDeque::new(), dropped_bytes: 0 }
     }
 
@@ -68,5 +59,20 @@ impl Capture {
         let end = tail(&text[start.len()..], room / 2);
         let left_out = self.dropped_bytes.saturating_add(text.len() - start.len() - end.len());
         format!("{start}\n[{left_out} bytes of output were left out here]\n{end}")
+    }
+}
+
+/// Sends on what comes through `pipe`, until it is closed or nobody listens.
+fn forward(mut pipe: PipeReader, sender: &SyncSender<Vec<u8>>) {
+    let mut buffer = [0; 16 * 1024];
+    loop {
+        let length = match pipe.read(&mut buffer) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            Err(_) | Ok(0) => return,
+            Ok(length) => length,
+        };
+        if sender.send(buffer[..length].to_vec()).is_err() {
+            return;
+        }
     }
 }

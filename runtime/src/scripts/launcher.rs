@@ -5,6 +5,8 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
 /// For an extension without its dot, a program and the arguments that come before the script.
 pub(super) type Interpreters = BTreeMap<String, Vec<OsString>>;
 
@@ -26,33 +28,40 @@ impl Launcher {
     ) -> Option<Self> {
         let extension = Path::new(path).extension().and_then(OsStr::to_str).unwrap_or_default();
         if let Some(words) = interpreters.get(extension) {
-            return Some(Self { words: words.clone(), missing: None });
+            return Some(Self::new(words));
         }
-        let usual = of_shebang(bytes).or_else(|| Some(vec![of_extension(extension)?]))?;
-        let names_uv = usual.join(" ").contains("uv run");
-        let is_python = extension == "py" || names_uv || usual.join(" ").contains("python");
-        let mut launcher =
-            Self { words: usual.iter().map(OsString::from).collect(), missing: None };
-        if is_python && let Some(needs) = inline_metadata(&String::from_utf8_lossy(bytes)) {
-            match find_program("uv", search_path) {
-                // Its own line may give uv more options.
-                Some(_) if names_uv => {}
-                Some(uv) => {
-                    launcher.words =
-                        vec![uv.into(), "run".into(), "--quiet".into(), "--script".into()];
-                }
-                // The packages may be installed already, so it is still tried.
-                None => {
-                    if names_uv {
-                        launcher.words = vec![of_extension("py")?.into()];
-                    }
-                    launcher.missing = Some(format!(
-                        "The program `uv` is missing, so nothing installed what the script needs: {needs}"
-                    ));
-                }
-            }
+        let usual = match of_shebang(bytes) {
+            Some(words) => words,
+            None => vec![of_extension(extension)?],
+        };
+        let command = usual.join(" ");
+        let names_uv = command.contains("uv run");
+        let is_python = extension == "py" || names_uv || command.contains("python");
+        if !is_python {
+            return Some(Self::new(&usual));
         }
-        Some(launcher)
+        let Some(needs) = inline_metadata(&String::from_utf8_lossy(bytes)) else {
+            return Some(Self::new(&usual));
+        };
+        Some(match find_program("uv", search_path) {
+            // The script's own line may give uv more options.
+            Some(_) if names_uv => Self::new(&usual),
+            Some(uv) => Self::new(&[uv, "run".into(), "--quiet".into(), "--script".into()]),
+            None if names_uv => Self::without_uv(&[PYTHON], &needs),
+            None => Self::without_uv(&usual, &needs),
+        })
+    }
+
+    fn new(words: &[impl AsRef<OsStr>]) -> Self {
+        Self { words: words.iter().map(OsString::from).collect(), missing: None }
+    }
+
+    /// The packages that the script `needs` may be installed already, so it is still tried.
+    fn without_uv(words: &[&str], needs: &str) -> Self {
+        let missing = format!(
+            "The program `uv` is missing, so nothing installed what the script needs: {needs}"
+        );
+        Self { missing: Some(missing), ..Self::new(words) }
     }
 }
 
@@ -71,8 +80,7 @@ fn of_shebang(bytes: &[u8]) -> Option<Vec<&str>> {
 fn of_extension(extension: &str) -> Option<&'static str> {
     match extension {
         "sh" => Some("sh"),
-        "py" if cfg!(windows) => Some("python"),
-        "py" => Some("python3"),
+        "py" => Some(PYTHON),
         "js" | "mjs" | "cjs" => Some("node"),
         "ps1" => Some("pwsh"),
         _ => None,
@@ -83,8 +91,12 @@ fn of_extension(extension: &str) -> Option<&'static str> {
 fn inline_metadata(script: &str) -> Option<String> {
     let mut lines = script.trim_start_matches('\u{feff}').lines().map(str::trim_end);
     lines.find(|line| *line == "# /// script")?;
-    let block = lines.take_while(|line| *line != "# ///").map_while(|line| line.strip_prefix('#'));
-    Some(block.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" "))
+    let mut words = Vec::new();
+    for line in lines.take_while(|line| *line != "# ///") {
+        let Some(comment) = line.strip_prefix('#') else { break };
+        words.extend(comment.split_whitespace());
+    }
+    Some(words.join(" "))
 }
 
 fn find_program(name: &str, search_path: &OsStr) -> Option<PathBuf> {

@@ -6,6 +6,8 @@ mod process;
 mod runner;
 pub(crate) mod scratch;
 mod tree;
+#[cfg(unix)]
+mod unix;
 
-pub(crate) use process::Run;
+pub(crate) use process::ScriptRun;
 pub use runner::{ScriptRequest, ScriptRunner};

@@ -11,7 +11,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// How long to wait for the end of the output, which a process that got away can put off for ever.
 const DRAIN_LIMIT: Duration = Duration::from_secs(1);
 
-pub(crate) struct Run {
+pub(crate) struct ScriptRun {
     /// `None` if the time ran out.
     pub status: Option<ExitStatus>,
     /// Standard output and standard error, in the order written.
@@ -23,7 +23,7 @@ pub(super) fn run(
     trees: &Trees,
     time_limit: Duration,
     max_bytes: usize,
-) -> io::Result<Run> {
+) -> io::Result<ScriptRun> {
     let (reader, writer) = io::pipe()?;
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
     let mut running = trees.spawn(command)?;
@@ -34,12 +34,13 @@ pub(super) fn run(
         if status.is_some() || start.elapsed() >= time_limit {
             break status;
         }
-        if !capture.read_for(POLL_INTERVAL) {
+        let is_pipe_open = capture.read_for(POLL_INTERVAL);
+        if !is_pipe_open {
             thread::sleep(POLL_INTERVAL);
         }
     };
     // Ends what the script left behind too, which would hold the pipe open.
     drop(running);
     capture.read_for(DRAIN_LIMIT);
-    Ok(Run { status, output: capture })
+    Ok(ScriptRun { status, output: capture })
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use std::{env, fmt, io};
 
 use super::launcher::{Interpreters, Launcher};
-use super::process::{self, Run};
+use super::process::{self, ScriptRun};
 use super::tree::Trees;
 use crate::callback::Callback;
 use crate::skill::Skill;
@@ -139,27 +139,31 @@ impl ScriptRunner {
         command
     }
 
-    pub(crate) fn run(&self, command: Command, max_bytes: usize) -> io::Result<Run> {
+    pub(crate) fn run(&self, command: Command, max_bytes: usize) -> io::Result<ScriptRun> {
         process::run(command, &self.trees, self.time_limit, self.max_output_bytes.min(max_bytes))
     }
 }
 
-/// Python and uv look for these under `HOME`. They have the user's packages and interpreters, and
-/// none of their keys.
+/// The variables that lead Python and uv to the user's packages and interpreters, which they would
+/// otherwise look for under the empty `HOME`. Those folders have none of the user's keys.
 fn python_folders() -> Vec<(&'static str, PathBuf)> {
-    let home = env::home_dir().filter(|_| cfg!(unix));
-    let usual = [
-        (
-            "PYTHONUSERBASE",
-            home.as_ref().filter(|_| !cfg!(target_os = "macos")).map(|home| home.join(".local")),
-        ),
-        ("UV_PYTHON_INSTALL_DIR", home.map(|home| home.join(".local/share/uv/python"))),
-        ("UV_CACHE_DIR", cache::user_dir("uv").and_then(|dir| dir.parent().map(PathBuf::from))),
-    ];
-    let chosen = |(name, usual): (_, Option<PathBuf>)| {
-        Some((name, env::var_os(name).map(PathBuf::from).or(usual)?))
-    };
-    usual.into_iter().filter_map(chosen).collect()
+    let home = if cfg!(unix) { env::home_dir() } else { None };
+    let local = home.map(|home| home.join(".local"));
+    let packages = if cfg!(target_os = "macos") { None } else { local.clone() };
+    let interpreters = local.map(|local| local.join("share/uv/python"));
+    let uv_cache = cache::user_dir("uv").and_then(|skills| skills.parent().map(PathBuf::from));
+
+    let mut folders = Vec::new();
+    for (variable, default) in [
+        ("PYTHONUSERBASE", packages),
+        ("UV_PYTHON_INSTALL_DIR", interpreters),
+        ("UV_CACHE_DIR", uv_cache),
+    ] {
+        if let Some(folder) = env::var_os(variable).map(PathBuf::from).or(default) {
+            folders.push((variable, folder));
+        }
+    }
+    folders
 }
 
 /// It leaves out the environment, which may hold keys.

@@ -36,19 +36,22 @@ impl Scratch {
     pub fn inventory(&self, in_cache: Option<&Path>) -> Inventory {
         let home = self.home();
         let mut files = BTreeMap::new();
-        let mut pending: Vec<PathBuf> =
-            [self.path()].into_iter().chain(in_cache).map(PathBuf::from).collect();
+        let mut pending = vec![self.path().to_owned()];
+        if let Some(dir) = in_cache {
+            pending.push(dir.to_owned());
+        }
         while let Some(dir) = pending.pop() {
-            for entry in fs::read_dir(&dir).into_iter().flatten().flatten() {
-                let is_of_tool =
-                    dir == home && entry.file_name().to_string_lossy().starts_with('.');
-                match entry.metadata() {
-                    Ok(_) if is_of_tool => {}
-                    Ok(found) if found.is_dir() => pending.push(entry.path()),
-                    Ok(found) => {
-                        _ = files.insert(entry.path(), (found.modified().ok(), found.len()))
-                    }
-                    Err(_) => {}
+            let Ok(entries) = fs::read_dir(&dir) else { continue };
+            for entry in entries.flatten() {
+                // Hidden files in `HOME` belong to tools, and not to the script.
+                if dir == home && entry.file_name().to_string_lossy().starts_with('.') {
+                    continue;
+                }
+                let Ok(found) = entry.metadata() else { continue };
+                if found.is_dir() {
+                    pending.push(entry.path());
+                } else {
+                    files.insert(entry.path(), (found.modified().ok(), found.len()));
                 }
             }
         }
@@ -63,7 +66,7 @@ impl Scratch {
             match before.0.get(&path) {
                 Some(then) if *then == now => {}
                 // The next use of the cache puts a file of the skill back as it was.
-                Some(_) => written.push(self.rescue(&path, in_cache).unwrap_or(path)),
+                Some(_) => written.push(self.copy_from_cache(&path, in_cache).unwrap_or(path)),
                 None => written.push(path),
             }
         }
@@ -75,9 +78,11 @@ impl Scratch {
     }
 
     /// Copies `file` here, if it is in the cache.
-    fn rescue(&self, file: &Path, in_cache: Option<&Path>) -> Option<PathBuf> {
-        let copy = self.path().join("changed").join(file.strip_prefix(in_cache?).ok()?);
-        fs::create_dir_all(copy.parent()?).and_then(|()| fs::copy(file, &copy)).ok()?;
+    fn copy_from_cache(&self, file: &Path, in_cache: Option<&Path>) -> Option<PathBuf> {
+        let path_in_skill = file.strip_prefix(in_cache?).ok()?;
+        let copy = self.path().join("changed").join(path_in_skill);
+        fs::create_dir_all(copy.parent()?).ok()?;
+        fs::copy(file, &copy).ok()?;
         Some(copy)
     }
 }

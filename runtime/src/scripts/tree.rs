@@ -6,6 +6,9 @@ use std::io;
 use std::process::{Child, Command};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+#[cfg(unix)]
+use super::unix::end;
+
 /// The scripts that are running: for the process id of each, the variable that marks its tree.
 #[derive(Debug, Default)]
 pub(super) struct Trees(Mutex<BTreeMap<u32, String>>);
@@ -29,7 +32,9 @@ impl Trees {
     }
 
     pub fn end_all(&self) {
-        self.running().iter().for_each(|(&root, mark)| end(root, mark));
+        for (&root, mark) in self.running().iter() {
+            end(root, mark);
+        }
     }
 
     fn running(&self) -> MutexGuard<'_, BTreeMap<u32, String>> {
@@ -47,50 +52,6 @@ impl Drop for Running<'_> {
             let _ = self.root.wait();
         }
     }
-}
-
-/// A kill fails if the process has gone already or is another user's. Neither can be helped.
-#[cfg(unix)]
-fn end(root: u32, mark: &str) {
-    use rustix::process::{Pid, Signal, kill_process, kill_process_group};
-
-    // All are stopped before any is killed, so that none forks or loses its parent meanwhile.
-    let mut stopped = std::collections::BTreeSet::new();
-    let pid = |id: u32| Pid::from_raw(id.cast_signed());
-    for _ in 0..MAX_GENERATIONS {
-        let found = members(root, mark, &stopped);
-        if found.is_empty() {
-            break;
-        }
-        found.iter().filter_map(|&id| pid(id)).for_each(|pid| _ = kill_process(pid, Signal::STOP));
-        stopped.extend(found);
-    }
-    pid(root).into_iter().for_each(|group| _ = kill_process_group(group, Signal::KILL));
-    stopped.into_iter().filter_map(pid).for_each(|pid| _ = kill_process(pid, Signal::KILL));
-}
-
-#[cfg(unix)]
-const MAX_GENERATIONS: usize = 100;
-
-/// The processes of the tree that are not yet `known`. `timeout` and daemons leave the script's
-/// group, and are found by their parent or by the mark. Without `/proc`, there are none.
-#[cfg(unix)]
-fn members(root: u32, mark: &str, known: &std::collections::BTreeSet<u32>) -> Vec<u32> {
-    let as_member = |entry: std::fs::DirEntry| {
-        let id = entry.file_name().to_str()?.parse().ok().filter(|id| !known.contains(id))?;
-        let read = |file| {
-            std::fs::read(entry.path().join(file))
-                .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-        };
-        // It reads `pid (name) state parent group …`, and the name may hold anything.
-        let stat = read("stat").ok()?;
-        let mut ids = stat.rsplit_once(')')?.1.split_whitespace().skip(1).map(|id| id.parse().ok());
-        let (parent, group): (u32, u32) = (ids.next()??, ids.next()??);
-        let is_marked =
-            || read("environ").is_ok_and(|all| all.split(['\0', '=']).any(|name| name == mark));
-        (group == root || known.contains(&parent) || is_marked()).then_some(id)
-    };
-    std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(as_member).collect()
 }
 
 #[cfg(not(unix))]

@@ -4,18 +4,20 @@
 const SATURATION: f32 = 1.2;
 const LENGTH_PENALTY: f32 = 0.75;
 
-/// For each term by its number, the documents that hold it and what it adds to their scores.
+/// One part of every document, such as the body.
 #[derive(Debug, Default)]
-pub struct Field {
+pub struct ScoredField {
+    /// For each term by its number, the documents that contain it and what it adds to their scores.
     pub postings: Vec<Vec<(u32, f32)>>,
     /// The number of terms in each document.
     pub lengths: Vec<f32>,
 }
 
-impl Field {
+impl ScoredField {
     /// Adds the next document, which has each of `terms` that many times.
     pub fn push(&mut self, terms: impl IntoIterator<Item = (usize, f32)>) {
-        let (document, mut length) = (self.lengths.len() as u32, 0.0);
+        let document = self.lengths.len() as u32;
+        let mut length = 0.0;
         for (term, count) in terms {
             if term >= self.postings.len() {
                 self.postings.resize_with(term + 1, Vec::new);
@@ -34,8 +36,8 @@ impl Field {
         let documents = self.lengths.len() as f32;
         let mean_length = self.lengths.iter().sum::<f32>() / documents;
         for list in &mut self.postings {
-            let holders = list.len() as f32;
-            let rarity = (1.0 + (documents - holders + 0.5) / (holders + 0.5)).ln();
+            let with_term = list.len() as f32;
+            let rarity = (1.0 + (documents - with_term + 0.5) / (with_term + 0.5)).ln();
             for (document, count) in list {
                 let relative_length = self.lengths[*document as usize] / mean_length;
                 let discount = 1.0 - LENGTH_PENALTY + LENGTH_PENALTY * relative_length;
@@ -53,12 +55,15 @@ pub fn best(
     is_wanted: impl Fn(usize) -> bool,
 ) -> Vec<(usize, f32)> {
     let mut hits = Vec::<(usize, f32)>::new();
-    let mut floor = 0.0;
+    let mut score_to_beat = 0.0;
     for (position, score) in scores.into_iter().enumerate() {
-        if score > floor && is_wanted(position) {
-            hits.insert(hits.partition_point(|&(_, known)| known >= score), (position, score));
-            if hits.len() > limit {
-                floor = hits.pop().map_or(floor, |(_, dropped)| dropped);
+        if score > score_to_beat && is_wanted(position) {
+            let rank = hits.partition_point(|&(_, known)| known >= score);
+            hits.insert(rank, (position, score));
+            if hits.len() > limit
+                && let Some((_, dropped_score)) = hits.pop()
+            {
+                score_to_beat = dropped_score;
             }
         }
     }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use skills_core::name;
 
-/// `text` as it is split into words.
-pub fn plain(text: &str) -> Cow<'_, str> {
+/// `text` in the spelling in which it is split into words.
+pub fn normalize(text: &str) -> Cow<'_, str> {
     let text = usual_widths(text);
     if text.contains("++") || text.contains('#') { spell_out_languages(&text).into() } else { text }
 }
@@ -34,18 +34,24 @@ fn spell_out_languages(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     let mut copied = 0;
     for (at, _) in text.match_indices(['+', '#']) {
-        let follows_lone_letter = match text.as_bytes()[..at] {
-            [.., before, _] if before.is_ascii_alphanumeric() => false,
-            [.., letter] => letter.is_ascii_alphabetic(),
-            [] => false,
-        };
-        let (signs, letters) =
-            if text[at..].starts_with('#') { ("#", "sharp ") } else { ("++", "pp ") };
-        if follows_lone_letter && text[at..].starts_with(signs) {
-            out += &text[copied..at];
-            out += letters;
-            copied = at + signs.len();
+        if !ends_in_lone_letter(&text[..at]) {
+            continue;
+        }
+        for (signs, letters) in [("#", "sharp "), ("++", "pp ")] {
+            if text[at..].starts_with(signs) {
+                out += &text[copied..at];
+                out += letters;
+                copied = at + signs.len();
+            }
         }
     }
     out + &text[copied..]
+}
+
+fn ends_in_lone_letter(text: &str) -> bool {
+    match text.as_bytes() {
+        [.., before, _] if before.is_ascii_alphanumeric() => false,
+        [.., letter] => letter.is_ascii_alphabetic(),
+        [] => false,
+    }
 }

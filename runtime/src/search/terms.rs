@@ -1,11 +1,13 @@
 //! Turns text into weighted terms.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use skills_core::text::head;
 
-use super::spelling::plain;
+use super::spelling::normalize;
 
 /// A word in the name counts as this many in the description.
 const NAME_WEIGHT: f32 = 2.0;
@@ -16,7 +18,9 @@ const PAIR_WEIGHT: f32 = 0.3;
 /// The start of a word, which matches across endings and compounds that stemming misses.
 const PREFIX_WEIGHT: f32 = 0.3;
 const PREFIX_LENGTH: usize = 4;
-/// A word that is one letter from one of the request, which no skill has.
+/// A shorter part of a compound is no term.
+const MIN_PART_LENGTH: usize = 3;
+/// The correction of a word in the request that no skill has.
 const CORRECTION_WEIGHT: f32 = 0.7;
 /// One Chinese or Japanese character, beside the pairs that it is in.
 const CHARACTER_WEIGHT: f32 = 0.3;
@@ -33,29 +37,41 @@ const EXCLUSIONS: [&str; 7] = [
     "not intended for",
 ];
 
-/// Each term of a skill, with how often it occurs.
-pub fn document_terms(name: &str, text: &str) -> Vec<(String, f32)> {
+/// Each term of a skill's name and description, with how often it occurs.
+pub fn document_terms(name: &str, description: &str) -> Vec<(String, f32)> {
     let mut terms = Vec::new();
-    let mut add =
-        |text, weight| each_term(text, &|_| None, &mut |term, _| terms.push((term, weight)));
+    // A document has no typos to correct, and its terms weigh by where they are, not by their kind.
+    let mut add = |text, weight| {
+        each_term(text, &|_| None, &mut |term, _| terms.push((term, weight)));
+    };
     add(name, NAME_WEIGHT);
-    for sentence in text.split(". ").flat_map(str::lines) {
-        let lower = sentence.to_ascii_lowercase();
-        let cut = EXCLUSIONS.iter().filter_map(|phrase| lower.find(phrase)).min();
-        let (wanted, excluded) = sentence.split_at(cut.unwrap_or(sentence.len()));
+    for sentence in description.split(". ").flat_map(str::lines) {
+        let (wanted, excluded) = sentence.split_at(start_of_exclusion(sentence));
         add(wanted, 1.0);
         add(excluded, EXCLUSION_WEIGHT);
     }
     merged(terms, |a, b| a + b)
 }
 
-/// The words of a [`plain`] text in lower case. Chinese and the like are left out: in a long text, their
-/// characters match nearly any request.
+/// Where `sentence` starts to say what the skill is not for, or else its end.
+fn start_of_exclusion(sentence: &str) -> usize {
+    let lower = sentence.to_ascii_lowercase();
+    let starts = EXCLUSIONS.iter().filter_map(|phrase| lower.find(phrase));
+    starts.min().unwrap_or(sentence.len())
+}
+
+/// The words of a [normalized](normalize) text in lower case. Chinese and the like are left out: in
+/// a long text, their characters match nearly any request.
 pub fn words(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    let words = text.split(|c| Script::of(c) != Script::Spaced).filter(|word| !word.is_empty());
-    words.map(|word| match word.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        true => word.into(),
-        false => word.chars().flat_map(char::to_lowercase).collect(),
+    let words = text
+        .split(|c| WritingSystem::of(c) != WritingSystem::Spaced)
+        .filter(|word| !word.is_empty());
+    words.map(|word| {
+        if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            Cow::Borrowed(word)
+        } else {
+            word.chars().flat_map(char::to_lowercase).collect()
+        }
     })
 }
 
@@ -80,57 +96,75 @@ fn merged(mut terms: Vec<(String, f32)>, combine: fn(f32, f32) -> f32) -> Vec<(S
     terms
 }
 
+/// Calls `emit` with each term of `text` and the weight of that kind of term.
 fn each_term(
     text: &str,
     correct: &dyn Fn(&str) -> Option<String>,
     emit: &mut dyn FnMut(String, f32),
 ) {
-    let characters: Vec<char> = plain(text).chars().collect();
-    let mut previous: Option<String> = None;
-    for run in characters.chunk_by(|&a, &b| Script::of(a) == Script::of(b)) {
-        match Script::of(run[0]) {
-            Script::Separator => {}
-            Script::Unspaced => {
-                run.iter().for_each(|c| emit(c.to_string(), CHARACTER_WEIGHT));
-                run.windows(2).for_each(|pair| emit(pair.iter().collect(), 1.0));
-                previous = None;
+    let characters: Vec<char> = normalize(text).chars().collect();
+    let mut previous_word: Option<String> = None;
+    for run in characters.chunk_by(|&a, &b| WritingSystem::of(a) == WritingSystem::of(b)) {
+        match WritingSystem::of(run[0]) {
+            WritingSystem::Separator => {}
+            WritingSystem::Unspaced => {
+                emit_characters_and_pairs(run, emit);
+                previous_word = None;
             }
-            Script::Spaced => {
+            WritingSystem::Spaced => {
                 let word = lowercase(run);
                 if is_stop_word(&word) {
                     continue;
                 }
-                // `AutoCalib` and `cuda13` are also their parts.
-                let parts = run.chunk_by(|a, b| {
-                    !(a.is_lowercase() && b.is_uppercase()) && a.is_numeric() == b.is_numeric()
-                });
-                for part in parts.filter(|part| (3..run.len()).contains(&part.len())) {
-                    emit(stem(&lowercase(part)), PREFIX_WEIGHT);
-                }
-                if run.len() >= PREFIX_LENGTH {
-                    emit(lowercase(&run[..PREFIX_LENGTH]) + "*", PREFIX_WEIGHT);
-                }
-                // Joined without a space, so that `fine-tune` also meets `finetune`.
-                if let Some(previous) = &previous {
+                emit_parts_and_prefix(run, emit);
+                // A pair is joined without a space, so that `fine-tune` also matches `finetune`.
+                if let Some(previous) = &previous_word {
                     emit(stem(&format!("{previous}{word}")), PAIR_WEIGHT);
                 }
                 emit(stem(&word), 1.0);
-                correct(&word).into_iter().for_each(|meant| emit(stem(&meant), CORRECTION_WEIGHT));
-                previous = Some(word);
+                if let Some(corrected) = correct(&word) {
+                    emit(stem(&corrected), CORRECTION_WEIGHT);
+                }
+                previous_word = Some(word);
             }
         }
     }
 }
 
+fn emit_characters_and_pairs(run: &[char], emit: &mut dyn FnMut(String, f32)) {
+    for character in run {
+        emit(character.to_string(), CHARACTER_WEIGHT);
+    }
+    for pair in run.windows(2) {
+        emit(pair.iter().collect(), 1.0);
+    }
+}
+
+fn emit_parts_and_prefix(word: &[char], emit: &mut dyn FnMut(String, f32)) {
+    for part in word.chunk_by(|&a, &b| !is_between_parts(a, b)) {
+        if part.len() >= MIN_PART_LENGTH && part.len() < word.len() {
+            emit(stem(&lowercase(part)), PREFIX_WEIGHT);
+        }
+    }
+    if word.len() >= PREFIX_LENGTH {
+        emit(lowercase(&word[..PREFIX_LENGTH]) + "*", PREFIX_WEIGHT);
+    }
+}
+
+/// Whether a compound such as `AutoCalib` or `cuda13` has a new part from `after` on.
+fn is_between_parts(before: char, after: char) -> bool {
+    (before.is_lowercase() && after.is_uppercase()) || before.is_numeric() != after.is_numeric()
+}
+
 #[derive(PartialEq)]
-enum Script {
+enum WritingSystem {
     Separator,
     Spaced,
     /// Written without spaces between words: Chinese, Japanese and Thai. Korean joins its particles.
     Unspaced,
 }
 
-impl Script {
+impl WritingSystem {
     fn of(c: char) -> Self {
         match c {
             '\u{e01}'..='\u{e4e}' => Self::Unspaced,
@@ -159,7 +193,6 @@ pub fn is_stop_word(word: &str) -> bool {
         just like ll m me my need no not of on or our please re s she should so some t than that the \
         their them then there these they this those through to us use ve want was we were what when \
         where which while who why will with would you your ";
-    static SET: std::sync::LazyLock<std::collections::HashSet<&str>> =
-        std::sync::LazyLock::new(|| WORDS.split_whitespace().collect());
+    static SET: LazyLock<HashSet<&str>> = LazyLock::new(|| WORDS.split_whitespace().collect());
     SET.contains(word)
 }

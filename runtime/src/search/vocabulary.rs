@@ -12,11 +12,11 @@ const CORRECTED_LENGTHS: RangeInclusive<usize> = 5..=30;
 pub struct Vocabulary {
     terms: HashMap<String, usize>,
     /// Stemming is slow, so each word is stemmed once.
-    words: HashMap<String, Word>,
+    words: HashMap<String, KnownWord>,
 }
 
 #[derive(Debug)]
-struct Word {
+struct KnownWord {
     /// `None` for a word that is too common to count.
     term: Option<usize>,
     uses: usize,
@@ -38,32 +38,45 @@ impl Vocabulary {
             known.uses += 1;
             return known.term;
         }
-        let term = (!is_stop_word(word)).then(|| self.add_term(stem(word)));
-        self.words.insert(word.into(), Word { term, uses: 1 });
+        let term = if is_stop_word(word) { None } else { Some(self.add_term(stem(word))) };
+        self.words.insert(word.into(), KnownWord { term, uses: 1 });
         term
     }
 
     /// The most used word that is one typo from `word`, if no skill has `word` in any form.
     pub fn correction(&self, word: &str) -> Option<String> {
-        let is_plain = CORRECTED_LENGTHS.contains(&word.len())
+        let can_be_corrected = CORRECTED_LENGTHS.contains(&word.len())
             && word.bytes().all(|byte| byte.is_ascii_lowercase());
-        if !is_plain || self.words.contains_key(word) || self.terms.contains_key(&stem(word)) {
+        if !can_be_corrected || self.has_any_form_of(word) {
             return None;
         }
-        let known =
-            one_typo_from(word).filter_map(|near| Some((self.words.get(&near)?.uses, near)));
-        known.max().map(|(_, near)| near)
+        let with_uses = |near: String| Some((self.words.get(&near)?.uses, near));
+        let (_, most_used) = one_typo_from(word).filter_map(with_uses).max()?;
+        Some(most_used)
+    }
+
+    fn has_any_form_of(&self, word: &str) -> bool {
+        self.words.contains_key(word) || self.terms.contains_key(&stem(word))
     }
 }
 
-/// `word` with a letter dropped, swapped, replaced or added. People seldom mistype the first.
+/// `word`, which is ASCII, with one letter changed. People seldom mistype the first.
 fn one_typo_from(word: &str) -> impl Iterator<Item = String> {
-    (1..=word.len()).flat_map(move |at| {
-        let (start, rest) = word.split_at(at);
-        let (letter, after) = rest.split_at(rest.len().min(1));
-        let (next, end) = after.split_at(after.len().min(1));
-        let others = ('a'..='z')
-            .flat_map(move |new| [format!("{start}{new}{after}"), format!("{start}{new}{rest}")]);
-        [[start, after].concat(), [start, next, letter, end].concat()].into_iter().chain(others)
-    })
+    (1..=word.len()).flat_map(|position| typos_at(word, position))
+}
+
+/// `word` with the letter at `position` dropped, swapped with the next or replaced, or with one added.
+fn typos_at(word: &str, position: usize) -> Vec<String> {
+    let (start, rest) = word.split_at(position);
+    let (letter, after_letter) = rest.split_at(rest.len().min(1));
+    let (next, after_next) = after_letter.split_at(after_letter.len().min(1));
+
+    let dropped = [start, after_letter].concat();
+    let swapped = [start, next, letter, after_next].concat();
+    let mut typos = vec![dropped, swapped];
+    for new in 'a'..='z' {
+        typos.push(format!("{start}{new}{after_letter}"));
+        typos.push(format!("{start}{new}{rest}"));
+    }
+    typos
 }

@@ -10,13 +10,13 @@ use skills_core::spec::{
     self, DISABLE_MODEL_INVOCATION, MAX_COMPATIBILITY, MAX_DESCRIPTION, MAX_FILE_SIZE, SKILL_MD,
     USER_INVOCABLE,
 };
-use skills_core::value::{self, ValueKind};
+use skills_core::value;
 use skills_core::vars::{self, Vars};
 use skills_core::{name, path, text};
 
-use super::fields::Node;
-use super::handle::{Origin, Owned, Repr, Skill};
-use super::resource::{Contents, Fetch, OwnedFile};
+use super::fields::FrontmatterNode;
+use super::handle::{Origin, OwnedSkill, Repr, Skill};
+use super::resource::{Fetch, OwnedContents, OwnedFile, Resource};
 
 /// Makes a [`Skill`] from fields. Start with [`Skill::builder`].
 #[derive(Clone, Debug)]
@@ -174,7 +174,7 @@ impl SkillBuilder {
         fetch: impl Fn() -> io::Result<Vec<u8>> + Send + Sync + 'static,
     ) -> Self {
         let path = path.into();
-        let contents = Contents::Fetched(Fetch::new(Arc::new(fetch)));
+        let contents = OwnedContents::Fetched(Fetch::new(Arc::new(fetch)));
         self.resources.insert(path.clone(), OwnedFile { path, size, executable: false, contents });
         self
     }
@@ -198,36 +198,34 @@ impl SkillBuilder {
     /// If the name, the description or the compatibility breaks the specification, a resource's
     /// path is not a plain relative one, or a lazy resource has more than 64 MiB.
     pub fn build(self) -> Result<Skill, InvalidSkill> {
-        let refuse = |fault| {
-            InvalidSkill(format!(
-                "cannot make the skill {:?}: {fault}",
-                text::shorten(&self.name, 100)
-            ))
-        };
-        let fill = |text: &str| vars::fill(text, &self.vars).0;
-        let description = fill(&self.description);
-        self.check_fields(&description).map_err(refuse)?;
-        self.check_resources().map_err(refuse)?;
-        let files = self.files().map_err(refuse)?;
-        let (base, frontmatter) = (self.base.as_ref(), self.frontmatter());
-        // While the frontmatter says the same, it keeps its comments and layout.
-        let head = match base.filter(|base| {
-            base.irregularity().is_none() && Node::of(base.frontmatter()) == frontmatter
-        }) {
-            Some(base) => format!(
-                "{}\n",
-                base.text()[..base.text().len() - base.body().len()].trim_end_matches('\n')
-            ),
-            None => format!("---{}\n---\n", frontmatter.yaml(0)),
-        };
-        let tools: Vec<_> = self.all_tools().map(fill).collect();
-        Ok(Skill(Repr::Shared(Arc::new(Owned {
+        match self.assemble() {
+            Ok(skill) => Ok(Skill(Repr::Owned(Arc::new(skill)))),
+            Err(problem) => {
+                let name = text::shorten(&self.name, 100);
+                Err(InvalidSkill(format!("cannot make the skill {name:?}: {problem}")))
+            }
+        }
+    }
+
+    fn assemble(&self) -> Result<OwnedSkill, String> {
+        let description = self.fill_in(&self.description);
+        self.check_fields(&description)?;
+        self.check_resources()?;
+        let files = self.files()?;
+
+        let frontmatter = self.frontmatter();
+        let before_body = self.text_before_body(&frontmatter);
+        let body = self.fill_in(&self.body).replace("\r\n", "\n");
+        let tools: Vec<_> = self.all_tools().map(|tool| self.fill_in(tool)).collect();
+        let base = self.base.as_ref();
+        let shared = base.map(Skill::shared).unwrap_or_default();
+        Ok(OwnedSkill {
             name: self.name.clone(),
             description,
             frontmatter: frontmatter.pack(),
             allowed_tools: value::strings(tools.iter().map(String::as_str)),
-            body_start: head.len(),
-            text: head + &fill(&self.body).replace("\r\n", "\n"),
+            body_start: before_body.len(),
+            text: before_body + &body,
             original: None,
             model_invocable: self.model_invocable,
             user_invocable: self.user_invocable,
@@ -235,21 +233,27 @@ impl SkillBuilder {
             category: base.and_then(Skill::category).unwrap_or_default().into(),
             links: base.map(Skill::packed_links).unwrap_or_default().into(),
             files,
-            shared: base.iter().flat_map(|base| base.shared()).map(OwnedFile::like).collect(),
+            shared: shared.into_iter().map(OwnedFile::from_resource).collect(),
             checkout: base.and_then(Skill::checkout),
             origin: self.origin,
             location: self.location.clone(),
-        }))))
+        })
     }
 
-    /// Checks the fields that were set here. The others have been accepted before.
+    fn fill_in(&self, text: &str) -> String {
+        let (filled, _) = vars::fill(text, &self.vars);
+        filled
+    }
+
+    /// Checks the fields that were set here. Those of the base skill have been accepted before.
     fn check_fields(&self, description: &str) -> Result<(), String> {
         if self.base.is_none()
-            && let Some(fault) = name::fault_in_code(&self.name)
+            && let Some(problem) = name::fault_in_code(&self.name)
         {
-            return Err(format!("its name {fault}"));
+            return Err(format!("its name {problem}"));
         }
-        if self.base.as_ref().is_none_or(|base| base.description() != description) {
+        let base_description = self.base.as_ref().map(Skill::description);
+        if base_description != Some(description) {
             if description.is_empty() {
                 return Err("its description is empty".into());
             }
@@ -261,10 +265,10 @@ impl SkillBuilder {
 
     fn check_resources(&self) -> Result<(), String> {
         for (path, file) in &self.resources {
-            if !self.is_free_path(path) {
+            if !self.is_valid_resource_path(path) {
                 return Err(format!("{path:?} is no path for a resource"));
             }
-            if matches!(file.contents, Contents::Fetched(_)) && file.size > MAX_FILE_SIZE {
+            if matches!(file.contents, OwnedContents::Fetched(_)) && file.size > MAX_FILE_SIZE {
                 return Err(format!("{path:?} has more than {MAX_FILE_SIZE} bytes"));
             }
         }
@@ -272,34 +276,40 @@ impl SkillBuilder {
     }
 
     /// Whether `path` is a plain one, that is neither inside a file nor the name of a folder.
-    fn is_free_path(&self, path: &str) -> bool {
-        let base = self.base.as_ref();
-        let is_file = |path: &str| {
-            self.resources.contains_key(path)
-                || base.is_some_and(|base| base.resource(path).is_some())
-        };
-        let mut kept = base.iter().flat_map(|base| base.resources());
-        let is_folder =
-            kept.any(|file| path::inside(path, file.path()).is_some_and(|rest| !rest.is_empty()));
-        let first = path.split('/').next().unwrap_or_default();
+    fn is_valid_resource_path(&self, path: &str) -> bool {
+        let first_part = path.split('/').next().unwrap_or_default();
         path::is_plain(path)
             && !path.contains('\\')
-            && !first.eq_ignore_ascii_case(SKILL_MD)
-            && !path::folders(path).any(is_file)
-            && !is_folder
+            && !first_part.eq_ignore_ascii_case(SKILL_MD)
+            && !path::folders(path).any(|folder| self.has_file(folder))
+            && !self.base_has_folder(path)
+    }
+
+    fn has_file(&self, path: &str) -> bool {
+        self.resources.contains_key(path)
+            || self.base.as_ref().is_some_and(|base| base.resource(path).is_some())
+    }
+
+    fn base_has_folder(&self, folder: &str) -> bool {
+        let is_inside = |path| path::inside(folder, path).is_some_and(|rest| !rest.is_empty());
+        self.base_resources().any(|file| is_inside(file.path()))
+    }
+
+    fn base_resources(&self) -> impl Iterator<Item = Resource<'_>> {
+        self.base.iter().flat_map(Skill::resources)
     }
 
     fn all_tools(&self) -> impl Iterator<Item = &str> {
-        self.base
-            .iter()
-            .flat_map(Skill::allowed_tools)
-            .chain(self.allowed_tools.iter().map(String::as_str))
+        let of_base = self.base.iter().flat_map(Skill::allowed_tools);
+        of_base.chain(self.allowed_tools.iter().map(String::as_str))
     }
 
+    /// The resources that were set here and the other ones of the base skill, sorted by path.
     fn files(&self) -> Result<Vec<OwnedFile>, String> {
-        let kept = self.base.iter().flat_map(Skill::resources).map(OwnedFile::like);
-        let all = kept.chain(self.resources.values().cloned());
-        let by_path: BTreeMap<_, _> = all.map(|file| (file.path.clone(), file)).collect();
+        let mut by_path = self.resources.clone();
+        for resource in self.base_resources() {
+            by_path.entry(resource.path().into()).or_insert(OwnedFile::from_resource(resource));
+        }
         let mut files = Vec::new();
         for (path, mut file) in by_path {
             if !self.vars.is_empty() && path::is_markdown(&path) {
@@ -311,44 +321,63 @@ impl SkillBuilder {
         Ok(files)
     }
 
-    fn frontmatter(&self) -> Node {
+    /// The frontmatter of the base skill, with each key that was set here.
+    fn frontmatter(&self) -> FrontmatterNode {
         let base = self.base.as_ref();
-        let mut map = base.map_or(Node::Map(Vec::new()), |base| Node::of(base.frontmatter()));
-        let written_name = base.and_then(|base| base.text_field("name"));
+        let mut map = FrontmatterNode::map_or_empty(base.map(Skill::frontmatter));
+
         // A namespace is given by the source, and is no part of the file.
-        let has_name = written_name == Some(name::without_namespace(&self.name));
-        let texts = [
-            ("name", if has_name { None } else { Some(&self.name) }, written_name),
-            (
-                "description",
-                Some(&self.description),
-                base.and_then(|base| base.text_field("description")),
-            ),
-            ("license", self.license.as_ref(), None),
-            ("compatibility", self.compatibility.as_ref(), None),
-        ];
-        for (key, text, kept) in texts {
-            if let Some(text) = text.filter(|text| Some(text.as_str()) != kept) {
-                map.set(key, Node::text(text));
-            }
+        let short_name = name::without_namespace(&self.name);
+        let base_name = base.and_then(|base| base.text_field("name"));
+        if base_name != Some(short_name) && base_name != Some(&self.name) {
+            map.set("name", FrontmatterNode::text(&self.name));
+        }
+        let base_description = base.and_then(|base| base.text_field("description"));
+        if base_description != Some(&self.description) {
+            map.set("description", FrontmatterNode::text(&self.description));
+        }
+        if let Some(license) = &self.license {
+            map.set("license", FrontmatterNode::text(license));
+        }
+        if let Some(compatibility) = &self.compatibility {
+            map.set("compatibility", FrontmatterNode::text(compatibility));
         }
         if !self.allowed_tools.is_empty() {
-            map.set("allowed-tools", Node::List(self.all_tools().map(Node::text).collect()));
+            map.set(
+                "allowed-tools",
+                FrontmatterNode::List(self.all_tools().map(FrontmatterNode::text).collect()),
+            );
         }
         if !self.metadata.is_empty() {
-            let mut metadata =
-                base.and_then(Skill::metadata).map_or(Node::Map(Vec::new()), Node::of);
-            self.metadata.iter().for_each(|(key, text)| metadata.set(key, Node::text(text)));
+            let mut metadata = FrontmatterNode::map_or_empty(base.and_then(Skill::metadata));
+            for (key, text) in &self.metadata {
+                metadata.set(key, FrontmatterNode::text(text));
+            }
             map.set("metadata", metadata);
         }
-        if !self.model_invocable && base.is_none_or(Skill::is_model_invocable) {
-            map.set(DISABLE_MODEL_INVOCATION, Node::Scalar(ValueKind::Bool, "true".into()));
+
+        let was_hidden_from_model = base.is_some_and(|base| !base.is_model_invocable());
+        if !self.model_invocable && !was_hidden_from_model {
+            map.set(DISABLE_MODEL_INVOCATION, FrontmatterNode::flag(true));
         }
-        if !self.user_invocable && base.is_none_or(Skill::is_user_invocable) {
-            map.set(USER_INVOCABLE, Node::Scalar(ValueKind::Bool, "false".into()));
+        let was_hidden_from_user = base.is_some_and(|base| !base.is_user_invocable());
+        if !self.user_invocable && !was_hidden_from_user {
+            map.set(USER_INVOCABLE, FrontmatterNode::flag(false));
         }
         map.fill(&self.vars);
         map
+    }
+
+    /// `frontmatter` as YAML between its `---` lines.
+    fn text_before_body(&self, frontmatter: &FrontmatterNode) -> String {
+        // A frontmatter that still says the same keeps its comments and layout.
+        if let Some(base) = &self.base
+            && base.irregularity().is_none()
+            && FrontmatterNode::of(base.frontmatter()) == *frontmatter
+        {
+            return format!("{}\n", base.text_before_body().trim_end_matches('\n'));
+        }
+        format!("---{}\n---\n", frontmatter.yaml(0))
     }
 }
 

@@ -17,11 +17,11 @@ pub struct EmbeddedSkill {
     pub model_invocable: bool,
     pub user_invocable: bool,
     pub irregularity: Option<Irregularity>,
-    /// The way to the `SKILL.md` from the package's folder. Empty if a build script made it.
+    /// The path of the `SKILL.md` from the package's folder. Empty if a build script made it.
     pub source: &'static str,
     /// Empty if it has none.
     pub category: &'static str,
-    /// A packed map from the way to another skill's folder to its name, sorted by name.
+    /// A packed map from the relative path of another skill's folder to its name, sorted by name.
     pub links: &'static str,
     /// The files of the whole set.
     pub files: &'static [EmbeddedFile],
@@ -56,7 +56,13 @@ pub const USUAL: EmbeddedSkill = EmbeddedSkill {
 impl EmbeddedSkill {
     #[inline]
     pub(crate) fn own_files(&self) -> &'static [EmbeddedFile] {
-        &self.files[self.own.0..self.own.1]
+        let (start, end) = self.own;
+        &self.files[start..end]
+    }
+
+    pub(crate) fn shared_files(&self) -> &'static [EmbeddedFile] {
+        let (start, end) = self.shared;
+        &self.files[start..end]
     }
 }
 
@@ -67,7 +73,7 @@ pub struct MacroCall {
     pub variables: &'static [(&'static str, &'static str)],
 }
 
-/// How to know any checkout of the project that embeds a skill. It has no path of the build machine.
+/// What identifies a checkout of the project that embeds a skill, on any machine.
 pub struct ProjectMarks {
     pub package: &'static str,
     /// The package's `Cargo.toml` and one of its sources, both from a folder that is above the two.

@@ -10,7 +10,7 @@ use skills_core::tool_list;
 use skills_core::value::{self, Value, ValueKind};
 
 use super::embedded::{EmbeddedSkill, ProjectMarks};
-use super::resource::{OwnedFile, Resource, Stored};
+use super::resource::{OwnedFile, Resource, ResourceRepr};
 
 /// A skill: its frontmatter, its instructions and its files. Cloning it is cheap.
 ///
@@ -30,11 +30,11 @@ pub struct Skill(pub(crate) Repr);
 #[derive(Clone)]
 pub(crate) enum Repr {
     Embedded(&'static EmbeddedSkill),
-    Shared(Arc<Owned>),
+    Owned(Arc<OwnedSkill>),
 }
 
-/// The counterpart of a [`EmbeddedSkill`] for a skill made at run time.
-pub(crate) struct Owned {
+/// The counterpart of an [`EmbeddedSkill`] for a skill made at run time.
+pub(crate) struct OwnedSkill {
     pub name: String,
     pub description: String,
     pub frontmatter: String,
@@ -88,7 +88,7 @@ macro_rules! field {
     ($skill:ident.$name:ident) => {
         match &$skill.0 {
             Repr::Embedded(record) => &record.$name,
-            Repr::Shared(owned) => &owned.$name,
+            Repr::Owned(owned) => &owned.$name,
         }
     };
 }
@@ -121,7 +121,7 @@ impl Skill {
     pub fn skill_md(&self) -> &[u8] {
         match &self.0 {
             Repr::Embedded(record) => record.original.unwrap_or(record.text.as_bytes()),
-            Repr::Shared(owned) => owned.original.as_deref().unwrap_or(owned.text.as_bytes()),
+            Repr::Owned(owned) => owned.original.as_deref().unwrap_or(owned.text.as_bytes()),
         }
     }
 
@@ -157,17 +157,15 @@ impl Skill {
     /// The tools in `disallowed-tools`, which the skill wants taken away while it is in use.
     #[must_use]
     pub fn disallowed_tools(&self) -> Vec<String> {
-        let value = self
-            .frontmatter()
-            .get("disallowed-tools")
-            .filter(|value| value.kind() != ValueKind::Null);
-        match value.and_then(Value::as_str) {
-            Some(text) => tool_list::from_text(text),
-            None => {
-                let items = value.into_iter().flat_map(Value::items).filter_map(Value::as_str);
-                tool_list::from_list(&items.collect::<Vec<_>>().join(", "))
-            }
+        let Some(value) = self.frontmatter().get("disallowed-tools") else { return Vec::new() };
+        if value.kind() == ValueKind::Null {
+            return Vec::new();
         }
+        if let Some(text) = value.as_str() {
+            return tool_list::from_text(text);
+        }
+        let items: Vec<_> = value.items().filter_map(Value::as_str).collect();
+        tool_list::from_list(&items.join(", "))
     }
 
     /// Whether the model is offered the skill: false with `disable-model-invocation: true`.
@@ -193,7 +191,7 @@ impl Skill {
     #[must_use]
     pub fn category(&self) -> Option<&str> {
         let category: &str = field!(self.category);
-        (!category.is_empty()).then_some(category)
+        if category.is_empty() { None } else { Some(category) }
     }
 
     /// Where the skill came from.
@@ -201,7 +199,7 @@ impl Skill {
     pub fn origin(&self) -> Origin {
         match &self.0 {
             Repr::Embedded(_) => Origin::BuiltIn,
-            Repr::Shared(owned) => owned.origin,
+            Repr::Owned(owned) => owned.origin,
         }
     }
 
@@ -211,7 +209,7 @@ impl Skill {
     pub fn location(&self) -> Option<&Path> {
         match &self.0 {
             Repr::Embedded(_) => None,
-            Repr::Shared(owned) => owned.location.as_deref(),
+            Repr::Owned(owned) => owned.location.as_deref(),
         }
     }
 
@@ -220,7 +218,7 @@ impl Skill {
     pub fn resources(&self) -> impl ExactSizeIterator<Item = Resource<'_>> + Clone {
         let count = match &self.0 {
             Repr::Embedded(record) => record.own_files().len(),
-            Repr::Shared(owned) => owned.files.len(),
+            Repr::Owned(owned) => owned.files.len(),
         };
         (0..count).map(|index| self.resource_at(index))
     }
@@ -232,9 +230,7 @@ impl Skill {
             Repr::Embedded(record) => {
                 record.own_files().binary_search_by(|file| file.path.cmp(path))
             }
-            Repr::Shared(owned) => {
-                owned.files.binary_search_by(|file| file.path.as_str().cmp(path))
-            }
+            Repr::Owned(owned) => owned.files.binary_search_by(|file| file.path.as_str().cmp(path)),
         };
         found.ok().map(|index| self.resource_at(index))
     }
@@ -242,8 +238,8 @@ impl Skill {
     #[inline]
     fn resource_at(&self, index: usize) -> Resource<'_> {
         Resource(match &self.0 {
-            Repr::Embedded(record) => Stored::Embedded(&record.own_files()[index]),
-            Repr::Shared(owned) => Stored::Owned(&owned.files[index]),
+            Repr::Embedded(record) => ResourceRepr::Embedded(&record.own_files()[index]),
+            Repr::Owned(owned) => ResourceRepr::Owned(&owned.files[index]),
         })
     }
 
@@ -254,14 +250,24 @@ impl Skill {
         text.strip_prefix('\u{feff}').unwrap_or(text)
     }
 
+    /// The start of [`text`](Self::text): the frontmatter with its `---` lines.
+    pub(crate) fn text_before_body(&self) -> &str {
+        let text = self.text();
+        &text[..text.len() - self.body().len()]
+    }
+
     /// The resources that a model may see. `evals/` has the answers to the skill's own tests.
     pub(crate) fn served_resources(&self) -> impl Iterator<Item = Resource<'_>> + Clone {
         self.resources().filter(|file| self.is_served(file.path()))
     }
 
-    /// The one of those that is at `path`.
+    pub(crate) fn has_served_resources(&self) -> bool {
+        self.served_resources().next().is_some()
+    }
+
+    /// The resource at `path`, if a model may see it.
     pub(crate) fn served_resource(&self, path: &str) -> Option<Resource<'_>> {
-        self.resource(path).filter(|_| self.is_served(path))
+        self.resource(path).filter(|file| self.is_served(file.path()))
     }
 
     fn is_served(&self, path: &str) -> bool {
@@ -270,13 +276,11 @@ impl Skill {
 
     /// Whether `other` has the same `SKILL.md` and served resources. It may read them.
     pub(crate) fn has_same_files(&self, other: &Self) -> bool {
-        let is_same = |(a, b): (Resource, Resource)| {
-            (a.path(), a.size()) == (b.path(), b.size())
-                && a.read().is_ok_and(|a| b.read().is_ok_and(|b| a == b))
-        };
+        let own = self.served_resources();
+        let others = other.served_resources();
         self.text() == other.text()
-            && self.served_resources().count() == other.served_resources().count()
-            && self.served_resources().zip(other.served_resources()).all(is_same)
+            && own.clone().count() == others.clone().count()
+            && own.zip(others).all(|(a, b)| a.is_same_as(b))
     }
 
     /// Where it was embedded from.
@@ -288,15 +292,16 @@ impl Skill {
         field!(self.links)
     }
 
-    /// The files of the `shared` setting. Each path is the way from this skill's folder.
+    /// The files of the `shared` setting. Each path is relative to this skill's folder.
     pub(crate) fn shared(&self) -> Vec<Resource<'_>> {
         match &self.0 {
-            Repr::Embedded(record) => record.files[record.shared.0..record.shared.1]
+            Repr::Embedded(record) => record
+                .shared_files()
                 .iter()
-                .map(|file| Resource(Stored::Embedded(file)))
+                .map(|file| Resource(ResourceRepr::Embedded(file)))
                 .collect(),
-            Repr::Shared(owned) => {
-                owned.shared.iter().map(|file| Resource(Stored::Owned(file))).collect()
+            Repr::Owned(owned) => {
+                owned.shared.iter().map(|file| Resource(ResourceRepr::Owned(file))).collect()
             }
         }
     }
@@ -309,8 +314,10 @@ impl Skill {
         }
     }
 
+    /// The trimmed text under `key` in the frontmatter, unless it is empty.
     pub(crate) fn text_field(&self, key: &str) -> Option<&str> {
-        Some(self.frontmatter().get(key)?.as_str()?.trim()).filter(|text| !text.is_empty())
+        let text = self.frontmatter().get(key)?.as_str()?.trim();
+        if text.is_empty() { None } else { Some(text) }
     }
 }
 

@@ -1,10 +1,19 @@
 //! What a skill's text says of other skills.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use skills_core::value;
 
 use super::handle::Skill;
+
+/// A path by which one skill points to another.
+#[derive(Clone, Copy)]
+pub(crate) struct LinkToSkill<'a> {
+    /// From the folder of the skill that has the link to the folder of the other.
+    pub path: &'a str,
+    /// The name of the other skill.
+    pub skill: &'a str,
+}
 
 impl Skill {
     /// The names of the other skills that it needs, sorted.
@@ -12,27 +21,37 @@ impl Skill {
     /// A skill is needed if a path leads into it, as `../other/SKILL.md` does, or if the text names
     /// it and says so: "You must first use the `other` skill". A "see also" does not count.
     pub fn requires(&self) -> impl Iterator<Item = &str> + Clone {
-        let mut last = None;
-        let names = self.links().map(|(_, name)| name);
-        names.filter(move |&name| last.replace(name) != Some(name) && name != self.name())
+        // The links are sorted by name, so a repeat comes straight after the first.
+        let mut previous = None;
+        self.links().map(|link| link.skill).filter(move |&name| {
+            let is_repeat = previous == Some(name);
+            previous = Some(name);
+            !is_repeat && name != self.name()
+        })
     }
 
-    /// Each way from its folder to that of a skill, with that skill's name.
-    pub(crate) fn links(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
-        value::map(self.packed_links())
-            .entries()
-            .filter_map(|(via, name)| Some((via, name.as_str()?)))
+    pub(crate) fn links(&self) -> impl Iterator<Item = LinkToSkill<'_>> + Clone {
+        let entries = value::map(self.packed_links()).entries();
+        entries.filter_map(|(path, name)| Some(LinkToSkill { path, skill: name.as_str()? }))
     }
 
-    /// Itself, and then each skill that it requires, directly or not, and that `find` gives.
+    /// This skill, and then each that it requires, directly or not, and that `find` gives.
     pub(crate) fn with_required<'a>(
         &'a self,
         find: impl Fn(&str) -> Option<&'a Self>,
     ) -> Vec<&'a Self> {
-        let (mut all, mut seen, mut next) = (vec![self], HashSet::from([self.name()]), 0);
-        while let Some(&skill) = all.get(next) {
-            all.extend(skill.requires().filter(|&name| seen.insert(name)).filter_map(&find));
-            next += 1;
+        let mut all = Vec::new();
+        let mut seen = HashSet::from([self.name()]);
+        let mut pending = VecDeque::from([self]);
+        while let Some(skill) = pending.pop_front() {
+            all.push(skill);
+            for name in skill.requires() {
+                if seen.insert(name)
+                    && let Some(required) = find(name)
+                {
+                    pending.push_back(required);
+                }
+            }
         }
         all
     }

@@ -15,10 +15,10 @@ pub(crate) type Fetch = Callback<dyn Fn() -> io::Result<Vec<u8>> + Send + Sync>;
 
 /// A file that belongs to a skill, other than its own `SKILL.md`.
 #[derive(Clone, Copy)]
-pub struct Resource<'a>(pub(super) Stored<'a>);
+pub struct Resource<'a>(pub(super) ResourceRepr<'a>);
 
 #[derive(Clone, Copy)]
-pub(super) enum Stored<'a> {
+pub(super) enum ResourceRepr<'a> {
     Embedded(&'static EmbeddedFile),
     Owned(&'a OwnedFile),
 }
@@ -28,11 +28,11 @@ pub(crate) struct OwnedFile {
     pub path: String,
     pub size: u64,
     pub executable: bool,
-    pub contents: Contents,
+    pub contents: OwnedContents,
 }
 
 #[derive(Clone)]
-pub(crate) enum Contents {
+pub(crate) enum OwnedContents {
     Embedded(&'static EmbeddedFile),
     Memory(Cow<'static, [u8]>),
     Fetched(Fetch),
@@ -47,8 +47,8 @@ impl<'a> Resource<'a> {
     #[inline]
     pub fn path(&self) -> &'a str {
         match self.0 {
-            Stored::Embedded(file) => file.path,
-            Stored::Owned(file) => &file.path,
+            ResourceRepr::Embedded(file) => file.path,
+            ResourceRepr::Owned(file) => &file.path,
         }
     }
 
@@ -56,8 +56,8 @@ impl<'a> Resource<'a> {
     #[must_use]
     pub fn size(&self) -> u64 {
         match self.0 {
-            Stored::Embedded(file) => file.unpacked_size.max(file.stored.len()) as u64,
-            Stored::Owned(file) => file.size,
+            ResourceRepr::Embedded(file) => file.unpacked_size.max(file.stored.len()) as u64,
+            ResourceRepr::Owned(file) => file.size,
         }
     }
 
@@ -65,8 +65,8 @@ impl<'a> Resource<'a> {
     #[must_use]
     pub fn is_executable(&self) -> bool {
         match self.0 {
-            Stored::Embedded(file) => file.executable,
-            Stored::Owned(file) => file.executable,
+            ResourceRepr::Embedded(file) => file.executable,
+            ResourceRepr::Owned(file) => file.executable,
         }
     }
 
@@ -79,32 +79,41 @@ impl<'a> Resource<'a> {
     pub fn read(&self) -> io::Result<Cow<'a, [u8]>> {
         match self.0 {
             #[cfg(feature = "compress")]
-            Stored::Embedded(file) if file.unpacked_size > 0 => {
+            ResourceRepr::Embedded(file) if file.unpacked_size > 0 => {
                 miniz_oxide::inflate::decompress_to_vec_with_limit(file.stored, file.unpacked_size)
                     .map(Cow::Owned)
                     .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error.to_string()))
             }
-            Stored::Embedded(file) => Ok(Cow::Borrowed(file.stored)),
-            Stored::Owned(file) => match &file.contents {
-                Contents::Embedded(file) => Resource(Stored::Embedded(file)).read(),
-                Contents::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
-                Contents::Fetched(fetch) => within_limit(fetch()?).map(Cow::Owned),
+            ResourceRepr::Embedded(file) => Ok(Cow::Borrowed(file.stored)),
+            ResourceRepr::Owned(file) => match &file.contents {
+                OwnedContents::Embedded(file) => Resource(ResourceRepr::Embedded(file)).read(),
+                OwnedContents::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
+                OwnedContents::Fetched(fetch) => within_limit(fetch()?).map(Cow::Owned),
                 #[cfg(feature = "fs")]
-                Contents::Disk(path) => super::confined::read(path, file.size).map(Cow::Owned),
+                OwnedContents::Disk(path) => super::confined::read(path, file.size).map(Cow::Owned),
             },
         }
+    }
+
+    /// Whether `other` has the same path and bytes. A file that cannot be read is like no other.
+    pub(super) fn is_same_as(self, other: Resource) -> bool {
+        if self.path() != other.path() || self.size() != other.size() {
+            return false;
+        }
+        let Ok(own_bytes) = self.read() else { return false };
+        other.read().is_ok_and(|bytes| bytes == own_bytes)
     }
 }
 
 #[cfg(feature = "extract")]
 impl<'a> Resource<'a> {
     pub(crate) fn is_fetched(self) -> bool {
-        matches!(self.0, Stored::Owned(OwnedFile { contents: Contents::Fetched(_), .. }))
+        matches!(self.0, ResourceRepr::Owned(OwnedFile { contents: OwnedContents::Fetched(_), .. }))
     }
 
     pub(crate) fn to_file(self) -> io::Result<skills_write::WantedFile<'a>> {
         let bytes = self.read()?;
-        // Nobody has seen the shebang of a fetched file before.
+        // The shebang of a fetched file is not known until the file is read.
         let is_executable = self.is_executable() || skills_core::spec::has_shebang(&bytes);
         Ok(skills_write::WantedFile { bytes, is_executable })
     }
@@ -112,31 +121,34 @@ impl<'a> Resource<'a> {
 
 impl OwnedFile {
     /// The same file, without reading it.
-    pub fn like(resource: Resource) -> Self {
+    pub fn from_resource(resource: Resource) -> Self {
         match resource.0 {
-            Stored::Owned(file) => file.clone(),
-            Stored::Embedded(file) => Self {
+            ResourceRepr::Owned(file) => file.clone(),
+            ResourceRepr::Embedded(file) => Self {
                 path: file.path.into(),
                 size: resource.size(),
                 executable: file.executable,
-                contents: Contents::Embedded(file),
+                contents: OwnedContents::Embedded(file),
             },
         }
     }
 
     pub fn in_memory(path: String, bytes: Cow<'static, [u8]>, executable: bool) -> Self {
-        Self { path, size: bytes.len() as u64, executable, contents: Contents::Memory(bytes) }
+        Self { path, size: bytes.len() as u64, executable, contents: OwnedContents::Memory(bytes) }
     }
 
     /// Fills in `vars`, if it is text. A file that the host fetches is still fetched at each read.
     pub fn fill(&mut self, vars: &Vars) -> io::Result<()> {
-        if let Contents::Fetched(fetch) = self.contents.clone() {
+        if let OwnedContents::Fetched(fetch) = self.contents.clone() {
             let vars = vars.clone();
-            let fetch_and_fill = move || Ok(filled(within_limit(fetch()?)?, &vars));
-            self.contents = Contents::Fetched(Fetch::new(Arc::new(fetch_and_fill)));
+            let fetch_and_fill = move || {
+                let bytes = within_limit(fetch()?)?;
+                Ok(filled(bytes, &vars))
+            };
+            self.contents = OwnedContents::Fetched(Fetch::new(Arc::new(fetch_and_fill)));
         } else {
-            let bytes = filled(Resource(Stored::Owned(self)).read()?.into_owned(), vars);
-            *self = Self::in_memory(self.path.clone(), bytes.into(), self.executable);
+            let bytes = Resource(ResourceRepr::Owned(self)).read()?.into_owned();
+            *self = Self::in_memory(self.path.clone(), filled(bytes, vars).into(), self.executable);
         }
         Ok(())
     }
@@ -144,7 +156,7 @@ impl OwnedFile {
 
 impl fmt::Debug for OwnedFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Resource(Stored::Owned(self)).fmt(f)
+        Resource(ResourceRepr::Owned(self)).fmt(f)
     }
 }
 
@@ -158,10 +170,9 @@ impl fmt::Debug for Resource<'_> {
 }
 
 fn filled(bytes: Vec<u8>, vars: &Vars) -> Vec<u8> {
-    match as_text(&bytes) {
-        Some(text) => vars::fill(text, vars).0.into_bytes(),
-        None => bytes,
-    }
+    let Some(text) = as_text(&bytes) else { return bytes };
+    let (filled, _) = vars::fill(text, vars);
+    filled.into_bytes()
 }
 
 fn within_limit(bytes: Vec<u8>) -> io::Result<Vec<u8>> {

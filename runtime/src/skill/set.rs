@@ -20,7 +20,9 @@ pub struct Skills {
     pub(crate) sources: Option<&'static MacroCall>,
     /// The name and version of the package that embeds them.
     #[cfg_attr(not(feature = "fs"), allow(dead_code))]
-    pub(crate) package: [Option<&'static str>; 2],
+    pub(crate) package_name: Option<&'static str>,
+    #[cfg_attr(not(feature = "fs"), allow(dead_code))]
+    pub(crate) package_version: Option<&'static str>,
 }
 
 // `#[inline]` here and on `Skill` spares a program that only reads them from linking this crate
@@ -31,10 +33,11 @@ impl Skills {
     #[must_use]
     #[inline]
     pub const fn catalog(&self, format: Format) -> &'static str {
+        let [xml, markdown, list] = self.catalogs;
         match format {
-            Format::Markdown => self.catalogs[1],
-            Format::List => self.catalogs[2],
-            _ => self.catalogs[0],
+            Format::Markdown => markdown,
+            Format::List => list,
+            _ => xml,
         }
     }
 
@@ -49,7 +52,8 @@ impl Skills {
     /// not. Install these together. It is empty if there is no such skill.
     #[must_use]
     pub fn with_required(&self, name: &str) -> Vec<&'static Skill> {
-        self.get(name).map(|skill| skill.with_required(|name| self.get(name))).unwrap_or_default()
+        let Some(skill) = self.get(name) else { return Vec::new() };
+        skill.with_required(|required| self.get(required))
     }
 
     /// Every skill, those hidden from the model included.
@@ -121,7 +125,10 @@ impl UnknownSkill {
 impl fmt::Display for UnknownSkill {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "no skill is called {:?}", self.name)?;
-        self.nearest.map_or(Ok(()), |nearest| write!(f, "; the nearest is {nearest:?}"))
+        if let Some(nearest) = self.nearest {
+            write!(f, "; the nearest is {nearest:?}")?;
+        }
+        Ok(())
     }
 }
 

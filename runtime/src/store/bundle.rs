@@ -12,13 +12,14 @@ use skills_write::WantedFiles;
 use super::{extract, files};
 use crate::skill::Skill;
 
-/// A skill is written wherever a path expects it. This ends a cycle that never meets itself.
+/// A skill is written wherever a path expects it. Without a limit, skills that link to each other
+/// could ask for new places for ever.
 const MAX_COPIES: usize = 4;
 
 pub(crate) struct Bundle<'a> {
     skill: &'a Skill,
     /// The skill's folder in the tree. It is empty if the skill is alone.
-    home: String,
+    own_folder: String,
     /// Every file, with its path in the tree.
     files: WantedFiles<'a>,
 }
@@ -26,32 +27,32 @@ pub(crate) struct Bundle<'a> {
 impl<'a> Bundle<'a> {
     /// `skill`, with the shared files and the skills that it requires and that `find` gives.
     pub fn new(skill: &'a Skill, find: impl Fn(&str) -> Option<&'a Skill>) -> io::Result<Self> {
-        let home = path::normalize(skill.category().unwrap_or_default(), folder_for(skill));
-        let places = places(skill, &home, find);
-        if places.len() == 1 && skill.shared().is_empty() {
-            return Ok(Self { skill, home: String::new(), files: files::served_files(skill)? });
+        let own_folder = path::normalize(skill.category().unwrap_or_default(), folder_for(skill));
+        let places = places(skill, &own_folder, find);
+        let is_alone = places.len() == 1 && skill.shared().is_empty();
+        if is_alone {
+            let files = files::served_files(skill)?;
+            return Ok(Self { skill, own_folder: String::new(), files });
         }
+        let unrooted = files_at(places)?;
+
+        // Some paths climb above the skills, so the skills start that many folders down.
+        let depth = unrooted.keys().map(|path| path::climbs(path)).max().unwrap_or(0);
+        let skills_root = format!("{}/", path::ANY_FOLDER).repeat(depth);
         let mut files = WantedFiles::new();
-        for (place, skill) in places {
-            for (path, file) in files::served_files(skill)? {
-                files.entry(path::normalize(&place, &path)).or_insert(file);
-            }
-            for shared in skill.shared() {
-                files.entry(path::normalize(&place, shared.path())).or_insert(shared.to_file()?);
+        for (path, file) in unrooted {
+            let path = path::normalize(&skills_root, &path);
+            if path::is_writable(&path) {
+                files.insert(path, file);
             }
         }
-        // Some paths climb above the skills, so the tree starts that many folders down.
-        let depth = files.keys().map(|path| path::climbs(path)).max().unwrap_or(0);
-        let margin = format!("{}/", path::ANY_FOLDER).repeat(depth);
-        let files = files.into_iter().map(|(path, file)| (path::normalize(&margin, &path), file));
-        let files = files.filter(|(path, _)| path::is_writable(path)).collect();
-        Ok(Self { skill, home: path::normalize(&margin, &home), files })
+        Ok(Self { skill, own_folder: path::normalize(&skills_root, &own_folder), files })
     }
 
     /// Writes the tree under `cache_dir`, and returns the skill's own folder in it.
     pub fn extract(&self, cache_dir: &Path) -> io::Result<PathBuf> {
         let tree = extract::write(cache_dir, self.skill, &self.files)?;
-        Ok(if self.home.is_empty() { tree } else { path::join(&tree, &self.home) })
+        Ok(if self.own_folder.is_empty() { tree } else { path::join(&tree, &self.own_folder) })
     }
 
     /// What the tree is called in the cache.
@@ -60,30 +61,49 @@ impl<'a> Bundle<'a> {
     }
 }
 
-/// Where each skill goes: beside the first under its name, and wherever a path leads to it.
+/// Where each skill goes: beside `first` under its name, and wherever a path leads to it.
 fn places<'a>(
     first: &'a Skill,
-    home: &str,
+    first_folder: &str,
     find: impl Fn(&str) -> Option<&'a Skill>,
 ) -> BTreeMap<String, &'a Skill> {
-    let (mut places, mut copies) = (BTreeMap::new(), HashMap::<&str, usize>::new());
-    let beside = first.with_required(&find).into_iter();
-    let mut pending: VecDeque<_> = beside
-        .map(|skill| (path::normalize(home, &format!("../{}", folder_for(skill))), skill))
-        .collect();
+    let mut pending = VecDeque::new();
+    for skill in first.with_required(&find) {
+        let beside_first = path::normalize(first_folder, &format!("../{}", folder_for(skill)));
+        pending.push_back((beside_first, skill));
+    }
+
+    let mut places = BTreeMap::new();
+    let mut copies = HashMap::<&str, usize>::new();
     while let Some((place, skill)) = pending.pop_front() {
         let count = copies.entry(skill.name()).or_default();
         if *count == MAX_COPIES || places.contains_key(&place) {
             continue;
         }
         *count += 1;
-        for (via, name) in skill.links().filter(|(via, _)| path::climbs(via) > 0) {
-            let target = if name == first.name() { Some(first) } else { find(name) };
-            pending.extend(target.map(|target| (path::normalize(&place, via), target)));
+        for link in skill.links().filter(|link| path::climbs(link.path) > 0) {
+            let target = if link.skill == first.name() { Some(first) } else { find(link.skill) };
+            if let Some(target) = target {
+                pending.push_back((path::normalize(&place, link.path), target));
+            }
         }
         places.insert(place, skill);
     }
     places
+}
+
+/// The own and the shared files of each skill, under its place. Of two at one path, the first stays.
+fn files_at(places: BTreeMap<String, &Skill>) -> io::Result<WantedFiles<'_>> {
+    let mut files = WantedFiles::new();
+    for (place, skill) in places {
+        for (path, file) in files::served_files(skill)? {
+            files.entry(path::normalize(&place, &path)).or_insert(file);
+        }
+        for shared in skill.shared() {
+            files.entry(path::normalize(&place, shared.path())).or_insert(shared.to_file()?);
+        }
+    }
+    Ok(files)
 }
 
 fn folder_for(skill: &Skill) -> &str {

@@ -26,7 +26,10 @@ const WRITER_GRACE: Duration = Duration::from_secs(3600);
 #[must_use]
 pub fn user_dir(application: &str) -> Option<PathBuf> {
     let base = choose_native_strategy().ok()?.cache_dir();
-    base.is_absolute().then(|| base.join(application).join("skills"))
+    if !base.is_absolute() {
+        return None;
+    }
+    Some(base.join(application).join("skills"))
 }
 
 /// Removes the extracted skills that are not among `keep` and have not been used for `unused_for`,
@@ -43,19 +46,8 @@ pub fn prune<'a>(
     keep: impl IntoIterator<Item = &'a Skill>,
     unused_for: Duration,
 ) -> io::Result<Vec<PathBuf>> {
-    let cache_dir = cache_dir.as_ref();
-    let skills: Vec<_> = keep.into_iter().collect();
-    let offered: HashMap<_, _> = skills
-        .iter()
-        .filter(|skill| skill.is_model_invocable())
-        .map(|&skill| (skill.name(), skill))
-        .collect();
-    let mut keep = BTreeSet::new();
-    for skill in skills {
-        keep.insert(extract::folder_name(skill, &files::own_files(skill)?));
-        keep.insert(Bundle::new(skill, |name| offered.get(name).copied())?.folder_name());
-    }
-    let entries = match fs::read_dir(cache_dir) {
+    let keep = folders_of(keep.into_iter().collect())?;
+    let entries = match fs::read_dir(cache_dir.as_ref()) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
         entries => entries?,
     };
@@ -67,14 +59,29 @@ pub fn prune<'a>(
             Some(name) if extract::is_folder_name(name) && !keep.contains(name) => unused_for,
             _ => continue,
         };
-        // Another prune may have got there first.
-        let Some(found) = skills_write::metadata(&entry.path())? else { continue };
-        let is_unused =
-            found.is_dir() && found.modified()?.elapsed().unwrap_or_default() >= min_age;
-        if is_unused && disposable::remove(&entry.path())? {
-            removed.push(entry.path());
+        let path = entry.path();
+        if is_unused_folder(&path, min_age)? && disposable::remove(&path)? {
+            removed.push(path);
         }
     }
     removed.sort();
     Ok(removed)
+}
+
+/// The names that `skills` have in the cache, both alone and together with what they require.
+fn folders_of(skills: Vec<&Skill>) -> io::Result<BTreeSet<String>> {
+    let offered = skills.iter().filter(|skill| skill.is_model_invocable());
+    let offered: HashMap<_, _> = offered.map(|&skill| (skill.name(), skill)).collect();
+    let mut names = BTreeSet::new();
+    for skill in skills {
+        names.insert(extract::folder_name(skill, &files::own_files(skill)?));
+        names.insert(Bundle::new(skill, |name| offered.get(name).copied())?.folder_name());
+    }
+    Ok(names)
+}
+
+fn is_unused_folder(path: &Path, min_age: Duration) -> io::Result<bool> {
+    // Another prune may have got there first.
+    let Some(found) = skills_write::metadata(path)? else { return Ok(false) };
+    Ok(found.is_dir() && found.modified()?.elapsed().unwrap_or_default() >= min_age)
 }

@@ -11,10 +11,11 @@ use super::files;
 use crate::skill::Skill;
 
 const HASH_DIGITS: usize = 24;
-/// These follow the hash, and are made from the name before them.
-const CHECK_DIGITS: usize = 8;
+/// A checksum of the rest of the name follows the hash.
+const CHECKSUM_DIGITS: usize = 8;
 /// A step fails when another process makes the same repair, or prunes, at that moment.
 const ATTEMPTS: usize = 4;
+const MAX_LABEL_LENGTH: usize = 64;
 
 impl Skill {
     /// Writes the skill to a folder under `cache_dir`, if it is not there already, and returns the
@@ -54,8 +55,11 @@ pub(super) fn write(cache_dir: &Path, skill: &Skill, files: &WantedFiles) -> io:
         }
         failure = make_cache(&cache_dir).and_then(|()| disposable::repair(&folder, files)).err();
     }
-    let unsettled = "the files do not stay as written; two names may differ only in case";
-    Err(failure.unwrap_or_else(|| io::Error::other(format!("{}: {unsettled}", folder.display()))))
+    if let Some(error) = failure {
+        return Err(error);
+    }
+    let cause = "the files do not stay as written; two names may differ only in case";
+    Err(io::Error::other(format!("{}: {cause}", folder.display())))
 }
 
 fn make_cache(cache_dir: &Path) -> io::Result<()> {
@@ -82,34 +86,41 @@ fn mark_used(folder: &Path) {
         const FILE_FLAG_BACKUP_SEMANTICS: u32 = 0x0200_0000;
         options.access_mode(FILE_WRITE_ATTRIBUTES).custom_flags(FILE_FLAG_BACKUP_SEMANTICS);
     }
-    let _ =
-        options.read(true).open(folder).and_then(|folder| folder.set_modified(SystemTime::now()));
+    if let Ok(folder) = options.read(true).open(folder) {
+        let _ = folder.set_modified(SystemTime::now());
+    }
 }
 
-/// The name is only for people. One that breaks the rules can contain anything, so little of it is kept.
+/// The skill's name, a hash of `files`, and a checksum of those two.
 pub(super) fn folder_name(skill: &Skill, files: &WantedFiles) -> String {
-    let safe = skill
-        .name()
-        .chars()
-        .map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' });
-    let label: String = safe.take(64).collect();
-    let label = Some(label.trim_matches('-')).filter(|label| !label.is_empty()).unwrap_or("skill");
     let mut parts = Vec::<Cow<[u8]>>::new();
     for (path, file) in files {
-        parts.push(
-            format!("{path}\0{}\0{}\0", file.is_executable, file.bytes.len()).into_bytes().into(),
-        );
+        let header = format!("{path}\0{}\0{}\0", file.is_executable, file.bytes.len());
+        parts.push(Cow::Owned(header.into_bytes()));
         parts.push(Cow::Borrowed(&file.bytes));
     }
-    with_check(&format!("{label}-{}", &Digest::of_parts(parts).as_str()[..HASH_DIGITS]))
+    let hash = Digest::of_parts(parts);
+    with_checksum(&format!("{}-{}", label(skill.name()), &hash.as_str()[..HASH_DIGITS]))
+}
+
+/// The label is only for people. A name that breaks the rules can contain anything, so little of it
+/// is kept.
+fn label(name: &str) -> String {
+    let safe = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' };
+    let label: String = name.chars().map(safe).take(MAX_LABEL_LENGTH).collect();
+    match label.trim_matches('-') {
+        "" => "skill".into(),
+        trimmed => trimmed.into(),
+    }
 }
 
 /// Whether [`folder_name`] made `name`. Other programs also end names with a hash.
 pub(super) fn is_folder_name(name: &str) -> bool {
-    let start = name.len().checked_sub(CHECK_DIGITS).and_then(|end| name.get(..end));
-    start.is_some_and(|start| with_check(start) == name)
+    let Some(checksum_start) = name.len().checked_sub(CHECKSUM_DIGITS) else { return false };
+    name.get(..checksum_start).is_some_and(|start| with_checksum(start) == name)
 }
 
-fn with_check(start: &str) -> String {
-    format!("{start}{}", &Digest::of_parts(["skills-runtime", start]).as_str()[..CHECK_DIGITS])
+fn with_checksum(start: &str) -> String {
+    let checksum = Digest::of_parts(["skills-runtime", start]);
+    format!("{start}{}", &checksum.as_str()[..CHECKSUM_DIGITS])
 }

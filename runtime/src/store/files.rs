@@ -14,12 +14,13 @@ pub(crate) fn own_files(skill: &Skill) -> io::Result<WantedFiles<'_>> {
     with_skill_md(skill, skill.resources())
 }
 
-/// Those of them that a model may see.
+/// The files of `skill` that a model may see.
 pub(crate) fn served_files(skill: &Skill) -> io::Result<WantedFiles<'_>> {
     with_skill_md(skill, skill.served_resources())
 }
 
-/// Those, as they are installed or packed: with paths that work among other skills, side by side.
+/// The files of `skill` as they are installed or packed, with paths that work where skills lie
+/// side by side.
 pub(crate) fn portable_files(skill: &Skill) -> io::Result<WantedFiles<'_>> {
     let mut files = served_files(skill)?;
     relocate(skill, &mut files)?;

@@ -2,7 +2,6 @@
 //!
 //! A path through a category becomes `../NAME`, and a shared file is carried along inside the skill.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
@@ -26,43 +25,75 @@ struct Move<'a> {
     shared: Option<Resource<'a>>,
 }
 
+/// A Markdown file whose paths are to be corrected. Both paths are from the skill's folder, and
+/// they differ only for a shared file.
+struct PageToCorrect {
+    old_path: String,
+    new_path: String,
+}
+
 /// Corrects the Markdown in `files`, which are those of `skill`, and adds the shared files that it names.
 pub(super) fn relocate<'a>(skill: &'a Skill, files: &mut WantedFiles<'a>) -> io::Result<()> {
     let moves = moves(skill, files);
     if moves.is_empty() {
         return Ok(());
     }
-    // Each page, by where it was and where it will be.
-    let own_pages = files.keys().filter(|path| path::is_markdown(path));
-    let mut pages: Vec<_> = own_pages.map(|path| (path.clone(), path.clone())).collect();
-    while let Some((was, page)) = pages.pop() {
-        let decoded = (page == SKILL_MD).then(|| skill.text());
-        let Some(text) = as_text(&files[&page].bytes).or(decoded) else { continue };
-        let (corrected, used) = correct(text, &spellings(&moves, &was, &page, files));
-        if let Some(file) = files.get_mut(&page).filter(|_| !used.is_empty()) {
-            file.bytes = corrected.into_bytes().into();
-        }
-        for Move { from, to, shared } in used.into_iter().map(|index| &moves[index]) {
-            if let Some(shared) = shared.filter(|_| !files.contains_key(to)) {
-                files.insert(to.clone(), shared.to_file()?);
-                pages.extend(path::is_markdown(to).then(|| ((*from).into(), to.clone())));
+    let mut pending = Vec::new();
+    for path in files.keys().filter(|path| path::is_markdown(path)) {
+        pending.push(PageToCorrect { old_path: path.clone(), new_path: path.clone() });
+    }
+    while let Some(page) = pending.pop() {
+        for index in correct_page(skill, &page, &moves, files) {
+            let Move { from, to, shared } = &moves[index];
+            let Some(shared) = shared else { continue };
+            if files.contains_key(to) {
+                continue;
+            }
+            files.insert(to.clone(), shared.to_file()?);
+            if path::is_markdown(to) {
+                pending.push(PageToCorrect { old_path: (*from).into(), new_path: to.clone() });
             }
         }
     }
     Ok(())
 }
 
+/// Corrects `page` in `files`, and returns the indexes of the `moves` that it names.
+fn correct_page(
+    skill: &Skill,
+    page: &PageToCorrect,
+    moves: &[Move],
+    files: &mut WantedFiles,
+) -> BTreeSet<usize> {
+    let text = match as_text(&files[&page.new_path].bytes) {
+        Some(text) => text,
+        // A `SKILL.md` may be in UTF-16.
+        None if page.new_path == SKILL_MD => skill.text(),
+        None => return BTreeSet::new(),
+    };
+    let (corrected, named_moves) = correct(text, &spellings(moves, page, files));
+    if !named_moves.is_empty()
+        && let Some(file) = files.get_mut(&page.new_path)
+    {
+        file.bytes = corrected.into_bytes().into();
+    }
+    named_moves
+}
+
 fn moves<'a>(skill: &'a Skill, files: &WantedFiles) -> Vec<Move<'a>> {
     let mut moves = Vec::new();
-    for (via, name) in skill.links().filter(|(via, _)| !via.is_empty() && !via.ends_with("..")) {
+    for link in skill.links() {
+        if link.path.is_empty() || link.path.ends_with("..") {
+            continue;
+        }
         // A skill that was one file gets a folder.
-        let to = if path::is_markdown(via) {
-            format!("../{name}/{SKILL_MD}")
+        let to = if path::is_markdown(link.path) {
+            format!("../{}/{SKILL_MD}", link.skill)
         } else {
-            format!("../{name}")
+            format!("../{}", link.skill)
         };
-        if via != to {
-            moves.push(Move { from: via, to, shared: None });
+        if link.path != to {
+            moves.push(Move { from: link.path, to, shared: None });
         }
     }
     for shared in skill.shared() {
@@ -76,92 +107,114 @@ fn moves<'a>(skill: &'a Skill, files: &WantedFiles) -> Vec<Move<'a>> {
 }
 
 /// One way that a page may write a path which has moved.
-struct Spelling {
+struct PathSpelling {
     old: String,
     new: String,
     /// Whether it starts at the skill's folder, and not at that of the page.
-    is_from_top: bool,
-    /// The index of its move.
-    index: usize,
+    starts_at_skill: bool,
+    move_index: usize,
 }
 
-/// The spellings of `moves` in the page that `was` at one path, and `is` at another.
-fn spellings(moves: &[Move], was: &str, is: &str, files: &WantedFiles) -> Vec<Spelling> {
-    let between =
-        |page: &str, target: &str| path::between(Path::new(path::split(page).0), Path::new(target));
+/// The spellings that `moves` may have in `page`. Those that start at the page's folder come first.
+fn spellings(moves: &[Move], page: &PageToCorrect, files: &WantedFiles) -> Vec<PathSpelling> {
+    let (old_folder, _) = path::split(&page.old_path);
+    let (new_folder, _) = path::split(&page.new_path);
+    let levels_above_skill = path::climbs(&page.old_path);
+
     let mut all = Vec::new();
-    for (index, Move { from, to, .. }) in moves.iter().enumerate() {
-        // From higher up, the way down has folders whose names are not known.
-        if path::climbs(was) <= path::climbs(from) {
-            all.push(Spelling {
-                old: between(was, from),
-                new: between(is, to),
-                is_from_top: false,
-                index,
-            });
+    for (move_index, Move { from, to, .. }) in moves.iter().enumerate() {
+        // From higher up than `from`, the path down to it has folders whose names are not known.
+        if levels_above_skill <= path::climbs(from) {
+            let old = path::between(Path::new(old_folder), Path::new(from));
+            let new = path::between(Path::new(new_folder), Path::new(to));
+            all.push(PathSpelling { old, new, starts_at_skill: false, move_index });
         }
     }
-    for (index, Move { from, to, .. }) in
-        moves.iter().enumerate().filter(|_| path::climbs(was) == 0)
-    {
+    if levels_above_skill > 0 {
+        return all;
+    }
+    for (move_index, Move { from, to, .. }) in moves.iter().enumerate() {
         // From the page's own folder, the same words may name a file of the skill.
-        if !files.contains_key(&path::normalize(path::split(was).0, from)) {
-            all.push(Spelling { old: (*from).into(), new: to.clone(), is_from_top: true, index });
+        if !files.contains_key(&path::normalize(old_folder, from)) {
+            let old = (*from).to_owned();
+            all.push(PathSpelling { old, new: to.clone(), starts_at_skill: true, move_index });
         }
     }
     all
 }
 
-/// `text` with each of `spellings` replaced, and the indexes of the moves that it has.
-fn correct(text: &str, spellings: &[Spelling]) -> (String, BTreeSet<usize>) {
-    let (mut out, mut used, mut copied) = (String::new(), BTreeSet::new(), 0);
+/// `text` with each of `spellings` replaced, and the indexes of the moves that it names.
+fn correct(text: &str, spellings: &[PathSpelling]) -> (String, BTreeSet<usize>) {
+    let mut out = String::new();
+    let mut named_moves = BTreeSet::new();
+    let mut copied = 0;
     for (start, _) in text.char_indices() {
-        let before = text[..start].strip_suffix("./").unwrap_or(&text[..start]);
-        let is_rooted =
-            before.ends_with('/') && FOLDER_VARIABLES.iter().any(|own| before.ends_with(own));
-        if start < copied || (before.ends_with(is_path_character) && !is_rooted) {
+        if start < copied {
             continue;
         }
-        let mut possible = spellings.iter().filter(|spelling| spelling.is_from_top || !is_rooted);
-        let Some((spelling, length)) =
-            possible.find_map(|own| Some((own, length_of(&own.old, &text[start..])?)))
-        else {
-            continue;
-        };
-        let is_escaped = length > spelling.old.len();
+        let Some((spelling, length)) = spelling_at(text, start, spellings) else { continue };
         out.push_str(&text[copied..start]);
-        out.push_str(&if is_escaped {
-            path::encode(&spelling.new).into()
+        let is_escaped = length > spelling.old.len();
+        if is_escaped {
+            out.push_str(&path::encode(&spelling.new));
         } else {
-            Cow::from(&spelling.new)
-        });
-        used.insert(spelling.index);
+            out.push_str(&spelling.new);
+        }
+        named_moves.insert(spelling.move_index);
         copied = start + length;
     }
-    (out + &text[copied..], used)
+    (out + &text[copied..], named_moves)
+}
+
+/// The first of `spellings` that a path at `start` in `text` begins with, and its length there.
+fn spelling_at<'s>(
+    text: &str,
+    start: usize,
+    spellings: &'s [PathSpelling],
+) -> Option<(&'s PathSpelling, usize)> {
+    let (before, rest) = text.split_at(start);
+    let before = before.strip_suffix("./").unwrap_or(before);
+    let follows_folder_variable =
+        before.ends_with('/') && FOLDER_VARIABLES.iter().any(|variable| before.ends_with(variable));
+    let is_inside_a_path = before.ends_with(is_path_character) && !follows_folder_variable;
+    if is_inside_a_path {
+        return None;
+    }
+    for spelling in spellings {
+        if follows_folder_variable && !spelling.starts_at_skill {
+            continue;
+        }
+        if let Some(length) = length_of(&spelling.old, rest) {
+            return Some((spelling, length));
+        }
+    }
+    None
 }
 
 /// How many bytes at the start of `text` spell `path`, as it is or with a link's escapes.
 fn length_of(path: &str, text: &str) -> Option<usize> {
     let mut rest = text.as_bytes();
     for byte in path.bytes() {
-        let is_escaped = || rest.get(..3).is_some_and(|escape| percent_decode(escape).eq([byte]));
-        rest = if rest.first() == Some(&byte) {
-            &rest[1..]
-        } else if is_escaped() {
-            &rest[3..]
-        } else {
-            return None;
-        };
+        rest = strip_byte(rest, byte)?;
         while byte == b'/' && rest.starts_with(b"./") {
             rest = &rest[2..];
         }
     }
-    let after = text.get(text.len() - rest.len()..)?;
+    let length = text.len() - rest.len();
+    let after = text.get(length..)?;
     // A full stop may follow, but no more of a name.
     let is_whole =
         after.starts_with('/') || !after.trim_start_matches('.').starts_with(is_path_character);
-    is_whole.then_some(text.len() - rest.len())
+    is_whole.then_some(length)
+}
+
+/// The rest of `text`, if it starts with `byte` or with its escape, such as `%20`.
+fn strip_byte(text: &[u8], byte: u8) -> Option<&[u8]> {
+    if let Some(rest) = text.strip_prefix(&[byte]) {
+        return Some(rest);
+    }
+    let (escape, rest) = text.split_at_checked(3)?;
+    percent_decode(escape).eq([byte]).then_some(rest)
 }
 
 fn is_path_character(c: char) -> bool {

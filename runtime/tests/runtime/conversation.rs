@@ -186,7 +186,8 @@ fn errors_have_a_kind_and_say_whether_to_retry() {
 fn a_long_list_is_paged_without_losing_a_skill() {
     let registry: Registry = (0..100).map(|index| skill(&format!("skill-{index}"), "")).collect();
     let mut conversation = registry.conversation().with_max_result_bytes(1024);
-    let (mut text, mut offset) = (String::new(), json!(0));
+    let mut text = String::new();
+    let mut offset = json!(0);
     while !offset.is_null() {
         let page = conversation.call("list_skills", &json!({"offset": offset})).unwrap();
         assert!(page.text().len() <= 1024);

@@ -76,8 +76,8 @@ fn variants() {
 
 #[test]
 fn handles_cross_threads() {
-    let (skill, mut conversation) =
-        (Builtin::Notes.skill().clone(), skills_runtime::Registry::from(SKILLS).conversation());
+    let skill = Builtin::Notes.skill().clone();
+    let mut conversation = skills_runtime::Registry::from(SKILLS).conversation();
     assert!(
         std::thread::spawn(move || conversation.activate(skill.name()).is_ok()).join().unwrap()
     );

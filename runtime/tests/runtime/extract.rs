@@ -48,7 +48,8 @@ fn repairs_damage_and_keeps_what_scripts_left() {
 
 #[test]
 fn never_writes_outside_the_cache() {
-    let (dir, outside) = (tempdir().unwrap(), tempdir().unwrap());
+    let dir = tempdir().unwrap();
+    let outside = tempdir().unwrap();
     write(outside.path(), "guide.md", "untouched");
     let folder = notes().extract(dir.path()).unwrap();
     for (path, target) in [("references/guide.md", "guide.md"), ("references", ""), ("", "")] {
@@ -99,7 +100,9 @@ fn old_versions_go_only_by_pruning() {
         ".partial-active",
     ];
     let others = others.map(|name| dir.path().join(name));
-    others.iter().for_each(|other| fs::create_dir(other).unwrap());
+    for other in &others {
+        fs::create_dir(other).unwrap();
+    }
     let day = Duration::from_secs(86_400);
     for folder in folders.iter().chain(&others[..4]) {
         fs::File::open(folder).unwrap().set_modified(SystemTime::now() - 2 * day).unwrap();
@@ -136,10 +139,14 @@ fn worker(cache: &Path, limits: &str) -> Command {
 /// Also what each worker process does.
 #[test]
 fn one_process_runs_its_script() {
-    let own = env::var_os(WORKER_CACHE).is_none().then(|| tempdir().unwrap());
-    let cache = own
-        .as_ref()
-        .map_or_else(|| env::var_os(WORKER_CACHE).unwrap().into(), |dir| dir.path().to_owned());
+    let own_cache;
+    let cache = match env::var_os(WORKER_CACHE) {
+        Some(shared_cache) => shared_cache.into(),
+        None => {
+            own_cache = tempdir().unwrap();
+            own_cache.path().to_owned()
+        }
+    };
     let folder = large().extract(cache).unwrap();
     assert_whole(&large(), &folder);
     // Through a shell, by which time no fork of another test still has the script open.

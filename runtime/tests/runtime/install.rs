@@ -127,7 +127,8 @@ fn version_1_records_open() {
 #[test]
 fn neither_a_name_nor_a_link_leads_outside() {
     let ours = version(&[("sub/a", "1")]);
-    let ((dir, installer), outside) = (installed(&ours), tempdir().unwrap());
+    let (dir, installer) = installed(&ours);
+    let outside = tempdir().unwrap();
     write(outside.path(), "a", "1");
     fs::remove_dir_all(dir.path().join("notes/sub")).unwrap();
     std::os::unix::fs::symlink(outside.path(), dir.path().join("notes/sub")).unwrap();
@@ -143,7 +144,8 @@ fn neither_a_name_nor_a_link_leads_outside() {
 #[test]
 fn force_never_reaches_a_file_that_the_user_added() {
     let (dir, installer) = installed(&version(&[("folder/a", "1"), ("b", "1")]));
-    let (forced, notes) = (installer.force(), dir.path().join("notes"));
+    let forced = installer.force();
+    let notes = dir.path().join("notes");
     for path in ["folder/mine", "mine", "b"] {
         write(&notes, path, "mine");
     }

@@ -110,7 +110,8 @@ fn paging_reinjecting_and_saving_keep_the_arguments() {
     resumed.restore_state(&first.save_state("skills"), "skills").unwrap();
     assert_eq!(resumed.reinject(), std::slice::from_ref(&loaded));
 
-    let (mut whole, mut page) = (String::new(), loaded.clone());
+    let mut whole = String::new();
+    let mut page = loaded.clone();
     while let Some(offset) = page.data()["next_offset"].as_u64() {
         whole += &content(&page);
         page = resumed

@@ -54,10 +54,22 @@ proptest! {
         let mut disabled = added.clone();
         for (layer, action, name) in steps {
             match action {
-                0 => _ = (registries[layer].add(skill(&name, &layer.to_string())), added[layer].insert(name)),
-                1 => _ = (registries[layer].remove(&name), added[layer].remove(&name)),
-                2 => _ = (registries[layer].disable(&name), disabled[layer].insert(name)),
-                _ => _ = (registries[layer].enable(&name), disabled[layer].remove(&name)),
+                0 => {
+                    registries[layer].add(skill(&name, &layer.to_string()));
+                    added[layer].insert(name);
+                }
+                1 => {
+                    registries[layer].remove(&name);
+                    added[layer].remove(&name);
+                }
+                2 => {
+                    registries[layer].disable(&name);
+                    disabled[layer].insert(name);
+                }
+                _ => {
+                    registries[layer].enable(&name);
+                    disabled[layer].remove(&name);
+                }
             }
             let mut expected = std::collections::BTreeMap::new();
             for (layer, registry) in registries.iter().enumerate() {

@@ -82,7 +82,8 @@ fn a_path_that_could_be_two_files_is_refused() {
 
 #[test]
 fn a_skill_that_may_not_be_used_stays_unreadable() {
-    let (registry, cache) = (Registry::from(&LINKED), tempdir().unwrap());
+    let registry = Registry::from(&LINKED);
+    let cache = tempdir().unwrap();
     let mut conversation = registry.conversation().with_cache_dir(cache.path());
     registry.disable("yard");
     for name in ["burn", "yard"] {

@@ -81,12 +81,16 @@ proptest! {
         let dir = tempfile::tempdir().unwrap();
         write(dir.path(), "notes/SKILL.md", skill_md("notes", ""));
         write(dir.path(), "notes/a.txt", "listed");
-        ["secret.txt", "notes/.env", "other/a.txt"].iter().for_each(|path| write(dir.path(), path, "secret"));
+        for path in ["secret.txt", "notes/.env", "other/a.txt"] {
+            write(dir.path(), path, "secret");
+        }
         let registry = Registry::new();
         let _ = registry.load(Source::dir(dir.path())).unwrap();
         let result = read(&mut registry.conversation(), "notes", &path.replace("ROOT", dir.path().to_str().unwrap()));
         let served = result.ok().map(|output| output.text().to_owned());
-        prop_assert!(served.as_ref().is_none_or(|text| text == "listed" || *text == skill_md("notes", "")), "{:?}", served);
+        if let Some(text) = served {
+            prop_assert!(text == "listed" || text == skill_md("notes", ""), "{:?}", text);
+        }
         prop_assert!(served.is_some() || !matches!(&*path, "a.txt" | "./a.txt" | "../notes/a.txt"));
     }
 
@@ -110,12 +114,16 @@ fn what_is_swapped_in_after_loading_is_not_read() {
     let at = |path: &str| dir.path().join(path);
     write(dir.path(), "skills/notes/SKILL.md", skill_md("notes", "Go.\n"));
     let paths = ["file.txt", "folder/file.txt", "pipe.txt"];
-    paths.iter().chain(&["edited.txt"]).for_each(|path| write(&at("skills/notes"), path, "listed"));
+    for path in paths.iter().chain(&["edited.txt"]) {
+        write(&at("skills/notes"), path, "listed");
+    }
     write(dir.path(), "outside/file.txt", "secret");
     let registry = Registry::new();
     assert!(registry.load(Source::dir(at("skills"))).unwrap().is_empty());
 
-    paths.iter().for_each(|path| fs::remove_file(at("skills/notes").join(path)).unwrap());
+    for path in paths {
+        fs::remove_file(at("skills/notes").join(path)).unwrap();
+    }
     fs::remove_dir(at("skills/notes/folder")).unwrap();
     symlink(at("outside/file.txt"), at("skills/notes/file.txt")).unwrap();
     symlink(at("outside"), at("skills/notes/folder")).unwrap();

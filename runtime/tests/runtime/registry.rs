@@ -12,7 +12,8 @@ use crate::support::{SKILLS, builder, load, skill, skill_md, write};
 
 #[test]
 fn one_embedded_set_uses_its_precomputed_catalog() {
-    let (registry, empty) = (Registry::from(&SKILLS), tempdir().unwrap());
+    let registry = Registry::from(&SKILLS);
+    let empty = tempdir().unwrap();
     assert!(registry.load(Source::user_in(empty.path())).unwrap().is_empty());
     assert!(
         matches!(registry.catalog(Format::Xml), Cow::Borrowed(text) if std::ptr::eq(text, SKILLS.catalog(Format::Xml)))
@@ -27,7 +28,8 @@ fn one_embedded_set_uses_its_precomputed_catalog() {
 
 #[test]
 fn project_beats_user_beats_built_in_in_any_order_of_loading() {
-    let (home, project) = (tempdir().unwrap(), tempdir().unwrap());
+    let home = tempdir().unwrap();
+    let project = tempdir().unwrap();
     write(home.path(), ".claude/skills/notes/SKILL.md", skill_md("notes", "User."));
     write(project.path(), ".agents/skills/notes/SKILL.md", skill_md("notes", "Project."));
     let registry = Registry::from(&SKILLS);

@@ -27,7 +27,8 @@ fn run(mut conversation: Conversation, path: &str) -> Result<String, ToolError> 
 fn nothing_runs_without_a_runner_and_its_approval() {
     assert!(!Registry::new().conversation().handles("run_skill_script"));
     assert!(ToolNames::default().with_tool(Tool::Load, "run_skill_script").is_ok());
-    let (asked, dir) = (Arc::new(Mutex::new(Vec::new())), tempfile::tempdir().unwrap());
+    let asked = Arc::new(Mutex::new(Vec::new()));
+    let dir = tempfile::tempdir().unwrap();
     let log = asked.clone();
     let refusing = ScriptRunner::new(move |request| {
         log.lock().unwrap().push(request.to_string());
@@ -74,7 +75,8 @@ fn the_end_of_one_script_spares_another() {
 
 #[test]
 fn what_runs_is_what_was_checked_and_approved() {
-    let (skills, cache) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let skills = tempfile::tempdir().unwrap();
+    let cache = tempfile::tempdir().unwrap();
     write(skills.path(), "tool/SKILL.md", skill_md("tool", "Go."));
     write(skills.path(), "tool/run.sh", "ls \"$(dirname \"$0\")\"; : > left-behind");
     let registry = Registry::new();

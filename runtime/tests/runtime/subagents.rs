@@ -11,7 +11,8 @@ static LINKED: Skills = include_skills!("tests/fixtures/linked");
 
 #[test]
 fn a_filtered_skill_is_nowhere_to_be_seen() {
-    let (registry, cache) = (Registry::from(&LINKED), tempfile::tempdir().unwrap());
+    let registry = Registry::from(&LINKED);
+    let cache = tempfile::tempdir().unwrap();
     let mut parent = registry.conversation().with_cache_dir(cache.path());
     parent.activate("shed").unwrap();
     let mut helper = parent.clone().with_filter(|skill| skill.category() == Some("garden"));

@@ -17,8 +17,9 @@ fn each_provider_has_its_shape() {
     let tools = PROVIDERS.map(|provider| conversation.tools_json(provider));
     let gemini = tools[3][0]["functionDeclarations"].as_array().unwrap();
     for (index, neutral) in conversation.tools().iter().enumerate() {
-        let (name, description, schema) =
-            (neutral.name(), neutral.description(), neutral.input_schema());
+        let name = neutral.name();
+        let description = neutral.description();
+        let schema = neutral.input_schema();
         assert_eq!(schema["additionalProperties"], false);
         assert_eq!(
             tools[0][index],

@@ -22,8 +22,10 @@ fn copy(skill: &Skill, dir: &Path) {
 #[test]
 fn a_downgrade_needs_force() {
     let dir = tempdir().unwrap();
-    let (old, new) = (tool(9, dir.path()), tool(10, dir.path()));
-    let (before, after) = (version(&[("a", "1")]), version(&[("a", "2")]));
+    let old = tool(9, dir.path());
+    let new = tool(10, dir.path());
+    let before = version(&[("a", "1")]);
+    let after = version(&[("a", "2")]);
     new.install(&after).unwrap();
     let newer = Outcome::Refused(Conflict::Newer(Version::new(10, 0, 0)));
     assert_eq!(old.install(&after).unwrap(), Outcome::Unchanged);
@@ -57,7 +59,8 @@ fn refresh_updates_only_what_is_installed_older_and_unedited() {
 
 #[test]
 fn an_identical_copy_stays_the_users() {
-    let (dir, skill) = (tempdir().unwrap(), version(&[("a", "1")]));
+    let dir = tempdir().unwrap();
+    let skill = version(&[("a", "1")]);
     let installer = tool(1, dir.path());
     copy(&skill, dir.path());
     let foreign = Outcome::Refused(Conflict::Foreign);
@@ -136,7 +139,8 @@ fn a_damaged_record_hides_only_its_own_skill() {
 
 #[test]
 fn a_dry_run_tells_the_outcome_and_writes_nothing() {
-    let (dir, skill) = (tempdir().unwrap(), version(&[("sub/a", "1")]));
+    let dir = tempdir().unwrap();
+    let skill = version(&[("sub/a", "1")]);
     let dry = tool(1, &dir.path().join("skills")).dry_run();
     assert_eq!((dry.install(&skill).unwrap(), listing(dir.path())), (Outcome::Installed, vec![]));
     tool(1, dry.dir()).install(&skill).unwrap();
@@ -151,7 +155,9 @@ fn a_dry_run_tells_the_outcome_and_writes_nothing() {
 #[test]
 fn links_in_the_skills_directory_stay() {
     use std::os::unix::fs::symlink;
-    let (dir, elsewhere, skill) = (tempdir().unwrap(), tempdir().unwrap(), version(&[]));
+    let dir = tempdir().unwrap();
+    let elsewhere = tempdir().unwrap();
+    let skill = version(&[]);
     let installer = tool(1, dir.path());
     copy(&skill, elsewhere.path());
     symlink(elsewhere.path().join("notes"), dir.path().join("notes")).unwrap();
@@ -200,7 +206,9 @@ fn an_own_older_install_does_not_beat_the_embedded_skill() {
         let dir = tempdir().unwrap();
         let installer = Installer::new(tool, dir.path()).with_version(Version::new(major, 0, 0));
         installer.install(&version(&[("a", "1")])).unwrap();
-        added.into_iter().for_each(|path| write(dir.path(), path, "mine"));
+        if let Some(path) = added {
+            write(dir.path(), path, "mine");
+        }
         let registry = Registry::from(&SKILLS);
         let report = registry.load(Source::dir(dir.path())).unwrap();
         assert_eq!(report.shadowed().len(), usize::from(expected != Origin::BuiltIn));
@@ -210,8 +218,11 @@ fn an_own_older_install_does_not_beat_the_embedded_skill() {
 
 #[test]
 fn an_identical_copy_shadows_nothing() {
-    let (home, notes) = (tempdir().unwrap(), SKILLS.get("notes").unwrap());
-    [".claude/skills", ".agents/skills"].iter().for_each(|dir| copy(notes, &home.path().join(dir)));
+    let home = tempdir().unwrap();
+    let notes = SKILLS.get("notes").unwrap();
+    for dir in [".claude/skills", ".agents/skills"] {
+        copy(notes, &home.path().join(dir));
+    }
     let registry = Registry::from(&SKILLS);
     assert_eq!(registry.load(Source::user_in(home.path())).unwrap().to_string(), "");
     // The same folders, which are loaded already.

@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use crate::conversation::options::{ARGUMENTS, Options};
+use crate::conversation::options::{ARGUMENTS, ConversationOptions};
 use crate::conversation::reply::{ErrorKind, ToolError};
 
-pub(crate) struct Arguments<'a>(&'a Value);
+pub(crate) struct ToolArguments<'a>(&'a Value);
 
-impl<'a> Arguments<'a> {
+impl<'a> ToolArguments<'a> {
     /// Gemini leaves out the arguments of a call that has none.
     pub fn new(value: &'a Value) -> Result<Self, ToolError> {
         match value {
@@ -27,9 +27,11 @@ impl<'a> Arguments<'a> {
     }
 
     /// The arguments for the skill itself, if any were given. Models also send a number for `"42"`.
-    pub fn for_skill(&self, options: &Options) -> Result<Option<String>, ToolError> {
+    pub fn for_skill(&self, options: &ConversationOptions) -> Result<Option<String>, ToolError> {
+        if !options.takes_arguments() {
+            return Ok(None);
+        }
         match &self.0[ARGUMENTS] {
-            _ if !options.takes_arguments() => Ok(None),
             Value::Null => Ok(None),
             Value::Number(number) => Ok(Some(number.to_string())),
             Value::String(text) => Ok(Some(text.trim().into())),
@@ -51,15 +53,16 @@ impl<'a> Arguments<'a> {
         let offset = match &self.0["offset"] {
             Value::Null => Some(0),
             Value::String(text) => text.trim().parse().ok(),
-            value => value
-                .as_f64()
-                .filter(|number| *number >= 0.0 && number.fract() == 0.0)
-                .map(|number| number as usize),
+            value => value.as_f64().and_then(whole_number),
         };
         offset.ok_or_else(|| {
             invalid("The `offset` argument must be a whole number, 0 or more.".into())
         })
     }
+}
+
+fn whole_number(number: f64) -> Option<usize> {
+    if number >= 0.0 && number.fract() == 0.0 { Some(number as usize) } else { None }
 }
 
 pub(crate) fn invalid(message: String) -> ToolError {

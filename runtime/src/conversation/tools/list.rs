@@ -2,15 +2,15 @@
 
 use serde_json::json;
 
-use super::arguments::{Arguments, invalid};
-use super::spec::{Parameter, Spec, with_any_skill, with_any_undescribed_skill};
+use super::arguments::{ToolArguments, invalid};
+use super::spec::{Parameter, ToolSpec, with_any_skill, with_any_undescribed_skill};
 use super::summary::{fitting_lines, summary};
 use crate::conversation::options::LIST;
 use crate::conversation::reply::{Output, ToolError};
 use crate::conversation::state::State;
 use crate::conversation::view::View;
 
-pub(super) const TOOL: Spec = Spec {
+pub(super) const TOOL: ToolSpec = ToolSpec {
     name: LIST,
     description: "List every skill's name and description.",
     parameters: &[Parameter::Offset {
@@ -21,7 +21,7 @@ pub(super) const TOOL: Spec = Spec {
     call,
 };
 
-fn call(view: &View, _: &mut State, arguments: &Arguments) -> Result<Output, ToolError> {
+fn call(view: &View, _: &mut State, arguments: &ToolArguments) -> Result<Output, ToolError> {
     let offset = arguments.offset()?;
     let count = view.snapshot.offered().count();
     if offset >= count {
@@ -30,7 +30,8 @@ fn call(view: &View, _: &mut State, arguments: &Arguments) -> Result<Output, Too
         )));
     }
     let lines = fitting_lines(view, view.snapshot.offered().skip(offset));
-    let next_offset = Some(offset + lines.len()).filter(|&next| next < count);
+    let end = offset + lines.len();
+    let next_offset = if end < count { Some(end) } else { None };
     let mut text = format!("{count} skill(s) registered:\n\n{}", lines.join("\n"));
     if let Some(next) = next_offset {
         text += &format!(

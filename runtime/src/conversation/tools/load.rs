@@ -1,19 +1,19 @@
 //! `load_skill`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use skills_core::spec::SKILL_MD;
 
-use super::arguments::Arguments;
-use super::read::{Page, page};
-use super::spec::{Parameter, Spec, with_any_skill};
+use super::arguments::ToolArguments;
+use super::paging::{ResultPage, page};
+use super::spec::{Parameter, ToolSpec, with_any_skill};
 use crate::conversation::layout::Presentation;
 use crate::conversation::options::{Envelope, LOAD, READ};
 use crate::conversation::reply::{Output, ToolError, quoted};
-use crate::conversation::state::{Active, State, fingerprint};
+use crate::conversation::state::{ActiveSkill, State, fingerprint};
 use crate::conversation::view::{Directory, View};
 use crate::skill::Skill;
 
-pub(super) const TOOL: Spec = Spec {
+pub(super) const TOOL: ToolSpec = ToolSpec {
     name: LOAD,
     description: "Load a skill's instructions. Call it before starting a task that the skill describes.",
     parameters: &[Parameter::OfferedSkill, Parameter::SkillArguments],
@@ -22,17 +22,14 @@ pub(super) const TOOL: Spec = Spec {
     call,
 };
 
-fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output, ToolError> {
+fn call(view: &View, state: &mut State, arguments: &ToolArguments) -> Result<Output, ToolError> {
     let skill = view.usable(state, arguments.text(&view.options.names.parameter)?)?;
-    let mut active = invocation(view, state, skill, arguments)?;
+    let mut active = state_after_load(view, state, skill, arguments)?;
     let directory = view.directory(state, skill);
-    active.fingerprint =
-        fingerprint(skill, &view.text(skill, active.arguments.as_deref(), &directory), &directory);
-    let is_same = |earlier: &&mut Active| {
-        (&earlier.name, &earlier.fingerprint, &earlier.arguments)
-            == (&active.name, &active.fingerprint, &active.arguments)
-    };
-    let Some(earlier) = state.active.iter_mut().find(is_same) else {
+    let skill_md = view.text(skill, active.arguments.as_deref(), &directory);
+    active.fingerprint = fingerprint(skill, &skill_md, &directory);
+    let same_load = state.active.iter_mut().find(|earlier| earlier.is_same_load_as(&active));
+    let Some(earlier) = same_load else {
         return Ok(present(view, state, skill, active, &directory));
     };
     earlier.turn_ended = active.turn_ended;
@@ -43,13 +40,13 @@ fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output,
     Ok(Output::new(text, json!({"name": skill.name(), "already_loaded": true})))
 }
 
-/// How the skill will stand once the model has loaded it.
-fn invocation(
+/// What the conversation is to remember of `skill` once the model has loaded it.
+fn state_after_load(
     view: &View,
     state: &State,
     skill: &Skill,
-    arguments: &Arguments,
-) -> Result<Active, ToolError> {
+    arguments: &ToolArguments,
+) -> Result<ActiveSkill, ToolError> {
     let given = arguments.for_skill(view.options)?;
     if let Some(earlier) = state.get(skill.name()).filter(|earlier| earlier.by_user) {
         // Only the user can give a user-only skill other arguments, or renew its pre-approvals.
@@ -57,13 +54,17 @@ fn invocation(
             return Ok(earlier.clone());
         }
         // Models often load the skill that the user has called for, and the user's words still hold.
-        if given.as_ref().is_none_or(|given| given.is_empty() && !earlier.has_models_arguments) {
-            return Ok(Active { turn_ended: false, ..earlier.clone() });
+        let keeps_arguments = match &given {
+            None => true,
+            Some(given) => given.is_empty() && !earlier.has_models_arguments,
+        };
+        if keeps_arguments {
+            return Ok(ActiveSkill { turn_ended: false, ..earlier.clone() });
         }
     }
     let has_models_arguments = given.is_some();
-    let arguments = given.or(view.options.substitutes.then(String::new));
-    Ok(Active { has_models_arguments, ..Active::new(skill.name(), arguments) })
+    let arguments = given.or(view.options.default_arguments());
+    Ok(ActiveSkill { has_models_arguments, ..ActiveSkill::new(skill.name(), arguments) })
 }
 
 /// Renders the skill, and marks it as loaded in the way that `active` says.
@@ -71,11 +72,11 @@ pub(crate) fn present(
     view: &View,
     state: &mut State,
     skill: &Skill,
-    active: Active,
+    active: ActiveSkill,
     directory: &Directory,
 ) -> Output {
     let text = view.text(skill, active.arguments.as_deref(), directory);
-    state.mark_loaded(Active { fingerprint: fingerprint(skill, &text, directory), ..active });
+    state.mark_loaded(ActiveSkill { fingerprint: fingerprint(skill, &text, directory), ..active });
     let presentation = Presentation {
         skill,
         text: &text,
@@ -87,30 +88,32 @@ pub(crate) fn present(
         Some(envelope) => in_envelope(view, &presentation, envelope),
         None => in_layout(view, &presentation),
     };
-    let resources: Vec<_> = skill
-        .served_resources()
-        .take(view.options.listed_resources)
-        .map(|file| file.path())
-        .collect();
-    let data = json!({
+    Output::new(shown, data(&presentation, &page))
+}
+
+fn data(presentation: &Presentation, page: &ResultPage) -> Value {
+    let skill = presentation.skill;
+    let listed = skill.served_resources().take(presentation.listed_resources);
+    let resources: Vec<_> = listed.map(|file| file.path()).collect();
+    let directory = presentation.directory.and_then(Result::ok);
+    json!({
         "name": skill.name(),
         "already_loaded": false,
         "description": skill.description(),
         "origin": skill.origin().to_string(),
-        "directory": presentation.directory.and_then(Result::ok).map(|dir| dir.to_string_lossy()),
+        "directory": directory.map(|dir| dir.to_string_lossy()),
         "allowed_tools": skill.allowed_tools().collect::<Vec<_>>(),
         "compatibility": skill.compatibility(),
         "more_resources": skill.served_resources().count() - resources.len(),
         "resources": resources,
         "content": page.content,
         "next_offset": page.next_offset,
-    });
-    Output::new(shown, data)
+    })
 }
 
-/// The result's text, and the part of the body that is in it. A long body goes on as the same
-/// bytes of `SKILL.md`.
-fn in_layout<'a>(view: &View, presentation: &Presentation<'a>) -> (String, Page<'a>) {
+/// The result's text, and the part of the body that is in it. The model gets the rest of a long
+/// body by reading `SKILL.md` from an offset.
+fn in_layout<'a>(view: &View, presentation: &Presentation<'a>) -> (String, ResultPage<'a>) {
     let limit = view.options.result_bytes;
     let frame = view.options.layout.frame(presentation, limit / 2);
     let room = limit.saturating_sub(frame.before.len() + frame.after.len());
@@ -121,20 +124,20 @@ fn in_layout<'a>(view: &View, presentation: &Presentation<'a>) -> (String, Page<
 /// As [`in_layout`]. How much the host's wrapper adds, by escaping too, can only be found by trying.
 fn in_envelope<'a>(
     view: &View,
-    &Presentation { skill, text, .. }: &Presentation<'a>,
+    presentation: &Presentation<'a>,
     envelope: &Envelope,
-) -> (String, Page<'a>) {
+) -> (String, ResultPage<'a>) {
     // A wrapper that leaves less room than this passes the limit, so that the model gets somewhere.
     const MIN_ROOM: usize = 192;
     let limit = view.options.result_bytes;
-    let body_start = skill.text().len() - skill.body().len();
     let mut room = limit;
     loop {
-        let page = page(view, SKILL_MD, text, body_start, room);
-        let shown = envelope(skill, &[page.content, &page.note].concat());
-        if shown.len() <= limit || room / 4 * 3 < MIN_ROOM {
+        let page = page(view, SKILL_MD, presentation.text, presentation.body().start, room);
+        let shown = envelope(presentation.skill, &page.with_note());
+        let smaller_room = room / 4 * 3;
+        if shown.len() <= limit || smaller_room < MIN_ROOM {
             return (shown, page);
         }
-        room = room / 4 * 3;
+        room = smaller_room;
     }
 }

@@ -14,151 +14,199 @@ use crate::conversation::state::State;
 use crate::conversation::view::View;
 use crate::skill::{Resource, Skill};
 
-pub(super) struct Found<'a> {
+pub(super) struct LocatedFile<'a> {
     pub skill: &'a Skill,
     /// `None` for its `SKILL.md`.
     pub file: Option<Resource<'a>>,
 }
 
+/// The file that the model means when it names `skill` and the path `asked`.
 pub(super) fn locate<'a>(
-    view: &'a View,
+    view: &'a View<'a>,
     state: &State,
     skill: &'a Skill,
     asked: &str,
-) -> Result<Found<'a>, ToolError> {
+) -> Result<LocatedFile<'a>, ToolError> {
     // A file's real name may have a `#`, a `%` or a backslash in it.
     if let Some(file) = skill.served_resource(asked.strip_prefix("./").unwrap_or(asked)) {
-        return Ok(Found { skill, file: Some(file) });
+        return Ok(LocatedFile { skill, file: Some(file) });
     }
+    let locator = FileLocator { view, state };
     #[cfg(feature = "extract")]
-    if let Some(found) = in_cache(view, state, skill, asked) {
+    if let Some(found) = locator.in_cache(skill, asked) {
         return Ok(found);
     }
-    let Some(written) = from_folder(view, state, skill, asked) else {
+    let Some(relative) = locator.relative_path(skill, asked) else {
         return Err(no_such_file(skill, asked, asked));
     };
-    let from_top = path::normalize("", &written);
-    if let Some(found) = find(view, state, skill, &from_top) {
+    let path = path::normalize("", &relative);
+    if let Some(found) = locator.find(skill, &path) {
         return Ok(found);
     }
-    // It may have been copied from a Markdown file in a subfolder.
-    let pages =
-        skill.served_resources().map(|file| file.path()).filter(|path| path::is_markdown(path));
-    let folders: BTreeSet<_> = pages.map(|page| path::split(page).0).collect();
-    let readings = folders.into_iter().map(|folder| path::normalize(folder, &written));
-    let mut fits: BTreeMap<_, _> = readings
-        .filter_map(|path| Some((path.clone(), find(view, state, skill, &path)?)))
-        .collect();
-    if fits.len() > 1 {
+
+    // The model may have copied the path from a Markdown file in a subfolder.
+    let mut matches = locator.find_from_subfolders(skill, &relative);
+    if matches.len() > 1 {
         let statement = format!("{} could be more than one file.", quoted(asked));
-        return Err(ToolError::not_found(&statement, asked, fits.keys().map(String::as_str)));
+        return Err(ToolError::not_found(&statement, asked, matches.keys().map(String::as_str)));
     }
-    fits.pop_first().map(|(_, found)| found).ok_or_else(|| {
-        match in_other_skill(view, state, skill, &from_top) {
-            Some((other, rest)) => no_such_file(other, rest, rest),
-            None => no_such_file(skill, asked, &from_top),
-        }
+    if let Some((_, found)) = matches.pop_first() {
+        return Ok(found);
+    }
+    Err(match locator.in_other_skill(skill, &path) {
+        Some((other, rest)) => no_such_file(other, rest, rest),
+        None => no_such_file(skill, asked, &path),
     })
 }
 
-/// A path under any folder of the cache. The one that the model was told may no longer be the
-/// skill's, since the name of a folder changes with the skills that are in it.
-#[cfg(feature = "extract")]
-fn in_cache<'a>(view: &'a View, state: &State, skill: &'a Skill, asked: &str) -> Option<Found<'a>> {
-    let cache_dir = path::lexical(&std::path::absolute(view.options.cache_dir.as_ref()?).ok()?);
-    let target = path::lexical(Path::new(asked.trim()));
-    let below = plain(&path::display(target.strip_prefix(cache_dir).ok()?));
-    let (tree, inside) = below.split_once('/')?;
-    let in_named_folder = path::folders(inside).find_map(|folder| {
-        let named = in_folder_called(view, state, skill, path::split(folder).1)?;
-        find(view, state, named, path::inside(folder, inside)?)
-    });
-    let is_own =
-        tree.rsplit_once('-').is_some_and(|(label, _)| label == skill.name().replace(':', "-"));
-    is_own.then(|| find(view, state, skill, inside)).flatten().or(in_named_folder)
+/// Looks for files among the skills that the model may use.
+struct FileLocator<'a, 's> {
+    view: &'a View<'a>,
+    state: &'s State,
 }
 
-/// `asked` as a plain path from the skill's folder. `None` for an absolute path that is elsewhere.
-fn from_folder(view: &View, state: &State, skill: &Skill, asked: &str) -> Option<String> {
-    let asked = asked.trim();
-    if Path::new(asked).has_root() {
-        let dir = view.directory(state, skill)?.ok()?;
-        let target = path::lexical(Path::new(asked));
-        return Some(plain(&path::between(&path::lexical(&dir), &target)));
+impl<'a> FileLocator<'a, '_> {
+    /// The file for a path under any folder of the cache. The folder that the model was told may no
+    /// longer be the skill's, since its name changes with the skills that are in it.
+    #[cfg(feature = "extract")]
+    fn in_cache(&self, skill: &'a Skill, asked: &str) -> Option<LocatedFile<'a>> {
+        let cache_dir = std::path::absolute(self.view.options.cache_dir.as_ref()?).ok()?;
+        let target = path::lexical(Path::new(asked.trim()));
+        let below_cache = target.strip_prefix(path::lexical(&cache_dir)).ok()?;
+        let below_cache = without_link_syntax(&path::display(below_cache));
+        let (top_folder, inside) = below_cache.split_once('/')?;
+
+        // A skill that is alone has its files straight in `NAME-HASH`.
+        if let Some((label, _hash)) = top_folder.rsplit_once('-')
+            && label == skill.name().replace(':', "-")
+            && let Some(found) = self.find(skill, inside)
+        {
+            return Some(found);
+        }
+        // Skills that are written together each have a folder further down.
+        path::folders(inside).find_map(|folder| {
+            let (_, folder_name) = path::split(folder);
+            let owner = self.skill_of_folder(skill, folder_name)?;
+            self.find(owner, path::inside(folder, inside)?)
+        })
     }
-    let path = plain(asked);
-    Some(path::split_variable(&path).map_or(&*path, |(_, rest)| rest).into())
+
+    /// `asked` as a plain path from the folder of `skill`. It is `None` for an absolute path if the
+    /// skill has no folder.
+    fn relative_path(&self, skill: &Skill, asked: &str) -> Option<String> {
+        let asked = asked.trim();
+        if Path::new(asked).has_root() {
+            let dir = self.view.directory(self.state, skill)?.ok()?;
+            let target = path::lexical(Path::new(asked));
+            return Some(without_link_syntax(&path::between(&path::lexical(&dir), &target)));
+        }
+        let path = without_link_syntax(asked);
+        match path::split_variable(&path) {
+            Some((_, after_variable)) => Some(after_variable.into()),
+            None => Some(path),
+        }
+    }
+
+    /// The file at `path` from the folder of `skill`: its own, a shared one, or another skill's.
+    fn find(&self, skill: &'a Skill, path: &str) -> Option<LocatedFile<'a>> {
+        if let Some(found) = own_file(skill, path) {
+            return Some(found);
+        }
+        if let Some(file) = skill.shared().into_iter().find(|file| file.path() == path) {
+            return Some(LocatedFile { skill, file: Some(file) });
+        }
+        let (other, rest) = self.in_other_skill(skill, path)?;
+        own_file(other, if rest.is_empty() { SKILL_MD } else { rest })
+    }
+
+    /// Each file that `relative` leads to from a folder that has Markdown in it, by its path.
+    fn find_from_subfolders(
+        &self,
+        skill: &'a Skill,
+        relative: &str,
+    ) -> BTreeMap<String, LocatedFile<'a>> {
+        let mut folders = BTreeSet::new();
+        for page in skill.served_resources().filter(|file| path::is_markdown(file.path())) {
+            let (folder, _) = path::split(page.path());
+            folders.insert(folder);
+        }
+        let mut matches = BTreeMap::new();
+        for folder in folders {
+            let path = path::normalize(folder, relative);
+            if let Some(found) = self.find(skill, &path) {
+                matches.insert(path, found);
+            }
+        }
+        matches
+    }
+
+    /// The usable skill whose folder `path` leads into from `skill`, and the rest of the path.
+    fn in_other_skill<'p>(&self, skill: &Skill, path: &'p str) -> Option<(&'a Skill, &'p str)> {
+        for link in skill.links() {
+            if let Some(rest) = path::inside(link.path, path) {
+                return Some((self.view.find_usable(self.state, link.skill)?, rest));
+            }
+        }
+        // No link was recorded for it, so each folder on the path is tried as a skill's.
+        for folder in path::folders(path).chain([path]) {
+            if path::climbs(folder) > 0
+                && let Some(other) = self.skill_at(skill, folder)
+                && let Some(rest) = path::inside(folder, path)
+            {
+                return Some((other, rest));
+            }
+        }
+        None
+    }
+
+    /// The usable skill that is in `folder`, which is relative to the folder of `skill`.
+    fn skill_at(&self, skill: &Skill, folder: &str) -> Option<&'a Skill> {
+        let (parent, name) = path::split(folder);
+        let other = self.skill_of_folder(skill, name)?;
+        // Skills are side by side once they are installed, whatever their categories.
+        if parent == "../" {
+            return Some(other);
+        }
+        let own_folder = path::normalize(skill.category().unwrap_or_default(), path::ANY_FOLDER);
+        let category = path::normalize(&own_folder, parent);
+        (category == other.category().unwrap_or_default()).then_some(other)
+    }
+
+    /// The usable skill whose folder has this name. No folder's name has a namespace, so a skill
+    /// in the namespace of `skill` comes first.
+    fn skill_of_folder(&self, skill: &Skill, folder_name: &str) -> Option<&'a Skill> {
+        if let Some((namespace, _)) = skill.name().rsplit_once(':')
+            && let Some(other) =
+                self.view.find_usable(self.state, &format!("{namespace}:{folder_name}"))
+        {
+            return Some(other);
+        }
+        self.view.find_usable(self.state, folder_name)
+    }
 }
 
-/// A path without what a Markdown link or Windows adds to it.
-fn plain(written: &str) -> String {
+fn own_file<'a>(skill: &'a Skill, path: &str) -> Option<LocatedFile<'a>> {
+    match skill.served_resource(path) {
+        Some(file) => Some(LocatedFile { skill, file: Some(file) }),
+        None if path == SKILL_MD => Some(LocatedFile { skill, file: None }),
+        None => None,
+    }
+}
+
+/// A path without the anchor and the escapes of a Markdown link, and with `/` for Windows's `\`.
+fn without_link_syntax(written: &str) -> String {
     let written = written.split('#').next().unwrap_or_default().replace('\\', "/");
     percent_decode_str(&written).decode_utf8_lossy().into()
 }
 
-fn find<'a>(view: &'a View, state: &State, skill: &'a Skill, path: &str) -> Option<Found<'a>> {
-    let own = |skill: &'a Skill, path: &str| match skill.served_resource(path) {
-        None if path == SKILL_MD => Some(Found { skill, file: None }),
-        file => Some(Found { skill, file: Some(file?) }),
-    };
-    let shared = || {
-        skill
-            .shared()
-            .into_iter()
-            .find(|file| file.path() == path)
-            .map(|file| Found { skill, file: Some(file) })
-    };
-    own(skill, path).or_else(shared).or_else(|| {
-        let (other, rest) = in_other_skill(view, state, skill, path)?;
-        own(other, if rest.is_empty() { SKILL_MD } else { rest })
-    })
-}
-
-/// The usable skill whose folder `path` leads into, and the rest of the path.
-fn in_other_skill<'a, 'p>(
-    view: &'a View,
-    state: &State,
-    skill: &Skill,
-    path: &'p str,
-) -> Option<(&'a Skill, &'p str)> {
-    if let Some((name, rest)) =
-        skill.links().find_map(|(via, name)| Some((name, path::inside(via, path)?)))
-    {
-        return Some((view.find_usable(state, name)?, rest));
-    }
-    let own = path::normalize(skill.category().unwrap_or_default(), path::ANY_FOLDER);
-    path::folders(path).chain([path]).filter(|via| path::climbs(via) > 0).find_map(|via| {
-        let (folder, name) = path::split(via);
-        let other = in_folder_called(view, state, skill, name)?;
-        // Skills are side by side once they are installed, whatever their categories.
-        let is_there = folder == "../"
-            || path::normalize(&own, folder) == other.category().unwrap_or_default();
-        is_there.then_some((other, path::inside(via, path)?))
-    })
-}
-
-/// The usable skill in a folder of this name beside `skill`. No folder's name has a namespace.
-fn in_folder_called<'a>(
-    view: &'a View,
-    state: &State,
-    skill: &Skill,
-    folder: &str,
-) -> Option<&'a Skill> {
-    let namespace = skill.name().rsplit_once(':').map(|(namespace, _)| namespace);
-    let of_same_plugin =
-        namespace.and_then(|own| view.find_usable(state, &format!("{own}:{folder}")));
-    of_same_plugin.or_else(|| view.find_usable(state, folder))
-}
-
+/// The error for `path`, which the model wrote as `asked`.
 fn no_such_file(skill: &Skill, asked: &str, path: &str) -> ToolError {
     let paths = skill.served_resources().map(|file| file.path());
     let inside = paths.clone().filter(|own| path::inside(path, own).is_some());
-    if inside.clone().next().is_some() {
-        return ToolError::not_found(
-            &format!("{} is a folder. Name a file in it.", quoted(asked)),
-            path,
-            inside,
-        );
+    let is_folder = inside.clone().next().is_some();
+    if is_folder {
+        let statement = format!("{} is a folder. Name a file in it.", quoted(asked));
+        return ToolError::not_found(&statement, path, inside);
     }
     let statement = format!("The skill {} has no file {}.", quoted(skill.name()), quoted(asked));
     ToolError::not_found(&statement, path, paths.chain([SKILL_MD]))

@@ -2,6 +2,7 @@
 
 pub(super) mod arguments;
 mod locate;
+mod paging;
 pub(super) mod spec;
 mod summary;
 
@@ -19,7 +20,7 @@ use crate::table::table;
 
 table! {
     /// One of the model's tools.
-    pub enum Tool: spec::Spec {
+    pub enum Tool: spec::ToolSpec {
         /// `load_skill {name}`
         Load => load::TOOL,
         /// `read_skill_resource {name, path, offset?}`

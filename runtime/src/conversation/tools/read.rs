@@ -8,17 +8,19 @@ use skills_core::escape::one_line;
 use skills_core::spec::SKILL_MD;
 use skills_core::text::head;
 
-use super::arguments::{Arguments, invalid};
-use super::locate::{Found, locate};
-use super::spec::{Parameter, Spec, with_any_usable_skill};
+use super::arguments::{ToolArguments, invalid};
+use super::locate::{LocatedFile, locate};
+use super::paging::page;
+use super::spec::{Parameter, ToolSpec, with_any_usable_skill};
 use crate::conversation::image::{Image, excess_size};
 use crate::conversation::options::READ;
 use crate::conversation::reply::{ErrorKind, Output, ToolError, quoted};
 use crate::conversation::state::State;
 use crate::conversation::view::View;
 use crate::skill::resource::as_text;
+use crate::skill::{Resource, Skill};
 
-pub(super) const TOOL: Spec = Spec {
+pub(super) const TOOL: ToolSpec = ToolSpec {
     name: READ,
     description: "Read a file that belongs to a skill.",
     parameters: &[
@@ -33,119 +35,107 @@ pub(super) const TOOL: Spec = Spec {
     call,
 };
 
-/// It also gives the rest of a body that does not fit in a result, half of which may be the frame.
+/// Whether some skill has a file to read, or a body that may be cut. The frame around a body may
+/// take half of a result.
 fn can_help(view: &View, state: &State) -> bool {
     // A host's wrapper may escape a byte as six, as in `&quot;`.
     let growth = if view.options.envelope.is_some() { 6 } else { 1 };
     view.usable_skills(state).any(|skill| {
-        skill.served_resources().next().is_some()
+        skill.has_served_resources()
             || !skill.shared().is_empty()
             || skill.text().len() * growth > view.options.result_bytes / 2
     })
 }
 
-/// Part of a text, and what to tell the model about the rest.
-pub(super) struct Page<'a> {
-    pub content: &'a str,
-    pub note: String,
-    pub next_offset: Option<usize>,
-}
-
-fn call(view: &View, state: &mut State, arguments: &Arguments) -> Result<Output, ToolError> {
-    let (name, asked) = (arguments.text(&view.options.names.parameter)?, arguments.text("path")?);
+fn call(view: &View, state: &mut State, arguments: &ToolArguments) -> Result<Output, ToolError> {
+    let name = arguments.text(&view.options.names.parameter)?;
+    let asked = arguments.text("path")?;
     let offset = arguments.offset()?;
-    let named = view.usable(state, name)?;
-    let Found { skill, file } = locate(view, state, named, asked)?;
+    let named_skill = view.usable(state, name)?;
+    let LocatedFile { skill, file } = locate(view, state, named_skill, asked)?;
     let path = file.map_or(SKILL_MD, |file| file.path());
     let bytes = match file {
-        Some(file) => file.read().map_err(|error| {
-            ToolError::new(
-                ErrorKind::Unreadable,
-                format!("{} cannot be read: {}.", quoted(path), one_line(&error.to_string())),
-            )
-        })?,
-        None => {
-            // The offsets of a body that was cut are in the text as it was loaded.
-            let loaded = state.get(skill.name()).map(|active| active.arguments.clone());
-            let given =
-                arguments.for_skill(view.options)?.or(view.options.substitutes.then(String::new));
-            let arguments = loaded.unwrap_or(given);
-            let directory = arguments.as_ref().and_then(|_| view.directory(state, skill));
-            Cow::Owned(view.text(skill, arguments.as_deref(), &directory).into_owned().into())
-        }
+        Some(file) => read(file)?,
+        None => Cow::Owned(skill_md_as_loaded(view, state, skill, arguments)?.into_bytes()),
     };
-    let size = bytes.len();
     let Some(text) = as_text(&bytes) else {
-        let what = match excess_size(&bytes) {
-            Some(ImageSize { width, height }) => {
-                format!("an image of {width} by {height} pixels, which is too large to show")
-            }
-            None => format!("a binary file of {size} bytes, so it cannot be shown as text"),
-        };
-        let mut text = format!("{} is {what}.", quoted(path));
-        if let Some(Ok(dir)) = view.directory(state, skill) {
-            let place = format!(" It is at {}", one_line(&dir.join(path).to_string_lossy()));
-            text.extend(
-                Some(place).filter(|place| text.len() + place.len() <= view.options.result_bytes),
-            );
-        }
-        return Ok(Output {
-            text,
-            data: json!({"name": skill.name(), "path": path, "size": size, "binary": true}),
-            image: Image::of(&bytes, format!("{} is this image.", quoted(path))),
-        });
+        return Ok(describe_binary(view, state, skill, path, &bytes));
     };
+
+    let size = text.len();
     if offset > size {
         return Err(invalid(format!(
             "The offset {offset} is past the end of {}, which has {size} bytes.",
             quoted(path)
         )));
     }
-    let offset = head(text, offset).len();
+    // The offset may be inside a character.
+    let start = head(text, offset).len();
     // The next call names the same skill as this one, so its path must start there too.
-    let again = if skill.name() == named.name() { path } else { asked };
-    let Page { content, note, next_offset } =
-        page(view, again, text, offset, view.options.result_bytes);
-    Ok(Output {
-        // Some providers refuse an empty result.
-        text: if content.is_empty() {
-            format!("[End of file, at {size} bytes.]")
-        } else {
-            [content, &note].concat()
-        },
-        data: json!({
-            "name": skill.name(),
-            "path": path,
-            "size": size,
-            "binary": false,
-            "content": content,
-            "offset": offset,
-            "next_offset": next_offset,
-        }),
-        image: None,
+    let next_path = if skill.name() == named_skill.name() { path } else { asked };
+    let page = page(view, next_path, text, start, view.options.result_bytes);
+    // Some providers refuse an empty result.
+    let shown = if page.content.is_empty() {
+        format!("[End of file, at {size} bytes.]")
+    } else {
+        page.with_note()
+    };
+    let data = json!({
+        "name": skill.name(),
+        "path": path,
+        "size": size,
+        "binary": false,
+        "content": page.content,
+        "offset": start,
+        "next_offset": page.next_offset,
+    });
+    Ok(Output::new(shown, data))
+}
+
+fn read(file: Resource<'_>) -> Result<Cow<'_, [u8]>, ToolError> {
+    file.read().map_err(|error| {
+        let cause = error.to_string();
+        let message = format!("{} cannot be read: {}.", quoted(file.path()), one_line(&cause));
+        ToolError::new(ErrorKind::Unreadable, message)
     })
 }
 
-/// As much of `text` from `start` as fits in `room` bytes together with its note.
-pub(super) fn page<'a>(
+/// The offsets of a body that was cut are in the text as it was loaded, with the same arguments.
+fn skill_md_as_loaded(
     view: &View,
-    path_in_skill: &str,
-    text: &'a str,
-    start: usize,
-    room: usize,
-) -> Page<'a> {
-    if text.len() - start <= room {
-        return Page { content: &text[start..], note: String::new(), next_offset: None };
-    }
-    let (path, size) = (quoted(path_in_skill), text.len());
-    let is_filled = path_in_skill == SKILL_MD && view.options.takes_arguments();
-    let again = if is_filled { ", and any `arguments` as before" } else { "" };
-    let note = |end| match view.options.tool(READ) {
-        Some(tool) => format!(
-            "\n\n[Cut at byte {end} of {size}. To go on, call {tool} with path {path} and offset {end}{again}.]"
-        ),
-        None => format!("\n\n[Cut at byte {end} of {size}.]"),
+    state: &State,
+    skill: &Skill,
+    arguments: &ToolArguments,
+) -> Result<String, ToolError> {
+    let given = arguments.for_skill(view.options)?;
+    let skill_arguments = match state.get(skill.name()) {
+        Some(active) => active.arguments.clone(),
+        None => given.or(view.options.default_arguments()),
     };
-    let end = head(text, start + room.saturating_sub(note(size).len())).len();
-    Page { content: &text[start..end], note: note(end), next_offset: Some(end) }
+    // Finding the folder may write it, and only a body that is filled in needs it.
+    let directory = if skill_arguments.is_some() { view.directory(state, skill) } else { None };
+    Ok(view.text(skill, skill_arguments.as_deref(), &directory).into_owned())
+}
+
+/// Says what the file is and where. If it is an image, that is sent along.
+fn describe_binary(view: &View, state: &State, skill: &Skill, path: &str, bytes: &[u8]) -> Output {
+    let size = bytes.len();
+    let what = match excess_size(bytes) {
+        Some(ImageSize { width, height }) => {
+            format!("an image of {width} by {height} pixels, which is too large to show")
+        }
+        None => format!("a binary file of {size} bytes, so it cannot be shown as text"),
+    };
+    let mut text = format!("{} is {what}.", quoted(path));
+    if let Some(Ok(dir)) = view.directory(state, skill) {
+        let place = format!(" It is at {}", one_line(&dir.join(path).to_string_lossy()));
+        if text.len() + place.len() <= view.options.result_bytes {
+            text += &place;
+        }
+    }
+    Output {
+        text,
+        data: json!({"name": skill.name(), "path": path, "size": size, "binary": true}),
+        image: Image::of(bytes, format!("{} is this image.", quoted(path))),
+    }
 }

@@ -1,9 +1,10 @@
 //! `run_skill_script`. Its definition is here with any features, so that `Tool` is always the same.
 
-use super::spec::{Parameter, Spec, with_any_usable_skill};
+use super::spec::{Parameter, ToolSpec, with_any_usable_skill};
 use crate::conversation::options::RUN;
+use crate::skill::Skill;
 
-pub(super) const TOOL: Spec = Spec {
+pub(super) const TOOL: ToolSpec = ToolSpec {
     name: RUN,
     description: "Run a script that belongs to a skill, if the user agrees, and get its output. \
                   It gets no input. Give the user's files as absolute paths.",
@@ -13,9 +14,7 @@ pub(super) const TOOL: Spec = Spec {
         Parameter::ScriptArguments,
     ],
     can_answer: with_any_usable_skill,
-    can_help: |view, state| {
-        view.usable_skills(state).any(|skill| skill.served_resources().next().is_some())
-    },
+    can_help: |view, state| view.usable_skills(state).any(Skill::has_served_resources),
     #[cfg(feature = "scripts")]
     call: super::script::call,
     #[cfg(not(feature = "scripts"))]

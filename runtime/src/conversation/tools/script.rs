@@ -7,14 +7,15 @@ use serde_json::json;
 use skills_core::escape::one_line;
 use skills_core::text::head;
 
-use super::arguments::{Arguments, invalid};
-use super::locate::locate;
+use super::arguments::{ToolArguments, invalid};
+use super::locate::{LocatedFile, locate};
 use super::spec::ARGS;
 use crate::conversation::reply::{ErrorKind, Output, ToolError, quoted};
 use crate::conversation::state::State;
 use crate::conversation::view::View;
+use crate::scripts::launcher::Launcher;
 use crate::scripts::scratch::Scratch;
-use crate::scripts::{Run, ScriptRequest};
+use crate::scripts::{ScriptRequest, ScriptRun};
 use crate::skill::{Resource, Skill};
 
 /// The user has to be able to read what they approve.
@@ -27,67 +28,81 @@ const MAX_LISTED_FILES: usize = 20;
 pub(super) fn call(
     view: &View,
     state: &mut State,
-    arguments: &Arguments,
+    arguments: &ToolArguments,
 ) -> Result<Output, ToolError> {
     let runner = view.options.scripts.as_ref().ok_or_else(denied)?;
-    let args = arguments.texts(ARGS)?;
-    if args.iter().any(|arg| arg.contains('\0'))
-        || args.iter().map(|arg| arg.len() + 1).sum::<usize>() > MAX_ARGUMENT_BYTES
-    {
-        return Err(invalid(format!(
-            "`{ARGS}` may hold {MAX_ARGUMENT_BYTES} bytes at most, and no NUL character."
-        )));
-    }
+    let args = script_arguments(arguments)?;
     let skill = view.usable(state, arguments.text(&view.options.names.parameter)?)?;
-    let script = own_file(view, state, skill, arguments.text("path")?)?;
-    let path = script.path();
+    let path = own_file(view, state, skill, arguments.text("path")?)?.path();
+
     // A fresh copy has only the checked files, and cannot change while the user thinks it over.
-    let uncopied = failed(ErrorKind::Unreadable, "The skill's files cannot be copied");
-    let scratch = Scratch::new().map_err(&uncopied)?;
-    let copy = view.extract(state, skill, scratch.path()).map_err(&uncopied)?;
-    let file = skills_core::path::join(&copy, path);
-    let launcher = runner
-        .launcher(path, &fs_err::read(&file).map_err(&uncopied)?)
-        .ok_or_else(|| invalid(format!("{} is not a script that can run here.", quoted(path))))?;
+    let scratch = Scratch::new().map_err(not_copied)?;
+    let copy = view.extract(state, skill, scratch.path()).map_err(not_copied)?;
+    let script = skills_core::path::join(&copy, path);
+    let bytes = fs_err::read(&script).map_err(not_copied)?;
+    let Some(launcher) = runner.launcher(path, &bytes) else {
+        return Err(invalid(format!("{} is not a script that can run here.", quoted(path))));
+    };
     if !runner.approves(&ScriptRequest { skill, path, args: &args }) {
         return Err(denied());
     }
 
     let in_cache = match (&runner.working_dir, &view.options.cache_dir) {
-        (None, Some(cache_dir)) => Some(view.extract(state, skill, cache_dir).map_err(uncopied)?),
+        (None, Some(cache_dir)) => Some(view.extract(state, skill, cache_dir).map_err(not_copied)?),
         _ => None,
     };
-    let mut command = runner.command(&launcher, &file, &scratch.home());
-    command
-        .args(args)
-        .current_dir(runner.working_dir.as_ref().or(in_cache.as_ref()).unwrap_or(&copy));
+    let working_dir = runner.working_dir.as_ref().or(in_cache.as_ref()).unwrap_or(&copy);
+    let mut command = runner.command(&launcher, &script, &scratch.home());
+    command.args(args).current_dir(working_dir);
+
     let room = view.options.result_bytes - FRAMING_BYTES;
     let before = scratch.inventory(in_cache.as_deref());
-    let Run { status, output } = runner.run(command, room).map_err(failed(
-        ErrorKind::ScriptFailed,
-        "The script cannot start. Its working folder or the interpreter that it names may be missing",
-    ))?;
+    let run = runner.run(command, room).map_err(not_started)?;
     let written = scratch.finish(&before, in_cache.as_deref());
 
-    let files_note = list_of_written(&written, room / 3);
-    let verdict = match status {
-        Some(status) if status.success() => {
-            let content = output.text(room - files_note.len());
-            let files: Vec<_> = written.iter().map(|file| file.to_string_lossy()).collect();
-            let data =
-                json!({"name": skill.name(), "path": path, "content": content, "files": files});
-            return Ok(Output::new(content + &files_note, data));
-        }
+    let ending = match run.status {
+        Some(status) if status.success() => return Ok(success(skill, path, &run, &written, room)),
         Some(status) => format!("The script failed ({status})."),
         None => format!("The script was stopped at its time limit of {:?}.", runner.time_limit),
     };
-    let missing = launcher.missing.map(|text| format!(" {}", head(&one_line(&text), room / 3)));
-    let missing = missing.unwrap_or_default();
-    let output = output.text(room - files_note.len() - missing.len());
-    Err(ToolError::new(
-        ErrorKind::ScriptFailed,
-        format!("{verdict}{missing}\n{output}{files_note}"),
-    ))
+    Err(failure(&ending, &launcher, &run, &written, room))
+}
+
+fn script_arguments<'a>(arguments: &ToolArguments<'a>) -> Result<Vec<&'a str>, ToolError> {
+    let args = arguments.texts(ARGS)?;
+    let bytes: usize = args.iter().map(|arg| arg.len() + 1).sum();
+    if bytes > MAX_ARGUMENT_BYTES || args.iter().any(|arg| arg.contains('\0')) {
+        return Err(invalid(format!(
+            "`{ARGS}` may hold {MAX_ARGUMENT_BYTES} bytes at most, and no NUL character."
+        )));
+    }
+    Ok(args)
+}
+
+/// The script's output and the files that it wrote, in about `room` bytes at most.
+fn success(skill: &Skill, path: &str, run: &ScriptRun, written: &[PathBuf], room: usize) -> Output {
+    let files_note = list_of_written(written, room / 3);
+    let content = run.output.text(room - files_note.len());
+    let files: Vec<_> = written.iter().map(|file| file.to_string_lossy()).collect();
+    let data = json!({"name": skill.name(), "path": path, "content": content, "files": files});
+    Output::new(content + &files_note, data)
+}
+
+/// As [`success`], after how the script ended and what it may have lacked.
+fn failure(
+    ending: &str,
+    launcher: &Launcher,
+    run: &ScriptRun,
+    written: &[PathBuf],
+    room: usize,
+) -> ToolError {
+    let files_note = list_of_written(written, room / 3);
+    let missing = match &launcher.missing {
+        Some(text) => format!(" {}", head(&one_line(text), room / 3)),
+        None => String::new(),
+    };
+    let output = run.output.text(room - files_note.len() - missing.len());
+    ToolError::new(ErrorKind::ScriptFailed, format!("{ending}{missing}\n{output}{files_note}"))
 }
 
 /// Tells the model where the script's files are, in about `room` bytes at most.
@@ -111,33 +126,29 @@ fn list_of_written(files: &[PathBuf], room: usize) -> String {
     text + "\n]"
 }
 
-/// Another skill's script runs only under that skill's name, and a shared file never.
+/// The file of `skill` that is `asked` for. Another skill's script runs only under that skill's
+/// name, and a shared file never runs.
 fn own_file<'a>(
     view: &'a View,
     state: &State,
     skill: &'a Skill,
     asked: &str,
 ) -> Result<Resource<'a>, ToolError> {
-    let found = locate(view, state, skill, asked).ok();
-    match found
-        .and_then(|found| Some((found.skill, found.skill.served_resource(found.file?.path())?)))
+    if let Ok(LocatedFile { skill: owner, file: Some(file) }) = locate(view, state, skill, asked)
+        && let Some(script) = owner.served_resource(file.path())
     {
-        Some((owner, file)) if owner.name() == skill.name() => Ok(file),
-        Some((owner, file)) => Err(invalid(format!(
+        if owner.name() == skill.name() {
+            return Ok(script);
+        }
+        return Err(invalid(format!(
             "That script belongs to another skill. Name the skill {} and the path {}.",
             quoted(owner.name()),
-            quoted(file.path())
-        ))),
-        None => {
-            let statement =
-                format!("The skill {} has no script {}.", quoted(skill.name()), quoted(asked));
-            Err(ToolError::not_found(
-                &statement,
-                asked,
-                skill.served_resources().map(|file| file.path()),
-            ))
-        }
+            quoted(script.path())
+        )));
     }
+    let statement = format!("The skill {} has no script {}.", quoted(skill.name()), quoted(asked));
+    let paths = skill.served_resources().map(|file| file.path());
+    Err(ToolError::not_found(&statement, asked, paths))
 }
 
 fn denied() -> ToolError {
@@ -147,6 +158,16 @@ fn denied() -> ToolError {
     )
 }
 
-fn failed(kind: ErrorKind, statement: &str) -> impl Fn(io::Error) -> ToolError {
-    move |error| ToolError::new(kind, format!("{statement}: {}.", one_line(&error.to_string())))
+fn not_copied(error: io::Error) -> ToolError {
+    with_cause(ErrorKind::Unreadable, "The skill's files cannot be copied", &error)
+}
+
+fn not_started(error: io::Error) -> ToolError {
+    let statement = "The script cannot start. \
+                     Its working folder or the interpreter that it names may be missing";
+    with_cause(ErrorKind::ScriptFailed, statement, &error)
+}
+
+fn with_cause(kind: ErrorKind, statement: &str, cause: &io::Error) -> ToolError {
+    ToolError::new(kind, format!("{statement}: {}.", one_line(&cause.to_string())))
 }

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::arguments::Arguments;
-use super::spec::{Parameter, Spec, with_any_skill, with_any_undescribed_skill};
+use super::arguments::ToolArguments;
+use super::spec::{Parameter, ToolSpec, with_any_skill, with_any_undescribed_skill};
 use super::summary::{fitting_lines, summary};
 use crate::conversation::options::{LIST, LOAD, SEARCH};
 use crate::conversation::reply::{Output, ToolError};
@@ -12,7 +12,7 @@ use crate::conversation::view::View;
 
 const RESULTS: usize = 5;
 
-pub(super) const TOOL: Spec = Spec {
+pub(super) const TOOL: ToolSpec = ToolSpec {
     name: SEARCH,
     description: "Find the skills that suit a task.",
     parameters: &[Parameter::Text {
@@ -24,23 +24,36 @@ pub(super) const TOOL: Spec = Spec {
     call,
 };
 
-fn call(view: &View, _: &mut State, arguments: &Arguments) -> Result<Output, ToolError> {
+fn call(view: &View, _: &mut State, arguments: &ToolArguments) -> Result<Output, ToolError> {
     let hits = view.snapshot.search(arguments.text("query")?, RESULTS);
     let lines = fitting_lines(view, hits.iter().map(|hit| hit.skill()));
     let mut text = if lines.is_empty() {
-        let list = view.options.tool(LIST).map(|tool| format!(", or call {tool} to see them all"));
-        format!("No skill matches. Try other words{}.", list.unwrap_or_default())
+        no_match(view)
     } else {
-        let load = view.options.tool(LOAD).map(|tool| format!(" Load one with {tool}."));
-        format!("Best matches first.{}\n\n{}", load.unwrap_or_default(), lines.join("\n"))
+        format!("{}\n\n{}", heading(view), lines.join("\n"))
     };
     if lines.len() < hits.len() {
         text += &format!("\n\n[{} weaker matches did not fit.]", hits.len() - lines.len());
     }
-    let scored = hits.iter().take(lines.len()).map(|hit| {
+    let mut skills = Vec::new();
+    for hit in &hits[..lines.len()] {
         let mut summary = summary(hit.skill());
         summary["score"] = hit.score().into();
-        summary
-    });
-    Ok(Output::new(text, json!({"skills": scored.collect::<Vec<_>>()})))
+        skills.push(summary);
+    }
+    Ok(Output::new(text, json!({"skills": skills})))
+}
+
+fn no_match(view: &View) -> String {
+    match view.options.tool(LIST) {
+        Some(list) => format!("No skill matches. Try other words, or call {list} to see them all."),
+        None => "No skill matches. Try other words.".into(),
+    }
+}
+
+fn heading(view: &View) -> String {
+    match view.options.tool(LOAD) {
+        Some(load) => format!("Best matches first. Load one with {load}."),
+        None => "Best matches first.".into(),
+    }
 }

@@ -1,6 +1,6 @@
 //! What a tool is made of.
 
-use super::arguments::Arguments;
+use super::arguments::ToolArguments;
 use crate::conversation::options::ARGUMENTS;
 use crate::conversation::reply::{Output, ToolError};
 use crate::conversation::state::State;
@@ -8,15 +8,16 @@ use crate::conversation::view::View;
 
 pub(super) const ARGS: &str = "args";
 
-pub(crate) struct Spec {
+pub(crate) struct ToolSpec {
     /// Its name, unless the host renames it.
     pub name: &'static str,
     pub description: &'static str,
     pub parameters: &'static [Parameter],
+    /// Whether there is any skill for it to work on.
     pub can_answer: fn(&View, &State) -> bool,
     /// Whether it is worth offering. A small model calls any tool that it is given.
     pub can_help: fn(&View, &State) -> bool,
-    pub call: fn(&View, &mut State, &Arguments) -> Result<Output, ToolError>,
+    pub call: fn(&View, &mut State, &ToolArguments) -> Result<Output, ToolError>,
 }
 
 pub(crate) enum Parameter {
@@ -44,6 +45,10 @@ impl Parameter {
         matches!(self, Self::SkillArguments | Self::ScriptArguments)
     }
 
+    pub fn is_optional(&self) -> bool {
+        matches!(self, Self::Offset { .. } | Self::SkillArguments)
+    }
+
     /// Its name, unless it is the one that the host can rename.
     pub fn fixed_name(&self) -> Option<&'static str> {
         match self {
@@ -61,10 +66,10 @@ pub(super) fn with_any_skill(view: &View, _: &State) -> bool {
 }
 
 pub(super) fn with_any_undescribed_skill(view: &View, _: &State) -> bool {
-    view.undescribed().next().is_some()
+    view.has_undescribed()
 }
 
 /// A skill that the user activated may be hidden from the model, and still have files to use.
 pub(super) fn with_any_usable_skill(view: &View, state: &State) -> bool {
-    view.snapshot.offers_any() || view.active(state).next().is_some()
+    view.snapshot.offers_any() || view.has_active(state)
 }

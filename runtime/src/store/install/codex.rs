@@ -1,6 +1,8 @@
 //! Keeps a skill that is for users only from Codex's model. Codex ignores the frontmatter's flag,
 //! and goes by `agents/openai.yaml` alone.
 
+use std::ops::Range;
+
 use skills_write::{WantedFile, WantedFiles};
 
 use crate::skill::resource::as_text;
@@ -17,35 +19,70 @@ pub(super) fn forbid_implicit_invocation(files: &mut WantedFiles) {
     }
 }
 
+/// `own`, the author's file, with the policy in it.
+fn with_policy(own: &str) -> String {
+    let lines = editable_lines(own);
+    let block = policy_block(&lines);
+    let before = &lines[..block.start];
+    let after = &lines[block.end..];
+
+    let mut out = String::new();
+    push_lines(&mut out, before);
+    out += &corrected_policy(&lines[block]);
+    push_lines(&mut out, after);
+    out
+}
+
 /// The runtime has no YAML parser, so it edits only a file that has its keys on lines of their own.
 /// Any other is replaced.
-fn with_policy(own: &str) -> String {
+fn editable_lines(own: &str) -> Vec<&str> {
     let own = own.trim_start_matches('\u{feff}');
-    let is_flow = own.lines().any(|line| line.starts_with(['{', '[']));
-    let mut lines: Vec<_> =
-        own.lines().filter(|line| !is_flow && *line != "...").map(String::from).collect();
-    let start = lines.iter().position(|line| line.starts_with("policy:")).unwrap_or(lines.len());
-    let is_inside = |line: &&String| line.is_empty() || line.starts_with([' ', '#', '}']);
-    let end =
-        (start + 1 + lines.iter().skip(start + 1).take_while(is_inside).count()).min(lines.len());
+    if own.lines().any(|line| line.starts_with(['{', '['])) {
+        return Vec::new();
+    }
+    // Nothing may be added after the mark that ends a document.
+    own.lines().filter(|line| *line != "...").collect()
+}
 
-    let mut block: Vec<_> = lines.drain(start..end).collect();
-    if block.first().is_none_or(|first| plain(first) != "policy:") {
-        block = vec!["policy:".into()];
-    }
+/// The `policy:` line and those under it. Without one, it is an empty range at the end.
+fn policy_block(lines: &[&str]) -> Range<usize> {
+    let Some(start) = lines.iter().position(|line| line.starts_with("policy:")) else {
+        return lines.len()..lines.len();
+    };
+    let is_inside = |line: &str| line.is_empty() || line.starts_with([' ', '#', '}']);
+    let inner_lines = lines[start + 1..].iter().take_while(|line| is_inside(line)).count();
+    start..start + 1 + inner_lines
+}
+
+/// The text of the `policy:` block with our setting. A block that is written in braces is replaced.
+fn corrected_policy(block: &[&str]) -> String {
+    let (heading, inner) = match block.split_first() {
+        Some((&heading, inner)) if content(heading) == "policy:" => (heading, inner),
+        _ => ("policy:", [].as_slice()),
+    };
     let setting = format!("{KEY}: false");
-    if !block.iter().any(|line| plain(line) == setting) {
-        let first_key = block[1..].iter().find(|line| !plain(line).is_empty());
-        let indent = first_key.map_or(2, |line| line.len() - line.trim_start().len());
-        block.retain(|line| !line.contains(KEY));
-        block.insert(1.min(block.len()), format!("{:indent$}{setting}", ""));
+    let mut out = format!("{heading}\n");
+    if inner.iter().any(|line| content(line) == setting) {
+        push_lines(&mut out, inner);
+        return out;
     }
-    lines.splice(start..start, block);
-    lines.join("\n") + "\n"
+    let first_key = inner.iter().find(|line| !content(line).is_empty());
+    let indent = first_key.map_or(2, |line| line.len() - line.trim_start().len());
+    out += &format!("{:indent$}{setting}\n", "");
+    let other_lines: Vec<_> = inner.iter().copied().filter(|line| !line.contains(KEY)).collect();
+    push_lines(&mut out, &other_lines);
+    out
+}
+
+fn push_lines(out: &mut String, lines: &[&str]) {
+    for line in lines {
+        out.push_str(line);
+        out.push('\n');
+    }
 }
 
 /// A line without its indent and comment.
-fn plain(line: &str) -> &str {
+fn content(line: &str) -> &str {
     line.split('#').next().unwrap_or_default().trim()
 }
 
@@ -67,6 +104,11 @@ mod tests {
             (
                 "policy: # ours\n    products: [a]\n",
                 "policy: # ours\n    allow_implicit_invocation: false\n    products: [a]\n".into(),
+            ),
+            (
+                "policy: # see allow_implicit_invocation\n",
+                "policy: # see allow_implicit_invocation\n  allow_implicit_invocation: false\n"
+                    .into(),
             ),
         ] {
             assert_eq!(super::with_policy(own), expected);

@@ -14,12 +14,13 @@ use crate::skill::Skill;
 use crate::store::files::portable_files;
 
 impl Installer {
-    /// The names of their folders, sorted.
+    /// The names of the folders that have no record and that the tool claims, sorted.
     pub(crate) fn earlier_installs(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.dir()).into_iter().flatten().flatten();
-        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        let Ok(entries) = fs::read_dir(self.dir()) else { return Vec::new() };
+        let names = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok());
         let mut names: Vec<_> = names.filter(|name| self.has_earlier_install(name)).collect();
-        // Such a test was written when it was asked only about the folders with the tool's own names.
+        // A test that is true for every skill expects to be asked only about the tool's own names.
+        // Here it would claim the user's skills too.
         if !names.is_empty() && self.claims_any_skill().unwrap_or(true) {
             return Vec::new();
         }
@@ -27,6 +28,7 @@ impl Installer {
         names
     }
 
+    /// Whether the tool's test is true even for a made-up skill.
     fn claims_any_skill(&self) -> io::Result<bool> {
         let folder = tempfile::tempdir()?;
         fs::write(folder.path().join(SKILL_MD), "---\nname: a\ndescription: A.\n---\n")?;
@@ -41,8 +43,11 @@ impl Installer {
             && (self.is_earlier_install)(&folder)
     }
 
-    /// Nothing says which of its files the tool wrote, so only those go that one of `skills` has too.
-    /// Under a name that none of them has, it may be a user's own after all, so its files are saved first.
+    /// Removes the earlier install called `name`.
+    ///
+    /// Nothing says which of its files the tool wrote, so a file goes only if one of `skills` has
+    /// its path. If none of them has this name, the folder may be the user's own after all, so its
+    /// files are saved first.
     pub(crate) fn remove_earlier_install(
         &self,
         skills: &[&Skill],
@@ -60,28 +65,30 @@ impl Installer {
         let record = Record::taking_over(&folder, &shipped)?;
         let nothing = WantedFiles::new();
         let survey = Survey::of(&folder, &record, &nothing)?;
-        let change = match survey.into_change(Edits::Keep, &self.sources(skills.iter().copied())) {
+        let change = match survey.into_change(Edits::Keep, &self.sources(skills)) {
             Ok(change) => change,
             Err(refusal) => return Ok(Outcome::Refused(Conflict::of(refusal))),
         };
-        let has_additions = record.has_additions(&folder)?;
+        let outcome = Outcome::of_removing(&record, &folder)?;
         if let Some(lock) = &lock {
             if skills.iter().all(|skill| skill.name() != name) {
                 self.save_copies(name, &record)?;
             }
             Job::new(lock, [&change]).run(|_| Ok(()))?;
         }
-        Ok(if has_additions { Outcome::RemovedExceptAdditions } else { Outcome::Removed })
+        Ok(outcome)
     }
 
-    /// Each gets its digest as an ending, so that no agent takes it for a skill, and no copy replaces another.
+    /// Saves the files of `record` among the records. The name of each copy ends in its digest, so
+    /// that no agent takes it for a skill, and no copy replaces another.
     fn save_copies(&self, name: &str, record: &Record) -> io::Result<()> {
         self.records().check_writable(name)?;
         let saved = self.dir().join(RECORDS_DIR).join("removed").join(name);
         for (file, digest) in &record.files {
             let copy = path::join(&saved, &format!("{file}.{}", &digest.as_str()[..8]));
             if !copy.exists() {
-                single::create(&copy, &fs::read(path::join(&self.folder(name)?, file))?)?;
+                let bytes = fs::read(path::join(&self.folder(name)?, file))?;
+                single::create(&copy, &bytes)?;
             }
         }
         Ok(())

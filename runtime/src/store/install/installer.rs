@@ -35,6 +35,7 @@ enum Decision<'a> {
     Refuse(Conflict),
     /// The same skill is there, and is not ours to record: the user's copy, a link, or the source.
     UseCopy,
+    /// `old` is what is ours in the folder before `change`.
     Write {
         change: Box<Change<'a>>,
         old: Install,
@@ -105,12 +106,13 @@ impl Installer {
     /// Whether `name` has a record that is this tool's, or that is damaged and so may be.
     #[must_use]
     pub fn has_record(&self, name: &str) -> bool {
-        self.folder(name).is_ok()
-            && match self.records().read(name) {
-                Ok(Claim::Ours(install)) => !install.record.is_empty(),
-                Ok(_) => false,
-                Err(_) => true,
-            }
+        if self.folder(name).is_err() {
+            return false;
+        }
+        match self.records().read(name) {
+            Ok(claim) => claim.has_our_files(),
+            Err(_) => true,
+        }
     }
 
     /// Compares what is installed with `skill`. It writes nothing.
@@ -135,6 +137,7 @@ impl Installer {
     ///
     /// As for [`status`](Self::status), and if a file cannot be written.
     pub fn install(&self, skill: &Skill) -> io::Result<Outcome> {
+        // A name that cannot be a folder's is refused before anything is written.
         self.folder(skill.name())?;
         if !self.dry_run {
             fs::create_dir_all(&self.dir)?;
@@ -158,6 +161,7 @@ impl Installer {
             requires: skill.requires().map(String::from).collect(),
             record: change.finished_record(),
         };
+        // An older tool that finds the same files must not lower the recorded version.
         if outcome == Outcome::Unchanged {
             new.tool_version = new.tool_version.max(old.tool_version.clone());
         }
@@ -172,47 +176,59 @@ impl Installer {
     fn decide<'a>(&self, skill: &Skill, files: &'a WantedFiles) -> io::Result<Decision<'a>> {
         let folder = self.folder(skill.name())?;
         let claim = match self.records().read(skill.name()) {
+            Ok(claim) => Some(claim),
+            // Force replaces a record that cannot be read.
             Err(_) if self.force => None,
-            claim => Some(claim?),
+            Err(error) => return Err(error),
         };
         let found = metadata(&folder)?;
-        let sources = self.sources([skill]);
-        let has = |files: &WantedFiles| {
-            Survey::of(&folder, &Record::default(), files).map(|survey| survey.is_current())
-        };
-        // The user may have copied it from the source, or from an install.
-        let is_copy = || io::Result::Ok(has(files)? || has(&served_files(skill)?)?);
+        let sources = self.sources(&[skill]);
 
         // A link may lead anywhere, as when `npx skills` links one agent's folder to another's.
         let is_link_or_file = found.as_ref().is_some_and(|found| !found.is_dir());
         if is_link_or_file || sources.contain(&folder) {
-            return Ok(if folder.is_dir() && is_copy()? {
-                Decision::UseCopy
-            } else if !is_link_or_file {
-                Decision::Refuse(Conflict::Source)
+            if folder.is_dir() && has_copy(&folder, skill, files)? {
+                return Ok(Decision::UseCopy);
+            }
+            let conflict = if !is_link_or_file {
+                Conflict::Source
             } else if self.force {
-                Decision::Refuse(Conflict::InTheWay(vec![skill.name().into()]))
+                Conflict::InTheWay(vec![skill.name().into()])
             } else {
-                Decision::Refuse(Conflict::Foreign)
-            });
+                Conflict::Foreign
+            };
+            return Ok(Decision::Refuse(conflict));
         }
-        let taking_over = || {
-            Record::taking_over(&folder, files)
-                .map(|record| Install { record, ..Install::default() })
-        };
-        let changes_hands = found.is_some() && matches!(claim, Some(Claim::AnotherTool(_)));
+        if found.is_none() {
+            return self.decide_over(Install::default(), &folder, files, &sources);
+        }
+        self.decide_by_claim(claim, skill, &folder, files, &sources)
+    }
+
+    /// The decision for a real folder that exists. `claim` is `None` if its record cannot be read.
+    fn decide_by_claim<'a>(
+        &self,
+        claim: Option<Claim>,
+        skill: &Skill,
+        folder: &Path,
+        files: &'a WantedFiles,
+        sources: &SourcePaths,
+    ) -> io::Result<Decision<'a>> {
+        let was_another_tools = matches!(claim, Some(Claim::AnotherTool(_)));
         let old = match claim {
-            _ if found.is_none() => Install::default(),
             Some(Claim::Ours(install)) if !install.record.is_empty() => install,
             // An uninstall left the user's files here. They are a skill only with a `SKILL.md`.
             Some(Claim::Ours(_)) if !folder.join(SKILL_MD).exists() => Install::default(),
-            Some(Claim::Nobody) if (self.is_earlier_install)(&folder) => taking_over()?,
-            Some(Claim::Nobody | Claim::Ours(_)) if is_copy()? => return Ok(Decision::UseCopy),
-            _ if self.force => taking_over()?,
+            Some(Claim::Nobody) if (self.is_earlier_install)(folder) => taking_over(folder, files)?,
+            Some(Claim::Nobody | Claim::Ours(_)) if has_copy(folder, skill, files)? => {
+                return Ok(Decision::UseCopy);
+            }
+            _ if self.force => taking_over(folder, files)?,
             _ => return Ok(Decision::Refuse(Conflict::Foreign)),
         };
-        let mut decision = self.decide_over(old, &folder, files, &sources)?;
-        if let (Decision::Write { outcome, .. }, true) = (&mut decision, changes_hands) {
+        let mut decision = self.decide_over(old, folder, files, sources)?;
+        // A new owner is an update, even if no file changes.
+        if was_another_tools && let Decision::Write { outcome, .. } = &mut decision {
             *outcome = Outcome::Updated;
         }
         Ok(decision)
@@ -234,12 +250,16 @@ impl Installer {
             }
             Err(refusal) => return Ok(Decision::Refuse(Conflict::of(refusal))),
         };
-        let outcome = match self.newer(&old) {
-            _ if change.is_empty() => Outcome::Unchanged,
-            Some(newer) if !self.force => return Ok(Decision::Refuse(Conflict::Newer(newer))),
-            _ if old.record.files.is_empty() => Outcome::Installed,
-            _ => Outcome::Updated,
-        };
+        if change.is_empty() {
+            return Ok(Decision::Write { change, old, outcome: Outcome::Unchanged });
+        }
+        if !self.force
+            && let Some(newer) = self.newer_version(&old)
+        {
+            return Ok(Decision::Refuse(Conflict::Newer(newer)));
+        }
+        let outcome =
+            if old.record.files.is_empty() { Outcome::Installed } else { Outcome::Updated };
         Ok(Decision::Write { change, old, outcome })
     }
 
@@ -252,10 +272,10 @@ impl Installer {
     }
 
     /// The later version that made `install`. After an interrupted change, no version is installed.
-    pub(super) fn newer(&self, install: &Install) -> Option<Version> {
-        let (installed, own) = (install.tool_version.as_ref()?, self.version.as_ref()?);
-        (installed.cmp_precedence(own).is_gt() && !install.record.is_interrupted())
-            .then(|| installed.clone())
+    pub(super) fn newer_version(&self, install: &Install) -> Option<Version> {
+        let installed = install.tool_version.as_ref()?;
+        let is_later = installed.cmp_precedence(self.version.as_ref()?).is_gt();
+        if is_later && !install.record.is_interrupted() { Some(installed.clone()) } else { None }
     }
 
     /// Keeps other installers out. There is no lock in a dry run, or if nothing is there to change.
@@ -266,7 +286,7 @@ impl Installer {
         Lock::wait(&self.dir).map(Some)
     }
 
-    pub(crate) fn sources<'a>(&self, skills: impl IntoIterator<Item = &'a Skill>) -> SourcePaths {
+    pub(crate) fn sources(&self, skills: &[&Skill]) -> SourcePaths {
         sources_of(&self.owner, &self.dir, skills)
     }
 
@@ -277,6 +297,21 @@ impl Installer {
     pub(super) fn folder(&self, name: &str) -> io::Result<PathBuf> {
         Ok(self.dir.join(folder_name(name)?))
     }
+}
+
+/// Whether `folder` has `skill`, as it is installed (`files`) or as it is in its source. The user may
+/// have copied it from either.
+fn has_copy(folder: &Path, skill: &Skill, files: &WantedFiles) -> io::Result<bool> {
+    Ok(has_files(folder, files)? || has_files(folder, &served_files(skill)?)?)
+}
+
+fn has_files(folder: &Path, files: &WantedFiles) -> io::Result<bool> {
+    Ok(Survey::of(folder, &Record::default(), files)?.is_current())
+}
+
+/// An install that counts whatever `folder` has at the paths of `files` as ours.
+fn taking_over(folder: &Path, files: &WantedFiles) -> io::Result<Install> {
+    Ok(Install { record: Record::taking_over(folder, files)?, ..Install::default() })
 }
 
 fn files_to_install(skill: &Skill) -> io::Result<WantedFiles<'_>> {

@@ -10,7 +10,7 @@ use skills_write::{Record, disposable, metadata, single};
 
 const FORMAT_VERSION: u64 = 1;
 pub(crate) const RECORDS_DIR: &str = ".skills-install";
-/// Release 35cc6da locked this file among the records, and left it there.
+/// An older installer locked this file among the records, and left it there.
 const OLD_LOCK: &str = "lock";
 
 /// What a tool has put in one skill's folder. With an empty `record`, it marks a folder that an
@@ -33,6 +33,13 @@ pub(super) enum Claim {
     Nobody,
 }
 
+impl Claim {
+    /// Whether it is ours, and is more than the mark of a folder that an uninstall had to leave.
+    pub fn has_our_files(&self) -> bool {
+        matches!(self, Self::Ours(install) if !install.record.is_empty())
+    }
+}
+
 /// What every version of a record has, whoever wrote it.
 #[derive(Deserialize)]
 struct Header {
@@ -42,7 +49,7 @@ struct Header {
 }
 
 #[derive(Deserialize, Serialize)]
-struct Stored {
+struct InstallRecordFile {
     version: u64,
     owner: String,
     #[serde(flatten)]
@@ -60,10 +67,11 @@ impl<'a> Records<'a> {
         Self { dir: skills_dir.join(RECORDS_DIR), owner }
     }
 
-    /// A record that cannot be read is left out: it may be any tool's.
+    /// The name of each skill that this owner has installed, sorted. A record that cannot be read is
+    /// left out: it may be any tool's.
     pub fn names(&self) -> io::Result<Vec<String>> {
         let mut names = self.all_names()?;
-        names.retain(|name| matches!(self.read(name), Ok(Claim::Ours(install)) if !install.record.is_empty()));
+        names.retain(|name| self.read(name).is_ok_and(|claim| claim.has_our_files()));
         Ok(names)
     }
 
@@ -78,7 +86,8 @@ impl<'a> Records<'a> {
 
     pub fn read(&self, name: &str) -> io::Result<Claim> {
         let path = self.file(name);
-        if !self.exists()? || !metadata(&path)?.is_some_and(|found| found.is_file()) {
+        let is_recorded = self.exists()? && metadata(&path)?.is_some_and(|found| found.is_file());
+        if !is_recorded {
             return Ok(Claim::Nobody);
         }
         self.parse(&fs::read(&path)?).map_err(|cause| {
@@ -98,14 +107,14 @@ impl<'a> Records<'a> {
                 "this record has version {version}, but this release reads version {FORMAT_VERSION}"
             ));
         }
-        let Stored { install, .. } = serde_json::from_slice(bytes).map_err(malformed)?;
+        let InstallRecordFile { install, .. } = serde_json::from_slice(bytes).map_err(malformed)?;
         if let Some(file) = install.record.escaping_path() {
             return Err(format!("this record names {file:?}, which is not inside the skill"));
         }
         Ok(Claim::Ours(install))
     }
 
-    /// Fails if a link or the like stands where the record of `name` belongs. It may have come with a
+    /// Fails if a link or the like is where the record of `name` belongs. It may have come with a
     /// cloned project, so it is never written through.
     pub fn check_writable(&self, name: &str) -> io::Result<()> {
         let refuse = |path: &Path, cause| {
@@ -121,7 +130,8 @@ impl<'a> Records<'a> {
     }
 
     pub fn write(&self, name: &str, install: Install) -> io::Result<()> {
-        let stored = Stored { version: FORMAT_VERSION, owner: self.owner.into(), install };
+        let stored =
+            InstallRecordFile { version: FORMAT_VERSION, owner: self.owner.into(), install };
         let text = serde_json::to_string_pretty(&stored)? + "\n";
         let file = self.file(name);
         self.tidy()?;
@@ -131,14 +141,17 @@ impl<'a> Records<'a> {
     pub fn remove(&self, name: &str) -> io::Result<()> {
         fs::remove_file(self.file(name))?;
         self.tidy()?;
-        if self.file_names()?.is_empty() { fs::remove_dir(&self.dir) } else { Ok(()) }
+        if self.file_names()?.is_empty() {
+            fs::remove_dir(&self.dir)?;
+        }
+        Ok(())
     }
 
-    /// Removes what killed installers left. Hold the lock.
+    /// Removes what killed installers left. The caller must hold the lock.
     fn tidy(&self) -> io::Result<()> {
         skills_write::remove_partials(&self.dir)?;
         for name in self.file_names()? {
-            // Release 810769f wrote new skills here, and then moved them.
+            // An older installer wrote new skills here, and then moved them.
             if name == OLD_LOCK || disposable::is_unfinished(&name) {
                 disposable::remove(&self.dir.join(name))?;
             }

@@ -1,5 +1,6 @@
 //! Brings what an older version of a tool installed up to date, unasked.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
@@ -26,11 +27,11 @@ impl Installer {
     ///
     /// As for [`install`](Self::install).
     pub fn refresh(&self, skill: &Skill) -> io::Result<Outcome> {
-        if !self.is_older(skill.name())? {
+        if !self.is_from_older_version(skill.name())? {
             return Ok(Outcome::Unchanged);
         }
         let Some(lock) = Lock::if_free(self.dir())? else { return Ok(Outcome::Unchanged) };
-        let lock = (!self.dry_run).then_some(&lock);
+        let lock = if self.dry_run { None } else { Some(&lock) };
         self.unforced().update_if_unedited(lock, skill)
     }
 
@@ -50,24 +51,14 @@ impl Installer {
         let skills: BTreeMap<_, _> =
             skills.into_iter().map(|skill| (skill.name(), skill)).collect();
         let names = self.records().all_names()?;
-        if names.iter().all(|name| matches!(self.is_older(name), Ok(false))) {
+        if names.iter().all(|name| matches!(self.is_from_older_version(name), Ok(false))) {
             return Ok(Vec::new());
         }
         let Some(lock) = Lock::if_free(self.dir())? else { return Ok(Vec::new()) };
-        let lock = (!self.dry_run).then_some(&lock);
+        let lock = if self.dry_run { None } else { Some(&lock) };
         let mut refresh =
             Refresh { installer: self.unforced(), lock, skills, outcomes: Vec::new() };
-        let mut retired = Vec::new();
-        for name in names {
-            match (self.is_older(&name), refresh.skills.get(name.as_str())) {
-                (Ok(true), Some(skill)) => refresh.update(skill),
-                (Ok(true), None) => retired.push(name),
-                (Err(error), Some(_)) => refresh.outcomes.push((name, Err(error))),
-                // A damaged record of another name may be any tool's.
-                (Ok(false), _) | (Err(_), None) => {}
-            }
-        }
-        refresh.retire(&retired)?;
+        refresh.run(names)?;
         let mut outcomes = refresh.outcomes;
         outcomes
             .retain(|(_, result)| !matches!(result, Ok(Outcome::Unchanged | Outcome::Refused(_))));
@@ -75,12 +66,14 @@ impl Installer {
     }
 
     /// Whether an older version installed the skill called `name`, or may have.
-    fn is_older(&self, name: &str) -> io::Result<bool> {
+    fn is_from_older_version(&self, name: &str) -> io::Result<bool> {
+        // This refuses a name that cannot be a folder's.
         self.folder(name)?;
         let Claim::Ours(install) = self.records().read(name)? else { return Ok(false) };
-        let versions = install.tool_version.as_ref().zip(self.version.as_ref());
-        let is_older =
-            versions.is_none_or(|(installed, own)| installed.cmp_precedence(own).is_lt());
+        let is_older = match (&install.tool_version, &self.version) {
+            (Some(installed), Some(own)) => installed.cmp_precedence(own).is_lt(),
+            _ => true,
+        };
         Ok(is_older && !install.record.is_empty())
     }
 
@@ -107,37 +100,59 @@ struct Refresh<'a> {
 }
 
 impl<'a> Refresh<'a> {
+    /// Updates or retires each of the skills called `names` that an older version installed.
+    fn run(&mut self, names: Vec<String>) -> io::Result<()> {
+        let mut retired = Vec::new();
+        for name in names {
+            let in_this_version = self.skills.get(name.as_str()).copied();
+            match (self.installer.is_from_older_version(&name), in_this_version) {
+                (Ok(true), Some(skill)) => self.update(skill),
+                (Ok(true), None) => retired.push(name),
+                (Ok(false), _) => {}
+                (Err(error), Some(_)) => self.outcomes.push((name, Err(error))),
+                // A damaged record of another name may be any tool's.
+                (Err(_), None) => {}
+            }
+        }
+        self.retire(retired)
+    }
+
     fn update(&mut self, skill: &'a Skill) {
         let will_be_current =
             matches!(self.installer.status(skill), Ok(Status::Outdated | Status::Current));
-        if will_be_current && !self.install_absent(&self.with_required(skill)[1..]) {
-            return;
+        if will_be_current {
+            let required = &self.with_required(skill)[1..];
+            let has_required = self.install_absent(required);
+            if !has_required {
+                return;
+            }
         }
         let result = self.installer.update_if_unedited(self.lock, skill);
         self.outcomes.push((skill.name().into(), result));
     }
 
-    fn retire(&mut self, names: &[String]) -> io::Result<()> {
+    fn retire(&mut self, names: Vec<String>) -> io::Result<()> {
         let all: Vec<_> = self.skills.values().copied().collect();
-        let sources = self.installer.sources(all.iter().copied());
+        let sources = self.installer.sources(&all);
         let mut ready = Vec::new();
         for name in names {
-            let is_leaving = self.installer.would_remove(name, Reason::Retired, &sources);
-            let successor = if is_leaving { self.successor(name) } else { None };
-            if successor.is_none_or(|skill| self.install_absent(&self.with_required(skill))) {
-                ready.push(name.clone());
+            // A renamed skill stays under its old name until it is installed under the new one.
+            if self.installer.would_remove(&name, Reason::Retired, &sources)
+                && let Some(successor) = self.successor(&name)
+            {
+                let has_successor = self.install_absent(&self.with_required(successor));
+                if !has_successor {
+                    continue;
+                }
             }
+            ready.push(name);
         }
-        self.outcomes.extend(self.installer.remove_together(
-            self.lock,
-            &all,
-            &ready,
-            Reason::Retired,
-        )?);
+        let outcomes = self.installer.remove_together(self.lock, &all, &ready, Reason::Retired)?;
+        self.outcomes.extend(outcomes);
         Ok(())
     }
 
-    /// Installs those of `skills` that are not there, and returns whether none failed.
+    /// Installs each of `skills` that is not there, and returns whether all of that succeeded.
     fn install_absent(&mut self, skills: &[&Skill]) -> bool {
         for skill in skills {
             if matches!(self.installer.status(skill), Ok(Status::NotInstalled)) {
@@ -165,16 +180,34 @@ impl<'a> Refresh<'a> {
         let old = fs::read(self.installer.folder(name).ok()?.join(SKILL_MD)).ok()?;
         let old = String::from_utf8_lossy(&old);
         let old_words = words(&old, name);
-        let rated = self.skills.values().map(|&skill| {
-            let new_words = words(skill.text(), skill.name());
-            let common = old_words.intersection(&new_words).count();
-            let likeness = common as f64 / old_words.len().max(new_words.len()).max(1) as f64;
-            let is_absent = !self.installer.dir().join(skill.name()).join(SKILL_MD).exists();
-            (likeness, is_absent, skill)
+        let candidates = self.skills.values().map(|&skill| PossibleSuccessor {
+            skill,
+            likeness: likeness(&old_words, &words(skill.text(), skill.name())),
+            is_absent: !self.installer.dir().join(skill.name()).join(SKILL_MD).exists(),
         });
-        let best = rated.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        best.filter(|(likeness, ..)| *likeness >= MIN_LIKENESS).map(|(.., skill)| skill)
+        let best = candidates.max_by(PossibleSuccessor::compare)?;
+        (best.likeness >= MIN_LIKENESS).then_some(best.skill)
     }
+}
+
+struct PossibleSuccessor<'a> {
+    skill: &'a Skill,
+    likeness: f64,
+    is_absent: bool,
+}
+
+impl PossibleSuccessor<'_> {
+    /// Of two that are equally like the old skill, one that is not installed yet is the better.
+    fn compare(&self, other: &Self) -> Ordering {
+        self.likeness.total_cmp(&other.likeness).then(self.is_absent.cmp(&other.is_absent))
+    }
+}
+
+/// The share of the larger set of words that the smaller has too.
+fn likeness(a: &BTreeSet<&str>, b: &BTreeSet<&str>) -> f64 {
+    let common = a.intersection(b).count();
+    let larger = a.len().max(b.len());
+    common as f64 / larger.max(1) as f64
 }
 
 /// The words of a `SKILL.md`, less its name and the keys that every skill has.

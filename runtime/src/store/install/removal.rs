@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::io;
 
 use skills_core::requirements::still_needed;
-use skills_write::{Edits, Job, Lock, Progress, SourcePaths, Survey, WantedFiles, metadata};
+use skills_write::{
+    Change, Edits, Job, Lock, Progress, SourcePaths, Survey, WantedFiles, metadata,
+};
 
 use super::installer::Installer;
 use super::record::{Claim, Install};
@@ -31,7 +33,7 @@ impl Installer {
     ///
     /// As for [`status`](Self::status), and if a file cannot be removed.
     pub fn uninstall(&self, name: &str) -> io::Result<Outcome> {
-        self.remove(self.lock()?.as_ref(), name, Reason::Asked, &self.sources([]))
+        self.remove(self.lock()?.as_ref(), name, Reason::Asked, &self.sources(&[]))
     }
 
     /// Removes a skill that this version of the tool no longer has. It refuses if a later version
@@ -41,7 +43,7 @@ impl Installer {
     ///
     /// As for [`uninstall`](Self::uninstall).
     pub fn retire(&self, name: &str) -> io::Result<Outcome> {
-        self.remove(self.lock()?.as_ref(), name, Reason::Retired, &self.sources([]))
+        self.remove(self.lock()?.as_ref(), name, Reason::Retired, &self.sources(&[]))
     }
 
     /// Uninstalls each of `names`, and says what became of it. `skills` are all that the program has.
@@ -84,7 +86,7 @@ impl Installer {
         if names.is_empty() {
             return Ok(Vec::new());
         }
-        let sources = self.sources(skills.iter().copied());
+        let sources = self.sources(skills);
         let leaving = names.iter().filter(|name| self.would_remove(name, reason, &sources));
         let leaving = leaving.map(String::as_str).collect();
         let mut needed = if self.force && reason == Reason::Asked {
@@ -92,11 +94,15 @@ impl Installer {
         } else {
             still_needed(&leaving, &self.requirements(skills)?)
         };
-        let each = names.iter().map(|name| match needed.remove(name) {
-            Some(users) => (name.clone(), Ok(Outcome::Refused(Conflict::Required(users)))),
-            None => (name.clone(), self.remove(lock, name, reason, &sources)),
-        });
-        Ok(each.collect())
+        let mut outcomes = Vec::new();
+        for name in names {
+            let outcome = match needed.remove(name) {
+                Some(required_by) => Ok(Outcome::Refused(Conflict::Required(required_by))),
+                None => self.remove(lock, name, reason, &sources),
+            };
+            outcomes.push((name.clone(), outcome));
+        }
+        Ok(outcomes)
     }
 
     /// Each of the tool's skills that is here, with the skills that it requires.
@@ -109,13 +115,13 @@ impl Installer {
                 all.insert(name, install.requires);
             }
         }
-        // A record of release 810769f lists none, and the user's own copy has no record.
+        // An older record lists no requirements, and the user's own copy has no record.
         for skill in skills.iter().filter(|skill| skill.requires().next().is_some()) {
-            let is_here = match all.get(skill.name()) {
+            let is_here_unrecorded = match all.get(skill.name()) {
                 Some(recorded) => recorded.is_empty(),
                 None => matches!(self.status(skill), Ok(Status::Current)),
             };
-            if is_here {
+            if is_here_unrecorded {
                 all.insert(skill.name().into(), skill.requires().map(String::from).collect());
             }
         }
@@ -137,45 +143,68 @@ impl Installer {
     ) -> io::Result<Outcome> {
         let folder = self.folder(name)?;
         let records = self.records();
-        let (found, install) = match (metadata(&folder)?, records.read(name)?) {
-            (found, Claim::Ours(install)) => (found, install),
-            (None, _) => return Ok(Outcome::Unchanged),
-            (Some(_), _) => return Ok(Outcome::Refused(Conflict::Foreign)),
+        let found = metadata(&folder)?;
+        let install = match records.read(name)? {
+            Claim::Ours(install) => install,
+            _ if found.is_none() => return Ok(Outcome::Unchanged),
+            _ => return Ok(Outcome::Refused(Conflict::Foreign)),
         };
-        if let Some(newer) = self.newer(&install)
-            && reason == Reason::Retired
+        if reason == Reason::Retired
             && !self.force
+            && let Some(newer) = self.newer_version(&install)
         {
             return Ok(Outcome::Refused(Conflict::Newer(newer)));
         }
-        let edits = if reason == Reason::Asked { self.edits() } else { Edits::Keep };
-        // What a link leads to may be anyone's, so force removes only the record.
-        if found.is_some_and(|found| !found.is_dir()) {
+        let edits = match reason {
+            Reason::Asked => self.edits(),
+            Reason::Retired => Edits::Keep,
+        };
+
+        let is_link_or_file = found.is_some_and(|found| !found.is_dir());
+        if is_link_or_file {
             if edits == Edits::Keep {
                 return Ok(Outcome::Refused(Conflict::Foreign));
-            } else if lock.is_some() {
+            }
+            // What a link leads to may be anyone's, so force removes only the record.
+            if lock.is_some() {
                 records.remove(name)?;
             }
             return Ok(Outcome::RemovedExceptAdditions);
         }
+
         let nothing = WantedFiles::new();
-        let change =
-            match Survey::of(&folder, &install.record, &nothing)?.into_change(edits, sources) {
-                Ok(change) => change,
-                Err(refusal) => return Ok(Outcome::Refused(Conflict::of(refusal))),
-            };
-        let has_additions = install.record.has_additions(&folder)?;
+        let survey = Survey::of(&folder, &install.record, &nothing)?;
+        let change = match survey.into_change(edits, sources) {
+            Ok(change) => change,
+            Err(refusal) => return Ok(Outcome::Refused(Conflict::of(refusal))),
+        };
+        let outcome = Outcome::of_removing(&install.record, &folder)?;
         if let Some(lock) = lock {
-            Job::new(lock, [&change]).run(|progress| match progress {
-                Progress::Starting => {
-                    let starting = Install { record: change.starting_record(), ..install.clone() };
-                    // If this fails the disk may be full, which is a reason to go on.
-                    records.write(name, starting).or(Ok(()))
-                }
-                Progress::Finished if has_additions => records.write(name, Install::default()),
-                Progress::Finished => records.remove(name),
-            })?;
+            self.remove_files(lock, name, &install, &change, &outcome)?;
         }
-        Ok(if has_additions { Outcome::RemovedExceptAdditions } else { Outcome::Removed })
+        Ok(outcome)
+    }
+
+    /// Carries out `change`, and keeps the record of `name` in step with it.
+    fn remove_files(
+        &self,
+        lock: &Lock,
+        name: &str,
+        install: &Install,
+        change: &Change,
+        outcome: &Outcome,
+    ) -> io::Result<()> {
+        let records = self.records();
+        let folder_stays = *outcome == Outcome::RemovedExceptAdditions;
+        Job::new(lock, [change]).run(|progress| match progress {
+            Progress::Starting => {
+                let starting = Install { record: change.starting_record(), ..install.clone() };
+                // If this fails the disk may be full, which is a reason to go on.
+                let _ = records.write(name, starting);
+                Ok(())
+            }
+            Progress::Finished if folder_stays => records.write(name, Install::default()),
+            Progress::Finished => records.remove(name),
+        })
     }
 }

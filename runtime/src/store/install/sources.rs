@@ -9,26 +9,37 @@ use skills_write::{SourcePaths, real_path};
 use crate::skill::Skill;
 use crate::skill::embedded::ProjectMarks;
 
+/// A source in a checkout of `package`. Both paths are from one folder of the checkout.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SourceInCheckout<'a> {
+    package: &'a str,
+    manifest: &'a str,
+    source: &'a str,
+}
+
 /// The sources of `skills`, as far as the skills directory `dir` could be among them. Even without a
 /// skill, that is the `skills` folder of a package which has the name of the `tool`.
-pub(super) fn sources_of<'a>(
-    tool: &str,
-    dir: &Path,
-    skills: impl IntoIterator<Item = &'a Skill>,
-) -> SourcePaths {
+pub(super) fn sources_of(tool: &str, dir: &Path, skills: &[&Skill]) -> SourcePaths {
     let mut found = Vec::new();
-    let mut in_checkouts = BTreeSet::from([(tool, "Cargo.toml", "skills")]);
+    let usual = SourceInCheckout { package: tool, manifest: "Cargo.toml", source: "skills" };
+    let mut in_checkouts = BTreeSet::from([usual]);
     for skill in skills {
-        found.extend(skill.location().and_then(Path::parent).map(Path::to_owned));
-        if let Some(ProjectMarks { package, sources }) = skill.checkout() {
-            in_checkouts
-                .extend(sources.iter().map(|&(manifest, source)| (*package, manifest, source)));
+        if let Some(folder) = skill.location().and_then(Path::parent) {
+            found.push(folder.to_owned());
+        }
+        if let Some(&ProjectMarks { package, sources }) = skill.checkout() {
+            for &(manifest, source) in sources {
+                in_checkouts.insert(SourceInCheckout { package, manifest, source });
+            }
         }
     }
     let dir = real_path(dir);
-    for (package, manifest, source) in in_checkouts {
-        let is_checkout = |top: &&Path| names_package(&path::join(top, manifest), package);
-        found.extend(dir.ancestors().filter(is_checkout).map(|top| path::join(top, source)));
+    for SourceInCheckout { package, manifest, source } in in_checkouts {
+        for ancestor in dir.ancestors() {
+            if names_package(&path::join(ancestor, manifest), package) {
+                found.push(path::join(ancestor, source));
+            }
+        }
     }
     found.into_iter().collect()
 }

@@ -1,10 +1,11 @@
 //! What an installer finds, and what it does.
 
-use std::fmt;
+use std::path::Path;
+use std::{fmt, io};
 
 use semver::Version;
 use skills_core::escape::terminal_line;
-use skills_write::Refusal;
+use skills_write::{Record, Refusal};
 
 /// How an installed skill compares with the one in the program.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,6 +66,13 @@ impl Conflict {
             Refusal::InTheWay(paths) => Self::InTheWay(paths),
             Refusal::Source => Self::Source,
         }
+    }
+}
+
+impl Outcome {
+    /// What it will come to if the files of `record` are removed from `folder`.
+    pub(super) fn of_removing(record: &Record, folder: &Path) -> io::Result<Self> {
+        Ok(if record.has_additions(folder)? { Self::RemovedExceptAdditions } else { Self::Removed })
     }
 }
 
