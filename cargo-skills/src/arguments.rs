@@ -62,12 +62,12 @@ pub enum Color {
 
 impl Color {
     pub fn apply(self) {
-        match self {
+        let choice = match self {
             Self::Auto => anstream::ColorChoice::Auto,
             Self::Always => anstream::ColorChoice::Always,
             Self::Never => anstream::ColorChoice::Never,
-        }
-        .write_global();
+        };
+        choice.write_global();
     }
 }
 
@@ -80,5 +80,6 @@ pub fn parse() -> (Cli, ArgMatches) {
     }
     let mut matches = Cli::command().get_matches_from(words);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    (cli, matches.remove_subcommand().unwrap_or_default().1)
+    let (_, subcommand_matches) = matches.remove_subcommand().unwrap_or_default();
+    (cli, subcommand_matches)
 }

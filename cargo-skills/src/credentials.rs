@@ -6,8 +6,13 @@ use anyhow::{Result, ensure};
 
 /// `text`, less what logs in to the host if it is a URL. SSH keeps its user, which is no secret.
 pub fn without_credentials(text: &str) -> Cow<'_, str> {
-    let (scheme, rest) = text.split_at(text.find("://").map_or(0, |at| at + "://".len()));
-    let Some((login, place)) = split_login(rest, !scheme.is_empty()) else { return text.into() };
+    let scheme_end = text.find("://").map_or(0, |at| at + "://".len());
+    let (scheme, rest) = text.split_at(scheme_end);
+    let login_end =
+        if scheme.is_empty() { login_end_without_scheme(rest) } else { login_end_in_url(rest) };
+    let Some(at) = login_end else { return text.into() };
+    let login = &rest[..at];
+    let place = &rest[at + 1..];
     let is_ssh = scheme.is_empty() || scheme.contains("ssh");
     match login.split_once(':') {
         None if is_ssh => text.into(),
@@ -16,20 +21,23 @@ pub fn without_credentials(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// What stands before the `@` of the host, and what follows it.
-fn split_login(rest: &str, has_scheme: bool) -> Option<(&str, &str)> {
+/// Where the `@` is in `user:password@host:path`. In `github:owner/repo@skill`, no `:` follows it.
+fn login_end_without_scheme(text: &str) -> Option<usize> {
+    let before_fragment = text.split('#').next()?;
+    let (login, place) = before_fragment.rsplit_once('@')?;
+    place.contains(':').then_some(login.len())
+}
+
+/// Where the `@` before the host is in `rest`, which follows the `://`.
+fn login_end_in_url(rest: &str) -> Option<usize> {
     let authority = rest.split('/').next().unwrap_or_default();
-    if !has_scheme {
-        // As in `user:password@host:path`. In `github:owner/repo@skill`, no `:` follows.
-        let (login, place) = rest.split('#').next()?.rsplit_once('@')?;
-        return place.contains(':').then(|| (login, &rest[login.len() + 1..]));
+    if let Some(at) = authority.rfind('@') {
+        return Some(at);
     }
     // A password that was pasted may have a `/` in it, and then looks like a port that is no number.
-    let after_colon = authority.rsplit_once(':').map(|(_, after)| after);
-    let has_odd_port =
-        after_colon.is_some_and(|port| port.parse::<u16>().is_err() && !port.ends_with(']'));
-    let at = authority.rfind('@').or_else(|| rest.find('@').filter(|_| has_odd_port))?;
-    Some((&rest[..at], &rest[at + 1..]))
+    let (_, port) = authority.rsplit_once(':')?;
+    let is_port_or_ipv6 = port.parse::<u16>().is_ok() || port.ends_with(']');
+    if is_port_or_ipv6 { None } else { rest.find('@') }
 }
 
 /// Fails if `url` has credentials, which would be published in `file`. The message does not have them.

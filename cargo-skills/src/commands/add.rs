@@ -2,12 +2,11 @@
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use skills_check::diagnostic::Severity;
 use skills_check::render;
 
 use super::vendoring::{Options, Report};
 use super::verdict::Verdict;
-use crate::output::{Output, tell};
+use crate::output::{Output, has_errors, tell};
 use crate::vendor::destination::Destination;
 use crate::vendor::lock::LockFile;
 use crate::vendor::plan::Command;
@@ -37,7 +36,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     let upstream = Upstream::open(&source, Wanted::Named(&names), &target.settings)?;
     let chosen = choice::select(&upstream, &names);
     if names.is_empty() || chosen.is_err() {
-        mention_strays(&upstream)?;
+        mention_findings_outside_skills(&upstream)?;
     }
     let mut report = Report::new(&arguments.options, Command::Add, out);
     let Some(candidates) = report.candidates(&upstream, &chosen?)? else {
@@ -59,16 +58,14 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
 }
 
 /// Says what was found outside the skills, since that may be why one is missing.
-fn mention_strays(upstream: &Upstream) -> Result<()> {
-    let strays = upstream.stray_diagnostics();
-    for found in &strays {
-        tell(
-            &found.severity.to_string(),
-            &format!("left out {}: {}", render::place(found), found.message),
-        );
+fn mention_findings_outside_skills(upstream: &Upstream) -> Result<()> {
+    let findings = upstream.diagnostics_outside_skills();
+    for found in &findings {
+        let message = format!("left out {}: {}", render::place(found), found.message);
+        tell(&found.severity.to_string(), &message);
     }
     ensure!(
-        strays.iter().all(|found| found.severity != Severity::Error),
+        !has_errors(&findings),
         "some skills of the source are not there; add them from their own repository, and pick the others with `--skill`"
     );
     Ok(())

@@ -1,5 +1,7 @@
 //! `cargo skills check`
 
+use std::collections::BTreeMap;
+
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::{ArgGroup, ArgMatches, Args, ValueEnum};
 use rayon::prelude::*;
@@ -80,7 +82,9 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, out: &mut Output) -> Res
     for target in &mut targets {
         let levels = &mut target.settings.levels;
         levels.flags = flags.clone();
-        levels.profile = arguments.profile.map_or(levels.profile, Profile::into);
+        if let Some(profile) = arguments.profile {
+            levels.profile = profile.into();
+        }
     }
     // Each of these waits for cargo.
     let packages: Vec<_> = targets.par_iter().map(Target::package_facts).collect();
@@ -92,7 +96,9 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, out: &mut Output) -> Res
         unwritten += applied.failed;
     }
     if arguments.deny_warnings || arguments.deny.iter().any(|rule| rule == "warnings") {
-        findings.diagnostics.iter_mut().for_each(|found| found.severity = Severity::Error);
+        for found in &mut findings.diagnostics {
+            found.severity = Severity::Error;
+        }
     }
     if arguments.diff {
         tell("note", &findings.summary());
@@ -122,15 +128,8 @@ fn check(
     let mut applied = Applied::default();
     let is_fixing = arguments.fix || arguments.diff;
     if is_fixing {
-        let allowed = |mut diagnostics: Vec<Diagnostic>| {
-            guard.withdraw(&mut diagnostics);
-            diagnostics
-        };
-        let safety = if arguments.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
-        let first = allowed(checked.diagnostics.clone());
-        let plan = FixPlan::new(&Disk, &target.settings, safety, first, |fs| {
-            allowed(target.check(fs, package.as_ref()).diagnostics)
-        })?;
+        let plan =
+            plan_fixes(target, package.as_ref(), &checked.diagnostics, &guard, arguments.safety())?;
         if plan.is_cut_short {
             tell("note", "some files need more fixes than one run makes; run this again");
         }
@@ -154,27 +153,48 @@ fn check(
     Ok(applied)
 }
 
+/// Plans the fixes for `diagnostics`, and for what those fixes uncover, in the files that `guard` allows.
+fn plan_fixes(
+    target: &Target,
+    package: Option<&PackageFacts>,
+    diagnostics: &[Diagnostic],
+    guard: &Guard,
+    safety: Safety,
+) -> Result<FixPlan> {
+    let allowed = |mut diagnostics: Vec<Diagnostic>| {
+        guard.withdraw(&mut diagnostics);
+        diagnostics
+    };
+    let first = allowed(diagnostics.to_vec());
+    let plan = FixPlan::new(&Disk, &target.settings, safety, first, |fs| {
+        allowed(target.check(fs, package).diagnostics)
+    })?;
+    Ok(plan)
+}
+
 impl Arguments {
+    fn safety(&self) -> Safety {
+        if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe }
+    }
+
     /// The levels of `-A`, `-W` and `-D`, in the order given.
     fn levels(&self, matches: &ArgMatches) -> Result<Vec<(&'static Rule, Level)>> {
-        let mut flags = Vec::new();
+        let mut by_position = BTreeMap::new();
         for (flag, ids, level) in [
             ("allow", &self.allow, Level::Allow),
             ("warn", &self.warn, Level::Warn),
             ("deny", &self.deny, Level::Deny),
         ] {
-            for (position, id) in matches.indices_of(flag).into_iter().flatten().zip(ids) {
-                // `-D warnings`, as for rustc.
-                if (flag, id.as_str()) != ("deny", "warnings") {
-                    flags.push((
-                        position,
-                        find_rule(id, rules::ALL).map_err(|message| anyhow!(message))?,
-                        level,
-                    ));
+            let Some(positions) = matches.indices_of(flag) else { continue };
+            for (position, id) in positions.zip(ids) {
+                // `-D warnings` names no rule, and means what it does for rustc.
+                if level == Level::Deny && id == "warnings" {
+                    continue;
                 }
+                let rule = find_rule(id, rules::ALL).map_err(|message| anyhow!(message))?;
+                by_position.insert(position, (rule, level));
             }
         }
-        flags.sort_by_key(|&(position, ..)| position);
-        Ok(flags.into_iter().map(|(_, rule, level)| (rule, level)).collect())
+        Ok(by_position.into_values().collect())
     }
 }

@@ -19,13 +19,16 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     if let Some(id) = &arguments.rule {
-        out.lines(&section(find_rule(id, rules::ALL).map_err(|message| anyhow!(message))?));
+        let rule = find_rule(id, rules::ALL).map_err(|message| anyhow!(message))?;
+        out.lines(&section(rule));
     } else if arguments.all {
         out.lines(
             "# Rules\n\nThis page is the output of `cargo skills explain --all`. \
              [Settings](cli.md#settings) says how to\nchange a level.",
         );
-        rules::ALL.iter().for_each(|rule| out.lines(&format!("\n{}", section(rule))));
+        for rule in rules::ALL {
+            out.lines(&format!("\n{}", section(rule)));
+        }
     } else {
         for rule in rules::ALL {
             out.lines(&format!(

@@ -18,9 +18,9 @@ use crate::vendor::lock::LockFile;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Protection {
     ReadOnly,
-    /// An edit would keep `update` from it.
+    /// `add` wrote it, and `update` would refuse it after an edit.
     Added,
-    /// The same, for the tool that installed it.
+    /// A tool installed it, and would refuse to update it after an edit.
     Installed,
 }
 
@@ -55,8 +55,10 @@ impl<'a> Guard<'a> {
             Some(Protection::Added)
         } else if real.ancestors().any(skills_runtime::__private::is_installed) {
             Some(Protection::Installed)
+        } else if found.permissions().readonly() {
+            Some(Protection::ReadOnly)
         } else {
-            found.permissions().readonly().then_some(Protection::ReadOnly)
+            None
         }
     }
 }
@@ -131,10 +133,8 @@ pub fn write(plan: &FixPlan, target: &Target) -> Applied {
     applied
 }
 
-fn write_file(
-    path: &Path,
-    FileChange { before, after, rename, .. }: &FileChange,
-) -> io::Result<()> {
+fn write_file(path: &Path, change: &FileChange) -> io::Result<()> {
+    let FileChange { before, after, rename, .. } = change;
     let real = real_path(path);
     let folder = real.parent().unwrap_or(&real);
     let _lock = Lock::wait(folder)?;
@@ -145,5 +145,8 @@ fn write_file(
         Some(_) if single::read(path)?.as_ref() == Some(after) => {}
         Some(before) => single::replace(path, Some(before), after)?,
     }
-    rename.map_or(Ok(()), |name| single::rename(path, &path.with_file_name(name)))
+    if let Some(name) = rename {
+        single::rename(path, &path.with_file_name(name))?;
+    }
+    Ok(())
 }

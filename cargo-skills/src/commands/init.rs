@@ -16,7 +16,7 @@ use crate::credentials::refuse_credentials;
 use crate::output::Output;
 use crate::project::dependency::{self, Source};
 use crate::project::directory::Choice;
-use crate::project::{Packages, RUNTIME, Target, Workspace};
+use crate::project::{Package, Packages, RUNTIME, Target, Workspace};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -46,35 +46,76 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     // Whatever can be refused is settled before anything is written.
     let choice = Choice::new(&package, &settings, arguments.dir.as_deref())?;
     inspect_build_script(&Disk, package.dir(), &[])?;
-    let source = match (&arguments.git, &arguments.path) {
-        _ if package.runtime().is_some() => Source::of_target(&package)?,
-        (Some(url), _) => Some(Source::Git { url: url.clone(), rev: None }),
-        (_, Some(path)) => Some(Source::at(path, &package)?),
-        _ => Some(Source::default_for(&package)?),
-    };
+    let source = arguments.runtime_source(&package)?;
 
     if let Some(choice) = choice {
-        choice.apply(&package, &settings)?.iter().for_each(|line| out.line(line));
+        for line in choice.apply(&package, &settings)? {
+            out.line(&line);
+        }
     }
     let target = Target::to_change(package.clone())?;
     let roots = Root::written_by_hand(&target.roots);
-    let is_wanted =
-        |root: &&PathBuf| !root.exists() && root.extension().is_none_or(|end| end != "md");
-    for root in roots.iter().map(|root| &root.path).filter(is_wanted) {
-        fs_err::create_dir_all(root)?;
-        out.line(&format!("Created {}/", target.shown(root)));
-    }
-    out.line(&match source {
-        Some(source) => format!("Added {}", dependency::add(&package, &source)?),
-        None if package.runtime().is_some_and(|runtime| runtime.optional) => {
-            format!("Kept the dependency on {RUNTIME}. It is optional, so embed the skills under its feature")
+    create_folders(&roots, &target, out)?;
+    add_dependency(&package, source, out)?;
+    set_up_build_script(&package, &roots, &target, out)?;
+    out.lines("\nNext, run `cargo skills new NAME`, and embed the skills:\n");
+    out.lines("    static SKILLS: skills_runtime::Skills = skills_runtime::include_skills!();");
+    Ok(Verdict::Clean)
+}
+
+impl Arguments {
+    /// Where to take the runtime from. It is `None` if the package has the dependency that it needs.
+    fn runtime_source(&self, package: &Package) -> Result<Option<Source>> {
+        if package.runtime().is_some() {
+            return Source::of_target(package);
         }
-        None => format!("Kept the dependency on {RUNTIME} as it is"),
-    });
-    match inspect_build_script(&Disk, package.dir(), &roots)? {
+        let source = if let Some(url) = &self.git {
+            Source::Git { url: url.clone(), rev: None }
+        } else if let Some(path) = &self.path {
+            Source::at(path, package)?
+        } else {
+            Source::default_for(package)?
+        };
+        Ok(Some(source))
+    }
+}
+
+fn create_folders(roots: &[Root], target: &Target, out: &mut Output) -> Result<()> {
+    for Root { path, .. } in roots {
+        let is_skill_file = path.extension().is_some_and(|extension| extension == "md");
+        if !path.exists() && !is_skill_file {
+            fs_err::create_dir_all(path)?;
+            out.line(&format!("Created {}/", target.shown(path)));
+        }
+    }
+    Ok(())
+}
+
+fn add_dependency(package: &Package, source: Option<Source>, out: &mut Output) -> Result<()> {
+    if let Some(source) = source {
+        let line = dependency::add(package, &source)?;
+        out.line(&format!("Added {line}"));
+    } else if package.runtime().is_some_and(|runtime| runtime.optional) {
+        out.line(&format!(
+            "Kept the dependency on {RUNTIME}. It is optional, so embed the skills under its feature"
+        ));
+    } else {
+        out.line(&format!("Kept the dependency on {RUNTIME} as it is"));
+    }
+    Ok(())
+}
+
+/// Writes a build script if there is none, or else says what the package's own one lacks.
+fn set_up_build_script(
+    package: &Package,
+    roots: &[Root],
+    target: &Target,
+    out: &mut Output,
+) -> Result<()> {
+    match inspect_build_script(&Disk, package.dir(), roots)? {
         BuildScript::Missing => {
             let path = package.dir().join("build.rs");
-            single::create(&path, untracked_dir::build_script(&roots).as_bytes())?;
+            single::create(&path, untracked_dir::build_script(roots).as_bytes())?;
             out.line(&format!("Created {}", target.shown(&path)));
         }
         BuildScript::Disabled => out.line(
@@ -84,8 +125,10 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
         BuildScript::Present { path, unwatched } if unwatched.is_empty() => {
             out.line(&format!("Kept {}, which already watches the skills", target.shown(&path)));
             if std::fs::read_to_string(&path).is_ok_and(|script| !script.contains("rerun-if-")) {
-                out.line("If it ever prints a `rerun-if` line, itself or through a dependency, also add:");
-                roots.iter().for_each(|root| out.line(&format!("    {}", watch_statement(root))));
+                out.line(
+                    "If it ever prints a `rerun-if` line, itself or through a dependency, also add:",
+                );
+                print_watch_statements(roots, out);
             }
         }
         BuildScript::Present { path, unwatched } => {
@@ -93,10 +136,14 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
             out.line(&format!(
                 "Kept {script}. Add this to its `main`, or added files will not rebuild:"
             ));
-            unwatched.iter().for_each(|root| out.line(&format!("    {}", watch_statement(root))));
+            print_watch_statements(&unwatched, out);
         }
     }
-    out.lines("\nNext, run `cargo skills new NAME`, and embed the skills:\n");
-    out.lines("    static SKILLS: skills_runtime::Skills = skills_runtime::include_skills!();");
-    Ok(Verdict::Clean)
+    Ok(())
+}
+
+fn print_watch_statements(roots: &[Root], out: &mut Output) {
+    for root in roots {
+        out.line(&format!("    {}", watch_statement(root)));
+    }
 }

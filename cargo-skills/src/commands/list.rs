@@ -17,6 +17,7 @@ use crate::output::{Output, TextOrJson, counted};
 use crate::project::{Selection, Target};
 
 const MAX_LICENCE: usize = 40;
+const MAX_NAME_WIDTH: usize = 64;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -29,7 +30,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     let targets = arguments.selection.targets()?;
-    let (mut verdict, mut documents) = (Verdict::Clean, Vec::new());
+    let mut verdict = Verdict::Clean;
+    let mut documents = Vec::new();
     for (index, target) in targets.iter().enumerate() {
         let checked = target.load();
         verdict = verdict.max(mention_errors(&checked));
@@ -40,10 +42,18 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
             documents.extend(skills.iter().map(document));
             continue;
         }
-        if let Some(package) = target.package.as_ref().filter(|_| targets.len() > 1) {
-            out.lines(&format!("{}{}:", if index > 0 { "\n" } else { "" }, package.name()));
+        if targets.len() > 1
+            && let Some(package) = &target.package
+        {
+            if index > 0 {
+                out.lines("");
+            }
+            out.lines(&format!("{}:", package.name()));
         }
-        table(&skills.iter().map(|listed| listed.skill.clone()).collect::<Vec<_>>(), target, out);
+        show_table(&skills, out);
+        if let Some(budget) = &target.settings.catalog_budget {
+            show_budget(&skills, budget.tokens, out);
+        }
         show_left_out(&skills, out);
     }
     if arguments.format == TextOrJson::Json {
@@ -104,41 +114,20 @@ fn as_written(value: Value) -> serde_json::Value {
     }
 }
 
-fn table(skills: &[Skill], target: &Target, out: &mut Output) {
+/// The cells of one line of the table.
+type ListRow = [String; 6];
+
+fn show_table(skills: &[Listed], out: &mut Output) {
     let mut rows =
         vec![["NAME", "CATALOG", "BODY", "RESOURCES", "SIZE", "LICENCE"].map(String::from)];
-    let (mut bodies, mut resources, mut bytes) = (0, 0, 0);
-    for skill in skills {
-        let tokens = skill.token_estimate();
-        let size =
-            skill.skill_md().len() as u64 + skill.resources().map(|file| file.size()).sum::<u64>();
-        let catalog =
-            if skill.is_model_invocable() { tokens.catalog().to_string() } else { "hidden".into() };
-        let name = terminal_line(skill.name()).into_owned();
-        rows.push([
-            name,
-            catalog,
-            tokens.body().to_string(),
-            tokens.resources().to_string(),
-            ByteSize(size).to_string(),
-            terminal_line(&shorten(skill.license().unwrap_or("-"), MAX_LICENCE)).into(),
-        ]);
-        (bodies, resources, bytes) =
-            (bodies + tokens.body(), resources + tokens.resources(), bytes + size);
+    let mut totals = ListTotals::default();
+    for Listed { skill, .. } in skills {
+        rows.push(skill_row(skill, &mut totals));
     }
-    let catalog =
-        estimate_tokens(&skills.iter().cloned().collect::<Registry>().catalog(Format::Xml));
-    let total = format!("Total ({})", counted(skills.len(), "skill"));
-    rows.push([
-        total,
-        catalog.to_string(),
-        bodies.to_string(),
-        resources.to_string(),
-        ByteSize(bytes).to_string(),
-        String::new(),
-    ]);
+    rows.push(total_row(skills, &totals));
 
-    let width = rows.iter().map(|row| row[0].chars().count()).max().unwrap_or(0).min(64);
+    let longest_name = rows.iter().map(|row| row[0].chars().count()).max().unwrap_or(0);
+    let width = longest_name.min(MAX_NAME_WIDTH);
     for [name, catalog, body, resources, size, licence] in rows {
         let row =
             format!("{name:width$}  {catalog:>7}  {body:>7}  {resources:>9}  {size:>9}  {licence}");
@@ -147,20 +136,63 @@ fn table(skills: &[Skill], target: &Target, out: &mut Output) {
     out.lines(
         "\nEstimated tokens: CATALOG in every prompt, BODY on loading, RESOURCES if all are read.",
     );
-    if let Some(budget) = target.settings.catalog_budget.as_ref().map(|budget| budget.tokens) {
-        // The budget does not count `when_to_use`.
-        let offered = skills.iter().filter(|skill| skill.is_model_invocable());
-        let entries = offered.map(|skill| CatalogEntry {
-            name: skill.name(),
-            description: skill.description().into(),
-            location: None,
-        });
-        let catalog = estimate_tokens(&catalog::render(Format::Xml, entries));
-        let balance = if catalog > budget {
-            format!("{} over", catalog - budget)
-        } else {
-            format!("{} left", budget - catalog)
-        };
-        out.lines(&format!("The catalog takes {catalog} of its budget of {budget}: {balance}."));
-    }
+}
+
+#[derive(Default)]
+struct ListTotals {
+    body_tokens: usize,
+    resource_tokens: usize,
+    bytes: u64,
+}
+
+/// The row of `skill`, whose figures are added to `totals`.
+fn skill_row(skill: &Skill, totals: &mut ListTotals) -> ListRow {
+    let tokens = skill.token_estimate();
+    let resource_bytes: u64 = skill.resources().map(|file| file.size()).sum();
+    let bytes = skill.skill_md().len() as u64 + resource_bytes;
+    totals.body_tokens += tokens.body();
+    totals.resource_tokens += tokens.resources();
+    totals.bytes += bytes;
+
+    let catalog =
+        if skill.is_model_invocable() { tokens.catalog().to_string() } else { "hidden".into() };
+    let licence = shorten(skill.license().unwrap_or("-"), MAX_LICENCE);
+    [
+        terminal_line(skill.name()).into(),
+        catalog,
+        tokens.body().to_string(),
+        tokens.resources().to_string(),
+        ByteSize(bytes).to_string(),
+        terminal_line(&licence).into(),
+    ]
+}
+
+fn total_row(skills: &[Listed], totals: &ListTotals) -> ListRow {
+    let registry: Registry = skills.iter().map(|listed| listed.skill.clone()).collect();
+    [
+        format!("Total ({})", counted(skills.len(), "skill")),
+        estimate_tokens(&registry.catalog(Format::Xml)).to_string(),
+        totals.body_tokens.to_string(),
+        totals.resource_tokens.to_string(),
+        ByteSize(totals.bytes).to_string(),
+        String::new(),
+    ]
+}
+
+fn show_budget(skills: &[Listed], budget: usize, out: &mut Output) {
+    // The budget does not count `when_to_use`.
+    let offered =
+        skills.iter().map(|listed| &listed.skill).filter(|skill| skill.is_model_invocable());
+    let entries = offered.map(|skill| CatalogEntry {
+        name: skill.name(),
+        description: skill.description().into(),
+        location: None,
+    });
+    let catalog = estimate_tokens(&catalog::render(Format::Xml, entries));
+    let balance = if catalog > budget {
+        format!("{} over", catalog - budget)
+    } else {
+        format!("{} left", budget - catalog)
+    };
+    out.lines(&format!("The catalog takes {catalog} of its budget of {budget}: {balance}."));
 }

@@ -16,6 +16,7 @@ pub mod test;
 pub mod update;
 
 mod fix;
+mod step_report;
 mod vendoring;
 mod verdict;
 mod view;

@@ -34,13 +34,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
-    if let Some(fault) = name::fault(&arguments.name) {
-        let advice = name::slug(&arguments.name)
-            .map_or("use lowercase letters, digits and hyphens".into(), |slug| {
-                format!("try `{slug}`")
-            });
-        bail!("the name {} {fault}; {advice}", quoted(&arguments.name));
-    }
+    check_name(&arguments.name)?;
     let files =
         scaffold::files(&arguments.name, arguments.description.as_deref(), &arguments.extras);
     let unwritten =
@@ -63,17 +57,26 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     Ok(Verdict::Clean)
 }
 
+fn check_name(name: &str) -> Result<()> {
+    let Some(problem) = name::fault(name) else { return Ok(()) };
+    let advice = match name::slug(name) {
+        Some(slug) => format!("try `{slug}`"),
+        None => "use lowercase letters, digits and hyphens".into(),
+    };
+    bail!("the name {} {problem}; {advice}", quoted(name))
+}
+
 impl Arguments {
+    /// The folder to create the skill in. In a package, it fails if the name is taken.
     fn parent(&self) -> Result<PathBuf> {
         if let Some(parent) = &self.parent {
             return Ok(parent.clone());
         }
-        let target = Target::to_change(Workspace::open(&self.packages)?.single(&self.packages)?)?;
+        let package = Workspace::open(&self.packages)?.single(&self.packages)?;
+        let target = Target::to_change(package)?;
         let existing = target.load().skills;
-        if let Some(skill) = existing
-            .iter()
-            .find(|skill| name::normalize(&skill.name) == name::normalize(&self.name))
-        {
+        let wanted = name::normalize(&self.name);
+        if let Some(skill) = existing.iter().find(|skill| name::normalize(&skill.name) == wanted) {
             bail!(
                 "a skill called `{}` already exists, in {}",
                 skill.name,

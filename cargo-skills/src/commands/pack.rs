@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 use skills_check::check::Checked;
-use skills_check::diagnostic::{Profile, Severity, merge_shared_causes};
+use skills_check::diagnostic::{Diagnostic, Profile, merge_shared_causes};
 use skills_check::load::UsableSkill;
 use skills_core::text::quoted;
 use skills_core::{path, value};
@@ -15,7 +15,9 @@ use skills_runtime::__private::as_embedded;
 use skills_write::Edits;
 
 use super::verdict::Verdict;
-use crate::output::{Output, TextOrJson, counted, diagnostics_json, print_diagnostics, tell};
+use crate::output::{
+    Output, TextOrJson, counted, diagnostics_json, has_errors, print_diagnostics, tell,
+};
 use crate::pack::origin::origins;
 use crate::pack::{Kind, Packed, Packer, Packing, sources};
 use crate::project::{Selection, Target};
@@ -44,63 +46,81 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
         arguments.kind != Kind::Plugin || targets.len() == 1,
         "a plugin is made from one package; choose it with -p"
     );
-    let (mut skills, mut diagnostics) = (Vec::new(), Vec::new());
-    for target in &mut targets {
-        let checked = arguments.load(target)?;
-        skills.extend(checked.skills);
-        diagnostics.extend(checked.diagnostics);
-    }
-    let diagnostics = merge_shared_causes(diagnostics);
-    skills.sort_by(|a, b| a.name.cmp(&b.name));
-    if let Some([twin, _]) = skills.windows(2).find(|pair| pair[0].name == pair[1].name) {
-        bail!("two packages have a skill {}; choose one with -p", quoted(&twin.name));
-    }
+    let (skills, diagnostics) = arguments.load_all(&mut targets)?;
     if arguments.format == TextOrJson::Text {
         print_diagnostics(&diagnostics, out);
     }
-    let is_sound =
-        !skills.is_empty() && diagnostics.iter().all(|found| found.severity != Severity::Error);
-    let (count, mut warnings) = (skills.len(), Vec::new());
-    let packing = if is_sound {
-        warnings = links_between_archives(&skills, arguments.kind);
+
+    let count = skills.len();
+    let mut warnings = Vec::new();
+    let packing = if skills.is_empty() || has_errors(&diagnostics) {
+        let reason = "nothing was packed, because the skills have errors or there are none";
+        Packing::Refused(vec![reason.into()])
+    } else {
+        if arguments.kind != Kind::Plugin {
+            warnings.extend(links_between_archives(&skills));
+        }
         warnings.extend(skills.iter().flat_map(mentions_of_evals));
         arguments.pack(skills, &targets)?
-    } else {
-        Packing::Refused(vec![
-            "nothing was packed, because the skills have errors or there are none".into(),
-        ])
     };
     let (packed, refusals) = match packing {
         Packing::Done(packed) => (packed, Vec::new()),
         Packing::Refused(reasons) => (Packed::default(), reasons),
     };
-    warnings.extend(packed.warnings);
+    warnings.extend_from_slice(&packed.warnings);
+
     for warning in &warnings {
         tell("warning", warning);
     }
     for reason in &refusals {
         tell("error", reason);
     }
-    let written: Vec<_> = packed.written.iter().map(|file| path::display(file)).collect();
     if arguments.format == TextOrJson::Json {
-        let diagnostics = diagnostics_json(&diagnostics);
-        out.json(&json!({
-            "version": 1, "written": written, "removed": packed.removed, "warnings": warnings,
-            "diagnostics": diagnostics,
-        }));
+        out.json(&document(&packed, &warnings, &diagnostics));
     } else if refusals.is_empty() {
-        for file in &written {
-            out.line(&format!("Wrote {file}"));
-        }
-        for name in &packed.removed {
-            out.line(&format!("Removed {}, which is no longer among the skills", quoted(name)));
-        }
-        out.line(&format!("Packed {}.", counted(count, "skill")));
+        show(&packed, count, out);
     }
     Ok(if refusals.is_empty() { Verdict::Clean } else { Verdict::Errors })
 }
 
+fn document(packed: &Packed, warnings: &[String], diagnostics: &[Diagnostic]) -> Value {
+    let written: Vec<_> = packed.written.iter().map(|file| path::display(file)).collect();
+    json!({
+        "version": 1,
+        "written": written,
+        "removed": packed.removed,
+        "warnings": warnings,
+        "diagnostics": diagnostics_json(diagnostics),
+    })
+}
+
+fn show(packed: &Packed, skill_count: usize, out: &mut Output) {
+    for file in &packed.written {
+        out.line(&format!("Wrote {}", path::display(file)));
+    }
+    for name in &packed.removed {
+        out.line(&format!("Removed {}, which is no longer among the skills", quoted(name)));
+    }
+    out.line(&format!("Packed {}.", counted(skill_count, "skill")));
+}
+
 impl Arguments {
+    /// The skills of all the `targets`, sorted by name, and what is wrong with them.
+    fn load_all(&self, targets: &mut [Target]) -> Result<(Vec<UsableSkill>, Vec<Diagnostic>)> {
+        let mut skills = Vec::new();
+        let mut diagnostics = Vec::new();
+        for target in targets {
+            let checked = self.load(target)?;
+            skills.extend(checked.skills);
+            diagnostics.extend(checked.diagnostics);
+        }
+        skills.sort_by(|a, b| a.name.cmp(&b.name));
+        if let Some([duplicate, _]) = skills.windows(2).find(|pair| pair[0].name == pair[1].name) {
+            bail!("two packages have a skill {}; choose one with -p", quoted(&duplicate.name));
+        }
+        Ok((skills, merge_shared_causes(diagnostics)))
+    }
+
     fn load(&self, target: &mut Target) -> Result<Checked> {
         let is_whole = target.package.is_none()
             || target.settings.roots().len() == target.settings.dirs().len();
@@ -112,11 +132,12 @@ impl Arguments {
             target.settings.levels.profile = Profile::Anthropic;
         }
         let checked = target.load();
-        let is_sound = checked.diagnostics.iter().all(|found| found.severity != Severity::Error);
-        if let Some(twin) = checked.duplicates.first().filter(|_| is_sound) {
+        if !has_errors(&checked.diagnostics)
+            && let Some(duplicate) = checked.duplicates.first()
+        {
             bail!(
                 "the skill {} is in several `alternatives`; give the paths to pack",
-                quoted(&twin.name)
+                quoted(&duplicate.name)
             );
         }
         Ok(checked)
@@ -124,26 +145,30 @@ impl Arguments {
 
     fn pack(&self, skills: Vec<UsableSkill>, targets: &[Target]) -> Result<Packing> {
         let roots: Vec<_> = targets.iter().flat_map(|target| origins(target, &self.out)).collect();
+        let whole_roots = roots.iter().filter(|root| root.is_whole);
         let packer = Packer {
             kind: self.kind,
             out: &self.out,
             edits: if self.force { Edits::Overwrite } else { Edits::Keep },
             sources: sources::find(targets, &skills, self.kind, &self.out)?,
-            whole: roots.iter().filter(|own| own.is_whole).map(|own| own.origin.clone()).collect(),
+            whole: whole_roots.map(|root| root.origin.clone()).collect(),
             package: if self.kind == Kind::Plugin { targets[0].owner() } else { None },
         };
-        let with_origin = |skill: UsableSkill| {
-            let own = roots.iter().find(|own| skill.place.skill_md.starts_with(&own.root.path));
-            (as_embedded(skill), own.unwrap_or(&roots[0]).origin.clone())
-        };
-        packer.pack(&skills.into_iter().map(with_origin).collect::<Vec<_>>())
+        let mut with_origins = Vec::new();
+        for skill in skills {
+            let around =
+                roots.iter().find(|found| skill.place.skill_md.starts_with(&found.root.path));
+            let origin = around.unwrap_or(&roots[0]).origin.clone();
+            with_origins.push((as_embedded(skill), origin));
+        }
+        packer.pack(&with_origins)
     }
 }
 
-/// A warning for each skill that needs another, if each is an archive that people may take alone.
-fn links_between_archives(skills: &[UsableSkill], kind: Kind) -> Vec<String> {
+/// A warning for each skill that needs another, since people may take one archive alone.
+fn links_between_archives(skills: &[UsableSkill]) -> Vec<String> {
     let mut warnings = Vec::new();
-    for skill in skills.iter().filter(|_| kind != Kind::Plugin) {
+    for skill in skills {
         let others: BTreeSet<_> =
             value::map(&skill.links).entries().filter_map(|(_, other)| other.as_str()).collect();
         for other in others.into_iter().filter(|other| *other != skill.name) {
@@ -159,21 +184,21 @@ fn links_between_archives(skills: &[UsableSkill], kind: Kind) -> Vec<String> {
 
 /// A warning for each file in `evals/` that the skill's Markdown names.
 fn mentions_of_evals(skill: &UsableSkill) -> Vec<String> {
-    let (evals, packed): (Vec<_>, Vec<_>) =
-        skill.files.iter().partition(|file| file.path.starts_with("evals/"));
-    let pages = packed
-        .iter()
-        .filter(|file| path::is_markdown(&file.path))
-        .filter_map(|file| str::from_utf8(file.bytes()?).ok());
-    let texts: Vec<_> = pages.chain([skill.source.text.as_str()]).collect();
-    let named = evals.iter().filter(|file| texts.iter().any(|text| text.contains(&file.path)));
-    named
-        .map(|file| {
-            format!(
-                "the skill {} names {}, which is not packed",
-                quoted(&skill.name),
-                quoted(&file.path)
-            )
-        })
-        .collect()
+    let mut evals = Vec::new();
+    let mut pages = vec![skill.source.text.as_str()];
+    for file in &skill.files {
+        if file.path.starts_with("evals/") {
+            evals.push(&file.path);
+        } else if path::is_markdown(&file.path)
+            && let Some(bytes) = file.bytes()
+            && let Ok(text) = str::from_utf8(bytes)
+        {
+            pages.push(text);
+        }
+    }
+    evals.retain(|path| pages.iter().any(|page| page.contains(*path)));
+    let name = quoted(&skill.name);
+    let warning =
+        |path: &String| format!("the skill {name} names {}, which is not packed", quoted(path));
+    evals.into_iter().map(warning).collect()
 }

@@ -55,8 +55,8 @@ impl Format {
 fn provider_parser() -> impl TypedValueParser<Value = Provider> {
     let choices = providers().map(|(_, names)| PossibleValue::new(names[0]).aliases(&names[1..]));
     PossibleValuesParser::new(choices).try_map(|typed| {
-        let mut named = providers().filter(|(_, names)| names.contains(&typed.as_str()));
-        named.next().map(|(provider, _)| provider).ok_or("no such provider")
+        let named = providers().find(|(_, names)| names.contains(&typed.as_str()));
+        named.map(|(provider, _)| provider).ok_or("no such provider")
     })
 }
 
@@ -76,11 +76,13 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     } else if arguments.format == Format::Json {
         let formats =
             [("xml", Format::Xml), ("markdown", Format::Markdown), ("list", Format::List)];
+        let catalogs = formats.map(|(name, format)| (name, catalog(format)));
+        let all_tools = providers().map(|(provider, names)| (names[0], tools(provider)));
         out.json(&json!({
             "version": 1,
             "system_prompt": conversation.system_prompt(),
-            "catalogs": Value::from_iter(formats.map(|(name, format)| (name, catalog(format)))),
-            "tools": Value::from_iter(providers().map(|(provider, names)| (names[0], tools(provider)))),
+            "catalogs": Value::from_iter(catalogs),
+            "tools": Value::from_iter(all_tools),
         }));
     } else {
         let text =

@@ -45,14 +45,15 @@ pub fn run(Arguments { names, options }: &Arguments, out: &mut Output) -> Result
         removal::apply(&mut destination, &removals)?;
     }
 
-    let shown = |removal: &Removal| destination.target.shown(&removal.dir);
+    let shown_dir = |removal: &Removal| destination.target.shown(&removal.dir);
     if options.format == TextOrJson::Json {
-        let skills =
-            Value::from_iter(removals.iter().map(|removal| document(removal, &shown(removal))));
+        let skills: Value =
+            removals.iter().map(|removal| document(removal, &shown_dir(removal))).collect();
         out.json(&json!({"version": 1, "written": is_written, "skills": skills}));
     } else {
         for removal in &removals {
-            out.line(&format!("{}: {}", removal.name, describe(&removal.outcome, &shown(removal))));
+            let what = describe(&removal.outcome, &shown_dir(removal));
+            out.line(&format!("{}: {what}", removal.name));
         }
         out.lines(if is_written { "Removed from skills.lock." } else { "Nothing was changed." });
     }

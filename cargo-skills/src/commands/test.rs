@@ -14,7 +14,7 @@ use skills_runtime::Registry;
 use super::verdict::Verdict;
 use super::view::mention_errors;
 use crate::evals::Api;
-use crate::evals::cases::Reader;
+use crate::evals::cases::{Case, Reader};
 use crate::evals::endpoint::Endpoint;
 use crate::evals::model::Model;
 use crate::evals::outcome::{Outcome, Run};
@@ -60,90 +60,90 @@ fn rate(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     let mut verdict = Verdict::Clean;
-    let mut all = Vec::new();
-    for mut target in arguments.selection.targets()? {
-        let checked = target.load();
-        verdict = verdict.max(mention_errors(&checked));
-        let neighbours = neighbours(&mut target);
-        let names: Vec<_> =
-            neighbours.iter().chain(&checked.skills).map(|skill| &*skill.name).collect();
-        let mut reader = Reader {
-            names: &names,
-            shown: &|path| target.shown(path),
-            cases: Vec::new(),
-            has_errors: false,
-        };
-        for skill in &checked.skills {
-            reader.read(skill)?;
-        }
-        if reader.has_errors {
-            verdict = Verdict::Errors;
-        }
-        let cases = reader.cases;
-        let registry: Registry =
-            neighbours.into_iter().chain(checked.skills).map(as_embedded).collect();
-        all.extend(cases.into_iter().map(|case| (case, registry.clone())));
+    let mut cases = Vec::new();
+    for target in arguments.selection.targets()? {
+        verdict = verdict.max(add_cases(target, &mut cases)?);
     }
-    if all.is_empty() {
+    let mut model = None;
+    if cases.is_empty() {
         tell(
             "error",
             "no test case was found\nput `[{\"query\": \"…\", \"should_trigger\": true}]` in a skill's evals/triggers.json",
         );
         verdict = Verdict::Errors;
+    } else {
+        model = arguments.model(cases.len())?;
     }
 
-    let mut model = arguments.model(all.len())?;
-    let runs_of_each = if model.is_some() { arguments.runs.get() } else { 1 };
-    let progress = timed_counter("Testing", all.len() * runs_of_each);
     let mut outcomes = Vec::new();
-    let mut stop = Ok(());
-    for (case, registry) in all {
-        let run = |_| match &mut model {
-            Some(model) => model.run(&registry, &case.query),
-            None => Ok(search(&registry, &case.query)),
-        };
-        let runs = (0..runs_of_each).map(run).inspect(|_| progress.inc(1)).collect();
-        match runs {
-            Ok(runs) => outcomes.push(Outcome { case, runs, threshold: arguments.threshold }),
-            Err(error) => {
-                stop = Err(error);
-                break;
+    let result = arguments.run_cases(cases, &mut model, &mut outcomes);
+    // What was paid for is shown, even if the rest could not run.
+    let is_complete = result.is_ok();
+    if is_complete || !outcomes.is_empty() {
+        match arguments.format {
+            TextOrJson::Json => out.json(&arguments.document(&outcomes, is_complete)),
+            TextOrJson::Text => {
+                let requests = model.as_ref().map_or(0, Model::requests);
+                arguments.show(&outcomes, requests, out);
             }
         }
     }
-    drop(progress);
-    // What was paid for is shown, even if the rest could not run.
-    if stop.is_ok() || !outcomes.is_empty() {
-        arguments.print(&outcomes, model.as_ref().map_or(0, Model::requests), stop.is_ok(), out);
+    result?;
+    Ok(if outcomes.iter().all(Outcome::has_passed) { verdict } else { Verdict::Errors })
+}
+
+/// Adds each case of `target` to `cases`, with the registry of the skills that compete for it.
+fn add_cases(mut target: Target, cases: &mut Vec<(Case, Registry)>) -> Result<Verdict> {
+    let checked = target.load();
+    let verdict = mention_errors(&checked);
+    let neighbours = neighbours(&mut target);
+    let names: Vec<_> =
+        neighbours.iter().chain(&checked.skills).map(|skill| &*skill.name).collect();
+    let mut reader = Reader {
+        names: &names,
+        shown: &|path| target.shown(path),
+        cases: Vec::new(),
+        has_errors: false,
+    };
+    for skill in &checked.skills {
+        reader.read(skill)?;
     }
-    stop.map(|()| if outcomes.iter().all(Outcome::has_passed) { verdict } else { Verdict::Errors })
+    let Reader { cases: own_cases, has_errors, .. } = reader;
+    let registry: Registry =
+        neighbours.into_iter().chain(checked.skills).map(as_embedded).collect();
+    cases.extend(own_cases.into_iter().map(|case| (case, registry.clone())));
+    Ok(if has_errors { Verdict::Errors } else { verdict })
 }
 
 fn search(registry: &Registry, query: &str) -> Run {
     let loaded = registry.search(query, 1).iter().map(|hit| hit.skill().name().into()).collect();
-    Run { loaded, doubt: None }
+    Run { loaded, unfinished: None }
 }
 
 /// The skills around those that were picked by path. Alone, a skill would win every request.
 fn neighbours(target: &mut Target) -> Vec<UsableSkill> {
-    let homes = target.roots.iter().filter_map(|root| match &root.kind {
-        RootKind::Picked { home } => home.clone().map(Root::at),
-        _ => None,
-    });
-    let mut homes: Vec<_> = homes.collect();
-    if homes.is_empty() {
+    let mut roots = Vec::new();
+    for root in &target.roots {
+        if let RootKind::Picked { home: Some(skills_dir) } = &root.kind {
+            roots.push(Root::at(skills_dir));
+        }
+    }
+    if roots.is_empty() {
         return Vec::new();
     }
-    homes.extend(target.settings.package_dir.iter().flat_map(|_| target.settings.roots()));
-    homes.sort_by(|a, b| a.path.cmp(&b.path));
-    homes.dedup_by(|a, b| a.path == b.path);
-    target.roots = homes;
+    if target.settings.package_dir.is_some() {
+        roots.extend(target.settings.roots());
+    }
+    roots.sort_by(|a, b| a.path.cmp(&b.path));
+    roots.dedup_by(|a, b| a.path == b.path);
+    target.roots = roots;
     target.load().skills
 }
 
 impl Arguments {
+    /// The model to ask, if there is one. It fails if so many `cases` need too many requests.
     fn model(&self, cases: usize) -> Result<Option<Model>> {
-        let Some(name) = self.model.as_ref().filter(|_| cases > 0) else { return Ok(None) };
+        let Some(name) = &self.model else { return Ok(None) };
         let endpoint = Endpoint::resolve(name, self.provider, self.base_url.as_deref())?;
         let needed = cases.saturating_mul(self.runs.get());
         ensure!(
@@ -154,28 +154,59 @@ impl Arguments {
         Model::new(endpoint, Duration::from_secs(self.timeout.into()), self.max_requests).map(Some)
     }
 
-    fn print(&self, outcomes: &[Outcome], requests: usize, is_complete: bool, out: &mut Output) {
-        let failures: Vec<_> = outcomes.iter().filter(|outcome| !outcome.has_passed()).collect();
-        let (passed, failed) = (outcomes.len() - failures.len(), failures.len());
-        if self.format == TextOrJson::Json {
-            return out.json(&json!({
-                "version": 1,
-                "passed": passed,
-                "failed": failed,
-                "complete": is_complete,
-                "method": if self.model.is_some() { "model" } else { "lexical" },
-                "model": self.model,
-                "cases": Value::from_iter(outcomes.iter().map(Outcome::json)),
-            }));
+    /// Adds to `outcomes` as each case ends, so that an error loses none of them.
+    fn run_cases(
+        &self,
+        cases: Vec<(Case, Registry)>,
+        model: &mut Option<Model>,
+        outcomes: &mut Vec<Outcome>,
+    ) -> Result<()> {
+        let runs_of_each = if model.is_some() { self.runs.get() } else { 1 };
+        let progress = timed_counter("Testing", cases.len() * runs_of_each);
+        for (case, registry) in cases {
+            let mut runs = Vec::new();
+            for _ in 0..runs_of_each {
+                runs.push(match model {
+                    Some(model) => model.run(&registry, &case.query)?,
+                    None => search(&registry, &case.query),
+                });
+                progress.inc(1);
+            }
+            outcomes.push(Outcome { case, runs, threshold: self.threshold });
         }
-        failures.iter().for_each(|outcome| out.line(&outcome.failure()));
-        out.line(&format!(
-            "Tested {}: {passed} passed, {failed} failed.",
-            counted(outcomes.len(), "case")
-        ));
-        out.line(&match &self.model {
-            Some(model) => format!("Asked {model}, in {}.", counted(requests, "request")),
-            None => "This is a lexical proxy: a skill counts as chosen if search ranks it first. `--model` asks a model.".into(),
-        });
+        Ok(())
+    }
+
+    fn document(&self, outcomes: &[Outcome], is_complete: bool) -> Value {
+        let passed = outcomes.iter().filter(|outcome| outcome.has_passed()).count();
+        json!({
+            "version": 1,
+            "passed": passed,
+            "failed": outcomes.len() - passed,
+            "complete": is_complete,
+            "method": if self.model.is_some() { "model" } else { "lexical" },
+            "model": self.model,
+            "cases": Value::from_iter(outcomes.iter().map(Outcome::json)),
+        })
+    }
+
+    fn show(&self, outcomes: &[Outcome], requests: usize, out: &mut Output) {
+        let failures: Vec<_> = outcomes.iter().filter(|outcome| !outcome.has_passed()).collect();
+        for outcome in &failures {
+            out.line(&outcome.failure());
+        }
+        let failed = failures.len();
+        let passed = outcomes.len() - failed;
+        let cases = counted(outcomes.len(), "case");
+        out.line(&format!("Tested {cases}: {passed} passed, {failed} failed."));
+        match &self.model {
+            Some(model) => {
+                out.line(&format!("Asked {model}, in {}.", counted(requests, "request")))
+            }
+            None => out.line(
+                "This is a lexical proxy: a skill counts as chosen if search ranks it first. \
+                 `--model` asks a model.",
+            ),
+        }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
+use skills_check::config::Settings;
 use skills_core::text::quoted;
 
 use super::vendoring::{Options, Report, check_locked};
@@ -83,17 +84,24 @@ fn by_source(names: &[String], lock_file: &LockFile) -> BTreeMap<String, Vec<Loc
 fn fetch(sources: &BTreeMap<String, Vec<Locked>>, target: &Target) -> BTreeMap<String, Upstream> {
     let mut upstreams = BTreeMap::new();
     for (spelled, skills) in sources {
-        let Entry { source, reference, .. } = &skills[0].entry;
-        let paths: Vec<_> = skills.iter().map(|skill| skill.entry.path.as_str()).collect();
-        let upstream = Source::of_lock(source, reference.as_deref(), target.settings.package_dir())
-            .and_then(|source| Upstream::open(&source, Wanted::Locked(&paths), &target.settings))
-            .with_context(|| format!("cannot update {}", quoted(&skills[0].name)));
-        match upstream {
-            Ok(upstream) => drop(upstreams.insert(spelled.clone(), upstream)),
-            Err(error) => tell("error", &format!("{error:#}")),
+        match fetch_one(skills, &target.settings) {
+            Ok(upstream) => {
+                upstreams.insert(spelled.clone(), upstream);
+            }
+            Err(error) => {
+                tell("error", &format!("cannot update {}: {error:#}", quoted(&skills[0].name)));
+            }
         }
     }
     upstreams
+}
+
+/// Fetches `skills`, which all have the same source and reference.
+fn fetch_one(skills: &[Locked], settings: &Settings) -> Result<Upstream> {
+    let Entry { source, reference, .. } = &skills[0].entry;
+    let source = Source::of_lock(source, reference.as_deref(), settings.package_dir())?;
+    let paths: Vec<_> = skills.iter().map(|skill| skill.entry.path.as_str()).collect();
+    Upstream::open(&source, Wanted::Locked(&paths), settings)
 }
 
 /// What `upstream` now has of `skills`, with all that they require.
@@ -103,29 +111,18 @@ fn find_again(
     spelled: &str,
     report: &mut Report,
 ) -> Result<(Vec<Candidate>, Verdict)> {
-    let (mut dirs, mut verdict) = (Vec::new(), Verdict::Clean);
+    let mut dirs = Vec::new();
+    let mut verdict = Verdict::Clean;
     for Locked { name, entry } in skills {
         match choice::find_again(upstream, name, entry) {
             Whereabouts::Same(dir) => dirs.push(dir),
             Whereabouts::Moved(dir) => {
-                tell(
-                    "note",
-                    &format!("`{name}` has moved to {} in {spelled}", upstream.path_of(&dir)),
-                );
+                let path = upstream.path_of(&dir);
+                tell("note", &format!("`{name}` has moved to {path} in {spelled}"));
                 dirs.push(dir);
             }
             Whereabouts::Gone { namesakes } => {
-                let mut message =
-                    format!("`{name}` is no longer in {spelled}, at {}\n", quoted(&entry.path));
-                for path in namesakes {
-                    message += &format!(
-                        "if it has moved to {path}, add it again with `--skill ./{path}`\n"
-                    );
-                }
-                message += &format!(
-                    "to drop it, run `cargo skills remove {name}`; to keep it as your own, delete its entry in skills.lock"
-                );
-                tell("error", &message);
+                tell("error", &gone_message(name, entry, spelled, &namesakes));
                 verdict = Verdict::Errors;
             }
         }
@@ -139,4 +136,17 @@ fn find_again(
         return Ok((Vec::new(), Verdict::Errors));
     };
     Ok((candidates, verdict))
+}
+
+/// Says that a skill has left its source, and what the user can do.
+fn gone_message(name: &str, entry: &Entry, spelled: &str, namesakes: &[String]) -> String {
+    let mut message = format!("`{name}` is no longer in {spelled}, at {}\n", quoted(&entry.path));
+    for path in namesakes {
+        message += &format!("if it has moved to {path}, add it again with `--skill ./{path}`\n");
+    }
+    message += &format!(
+        "to drop it, run `cargo skills remove {name}`; \
+         to keep it as your own, delete its entry in skills.lock"
+    );
+    message
 }

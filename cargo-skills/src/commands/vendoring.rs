@@ -1,28 +1,25 @@
 //! What `add`, `update` and `remove` share: their flags, and the report that comes before any write.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::{Value, json};
-use similar::TextDiff;
-use skills_check::diagnostic::{Diagnostic, Severity};
-use skills_core::text::{head, quoted};
-use skills_core::{path, suggest};
-use skills_write::{Edits, single};
+use skills_check::diagnostic::Diagnostic;
+use skills_core::suggest;
+use skills_core::text::quoted;
+use skills_write::Edits;
 
-use crate::output::{Output, TextOrJson, diagnostics_json, print_diagnostics, tell};
+use super::step_report;
+use crate::output::{Output, TextOrJson, diagnostics_json, has_errors, print_diagnostics, tell};
 use crate::project::{Package, Packages, Target, Workspace};
 use crate::vendor::candidate::{self, Candidate};
 use crate::vendor::choice;
 use crate::vendor::destination::Destination;
 use crate::vendor::lock::LockFile;
 use crate::vendor::plan::{Command, Request, plan};
-use crate::vendor::step::{Action, Kept, Step};
+use crate::vendor::step::Step;
 use crate::vendor::upstream::Upstream;
-
-const SHORT_COMMIT: usize = 10;
 
 #[derive(Args)]
 pub struct Options {
@@ -56,7 +53,8 @@ pub fn check_locked(names: &[String], lock_file: &LockFile) -> Result<()> {
     let known: Vec<_> = lock_file.skills.keys().map(String::as_str).collect();
     if known.is_empty() {
         bail!("no skill is in skills.lock; `cargo skills add` puts one there");
-    } else if let Some(name) = names.iter().find(|name| !lock_file.skills.contains_key(*name)) {
+    }
+    if let Some(name) = names.iter().find(|name| !lock_file.skills.contains_key(*name)) {
         bail!("skills.lock has no skill {}; {}", quoted(name), suggest::advice(name, &known));
     }
     Ok(())
@@ -92,7 +90,7 @@ impl<'a> Report<'a> {
     ) -> Result<Option<Vec<Candidate>>> {
         let dirs = choice::with_required(upstream, named)?;
         let diagnostics = upstream.diagnostics(&dirs);
-        let has_errors = diagnostics.iter().any(|found| found.severity == Severity::Error);
+        let has_errors = has_errors(&diagnostics);
         if self.options.format == TextOrJson::Text {
             print_diagnostics(&diagnostics, self.out);
         }
@@ -113,11 +111,11 @@ impl<'a> Report<'a> {
         let request = Request { command: self.command, edits: self.options.edits() };
         let steps = plan(destination, upstream, candidates, request)?;
         for step in &steps {
-            warn(step);
-            mention_lost_pin(step, &destination.lock_file);
+            step_report::warn(step);
+            step_report::mention_lost_pin(step, &destination.lock_file);
             match self.options.format {
-                TextOrJson::Json => self.skills.push(document(step)),
-                TextOrJson::Text => show(step, self.out),
+                TextOrJson::Json => self.skills.push(step_report::document(step)),
+                TextOrJson::Text => step_report::show(step, self.out),
             }
         }
         self.out.flush();
@@ -150,128 +148,16 @@ impl<'a> Report<'a> {
     pub fn finish(self) {
         if self.options.format == TextOrJson::Json {
             let diagnostics = diagnostics_json(&self.diagnostics);
-            self.out.json(&json!({"version": 1, "written": self.has_written, "skills": self.skills, "diagnostics": diagnostics}));
+            self.out.json(&json!({
+                "version": 1,
+                "written": self.has_written,
+                "skills": self.skills,
+                "diagnostics": diagnostics,
+            }));
         } else if self.has_written {
             self.out.lines("Recorded in skills.lock. Commit it with the skills.");
         } else {
             self.out.lines("Nothing was changed.");
         }
-    }
-}
-
-fn warn(step: &Step) {
-    let (name, terms) = (step.name(), &step.candidate.terms);
-    if let Action::Refuse(reason) = &step.action {
-        tell("error", &format!("`{name}` is left alone: {reason}"));
-    }
-    if !step.writes_files() {
-        return;
-    }
-    if terms.licence.is_none() {
-        tell("warning", &format!("`{name}` has no licence, so you may have no right to ship it"));
-    } else if terms.is_proprietary {
-        let message =
-            format!("the licence of `{name}` looks proprietary; read it before you ship the skill");
-        tell("warning", &message);
-    }
-    for other in &step.misplaced {
-        let message = format!(
-            "`{other}` is not where the links of `{name}` expect it; see `cargo skills check`"
-        );
-        tell("warning", &message);
-    }
-}
-
-fn mention_lost_pin(step: &Step, lock_file: &LockFile) {
-    let name = step.name();
-    let pin = lock_file.skills.get(name).and_then(|old| old.reference.as_ref());
-    if let Some(pin) = pin.filter(|_| step.is_recorded() && step.entry.reference.is_none()) {
-        let message =
-            format!("`{name}` was pinned to {}, and now follows the default branch", quoted(pin));
-        tell("warning", &message);
-    }
-}
-
-fn document(step: &Step) -> Value {
-    let (terms, entry) = (&step.candidate.terms, &step.entry);
-    let (action, reason) = match &step.action {
-        Action::Add => ("add", None),
-        Action::Update => ("update", None),
-        Action::Keep(_) => ("keep", None),
-        Action::Refuse(reason) => ("refuse", Some(reason)),
-    };
-    json!({
-        "name": step.name(), "action": action, "reason": reason, "dir": entry.dir,
-        "source": entry.source, "commit": entry.commit, "license": terms.licence,
-        "proprietary": terms.is_proprietary, "scripts": terms.scripts, "changed": updated_paths(step),
-    })
-}
-
-fn show(step: &Step, out: &mut Output) {
-    let (name, terms, entry) = (step.name(), &step.candidate.terms, &step.entry);
-    let written = |verb| {
-        let commit =
-            entry.commit.as_ref().map(|commit| format!(" at {}", head(commit, SHORT_COMMIT)));
-        format!("{verb} {} from {}{}", entry.dir, entry.source, commit.unwrap_or_default())
-    };
-    let state = match &step.action {
-        Action::Add => written("add"),
-        Action::Update => written("update"),
-        Action::Keep(Kept::Current) => "up to date".into(),
-        Action::Keep(Kept::Edited) => "up to date, with your edits".into(),
-        Action::Keep(Kept::OwnCopy) => {
-            "up to date; this copy is your own, so `update` and `remove` leave its files alone"
-                .into()
-        }
-        Action::Keep(Kept::Elsewhere(source)) => {
-            format!("required, and kept as it is from {source}")
-        }
-        Action::Refuse(_) => "left alone".into(),
-    };
-    out.line(&format!("{name}: {state}"));
-    if !step.writes_files() {
-        return;
-    }
-    out.line(&format!("  licence: {}", terms.licence.as_deref().unwrap_or("none")));
-    for script in &terms.scripts {
-        out.line(&format!("  script: {script}"));
-    }
-    for path in updated_paths(step) {
-        let old = single::read(&path::join(&step.dir, path)).ok().flatten();
-        let new = step
-            .candidate
-            .with_licence
-            .as_ref()
-            .unwrap_or(&step.candidate.own_files)
-            .get(path)
-            .map(|file| &*file.bytes);
-        let verb = match (&old, new) {
-            (None, _) => "added",
-            (_, None) => "removed",
-            _ => "changed",
-        };
-        out.line(&format!("  {verb}: {path}"));
-        if let Some(new) = new {
-            show_diff(&old.unwrap_or_default(), new, out);
-        }
-    }
-}
-
-fn updated_paths<'a>(step: &'a Step) -> Vec<&'a str> {
-    match (&step.action, &step.change) {
-        (Action::Update, Some(change)) => change.paths().into_iter().collect(),
-        _ => Vec::new(),
-    }
-}
-
-fn show_diff(old: &[u8], new: &[u8], out: &mut Output) {
-    let (Ok(old), Ok(new)) = (str::from_utf8(old), str::from_utf8(new)) else { return };
-    let (old, new) = (old.replace("\r\n", "\n"), new.replace("\r\n", "\n"));
-    if old == new {
-        return out.line("    only its line ends or its mode");
-    }
-    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&old, &new);
-    for line in diff.unified_diff().to_string().lines() {
-        out.line(&format!("    {line}"));
     }
 }

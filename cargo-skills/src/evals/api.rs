@@ -78,46 +78,11 @@ impl Api {
     }
 
     pub(super) fn read(self, reply: &Value) -> Result<Reply> {
-        let text = |value: &Value| value.as_str().map(String::from);
-        Ok(match self {
-            Self::Anthropic => {
-                let mut blocks = reply["content"]
-                    .as_array()
-                    .context("the reply is not from a Messages API")?
-                    .clone();
-                // The API may send a blank text block, and refuses to be sent one.
-                blocks.retain(|block| {
-                    block["text"].as_str().is_none_or(|text| !text.trim().is_empty())
-                });
-                let turn = vec![json!({"role": "assistant", "content": blocks})];
-                Reply { turn, calls: blocks, end: text(&reply["stop_reason"]) }
-            }
-            Self::OpenAiChat => {
-                let choice = &reply["choices"][0];
-                let message = &choice["message"];
-                let end = text(&choice["finish_reason"]);
-                ensure!(message.is_object() || end.is_some(), "the reply is not a chat completion");
-                let calls = message["tool_calls"].as_array().cloned().unwrap_or_default();
-                let is_refusal = message["refusal"].as_str().is_some_and(|text| !text.is_empty());
-                Reply {
-                    turn: vec![message.clone()],
-                    calls,
-                    end: if is_refusal { Some("refusal".into()) } else { end },
-                }
-            }
-            Self::OpenAiResponses => {
-                // Every item goes back. A call without the reasoning before it is refused.
-                let items =
-                    reply["output"].as_array().context("the reply is not from a Responses API")?;
-                let is_refusal = items.iter().any(|item| item["content"][0]["type"] == "refusal");
-                let end = text(&reply["incomplete_details"]["reason"]).or(text(&reply["status"]));
-                Reply {
-                    turn: items.clone(),
-                    calls: items.clone(),
-                    end: if is_refusal { Some("refusal".into()) } else { end },
-                }
-            }
-        })
+        match self {
+            Self::Anthropic => read_messages(reply),
+            Self::OpenAiChat => read_chat_completion(reply),
+            Self::OpenAiResponses => read_responses(reply),
+        }
     }
 
     /// The messages that answer one reply's tool calls.
@@ -127,4 +92,41 @@ impl Api {
             Self::OpenAiChat | Self::OpenAiResponses => results,
         }
     }
+}
+
+fn read_messages(reply: &Value) -> Result<Reply> {
+    let blocks = reply["content"].as_array().context("the reply is not from a Messages API")?;
+    // The API may send a blank text block, and refuses to be sent one.
+    let is_blank =
+        |block: &Value| block["text"].as_str().is_some_and(|text| text.trim().is_empty());
+    let blocks: Vec<_> = blocks.iter().filter(|block| !is_blank(block)).cloned().collect();
+    let turn = vec![json!({"role": "assistant", "content": blocks})];
+    Ok(Reply { turn, calls: blocks, end: text(&reply["stop_reason"]) })
+}
+
+fn read_chat_completion(reply: &Value) -> Result<Reply> {
+    let choice = &reply["choices"][0];
+    let message = &choice["message"];
+    let finish_reason = text(&choice["finish_reason"]);
+    ensure!(message.is_object() || finish_reason.is_some(), "the reply is not a chat completion");
+    let calls = message["tool_calls"].as_array().cloned().unwrap_or_default();
+    let is_refusal = message["refusal"].as_str().is_some_and(|text| !text.is_empty());
+    let end = if is_refusal { Some("refusal".into()) } else { finish_reason };
+    Ok(Reply { turn: vec![message.clone()], calls, end })
+}
+
+fn read_responses(reply: &Value) -> Result<Reply> {
+    let items = reply["output"].as_array().context("the reply is not from a Responses API")?;
+    let is_refusal = items.iter().any(|item| item["content"][0]["type"] == "refusal");
+    let end = if is_refusal {
+        Some("refusal".into())
+    } else {
+        text(&reply["incomplete_details"]["reason"]).or(text(&reply["status"]))
+    };
+    // Every item goes back. A call without the reasoning before it is refused.
+    Ok(Reply { turn: items.clone(), calls: items.clone(), end })
+}
+
+fn text(value: &Value) -> Option<String> {
+    value.as_str().map(String::from)
 }

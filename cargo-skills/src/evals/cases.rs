@@ -32,7 +32,7 @@ pub enum Expected {
 
 /// Reads the cases of skills, and names each file or case that it leaves out.
 pub struct Reader<'a> {
-    /// Those of all the skills that compete.
+    /// The names of all the skills that compete.
     pub names: &'a [&'a str],
     pub shown: &'a dyn Fn(&Path) -> String,
     pub cases: Vec<Case>,
@@ -59,13 +59,10 @@ impl Reader<'_> {
 
     fn read_file(&mut self, skill: &UsableSkill, path: &Path) -> Result<()> {
         let file = (self.shown)(path);
-        let leave_out = |what: &str, reason: &str| {
-            tell("note", &format!("{file}: left out{what}, because {reason}"))
-        };
         let requests = match shapes::read(path, &file, &skill.name)? {
             Contents::Requests(requests) => requests,
             Contents::Other(reason) => {
-                leave_out("", reason);
+                tell("note", &format!("{file}: left out, because {reason}"));
                 return Ok(());
             }
         };
@@ -78,11 +75,9 @@ impl Reader<'_> {
                     continue;
                 }
                 None if self.may_be_for_another(&request, &skill.name) => {
-                    let what = format!(" {}", quoted(&shorten(&request.query, 40)));
-                    leave_out(
-                        &what,
-                        "what it expects speaks of another skill; add `should_trigger`",
-                    );
+                    let query = quoted(&shorten(&request.query, 40));
+                    let reason = "what it expects speaks of another skill; add `should_trigger`";
+                    tell("note", &format!("{file}: left out {query}, because {reason}"));
                     continue;
                 }
                 None => Expected::Own,
@@ -95,22 +90,22 @@ impl Reader<'_> {
             });
         }
         if tasks_for_users > 0 {
-            leave_out(
-                &format!(" {}", counted(tasks_for_users, "task")),
-                "only a user can load this skill",
-            );
+            let tasks = counted(tasks_for_users, "task");
+            let reason = "only a user can load this skill";
+            tell("note", &format!("{file}: left out {tasks}, because {reason}"));
         }
         Ok(())
     }
 
     /// What the request's own keys say. A task has none.
     fn verdict(&self, request: &Request, own: &str, file: &str) -> Result<Option<Expected>> {
-        let Some(named) = &request.expected_skill else {
-            return Ok(request
-                .should_trigger
-                .map(|should| if should { Expected::Own } else { Expected::NotOwn }));
+        let name = match (&request.expected_skill, request.should_trigger) {
+            (Some(Some(name)), _) => name,
+            (Some(None), _) => return Ok(Some(Expected::NoSkill)),
+            (None, Some(true)) => return Ok(Some(Expected::Own)),
+            (None, Some(false)) => return Ok(Some(Expected::NotOwn)),
+            (None, None) => return Ok(None),
         };
-        let Some(name) = named else { return Ok(Some(Expected::NoSkill)) };
         let query = quoted(&request.query);
         if name == own {
             ensure!(
@@ -135,10 +130,10 @@ impl Reader<'_> {
     fn may_be_for_another(&self, request: &Request, own: &str) -> bool {
         let prose = request.expected_output.to_lowercase().replace('`', "");
         let words: Vec<_> = prose.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
+        let is_other_skill = |name: &str| name != own && self.names.contains(&name);
         words.windows(2).any(|pair| match pair {
-            [name, "skill"] => *name != own && self.names.contains(name),
+            [name, "skill"] | ["skill", name] => is_other_skill(name),
             ["defer", "to"] | ["not", "trigger" | "activate"] => true,
-            ["skill", name] => *name != own && self.names.contains(name),
             _ => false,
         })
     }

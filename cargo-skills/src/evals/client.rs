@@ -25,6 +25,13 @@ pub struct Client {
     pub sent: usize,
 }
 
+/// Why a request brought no reply.
+struct RequestFailure {
+    cause: String,
+    /// How long to wait before trying again, if that may help.
+    retry_after: Option<Duration>,
+}
+
 impl Client {
     pub fn new(endpoint: Endpoint, timeout: Duration, max_requests: usize) -> Result<Self> {
         // A redirect could carry the key to another host.
@@ -52,41 +59,50 @@ impl Client {
             );
             self.sent += 1;
             let usual_wait = FIRST_WAIT * 2_u32.pow(retries);
-            let (cause, wait) = match self.send(body) {
-                Ok(response) if response.status().is_success() => {
-                    match serde_json::from_str::<Value>(response.body()) {
-                        Ok(reply) if reply["error"].is_null() => return Ok(reply),
-                        _ => (format!("this is no reply: {}", response.body()), None),
-                    }
-                }
-                Ok(response) => {
-                    let status = response.status().as_u16();
-                    let wait = is_worth_retrying(&response)
-                        .then(|| asked_wait(&response).unwrap_or(usual_wait));
-                    (format!("HTTP {status}: {}", response.body()), wait)
-                }
-                Err(error @ (ureq::Error::Io(_) | ureq::Error::Timeout(_))) => {
-                    (error.to_string(), Some(usual_wait))
-                }
-                Err(error) => (error.to_string(), None),
+            let failure = match self.attempt(body, usual_wait) {
+                Ok(reply) => return Ok(reply),
+                Err(failure) => failure,
             };
-            let cause = self.endpoint.without_secrets(&format!(
-                "{}: {cause}",
-                self.endpoint.url.host().unwrap_or_default()
-            ));
-            let cause = shorten(&one_line(&cause), MAX_SHOWN_CAUSE).into_owned();
-            match wait.filter(|_| retries < RETRIES) {
-                Some(wait) if wait > MAX_WAIT => {
-                    bail!("{cause}\nthe server says to try again in {} s", wait.as_secs())
-                }
-                Some(wait) => {
-                    tell("note", &format!("{cause}; trying again in {:.1} s", wait.as_secs_f64()));
-                    thread::sleep(wait);
-                }
-                None => bail!(cause),
+            let cause = self.shown_cause(&failure.cause);
+            let Some(wait) = failure.retry_after else { bail!(cause) };
+            if retries == RETRIES {
+                bail!(cause);
             }
+            if wait > MAX_WAIT {
+                bail!("{cause}\nthe server says to try again in {} s", wait.as_secs());
+            }
+            tell("note", &format!("{cause}; trying again in {:.1} s", wait.as_secs_f64()));
+            thread::sleep(wait);
             retries += 1;
         }
+    }
+
+    /// Sends `body` once. `usual_wait` is for a failure of which the server does not say how long it lasts.
+    fn attempt(&self, body: &Value, usual_wait: Duration) -> Result<Value, RequestFailure> {
+        let response = self.send(body).map_err(|error| {
+            let may_pass = matches!(error, ureq::Error::Io(_) | ureq::Error::Timeout(_));
+            RequestFailure { cause: error.to_string(), retry_after: may_pass.then_some(usual_wait) }
+        })?;
+        if !response.status().is_success() {
+            let cause = format!("HTTP {}: {}", response.status().as_u16(), response.body());
+            let wait = asked_wait(&response).unwrap_or(usual_wait);
+            let retry_after = is_worth_retrying(&response).then_some(wait);
+            return Err(RequestFailure { cause, retry_after });
+        }
+        match serde_json::from_str::<Value>(response.body()) {
+            Ok(reply) if reply["error"].is_null() => Ok(reply),
+            _ => {
+                let cause = format!("this is no reply: {}", response.body());
+                Err(RequestFailure { cause, retry_after: None })
+            }
+        }
+    }
+
+    /// `cause` on one short line, after the host and without any key.
+    fn shown_cause(&self, cause: &str) -> String {
+        let host = self.endpoint.url.host().unwrap_or_default();
+        let text = self.endpoint.without_secrets(&format!("{host}: {cause}"));
+        shorten(&one_line(&text), MAX_SHOWN_CAUSE).into_owned()
     }
 
     fn send(&self, body: &Value) -> Result<Response<String>, ureq::Error> {
@@ -132,14 +148,13 @@ fn is_worth_retrying(response: &Response<String>) -> bool {
 /// `retry-after` has seconds or a date, and OpenAI adds `retry-after-ms`.
 fn asked_wait(response: &Response<String>) -> Option<Duration> {
     let header = |name| response.headers().get(name)?.to_str().ok();
-    let seconds = |name, unit: f64| {
-        Duration::try_from_secs_f64(header(name)?.parse::<f64>().ok()? * unit).ok()
+    let duration = |name, seconds_per_unit: f64| {
+        let number: f64 = header(name)?.parse().ok()?;
+        Duration::try_from_secs_f64(number * seconds_per_unit).ok()
     };
-    let until_date = || {
-        httpdate::parse_http_date(header("retry-after")?)
-            .ok()?
-            .duration_since(SystemTime::now())
-            .ok()
-    };
-    seconds("retry-after-ms", 0.001).or_else(|| seconds("retry-after", 1.0)).or_else(until_date)
+    if let Some(wait) = duration("retry-after-ms", 0.001).or_else(|| duration("retry-after", 1.0)) {
+        return Some(wait);
+    }
+    let date = httpdate::parse_http_date(header("retry-after")?).ok()?;
+    date.duration_since(SystemTime::now()).ok()
 }

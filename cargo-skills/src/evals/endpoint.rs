@@ -9,6 +9,7 @@ use super::api::Api;
 
 /// A shorter value of a gateway's header is no secret, and hiding it would garble messages.
 const MIN_SECRET_BYTES: usize = 8;
+const HIDDEN_SECRET: &str = "[API key]";
 
 pub struct Endpoint {
     pub api: Api,
@@ -73,7 +74,10 @@ impl Endpoint {
     pub fn resolve(model: &str, api: Option<Api>, base_url: Option<&str>) -> Result<Self> {
         // Guessing could send one provider's key to another's server.
         ensure!(api.is_some() || base_url.is_none(), "--base-url needs --provider");
-        let api = api.map_or_else(only_configured_api, Ok)?;
+        let api = match api {
+            Some(api) => api,
+            None => only_configured_api()?,
+        };
         let credentials = credentials(api)?;
         let base = match base_url.map(String::from).or(setting(api, "BASE_URL")) {
             Some(base) => base,
@@ -101,7 +105,11 @@ impl Endpoint {
 
     /// Each line is `Name: value`.
     fn add_gateway_headers(&mut self, lines: &str) -> Result<()> {
-        for (line, number) in lines.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
+        for (index, line) in lines.lines().enumerate() {
+            if line.trim().is_empty() {
+                continue;
+            }
+            let number = index + 1;
             let malformed =
                 || format!("line {number} of ANTHROPIC_CUSTOM_HEADERS is not `Name: value`");
             let (name, value) = line.split_once(':').with_context(malformed)?;
@@ -121,10 +129,16 @@ impl Endpoint {
 
     /// Servers quote a key that they reject, and a gateway may have its key in the query.
     pub fn without_secrets(&self, text: &str) -> String {
-        let pairs = self.url.query().unwrap_or_default().split('&');
-        let in_query = pairs.map(|pair| pair.split_once('=').map_or(pair, |(_, value)| value));
-        let in_query = in_query.filter(|value| value.len() >= MIN_SECRET_BYTES);
-        let secrets = self.secrets.iter().map(String::as_str).chain(in_query);
-        secrets.fold(text.into(), |text, secret| text.replace(secret, "[API key]"))
+        let mut text = text.to_owned();
+        for secret in &self.secrets {
+            text = text.replace(secret, HIDDEN_SECRET);
+        }
+        for pair in self.url.query().unwrap_or_default().split('&') {
+            let value = pair.split_once('=').map_or(pair, |(_, value)| value);
+            if value.len() >= MIN_SECRET_BYTES {
+                text = text.replace(value, HIDDEN_SECRET);
+            }
+        }
+        text
     }
 }

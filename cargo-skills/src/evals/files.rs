@@ -9,41 +9,45 @@ use skills_check::fs::{Disk, EntryKind, FileSystem};
 const CASE_FOLDERS: [&str; 4] = ["evals", "evals/scenarios", "evals/tasks", "evaluations"];
 const CASE_FILES: [&str; 3] = ["evals.json", "eval.yaml", "eval.yml"];
 
-#[derive(Default)]
 pub(super) struct Files {
     pub to_read: Vec<PathBuf>,
     /// Each other file or folder among them, and why it is not read.
     pub passed_over: Vec<(PathBuf, &'static str)>,
 }
 
-/// Those of the skill in `dir`, even if they are excluded from the binary.
+/// The files of cases of the skill in `dir`, even if they are excluded from the binary.
 pub(super) fn find(dir: &Path) -> Result<Files> {
-    let mut files = Files::default();
-    files
-        .to_read
-        .extend(CASE_FILES.iter().map(|name| dir.join(name)).filter(|file| file.is_file()));
+    let beside_skill_md =
+        CASE_FILES.iter().map(|name| dir.join(name)).filter(|file| file.is_file());
+    let mut files = Files { to_read: beside_skill_md.collect(), passed_over: Vec::new() };
     let folders = CASE_FOLDERS.map(|folder| dir.join(folder));
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
         let entries =
             Disk.entries(folder).with_context(|| format!("cannot list {}", folder.display()))?;
         for (name, _) in entries {
             let path = folder.join(&name);
-            if name.as_encoded_bytes().starts_with(b".") || folders.contains(&path) {
+            let is_hidden = name.as_encoded_bytes().starts_with(b".");
+            if is_hidden || folders.contains(&path) {
                 continue;
-            } else if path.is_dir() {
-                files
-                    .passed_over
-                    .push((path, "only `scenarios` and `tasks` are searched for cases"));
-            } else if Disk.is(EntryKind::File, &path)
-                && (has_extension(&path, "json") || is_yaml(&path))
-            {
-                files.to_read.push(path);
-            } else {
-                files.passed_over.push((path, "it is not a JSON or YAML file"));
+            }
+            match reason_to_pass_over(&path) {
+                Some(reason) => files.passed_over.push((path, reason)),
+                None => files.to_read.push(path),
             }
         }
     }
     Ok(files)
+}
+
+fn reason_to_pass_over(path: &Path) -> Option<&'static str> {
+    if path.is_dir() {
+        return Some("only `scenarios` and `tasks` are searched for cases");
+    }
+    let is_json_or_yaml = has_extension(path, "json") || is_yaml(path);
+    if !Disk.is(EntryKind::File, path) || !is_json_or_yaml {
+        return Some("it is not a JSON or YAML file");
+    }
+    None
 }
 
 pub(super) fn is_yaml(path: &Path) -> bool {

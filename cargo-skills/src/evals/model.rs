@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Value, json};
 use skills_core::text::quoted;
-use skills_runtime::{Conversation, Registry};
+use skills_runtime::{Conversation, Provider, Registry};
 
 use super::client::Client;
 use super::endpoint::Endpoint;
@@ -14,28 +14,30 @@ use super::outcome::Run;
 /// Enough to search, to load a few skills one after another, and to answer.
 const MAX_REPLIES: usize = 6;
 
-pub struct Model(Client);
+pub struct Model {
+    client: Client,
+}
 
 impl Model {
     pub fn new(endpoint: Endpoint, timeout: Duration, max_requests: usize) -> Result<Self> {
-        Client::new(endpoint, timeout, max_requests).map(Self)
+        Ok(Self { client: Client::new(endpoint, timeout, max_requests)? })
     }
 
     pub fn requests(&self) -> usize {
-        self.0.sent
+        self.client.sent
     }
 
     /// Asks `query`, and goes on until the model stops calling tools. A skill may send it to another.
     pub fn run(&mut self, registry: &Registry, query: &str) -> Result<Run> {
         let mut conversation = registry.conversation();
-        let doubt = self.converse(&mut conversation, query)?;
+        let unfinished = self.converse(&mut conversation, query)?;
         let loaded = conversation.active().iter().map(|skill| skill.name().into()).collect();
-        Ok(Run { loaded, doubt })
+        Ok(Run { loaded, unfinished })
     }
 
     /// Returns why the model may have had more to load, unless it ended by itself.
     fn converse(&mut self, conversation: &mut Conversation, query: &str) -> Result<Option<String>> {
-        let api = self.0.endpoint.api;
+        let api = self.client.endpoint.api;
         let provider = api.provider();
         let system = conversation.system_prompt();
         let tools = conversation.tools_json(provider);
@@ -44,22 +46,16 @@ impl Model {
         }
         let mut history = vec![json!({"role": "user", "content": query})];
         for _ in 0..MAX_REPLIES {
-            let body = api.body(&self.0.endpoint.model, &system, &tools, &history);
-            let reply = api.read(&self.0.post(&body)?)?;
+            let body = api.body(&self.client.endpoint.model, &system, &tools, &history);
+            let reply = api.read(&self.client.post(&body)?)?;
             // Half a tool call can still look valid.
             if let Some(end) = &reply.end
                 && !reply.has_good_end()
             {
-                return Ok(Some(format!(
-                    "a reply ended with {}",
-                    quoted(&self.0.endpoint.without_secrets(end))
-                )));
+                let end = self.client.endpoint.without_secrets(end);
+                return Ok(Some(format!("a reply ended with {}", quoted(&end))));
             }
-            let mut results = Vec::new();
-            for call in &reply.calls {
-                let unknown = || provider.tool_result(call, Err("There is no such tool."));
-                results.extend(conversation.answer(provider, call).or_else(unknown));
-            }
+            let results = answer_calls(conversation, provider, &reply.calls);
             if results.is_empty() {
                 return Ok(match reply.end.as_deref() {
                     None => Some("a reply did not say why it ended".into()),
@@ -72,4 +68,20 @@ impl Model {
         }
         Ok(Some(format!("the model was still calling tools after {MAX_REPLIES} replies")))
     }
+}
+
+/// A result for each of `parts` that is a tool call.
+fn answer_calls(
+    conversation: &mut Conversation,
+    provider: Provider,
+    parts: &[Value],
+) -> Vec<Value> {
+    let mut results = Vec::new();
+    for part in parts {
+        let unknown_tool = || provider.tool_result(part, Err("There is no such tool."));
+        if let Some(result) = conversation.answer(provider, part).or_else(unknown_tool) {
+            results.push(result);
+        }
+    }
+    results
 }

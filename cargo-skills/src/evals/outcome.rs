@@ -12,7 +12,7 @@ const MAX_SHOWN_QUERY: usize = 100;
 pub struct Run {
     pub loaded: Vec<String>,
     /// Why it does not prove that nothing else would have loaded.
-    pub doubt: Option<String>,
+    pub unfinished: Option<String>,
 }
 
 pub struct Outcome {
@@ -23,14 +23,14 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// A run in doubt counts against the case, whichever way that is meant to go.
+    /// An unfinished run counts against the case, whichever way that is meant to go.
     pub fn has_passed(&self) -> bool {
         let reaches_threshold =
             |count: usize| count as f64 / self.runs.len() as f64 >= self.threshold;
         match self.case.expected {
             Expected::Own | Expected::Other(_) => reaches_threshold(self.triggered()),
             Expected::NotOwn | Expected::NoSkill => {
-                !reaches_threshold(self.triggered() + self.doubts().count())
+                !reaches_threshold(self.triggered() + self.unfinished_reasons().count())
             }
         }
     }
@@ -48,9 +48,12 @@ impl Outcome {
         self.runs.iter().filter(|run| self.has_triggered(run)).count()
     }
 
-    /// Those of the runs that might yet have triggered.
-    fn doubts(&self) -> impl Iterator<Item = &String> {
-        self.runs.iter().filter(|run| !self.has_triggered(run)).filter_map(|run| run.doubt.as_ref())
+    /// Why each run that might yet have triggered is unfinished.
+    fn unfinished_reasons(&self) -> impl Iterator<Item = &String> {
+        self.runs
+            .iter()
+            .filter(|run| !self.has_triggered(run))
+            .filter_map(|run| run.unfinished.as_ref())
     }
 
     pub fn json(&self) -> Value {
@@ -60,10 +63,10 @@ impl Outcome {
             "query": query,
             "should_trigger": *expected == Expected::Own,
             "passed": self.has_passed(),
-            "winner": self.most_chosen_except(""),
+            "winner": self.most_chosen_except(None),
             "runs": self.runs.len(),
             "triggered": self.runs.iter().filter(|run| run.loaded.contains(skill)).count(),
-            "unfinished": self.doubts().count(),
+            "unfinished": self.unfinished_reasons().count(),
             "path": file,
         });
         match expected {
@@ -85,30 +88,43 @@ impl Outcome {
     }
 
     fn what_went_wrong(&self) -> String {
-        let own = &self.case.skill;
-        let wanted = match &self.case.expected {
-            Expected::Own => Some(own),
-            Expected::Other(name) => Some(name),
-            Expected::NotOwn | Expected::NoSkill => None,
-        };
-        let winner = self.most_chosen_except(wanted.map_or("", String::as_str));
-        let doubt = self.doubts().next().filter(|_| self.triggered() == 0 || wanted.is_some());
-        match (wanted, winner, doubt) {
-            (Some(wanted), Some(winner), _) => format!("`{wanted}` lost to `{winner}`"),
-            (_, _, Some(doubt)) => format!("nothing is proved, because {doubt}"),
-            (Some(wanted), None, None) => {
-                format!("`{wanted}` was not chosen, nor was any other skill")
-            }
-            (None, Some(winner), None) if self.case.expected == Expected::NoSkill => {
-                format!("`{winner}` was chosen, and no skill should be")
-            }
-            (None, _, None) => format!("`{own}` was chosen, and should not be"),
+        match &self.case.expected {
+            Expected::Own => self.why_not_loaded(&self.case.skill),
+            Expected::Other(name) => self.why_not_loaded(name),
+            Expected::NotOwn | Expected::NoSkill => self.why_not_left_alone(),
         }
     }
 
-    /// Of equals, it is the first that was loaded.
-    fn most_chosen_except(&self, except: &str) -> Option<&String> {
-        let all = self.runs.iter().flat_map(|run| &run.loaded).filter(|name| *name != except);
-        all.clone().rev().max_by_key(|name| all.clone().filter(|other| other == name).count())
+    fn why_not_loaded(&self, wanted: &str) -> String {
+        if let Some(winner) = self.most_chosen_except(Some(wanted)) {
+            format!("`{wanted}` lost to `{winner}`")
+        } else if let Some(reason) = self.unfinished_reasons().next() {
+            format!("nothing is proved, because {reason}")
+        } else {
+            format!("`{wanted}` was not chosen, nor was any other skill")
+        }
+    }
+
+    fn why_not_left_alone(&self) -> String {
+        if self.triggered() == 0
+            && let Some(reason) = self.unfinished_reasons().next()
+        {
+            return format!("nothing is proved, because {reason}");
+        }
+        if self.case.expected == Expected::NoSkill
+            && let Some(winner) = self.most_chosen_except(None)
+        {
+            return format!("`{winner}` was chosen, and no skill should be");
+        }
+        format!("`{}` was chosen, and should not be", self.case.skill)
+    }
+
+    /// The skill that the runs loaded most often. Of equals, it is the first that was loaded.
+    fn most_chosen_except(&self, except: Option<&str>) -> Option<&String> {
+        let mut loaded: Vec<_> = self.runs.iter().flat_map(|run| &run.loaded).collect();
+        loaded.retain(|name| Some(name.as_str()) != except);
+        let count = |name: &&String| loaded.iter().filter(|other| *other == name).count();
+        // `max_by_key` takes the last of equals.
+        loaded.iter().copied().rev().max_by_key(count)
     }
 }

@@ -50,26 +50,34 @@ impl<'de> Visitor<'de> for RequestVisitor {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Request, A::Error> {
         let mut request = Request::default();
         request.read(&mut map)?;
-        let has_verdict = request.should_trigger.is_some() || request.expected_skill.is_some();
-        if request.query.is_empty() {
-            return Err(Error::missing_field("query"));
-        } else if request.should_trigger == Some(true) && request.expected_skill == Some(None) {
-            return Err(Error::custom(
-                "`should_trigger` is true, but `expected_skill` says that no skill may load",
-            ));
-        } else if !has_verdict && let Some(key) = &request.odd_key {
-            return Err(Error::custom(format!(
-                "unknown key {}; write `should_trigger`",
-                quoted(key)
-            )));
-        } else if !has_verdict && self.needs_verdict {
-            return Err(Error::missing_field("should_trigger"));
-        }
+        request.validate(self.needs_verdict)?;
         Ok(request)
     }
 }
 
 impl Request {
+    fn validate<E: Error>(&self, needs_verdict: bool) -> Result<(), E> {
+        if self.query.is_empty() {
+            return Err(E::missing_field("query"));
+        }
+        if self.should_trigger == Some(true) && self.expected_skill == Some(None) {
+            return Err(E::custom(
+                "`should_trigger` is true, but `expected_skill` says that no skill may load",
+            ));
+        }
+        let has_verdict = self.should_trigger.is_some() || self.expected_skill.is_some();
+        if has_verdict {
+            return Ok(());
+        }
+        if let Some(key) = &self.odd_key {
+            return Err(E::custom(format!("unknown key {}; write `should_trigger`", quoted(key))));
+        }
+        if needs_verdict {
+            return Err(E::missing_field("should_trigger"));
+        }
+        Ok(())
+    }
+
     fn read<'de, A: MapAccess<'de>>(&mut self, map: &mut A) -> Result<(), A::Error> {
         while let Some(key) = map.next_key::<String>()? {
             if QUERY_KEYS.contains(&&*key) {

@@ -44,62 +44,109 @@ pub(super) fn read(path: &Path, shown: &str, skill: &str) -> Result<Contents> {
         bail!("{shown}:{line}: this is not UTF-8; save the file as UTF-8");
     }
     let whole: Value = parse(&source, shown)?;
-    let listed = LIST_KEYS.iter().find_map(|key| whole[key].as_array());
-    let (shape, items) = match (whole.as_array(), listed) {
-        (Some(items), _) => (Shape::BareList, &items[..]),
-        (None, Some(items)) => (Shape::ListUnderKey, &items[..]),
-        (None, None) => (Shape::OneCase, std::slice::from_ref(&whole)),
-    };
-    if shape == Shape::ListUnderKey {
-        let has_cases = |list: &&Value| {
-            list.as_array().is_some_and(|items| items.iter().any(|item| has_key(item, &QUERY_KEYS)))
-        };
-        let lists = whole.as_object().into_iter().flatten().filter(|(_, list)| has_cases(list));
-        for (key, _) in lists.filter(|(key, _)| !LIST_KEYS.contains(&key.as_str())) {
-            tell(
-                "note",
-                &format!(
-                    "{shown}: left out the list {}, because its name is not known",
-                    quoted(key)
-                ),
-            );
-        }
+    let outline = CaseFileOutline::new(&whole, path);
+    outline.mention_unknown_lists(shown);
+    if let Some(reason) = outline.reason_to_leave_out(skill) {
+        return Ok(Contents::Other(reason));
     }
-    let has = |keys: &[&str]| items.iter().any(|item| has_key(item, keys));
-    let has_verdicts = has(&VERDICT_KEYS);
-    let for_skills = whole["skills"].as_array();
-    if !has(&QUERY_KEYS) && !has_verdicts {
-        return Ok(Contents::Other("it has no `query`, `prompt` or `question`"));
-    } else if !has_verdicts && is_yaml(path) {
-        return Ok(Contents::Other("it has no `should_trigger` or `expected_skill`"));
-    } else if !has_verdicts && for_skills.is_some_and(|names| !names.contains(&skill.into())) {
-        return Ok(Contents::Other("its `skills` do not name this skill"));
+    // The text is parsed again, so that an error in a case has its line.
+    let requests = if outline.has_tasks() {
+        requests::<false>(outline.shape, &source, shown)?
+    } else {
+        requests::<true>(outline.shape, &source, shown)?
+    };
+    Ok(Contents::Requests(requests))
+}
+
+/// A file that is parsed, but not yet read as cases.
+struct CaseFileOutline<'a> {
+    whole: &'a Value,
+    shape: Shape,
+    /// The parts of it that may be cases.
+    items: &'a [Value],
+    is_yaml: bool,
+}
+
+impl<'a> CaseFileOutline<'a> {
+    fn new(whole: &'a Value, path: &Path) -> Self {
+        let (shape, items) = if let Some(items) = whole.as_array() {
+            (Shape::BareList, items.as_slice())
+        } else if let Some(items) = LIST_KEYS.iter().find_map(|key| whole[key].as_array()) {
+            (Shape::ListUnderKey, items.as_slice())
+        } else {
+            (Shape::OneCase, std::slice::from_ref(whole))
+        };
+        Self { whole, shape, items, is_yaml: is_yaml(path) }
     }
 
-    // Without a verdict, a case counts only where its shape says that it is a task for the skill.
-    let are_tasks = match shape {
-        _ if has(&["expected_skill"]) || is_yaml(path) => false,
-        Shape::ListUnderKey if has_key(&whole, &VERDICT_KEYS) => false,
-        Shape::ListUnderKey if for_skills.is_some() => !has_verdicts,
-        // In skill-creator's file, one task may have a verdict while the others need none.
-        Shape::ListUnderKey => {
-            !has(&["query", "question"]) && (whole["evals"].is_array() || !has_verdicts)
+    fn any_item_has(&self, keys: &[&str]) -> bool {
+        self.items.iter().any(|item| has_key(item, keys))
+    }
+
+    /// Names each list of cases beside the one that is read.
+    fn mention_unknown_lists(&self, shown: &str) {
+        if self.shape != Shape::ListUnderKey {
+            return;
         }
-        Shape::BareList => !has_verdicts && !has(&["query", "question"]),
-        Shape::OneCase => for_skills.is_some() || has(&["prompt"]),
-    };
-    let requests = if are_tasks {
-        requests::<false>(shape, &source, shown)
-    } else {
-        requests::<true>(shape, &source, shown)
-    };
-    requests.map(Contents::Requests)
+        let Some(map) = self.whole.as_object() else { return };
+        for (key, value) in map {
+            let Some(items) = value.as_array() else { continue };
+            let has_cases = items.iter().any(|item| has_key(item, &QUERY_KEYS));
+            if has_cases && !LIST_KEYS.contains(&key.as_str()) {
+                let key = quoted(key);
+                let note =
+                    format!("{shown}: left out the list {key}, because its name is not known");
+                tell("note", &note);
+            }
+        }
+    }
+
+    /// Why the file has nothing to run for the skill called `skill`.
+    fn reason_to_leave_out(&self, skill: &str) -> Option<&'static str> {
+        if self.any_item_has(&VERDICT_KEYS) {
+            return None;
+        }
+        if !self.any_item_has(&QUERY_KEYS) {
+            return Some("it has no `query`, `prompt` or `question`");
+        }
+        if self.is_yaml {
+            return Some("it has no `should_trigger` or `expected_skill`");
+        }
+        if let Some(names) = self.whole["skills"].as_array()
+            && !names.contains(&skill.into())
+        {
+            return Some("its `skills` do not name this skill");
+        }
+        None
+    }
+
+    /// Whether its shape says that a case without a verdict is a task for the skill.
+    fn has_tasks(&self) -> bool {
+        if self.is_yaml || self.any_item_has(&["expected_skill"]) {
+            return false;
+        }
+        let names_skills = self.whole["skills"].is_array();
+        let has_verdicts = self.any_item_has(&VERDICT_KEYS);
+        let has_only_prompts = !self.any_item_has(&["query", "question"]);
+        match self.shape {
+            Shape::OneCase => names_skills || self.any_item_has(&["prompt"]),
+            Shape::BareList => has_only_prompts && !has_verdicts,
+            Shape::ListUnderKey if has_key(self.whole, &VERDICT_KEYS) => false,
+            Shape::ListUnderKey if names_skills => !has_verdicts,
+            // In skill-creator's file, one task may have a verdict while the others need none.
+            Shape::ListUnderKey if self.whole["evals"].is_array() => has_only_prompts,
+            Shape::ListUnderKey => has_only_prompts && !has_verdicts,
+        }
+    }
 }
 
 /// Whether `item` has one of `keys`, even misspelt.
 fn has_key(item: &Value, keys: &[&str]) -> bool {
-    let maps = NESTING_KEYS.iter().map(|key| &item[key]).chain([item]).filter_map(Value::as_object);
-    maps.flat_map(|map| map.keys()).filter_map(|key| meant_by(key)).any(|key| keys.contains(&key))
+    let has_directly = |value: &Value| {
+        let Some(map) = value.as_object() else { return false };
+        map.keys().filter_map(|key| meant_by(key)).any(|key| keys.contains(&key))
+    };
+    has_directly(item) || NESTING_KEYS.iter().any(|key| has_directly(&item[key]))
 }
 
 fn requests<const NEEDS_VERDICT: bool>(

@@ -13,17 +13,21 @@ pub fn print(plan: &FixPlan, shown: impl Fn(&Path) -> String, out: &mut Output) 
     let shown = |path: &Path| terminal_line(&shown(path)).into_owned();
     for (path, FileChange { before, after, rename, .. }) in &plan.files {
         let old_name = if before.is_some() { shown(path) } else { "/dev/null".into() };
-        let new_name = shown(&rename.map_or(path.clone(), |name| path.with_file_name(name)));
+        let new_name = match rename {
+            Some(name) => shown(&path.with_file_name(name)),
+            None => shown(path),
+        };
         if rename.is_some() {
             out.lines(&format!("rename {old_name} to {new_name}"));
         }
-        let [old, new] = [before.as_deref().unwrap_or_default(), after]
-            .map(|bytes| TextFile::decode(path, bytes));
+        let old = TextFile::decode(path, before.as_deref().unwrap_or_default());
+        let new = TextFile::decode(path, after);
         if old.encoding != new.encoding {
             out.lines(&format!("save {new_name} as plain UTF-8"));
         }
         // With its own line ends, so that `patch` takes the diff.
-        let (old, new) = (old.as_typed(), new.as_typed());
+        let old = old.as_typed();
+        let new = new.as_typed();
         let diff = TextDiff::from_lines(&old, &new)
             .unified_diff()
             .header(&old_name, &new_name)

@@ -36,17 +36,26 @@ impl Findings {
     }
 
     pub fn print(&self, format: Format, out: &mut Output) {
-        let all = self.diagnostics.iter();
         match format {
             Format::Json => {
                 let all = diagnostics_json(&self.diagnostics);
-                return out.json(&json!({"version": 1, "skills": self.skills, "diagnostics": all}));
+                out.json(&json!({"version": 1, "skills": self.skills, "diagnostics": all}));
+                return;
             }
-            Format::Sarif => return out.json(&sarif::log(&self.in_repository())),
-            Format::Text => text::print(&self.diagnostics, out),
-            Format::Short => all.for_each(|found| out.lines(&render::line(found))),
+            Format::Sarif => {
+                out.json(&sarif::log(&self.in_repository()));
+                return;
+            }
+            Format::Text => text::print_diagnostics(&self.diagnostics, out),
+            Format::Short => {
+                for found in &self.diagnostics {
+                    out.lines(&render::line(found));
+                }
+            }
             Format::Github => {
-                self.in_repository().iter().for_each(|found| out.raw(&github::annotation(found)))
+                for found in &self.in_repository() {
+                    out.raw(&github::annotation(found));
+                }
             }
         }
         out.lines(&self.summary());
@@ -55,32 +64,32 @@ impl Findings {
     /// The findings with their paths from the root of the repository, where GitHub starts.
     fn in_repository(&self) -> Vec<Diagnostic> {
         let root = skills_runtime::project_root(".");
-        let moved = self.diagnostics.iter().map(|found| {
-            let path = path::lexical(found.location.path());
-            Diagnostic {
-                path: path.strip_prefix(&root).unwrap_or(&found.path).into(),
-                ..found.clone()
+        let mut diagnostics = self.diagnostics.clone();
+        for found in &mut diagnostics {
+            if let Ok(inside) = path::lexical(found.location.path()).strip_prefix(&root) {
+                found.path = inside.into();
             }
-        });
-        moved.collect()
+        }
+        diagnostics
     }
 
     pub fn summary(&self) -> String {
-        let counts = [(Severity::Error, "error"), (Severity::Warning, "warning")]
-            .map(|(severity, noun)| (self.count(severity), noun));
-        let found: Vec<_> = counts
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|&(count, noun)| counted(count, noun))
-            .collect();
-        let found = if found.is_empty() { "no problems".into() } else { found.join(", ") };
+        let mut counts = Vec::new();
+        for (severity, noun) in [(Severity::Error, "error"), (Severity::Warning, "warning")] {
+            let count = self.count(severity);
+            if count > 0 {
+                counts.push(counted(count, noun));
+            }
+        }
+        let found = if counts.is_empty() { "no problems".into() } else { counts.join(", ") };
         let mut summary = format!("Checked {}: {found}.", counted(self.skills, "skill"));
         if self.fixed > 0 {
             summary = format!("Fixed {}. {summary}", counted(self.fixed, "problem"));
         }
         for (safety, flags) in [(Safety::Safe, "--fix"), (Safety::Unsafe, "--fix --unsafe-fixes")] {
             let fixes = self.diagnostics.iter().filter_map(|found| found.fix.as_ref());
-            if let count @ 1.. = fixes.filter(|fix| fix.safety == safety).count() {
+            let count = fixes.filter(|fix| fix.safety == safety).count();
+            if count > 0 {
                 summary += &format!(" `{flags}` can fix {count}.");
             }
         }
@@ -88,14 +97,13 @@ impl Findings {
     }
 }
 
+pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(|found| found.severity == Severity::Error)
+}
+
 /// The findings as `check` gives them in JSON.
 pub fn diagnostics_json(diagnostics: &[Diagnostic]) -> Value {
     diagnostics.iter().map(document).collect()
-}
-
-/// The findings as `check` draws them.
-pub fn print_diagnostics(diagnostics: &[Diagnostic], out: &mut Output) {
-    text::print(diagnostics, out);
 }
 
 fn document(found: &Diagnostic) -> Value {

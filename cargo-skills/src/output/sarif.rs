@@ -27,46 +27,62 @@ pub fn log(diagnostics: &[Diagnostic]) -> Value {
 }
 
 fn descriptor(rule: &Rule) -> Value {
-    let level = if rule.level(Profile::Default) == Level::Deny { "error" } else { "warning" };
+    let default_level = rule.level(Profile::Default);
+    let level = if default_level == Level::Deny { "error" } else { "warning" };
+    let explanation = rule.explanation();
+    let first_paragraphs: Vec<_> = explanation.split("\n\n").take(2).collect();
     json!({
         "id": rule.id,
         "shortDescription": {"text": rule.summary()},
-        "fullDescription": {"text": rule.explanation().split("\n\n").take(2).collect::<Vec<_>>().join(" ").replace('\n', " ")},
-        "help": {"text": rule.explanation(), "markdown": rule.explanation()},
-        "defaultConfiguration": {"enabled": rule.level(Profile::Default) != Level::Allow, "level": level},
+        "fullDescription": {"text": first_paragraphs.join(" ").replace('\n', " ")},
+        "help": {"text": explanation, "markdown": explanation},
+        "defaultConfiguration": {"enabled": default_level != Level::Allow, "level": level},
     })
 }
 
 fn result(found: &Diagnostic) -> Value {
-    // GitHub requires a whole region, even for a finding about a file.
-    let [start, end] = match &found.location {
-        Location::Span(source, span) => [span.start, span.end].map(|at| source.line_and_column(at)),
-        Location::Path(_) => [(1, 1); 2],
-    };
     let location = json!({
         "artifactLocation": {"uri": uri(&found.path)},
-        "region": {"startLine": start.0, "startColumn": start.1, "endLine": end.0, "endColumn": end.1},
+        "region": region(&found.location),
     });
-    // In a SARIF message, brackets make a link.
-    let literal = |text: &str| match text.contains("](") {
-        true => text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]"),
-        false => text.into(),
-    };
     json!({
         "ruleId": found.rule.id,
         "ruleIndex": rules::ALL.iter().position(|rule| *rule == found.rule),
         "level": found.severity.to_string(),
-        "message": {"text": render::message_and_help(found, literal)},
+        "message": {"text": render::message_and_help(found, without_links)},
         "locations": [{"physicalLocation": location}],
     })
 }
 
+/// GitHub requires a whole region, even for a finding about a file.
+fn region(location: &Location) -> Value {
+    let Location::Span(source, span) = location else {
+        return json!({"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1});
+    };
+    let (start_line, start_column) = source.line_and_column(span.start);
+    let (end_line, end_column) = source.line_and_column(span.end);
+    json!({
+        "startLine": start_line, "startColumn": start_column,
+        "endLine": end_line, "endColumn": end_column,
+    })
+}
+
+/// In a SARIF message, brackets make a link.
+fn without_links(text: &str) -> String {
+    if !text.contains("](") {
+        return text.into();
+    }
+    text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]")
+}
+
 fn uri(path: &Path) -> String {
     let encoded = utf8_percent_encode(&path::display(path), RESERVED).to_string();
-    match path.is_absolute() {
+    if !path.is_absolute() {
+        encoded
+    } else if cfg!(windows) {
         // The colon of a drive letter stays.
-        true if cfg!(windows) => format!("file:///{}", encoded.replacen("%3A", ":", 1)),
-        true => format!("file://{encoded}"),
-        false => encoded,
+        format!("file:///{}", encoded.replacen("%3A", ":", 1))
+    } else {
+        format!("file://{encoded}")
     }
 }

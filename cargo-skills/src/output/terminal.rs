@@ -18,6 +18,7 @@ pub enum TextOrJson {
     Json,
 }
 
+/// Standard output. After a failed write it prints no more, and [`Self::finish`] gives the error.
 pub struct Output {
     stdout: BufWriter<AutoStream<StdoutLock<'static>>>,
     style: Style,
@@ -102,10 +103,12 @@ impl Output {
     }
 
     pub fn finish(mut self) -> anyhow::Result<()> {
-        match self.failure.take().map_or_else(|| self.stdout.flush(), Err) {
-            // The reader has what it wanted, as `head` does. The verdict stands.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            result => result.context("cannot write the output"),
+        self.flush();
+        match self.failure {
+            None => Ok(()),
+            // The reader has what it wanted, as `head` does. The exit status stands.
+            Some(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            Some(error) => Err(error).context("cannot write the output"),
         }
     }
 }
@@ -127,9 +130,10 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// GitHub Actions obeys a log line that starts with `::`, or has `##[` anywhere.
 pub fn without_workflow_commands(line: &str) -> Cow<'_, str> {
-    if !line.trim_start().starts_with("::") && !line.contains("##[") {
+    let starts_command = line.trim_start().starts_with("::");
+    if !starts_command && !line.contains("##[") {
         return line.into();
     }
-    let escape = if line.trim_start().starts_with("::") { "\\" } else { "" };
+    let escape = if starts_command { "\\" } else { "" };
     format!("{escape}{}", line.replace("##[", "##\\[")).into()
 }

@@ -15,41 +15,69 @@ const MAX_PLACES: usize = 10;
 /// After this many, the findings of a rule get one line each.
 const MAX_DRAWN: usize = 20;
 
-pub(super) fn print(diagnostics: &[Diagnostic], out: &mut Output) {
-    let key = |found: &Diagnostic| (found.rule.id, found.severity, found.message.clone());
-    let mut alike = HashMap::<_, Vec<_>>::new();
-    diagnostics.iter().for_each(|found| alike.entry(key(found)).or_default().push(found));
-    let (mut drawn, mut brief) = (HashMap::<_, usize>::new(), Vec::new());
-    for found in diagnostics {
-        let others = match &alike[&key(found)][..] {
-            all if all.len() < MIN_REPEATS => &[],
-            [first, others @ ..] if std::ptr::eq(*first, found) => others,
-            _ => continue,
-        };
-        let count = drawn.entry(found.rule.id).or_default();
+/// A finding, and the others that say the same elsewhere.
+struct RepeatedFinding<'a> {
+    first: &'a Diagnostic,
+    others: Vec<&'a Diagnostic>,
+}
+
+/// The findings as `check` draws them.
+pub fn print_diagnostics(diagnostics: &[Diagnostic], out: &mut Output) {
+    let mut counts_by_rule = HashMap::<_, usize>::new();
+    let mut brief_lines = Vec::new();
+    for finding in group_repeats(diagnostics) {
+        let count = counts_by_rule.entry(finding.first.rule.id).or_default();
         *count += 1;
         if *count > MAX_DRAWN {
-            let more = if others.is_empty() {
-                String::new()
-            } else {
-                format!(" (and in {} more places)", others.len())
-            };
-            brief.push(render::line(found) + &more);
-            continue;
+            brief_lines.push(finding.line());
+        } else {
+            finding.draw(out);
         }
-        out.lines(&render::snippet(found, out.style()));
-        if !others.is_empty() {
-            out.lines(&format!("The same in {} more places:", others.len()));
-            others.iter().take(MAX_PLACES).for_each(|other| {
-                out.lines(&format!("    {}", terminal_line(&render::place(other))))
-            });
+    }
+    if !brief_lines.is_empty() {
+        out.lines(&(brief_lines.join("\n") + "\n"));
+    }
+}
+
+/// The findings in their order. One that is made often stands only where it is first made.
+fn group_repeats(diagnostics: &[Diagnostic]) -> Vec<RepeatedFinding<'_>> {
+    let key = |found: &Diagnostic| (found.rule.id, found.severity, found.message.clone());
+    let mut by_key = HashMap::<_, Vec<_>>::new();
+    for found in diagnostics {
+        by_key.entry(key(found)).or_default().push(found);
+    }
+    let mut groups = Vec::new();
+    for found in diagnostics {
+        let alike = &by_key[&key(found)];
+        if alike.len() < MIN_REPEATS {
+            groups.push(RepeatedFinding { first: found, others: Vec::new() });
+        } else if std::ptr::eq(alike[0], found) {
+            groups.push(RepeatedFinding { first: found, others: alike[1..].to_vec() });
         }
-        if others.len() > MAX_PLACES {
+    }
+    groups
+}
+
+impl RepeatedFinding<'_> {
+    fn line(&self) -> String {
+        let mut line = render::line(self.first);
+        if !self.others.is_empty() {
+            line += &format!(" (and in {} more places)", self.others.len());
+        }
+        line
+    }
+
+    fn draw(&self, out: &mut Output) {
+        out.lines(&render::snippet(self.first, out.style()));
+        if !self.others.is_empty() {
+            out.lines(&format!("The same in {} more places:", self.others.len()));
+        }
+        for other in self.others.iter().take(MAX_PLACES) {
+            out.lines(&format!("    {}", terminal_line(&render::place(other))));
+        }
+        if self.others.len() > MAX_PLACES {
             out.lines("    and others, which `--format short` lists");
         }
         out.lines("");
-    }
-    if !brief.is_empty() {
-        out.lines(&(brief.join("\n") + "\n"));
     }
 }

@@ -24,10 +24,8 @@ pub(super) fn zip(files: &WantedFiles, prefix: &str) -> Result<Vec<u8>> {
         .system(System::Unix);
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, file) in files {
-        zip.start_file(
-            format!("{prefix}{path}"),
-            options.unix_permissions(if file.is_executable { 0o755 } else { 0o644 }),
-        )?;
+        let mode = if file.is_executable { 0o755 } else { 0o644 };
+        zip.start_file(format!("{prefix}{path}"), options.unix_permissions(mode))?;
         zip.write_all(&file.bytes)?;
     }
     Ok(zip.finish()?.into_inner())
@@ -38,12 +36,13 @@ pub(super) fn zip(files: &WantedFiles, prefix: &str) -> Result<Vec<u8>> {
 pub(super) fn is_our_zip(path: &Path) -> bool {
     let Ok(Some(bytes)) = single::read(path) else { return false };
     let Ok(mut archive) = ZipArchive::new(Cursor::new(bytes)) else { return false };
-    let count = archive.len();
-    count > 0
-        && (0..count).all(|index| {
-            archive.by_index_raw(index).is_ok_and(|file| {
-                file.last_modified() == Some(DateTime::default())
-                    && matches!(file.unix_mode(), Some(0o100644 | 0o100755))
-            })
-        })
+    for index in 0..archive.len() {
+        let Ok(file) = archive.by_index_raw(index) else { return false };
+        let has_no_time = file.last_modified() == Some(DateTime::default());
+        let has_our_mode = matches!(file.unix_mode(), Some(0o100644 | 0o100755));
+        if !has_no_time || !has_our_mode {
+            return false;
+        }
+    }
+    !archive.is_empty()
 }

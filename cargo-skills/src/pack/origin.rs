@@ -28,29 +28,35 @@ pub struct RootOrigin {
     pub is_whole: bool,
 }
 
-/// That of each root of `target`, for the record in `out`.
+/// The origin of each root of `target`, for the record in `out`.
 pub fn origins(target: &Target, out: &Path) -> Vec<RootOrigin> {
     let package = target.owner();
-    let own_roots = target.settings.roots();
+    let package_roots = target.settings.roots();
     let is_packed = |own: &Root| target.roots.iter().any(|root| root.path == own.path);
-    let of = |root: &Root| {
-        let is_own = target.package.is_some()
-            || own_roots.iter().any(|own| root.path.starts_with(&own.path));
-        if let Some(package) = package.as_ref().filter(|_| is_own) {
-            let origin = Origin::Package(package.name().into());
-            return RootOrigin {
+    let is_package_whole = package_roots.iter().all(is_packed);
+
+    let mut origins = Vec::new();
+    for root in &target.roots {
+        let is_in_package = target.package.is_some()
+            || package_roots.iter().any(|own| root.path.starts_with(&own.path));
+        origins.push(match &package {
+            Some(package) if is_in_package => RootOrigin {
                 root: root.clone(),
-                origin,
-                is_whole: own_roots.iter().all(is_packed),
-            };
-        }
-        let folder = match &root.kind {
-            RootKind::Picked { home: Some(home) } => home,
-            _ => &root.path,
-        };
-        let way = Digest::of(path::between(&real_path(out), &real_path(folder)));
-        let origin = Origin::Folder(way.as_str()[..HASH_DIGITS].into());
-        RootOrigin { root: root.clone(), origin, is_whole: *folder == root.path }
+                origin: Origin::Package(package.name().into()),
+                is_whole: is_package_whole,
+            },
+            _ => outside_package(root, out),
+        });
+    }
+    origins
+}
+
+fn outside_package(root: &Root, out: &Path) -> RootOrigin {
+    let folder = match &root.kind {
+        RootKind::Picked { home: Some(skills_dir) } => skills_dir,
+        _ => &root.path,
     };
-    target.roots.iter().map(of).collect()
+    let digest = Digest::of(path::between(&real_path(out), &real_path(folder)));
+    let origin = Origin::Folder(digest.as_str()[..HASH_DIGITS].into());
+    RootOrigin { root: root.clone(), origin, is_whole: *folder == root.path }
 }

@@ -67,8 +67,61 @@ struct Plan<'a> {
     refusals: Vec<String>,
 }
 
+/// The files that describe the output as a whole.
+enum PackMetadata {
+    None,
+    Plugin(Manifests),
+    WellKnown(Index),
+}
+
+impl PackMetadata {
+    /// The manifests are first, as they mark the folder as a plugin. The index is last, so that it
+    /// lists no file that is not there yet.
+    fn save_at(&mut self, progress: Progress) -> io::Result<()> {
+        match self {
+            Self::Plugin(manifests) => manifests.save(),
+            Self::WellKnown(index) if progress == Progress::Finished => index.save(),
+            _ => Ok(()),
+        }
+    }
+}
+
 impl Packer<'_> {
     pub fn pack(&self, skills: &[(Skill, Origin)]) -> Result<Packing> {
+        let (pieces, warnings) = self.prepare(skills)?;
+        fs_err::create_dir_all(self.out)?;
+        let lock = Lock::wait(self.out)?;
+        let mut record_file = RecordFile::read(self.out)?;
+        let recorded = record_file.entries(self.kind);
+        let mut metadata = self.read_metadata(recorded)?;
+        let mut entries = match (recorded, &metadata) {
+            (Some(entries), _) => entries.clone(),
+            (None, PackMetadata::WellKnown(index)) => with_origin(index.as_record(), &pieces),
+            (None, _) => Entries::new(),
+        };
+
+        let mut plan = self.plan(&pieces, &entries)?;
+        if let PackMetadata::WellKnown(index) = &mut metadata {
+            plan.refusals.extend(self.edit_index(index, &pieces, &entries, &plan.removed));
+        }
+        if !plan.refusals.is_empty() {
+            return Ok(Packing::Refused(plan.refusals));
+        }
+
+        for piece in &pieces {
+            let entry = entries.entry(piece.skill.name().into()).or_default();
+            entry.from = Some(piece.origin.clone());
+        }
+        let changes = plan.changes.iter().map(|(_, change)| change);
+        Job::new(&lock, changes).run(|progress| {
+            metadata.save_at(progress)?;
+            record_file.save(self.kind, plan.entries_at(progress, &entries))
+        })?;
+        Ok(Packing::Done(self.summary(&pieces, metadata, plan.removed, warnings)))
+    }
+
+    /// What is to be written for each skill, and warnings of what its target would refuse.
+    fn prepare<'s>(&self, skills: &'s [(Skill, Origin)]) -> Result<(Vec<Piece<'s>>, Vec<String>)> {
         let mut pieces = Vec::new();
         let mut warnings = Vec::new();
         for (skill, origin) in counter("Packing", skills.len()).wrap_iter(skills.iter()) {
@@ -76,61 +129,18 @@ impl Packer<'_> {
             let folder = self.kind.folder(self.out, skill.name())?;
             pieces.push(Piece { skill, origin, folder, files: self.kind.files(skill)? });
         }
-        fs_err::create_dir_all(self.out)?;
-        let lock = Lock::wait(self.out)?;
-        let mut record_file = RecordFile::read(self.out)?;
-        let (mut manifest, mut index) = (None, None);
-        match self.kind {
-            Kind::Skill => {}
+        Ok((pieces, warnings))
+    }
+
+    fn read_metadata(&self, recorded: Option<&Entries>) -> Result<PackMetadata> {
+        Ok(match self.kind {
+            Kind::Skill => PackMetadata::None,
             Kind::Plugin => {
-                manifest = Some(Manifests::new(
-                    self.package.as_ref(),
-                    self.out,
-                    record_file.entries(self.kind).is_some(),
-                )?)
+                let is_recorded = recorded.is_some();
+                PackMetadata::Plugin(Manifests::new(self.package.as_ref(), self.out, is_recorded)?)
             }
-            Kind::WellKnown => index = Some(Index::read(&self.kind.parent(self.out))?),
-        }
-        let mut entries = match record_file.entries(self.kind) {
-            Some(entries) => entries.clone(),
-            None => with_origin(index.as_ref().map(Index::as_record).unwrap_or_default(), &pieces),
-        };
-
-        let mut plan = self.plan(&pieces, &entries)?;
-        if let Some(index) = &mut index {
-            plan.refusals.extend(self.edit_index(index, &pieces, &entries, &plan.removed));
-        }
-        if !plan.refusals.is_empty() {
-            return Ok(Packing::Refused(plan.refusals));
-        }
-        for piece in &pieces {
-            entries.entry(piece.skill.name().into()).or_default().from = Some(piece.origin.clone());
-        }
-        Job::new(&lock, plan.changes.iter().map(|(_, change)| change)).run(|progress| {
-            // The manifest is first, as it marks the folder as a plugin. The index is last, so that
-            // it lists no file that is not there yet.
-            manifest.as_mut().map_or(Ok(()), Manifests::save)?;
-            if progress == Progress::Finished {
-                index.as_mut().map_or(Ok(()), Index::save)?;
-            }
-            record_file.save(self.kind, plan.entries_at(progress, &entries))
-        })?;
-
-        let mut written: Vec<_> = pieces.iter().map(|piece| self.shown_path(piece)).collect();
-        let mut names = Vec::new();
-        if let Some(manifests) = manifest {
-            written.extend(manifests.paths());
-            warnings.extend(manifests.warnings);
-            names = plugin::skill_names(self.out);
-        } else if let Some(index) = index {
-            names = index.names();
-            written.push(index.path);
-        }
-        let mut removed = plan.removed;
-        // A skill whose files are all the user's has left only the record.
-        removed.retain(|name| !names.contains(name));
-        warnings.extend(self.mention_others(names, &pieces));
-        Ok(Packing::Done(Packed { written, removed, warnings }))
+            Kind::WellKnown => PackMetadata::WellKnown(Index::read(&self.kind.parent(self.out))?),
+        })
     }
 
     fn plan<'a>(&self, pieces: &'a [Piece], entries: &Entries) -> Result<Plan<'a>> {
@@ -140,40 +150,47 @@ impl Packer<'_> {
             let record = self.record_in(folder, files, record.unwrap_or_default())?;
             self.add_change(&mut plan, skill.name(), folder, &record, files)?;
         }
-        let packed: BTreeSet<_> = pieces.iter().map(|piece| piece.skill.name()).collect();
-        for (name, entry) in entries.iter().filter(|(name, _)| !packed.contains(name.as_str())) {
-            if entry.from.as_ref().is_some_and(|origin| self.whole.contains(origin)) {
+        let packed = names_of(pieces);
+        for (name, entry) in entries {
+            let is_from_whole_set =
+                entry.from.as_ref().is_some_and(|origin| self.whole.contains(origin));
+            if is_from_whole_set && !packed.contains(name.as_str()) {
                 let folder = self.kind.folder(self.out, name)?;
                 self.add_change(&mut plan, name, &folder, &entry.record, &NOTHING)?;
                 plan.removed.push(name.clone());
             }
         }
-        for skill in pieces.iter().map(|piece| piece.skill) {
-            let will_be_there = |name: &&str| {
-                packed.contains(name)
-                    || (entries.contains_key(*name) && !plan.removed.iter().any(|own| own == name))
-            };
-            if let Some(absent) = skill.requires().find(|name| !will_be_there(name)) {
-                let (name, absent) = (quoted(skill.name()), quoted(absent));
-                plan.refusals.push(format!(
-                    "{name} links to {absent}, which is not packed; give its path too"
-                ));
-            }
-        }
+        plan.refuse_broken_links(pieces, entries);
         Ok(plan)
     }
 
-    /// After a whole pack, a warning for each of the skills in the output that is not among `pieces`.
-    fn mention_others(&self, mut names: Vec<String>, pieces: &[Piece]) -> Vec<String> {
-        let packed: BTreeSet<_> = pieces.iter().map(|piece| piece.skill.name()).collect();
-        names.retain(|name| !self.whole.is_empty() && !packed.contains(name.as_str()));
-        let warning = |name: &String| {
-            format!(
-                "{} stays in the output, since it was not packed from these skills",
-                quoted(name)
-            )
+    /// What to tell the user, once all is written.
+    fn summary(
+        &self,
+        pieces: &[Piece],
+        metadata: PackMetadata,
+        mut removed: Vec<String>,
+        mut warnings: Vec<String>,
+    ) -> Packed {
+        let mut written: Vec<_> = pieces.iter().map(|piece| self.shown_path(piece)).collect();
+        let names_in_output = match metadata {
+            PackMetadata::None => Vec::new(),
+            PackMetadata::Plugin(manifests) => {
+                written.extend(manifests.paths());
+                warnings.extend(manifests.warnings);
+                plugin::skill_names(self.out)
+            }
+            PackMetadata::WellKnown(index) => {
+                written.push(index.path.clone());
+                index.names()
+            }
         };
-        names.iter().map(warning).collect()
+        // A skill whose files are all the user's has left only the record.
+        removed.retain(|name| !names_in_output.contains(name));
+        if !self.whole.is_empty() {
+            warnings.extend(mention_others(&names_in_output, pieces));
+        }
+        Packed { written, removed, warnings }
     }
 
     /// What counts as ours in `folder`, where `files` are to go.
@@ -209,29 +226,28 @@ impl Packer<'_> {
         record: &Record,
         files: &'a WantedFiles,
     ) -> io::Result<()> {
-        let reason = match Survey::of(folder, record, files)?.into_change(self.edits, &self.sources)
-        {
-            Ok(change) => {
-                plan.changes.push((name.into(), change));
-                return Ok(());
-            }
-            Err(Refusal::InTheWay(paths))
-                if !self.has_skill(record) && self.edits == Edits::Keep =>
-            {
-                format!(
-                    "no record shows that `pack` wrote {}\n`--force` replaces it",
-                    paths.join(", ")
-                )
-            }
-            Err(refusal @ Refusal::Edited(_)) => format!("{refusal}\n`--force` overrides that"),
-            Err(refusal) => refusal.to_string(),
-        };
-        plan.refusals.push(format!(
-            "{} in {} is left alone: {reason}",
-            quoted(name),
-            path::display(folder)
-        ));
+        match Survey::of(folder, record, files)?.into_change(self.edits, &self.sources) {
+            Ok(change) => plan.changes.push((name.into(), change)),
+            Err(refusal) => plan.refusals.push(format!(
+                "{} in {} is left alone: {}",
+                quoted(name),
+                path::display(folder),
+                self.explain(&refusal, record)
+            )),
+        }
         Ok(())
+    }
+
+    /// The reason for `refusal`, and whether `--force` would help.
+    fn explain(&self, refusal: &Refusal, record: &Record) -> String {
+        match refusal {
+            Refusal::InTheWay(paths) if !self.has_skill(record) && self.edits == Edits::Keep => {
+                let paths = paths.join(", ");
+                format!("no record shows that `pack` wrote {paths}\n`--force` replaces it")
+            }
+            Refusal::Edited(_) => format!("{refusal}\n`--force` overrides that"),
+            _ => refusal.to_string(),
+        }
     }
 
     /// Lists the `pieces` and drops the `removed`. Returns a reason for each entry that is not ours to replace.
@@ -268,6 +284,22 @@ impl Packer<'_> {
     }
 }
 
+fn names_of<'a>(pieces: &[Piece<'a>]) -> BTreeSet<&'a str> {
+    pieces.iter().map(|piece| piece.skill.name()).collect()
+}
+
+/// A warning for each skill in the output that is not among `pieces`.
+fn mention_others(names_in_output: &[String], pieces: &[Piece]) -> Vec<String> {
+    let packed = names_of(pieces);
+    let mut warnings = Vec::new();
+    for name in names_in_output.iter().filter(|name| !packed.contains(name.as_str())) {
+        let name = quoted(name);
+        warnings
+            .push(format!("{name} stays in the output, since it was not packed from these skills"));
+    }
+    warnings
+}
+
 /// `entries` are those of one run of release 810769f. If one of `pieces` was in that run, all have its origin.
 fn with_origin(mut entries: Entries, pieces: &[Piece]) -> Entries {
     let origin = pieces
@@ -281,6 +313,23 @@ fn with_origin(mut entries: Entries, pieces: &[Piece]) -> Entries {
 }
 
 impl Plan<'_> {
+    /// Refuses each skill that requires one which will not be in the output.
+    fn refuse_broken_links(&mut self, pieces: &[Piece], entries: &Entries) {
+        let mut in_output = names_of(pieces);
+        let removed = BTreeSet::from_iter(&self.removed);
+        let staying = entries.keys().filter(|name| !removed.contains(name));
+        in_output.extend(staying.map(String::as_str));
+        for Piece { skill, .. } in pieces {
+            if let Some(absent) = skill.requires().find(|name| !in_output.contains(name)) {
+                self.refusals.push(format!(
+                    "{} links to {}, which is not packed; give its path too",
+                    quoted(skill.name()),
+                    quoted(absent)
+                ));
+            }
+        }
+    }
+
     /// What the record must say at `progress`, if it says `entries` of the skills that do not change.
     fn entries_at(&self, progress: Progress, entries: &Entries) -> Entries {
         let mut entries = entries.clone();

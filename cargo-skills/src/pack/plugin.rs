@@ -45,7 +45,8 @@ impl JsonFile {
 
     fn set(&mut self, keys: Map<String, Value>) {
         for (key, value) in keys {
-            self.is_changed |= self.keys.insert(key, value.clone()) != Some(value);
+            self.is_changed |= self.keys.get(&key) != Some(&value);
+            self.keys.insert(key, value);
         }
     }
 }
@@ -57,15 +58,17 @@ impl Manifests {
         let mut manifests = Self { files: Vec::new(), warnings: Vec::new() };
         if keys.name != keys.wanted_name {
             let Keys { name, wanted_name, .. } = &keys;
-            manifests.warnings.push(format!("the plugin is called `{name}`, because Claude Code reserves names like `{wanted_name}`"));
+            manifests.warnings.push(format!(
+                "the plugin is called `{name}`, because Claude Code reserves names like `{wanted_name}`"
+            ));
         }
-        manifests.add_claudes(&keys, out, is_recorded)?;
+        manifests.add_for_claude_code(&keys, out, is_recorded)?;
         manifests.add_portable(&keys, out);
         manifests.add_marketplace(&keys, out);
         Ok(manifests)
     }
 
-    fn add_claudes(&mut self, keys: &Keys, out: &Path, is_recorded: bool) -> Result<()> {
+    fn add_for_claude_code(&mut self, keys: &Keys, out: &Path, is_recorded: bool) -> Result<()> {
         let mut file = JsonFile::read(out.join(".claude-plugin").join("plugin.json"))?;
         if file.saved.is_none() {
             let is_free = is_recorded || skill_names(out).is_empty();
@@ -114,17 +117,12 @@ impl Manifests {
         };
         let name = &keys.name;
         if file.saved.is_none() {
-            let author = keys.all.get("author").and_then(|author| author["name"].as_str());
-            let owner = author.filter(|author| !author.is_empty()).unwrap_or(name);
-            file.set(Map::from_iter([
-                ("name".into(), marketplace_name(name).into()),
-                ("description".into(), format!("The plugin {name}.").into()),
-                ("owner".into(), json!({"name": owner})),
-                ("plugins".into(), json!([{"name": name, "source": "./"}])),
-            ]));
+            file.set(new_marketplace(keys));
         }
-        let mut listed = file.keys.get("plugins").and_then(Value::as_array).into_iter().flatten();
-        if listed.any(|plugin| plugin["name"] == **name) {
+        let plugins = file.keys.get("plugins").and_then(Value::as_array);
+        let is_listed =
+            plugins.is_some_and(|all| all.iter().any(|plugin| plugin["name"] == **name));
+        if is_listed {
             self.files.push(file);
         } else {
             self.warnings.push(format!(
@@ -140,7 +138,9 @@ impl Manifests {
 
     pub fn save(&mut self) -> io::Result<()> {
         // Not in the output's own folder, where the job that calls this has its new files.
-        self.files[0].path.parent().map_or(Ok(()), remove_partials)?;
+        if let Some(claude_plugin_dir) = self.files[0].path.parent() {
+            remove_partials(claude_plugin_dir)?;
+        }
         for file in &mut self.files {
             if std::mem::take(&mut file.is_changed) {
                 let text = format!("{:#}\n", json!(file.keys));
@@ -149,6 +149,19 @@ impl Manifests {
         }
         Ok(())
     }
+}
+
+/// A marketplace that lists only this plugin.
+fn new_marketplace(keys: &Keys) -> Map<String, Value> {
+    let name = &keys.name;
+    let author = keys.all.get("author").and_then(|author| author["name"].as_str());
+    let owner = author.filter(|author| !author.is_empty()).unwrap_or(name);
+    Map::from_iter([
+        ("name".into(), marketplace_name(name).into()),
+        ("description".into(), format!("The plugin {name}.").into()),
+        ("owner".into(), json!({"name": owner})),
+        ("plugins".into(), json!([{"name": name, "source": "./"}])),
+    ])
 }
 
 /// Claude Code reserves `agent-skills`, and the names that resemble Anthropic's own.
@@ -165,7 +178,7 @@ fn marketplace_name(plugin: &str) -> String {
 
 /// The name of each skill that is in the plugin in `out`.
 pub(super) fn skill_names(out: &Path) -> Vec<String> {
-    let entries = Kind::Plugin.parent(out).read_dir().into_iter().flatten().flatten();
-    let skills = entries.filter(|entry| entry.path().join(SKILL_MD).exists());
+    let Ok(entries) = Kind::Plugin.parent(out).read_dir() else { return Vec::new() };
+    let skills = entries.flatten().filter(|entry| entry.path().join(SKILL_MD).exists());
     skills.map(|entry| entry.file_name().to_string_lossy().into()).collect()
 }

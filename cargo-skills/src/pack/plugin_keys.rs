@@ -14,10 +14,10 @@ use crate::project::Package;
 pub(super) const RESERVED_WORDS: [&str; 3] = ["claude", "anthropic", "anthropics"];
 
 pub(super) struct Keys {
-    /// As the package or the folder has it.
+    /// The name as the package or the folder has it, which may be reserved.
     pub wanted_name: String,
     pub name: String,
-    /// Those that every manifest takes, the name too.
+    /// The keys that every manifest takes, the name too.
     pub all: Map<String, Value>,
 }
 
@@ -71,23 +71,16 @@ fn unreserved(name: &str) -> Option<String> {
 
 fn of_package(package: &Package) -> Map<String, Value> {
     let facts = package.facts();
-    let author = facts.authors.first().map(|author| match author.split_once('<') {
-        Some((name, email)) => {
-            json!({"name": name.trim(), "email": email.trim_end_matches(['>', ' '])})
-        }
-        None => json!({"name": author}),
-    });
+    let homepage = facts.homepage.as_deref().filter(|page| !page.is_empty());
+    let keywords = if facts.keywords.is_empty() { None } else { Some(&facts.keywords) };
     let keys = [
         ("version", json!(facts.version.to_string())),
         ("description", json!(facts.description.as_deref().map(str::trim))),
-        ("author", json!(author)),
-        (
-            "homepage",
-            json!(facts.homepage.as_deref().filter(|page| !page.is_empty()).map(web_address)),
-        ),
+        ("author", json!(facts.authors.first().map(|written| author(written)))),
+        ("homepage", json!(homepage.map(web_address))),
         ("repository", json!(facts.repository.as_deref().map(without_credentials))),
         ("license", json!(facts.license)),
-        ("keywords", json!(Some(&facts.keywords).filter(|words| !words.is_empty()))),
+        ("keywords", json!(keywords)),
     ];
     // A null would stop the plugin from loading.
     keys.into_iter()
@@ -96,7 +89,17 @@ fn of_package(package: &Package) -> Map<String, Value> {
         .collect()
 }
 
-/// So would a home page without a scheme.
+/// Reads `Name <email>`, or only a name.
+fn author(written: &str) -> Value {
+    match written.split_once('<') {
+        Some((name, email)) => {
+            json!({"name": name.trim(), "email": email.trim_end_matches(['>', ' '])})
+        }
+        None => json!({"name": written}),
+    }
+}
+
+/// A home page without a scheme would stop the plugin from loading.
 fn web_address(written: &str) -> String {
     let address =
         if written.contains("://") { written.into() } else { format!("https://{written}") };

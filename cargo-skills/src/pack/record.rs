@@ -21,7 +21,7 @@ pub(super) type Entries = BTreeMap<String, Entry>;
 
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub(super) struct Entry {
-    /// It is not known of what release 810769f wrote, which kept no record.
+    /// The origin is unknown if release 810769f wrote the skill, since that kept no record.
     pub from: Option<Origin>,
     #[serde(flatten)]
     pub record: Record,

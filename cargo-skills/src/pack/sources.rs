@@ -10,7 +10,7 @@ use skills_core::path;
 use skills_write::{SourcePaths, real_path};
 
 use super::kind::Kind;
-use crate::project::{Target, Workspace};
+use crate::project::{Target, Workspace, nearest_manifest};
 
 /// The sources of `skills`, and the skills of the packages around them and around `out`. It fails if
 /// output of this `kind` would go in one of them.
@@ -27,15 +27,7 @@ pub fn find(
     }
     // An archive beside the skills is harmless, and one inside a skill would be bundled.
     if kind != Kind::Skill {
-        paths.extend(targets.iter().flat_map(|target| &target.roots).map(|root| root.path.clone()));
-        let mut manifests: Vec<_> = targets
-            .iter()
-            .filter_map(|target| target.settings.manifests.first())
-            .cloned()
-            .collect();
-        manifests.extend(nearest_manifest(&real_path(&kind.parent(out))));
-        manifests.dedup();
-        paths.extend(manifests.iter().flat_map(|manifest| roots_in_workspace(manifest)));
+        paths.extend(skills_directories(targets, &kind.parent(out)));
     }
     let sources = SourcePaths::from_iter(paths);
     ensure!(
@@ -46,8 +38,24 @@ pub fn find(
     Ok(sources)
 }
 
-fn nearest_manifest(dir: &Path) -> Option<PathBuf> {
-    dir.ancestors().map(|above| above.join("Cargo.toml")).find(|manifest| manifest.is_file())
+/// The roots of `targets`, and those of the workspaces around them and around `output_dir`.
+fn skills_directories(targets: &[Target], output_dir: &Path) -> Vec<PathBuf> {
+    let mut dirs = Vec::new();
+    let mut manifests = Vec::new();
+    for target in targets {
+        dirs.extend(target.roots.iter().map(|root| root.path.clone()));
+        if let Some(manifest) = target.settings.manifests.first() {
+            manifests.push(manifest.clone());
+        }
+    }
+    if let Some(manifest) = nearest_manifest(&real_path(output_dir)) {
+        manifests.push(manifest);
+    }
+    manifests.dedup();
+    for manifest in &manifests {
+        dirs.extend(roots_in_workspace(manifest));
+    }
+    dirs
 }
 
 /// The skills directories of each member.

@@ -20,7 +20,7 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'
 
 type Listing = Map<String, Value>;
 
-/// Other entries and keys in it stay.
+/// An `index.json`. The entries and keys that `pack` did not write stay in it.
 pub(super) struct Index {
     pub path: PathBuf,
     saved: Option<Vec<u8>>,
@@ -57,8 +57,11 @@ impl Index {
     /// index is taken to be one of those only if each byte is as `pack` prints it.
     pub fn as_record(&self) -> Entries {
         let is_as_printed = self.saved.as_deref() == Some(self.document.printed().as_bytes());
+        if !is_as_printed {
+            return Entries::new();
+        }
         let entries: Option<Entries> = self.document.skills.iter().map(as_entry).collect();
-        if is_as_printed { entries.unwrap_or_default() } else { Entries::new() }
+        entries.unwrap_or_default()
     }
 
     /// Lists `skill`, whose one file is in `files`. Returns whether that changed an entry.

@@ -12,11 +12,9 @@ use crate::output::spinner;
 /// `OUT_DIR`, and each variable that the script sets. Cargo runs the script if it is out of date.
 pub(super) fn script_variables(package: &Package) -> Result<HashMap<String, String>> {
     let _progress = spinner(&format!("Running the build script of {}", package.name()));
-    let mut cargo = Command::new(cargo_program());
-    cargo
+    let output = Command::new(cargo_program())
         .args(["check", "--quiet", "--message-format=json", "--manifest-path"])
-        .arg(package.manifest());
-    let output = cargo
+        .arg(package.manifest())
         .args(["--package", package.name()])
         .stdin(Stdio::null())
         .output()
@@ -26,11 +24,9 @@ pub(super) fn script_variables(package: &Package) -> Result<HashMap<String, Stri
         if let Message::BuildScriptExecuted(script) = message
             && script.package_id == package.metadata.id
         {
-            return Ok(script
-                .env
-                .into_iter()
-                .chain([("OUT_DIR".into(), script.out_dir.into())])
-                .collect());
+            let mut variables = HashMap::from_iter(script.env);
+            variables.insert("OUT_DIR".into(), script.out_dir.into());
+            return Ok(variables);
         }
     }
     bail!(

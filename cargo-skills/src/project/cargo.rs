@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::{Dependency, DependencyKind, Metadata, MetadataCommand};
 use clap::Args;
 use skills_check::check::read_settings;
-use skills_check::config::RootKind;
+use skills_check::config::{RootKind, Settings};
 use skills_check::fs::Disk;
 use skills_core::suggest;
 
@@ -22,6 +22,13 @@ pub struct Packages {
     /// The Cargo.toml of the package or workspace
     #[arg(long, value_name = "PATH")]
     manifest_path: Option<PathBuf>,
+}
+
+/// How much of a workspace a command is about, if it names no package.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum WorkspaceExtent {
+    CurrentPackage,
+    Whole,
 }
 
 pub struct Workspace {
@@ -40,17 +47,13 @@ pub struct Package {
 
 impl Workspace {
     pub fn open(choice: &Packages) -> Result<Self> {
-        let manifest = match &choice.manifest_path {
-            Some(path) => path.clone(),
-            None => {
-                let here = std::env::current_dir().context("cannot find the working directory")?;
-                let nearest =
-                    here.ancestors().map(|dir| dir.join("Cargo.toml")).find(|path| path.is_file());
-                nearest.context(
-                    "there is no Cargo.toml here or above; run this in a cargo package, or give a path",
-                )?
-            }
-        };
+        if let Some(manifest) = &choice.manifest_path {
+            return Self::at(manifest);
+        }
+        let here = std::env::current_dir().context("cannot find the working directory")?;
+        let manifest = nearest_manifest(&here).context(
+            "there is no Cargo.toml here or above; run this in a cargo package, or give a path",
+        )?;
         Self::at(&manifest)
     }
 
@@ -63,18 +66,22 @@ impl Workspace {
     }
 
     /// The packages to read skills from. It is empty if a workspace has none with any.
-    pub fn with_skills(&self, choice: &Packages, whole: bool) -> Result<Vec<Package>> {
+    pub(super) fn with_skills(
+        &self,
+        choice: &Packages,
+        extent: WorkspaceExtent,
+    ) -> Result<Vec<Package>> {
         if !choice.package.is_empty() {
             return choice.package.iter().map(|name| self.named(name)).collect();
         }
         let all: Vec<_> = self.members().filter(Package::has_skills).collect();
-        Ok(match self.current() {
-            Some(current) if all.is_empty() => vec![current],
-            Some(current) if !whole && (current.has_skills() || current.dir() != self.root()) => {
-                vec![current]
-            }
-            _ => all,
-        })
+        let Some(current) = self.current() else { return Ok(all) };
+        // A package at the root that has no skills stands for its workspace.
+        let means_itself = || current.has_skills() || current.dir() != self.root();
+        if all.is_empty() || (extent == WorkspaceExtent::CurrentPackage && means_itself()) {
+            return Ok(vec![current]);
+        }
+        Ok(all)
     }
 
     /// The one package to change.
@@ -107,11 +114,12 @@ impl Workspace {
     }
 
     fn named(&self, name: &str) -> Result<Package> {
-        self.members().find(|member| member.name() == name).ok_or_else(|| {
-            let names: Vec<_> =
-                self.metadata.packages.iter().map(|package| package.name.as_str()).collect();
-            anyhow!("the workspace has no package `{name}`; {}", suggest::advice(name, &names))
-        })
+        if let Some(member) = self.members().find(|member| member.name() == name) {
+            return Ok(member);
+        }
+        let names: Vec<_> =
+            self.metadata.packages.iter().map(|package| package.name.as_str()).collect();
+        bail!("the workspace has no package `{name}`; {}", suggest::advice(name, &names))
     }
 }
 
@@ -143,30 +151,41 @@ impl Package {
 
     /// Its dependency on the runtime, under whatever name. One for all targets comes first.
     pub fn runtime(&self) -> Option<&Dependency> {
-        let all = self.metadata.dependencies.iter();
-        all.filter(|dependency| {
+        let is_runtime = |dependency: &&Dependency| {
             dependency.name == RUNTIME && dependency.kind == DependencyKind::Normal
-        })
-        .min_by_key(|dependency| dependency.target.is_some())
+        };
+        let runtimes = self.metadata.dependencies.iter().filter(is_runtime);
+        runtimes.min_by_key(|dependency| dependency.target.is_some())
     }
 
     pub(super) fn is_published(&self) -> bool {
-        self.metadata.publish.as_ref().is_none_or(|registries| !registries.is_empty())
+        // Cargo gives `publish = false` as an empty list of registries.
+        self.metadata.publish != Some(Vec::new())
     }
 
     fn has_skills(&self) -> bool {
         // A mistake in the settings is reported when they are read again.
         let Ok(settings) = read_settings(&Disk, self.manifest()) else { return true };
-        let has = |written: &String| match settings.root(written) {
+        let has_settings = self.metadata.metadata.get("skills").is_some();
+        has_settings || settings.dirs().iter().any(|written| self.uses_dir(written, &settings))
+    }
+
+    /// Whether `written`, an entry of `dirs`, is a skills directory of this package.
+    fn uses_dir(&self, written: &str, settings: &Settings) -> bool {
+        match settings.root(written) {
             Ok(root) if root.kind == RootKind::Source && !root.relative.starts_with("..") => {
                 // In a workspace, `skills/` may be a member package rather than a skills directory.
                 root.path.exists() && !root.path.join("Cargo.toml").exists()
             }
-            // What the workspace names for all is only for those that embed skills.
+            // A folder that the workspace names for all is only for the members that embed skills.
             _ => self.runtime().is_some(),
-        };
-        self.metadata.metadata.get("skills").is_some() || settings.dirs().iter().any(has)
+        }
     }
+}
+
+/// The `Cargo.toml` in `dir`, or in the nearest folder above it that has one.
+pub fn nearest_manifest(dir: &Path) -> Option<PathBuf> {
+    dir.ancestors().map(|above| above.join("Cargo.toml")).find(|manifest| manifest.is_file())
 }
 
 /// The cargo that started this program, or else the user's.

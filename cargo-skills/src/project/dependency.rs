@@ -8,7 +8,7 @@ use skills_core::path;
 use toml_edit::{DocumentMut, InlineTable, Item, Value};
 
 use super::cargo::{Package, RUNTIME};
-use super::manifest::{edit_manifest, read_manifest};
+use super::manifest::{edit_manifest, item_at, read_toml};
 use crate::credentials::without_credentials;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -51,13 +51,9 @@ impl Source {
             return Ok(None);
         };
         let name = dependency.rename.as_deref().unwrap_or(RUNTIME);
-        let (_, manifest) = read_manifest(package.manifest())?;
-        let targets = manifest.get("target").and_then(Item::as_table_like);
-        let mut entries =
-            (targets.iter().flat_map(|targets| targets.iter())).filter_map(|(_, target)| {
-                target.get("dependencies")?.get(name)?.clone().into_value().ok()
-            });
-        let mut entry = entries.next().context("cannot find the dependency under `[target]`")?;
+        let manifest = read_toml(package.manifest())?;
+        let mut entry = entry_under_target(&manifest, name)
+            .context("cannot find the dependency under `[target]`")?;
         if let Some(keys) = entry.as_inline_table_mut() {
             keys.retain(|key, _| !matches!(key, "features" | "optional"));
             keys.fmt();
@@ -68,19 +64,15 @@ impl Source {
 
     /// The workspace's entry if it has one, or else the source of this program.
     pub fn default_for(package: &Package) -> Result<Self> {
-        let (_, root) = read_manifest(&package.workspace_root.join("Cargo.toml"))?;
-        if root
-            .get("workspace")
-            .and_then(|workspace| workspace.get("dependencies")?.get(RUNTIME))
-            .is_some()
-        {
+        let root = read_toml(&package.workspace_root.join("Cargo.toml"))?;
+        if item_at(&root, &["workspace", "dependencies", RUNTIME]).is_some() {
             return Ok(Self::Workspace);
         }
-        // A program that was built but not installed has no record.
-        let source = install_record().map_or_else(
-            || Self::beside(Path::new(env!("CARGO_MANIFEST_DIR"))),
-            |id| Self::from_id(&id),
-        );
+        let source = match install_record() {
+            Some(id) => Self::from_id(&id),
+            // A program that was built but not installed has no record.
+            None => Self::beside(Path::new(env!("CARGO_MANIFEST_DIR"))),
+        };
         source.context("cannot tell where cargo-skills came from; pass `--git URL` or `--path DIR`")
     }
 
@@ -89,18 +81,13 @@ impl Source {
         match id.split_once('+')? {
             ("git", url) => {
                 let rev = url.split_once('#').map(|(_, commit)| commit.into());
-                Some(Self::Git {
-                    url: without_credentials(url).split(['?', '#']).next()?.into(),
-                    rev,
-                })
+                let url = without_credentials(url).split(['?', '#']).next()?.into();
+                Some(Self::Git { url, rev })
             }
             ("path", url) => {
                 let path = percent_decode_str(url.strip_prefix("file://")?).decode_utf8().ok()?;
-                Self::beside(Path::new(if cfg!(windows) {
-                    path.trim_start_matches('/')
-                } else {
-                    &path
-                }))
+                let path = if cfg!(windows) { path.trim_start_matches('/') } else { &path };
+                Self::beside(Path::new(path))
             }
             _ => Some(Self::Registry),
         }
@@ -112,7 +99,8 @@ impl Source {
         if dir.join("Cargo.toml.orig").exists() {
             return Some(Self::Registry);
         }
-        Some(dir.with_file_name("runtime")).filter(|dir| is_runtime(dir)).map(Self::Path)
+        let runtime = dir.with_file_name("runtime");
+        if is_runtime(&runtime) { Some(Self::Path(runtime)) } else { None }
     }
 
     fn value(&self) -> Value {
@@ -123,10 +111,8 @@ impl Source {
             }
             Self::Workspace => vec![("workspace", true.into())],
             Self::Path(path) => vec![("path", path::display(path).into())],
-            Self::Git { url, rev } => [("git", url.into())]
-                .into_iter()
-                .chain(rev.iter().map(|rev| ("rev", rev.into())))
-                .collect(),
+            Self::Git { url, rev: None } => vec![("git", url.into())],
+            Self::Git { url, rev: Some(rev) } => vec![("git", url.into()), ("rev", rev.into())],
         };
         InlineTable::from_iter(entries).into()
     }
@@ -149,22 +135,30 @@ pub fn add(package: &Package, source: &Source) -> Result<String> {
     Ok(format!("{name} = {}", source.value()))
 }
 
+/// The first dependency called `name` in any table under `[target]`.
+fn entry_under_target(manifest: &DocumentMut, name: &str) -> Option<Value> {
+    let targets = manifest.get("target")?.as_table_like()?;
+    targets.iter().find_map(|(_, target)| {
+        let entry = target.get("dependencies")?.get(name)?;
+        entry.clone().into_value().ok()
+    })
+}
+
 fn is_runtime(dir: &Path) -> bool {
-    let name =
-        |manifest: DocumentMut| Some(manifest.get("package")?.get("name")?.as_str()? == RUNTIME);
-    read_manifest(&dir.join("Cargo.toml")).is_ok_and(|(_, manifest)| name(manifest) == Some(true))
+    let Ok(manifest) = read_toml(&dir.join("Cargo.toml")) else { return false };
+    item_at(&manifest, &["package", "name"]).and_then(Item::as_str) == Some(RUNTIME)
 }
 
 /// The source in the record that `cargo install` keeps beside its `bin` folder.
 fn install_record() -> Option<String> {
     let program = std::env::current_exe().ok()?;
-    let (_, record) = read_manifest(&program.parent()?.with_file_name(".crates.toml")).ok()?;
+    let record = read_toml(&program.parent()?.with_file_name(".crates.toml")).ok()?;
+    // Each key is `NAME VERSION (SOURCE)`.
+    let installed = record.get("v1")?.as_table()?;
     let prefix = format!("{} {VERSION} (", env!("CARGO_PKG_NAME"));
-    record
-        .get("v1")?
-        .as_table()?
-        .iter()
-        .find_map(|(id, _)| Some(id.strip_prefix(&prefix)?.strip_suffix(')')?.to_owned()))
+    let source =
+        installed.iter().find_map(|(key, _)| key.strip_prefix(&prefix)?.strip_suffix(')'))?;
+    Some(source.into())
 }
 
 #[cfg(test)]

@@ -30,26 +30,22 @@ impl Choice {
         settings: &Settings,
         asked: Option<&Path>,
     ) -> Result<Option<Self>> {
-        let (own, common) =
-            (package.dir().join(DEFAULT_DIR), package.workspace_root.join(DEFAULT_DIR));
-        let is_unchosen = settings.dirs.is_none() && own.symlink_metadata().is_err();
+        let own = package.dir().join(DEFAULT_DIR);
+        let shared = package.workspace_root.join(DEFAULT_DIR);
+        let has_none = settings.dirs.is_none() && own.symlink_metadata().is_err();
         let dir = match asked {
             Some(dir) => path::lexical(&std::path::absolute(dir)?),
-            None if is_unchosen && common.is_dir() && !common.join("Cargo.toml").exists() => common,
+            None if has_none && shared.is_dir() && !shared.join("Cargo.toml").exists() => shared,
             None => return Ok(None),
         };
         if dir.is_file() {
             bail!("{} is not a folder", path::display(&dir));
         }
-        if dir.starts_with(package.dir()) {
-            return Ok(Some(Self {
-                name: path::display(dir.strip_prefix(package.dir())?),
-                dir,
-                needs_link: false,
-            }));
+        if let Ok(inside) = dir.strip_prefix(package.dir()) {
+            let name = path::display(inside);
+            return Ok(Some(Self { dir, name, needs_link: false }));
         }
-        let is_linked =
-            own.canonicalize().is_ok_and(|own| dir.canonicalize().is_ok_and(|dir| dir == own));
+        let is_linked = is_same_folder(&own, &dir);
         if !is_linked && own.symlink_metadata().is_ok() {
             bail!(
                 "{} is outside the package, and {} is in the way of a link to it",
@@ -64,35 +60,57 @@ impl Choice {
     pub fn apply(&self, package: &Package, settings: &Settings) -> Result<Vec<String>> {
         let mut done = Vec::new();
         if self.needs_link {
-            let (link, target) =
-                (package.dir().join(&self.name), path::between(package.dir(), &self.dir));
-            fs_err::create_dir_all(&self.dir)?;
-            symlink(path::join(Path::new(""), &target), &link).with_context(|| {
-                format!(
-                    "cannot link {} to {target}; move the skills into the package instead",
-                    path::display(&link)
-                )
-            })?;
+            let target = self.link(package)?;
             done.push(format!(
                 "Linked {} to {target}, so that `cargo package` takes the skills along",
                 self.name
             ));
         }
-        // Setting `dirs` ends the default, which must not drop the skills that are there.
-        let in_use = package.dir().join(DEFAULT_DIR).exists().then(|| vec![DEFAULT_DIR.into()]);
-        let mut dirs = settings.dirs.clone().or(in_use).unwrap_or_default();
-        if !settings.roots().iter().any(|root| root.path == package.dir().join(&self.name)) {
+        let in_package = package.dir().join(&self.name);
+        if !settings.roots().iter().any(|root| root.path == in_package) {
+            let mut dirs = dirs_in_use(package, settings);
             dirs.push(self.name.replace('$', "$$"));
-            edit_manifest(package.manifest(), |manifest| {
-                let mut implicit = Table::new();
-                implicit.set_implicit(true);
-                let metadata = manifest["package"]["metadata"].or_insert(Item::Table(implicit));
-                metadata["skills"].or_insert(toml_edit::table())["dirs"] =
-                    toml_edit::value(toml_edit::Array::from_iter(&dirs));
-                Ok(())
-            })?;
+            set_dirs(package, &dirs)?;
             done.push(format!("Added `{}` to `dirs` in Cargo.toml", self.name));
         }
         Ok(done)
     }
+
+    /// Makes a link in the package to the folder, and returns the link's text.
+    fn link(&self, package: &Package) -> Result<String> {
+        let link = package.dir().join(&self.name);
+        let target = path::between(package.dir(), &self.dir);
+        fs_err::create_dir_all(&self.dir)?;
+        symlink(path::join(Path::new(""), &target), &link).with_context(|| {
+            let link = path::display(&link);
+            format!("cannot link {link} to {target}; move the skills into the package instead")
+        })?;
+        Ok(target)
+    }
+}
+
+fn is_same_folder(one: &Path, other: &Path) -> bool {
+    let Ok(one) = one.canonicalize() else { return false };
+    other.canonicalize().is_ok_and(|other| other == one)
+}
+
+/// Setting `dirs` ends the default, which must not drop the skills that are there.
+fn dirs_in_use(package: &Package, settings: &Settings) -> Vec<String> {
+    match &settings.dirs {
+        Some(dirs) => dirs.clone(),
+        None if package.dir().join(DEFAULT_DIR).exists() => vec![DEFAULT_DIR.into()],
+        None => Vec::new(),
+    }
+}
+
+fn set_dirs(package: &Package, dirs: &[String]) -> Result<()> {
+    edit_manifest(package.manifest(), |manifest| {
+        // An implicit table gets no heading of its own.
+        let mut implicit = Table::new();
+        implicit.set_implicit(true);
+        let metadata = manifest["package"]["metadata"].or_insert(Item::Table(implicit));
+        let skills = metadata["skills"].or_insert(toml_edit::table());
+        skills["dirs"] = toml_edit::value(toml_edit::Array::from_iter(dirs));
+        Ok(())
+    })
 }

@@ -6,13 +6,23 @@ use anyhow::{Context, Result};
 use similar::{ChangeTag, TextDiff};
 use skills_core::path;
 use skills_write::single;
-use toml_edit::DocumentMut;
+use toml_edit::{DocumentMut, Item};
 
-/// A TOML file's text, and that text parsed.
-pub(super) fn read_manifest(path: &Path) -> Result<(String, DocumentMut)> {
-    let text = fs_err::read_to_string(path)?;
-    let document = text.parse().with_context(|| format!("cannot read {}", path::display(path)))?;
-    Ok((text, document))
+pub(super) fn read_toml(path: &Path) -> Result<DocumentMut> {
+    parse(&fs_err::read_to_string(path)?, path)
+}
+
+fn parse(text: &str, path: &Path) -> Result<DocumentMut> {
+    text.parse().with_context(|| format!("cannot read {}", path::display(path)))
+}
+
+/// The item that `keys` lead to, each in the table of the one before.
+pub(super) fn item_at<'d>(document: &'d DocumentMut, keys: &[&str]) -> Option<&'d Item> {
+    let mut item = document.as_item();
+    for key in keys {
+        item = item.get(key)?;
+    }
+    Some(item)
 }
 
 /// Changes a manifest, keeping its comments, layout and line ends.
@@ -20,7 +30,8 @@ pub(super) fn edit_manifest(
     path: &Path,
     edit: impl FnOnce(&mut DocumentMut) -> Result<()>,
 ) -> Result<()> {
-    let (text, mut manifest) = read_manifest(path)?;
+    let text = fs_err::read_to_string(path)?;
+    let mut manifest = parse(&text, path)?;
     edit(&mut manifest)?;
     let edited = with_line_ends_of(&text, &manifest.to_string());
     Ok(single::replace(path, Some(text.as_bytes()), edited.as_bytes())?)
@@ -30,7 +41,8 @@ pub(super) fn edit_manifest(
 /// one above it. toml_edit keeps neither these nor a byte-order mark.
 fn with_line_ends_of(saved: &str, edited: &str) -> String {
     let unmarked = saved.trim_start_matches('\u{feff}');
-    let mut out = saved[..saved.len() - unmarked.len()].to_owned();
+    let byte_order_mark = &saved[..saved.len() - unmarked.len()];
+    let mut out = byte_order_mark.to_owned();
     let saved_lines: Vec<_> = unmarked.split_inclusive('\n').collect();
     let old: Vec<_> = unmarked.lines().collect();
     let new: Vec<_> = edited.lines().collect();
@@ -42,7 +54,8 @@ fn with_line_ends_of(saved: &str, edited: &str) -> String {
             _ => {}
         }
         if change.tag() != ChangeTag::Delete {
-            out.extend([change.value(), line_end]);
+            out.push_str(change.value());
+            out.push_str(line_end);
         }
     }
     out

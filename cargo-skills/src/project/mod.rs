@@ -13,6 +13,6 @@ mod threads;
 mod variables;
 pub mod version;
 
-pub use cargo::{Package, Packages, RUNTIME, Workspace};
+pub use cargo::{Package, Packages, RUNTIME, Workspace, nearest_manifest};
 pub use selection::Selection;
 pub use target::Target;

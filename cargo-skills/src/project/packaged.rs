@@ -29,8 +29,6 @@ pub(super) fn files(package: &Package) -> Result<HashSet<PathBuf>> {
         .output()
         .context("cannot run cargo")?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
-    Ok(String::from_utf8_lossy(&output.stdout)
-        .lines()
-        .map(|line| package.dir().join(line))
-        .collect())
+    let listing = String::from_utf8_lossy(&output.stdout);
+    Ok(listing.lines().map(|line| package.dir().join(line)).collect())
 }

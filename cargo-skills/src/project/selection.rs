@@ -11,7 +11,7 @@ use skills_check::fs::Disk;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 
-use super::cargo::{Packages, Workspace};
+use super::cargo::{Packages, Workspace, WorkspaceExtent};
 use super::target::Target;
 use super::variables::{self, Script};
 use crate::output::tell;
@@ -45,7 +45,9 @@ impl Selection {
             return of_paths(&self.paths);
         }
         let workspace = Workspace::open(&self.packages)?;
-        let packages = workspace.with_skills(&self.packages, self.workspace)?;
+        let extent =
+            if self.workspace { WorkspaceExtent::Whole } else { WorkspaceExtent::CurrentPackage };
+        let packages = workspace.with_skills(&self.packages, extent)?;
         if packages.is_empty() {
             let (settings, unset) = settings_in(&workspace.root().join("Cargo.toml"))?;
             let roots = settings.roots();
@@ -59,27 +61,38 @@ impl Selection {
 fn of_paths(paths: &[PathBuf]) -> Result<Vec<Target>> {
     let mut by_manifest = BTreeMap::<Option<PathBuf>, Vec<PathBuf>>::new();
     for given in paths {
-        let unusable = || format!("cannot read {}", path::display(given));
-        let found = std::fs::symlink_metadata(given).with_context(unusable)?;
-        let path = absolute(given).with_context(unusable)?;
-        let is_resource = path.ancestors().skip(1).any(|dir| dir.join(SKILL_MD).exists());
-        if found.is_file()
-            && !is_skill_md(&path)
-            && (is_resource || !path::is_markdown(&path.to_string_lossy()))
-        {
-            bail!("{} is neither a folder nor a SKILL.md", path::display(given));
-        }
-        let manifest =
-            path.ancestors().map(|dir| dir.join("Cargo.toml")).find(|manifest| is_owner(manifest));
+        let path = checked_path(given)?;
+        let mut manifests = path.ancestors().map(|dir| dir.join("Cargo.toml"));
+        let manifest = manifests.find(|manifest| may_have_settings(manifest));
         by_manifest.entry(manifest).or_default().push(path);
     }
-    let target = |(manifest, paths): (Option<PathBuf>, Vec<PathBuf>)| {
-        let (settings, unset) =
-            manifest.as_deref().map(settings_in).transpose()?.unwrap_or_default();
+    let mut targets = Vec::new();
+    for (manifest, paths) in by_manifest {
+        let (settings, unset) = match manifest {
+            Some(manifest) => settings_in(&manifest)?,
+            None => Default::default(),
+        };
         let roots = paths.into_iter().map(|path| picked(path, &settings)).collect();
-        Target::new(settings, roots, unset)
-    };
-    by_manifest.into_iter().map(target).collect()
+        targets.push(Target::new(settings, roots, unset)?);
+    }
+    Ok(targets)
+}
+
+/// `given` as an absolute path. It fails if that is missing, or is a file that cannot be a skill.
+fn checked_path(given: &Path) -> Result<PathBuf> {
+    let cannot_read = || format!("cannot read {}", path::display(given));
+    let found = std::fs::symlink_metadata(given).with_context(cannot_read)?;
+    let path = absolute(given).with_context(cannot_read)?;
+    if found.is_file() && !may_be_skill_file(&path) {
+        bail!("{} is neither a folder nor a SKILL.md", path::display(given));
+    }
+    Ok(path)
+}
+
+/// Whether `file` is a `SKILL.md`, or other Markdown that is no resource of a skill.
+fn may_be_skill_file(file: &Path) -> bool {
+    let is_resource = file.ancestors().skip(1).any(|dir| dir.join(SKILL_MD).exists());
+    is_skill_md(file) || (!is_resource && path::is_markdown(&file.to_string_lossy()))
 }
 
 fn settings_in(manifest: &Path) -> Result<(Settings, Vec<Unset>)> {
@@ -91,28 +104,31 @@ fn settings_in(manifest: &Path) -> Result<(Settings, Vec<Unset>)> {
 
 /// A path, with the skills directory that it is part of if that can be told.
 fn picked(path: PathBuf, settings: &Settings) -> Root {
-    let dir = path.parent().filter(|_| is_skill_md(&path)).unwrap_or(&path);
-    let mut of_package = settings.package_dir.iter().flat_map(|_| settings.roots());
-    let kind = match of_package.find(|root| dir.starts_with(&root.path)) {
+    let dir = match path.parent() {
+        Some(parent) if is_skill_md(&path) => parent,
+        _ => &path,
+    };
+    let package_roots = if settings.package_dir.is_some() { settings.roots() } else { Vec::new() };
+    let kind = match package_roots.into_iter().find(|root| dir.starts_with(&root.path)) {
         Some(root) if root.glob.is_some() && root.path == path => return root,
         Some(root) if root.path.is_file() => RootKind::Source,
         Some(root) => RootKind::Picked { home: Some(root.path) },
-        None if dir.join(SKILL_MD).exists() => RootKind::Picked { home: home_of(dir) },
+        None if dir.join(SKILL_MD).exists() => RootKind::Picked { home: skills_dir_around(dir) },
         None => RootKind::Source,
     };
     Root { kind, ..Root::at(path) }
 }
 
 /// The skills directory around a skill's folder: one called `skills`, or one with other skills in it.
-fn home_of(dir: &Path) -> Option<PathBuf> {
-    let named =
-        dir.ancestors().skip(1).take(MAX_CATEGORIES + 1).find(|above| above.ends_with(DEFAULT_DIR));
-    let has_others = |parent: &&Path| {
-        let mut siblings =
-            parent.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        siblings.any(|sibling| sibling != dir && sibling.join(SKILL_MD).exists())
-    };
-    named.or_else(|| dir.parent().filter(has_others)).map(PathBuf::from)
+fn skills_dir_around(dir: &Path) -> Option<PathBuf> {
+    let mut near_ancestors = dir.ancestors().skip(1).take(MAX_CATEGORIES + 1);
+    if let Some(named) = near_ancestors.find(|above| above.ends_with(DEFAULT_DIR)) {
+        return Some(named.into());
+    }
+    let parent = dir.parent()?;
+    let mut siblings = parent.read_dir().ok()?.flatten().map(|entry| entry.path());
+    let has_other_skill = siblings.any(|sibling| sibling != dir && sibling.join(SKILL_MD).exists());
+    has_other_skill.then(|| parent.into())
 }
 
 fn is_skill_md(path: &Path) -> bool {
@@ -132,9 +148,11 @@ fn absolute(path: &Path) -> std::io::Result<PathBuf> {
     }
 }
 
-/// Whether `manifest` may have settings. One beside a `SKILL.md` is that skill's resource.
-fn is_owner(manifest: &Path) -> bool {
-    manifest.is_file()
-        && (!manifest.with_file_name(SKILL_MD).exists()
-            || read_settings(&Disk, manifest).is_ok_and(|own| own.dirs.is_some()))
+/// A manifest beside a `SKILL.md` is that skill's resource, unless it sets `dirs`.
+fn may_have_settings(manifest: &Path) -> bool {
+    if !manifest.is_file() {
+        return false;
+    }
+    let is_in_skill = manifest.with_file_name(SKILL_MD).exists();
+    !is_in_skill || read_settings(&Disk, manifest).is_ok_and(|settings| settings.dirs.is_some())
 }

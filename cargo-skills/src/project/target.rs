@@ -1,5 +1,6 @@
 //! Some skills, with the settings that they are under.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -35,7 +36,7 @@ impl Target {
         Self::with_script(package, Script::Run)
     }
 
-    /// Those that are in its own files, for a command that adds to them.
+    /// The skills that are in its own files, for a command that adds to them.
     pub fn to_change(package: Package) -> Result<Self> {
         Self::with_script(package, Script::Skip)
     }
@@ -43,20 +44,7 @@ impl Target {
     fn with_script(package: Package, script: Script) -> Result<Self> {
         let mut settings = read_settings(&Disk, package.manifest())?;
         let unset = variables::bind(&mut settings, script, || Some(package.clone()));
-        let mut roots = Vec::new();
-        for written in settings.dirs().iter().chain(&settings.alternatives) {
-            match settings.root(written) {
-                Ok(root)
-                    if roots.iter().any(|known: &Root| root.path.starts_with(&known.path))
-                        && settings.alternatives.contains(written) => {}
-                Ok(root) => roots.push(root),
-                Err(_) if script == Script::Skip => {}
-                Err(Unset(name)) => tell(
-                    "note",
-                    &format!("left out `{written}`, since `${name}` does not lead to it"),
-                ),
-            }
-        }
+        let roots = package_roots(&settings, script);
         Ok(Self { package: Some(package), ..Self::new(settings, roots, unset)? })
     }
 
@@ -88,31 +76,49 @@ impl Target {
     /// What the rules about the package need, if there is one.
     pub fn package_facts(&self) -> Result<Option<load::PackageFacts>> {
         let Some(package) = &self.package else { return Ok(None) };
-        let (levels, watched) = (&self.settings.levels, Root::written_by_hand(&self.roots));
-        let script = (!levels.is_off(&untracked_dir::RULE))
-            .then(|| inspect_build_script(&Disk, package.dir(), &watched));
-        let packaged = (package.is_published() && !levels.is_off(&not_packaged::RULE))
-            .then(|| packaged::files(package));
-        if let Some(Err(error)) = &packaged {
-            tell(
-                "warning",
-                &format!("`not-packaged` was not checked, because cargo failed:\n{error:#}"),
-            );
+        let packaged = self.packaged_files(package);
+        let script = if self.settings.levels.is_off(&untracked_dir::RULE) {
+            None
+        } else {
+            let watched = Root::written_by_hand(&self.roots);
+            Some(inspect_build_script(&Disk, package.dir(), &watched)?)
+        };
+        Ok(Some(load::PackageFacts::new(package.dir(), &self.roots, script, packaged)))
+    }
+
+    /// The files that cargo would publish, if `not-packaged` applies and cargo can tell.
+    fn packaged_files(&self, package: &Package) -> Option<HashSet<PathBuf>> {
+        if !self.checks_packaging(package) {
+            return None;
         }
-        Ok(Some(load::PackageFacts::new(
-            package.dir(),
-            &self.roots,
-            script.transpose()?,
-            packaged.and_then(Result::ok),
-        )))
+        match packaged::files(package) {
+            Ok(files) => Some(files),
+            Err(error) => {
+                let warning =
+                    format!("`not-packaged` was not checked, because cargo failed:\n{error:#}");
+                tell("warning", &warning);
+                None
+            }
+        }
+    }
+
+    fn checks_packaging(&self, package: &Package) -> bool {
+        package.is_published() && !self.settings.levels.is_off(&not_packaged::RULE)
     }
 
     /// A note, if the package would be published without settings that it takes from its workspace.
     pub fn unpublished_settings(&self) -> Option<String> {
-        let package = self.package.as_ref().filter(|package| package.is_published())?;
+        let package = self.package.as_ref()?;
         let keys: Vec<_> = self.settings.inherited.iter().map(String::as_str).collect();
-        let is_wanted = !keys.is_empty() && !self.settings.levels.is_off(&not_packaged::RULE);
-        is_wanted.then(|| format!("cargo does not publish the workspace's `{}` with `{}`; before publishing it, repeat that in its own Cargo.toml", keys.join("`, `"), package.name()))
+        if keys.is_empty() || !self.checks_packaging(package) {
+            return None;
+        }
+        Some(format!(
+            "cargo does not publish the workspace's `{}` with `{}`; \
+             before publishing it, repeat that in its own Cargo.toml",
+            keys.join("`, `"),
+            package.name()
+        ))
     }
 
     /// The skills directory in which a new skill belongs.
@@ -137,9 +143,11 @@ impl Target {
 
     /// The package that the skills are in, even if they were picked by their paths.
     pub fn owner(&self) -> Option<Package> {
-        self.package
-            .clone()
-            .or_else(|| Workspace::at(self.settings.manifests.first()?).ok()?.current())
+        if let Some(package) = &self.package {
+            return Some(package.clone());
+        }
+        let manifest = self.settings.manifests.first()?;
+        Workspace::at(manifest).ok()?.current()
     }
 
     /// The folder of each package in the workspace that the skills are in.
@@ -163,4 +171,27 @@ impl Target {
     pub fn shown(&self, path: &Path) -> String {
         path::display(self.relative(path))
     }
+}
+
+/// The roots that `dirs` and `alternatives` name, as far as their variables have values.
+fn package_roots(settings: &Settings, script: Script) -> Vec<Root> {
+    let mut roots = Vec::<Root>::new();
+    for written in settings.dirs().iter().chain(&settings.alternatives) {
+        match settings.root(written) {
+            Ok(root) => {
+                let is_alternative = settings.alternatives.contains(written);
+                let is_covered = roots.iter().any(|known| root.path.starts_with(&known.path));
+                if !(is_alternative && is_covered) {
+                    roots.push(root);
+                }
+            }
+            // Without the build script, its variables are bound to be missing.
+            Err(_) if script == Script::Skip => {}
+            Err(Unset(name)) => {
+                let note = format!("left out `{written}`, since `${name}` does not lead to it");
+                tell("note", &note);
+            }
+        }
+    }
+    roots
 }

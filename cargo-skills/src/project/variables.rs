@@ -8,14 +8,14 @@ use std::{env, fs};
 use skills_check::config::{RootKind, Settings, Unset};
 
 use super::cargo::Package;
-use super::manifest::read_manifest;
+use super::manifest::{item_at, read_toml};
 use super::{build_run, config};
 use crate::output::tell;
 
 /// Whether a command may have cargo run the package's build script.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Script {
-    /// It does so only if a variable may come from there.
+    /// Cargo runs it only if a variable may come from there.
     Run,
     Skip,
 }
@@ -31,32 +31,39 @@ pub(super) fn bind(
     let from_script = LazyCell::new(|| package.as_ref().map(script_variables).unwrap_or_default());
     let sources = [settings.dirs(), settings.alternatives.clone()].concat();
     let unset = settings.bind(&sources, |name| {
-        // This program may itself have been started by cargo, with another package's.
-        let is_cargos = name == "OUT_DIR"
-            || ["CARGO_PKG_", "CARGO_MANIFEST_", "CARGO_CRATE_", "CARGO_BIN_"]
-                .iter()
-                .any(|start| name.starts_with(start));
-        let known =
-            if is_cargos { of_package(package.as_ref()?, name) } else { config::variable(name) };
-        let code = package.as_ref().and_then(build_script_code).filter(|_| script == Script::Run);
-        match code {
-            Some(code)
-                if known.is_none()
-                    || (!is_cargos && code.contains(&format!("rustc-env={name}"))) =>
-            {
-                from_script.get(name).cloned().or(known)
-            }
-            _ => known,
+        let known = if is_set_by_cargo(name) {
+            of_package(package.as_ref()?, name)
+        } else {
+            config::variable(name)
+        };
+        let Some(code) = package.as_ref().and_then(build_script_code) else { return known };
+        let may_come_from_script = known.is_none() || sets_variable(&code, name);
+        if script == Script::Run && may_come_from_script {
+            return from_script.get(name).cloned().or(known);
         }
+        known
     });
     // The script may not make a source under the default features.
-    let roots = sources.iter().filter_map(|written| Some((written, settings.root(written).ok()?)));
-    let absent: Vec<_> = roots
-        .filter(|(_, root)| root.kind == RootKind::Generated && !root.path.exists())
-        .map(|(written, _)| written)
-        .collect();
-    settings.unavailable.extend(absent.into_iter().cloned());
+    let mut absent = sources;
+    absent.retain(|written| was_not_generated(written, settings));
+    settings.unavailable.extend(absent);
     unset
+}
+
+/// These are never taken from the environment. Cargo may have started this program with the values
+/// of another package.
+fn is_set_by_cargo(name: &str) -> bool {
+    let prefixes = ["CARGO_PKG_", "CARGO_MANIFEST_", "CARGO_CRATE_", "CARGO_BIN_"];
+    name == "OUT_DIR" || prefixes.iter().any(|prefix| name.starts_with(prefix))
+}
+
+/// Whether the `code` of a build script seems to give `name` a value of its own.
+fn sets_variable(code: &str, name: &str) -> bool {
+    !is_set_by_cargo(name) && code.contains(&format!("rustc-env={name}"))
+}
+
+fn was_not_generated(written: &str, settings: &Settings) -> bool {
+    settings.root(written).is_ok_and(|root| root.kind == RootKind::Generated && !root.path.exists())
 }
 
 fn build_script_code(package: &Package) -> Option<String> {
@@ -69,7 +76,10 @@ fn script_variables(package: &Package) -> HashMap<String, String> {
     let is_in_script = env::var_os("NUM_JOBS").is_some()
         && env::var_os("CARGO_MANIFEST_DIR").is_some_and(|dir| Path::new(&dir) == package.dir());
     if is_in_script {
-        return env::var("OUT_DIR").into_iter().map(|dir| ("OUT_DIR".into(), dir)).collect();
+        return match env::var("OUT_DIR") {
+            Ok(dir) => HashMap::from([("OUT_DIR".into(), dir)]),
+            Err(_) => HashMap::new(),
+        };
     }
     build_run::script_variables(package).unwrap_or_else(|error| {
         tell("warning", &format!("{error:#}"));
@@ -96,9 +106,10 @@ fn of_package(package: &Package, name: &str) -> Option<String> {
         "CARGO_PKG_LICENSE_FILE" => own.license_file.clone().unwrap_or_default().into(),
         "CARGO_PKG_README" => own.readme.clone().unwrap_or_default().into(),
         "CARGO_PKG_RUST_VERSION" => rust_version(package).unwrap_or_default(),
-        "CARGO_BIN_NAME" => only(
-            own.targets.iter().filter(|target| target.is_bin()).map(|target| target.name.clone()),
-        )?,
+        "CARGO_BIN_NAME" => {
+            let binaries = own.targets.iter().filter(|target| target.is_bin());
+            only(binaries.map(|target| target.name.clone()))?
+        }
         "CARGO_CRATE_NAME" => {
             let crates = own.targets.iter().filter(|target| target.is_bin() || target.is_lib());
             only(crates.map(|target| target.name.replace('-', "_")))?
@@ -109,16 +120,16 @@ fn of_package(package: &Package, name: &str) -> Option<String> {
 
 /// As it is written. `cargo metadata` gives it as a version, which turns `1.89` into `1.89.0`.
 fn rust_version(package: &Package) -> Option<String> {
-    let (_, own) = read_manifest(package.manifest()).ok()?;
-    if let Some(version) = own.get("package")?.get("rust-version")?.as_str() {
+    let own = read_toml(package.manifest()).ok()?;
+    if let Some(version) = item_at(&own, &["package", "rust-version"])?.as_str() {
         return Some(version.into());
     }
-    let (_, root) = read_manifest(&package.workspace_root.join("Cargo.toml")).ok()?;
-    Some(root.get("workspace")?.get("package")?.get("rust-version")?.as_str()?.into())
+    let root = read_toml(&package.workspace_root.join("Cargo.toml")).ok()?;
+    item_at(&root, &["workspace", "package", "rust-version"])?.as_str().map(String::from)
 }
 
 /// The value, if all are the same. Otherwise it depends on which target embeds the skills.
 fn only(values: impl Iterator<Item = String>) -> Option<String> {
     let mut distinct: BTreeSet<_> = values.collect();
-    distinct.pop_first().filter(|_| distinct.is_empty())
+    if distinct.len() == 1 { distinct.pop_first() } else { None }
 }

@@ -8,7 +8,9 @@ use skills_check::rules::skill::placeholder_text::FILLER_MARK;
 use skills_check::syntax::yaml::scalar;
 use skills_core::path;
 use skills_core::spec::{SKILL_MD, has_shebang};
-use skills_write::{Edits, Job, Lock, Record, SourcePaths, Survey, WantedFile, WantedFiles};
+use skills_write::{
+    Change, Edits, Job, Lock, Record, SourcePaths, Survey, WantedFile, WantedFiles,
+};
 
 use super::templates::fill;
 
@@ -30,49 +32,80 @@ pub struct Extras {
     evals: bool,
 }
 
+/// A file to start from, and the step of the instructions that uses it.
+struct StarterFile {
+    path: &'static str,
+    step: &'static str,
+}
+
+impl Extras {
+    fn starter_files(&self) -> Vec<StarterFile> {
+        let mut files = Vec::new();
+        if self.scripts {
+            let step = "Run `scripts/run.sh`, and read what it prints.";
+            files.push(StarterFile { path: "scripts/run.sh", step });
+        }
+        if self.references {
+            let step = "Read [the details](references/details.md) when these steps are not enough.";
+            files.push(StarterFile { path: "references/details.md", step });
+        }
+        if self.assets {
+            let step = "Start the output from `assets/template.md`.";
+            files.push(StarterFile { path: "assets/template.md", step });
+        }
+        files
+    }
+}
+
 /// Each path with its text, the `SKILL.md` first.
 pub fn files(
     name: &str,
     description: Option<&str>,
-    wanted: &Extras,
+    extras: &Extras,
 ) -> Vec<(&'static str, String)> {
-    let extras = [
-        (wanted.scripts, "scripts/run.sh", "Run `scripts/run.sh`, and read what it prints."),
-        (
-            wanted.references,
-            "references/details.md",
-            "Read [the details](references/details.md) when these steps are not enough.",
-        ),
-        (wanted.assets, "assets/template.md", "Start the output from `assets/template.md`."),
-    ];
-    let extras = extras.into_iter().filter(|&(wanted, ..)| wanted);
-    let (description, opening) = match description {
-        Some(description) => (description.trim().to_owned(), description.trim().to_owned()),
-        None => (
-            format!("{FILLER_MARK} say what this skill does. Use when the user asks for that."),
-            format!(
-                "{FILLER_MARK} write the steps to follow, as you would for a capable newcomer."
-            ),
-        ),
+    let starters = extras.starter_files();
+    let instructions = instructions(description, &starters);
+    let description = match description {
+        Some(description) => description.trim().to_owned(),
+        None => format!("{FILLER_MARK} say what this skill does. Use when the user asks for that."),
     };
-    let instructions: Vec<_> =
-        [opening.as_str()].into_iter().chain(extras.clone().map(|(.., step)| step)).collect();
-    let mut letters = name.chars().map(|c| if c == '-' { ' ' } else { c });
-    let title: String =
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
     let values = [
         ("name", &*scalar(name)),
         ("description", &scalar(&description)),
-        ("title", &title),
-        ("instructions", &instructions.join("\n\n")),
+        ("title", &title(name)),
+        ("instructions", &instructions),
     ];
-    let query = serde_json::Value::from(description.as_str()).to_string();
-    let evals = wanted.evals.then(|| (TRIGGERS, fill(TRIGGERS, &[("query", &query)])));
-    [(SKILL_MD, fill("SKILL.md.in", &values))]
-        .into_iter()
-        .chain(extras.map(|(_, path, _)| (path, fill(path, &[]))))
-        .chain(evals)
-        .collect()
+    let mut files = vec![(SKILL_MD, fill("SKILL.md.in", &values))];
+    for starter in starters {
+        files.push((starter.path, fill(starter.path, &[])));
+    }
+    if extras.evals {
+        let query = serde_json::Value::from(description.as_str()).to_string();
+        files.push((TRIGGERS, fill(TRIGGERS, &[("query", &query)])));
+    }
+    files
+}
+
+fn instructions(description: Option<&str>, starters: &[StarterFile]) -> String {
+    let mut text = match description {
+        Some(description) => description.trim().to_owned(),
+        None => {
+            format!("{FILLER_MARK} write the steps to follow, as you would for a capable newcomer.")
+        }
+    };
+    for starter in starters {
+        text += "\n\n";
+        text += starter.step;
+    }
+    text
+}
+
+/// `meeting-notes` becomes `Meeting notes`.
+fn title(name: &str) -> String {
+    let words = name.replace('-', " ");
+    let mut letters = words.chars();
+    let Some(first) = letters.next() else { return words };
+    format!("{}{}", first.to_uppercase(), letters.as_str())
 }
 
 /// Writes those files to `dir`, which may have only what a killed run left. The `SKILL.md` comes
@@ -84,15 +117,24 @@ pub fn write(dir: &Path, texts: &[(&str, String)]) -> Result<()> {
         files.insert((*path).into(), WantedFile { bytes: text.as_bytes().into(), is_executable });
     }
     let lock = Lock::wait(&std::env::current_dir()?)?;
-    let folder = std::path::absolute(dir)?;
-    let is_taken =
-        folder.is_symlink() || folder.is_file() || folder.join(SKILL_MD).symlink_metadata().is_ok();
-    if !is_taken
-        && let Ok(change) = Survey::of(&folder, &Record::default(), &files)?
-            .into_change(Edits::Keep, &SourcePaths::default())
-        && !Record::of(&files).has_additions(&folder)?
-    {
-        return Ok(Job::new(&lock, [&change]).run(|_| Ok(()))?);
+    let Some(change) = change_if_free(&std::path::absolute(dir)?, &files)? else {
+        bail!("{} already exists", path::display(dir));
+    };
+    Ok(Job::new(&lock, [&change]).run(|_| Ok(()))?)
+}
+
+/// The change that writes `files`, unless something else is at `folder` or in it.
+fn change_if_free<'a>(folder: &Path, files: &'a WantedFiles) -> Result<Option<Change<'a>>> {
+    let has_skill = folder.join(SKILL_MD).symlink_metadata().is_ok();
+    if folder.is_symlink() || folder.is_file() || has_skill {
+        return Ok(None);
     }
-    bail!("{} already exists", path::display(dir))
+    let survey = Survey::of(folder, &Record::default(), files)?;
+    let Ok(change) = survey.into_change(Edits::Keep, &SourcePaths::default()) else {
+        return Ok(None);
+    };
+    if Record::of(files).has_additions(folder)? {
+        return Ok(None);
+    }
+    Ok(Some(change))
 }

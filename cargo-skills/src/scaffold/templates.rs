@@ -10,7 +10,9 @@ pub fn fill(path: &str, values: &[(&str, &str)]) -> String {
     let mut pieces = template.expect("templates are embedded text").split("{{");
     let mut out = pieces.next().unwrap_or_default().to_owned();
     for (key, rest) in pieces.filter_map(|piece| piece.split_once("}}")) {
-        out.extend(values.iter().filter(|(known, _)| *known == key).map(|&(_, value)| value));
+        if let Some((_, value)) = values.iter().find(|(known, _)| *known == key) {
+            out.push_str(value);
+        }
         out.push_str(rest);
     }
     out

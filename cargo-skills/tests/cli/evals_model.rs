@@ -15,8 +15,8 @@ const KEY: &str = "the-key-for-the-scripted-server";
 
 /// Answers each request with the next status line and body. Returns its URL, and what it is sent.
 fn serve(script: Vec<(&'static str, Value)>) -> (String, Receiver<(String, Value)>) {
-    let (listener, (sender, requests)) =
-        (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (sender, requests) = mpsc::channel();
     let url = format!("http://{}", listener.local_addr().unwrap());
     thread::spawn(move || {
         for ((status, reply), stream) in script.into_iter().zip(listener.incoming()) {

@@ -25,7 +25,8 @@ fn package(body: &str) -> Folder {
 fn unzip(bytes: &[u8]) -> Vec<(String, u32, String)> {
     let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
     let each = (0..zip.len()).map(|index| {
-        let (mut file, mut text) = (zip.by_index(index).unwrap(), String::new());
+        let mut file = zip.by_index(index).unwrap();
+        let mut text = String::new();
         file.read_to_string(&mut text).unwrap();
         (file.name().unwrap().to_string(), file.unix_mode().unwrap() & 0o777, text)
     });

@@ -48,9 +48,9 @@ fn each_package_of_a_workspace_has_its_own_settings() {
     folder
         .write("Cargo.toml", "[workspace]\nmembers = ['one', 'two', 'none']\nresolver = '3'\n")
         .package("none", "none", "");
-    let waiver =
+    let allowing_rule =
         "[package.metadata.skills]\ndirs = ['agent']\noverrides.notes.name-mismatch = 'allow'\n";
-    for (name, dir, rest) in [("one", "agent", waiver), ("two", "skills", "")] {
+    for (name, dir, rest) in [("one", "agent", allowing_rule), ("two", "skills", "")] {
         folder.package(name, name, rest).write(&format!("{name}/build.rs"), WATCHES_ALL);
         folder.write(&format!("{name}/{dir}/notes/SKILL.md"), skill_md("other", "", "Go.\n"));
     }

@@ -36,12 +36,15 @@ impl Fixture {
         }
         for (path, text) in &self.files {
             let text = text.replace("@REPEAT@", &self.repeat.0.repeat(self.repeat.1));
-            match self.latin_1 {
-                true => folder.write(path, text.chars().map(|c| c as u8).collect::<Vec<_>>()),
-                false => folder.write(path, text),
-            };
+            if self.latin_1 {
+                folder.write(path, text.chars().map(|c| c as u8).collect::<Vec<_>>());
+            } else {
+                folder.write(path, text);
+            }
         }
-        self.folders.iter().for_each(|path| fs::create_dir_all(folder.path(path)).unwrap());
+        for path in &self.folders {
+            fs::create_dir_all(folder.path(path)).unwrap();
+        }
         for (path, target) in &self.links {
             std::os::unix::fs::symlink(target, folder.path(path)).unwrap();
         }

@@ -62,7 +62,8 @@ impl World {
 
     #[track_caller]
     pub fn refuses(&self, arguments: &str, cause: &str) {
-        let (before, run) = (self.0.tree(), self.run(arguments));
+        let before = self.0.tree();
+        let run = self.run(arguments);
         let said = run.stdout + &run.stderr;
         assert!(
             run.status > 0 && said.contains(cause) && self.0.tree() == before,
@@ -80,8 +81,10 @@ pub fn serve_files(dir: PathBuf) -> SocketAddr {
             let lines = BufReader::new(&stream).lines().map_while(Result::ok);
             let request: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
             let path = request[0].split([' ', '?']).nth(1).unwrap().trim_start_matches('/');
-            let (status, body) =
-                std::fs::read(dir.join(path)).map_or((404, Vec::new()), |body| (200, body));
+            let (status, body) = match std::fs::read(dir.join(path)) {
+                Ok(body) => (200, body),
+                Err(_) => (404, Vec::new()),
+            };
             let head = format!(
                 "HTTP/1.1 {status} -\r\nConnection: close\r\nContent-Length: {}\r\n\r\n",
                 body.len()
