@@ -64,7 +64,7 @@ impl Program {
         Self { is_earlier_install: is_ours, ..self }
     }
 
-    /// Those of the `embedded` skills that it offers, sorted by name.
+    /// The `embedded` skills that the program offers, sorted by name.
     pub(crate) fn offered(&self, embedded: &Skills) -> io::Result<Vec<&'static Skill>> {
         let Some(names) = &self.offered else { return Ok(embedded.iter().collect()) };
         if let Some(name) = names.iter().find(|name| embedded.get(name).is_none()) {

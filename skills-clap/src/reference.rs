@@ -36,7 +36,7 @@ impl Reference {
     #[track_caller]
     pub fn assert_fresh(&self, path: impl AsRef<Path>) {
         let path = path.as_ref();
-        let fault = match fs::read_to_string(path) {
+        let problem = match fs::read_to_string(path) {
             Ok(copy) => match self.first_difference(&copy) {
                 Some(difference) => format!("is out of date at {difference}"),
                 None => return,
@@ -46,27 +46,30 @@ impl Reference {
         };
         assert!(
             env::var_os(UPDATE_VARIABLE).is_some_and(|value| value == "1"),
-            "{} {fault}\nhelp: run the test again with {UPDATE_VARIABLE}=1 to write it",
+            "{} {problem}\nhelp: run the test again with {UPDATE_VARIABLE}=1 to write it",
             path.display()
         );
-        let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-        if let Err(error) = folder.and_then(|()| fs::write(path, &self.0)) {
+        if let Err(error) = self.write_to(path) {
             panic!("{error}");
         }
     }
 
+    fn write_to(&self, path: &Path) -> io::Result<()> {
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder)?;
+        }
+        fs::write(path, &self.0)
+    }
+
     /// Line endings do not count, since git may convert them.
     fn first_difference(&self, copy: &str) -> Option<String> {
-        let (mut old, mut new) = (copy.trim_start_matches('\u{feff}').lines(), self.0.lines());
-        let pairs = (1..).map(|number| (number, old.next(), new.next()));
-        let (number, old, new) = pairs
-            .take_while(|(_, old, new)| old.or(*new).is_some())
-            .find(|(_, old, new)| old != new)?;
-        Some(format!(
-            "line {number}:\n- {}\n+ {}",
-            old.unwrap_or_default(),
-            new.unwrap_or_default()
-        ))
+        let old_lines: Vec<_> = copy.trim_start_matches('\u{feff}').lines().collect();
+        let new_lines: Vec<_> = self.0.lines().collect();
+        let line_count = old_lines.len().max(new_lines.len());
+        let index = (0..line_count).find(|&index| old_lines.get(index) != new_lines.get(index))?;
+        let old = old_lines.get(index).unwrap_or(&"");
+        let new = new_lines.get(index).unwrap_or(&"");
+        Some(format!("line {}:\n- {old}\n+ {new}", index + 1))
     }
 }
 
@@ -82,28 +85,35 @@ pub(crate) fn visible_subcommands(command: &Command) -> impl Iterator<Item = &Co
 }
 
 fn write_section(text: &mut String, command: &Command, name: &str, parent: Option<&Command>) {
-    let is_inherited = |arg: &Arg| {
-        let mut above = parent.into_iter().flat_map(Command::get_arguments);
-        above.any(|other| other.is_global_set() && other.get_id() == arg.get_id())
-    };
-    let arguments: Vec<_> =
-        command.get_arguments().filter(|arg| is_listed(arg) && !is_inherited(arg)).collect();
+    let arguments: Vec<_> = command
+        .get_arguments()
+        .filter(|arg| is_listed(arg) && !is_inherited(arg, parent))
+        .collect();
     let positionals = arguments.iter().filter(|arg| arg.is_positional());
     let usage: String = positionals.map(|arg| format!(" {}", spelling(arg))).collect();
     let level = if parent.is_some() { "##" } else { "#" };
     *text += &format!("\n{level} `{name}{usage}`\n");
 
     let aliases = listed("Aliases", command.get_visible_aliases());
-    let about = joined([sentence(command.get_about()), aliases]);
-    let items: String = arguments.into_iter().map(item).collect();
-    for paragraph in
-        [about.trim_end(), items.trim_end()].into_iter().filter(|text| !text.is_empty())
-    {
-        *text += &format!("\n{paragraph}\n");
-    }
+    write_paragraph(text, &joined([sentence(command.get_about()), aliases]));
+    let items: String = arguments.into_iter().map(list_item).collect();
+    write_paragraph(text, &items);
     for sub in visible_subcommands(command) {
         write_section(text, sub, &format!("{name} {}", sub.get_name()), Some(command));
     }
+}
+
+fn write_paragraph(text: &mut String, paragraph: &str) {
+    let paragraph = paragraph.trim_end();
+    if !paragraph.is_empty() {
+        *text += &format!("\n{paragraph}\n");
+    }
+}
+
+/// Whether `arg` is a global flag that `parent` has handed down.
+fn is_inherited(arg: &Arg, parent: Option<&Command>) -> bool {
+    let Some(parent) = parent else { return false };
+    parent.get_arguments().any(|other| other.is_global_set() && other.get_id() == arg.get_id())
 }
 
 fn is_listed(arg: &Arg) -> bool {
@@ -111,21 +121,26 @@ fn is_listed(arg: &Arg) -> bool {
     !arg.is_hide_set() && !matches!(arg.get_action(), Help | HelpShort | HelpLong | Version)
 }
 
-fn item(arg: &Arg) -> String {
-    let values = arg.get_possible_values();
-    let values =
-        values.iter().filter(|value| !value.is_hide_set() && !arg.is_hide_possible_values_set());
-    let has_default = arg.get_action().takes_values() && !arg.is_hide_default_value_set();
-    let defaults = arg.get_default_values().iter().filter(|_| has_default);
-    let mark = |is_set: bool, text: &str| if is_set { text.into() } else { String::new() };
-    let details = joined([
-        sentence(arg.get_help()),
-        listed("Values", values.map(|value| value.get_name())),
-        listed("Default", defaults.filter_map(|value| value.to_str())),
-        mark(arg.is_required_set() && !arg.is_positional(), "Required."),
-        mark(arg.is_global_set(), "Also for each subcommand."),
-    ]);
-    format!("- `{}`{}{details}\n", spelling(arg), if details.is_empty() { "" } else { ": " })
+fn list_item(arg: &Arg) -> String {
+    let mut sentences = vec![sentence(arg.get_help())];
+    if !arg.is_hide_possible_values_set() {
+        let values = arg.get_possible_values();
+        let visible = values.iter().filter(|value| !value.is_hide_set());
+        sentences.push(listed("Values", visible.map(|value| value.get_name())));
+    }
+    if arg.get_action().takes_values() && !arg.is_hide_default_value_set() {
+        let defaults = arg.get_default_values().iter().filter_map(|value| value.to_str());
+        sentences.push(listed("Default", defaults));
+    }
+    if arg.is_required_set() && !arg.is_positional() {
+        sentences.push("Required.".into());
+    }
+    if arg.is_global_set() {
+        sentences.push("Also for each subcommand.".into());
+    }
+    let details = joined(sentences);
+    let separator = if details.is_empty() { "" } else { ": " };
+    format!("- `{}`{separator}{details}\n", spelling(arg))
 }
 
 fn spelling(arg: &Arg) -> String {
@@ -136,12 +151,14 @@ fn spelling(arg: &Arg) -> String {
     }
 }
 
+/// `help` on one line, with a full stop.
 fn sentence(help: Option<&StyledStr>) -> String {
     let help = help.map(StyledStr::to_string).unwrap_or_default();
     let line = help.split_whitespace().collect::<Vec<_>>().join(" ");
     if line.is_empty() || line.ends_with(['.', '!', '?', '。']) { line } else { line + "." }
 }
 
+/// A sentence such as "Values: `a`, `b`.". It is empty if there are no names.
 fn listed<'a>(title: &str, names: impl Iterator<Item = &'a str>) -> String {
     let names: Vec<_> = names.map(|name| format!("`{name}`")).collect();
     if names.is_empty() { String::new() } else { format!("{title}: {}.", names.join(", ")) }

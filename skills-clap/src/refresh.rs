@@ -37,14 +37,16 @@ pub fn refresh(skills: &Skills, program: Program) {
     }
 }
 
-/// Returns whether it had anything to say.
+/// Returns whether it changed a skill in `dir`, or tried to.
 fn refresh_dir(dir: &Path, skills: &[&Skill], program: &Program) -> bool {
     let Program { name: tool, version, .. } = program;
-    let outcomes =
-        program.installer(dir).refresh_all(skills.iter().copied()).unwrap_or_else(|error| {
+    let outcomes = match program.installer(dir).refresh_all(skills.iter().copied()) {
+        Ok(outcomes) => outcomes,
+        Err(error) => {
             note(&format!("{tool}: could not update the skills in {}: {error}", dir.display()));
-            Vec::new()
-        });
+            return false;
+        }
+    };
     for (name, result) in &outcomes {
         let place = format!("the skill `{name}` in {}", dir.display());
         note(&match result {
@@ -70,8 +72,10 @@ fn refresh_blocks(changed_dirs: &BTreeSet<PathBuf>, skills: &[&'static Skill], p
         lock: Lock::if_free,
     };
     for (path, result) in files.sync() {
-        let what =
-            result.map_or_else(|error| format!("error: {error}"), |outcome| outcome.to_string());
+        let what = match result {
+            Ok(outcome) => outcome.to_string(),
+            Err(error) => format!("error: {error}"),
+        };
         note(&format!("{}: its block in {}: {what}", program.name, path.display()));
     }
 }

@@ -37,11 +37,11 @@ impl Scope {
     /// Each client, with what it reads in this scope.
     pub(crate) fn places(self) -> Vec<(Client, Places)> {
         let root = project_root(".");
-        let of = |client| match self {
+        let with_places = |client| match self {
             Self::Project => (client, Places::in_project(client, &root)),
             Self::User => (client, Places::for_user(client)),
         };
-        Client::all().map(of).collect()
+        Client::all().map(with_places).collect()
     }
 
     /// Every skills directory that some client reads in this scope.

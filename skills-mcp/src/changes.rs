@@ -5,20 +5,20 @@ use std::time::Duration;
 
 use skills_runtime::Conversation;
 
-/// Looking, unlike being told, also makes a live registry read its folders.
+/// How often to poll. Polling, unlike a callback, also makes a live registry read its folders.
 const INTERVAL: Duration = Duration::from_millis(250);
 
-pub(crate) struct Changes {
+pub(crate) struct ChangeWatcher {
     conversation: Conversation,
-    seen: u64,
+    last_digest: u64,
 }
 
-impl Changes {
+impl ChangeWatcher {
     pub fn from_now(conversation: &Conversation) -> Self {
-        Self { seen: digest(conversation), conversation: conversation.clone() }
+        Self { last_digest: digest(conversation), conversation: conversation.clone() }
     }
 
-    /// Waits for the next change. It is false once `is_over`.
+    /// Waits for the next change and returns true, or returns false once `is_over`.
     pub async fn next(&mut self, is_over: impl Fn() -> bool) -> bool {
         loop {
             tokio::time::sleep(INTERVAL).await;
@@ -29,14 +29,15 @@ impl Changes {
             let Ok(now) = tokio::task::spawn_blocking(move || digest(&conversation)).await else {
                 return false;
             };
-            if std::mem::replace(&mut self.seen, now) != now {
+            if now != self.last_digest {
+                self.last_digest = now;
                 return true;
             }
         }
     }
 }
 
-/// Covers all that `tools/list` and `resources/list` show.
+/// A hash of all that `tools/list` and `resources/list` show.
 fn digest(conversation: &Conversation) -> u64 {
     let mut hasher = DefaultHasher::new();
     for skill in conversation.skills().iter().filter(|skill| skill.is_model_invocable()) {

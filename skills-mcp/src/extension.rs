@@ -5,13 +5,14 @@ use std::sync::Arc;
 use rmcp::ErrorData;
 use rmcp::model::{
     GetSkillResult, ListResourcesResult, ListSkillsResult, ReadResourceResult, Resource, SKILL_MD,
-    Skill as Entry,
+    Skill as SkillEntry,
 };
 use skills_runtime::{Conversation, Skill};
 
-use crate::omission::Fault;
-use crate::page::Page;
-use crate::served::Served;
+use crate::omission::OmissionCause;
+use crate::page::ListingPage;
+use crate::served::ServedSkill;
+use crate::uri::SkillUri;
 use crate::{Omission, media, uri};
 
 type OmissionHandler = dyn Fn(&Omission) + Send + Sync;
@@ -25,12 +26,17 @@ pub(crate) struct Extension {
 
 impl Extension {
     pub fn omissions(&self) -> Vec<Omission> {
-        let omission = |skill| Some(Omission { fault: entry(&skill).err()?, skill });
-        self.conversation.skills().into_iter().filter_map(omission).collect()
+        let mut omissions = Vec::new();
+        for skill in self.conversation.skills() {
+            if let Err(cause) = entry(&skill) {
+                omissions.push(Omission { skill, cause });
+            }
+        }
+        omissions
     }
 
     pub fn list_skills(&self, cursor: Option<&str>) -> Result<ListSkillsResult, ErrorData> {
-        let page = Page::of("skills", cursor, self.conversation.skills(), Skill::name)?;
+        let page = ListingPage::of("skills", cursor, self.conversation.skills(), Skill::name)?;
         let entries = page.items.iter().filter_map(|skill| self.or_report(skill, entry(skill)));
         let mut result = ListSkillsResult::with_all_items(entries.collect());
         result.next_cursor = page.next_cursor;
@@ -43,7 +49,8 @@ impl Extension {
         if uri != uri::format(skill.name(), SKILL_MD) {
             return Err(unknown("skill", uri));
         }
-        served(&skill)?.entry().map(GetSkillResult::new).map_err(|fault| failed(&skill, &fault))
+        let entry = served(&skill)?.entry().map_err(|cause| failed(&skill, &cause))?;
+        Ok(GetSkillResult::new(entry))
     }
 
     /// Each skill's `SKILL.md`. Clients show this list to the model with no frontmatter to say
@@ -51,15 +58,20 @@ impl Extension {
     pub fn list_resources(&self, cursor: Option<&str>) -> Result<ListResourcesResult, ErrorData> {
         let mut skills = self.conversation.skills();
         skills.retain(Skill::is_model_invocable);
-        let Page { items, next_cursor } = Page::of("resources", cursor, skills, Skill::name)?;
-        let listed = items.iter().filter_map(|skill| self.or_report(skill, Served::new(skill)));
-        Ok(resources(Page { items: listed.map(|skill| skill.skill_md()).collect(), next_cursor }))
+        let page = ListingPage::of("resources", cursor, skills, Skill::name)?;
+        let mut resources = Vec::new();
+        for skill in &page.items {
+            if let Some(served) = self.or_report(skill, ServedSkill::new(skill)) {
+                resources.push(served.skill_md());
+            }
+        }
+        Ok(resource_list(resources, page.next_cursor))
     }
 
     pub fn read_file(&self, uri: &str) -> Result<ReadResourceResult, ErrorData> {
         let (skill, path) = self.find(uri, "file")?;
         let bytes = served(&skill)?.read(&path).ok_or_else(|| unknown("file", uri))?;
-        let bytes = bytes.map_err(|fault| failed(&skill, &fault))?;
+        let bytes = bytes.map_err(|cause| failed(&skill, &cause))?;
         Ok(ReadResourceResult::new(vec![media::contents(uri, &path, &bytes)]))
     }
 
@@ -74,51 +86,58 @@ impl Extension {
             return Err(unknown("directory", uri));
         }
         let listing = uri::format(skill.name(), &path);
-        Page::of(&listing, cursor, children, |child| &child.uri).map(resources)
+        let page = ListingPage::of(&listing, cursor, children, |child| &child.uri)?;
+        Ok(resource_list(page.items, page.next_cursor))
     }
 
-    /// The skill that `uri` leads into, and the path inside it.
+    /// The skill that `uri` leads into, and the path inside it. `wanted` is a noun for the error.
     fn find(&self, uri: &str, wanted: &str) -> Result<(Skill, String), ErrorData> {
-        uri::parse(uri)
-            .and_then(|(name, path)| {
-                Some((
-                    self.conversation.skills().into_iter().find(|skill| skill.name() == name)?,
-                    path,
-                ))
-            })
-            .ok_or_else(|| unknown(wanted, uri))
-    }
-
-    fn or_report<T>(&self, skill: &Skill, result: Result<T, Fault>) -> Option<T> {
-        if let (Err(fault), Some(report)) = (&result, &self.on_omission) {
-            report(&Omission { skill: skill.clone(), fault: fault.clone() });
+        let Some(SkillUri { name, path }) = uri::parse(uri) else {
+            return Err(unknown(wanted, uri));
+        };
+        match self.conversation.skills().into_iter().find(|skill| skill.name() == name) {
+            Some(skill) => Ok((skill, path)),
+            None => Err(unknown(wanted, uri)),
         }
-        result.ok()
+    }
+
+    /// The value of `result`. If it has none, the host's handler is told that `skill` is left out.
+    fn or_report<T>(&self, skill: &Skill, result: Result<T, OmissionCause>) -> Option<T> {
+        match result {
+            Ok(value) => Some(value),
+            Err(cause) => {
+                if let Some(handler) = &self.on_omission {
+                    handler(&Omission { skill: skill.clone(), cause });
+                }
+                None
+            }
+        }
     }
 }
 
-fn entry(skill: &Skill) -> Result<Entry, Fault> {
-    Served::new(skill)?.entry()
+fn entry(skill: &Skill) -> Result<SkillEntry, OmissionCause> {
+    ServedSkill::new(skill)?.entry()
 }
 
-fn served(skill: &Skill) -> Result<Served<'_>, ErrorData> {
-    Served::new(skill).map_err(|fault| {
-        ErrorData::invalid_params(Omission { skill: skill.clone(), fault }.to_string(), None)
+fn served(skill: &Skill) -> Result<ServedSkill<'_>, ErrorData> {
+    ServedSkill::new(skill).map_err(|cause| {
+        ErrorData::invalid_params(Omission { skill: skill.clone(), cause }.to_string(), None)
     })
 }
 
-fn resources(page: Page<Resource>) -> ListResourcesResult {
-    let mut result = ListResourcesResult::with_all_items(page.items);
-    result.next_cursor = page.next_cursor;
+fn resource_list(resources: Vec<Resource>, next_cursor: Option<String>) -> ListResourcesResult {
+    let mut result = ListResourcesResult::with_all_items(resources);
+    result.next_cursor = next_cursor;
     result
 }
 
-/// Not `resource_not_found`: rmcp gives that the extension's -32602 only on the newest protocol.
+/// The extension asks for the code -32602, which rmcp's `resource_not_found` has only on the newest
+/// protocol.
 fn unknown(wanted: &str, uri: &str) -> ErrorData {
     ErrorData::invalid_params(format!("there is no {wanted} at {uri:?}"), None)
 }
 
-fn failed(skill: &Skill, fault: &Fault) -> ErrorData {
-    let message = format!("the skill {:?} cannot be served: {}", skill.name(), fault.reason);
+fn failed(skill: &Skill, cause: &OmissionCause) -> ErrorData {
+    let message = format!("the skill {:?} cannot be served: {}", skill.name(), cause.reason);
     ErrorData::internal_error(message, None)
 }

@@ -16,7 +16,8 @@ pub(crate) fn contents(uri: &str, path: &str, bytes: &[u8]) -> ResourceContents 
 
 /// The types that skills commonly bundle. General tables take `.ts` for video.
 pub(crate) fn by_extension(path: &str) -> Option<&'static str> {
-    Some(match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+    let (_, extension) = path.rsplit_once('.')?;
+    Some(match extension.to_ascii_lowercase().as_str() {
         "md" | "markdown" => "text/markdown",
         "txt" => "text/plain",
         "css" => "text/css",

@@ -10,7 +10,7 @@ use skills_runtime::{Irregularity, Skill};
 #[derive(Clone, Debug)]
 pub struct Omission {
     pub(crate) skill: Skill,
-    pub(crate) fault: Fault,
+    pub(crate) cause: OmissionCause,
 }
 
 /// The part of a skill that a client would refuse.
@@ -33,16 +33,16 @@ pub enum OmissionKind {
     Unreadable,
 }
 
-/// An [`Omission`] without its skill. Text from the skill enters `reason` only through `{:?}`.
+/// Why a skill is left out. Text from the skill enters `reason` only through `{:?}`.
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
+pub(crate) struct OmissionCause {
     pub kind: OmissionKind,
     pub reason: String,
 }
 
 impl OmissionKind {
-    pub(crate) fn because(self, reason: impl Into<String>) -> Fault {
-        Fault { kind: self, reason: reason.into() }
+    pub(crate) fn because(self, reason: impl Into<String>) -> OmissionCause {
+        OmissionCause { kind: self, reason: reason.into() }
     }
 }
 
@@ -53,19 +53,20 @@ impl Omission {
         &self.skill
     }
 
-    /// The first fault that was found. There may be others.
+    /// The first problem that was found. There may be others.
     #[must_use]
     pub fn kind(&self) -> OmissionKind {
-        self.fault.kind
+        self.cause.kind
     }
 }
 
 impl fmt::Display for Omission {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let reach = match self.skill.is_model_invocable() {
-            true => "is served only through the tools",
-            false => "is hidden from the tools, and not served at all",
+        let effect = if self.skill.is_model_invocable() {
+            "is served only through the tools"
+        } else {
+            "is hidden from the tools, and not served at all"
         };
-        write!(f, "the skill {:?} {reach}: {}", self.skill.name(), self.fault.reason)
+        write!(f, "the skill {:?} {effect}: {}", self.skill.name(), self.cause.reason)
     }
 }

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use std::iter;
 
 use rmcp::model::{
-    DIRECTORY_MIME_TYPE, Resource, SKILL_MD, Skill as Entry, SkillFrontmatter, SkillResource,
+    DIRECTORY_MIME_TYPE, Resource, SKILL_MD, Skill as SkillEntry, SkillFrontmatter, SkillResource,
     SkillResources,
 };
 use skills_runtime::__private::{served_resource, served_resources};
 use skills_runtime::Skill;
 
-use crate::omission::Fault;
+use crate::omission::OmissionCause;
 use crate::{OmissionKind, frontmatter, media, uri};
 
 /// The extension's limits on one skill, its `SKILL.md` included.
@@ -19,29 +19,29 @@ const MAX_FILES: usize = 512;
 const MAX_BYTES: u64 = 16 * 1024 * 1024;
 
 /// A skill that passes every check that needs no file to be read.
-pub(crate) struct Served<'a> {
+pub(crate) struct ServedSkill<'a> {
     skill: &'a Skill,
     frontmatter: SkillFrontmatter,
 }
 
-impl<'a> Served<'a> {
-    pub fn new(skill: &'a Skill) -> Result<Self, Fault> {
+impl<'a> ServedSkill<'a> {
+    pub fn new(skill: &'a Skill) -> Result<Self, OmissionCause> {
         let frontmatter = frontmatter::of(skill)?;
         check_size(skill)?;
-        match served_resources(skill).map(|file| file.path()).find(|path| !is_portable(path)) {
-            Some(path) => Err(OmissionKind::Path.because(format!(
-                "clients refuse the file name {path:?}, which means something else on Windows"
-            ))),
-            None => Ok(Self { skill, frontmatter }),
-        }
+        check_paths(skill)?;
+        Ok(Self { skill, frontmatter })
     }
 
     /// Reads and hashes every file. Nothing is kept, since a file on disk can change at any time.
-    pub fn entry(self) -> Result<Entry, Fault> {
-        let digest =
-            |(path, bytes): (&str, Cow<[u8]>)| SkillResource::from_bytes(self.uri(path), &bytes);
-        let files = self.files().map(|file| file.map(digest)).collect::<Result<_, _>>()?;
-        let entry = Entry::new(self.uri(SKILL_MD), self.frontmatter, SkillResources::Files(files));
+    pub fn entry(self) -> Result<SkillEntry, OmissionCause> {
+        let mut files = Vec::new();
+        for path in self.paths() {
+            if let Some(bytes) = self.read(path) {
+                files.push(SkillResource::from_bytes(self.uri(path), &bytes?));
+            }
+        }
+        let entry =
+            SkillEntry::new(self.uri(SKILL_MD), self.frontmatter, SkillResources::Files(files));
         // rmcp would fail the whole page, and a later release of it may check more.
         entry.validate().map_err(|error| {
             OmissionKind::Frontmatter.because(format!("rmcp refuses it: {:?}", error.to_string()))
@@ -50,16 +50,17 @@ impl<'a> Served<'a> {
     }
 
     /// The bytes of the file at `path`, if the skill has one there.
-    pub fn read(&self, path: &str) -> Option<Result<Cow<'a, [u8]>, Fault>> {
+    pub fn read(&self, path: &str) -> Option<Result<Cow<'a, [u8]>, OmissionCause>> {
         if path == SKILL_MD {
             return Some(Ok(self.skill.skill_md().into()));
         }
-        Some(served_resource(self.skill, path)?.read().map_err(|error| {
+        let file = served_resource(self.skill, path)?;
+        Some(file.read().map_err(|error| {
             OmissionKind::Unreadable.because(format!("its file {path:?} cannot be read: {error}"))
         }))
     }
 
-    /// The direct children of the folder at `path`, sorted by URI. What is no folder has none.
+    /// The direct children of the folder at `path`, sorted by URI. There are none if it is no folder.
     pub fn children(&self, path: &str) -> Vec<Resource> {
         let prefix = if path.is_empty() { String::new() } else { format!("{path}/") };
         let mut children = BTreeMap::new();
@@ -91,13 +92,9 @@ impl<'a> Served<'a> {
     fn paths(&self) -> impl Iterator<Item = &'a str> {
         iter::once(SKILL_MD).chain(served_resources(self.skill).map(|file| file.path()))
     }
-
-    fn files(&self) -> impl Iterator<Item = Result<(&'a str, Cow<'a, [u8]>), Fault>> {
-        self.paths().filter_map(|path| Some(self.read(path)?.map(|bytes| (path, bytes))))
-    }
 }
 
-fn check_size(skill: &Skill) -> Result<(), Fault> {
+fn check_size(skill: &Skill) -> Result<(), OmissionCause> {
     let files = served_resources(skill).count() + 1;
     let bytes = served_resources(skill).map(|file| file.size()).sum::<u64>()
         + skill.skill_md().len() as u64;
@@ -107,6 +104,18 @@ fn check_size(skill: &Skill) -> Result<(), Fault> {
     Err(OmissionKind::TooLarge.because(format!(
         "it has {files} files and {bytes} bytes, and the limits are {MAX_FILES} and {MAX_BYTES}"
     )))
+}
+
+fn check_paths(skill: &Skill) -> Result<(), OmissionCause> {
+    for file in served_resources(skill) {
+        let path = file.path();
+        if !is_portable(path) {
+            return Err(OmissionKind::Path.because(format!(
+                "clients refuse the file name {path:?}, which means something else on Windows"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// The Python client takes `\` for a separator and `c:` for a drive, on every system.

@@ -14,7 +14,7 @@ use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
 use skills_runtime::{Conversation, Disclosure, Format, Registry};
 
-use crate::changes::Changes;
+use crate::changes::ChangeWatcher;
 use crate::extension::Extension;
 use crate::{Omission, instructions, tools, uri};
 
@@ -93,7 +93,7 @@ const MAX_RESULT_BYTES: usize = 24_000;
 #[must_use]
 pub struct SkillsServer {
     extension: Extension,
-    /// Has the tools' settings and nothing loaded. Each call gets a copy.
+    /// A conversation with the tools' settings and nothing loaded. Each call gets a copy.
     template: Conversation,
     info: Implementation,
 }
@@ -125,9 +125,8 @@ impl SkillsServer {
         // A client may cut the catalog short, and may keep its first list of tools while skills are added.
         let mut conversation = skills_runtime::__private::with_all_tools_offered(conversation);
         conversation.forget_all();
-        if conversation.max_result_bytes()
-            == conversation.registry().conversation().max_result_bytes()
-        {
+        let default_limit = conversation.registry().conversation().max_result_bytes();
+        if conversation.max_result_bytes() == default_limit {
             conversation = conversation.with_max_result_bytes(MAX_RESULT_BYTES);
         }
         Self {
@@ -204,7 +203,7 @@ impl SkillsServer {
     ///
     /// Outside a Tokio runtime.
     pub fn notify_changes(&self, peer: Peer<RoleServer>) {
-        let mut changes = Changes::from_now(&self.template);
+        let mut changes = ChangeWatcher::from_now(&self.template);
         tokio::spawn(async move {
             while changes.next(|| peer.is_transport_closed()).await {
                 // A client that cannot be told lists again when it reconnects.
@@ -226,6 +225,7 @@ impl SkillsServer {
         uri.starts_with(uri::SCHEME)
     }
 
+    /// Answers on a blocking thread, since the extension may read from disk.
     async fn answer<T: Send + 'static>(
         &self,
         request: impl FnOnce(&Extension) -> Result<T, ErrorData> + Send + 'static,
@@ -267,7 +267,7 @@ impl ServerHandler for SkillsServer {
     }
 
     async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
-        let mut changes = Changes::from_now(&self.template);
+        let mut changes = ChangeWatcher::from_now(&self.template);
         while changes.next(|| context.request_context().ct.is_cancelled()).await {
             // Each fails if the client did not ask for it.
             let _ = context.sink().notify_tool_list_changed().await;
@@ -355,7 +355,10 @@ fn cursor(request: &Option<PaginatedRequestParams>) -> Option<&str> {
 async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, ErrorData> + Send + 'static,
 ) -> Result<T, ErrorData> {
-    tokio::task::spawn_blocking(work).await.map_err(|_| {
-        ErrorData::internal_error("the server stopped before it had an answer", None)
-    })?
+    match tokio::task::spawn_blocking(work).await {
+        Ok(answer) => answer,
+        Err(_) => {
+            Err(ErrorData::internal_error("the server stopped before it had an answer", None))
+        }
+    }
 }

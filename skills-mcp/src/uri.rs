@@ -6,12 +6,22 @@ pub(crate) const SCHEME: &str = "skill://";
 
 /// Only what RFC 3986 keeps out of a path, since clients also build URIs from a skill's links.
 const ESCAPED: &AsciiSet = &{
-    let (mut set, mut allowed) = (NON_ALPHANUMERIC.remove(b'/'), b"-._~!$&'()*+,;=:@".as_slice());
+    let mut escaped = NON_ALPHANUMERIC.remove(b'/');
+    let mut allowed = b"-._~!$&'()*+,;=:@".as_slice();
+    // A constant cannot have a `for` loop.
     while let [byte, rest @ ..] = allowed {
-        (set, allowed) = (set.remove(*byte), rest);
+        escaped = escaped.remove(*byte);
+        allowed = rest;
     }
-    set
+    escaped
 };
+
+/// The decoded parts of a URI.
+pub(crate) struct SkillUri {
+    pub name: String,
+    /// The path in the skill. It is empty for the skill's own folder.
+    pub path: String,
+}
 
 /// The URI of a file or a folder in a skill. The skill's own folder has the empty path.
 pub(crate) fn format(name: &str, path: &str) -> String {
@@ -24,12 +34,19 @@ pub(crate) fn format(name: &str, path: &str) -> String {
 /// The name and the path in `uri`, however much of them is escaped.
 ///
 /// The path is only ever compared with a skill's list of files, so `..` finds nothing.
-pub(crate) fn parse(uri: &str) -> Option<(String, String)> {
-    let rest = uri.strip_prefix(SCHEME).filter(|rest| !rest.contains(['?', '#']))?;
-    let mut segments = rest.split('/').map(|segment| {
-        let decoded = percent_decode_str(segment).decode_utf8().ok()?;
-        (!decoded.is_empty() && !decoded.contains('/')).then_some(decoded)
-    });
-    let name = segments.next()??.into_owned();
-    Some((name, segments.collect::<Option<Vec<_>>>()?.join("/")))
+pub(crate) fn parse(uri: &str) -> Option<SkillUri> {
+    let rest = uri.strip_prefix(SCHEME)?;
+    if rest.contains(['?', '#']) {
+        return None;
+    }
+    let mut segments = Vec::new();
+    for escaped in rest.split('/') {
+        let segment = percent_decode_str(escaped).decode_utf8().ok()?;
+        if segment.is_empty() || segment.contains('/') {
+            return None;
+        }
+        segments.push(segment);
+    }
+    let (name, path) = segments.split_first()?;
+    Some(SkillUri { name: name.to_string(), path: path.join("/") })
 }

@@ -20,19 +20,20 @@ pub struct Chat {
     max_rounds: NonZeroU32,
     max_tokens: Option<NonZeroU32>,
     conversation: Conversation,
-    /// In the provider's own format.
+    /// The messages so far, in the provider's own format.
     history: Vec<Value>,
 }
 
 impl Chat {
     pub fn new(endpoint: Endpoint, conversation: Conversation, options: &Options) -> Result<Self> {
         let directory = std::env::current_dir().context("cannot find the working directory")?;
+        let instructions = format!(
+            "You are an assistant in a terminal. Answer briefly. \
+             The user's working directory is {directory:?}."
+        );
         Ok(Self {
             client: Client::new(endpoint, options.request_timeout),
-            instructions: format!(
-                "You are an assistant in a terminal. Answer briefly. \
-             The user's working directory is {directory:?}."
-            ),
+            instructions,
             max_rounds: options.max_rounds,
             max_tokens: options.max_tokens,
             conversation,
@@ -42,54 +43,51 @@ impl Chat {
 
     /// Answers one request. If that fails, the chat is left as it was before.
     pub fn turn(&mut self, request: &str) -> Result<()> {
-        // The two go back together, or a skill would count as loaded after its text was dropped.
-        let (length, conversation) = (self.history.len(), self.conversation.clone());
-        self.run_rounds(request.trim()).inspect_err(|_| {
-            self.history.truncate(length);
+        let history_length = self.history.len();
+        let conversation = self.conversation.clone();
+        let result = self.try_turn(request.trim());
+        if result.is_err() {
+            // Both go back, or a skill would count as loaded after its text was dropped.
+            self.history.truncate(history_length);
             self.conversation = conversation;
-        })
+        }
+        result
     }
 
-    fn run_rounds(&mut self, request: &str) -> Result<()> {
+    /// Asks the model and answers its tool calls, until it replies without one.
+    fn try_turn(&mut self, request: &str) -> Result<()> {
         ensure!(!request.is_empty(), "the request is empty");
         self.conversation.end_turn();
-        let request = match self.conversation.slash(request) {
-            Some(skill) => skill?.text().into(),
-            None => self.as_plain_text(request)?,
-        };
-        self.history.push(api::user_message(&request));
-        for rounds_left in (0..self.max_rounds.get()).rev() {
-            let Reply { messages, text, calls, is_cut_off } = self.ask_model()?;
-            let has_text = !text.trim().is_empty();
-            if has_text {
-                terminal::answer(&text)?;
-            }
-            if is_cut_off {
-                // Half a tool call can still look valid.
-                let cause = "the reply was cut off by a token limit (see --max-tokens)";
-                ensure!(has_text && calls.is_empty(), cause);
-                terminal::note(&format!("warning: {cause}"));
-            }
-            self.history.extend(messages);
-            if calls.is_empty() {
-                ensure!(has_text, "the model's reply is empty");
+        let text = self.expand_slash_command(request)?;
+        self.history.push(api::user_message(&text));
+
+        let max_rounds = self.max_rounds.get();
+        for round in 1..=max_rounds {
+            let reply = self.ask_model()?;
+            show_reply(&reply)?;
+            self.history.extend(reply.messages);
+            if reply.calls.is_empty() {
                 return Ok(());
             }
-            if rounds_left > 0 {
-                let results = calls.iter().filter_map(|call| self.answer(call)).collect();
-                self.history.extend(self.client.endpoint().api.result_messages(results));
+            // After the last round, the model would never see the results.
+            if round < max_rounds {
+                self.answer_calls(&reply.calls);
             }
         }
-        bail!(
-            "the model was still calling tools after {} rounds (see --max-rounds)",
-            self.max_rounds
-        )
+        bail!("the model was still calling tools after {max_rounds} rounds (see --max-rounds)")
     }
 
-    /// A `/word` that names no skill is a typo, unless a second slash makes it a path.
-    fn as_plain_text(&self, request: &str) -> Result<String> {
-        let word = request.split_whitespace().next().unwrap_or_default();
-        if let Some(name) = word.strip_prefix('/').filter(|name| !name.contains('/')) {
+    /// The text of the skill if `request` starts with `/NAME`, and otherwise `request` itself.
+    fn expand_slash_command(&mut self, request: &str) -> Result<String> {
+        if let Some(loaded) = self.conversation.slash(request) {
+            return Ok(loaded?.text().into());
+        }
+        // A `/word` that names no skill is a typo, unless a second slash makes it a path.
+        let first_word = request.split_whitespace().next().unwrap_or_default();
+        if let Some(name) = first_word.strip_prefix('/')
+            && !name.contains('/')
+        {
+            // This is called only for its error, so it works on a copy.
             self.conversation.clone().activate(name)?;
         }
         Ok(request.into())
@@ -106,18 +104,51 @@ impl Chat {
             tools: &tools,
             history: &self.history,
         };
-        api.reply(&self.client.post(&api.body(&request))?)
+        let response = self.client.post(&api.body(&request))?;
+        api.reply(&response)
+    }
+
+    fn answer_calls(&mut self, calls: &[ToolCall]) {
+        let results = calls.iter().filter_map(|call| self.answer(call)).collect();
+        let messages = self.client.endpoint().api.result_messages(results);
+        self.history.extend(messages);
     }
 
     /// Answer your own tools here, and add their definitions in `ask_model`.
-    fn answer(&mut self, ToolCall { name, arguments, sent }: &ToolCall) -> Option<Value> {
-        terminal::note(&terminal::summary(&format!("[{name}] {arguments}"), MAX_TRACE_CHARS));
+    fn answer(&mut self, call: &ToolCall) -> Option<Value> {
+        let trace = format!("[{}] {}", call.name, call.arguments);
+        terminal::note(&terminal::summary(&trace, MAX_TRACE_CHARS));
         let provider = self.client.endpoint().api.provider();
-        self.conversation.answer(provider, sent).or_else(|| {
-            let tools = self.conversation.tools();
-            let known: Vec<_> = tools.iter().map(|tool| tool.name()).collect();
-            let unknown = format!("There is no tool {name:?}. The tools are {}.", known.join(", "));
-            provider.tool_result(sent, Err(&self.conversation.hint(name).unwrap_or(unknown)))
-        })
+        if let Some(result) = self.conversation.answer(provider, &call.sent) {
+            return Some(result);
+        }
+        provider.tool_result(&call.sent, Err(&self.unknown_tool_error(&call.name)))
     }
+
+    fn unknown_tool_error(&self, name: &str) -> String {
+        // Models sometimes call a skill as if it were a tool.
+        if let Some(hint) = self.conversation.hint(name) {
+            return hint;
+        }
+        let tools = self.conversation.tools();
+        let known: Vec<_> = tools.iter().map(|tool| tool.name()).collect();
+        format!("There is no tool {name:?}. The tools are {}.", known.join(", "))
+    }
+}
+
+/// Prints the model's words. It fails if the turn cannot go on from `reply`.
+fn show_reply(reply: &Reply) -> Result<()> {
+    let has_text = !reply.text.trim().is_empty();
+    let has_calls = !reply.calls.is_empty();
+    if has_text {
+        terminal::answer(&reply.text)?;
+    }
+    if reply.is_cut_off {
+        // Half a tool call can still look valid.
+        let cause = "the reply was cut off by a token limit (see --max-tokens)";
+        ensure!(has_text && !has_calls, cause);
+        terminal::note(&format!("warning: {cause}"));
+    }
+    ensure!(has_text || has_calls, "the model's reply is empty");
+    Ok(())
 }

@@ -81,7 +81,10 @@ impl Client {
         let bytes = response.body_mut().with_config().limit(MAX_REPLY_BYTES).read_to_vec();
         if !response.status().is_success() {
             // The status decides what happens next, even if the body broke off.
-            let detail = bytes.map_or_else(|error| error.to_string(), |bytes| error_text(&bytes));
+            let detail = match bytes {
+                Ok(bytes) => error_text(&bytes),
+                Err(error) => error.to_string(),
+            };
             return Err(Failure::from_status(&response, &detail));
         }
         let bytes = bytes?;
@@ -93,7 +96,8 @@ impl Client {
         Err(Failure { cause, is_retryable: false, retry_after: None })
     }
 
-    /// Servers quote a key that they reject. It is hidden before the cut, which could split it.
+    /// Servers quote a key that they reject. It is hidden before the text is shortened, which could
+    /// leave half of it.
     fn describe(&self, failure: &Failure) -> String {
         let mut cause = format!("{}: {}", self.endpoint.url, failure.cause);
         if let Some(key) = &self.endpoint.key {
@@ -105,19 +109,20 @@ impl Client {
 
 impl Failure {
     fn from_status<B>(response: &Response<B>, detail: &str) -> Self {
-        let (status, headers) = (response.status(), response.headers());
+        let status = response.status().as_u16();
+        let headers = response.headers();
         let is_retryable = match header(headers, "x-should-retry") {
             Some("true") => true,
             Some("false") => false,
-            _ => matches!(status.as_u16(), 408 | 409 | 429 | 500..),
+            _ => matches!(status, 408 | 409 | 429 | 500..),
         };
-        let advice = match status.as_u16() {
+        let advice = match status {
             300..=399 => " (redirects are not followed; check the base URL)",
             401 => " (check the API key)",
             404 => " (check the base URL and the model)",
             _ => "",
         };
-        let cause = format!("HTTP {}{advice}: {detail}", status.as_u16());
+        let cause = format!("HTTP {status}{advice}: {detail}");
         Self { cause, is_retryable, retry_after: retry_after(headers) }
     }
 }
@@ -145,26 +150,36 @@ impl From<ureq::Error> for Failure {
     }
 }
 
+/// The message in the `body` of an error, or else the whole body.
 fn error_text(body: &[u8]) -> String {
-    match serde_json::from_slice::<Value>(body) {
-        Ok(json) => {
-            let message = json["error"]["message"].as_str().or(json["error"].as_str());
-            message.map_or_else(|| json.to_string(), String::from)
-        }
-        Err(_) if body.is_empty() => "(empty body)".into(),
-        Err(_) => String::from_utf8_lossy(body).into(),
+    if body.is_empty() {
+        return "(empty body)".into();
+    }
+    let Ok(json) = serde_json::from_slice::<Value>(body) else {
+        return String::from_utf8_lossy(body).into();
+    };
+    match json["error"]["message"].as_str().or(json["error"].as_str()) {
+        Some(message) => message.into(),
+        None => json.to_string(),
     }
 }
 
-/// `retry-after` holds seconds or a date.
+/// How long the server says to wait.
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
-    let number = |name| Duration::try_from_secs_f64(header(headers, name)?.parse().ok()?).ok();
-    let until_date = || {
-        let date = httpdate::parse_http_date(header(headers, "retry-after")?).ok()?;
-        date.duration_since(SystemTime::now()).ok()
-    };
-    let precise = number("retry-after-ms").map(|milliseconds| milliseconds / 1000);
-    precise.or_else(|| number("retry-after")).or_else(until_date)
+    if let Some(wait) = header(headers, "retry-after-ms").and_then(parse_seconds) {
+        return Some(wait / 1000);
+    }
+    let seconds_or_date = header(headers, "retry-after")?;
+    if let Some(wait) = parse_seconds(seconds_or_date) {
+        return Some(wait);
+    }
+    let date = httpdate::parse_http_date(seconds_or_date).ok()?;
+    date.duration_since(SystemTime::now()).ok()
+}
+
+fn parse_seconds(text: &str) -> Option<Duration> {
+    let seconds = text.parse().ok()?;
+    Duration::try_from_secs_f64(seconds).ok()
 }
 
 fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {

@@ -24,8 +24,7 @@ use options::Options;
 
 fn main() -> ExitCode {
     match run(&Options::parse()) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
+        Ok(status) => status,
         Err(error) => {
             terminal::error(&error);
             ExitCode::from(2)
@@ -33,29 +32,42 @@ fn main() -> ExitCode {
     }
 }
 
-/// Returns whether every turn succeeded.
-fn run(options: &Options) -> Result<bool> {
+fn run(options: &Options) -> Result<ExitCode> {
     let endpoint = Endpoint::resolve(options)?;
     let registry = skills::load(options.trust_project)?;
     let input = Input::default();
     let scripts = script::runner(options, endpoint.key.as_deref(), input.clone())?;
     let mut conversation = registry.conversation().with_substitution().with_scripts(scripts);
-    if let Some(dir) = options.cache_dir.clone().or_else(|| cache::user_dir(env!("CARGO_PKG_NAME")))
-    {
+    let cache_dir = options.cache_dir.clone().or_else(|| cache::user_dir(env!("CARGO_PKG_NAME")));
+    if let Some(dir) = cache_dir {
         conversation = conversation.with_cache_dir(dir);
     }
     let mut chat = Chat::new(endpoint, conversation, options)?;
-    if let Some(words) = &options.prompt {
-        return Ok(chat.turn(&words.join(" ")).inspect_err(terminal::error).is_ok());
+    match &options.prompt {
+        Some(words) => Ok(answer_one(&mut chat, &words.join(" "))),
+        None => answer_each_line(&mut chat, &input),
     }
+}
 
-    let mut all_succeeded = true;
+fn answer_one(chat: &mut Chat, request: &str) -> ExitCode {
+    match chat.turn(request) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal::error(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Goes on after a turn that fails, but then ends with a failure.
+fn answer_each_line(chat: &mut Chat, input: &Input) -> Result<ExitCode> {
+    let mut status = ExitCode::SUCCESS;
     loop {
         if io::stdin().is_terminal() {
             terminal::prompt("> ")?;
         }
         let outcome = match input.line()? {
-            Line::End => return Ok(all_succeeded),
+            Line::End => return Ok(status),
             Line::Text(line) if line.is_empty() => continue,
             Line::Text(line) => chat.turn(&line),
             Line::NotUtf8 => Err(anyhow::anyhow!("the line is not UTF-8")),
@@ -66,7 +78,7 @@ fn run(options: &Options) -> Result<bool> {
             Err(error) if error.is::<terminal::OutputClosed>() => return Err(error),
             Err(error) => {
                 terminal::error(&error);
-                all_succeeded = false;
+                status = ExitCode::FAILURE;
             }
         }
     }

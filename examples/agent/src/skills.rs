@@ -1,4 +1,4 @@
-//! The agent's own skills, under the user's and the project's.
+//! Loads the agent's own skills, and then the user's and the project's, which can replace them.
 
 use anyhow::Result;
 use skills_runtime::{Registry, Skills, Source, Trust, include_skills, project_root};

@@ -17,11 +17,11 @@ impl fmt::Display for OutputClosed {
 
 /// Prints the model's words, which are all that goes to standard output.
 pub fn answer(text: &str) -> Result<()> {
-    writeln!(io::stdout(), "{}", inert(text.trim_end())).context(OutputClosed)
+    writeln!(io::stdout(), "{}", escaped(text.trim_end())).context(OutputClosed)
 }
 
 pub fn prompt(text: &str) -> io::Result<()> {
-    io::stderr().write_all(inert(text).as_bytes())
+    io::stderr().write_all(escaped(text).as_bytes())
 }
 
 pub fn note(text: &str) {
@@ -43,7 +43,7 @@ pub fn summary(text: &str, max_chars: usize) -> String {
 }
 
 /// Spells out control characters, and those that reorder or hide text.
-fn inert(text: &str) -> String {
+fn escaped(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.replace("\r\n", "\n").chars() {
         let misleads = matches!(

@@ -35,17 +35,18 @@ fn main() -> ExitCode {
         return command.run(&Builtin::SKILLS, skills_clap::program!().with_picker());
     }
     skills_clap::refresh(&Builtin::SKILLS, skills_clap::program!());
-    show(cli.name).unwrap_or_else(|error| {
+    if let Err(error) = show(cli.name) {
         eprintln!("error: {error}");
-        ExitCode::FAILURE
-    })
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
 }
 
-fn show(skill: Builtin) -> Result<ExitCode, Box<dyn Error>> {
+fn show(skill: Builtin) -> Result<(), Box<dyn Error>> {
     let mut conversation = Registry::from(&Builtin::SKILLS).conversation();
     let loaded = conversation.call("load_skill", &json!({"name": skill.to_string()}))?;
     println!("In every prompt:\n\n{CATALOG}\n\nWhen the model loads {skill}:\n\n{}", loaded.text());
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 #[cfg(test)]

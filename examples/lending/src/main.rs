@@ -25,7 +25,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let Cli::Lend { title, to, config } = Cli::parse();
     let text =
         fs::read_to_string(&config).map_err(|error| format!("{}: {error}", config.display()))?;
-    println!("{}", toml::from_str::<Config>(&text)?.slip(&title, &to));
+    let settings: Config = toml::from_str(&text)?;
+    println!("{}", settings.slip(&title, &to));
     Ok(())
 }
 

@@ -45,13 +45,16 @@ async fn run(options: Options) -> Result<(), Box<dyn Error>> {
     let server = SkillsServer::new(load(&options.dirs)?)
         .with_server_info(Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")));
     let warn = warn_once();
-    server.omissions().iter().for_each(&warn);
+    for omission in server.omissions() {
+        warn(&omission);
+    }
     let server = server.with_omission_handler(warn);
 
     if let Some(address) = options.http {
         return http::serve(server, address).await;
     }
-    server.serve(rmcp::transport::stdio()).await?.waiting().await?;
+    let running = server.serve(rmcp::transport::stdio()).await?;
+    running.waiting().await?;
     Ok(())
 }
 
@@ -72,7 +75,9 @@ fn load(dirs: &[PathBuf]) -> Result<Registry, Box<dyn Error>> {
 fn warn_once() -> impl Fn(&Omission) + Send + Sync {
     let printed = Mutex::new(HashSet::new());
     move |omission| {
-        if printed.lock().is_ok_and(|mut printed| printed.insert(omission.to_string())) {
+        let Ok(mut printed) = printed.lock() else { return };
+        let is_new = printed.insert(omission.to_string());
+        if is_new {
             eprintln!("warning: {omission}");
         }
     }

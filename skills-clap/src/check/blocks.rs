@@ -1,60 +1,62 @@
 //! Gives blocks of config or JSON to the program's own parser.
 
-use super::fault::Fault;
-use super::markdown::{EXEMPTION, Fenced};
-use super::pages::Page;
+use std::ops::Range;
 
-type Parse<'a> = Box<dyn Fn(&str) -> Result<(), String> + 'a>;
+use super::ignore::IGNORE_COMMENT;
+use super::markdown::FencedCode;
+use super::mismatch::Mismatch;
+
+type ParseFn<'a> = Box<dyn Fn(&str) -> Result<(), String> + 'a>;
 
 pub(super) struct BlockParser<'a> {
+    /// The parser is for the blocks that have this word in the line of their opening fence.
     pub word: String,
-    pub parse: Parse<'a>,
+    pub parse: ParseFn<'a>,
 }
 
 impl BlockParser<'_> {
-    /// A result for each block of `page` that has the word.
-    pub fn check(&self, page: &Page) -> Vec<Result<(), Fault>> {
-        let blocks = page
-            .code
-            .fenced
-            .iter()
-            .filter(|block| self.is_for(block) && !block.code.text.contains(EXEMPTION));
-        blocks
-            .map(|block| (self.parse)(&block.code.text).map_err(|error| self.fault(block, &error)))
-            .collect()
+    pub fn is_for(&self, block: &FencedCode) -> bool {
+        let mut words = block.info.split([' ', '\t', ',', ':', '=', '"', '\'', '{', '}']);
+        let has_word =
+            words.any(|word| word.trim_start_matches('.').eq_ignore_ascii_case(&self.word));
+        has_word && !block.code.text.contains(IGNORE_COMMENT)
     }
 
-    fn is_for(&self, block: &Fenced) -> bool {
-        let words = block.info.split([' ', '\t', ',', ':', '=', '"', '\'', '{', '}']);
-        words
-            .map(|word| word.trim_start_matches('.'))
-            .any(|word| word.eq_ignore_ascii_case(&self.word))
-    }
-
-    fn fault(&self, block: &Fenced, error: &str) -> Fault {
-        let line =
-            line_number(error).and_then(|number| block.code.lines().nth(number.checked_sub(1)?));
-        let span = match line {
-            Some(line) if !line.text.trim().is_empty() => {
-                line.origin(0..line.text.trim_end().len())
-            }
-            _ => block.opening.clone(),
-        };
-        // Some parsers draw the line again, with `|` in the margin.
-        let is_drawing = |line: &&str| {
-            line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).starts_with('|')
-        };
-        let cause: Vec<_> = error.lines().filter(|line| !is_drawing(line)).map(str::trim).collect();
+    pub fn check(&self, block: &FencedCode) -> Option<Mismatch> {
+        let error = (self.parse)(&block.code.text).err()?;
+        let span = line_named_in(&error, block).unwrap_or(block.span.clone());
         let message =
-            format!("the program refuses this `{}` block: {}", self.word, cause.join(": "));
-        Fault::new("invalid-block", span, message)
+            format!("the program refuses this `{}` block: {}", self.word, on_one_line(&error));
+        Some(Mismatch::new("invalid-block", span, message))
     }
+}
+
+/// Where the line of `block` that `error` names is in the page, unless that line is blank.
+fn line_named_in(error: &str, block: &FencedCode) -> Option<Range<usize>> {
+    let index = line_number(error)?.checked_sub(1)?;
+    let line = block.code.lines().nth(index)?;
+    let length = line.text.trim_end().len();
+    if length == 0 {
+        return None;
+    }
+    Some(line.span_in_file(0..length))
 }
 
 /// The parsers of TOML, JSON and YAML all say `line 3`.
 fn line_number(error: &str) -> Option<usize> {
-    error
-        .split("line ")
-        .skip(1)
-        .find_map(|rest| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok())
+    for rest in error.split("line ").skip(1) {
+        let digits = rest.split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+        if let Ok(number) = digits.parse() {
+            return Some(number);
+        }
+    }
+    None
+}
+
+/// Some parsers draw the wrong line again, with `|` in the margin. That drawing is left out.
+fn on_one_line(error: &str) -> String {
+    let is_margin = |c: char| c == ' ' || c.is_ascii_digit();
+    let is_drawing = |line: &str| line.trim_start_matches(is_margin).starts_with('|');
+    let lines: Vec<_> = error.lines().filter(|line| !is_drawing(line)).map(str::trim).collect();
+    lines.join(": ")
 }

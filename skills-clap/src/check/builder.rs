@@ -96,26 +96,28 @@ impl<'a> Check<'a> {
     pub fn run(self) -> Report {
         let Self { command, skills, files, other_names, external, parsers } = self;
         let (pages, unreadable) = pages::read(&skills, &files);
-        let check_commands =
-            || run::check(&mut Grammar::new(command, other_names, external), &pages);
-        let mut report = thread::scope(|scope| {
-            let worker =
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, check_commands);
-            worker
-                .expect("a thread can be started")
-                .join()
-                .unwrap_or_else(|cause| panic::resume_unwind(cause))
+        let mut report = with_large_stack(|| {
+            let mut grammar = Grammar::new(command, other_names, external);
+            run::check_commands(&mut grammar, &pages)
         });
         for page in &pages {
-            for result in parsers.iter().flat_map(|parser| parser.check(page)) {
-                report.checked_blocks += 1;
-                report.findings.extend(result.err().map(|fault| Finding::new(page, &fault)));
-            }
+            run::check_blocks(&parsers, page, &mut report);
         }
-        report.findings.extend(unreadable.iter().map(|(page, fault)| Finding::new(page, fault)));
+        for (page, mismatch) in &unreadable {
+            report.findings.push(Finding::new(page, mismatch));
+        }
         report.findings.sort_by(|a, b| (a.path(), a.line()).cmp(&(b.path(), b.line())));
         report
     }
+}
+
+/// Runs `work` on a thread with a large stack, and passes its panic on.
+fn with_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().stack_size(STACK_BYTES);
+        let worker = builder.spawn_scoped(scope, work).expect("a thread can be started");
+        worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+    })
 }
 
 impl fmt::Debug for Check<'_> {

@@ -6,17 +6,17 @@ use std::ops::Range;
 pub(super) struct Excerpt {
     pub text: String,
     /// For each byte, its offset in the file.
-    origins: Vec<usize>,
+    offsets: Vec<usize>,
 }
 
 impl Excerpt {
     /// The part of `file` from `start` on.
     pub fn of(file: &str, start: usize) -> Self {
-        Self { text: file[start..].into(), origins: (start..file.len()).collect() }
+        Self { text: file[start..].into(), offsets: (start..file.len()).collect() }
     }
 
     pub fn slice(&self, range: Range<usize>) -> Self {
-        Self { text: self.text[range.clone()].into(), origins: self.origins[range].into() }
+        Self { text: self.text[range.clone()].into(), offsets: self.offsets[range].into() }
     }
 
     /// The end of the excerpt that is as long as `rest`.
@@ -26,13 +26,13 @@ impl Excerpt {
 
     pub fn push(&mut self, other: &Self) {
         self.text += &other.text;
-        self.origins.extend(&other.origins);
+        self.offsets.extend(&other.offsets);
     }
 
     /// The same place with other text, which must be as long.
     pub fn with_text(&self, text: String) -> Self {
         debug_assert_eq!(text.len(), self.text.len());
-        Self { text, origins: self.origins.clone() }
+        Self { text, offsets: self.offsets.clone() }
     }
 
     /// The excerpt without the backslash before each `sign`.
@@ -49,22 +49,31 @@ impl Excerpt {
 
     /// Each line, with its line break.
     pub fn lines(&self) -> impl Iterator<Item = Self> {
-        self.text.split_inclusive('\n').scan(0, |end, line| {
-            *end += line.len();
-            Some(self.slice(*end - line.len()..*end))
+        let mut end = 0;
+        self.text.split_inclusive('\n').map(move |line| {
+            let start = end;
+            end += line.len();
+            self.slice(start..end)
         })
     }
 
     /// Where `range`, which is not empty, is in the file.
-    pub fn origin(&self, range: Range<usize>) -> Range<usize> {
-        self.origins[range.start]..self.origins[range.end - 1] + 1
+    pub fn span_in_file(&self, range: Range<usize>) -> Range<usize> {
+        self.offsets[range.start]..self.offsets[range.end - 1] + 1
     }
 }
 
 impl FromIterator<Self> for Excerpt {
     fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
         let mut whole = Self::default();
-        parts.into_iter().for_each(|part| whole.push(&part));
+        for part in parts {
+            whole.push(&part);
+        }
         whole
     }
+}
+
+/// Where the line that contains the offset `at` starts.
+pub(super) fn line_start(text: &str, at: usize) -> usize {
+    text[..at].rfind('\n').map_or(0, |newline| newline + 1)
 }

@@ -1,86 +1,78 @@
-//! Flags that stand alone in a sentence, as `--force` does.
+//! Checks the flags that stand alone in a sentence, as `--force` does.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use clap::Command;
 
-use super::fault::{Fault, nearest};
-use super::markdown::Inline;
+use super::grammar::Grammar;
+use super::ignore::is_ignored;
+use super::markdown::InlineCode;
+use super::mismatch::Mismatch;
+use super::other_programs::OtherPrograms;
+use super::spelling::long_flag;
 
-/// What the pages show of other programs.
-#[derive(Default)]
-pub(super) struct OtherPrograms {
-    pub names: HashSet<String>,
-    pub flags: HashSet<String>,
+pub(super) struct FlagChecker<'a> {
+    program: String,
+    /// Each long flag of the program, at any depth, without its dashes.
+    own_flags: BTreeSet<String>,
+    others: &'a OtherPrograms,
 }
 
-/// Each long flag of a program, at any depth, without its dashes.
-pub(super) struct KnownFlags(BTreeSet<String>);
-
-impl KnownFlags {
-    pub fn of(program: &Command) -> Self {
-        let mut longs = BTreeSet::new();
-        let mut pending = vec![program];
-        while let Some(command) = pending.pop() {
-            for arg in command.get_arguments() {
-                let names =
-                    arg.get_long().into_iter().chain(arg.get_all_aliases().unwrap_or_default());
-                longs.extend(names.map(String::from));
-            }
-            let as_flag =
-                command.get_long_flag().into_iter().chain(command.get_all_long_flag_aliases());
-            longs.extend(as_flag.map(String::from));
-            pending.extend(command.get_subcommands());
-        }
-        Self(longs)
+impl<'a> FlagChecker<'a> {
+    pub fn new(grammar: &Grammar, others: &'a OtherPrograms) -> Self {
+        Self { program: grammar.typed_name(&[]), own_flags: long_flags(grammar.root()), others }
     }
 
-    /// If `inline` starts with flags: a fault for each that the `program` lacks, and that is not another's.
-    pub fn judge(
-        &self,
-        inline: &Inline,
-        program: &str,
-        others: &OtherPrograms,
-        file: &str,
-    ) -> Vec<Fault> {
-        let mut faults = Vec::new();
+    /// The unknown flags at the start of `inline`, unless they may be another program's.
+    pub fn check(&self, inline: &InlineCode, file: &str) -> Vec<Mismatch> {
+        let mut mismatches = self.unknown_flags(inline);
+        if mismatches.is_empty() || self.is_near_other_program(inline, file) {
+            return Vec::new();
+        }
+        mismatches.retain(|mismatch| !is_ignored(file, &mismatch.span));
+        mismatches
+    }
+
+    fn unknown_flags(&self, inline: &InlineCode) -> Vec<Mismatch> {
+        let mut mismatches = Vec::new();
         let mut start = 0;
         for word in inline.code.text.split([' ', ',', '/', '|']) {
             if !word.is_empty() && !word.starts_with('-') {
                 break;
             }
             if let Some(name) = long_flag(word)
-                .filter(|name| !self.0.contains(*name) && !others.flags.contains(*name))
+                && !self.own_flags.contains(name)
+                && !self.others.has_flag(name)
             {
-                let span = inline.code.origin(start..start + "--".len() + name.len());
-                let near = nearest(name, self.0.iter().map(String::as_str))
-                    .map(|long| format!("--{long}"));
-                let message = format!("no command of `{program}` has the flag `--{name}`");
-                faults.push(Fault::new("unknown-flag", span, message).suggesting(near));
+                let span = inline.code.span_in_file(start..start + "--".len() + name.len());
+                let message = format!("no command of `{}` has the flag `--{name}`", self.program);
+                let mut mismatch = Mismatch::new("unknown-flag", span, message);
+                mismatch.suggest_flag(name, self.own_flags.iter().map(String::as_str));
+                mismatches.push(mismatch);
             }
             start += word.len() + 1;
         }
-        let context = [&inline.paragraph, &inline.heading];
-        if !faults.is_empty() && context.iter().any(|&span| others.is_named_in(&file[span.clone()]))
-        {
-            faults.clear();
+        mismatches
+    }
+
+    fn is_near_other_program(&self, inline: &InlineCode, file: &str) -> bool {
+        self.others.is_any_named_in(&file[inline.paragraph.clone()])
+            || self.others.is_any_named_in(&file[inline.heading.clone()])
+    }
+}
+
+fn long_flags(program: &Command) -> BTreeSet<String> {
+    let mut names = Vec::new();
+    let mut pending = vec![program];
+    while let Some(command) = pending.pop() {
+        for arg in command.get_arguments() {
+            names.extend(arg.get_long());
+            names.extend(arg.get_all_aliases().unwrap_or_default());
         }
-        faults
+        // A subcommand can be spelled as a flag too.
+        names.extend(command.get_long_flag());
+        names.extend(command.get_all_long_flag_aliases());
+        pending.extend(command.get_subcommands());
     }
-}
-
-impl OtherPrograms {
-    fn is_named_in(&self, text: &str) -> bool {
-        let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
-        text.split(|c| !is_in_name(c)).any(|word| self.names.contains(&word.to_lowercase()))
-    }
-}
-
-/// `name` of `--name` or `--name=value`.
-pub(super) fn long_flag(word: &str) -> Option<&str> {
-    let name = word.strip_prefix("--")?.split('=').next()?;
-    let is_name = name.starts_with(|c: char| c.is_ascii_lowercase())
-        && name.ends_with(|c: char| c.is_ascii_lowercase() || c.is_ascii_digit())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
-    is_name.then_some(name)
+    names.into_iter().map(String::from).collect()
 }

@@ -1,28 +1,38 @@
-//! Asks clap about a command line, through a copy of the `Command` that runs none of its parsers.
+//! Asks clap about a command line, through copies of the `Command` that run none of its parsers.
+//!
+//! A `line` is the words after the program's name. A `path` is the names of the subcommands that
+//! lead to a command, such as `["remote", "add"]`.
 
 use std::ffi::OsStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, ArgAction, Command};
 
 /// A value that every argument accepts.
-pub(super) const ANY: &str = "\u{1}";
-/// A value that every option refuses, which shows that one was waiting for it.
-const PROBE: &str = "\u{2}";
+pub(super) const ANY_VALUE: &str = "\u{1}";
+/// A value that every option refuses, which shows that an option was waiting for it.
+const REFUSED_VALUE: &str = "\u{2}";
 
 pub(super) struct Grammar {
-    /// It stops only at a word that it does not know.
-    strict: Command,
-    /// It refuses all that the program does, apart from values.
-    exact: Command,
-    /// It ignores errors, and so can say which subcommand a half-typed line has reached.
-    lenient: Command,
-    /// Each flag that can come from the environment, as a word that gives it, with the path of its command.
-    with_variables: Vec<(Vec<String>, String)>,
+    /// This copy refuses all that the program does, apart from what its value parsers refuse.
+    for_whole_lines: Command,
+    /// This copy stops only at a word that it does not know.
+    for_words: Command,
+    /// This copy ignores errors, and so can say which subcommand a half-typed line has reached.
+    for_paths: Command,
+    env_arguments: Vec<EnvArgument>,
     other_names: Vec<String>,
     /// The only external subcommands that are meant, if the author has said.
     external: Option<Vec<String>>,
+}
+
+/// An argument that clap can take from an environment variable.
+struct EnvArgument {
+    /// The path of the command that has it.
+    path: Vec<String>,
+    /// A word that gives the argument on the command line.
+    word: String,
 }
 
 impl Grammar {
@@ -32,147 +42,180 @@ impl Grammar {
         external: Option<Vec<String>>,
     ) -> Self {
         command.build();
-        let mut with_variables = Vec::new();
-        find_variables(&command, &mut Vec::new(), &mut with_variables);
-        let exact = harmless(command).no_binary_name(true).multicall(false);
-        let strict = patient(exact.clone());
-        Self {
-            lenient: lenient(strict.clone()),
-            strict,
-            exact,
-            with_variables,
-            other_names,
-            external,
-        }
+        let env_arguments = env_arguments(&command, &[]);
+        let for_whole_lines = without_own_parsers(command).no_binary_name(true).multicall(false);
+        let for_words = stopping_only_at_unknown_words(for_whole_lines.clone());
+        let for_paths = ignoring_errors(for_words.clone());
+        Self { for_whole_lines, for_words, for_paths, env_arguments, other_names, external }
     }
 
     /// What users may type to run the program.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        let own = self.strict.get_bin_name().into_iter().chain([self.strict.get_name()]);
+    pub fn program_names(&self) -> impl Iterator<Item = &str> {
+        let own = self.root().get_bin_name().into_iter().chain([self.root().get_name()]);
         own.chain(self.other_names.iter().map(String::as_str))
     }
 
+    pub fn is_program_name(&self, word: &str) -> bool {
+        self.program_names().any(|name| name == word)
+    }
+
     /// The command at `path`, as a user types it.
-    pub fn typed(&self, path: &[String]) -> String {
-        let words = self.names().take(1).chain(path.iter().map(String::as_str));
-        words.collect::<Vec<_>>().join(" ")
-    }
-
-    /// Whether `path` ends in an external subcommand that is not meant.
-    pub fn is_unknown_external(&self, path: &[String]) -> bool {
-        let (Some(meant), Some((name, above))) = (&self.external, path.split_last()) else {
-            return false;
-        };
-        self.command(above).find_subcommand(name).is_none()
-            && !meant.contains(name)
-            && !meant.contains(&path.join(" "))
-    }
-
-    /// Whether `line`, which reaches `path`, is whole if the reader has set one variable, or all.
-    pub fn is_whole_with_variables(&mut self, line: &[String], path: &[String]) -> bool {
-        let own = self.with_variables.iter().filter(|(command, _)| command == path);
-        let words: Vec<_> = own.map(|(_, word)| word.clone()).collect();
-        let mut additions = words.chunks(1).chain([&words[..]]);
-        additions.any(|added| self.error_of_whole(&[line, added].concat()).is_none())
-    }
-
-    /// What the program would say to the whole `line`.
-    pub fn error_of_whole(&mut self, line: &[String]) -> Option<clap::Error> {
-        self.exact.try_get_matches_from_mut(line).err()
+    pub fn typed_name(&self, path: &[String]) -> String {
+        let mut words = vec![self.root().get_bin_name().unwrap_or(self.root().get_name())];
+        words.extend(path.iter().map(String::as_str));
+        words.join(" ")
     }
 
     pub fn root(&self) -> &Command {
-        &self.strict
+        &self.for_words
     }
 
     /// The subcommand at `path`, or the last one on the way that is not external.
-    pub fn command(&self, path: &[String]) -> &Command {
-        path.iter()
-            .fold(&self.strict, |command, name| command.find_subcommand(name).unwrap_or(command))
+    pub fn command_at(&self, path: &[String]) -> &Command {
+        let mut command = self.root();
+        for name in path {
+            command = command.find_subcommand(name).unwrap_or(command);
+        }
+        command
+    }
+
+    /// Whether `path` ends in an external subcommand that the author has not listed.
+    pub fn is_unknown_external(&self, path: &[String]) -> bool {
+        let Some(listed) = &self.external else { return false };
+        let Some((name, parent)) = path.split_last() else { return false };
+        let is_external = self.command_at(parent).find_subcommand(name).is_none();
+        is_external && !listed.contains(name) && !listed.contains(&path.join(" "))
+    }
+
+    /// Whether clap accepts `line`, which reaches `path`, once the reader has set one of that
+    /// command's environment variables, or all of them.
+    pub fn accepts_with_env(&mut self, line: &[String], path: &[String]) -> bool {
+        let own = self.env_arguments.iter().filter(|argument| argument.path == path);
+        let words: Vec<_> = own.map(|argument| argument.word.clone()).collect();
+        let mut accepts_with = |added: &[String]| self.error_of(&[line, added].concat()).is_none();
+        words.chunks(1).any(&mut accepts_with) || accepts_with(&words)
+    }
+
+    /// What the program would say to the whole `line`.
+    pub fn error_of(&mut self, line: &[String]) -> Option<clap::Error> {
+        self.for_whole_lines.try_get_matches_from_mut(line).err()
     }
 
     /// What clap says when `word` follows `line`.
-    pub fn error(&mut self, line: &[String], word: &str) -> Option<clap::Error> {
-        self.strict.try_get_matches_from_mut(line.iter().map(String::as_str).chain([word])).err()
-    }
-
-    /// Whether the next word would be the value of an option.
-    pub fn awaits_value(&mut self, line: &[String]) -> bool {
-        self.error(line, PROBE).is_some_and(|error| error.kind() == ErrorKind::ValueValidation)
-    }
-
-    /// The names of the subcommands that are reached when `word` follows `line`.
-    pub fn path(&mut self, line: &[String], word: &str) -> Vec<String> {
+    pub fn error_after(&mut self, line: &[String], word: &str) -> Option<clap::Error> {
         let words = line.iter().map(String::as_str).chain([word]);
-        let matches = self.lenient.try_get_matches_from_mut(words).unwrap_or_default();
-        let chain = std::iter::successors(matches.subcommand(), |(_, inner)| inner.subcommand());
-        chain.map(|(name, _)| name.into()).collect()
+        self.for_words.try_get_matches_from_mut(words).err()
+    }
+
+    /// Whether the word that follows `line` would be the value of an option.
+    pub fn awaits_value(&mut self, line: &[String]) -> bool {
+        let error = self.error_after(line, REFUSED_VALUE);
+        error.is_some_and(|error| error.kind() == ErrorKind::ValueValidation)
+    }
+
+    /// The path that is reached when `word` follows `line`.
+    pub fn path_after(&mut self, line: &[String], word: &str) -> Vec<String> {
+        let words = line.iter().map(String::as_str).chain([word]);
+        let mut matches = &self.for_paths.try_get_matches_from_mut(words).unwrap_or_default();
+        let mut path = Vec::new();
+        while let Some((name, inner)) = matches.subcommand() {
+            path.push(name.into());
+            matches = inner;
+        }
+        path
     }
 }
 
-fn find_variables(
-    command: &Command,
-    path: &mut Vec<String>,
-    found: &mut Vec<(Vec<String>, String)>,
-) {
+/// One detail of clap's `error`, such as the argument that it is about. It is empty if there is none.
+pub(super) fn error_detail(error: &clap::Error, kind: ContextKind) -> String {
+    error.get(kind).map(ContextValue::to_string).unwrap_or_default()
+}
+
+/// The arguments with a variable in `command`, which is at `path`, and in all its subcommands.
+fn env_arguments(command: &Command, path: &[String]) -> Vec<EnvArgument> {
+    let mut found = Vec::new();
     for arg in command.get_arguments().filter(|arg| arg.get_env().is_some()) {
         let word = match arg.get_long() {
-            Some(long) if arg.get_action().takes_values() => format!("--{long}={ANY}"),
+            Some(long) if arg.get_action().takes_values() => format!("--{long}={ANY_VALUE}"),
             Some(long) => format!("--{long}"),
-            None => ANY.into(),
+            None => ANY_VALUE.into(),
         };
-        found.push((path.clone(), word));
+        found.push(EnvArgument { path: path.into(), word });
     }
-    for sub in command.get_subcommands() {
-        path.push(sub.get_name().into());
-        find_variables(sub, path, found);
-        path.pop();
+    for subcommand in command.get_subcommands() {
+        let mut inner_path = path.to_vec();
+        inner_path.push(subcommand.get_name().into());
+        found.extend(env_arguments(subcommand, &inner_path));
     }
+    found
 }
 
-/// `command`, which is built, with none of its own parsers.
-fn harmless(mut command: Command) -> Command {
+/// Replaces each value parser of `command`, which is built, since one could do anything.
+fn without_own_parsers(mut command: Command) -> Command {
     if command.get_external_subcommand_value_parser().is_some() {
-        command = command.external_subcommand_value_parser(Values(Vec::new()));
+        command = command.external_subcommand_value_parser(StandInParser::default());
     }
     // Once built, `help` has subcommands like any other.
-    command.disable_help_subcommand(true).mut_args(harmless_arg).mut_subcommands(harmless)
+    command
+        .disable_help_subcommand(true)
+        .mut_args(without_own_parser)
+        .mut_subcommands(without_own_parsers)
 }
 
-fn harmless_arg(arg: Arg) -> Arg {
-    // The reader may have set the variable. The test's own environment must not count.
-    let arg = if arg.get_env().is_some() { arg.required(false).env(None) } else { arg };
+fn without_own_parser(mut arg: Arg) -> Arg {
+    if arg.get_env().is_some() {
+        // The reader may have set the variable. The test's own environment must not count.
+        arg = arg.required(false).env(None);
+    }
     if matches!(arg.get_action(), ArgAction::Count) {
         return arg.value_parser(clap::value_parser!(u8));
     }
-    let values = Values(arg.get_possible_values());
-    arg.value_parser(values)
+    let values = arg.get_possible_values();
+    arg.value_parser(StandInParser { values })
 }
 
-/// `command`, with nothing that ends a parse early but a word that it does not know.
-fn patient(command: Command) -> Command {
-    command.args_override_self(true).mut_args(patient_arg).mut_subcommands(patient)
+/// Keeps a repeated flag, a missing value or `--help` from ending a parse early.
+fn stopping_only_at_unknown_words(command: Command) -> Command {
+    command
+        .args_override_self(true)
+        .mut_args(never_stopping)
+        .mut_subcommands(stopping_only_at_unknown_words)
 }
 
-fn patient_arg(arg: Arg) -> Arg {
+fn never_stopping(arg: Arg) -> Arg {
+    if !arg.get_action().takes_values() {
+        return arg.action(ArgAction::SetTrue).value_parser(StandInParser::default());
+    }
     match arg.get_num_args() {
-        _ if !arg.get_action().takes_values() => {
-            arg.action(ArgAction::SetTrue).value_parser(Values(Vec::new()))
-        }
         Some(count) if !arg.is_positional() => arg.num_args(0..=count.max_values()),
         _ => arg,
     }
 }
 
-fn lenient(command: Command) -> Command {
-    command.ignore_errors(true).mut_subcommands(lenient)
+fn ignoring_errors(command: Command) -> Command {
+    command.ignore_errors(true).mut_subcommands(ignoring_errors)
 }
 
 /// Accepts the enumerated values of an argument, or anything if it has none.
-#[derive(Clone)]
-struct Values(Vec<PossibleValue>);
+#[derive(Clone, Default)]
+struct StandInParser {
+    values: Vec<PossibleValue>,
+}
 
-impl TypedValueParser for Values {
+impl StandInParser {
+    fn accepts(&self, value: &OsStr) -> bool {
+        if self.values.is_empty() || value == ANY_VALUE || value == REFUSED_VALUE {
+            return true;
+        }
+        // clap's parsers of `yes`, `no` and the like ignore case without saying so.
+        let is_boolean = |known: &PossibleValue| known.is_hide_set() && known.matches("yes", false);
+        let ignores_case = self.values.iter().any(is_boolean);
+        let value = value.to_string_lossy();
+        self.values.iter().any(|known| known.matches(&value, ignores_case))
+    }
+}
+
+impl TypedValueParser for StandInParser {
     type Value = ();
 
     fn parse_ref(
@@ -181,17 +224,14 @@ impl TypedValueParser for Values {
         arg: Option<&Arg>,
         value: &OsStr,
     ) -> Result<(), clap::Error> {
-        if value == PROBE && arg.is_some_and(|arg| !arg.is_positional()) {
+        let is_option = arg.is_some_and(|arg| !arg.is_positional());
+        if is_option && value == REFUSED_VALUE {
             return Err(clap::Error::new(ErrorKind::ValueValidation));
         }
-        // clap's parsers of `yes`, `no` and the like ignore case without saying so.
-        let is_boolean = |known: &PossibleValue| known.is_hide_set() && known.matches("yes", false);
-        let ignores_case = self.0.iter().any(is_boolean);
-        let is_known =
-            |known: &PossibleValue| known.matches(&value.to_string_lossy(), ignores_case);
-        if self.0.is_empty() || value == ANY || value == PROBE || self.0.iter().any(is_known) {
+        if self.accepts(value) {
             return Ok(());
         }
-        PossibleValuesParser::new(self.0.clone()).parse_ref(command, arg, value).map(drop)
+        // clap's own parser honours `ignore_case`, and its error lists the values.
+        PossibleValuesParser::new(self.values.clone()).parse_ref(command, arg, value).map(drop)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::grammar::Grammar;
 use super::placeholder::MASK;
-use super::shell::Word;
+use super::shell::ShellWord;
 
 const KEYWORDS: [&str; 9] = ["if", "then", "elif", "else", "while", "until", "do", "!", "{"];
 /// Each runs the command that follows its own options.
@@ -11,27 +11,39 @@ const WRAPPERS: [&str; 11] = [
 ];
 
 /// The name of the program that `words` run, and its arguments.
-pub(super) fn split(words: &[Word]) -> Option<(&str, &[Word])> {
-    let (first, rest) = without_lead(words).split_first()?;
+pub(super) fn split(words: &[ShellWord]) -> Option<(&str, &[ShellWord])> {
+    let (first, arguments) = from_program_on(words).split_first()?;
     let called = program_name(&first.text)?;
-    Some((called.strip_suffix(".exe").unwrap_or(called), rest))
+    Some((called.strip_suffix(".exe").unwrap_or(called), arguments))
 }
 
-/// The arguments that `words` give to the program, if they run it with any.
-pub(super) fn arguments<'a>(words: &'a [Word], grammar: &Grammar) -> Option<&'a [Word]> {
-    let (called, rest) = split(words)?;
-    let second = rest.first()?.text.as_str();
-    let is_subcommand = grammar.root().find_subcommand(second).is_some();
-    grammar.names().find_map(|name| match name.split_once([' ', '-']) {
+/// The arguments that `words` give to the program that is checked, if they run it with any.
+pub(super) fn own_arguments<'a>(
+    words: &'a [ShellWord],
+    grammar: &Grammar,
+) -> Option<&'a [ShellWord]> {
+    let (called, arguments) = split(words)?;
+    let first = arguments.first()?.text.as_str();
+    let starts_with_subcommand = grammar.root().find_subcommand(first).is_some();
+    for name in grammar.program_names() {
         // A cargo plugin calls itself `cargo`, and owns only its own subcommands.
-        _ if name == called => (name != "cargo" || is_subcommand).then_some(rest),
-        // `cargo x` runs `cargo-x x`, and `git x` runs `git-x`.
-        Some((host, own)) if host == called && own == second => {
-            let is_plugin = name.contains(' ') || matches!(host, "cargo" | "git");
-            is_plugin.then(|| if is_subcommand && host == "cargo" { rest } else { &rest[1..] })
+        if name == called && (name != "cargo" || starts_with_subcommand) {
+            return Some(arguments);
         }
-        _ => None,
-    })
+        if host_and_plugin(name) == Some((called, first)) {
+            // `cargo x` runs `cargo-x x`, but `git x` runs `git-x` without the `x`.
+            let gets_own_name = called == "cargo" && starts_with_subcommand;
+            return Some(if gets_own_name { arguments } else { &arguments[1..] });
+        }
+    }
+    None
+}
+
+/// The two words that run a plugin with this `name`, such as `cargo` and `x` for `cargo-x`.
+fn host_and_plugin(name: &str) -> Option<(&str, &str)> {
+    let (host, plugin) = name.split_once([' ', '-'])?;
+    let is_plugin = name.contains(' ') || matches!(host, "cargo" | "git");
+    is_plugin.then_some((host, plugin))
 }
 
 /// The last part of a path to a program. `/tool` is a slash command, and `docs/tool` a folder.
@@ -42,26 +54,33 @@ fn program_name(word: &str) -> Option<&str> {
     is_path.then_some(name)
 }
 
-/// `words` without the keywords, variable assignments and wrappers before the command.
-fn without_lead(words: &[Word]) -> &[Word] {
-    let (mut is_wrapped, mut previous) = (false, "");
-    let command = words.iter().position(|Word { text, .. }| {
-        let before = std::mem::replace(&mut previous, text);
-        // `command -v tool` only looks for it.
-        if before == "command" && text.eq_ignore_ascii_case("-v") {
-            return true;
+/// `words` without the keywords, variable assignments and wrappers before the program.
+fn from_program_on(words: &[ShellWord]) -> &[ShellWord] {
+    let mut is_after_wrapper = false;
+    let mut previous = "";
+    for (index, word) in words.iter().enumerate() {
+        let text = word.text.as_str();
+        // `command -v tool` only looks for the tool, so what follows `-v` is not run.
+        if previous == "command" && text.eq_ignore_ascii_case("-v") {
+            return &words[index..];
         }
-        let is_wrapper = WRAPPERS.contains(&text.as_str());
-        is_wrapped |= is_wrapper;
-        let is_option = is_wrapped
-            && (before == "-u"
-                || text.starts_with(|c: char| c == '-' || c == MASK || c.is_ascii_digit()));
-        !(is_wrapper || is_option || KEYWORDS.contains(&text.as_str()) || is_assignment(text))
-    });
-    &words[command.unwrap_or(words.len())..]
+        let is_wrapper = WRAPPERS.contains(&text);
+        let is_wrappers_option = is_after_wrapper && (previous == "-u" || may_be_option(text));
+        if !is_wrapper && !is_wrappers_option && !KEYWORDS.contains(&text) && !is_assignment(text) {
+            return &words[index..];
+        }
+        is_after_wrapper |= is_wrapper;
+        previous = text;
+    }
+    &[]
+}
+
+/// Whether `word` is a flag, a placeholder or a number, as in `timeout 5`.
+fn may_be_option(word: &str) -> bool {
+    word.starts_with(|c: char| c == '-' || c == MASK || c.is_ascii_digit())
 }
 
 fn is_assignment(word: &str) -> bool {
-    word.split_once('=')
-        .is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
+    let Some((name, _)) = word.split_once('=') else { return false };
+    name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

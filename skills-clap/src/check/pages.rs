@@ -10,117 +10,133 @@ use skills_runtime::__private::source_path;
 use skills_runtime::Skill;
 
 use super::excerpt::Excerpt;
-use super::fault::Fault;
-use super::markdown::{self, Code};
+use super::markdown::PageCode;
+use super::mismatch::Mismatch;
 
 #[derive(Default)]
-pub(super) struct Page {
-    /// Empty for a file that is in no skill.
+pub(super) struct CheckedPage {
+    /// The name of its skill. It is empty for a file that is in none.
     pub skill: String,
-    /// From the package's folder, where that is known.
+    /// Its path from the package's folder, where that is known.
     pub path: String,
     pub text: String,
-    pub code: Code,
+    pub code: PageCode,
 }
 
-/// The pages, and an empty one with its fault for each file that cannot be read.
-pub(super) fn read(skills: &[Skill], files: &[PathBuf]) -> (Vec<Page>, Vec<(Page, Fault)>) {
+/// The pages, and for each file that cannot be read an empty page with the reason.
+pub(super) fn read(
+    skills: &[Skill],
+    files: &[PathBuf],
+) -> (Vec<CheckedPage>, Vec<(CheckedPage, Mismatch)>) {
     let package_dir = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
-    let mut reader =
-        Reader { package_dir, pages: Vec::new(), unreadable: Vec::new(), seen: HashSet::new() };
+    let mut loader = PageLoader { package_dir, ..PageLoader::default() };
     for skill in skills {
-        reader.read_skill(skill);
+        loader.read_skill(skill);
     }
     for given in files {
-        let place = reader.package_dir.join(given);
-        if !reader.read_place(&place) {
-            reader.refuse(&place, "no Markdown file is here");
+        let path = loader.package_dir.join(given);
+        let has_markdown = loader.read_path(&path);
+        if !has_markdown {
+            loader.add_unreadable(&path, "no Markdown file is here");
         }
     }
-    (reader.pages, reader.unreadable)
+    (loader.pages, loader.unreadable)
 }
 
-struct Reader {
+#[derive(Default)]
+struct PageLoader {
     package_dir: PathBuf,
-    pages: Vec<Page>,
-    unreadable: Vec<(Page, Fault)>,
+    pages: Vec<CheckedPage>,
+    unreadable: Vec<(CheckedPage, Mismatch)>,
     /// Real paths, so that a file which is both embedded and named is read once, and links cannot loop.
     seen: HashSet<PathBuf>,
 }
 
-impl Reader {
+impl PageLoader {
     fn read_skill(&mut self, skill: &Skill) {
-        let known = source_path(skill).map(Path::new).or(skill.location());
-        let skill_md =
-            self.package_dir.join(known.unwrap_or(&Path::new(skill.name()).join(SKILL_MD)));
+        let skill_md = match source_path(skill).map(Path::new).or(skill.location()) {
+            Some(known) => self.package_dir.join(known),
+            None => self.package_dir.join(skill.name()).join(SKILL_MD),
+        };
         self.add(skill.name(), &skill_md, skill.skill_md());
         for file in skill.resources().filter(|file| is_markdown(Path::new(file.path()))) {
-            let place = skill_md.with_file_name(file.path());
+            let path = skill_md.with_file_name(file.path());
             match file.read() {
-                Ok(bytes) => self.add(skill.name(), &place, &bytes),
-                Err(error) => self.refuse(&place, &format!("this cannot be read: {error}")),
+                Ok(bytes) => self.add(skill.name(), &path, &bytes),
+                Err(error) => self.add_unreadable(&path, &format!("this cannot be read: {error}")),
             }
         }
     }
 
-    /// Returns whether there was anything to read or to report.
-    fn read_place(&mut self, place: &Path) -> bool {
-        self.try_read_place(place).unwrap_or_else(|error| {
-            self.refuse(place, &format!("this cannot be read: {error}"));
-            true
-        })
+    /// Reads a file, or all those in a folder. Returns whether there was anything to read or to report.
+    fn read_path(&mut self, path: &Path) -> bool {
+        match self.try_read_path(path) {
+            Ok(has_markdown) => has_markdown,
+            Err(error) => {
+                self.add_unreadable(path, &format!("this cannot be read: {error}"));
+                true
+            }
+        }
     }
 
-    fn try_read_place(&mut self, place: &Path) -> io::Result<bool> {
-        let real = place.canonicalize()?;
+    fn try_read_path(&mut self, path: &Path) -> io::Result<bool> {
+        let real = path.canonicalize()?;
         if self.seen.contains(&real) {
             return Ok(true);
-        } else if real.is_file() {
-            let skill = place
-                .ancestors()
-                .find(|dir| dir.join(SKILL_MD).is_file())
-                .and_then(Path::file_name);
-            self.add(&skill.unwrap_or_default().to_string_lossy(), place, &fs::read(place)?);
+        }
+        if real.is_file() {
+            self.add(&enclosing_skill(path), path, &fs::read(path)?);
             return Ok(true);
         }
         self.seen.insert(real);
-        let mut has_any = false;
-        for entry in fs::read_dir(place)? {
+        let mut has_markdown = false;
+        for entry in fs::read_dir(path)? {
             let inner = entry?.path();
             if is_markdown(&inner) || is_worth_entering(&inner) {
-                has_any |= self.read_place(&inner);
+                has_markdown |= self.read_path(&inner);
             }
         }
-        Ok(has_any)
+        Ok(has_markdown)
     }
 
-    fn add(&mut self, skill: &str, place: &Path, bytes: &[u8]) {
-        self.seen.extend(place.canonicalize());
+    fn add(&mut self, skill: &str, path: &Path, bytes: &[u8]) {
+        if let Ok(real) = path.canonicalize() {
+            self.seen.insert(real);
+        }
         let decoded = text::decode(bytes).unwrap_or_else(Into::into);
         let text = decoded.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let code = markdown::code(&Excerpt::of(&text, body_start(&text)));
-        self.pages.push(Page { skill: skill.into(), path: self.shown(place), text, code });
+        let code = PageCode::find(&Excerpt::of(&text, body_start(&text)));
+        self.pages.push(CheckedPage { skill: skill.into(), path: self.shown(path), text, code });
     }
 
-    fn refuse(&mut self, place: &Path, message: &str) {
-        let page = Page { path: self.shown(place), ..Page::default() };
-        self.unreadable.push((page, Fault::new("unreadable", 0..0, message.into())));
+    fn add_unreadable(&mut self, path: &Path, message: &str) {
+        let page = CheckedPage { path: self.shown(path), ..CheckedPage::default() };
+        self.unreadable.push((page, Mismatch::new("unreadable", 0..0, message.into())));
     }
 
-    fn shown(&self, place: &Path) -> String {
-        path::display(place.strip_prefix(&self.package_dir).unwrap_or(place))
+    fn shown(&self, file: &Path) -> String {
+        path::display(file.strip_prefix(&self.package_dir).unwrap_or(file))
     }
+}
+
+/// The name of the nearest folder above `file` that has a `SKILL.md`. It is empty if there is none.
+fn enclosing_skill(file: &Path) -> String {
+    let folder = file.ancestors().find(|dir| dir.join(SKILL_MD).is_file());
+    folder.and_then(Path::file_name).unwrap_or_default().to_string_lossy().into()
 }
 
 /// Where the text below any frontmatter starts.
 fn body_start(text: &str) -> usize {
+    let is_delimiter = |line: &str| line.trim_end() == "---";
     let mut lines = text.split_inclusive('\n');
-    let is_fence = |line: &str| line.trim_end() == "---";
-    let Some(opening) = lines.next().filter(|line| is_fence(line)) else { return 0 };
-    let mut end = opening.len();
+    let first_line = lines.next().unwrap_or_default();
+    if !is_delimiter(first_line) {
+        return 0;
+    }
+    let mut end = first_line.len();
     for line in lines {
         end += line.len();
-        if is_fence(line) {
+        if is_delimiter(line) {
             return end;
         }
     }

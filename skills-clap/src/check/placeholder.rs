@@ -11,47 +11,79 @@ const MAX_PLACEHOLDER: usize = 300;
 pub(super) fn masked(script: &str) -> String {
     let mut bytes = script.as_bytes().to_vec();
     for start in 0..bytes.len() {
-        let Some(end) = closer(&bytes, start) else { continue };
+        let Some(end) = closing_bracket(&bytes, start) else { continue };
+        let group = start..end + 1;
         let starts_word = start == 0 || matches!(bytes[start - 1], b' ' | b'\t' | b'\n');
-        let inner = &bytes[start + 1..end];
-        let is_padded = inner.starts_with(b" ") || inner.ends_with(b" ");
-        let is_choice = inner.contains(&b'|');
-        let is_placeholder = match bytes[start] {
-            b'[' | b'(' if starts_word && inner.starts_with(b"-") => {
-                unwrap_flags(&mut bytes, start..end + 1);
-                continue;
-            }
-            // Not `<in >out` or `<(command)`.
-            b'<' => !is_padded && !inner.starts_with(b"("),
-            // `(a|b)`, and not a subshell.
-            b'(' => starts_word && is_choice && !inner.contains(&b' '),
-            // `{a|b}` and `{ a | b }`, and not `{ a; }`.
-            b'{' => !is_padded || (is_choice && !inner.contains(&b';')),
-            // `[FILE]`, and not `[ -f x ]` or `[[ -f x ]]`.
-            _ => !is_padded && !inner.starts_with(b"["),
-        };
-        if is_placeholder {
-            bytes[start..=end].fill(MASK as u8);
+        let brackets =
+            Brackets { opening: bytes[start], inside: &bytes[start + 1..end], starts_word };
+        if brackets.contain_flags() {
+            unwrap_flags(&mut bytes, group);
+        } else if brackets.are_placeholder() {
+            bytes[group].fill(MASK as u8);
         }
     }
     let text = String::from_utf8(bytes).expect("whole characters are replaced with ASCII");
     text.split_inclusive('\n').map(joined_to_next).collect()
 }
 
+/// A pair of brackets of any kind.
+struct Brackets<'a> {
+    opening: u8,
+    inside: &'a [u8],
+    starts_word: bool,
+}
+
+impl Brackets<'_> {
+    /// As in `[--all]` and `(--a | --b)`.
+    fn contain_flags(&self) -> bool {
+        matches!(self.opening, b'[' | b'(') && self.starts_word && self.inside.starts_with(b"-")
+    }
+
+    fn are_placeholder(&self) -> bool {
+        let inside = self.inside;
+        let is_padded = inside.starts_with(b" ") || inside.ends_with(b" ");
+        let is_choice = inside.contains(&b'|');
+        match self.opening {
+            // `<ID>`, and not `<in >out` or `<(command)`.
+            b'<' => !is_padded && !inside.starts_with(b"("),
+            // `(a|b)`, and not a subshell.
+            b'(' => self.starts_word && is_choice && !inside.contains(&b' '),
+            // `{a|b}` and `{ a | b }`, and not `{ a; }`.
+            b'{' => !is_padded || (is_choice && !inside.contains(&b';')),
+            // `[FILE]`, and not `[ -f x ]` or `[[ -f x ]]`.
+            _ => !is_padded && !inside.starts_with(b"["),
+        }
+    }
+}
+
 /// Where the bracket at `start` closes, if it does so soon, and with no quote or line break between.
-fn closer(bytes: &[u8], start: usize) -> Option<usize> {
-    let (open, close) = [(b'<', b'>'), (b'[', b']'), (b'{', b'}'), (b'(', b')')]
-        .into_iter()
-        .find(|(open, _)| *open == bytes[start])?;
-    let mut depth = 0;
+fn closing_bracket(bytes: &[u8], start: usize) -> Option<usize> {
+    let opening = bytes[start];
+    let closing = match opening {
+        b'<' => b'>',
+        b'[' => b']',
+        b'{' => b'}',
+        b'(' => b')',
+        _ => return None,
+    };
     // `[--title "TEXT"]` has whole strings.
-    let ends: &[u8] = if bytes[start..].starts_with(b"[--") { b"\n" } else { b"\n\"'`" };
-    let near = bytes[start..].iter().take(MAX_PLACEHOLDER).take_while(|byte| !ends.contains(byte));
-    let mut depths = near.map(|&byte| {
-        depth += i32::from(byte == open) - i32::from(byte == close);
-        depth
-    });
-    Some(start + depths.position(|depth| depth == 0)?)
+    let allows_quotes = bytes[start..].starts_with(b"[--");
+    let mut depth = 0;
+    for (offset, &byte) in bytes[start..].iter().enumerate().take(MAX_PLACEHOLDER) {
+        let is_quote = matches!(byte, b'"' | b'\'' | b'`');
+        if byte == b'\n' || (is_quote && !allows_quotes) {
+            return None;
+        }
+        if byte == opening {
+            depth += 1;
+        } else if byte == closing {
+            depth -= 1;
+        }
+        if depth == 0 {
+            return Some(start + offset);
+        }
+    }
+    None
 }
 
 /// Turns `[--a | --b x|y]` into two flags, the second with a placeholder.
@@ -66,6 +98,8 @@ fn unwrap_flags(bytes: &mut [u8], group: Range<usize>) {
     bytes[group.end - 1] = b' ';
 }
 
+/// `line`, with spaces from its closing backslash on, if it has one.
+///
 /// Authors leave blanks and comments after the backslash, and still mean the line to go on.
 fn joined_to_next(line: &str) -> String {
     let before_comment = line.split(" #").next().unwrap_or_default();
@@ -73,26 +107,31 @@ fn joined_to_next(line: &str) -> String {
     let is_in_quotes =
         ['"', '\''].iter().any(|quote| before_comment.matches(*quote).count() % 2 == 1);
     let code = if is_in_quotes { line.trim_end() } else { before_comment.trim_end() };
-    match code.strip_suffix('\\').filter(|_| !code.trim_start().starts_with('#')) {
-        Some(kept) => kept.to_owned() + &" ".repeat(line.len() - kept.len()),
-        None => line.into(),
+    let is_comment = code.trim_start().starts_with('#');
+    match code.strip_suffix('\\') {
+        Some(kept) if !is_comment => kept.to_owned() + &" ".repeat(line.len() - kept.len()),
+        _ => line.into(),
     }
 }
 
 /// Whether the placeholder that is `written` so may be any number of words, as `...`, `[OPTIONS]`
 /// and `"$@"` are.
 pub(super) fn stands_for_several(written: &str) -> bool {
-    const PLURALS: [&str; 7] =
+    if written.starts_with(['"', '\'']) {
+        // In quotes, only a variable can be more than one word.
+        return written.contains('$') && has_plural_mark(written);
+    }
+    let is_expanded_by_shell = written.contains(['*', '`'])
+        || written.contains("$(")
+        || (written.contains('{') && written.contains(','));
+    is_expanded_by_shell || has_plural_mark(written)
+}
+
+fn has_plural_mark(written: &str) -> bool {
+    const SIGNS: [&str; 5] = ["...", "…", "$@", "$*", "[@]"];
+    const NAMES: [&str; 7] =
         ["options", "opts", "flags", "args", "arguments", "params", "parameters"];
-    let is_quoted_text = written.starts_with(['"', '\'']) && !written.contains('$');
     let lower = written.to_lowercase();
-    let mut names = lower.split(|c: char| !c.is_alphabetic());
-    let is_expanded = !written.starts_with(['"', '\''])
-        && (written.contains(['*', '`'])
-            || written.contains("$(")
-            || (written.contains('{') && written.contains(',')));
-    is_expanded
-        || !is_quoted_text
-            && (["...", "…", "$@", "$*", "[@]"].iter().any(|sign| written.contains(sign))
-                || names.any(|name| PLURALS.contains(&name)))
+    let mut words = lower.split(|c: char| !c.is_alphabetic());
+    SIGNS.iter().any(|sign| written.contains(sign)) || words.any(|word| NAMES.contains(&word))
 }

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use super::fault::Fault;
-use super::markdown::{EXEMPTION, line_start};
-use super::pages::Page;
+use super::excerpt::line_start;
+use super::ignore::IGNORE_COMMENT;
+use super::mismatch::Mismatch;
+use super::pages::CheckedPage;
 use crate::terminal::visible;
 
 /// Something in a skill that the program would refuse. `Display` draws it with its line.
@@ -18,33 +19,14 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(super) fn new(page: &Page, fault: &Fault) -> Self {
-        let Fault { rule, span, message, help } = fault;
-        let start = line_start(&page.text, span.start);
-        let line = 1 + page.text[..start].matches('\n').count();
-        let shown = page.text[start..].split('\n').next().unwrap_or_default();
-        let columns_before = |at: usize| shown[..shown.len().min(at - start)].chars().count();
-        let column = columns_before(span.start);
-        let underline = " ".repeat(column) + &"^".repeat(columns_before(span.end) - column);
-        let margin = " ".repeat(line.to_string().len());
-
-        let mut drawn = format!("error[{rule}]: {message}\n{margin}--> {}", page.path);
-        if !shown.is_empty() {
-            let shown = shown.replace('\t', " ");
-            drawn += &format!(
-                ":{line}:{}\n{margin} |\n{line} | {shown}\n{margin} | {underline}",
-                column + 1
-            );
-        }
-        if let Some(help) = help {
-            drawn += &format!("\n{margin} |\n{margin} = help: {help}");
-        }
+    pub(super) fn new(page: &CheckedPage, mismatch: &Mismatch) -> Self {
+        let line = 1 + page.text[..mismatch.span.start].matches('\n').count();
         Self {
             skill: page.skill.clone(),
             path: page.path.clone(),
             line,
-            message: visible(message),
-            drawn: visible(&drawn),
+            message: visible(&mismatch.message),
+            drawn: visible(&draw(page, mismatch, line)),
         }
     }
 
@@ -72,6 +54,29 @@ impl Finding {
     pub fn message(&self) -> &str {
         &self.message
     }
+}
+
+/// Draws `mismatch` as rustc would. Only its first line, which has the number `line`, is shown.
+fn draw(page: &CheckedPage, mismatch: &Mismatch, line: usize) -> String {
+    let Mismatch { rule, span, message, help } = mismatch;
+    let margin = " ".repeat(line.to_string().len());
+    let mut drawn = format!("error[{rule}]: {message}\n{margin}--> {}", page.path);
+
+    let start = line_start(&page.text, span.start);
+    let source = page.text[start..].split('\n').next().unwrap_or_default();
+    if !source.is_empty() {
+        let columns_before = |at: usize| source[..source.len().min(at - start)].chars().count();
+        let indent = columns_before(span.start);
+        let width = columns_before(span.end) - indent;
+        drawn += &format!(":{line}:{}", indent + 1);
+        drawn += &format!("\n{margin} |");
+        drawn += &format!("\n{line} | {}", source.replace('\t', " "));
+        drawn += &format!("\n{margin} | {}{}", " ".repeat(indent), "^".repeat(width));
+    }
+    if let Some(help) = help {
+        drawn += &format!("\n{margin} |\n{margin} = help: {help}");
+    }
+    drawn
 }
 
 impl fmt::Display for Finding {
@@ -120,7 +125,7 @@ impl Report {
     pub fn assert_ok(&self) {
         assert!(
             self.findings.is_empty(),
-            "\n{self}\nhelp: write `...` for what a command leaves out, or put `<!-- {EXEMPTION} -->` above a counter-example"
+            "\n{self}\nhelp: write `...` for what a command leaves out, or put `<!-- {IGNORE_COMMENT} -->` above a counter-example"
         );
         assert!(
             self.checked + self.checked_blocks > 0,
@@ -133,12 +138,17 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.findings.iter().try_for_each(|finding| write!(f, "{finding}\n\n"))?;
-        let count = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        write!(f, "Checked {}", count(self.checked, "command"))?;
-        if self.checked_blocks > 0 {
-            write!(f, " and {}", count(self.checked_blocks, "block"))?;
+        for finding in &self.findings {
+            write!(f, "{finding}\n\n")?;
         }
-        write!(f, ": {}.", count(self.findings.len(), "error"))
+        write!(f, "Checked {}", counted(self.checked, "command"))?;
+        if self.checked_blocks > 0 {
+            write!(f, " and {}", counted(self.checked_blocks, "block"))?;
+        }
+        write!(f, ": {}.", counted(self.findings.len(), "error"))
     }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    if count == 1 { format!("1 {noun}") } else { format!("{count} {noun}s") }
 }

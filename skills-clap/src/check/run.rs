@@ -1,150 +1,151 @@
-//! Takes the commands and the flags of every page through the check.
+//! Takes the commands, the flags and the blocks of every page through the check.
 
 use std::collections::BTreeSet;
 
 use clap::Command;
 
-use super::fault::Fault;
-use super::flags::{KnownFlags, OtherPrograms, long_flag};
+use super::blocks::BlockParser;
+use super::excerpt::Excerpt;
+use super::flags::FlagChecker;
 use super::grammar::Grammar;
-use super::pages::Page;
+use super::ignore::is_ignored;
+use super::mismatch::Mismatch;
+use super::other_programs::OtherPrograms;
+use super::pages::CheckedPage;
 use super::report::{Finding, Report};
-use super::shell::{self, CommandLine};
-use super::{invocation, judge, markdown, whole};
+use super::script::{ShownIn, scripts_in};
+use super::shell::{self, ShellCommand};
+use super::{invocation, whole, words};
 use crate::reference::{HEADER, visible_subcommands};
 
-/// Where a command is shown.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Setting {
-    /// In a sentence, where it may be partial.
-    Inline,
-    Block,
+/// A command of any program that a page shows.
+struct ShownCommand {
+    command: ShellCommand,
+    shown_in: ShownIn,
 }
 
-pub(super) fn check(grammar: &mut Grammar, pages: &[Page]) -> Report {
-    let commands: Vec<_> = pages.iter().map(|page| commands_of(page, grammar)).collect();
-    let others = other_programs(commands.iter().flatten(), grammar);
-    let flags = KnownFlags::of(grammar.root());
-    let mut report = Report { program: grammar.typed(&[]), ..Report::default() };
-    let mut mentioned = BTreeSet::new();
-    for (page, commands) in pages.iter().zip(&commands) {
-        let mut faults = Vec::new();
-        let checked_before = report.checked;
-        for (command, setting) in commands {
-            let Some(paths) = check_command(grammar, page, command, *setting, &mut faults) else {
-                continue;
-            };
-            report.checked += 1;
-            if !page.text.starts_with(HEADER) {
-                for path in paths {
-                    mentioned.extend((1..=path.len()).map(|depth| path[..depth].join(" ")));
-                }
-            }
+/// What came of checking the program's own commands on one page.
+#[derive(Default)]
+struct PageResult {
+    checked: usize,
+    mismatches: Vec<Mismatch>,
+    /// Each subcommand that they reach or pass through, such as `remote` and `remote add`.
+    mentioned: BTreeSet<String>,
+}
+
+/// Checks the command lines, and the flags that stand alone.
+pub(super) fn check_commands(grammar: &mut Grammar, pages: &[CheckedPage]) -> Report {
+    let commands_by_page: Vec<_> = pages.iter().map(|page| commands_of(page, grammar)).collect();
+    let mut others = OtherPrograms::default();
+    for shown in commands_by_page.iter().flatten() {
+        others.learn_from(&shown.command, shown.shown_in, grammar);
+    }
+    let flag_checker = FlagChecker::new(grammar, &others);
+
+    let mut report = Report {
+        program: grammar.typed_name(&[]),
+        unmentioned: subcommand_paths(grammar.root()),
+        ..Report::default()
+    };
+    for (page, commands) in pages.iter().zip(&commands_by_page) {
+        let mut result = PageResult::default();
+        for shown in commands {
+            result.check_command(grammar, shown, &page.text);
         }
         // A page that only runs other programs, with their own flags, is about those.
-        let has_flags = |(command, _): &(CommandLine, Setting)| {
-            let arguments =
-                invocation::split(&command.words).filter(|(name, _)| others.names.contains(*name));
-            arguments.is_some_and(|(_, arguments)| {
-                arguments.iter().any(|word| long_flag(&word.text).is_some())
-            })
-        };
-        let is_about_others = report.checked == checked_before && commands.iter().any(has_flags);
-        let inline_code = if is_about_others { &[][..] } else { &page.code.inline };
-        for inline in inline_code {
-            let stale = flags.judge(inline, &report.program, &others, &page.text);
-            faults.extend(
-                stale
-                    .into_iter()
-                    .filter(|fault| !markdown::is_exempt(&page.text, fault.span.clone())),
-            );
+        let is_about_others = result.checked == 0
+            && commands.iter().any(|shown| others.is_given_flag_by(&shown.command));
+        if !is_about_others {
+            for inline in &page.code.inline {
+                result.mismatches.extend(flag_checker.check(inline, &page.text));
+            }
         }
-        faults.sort_by_key(|fault| fault.span.start);
-        report.findings.extend(faults.iter().map(|fault| Finding::new(page, fault)));
+        result.add_to(&mut report, page);
     }
-    report.unmentioned = subcommand_paths(grammar.root());
-    report.unmentioned.retain(|path| !mentioned.contains(path));
     report
 }
 
-fn commands_of(page: &Page, grammar: &Grammar) -> Vec<(CommandLine, Setting)> {
-    let is_program = |name: &str| grammar.names().any(|own| own == name);
-    let inline = page.code.inline.iter().map(|inline| (inline.code.clone(), Setting::Inline));
-    let in_blocks = page
-        .code
-        .fenced
-        .iter()
-        .flat_map(|block| block.scripts())
-        .map(|script| (script, Setting::Block));
+/// Gives each block of `page` to the `parsers` that are for it.
+pub(super) fn check_blocks(parsers: &[BlockParser], page: &CheckedPage, report: &mut Report) {
+    for parser in parsers {
+        for block in page.code.fenced.iter().filter(|block| parser.is_for(block)) {
+            report.checked_blocks += 1;
+            if let Some(mismatch) = parser.check(block) {
+                report.findings.push(Finding::new(page, &mismatch));
+            }
+        }
+    }
+}
+
+impl PageResult {
+    /// Does nothing for another program's command, or for one with an ignore comment.
+    fn check_command(&mut self, grammar: &mut Grammar, shown: &ShownCommand, file: &str) {
+        let command = &shown.command;
+        let Some(arguments) = invocation::own_arguments(&command.words, grammar) else { return };
+        if is_ignored(file, &command.span()) {
+            return;
+        }
+        self.checked += 1;
+        let (parsed, mismatches) = words::check(grammar, arguments, file);
+        if !mismatches.is_empty() {
+            self.mismatches.extend(mismatches);
+        } else if shown.shown_in == ShownIn::Block
+            && let Some(mismatch) = whole::check(grammar, command, &parsed, file)
+        {
+            self.mismatches.push(mismatch);
+        }
+        self.mention(&parsed.path);
+        for path in &parsed.alternative_paths {
+            self.mention(path);
+        }
+    }
+
+    fn mention(&mut self, path: &[String]) {
+        for depth in 1..=path.len() {
+            self.mentioned.insert(path[..depth].join(" "));
+        }
+    }
+
+    fn add_to(mut self, report: &mut Report, page: &CheckedPage) {
+        report.checked += self.checked;
+        self.mismatches.sort_by_key(|mismatch| mismatch.span.start);
+        for mismatch in &self.mismatches {
+            report.findings.push(Finding::new(page, mismatch));
+        }
+        // A generated reference shows every subcommand, so it does not count.
+        if !page.text.starts_with(HEADER) {
+            report.unmentioned.retain(|path| !self.mentioned.contains(path));
+        }
+    }
+}
+
+fn commands_of(page: &CheckedPage, grammar: &Grammar) -> Vec<ShownCommand> {
     let mut commands = Vec::new();
-    for (script, setting) in inline.chain(in_blocks) {
-        commands.extend(
-            shell::commands(&script, &is_program).into_iter().map(|command| (command, setting)),
-        );
+    let mut add = |script: &Excerpt, shown_in| {
+        for command in shell::commands(script, &|word| grammar.is_program_name(word)) {
+            commands.push(ShownCommand { command, shown_in });
+        }
+    };
+    for inline in &page.code.inline {
+        add(&inline.code, ShownIn::Sentence);
+    }
+    for block in &page.code.fenced {
+        for script in scripts_in(&block.code, &block.language()) {
+            add(&script, ShownIn::Block);
+        }
     }
     commands
 }
 
-/// Adds to `faults`, and returns the subcommands that are reached. It is `None` for another program's
-/// command, or an exempt one.
-fn check_command(
-    grammar: &mut Grammar,
-    page: &Page,
-    command: &CommandLine,
-    setting: Setting,
-    faults: &mut Vec<Fault>,
-) -> Option<Vec<Vec<String>>> {
-    let arguments = invocation::arguments(&command.words, grammar)?;
-    if markdown::is_exempt(
-        &page.text,
-        command.words.first()?.span.start..command.words.last()?.span.end,
-    ) {
-        return None;
-    }
-    let (reading, in_words) = judge::judge(grammar, arguments, &page.text);
-    if in_words.is_empty() && setting == Setting::Block {
-        faults.extend(whole::judge(grammar, command, &reading, &page.text));
-    }
-    faults.extend(in_words);
-    Some([reading.other_paths, vec![reading.path]].concat())
-}
-
-/// A word counts as a program if the pages run it with a flag or a subcommand.
-fn other_programs<'a>(
-    commands: impl Iterator<Item = &'a (CommandLine, Setting)>,
-    grammar: &Grammar,
-) -> OtherPrograms {
-    let mut others = OtherPrograms::default();
-    for (command, setting) in commands {
-        let Some((name, arguments)) = invocation::split(&command.words) else { continue };
-        let is_own = grammar.names().any(|own| own == name)
-            || invocation::arguments(&command.words, grammar).is_some()
-            // A sentence may leave out the program's name.
-            || (*setting == Setting::Inline && grammar.root().find_subcommand(name).is_some());
-        if is_own || !name.starts_with(|c: char| c.is_ascii_lowercase()) {
-            continue;
-        }
-        others
-            .flags
-            .extend(arguments.iter().filter_map(|word| long_flag(&word.text)).map(String::from));
-        let has_flag =
-            arguments.iter().any(|word| word.text.starts_with('-') && word.text.len() > 1);
-        let has_subcommand =
-            arguments.first().is_some_and(|word| word.text.chars().all(|c| c.is_ascii_lowercase()));
-        // Three plain words or more are likely a message, such as `no such book`.
-        if has_flag || (has_subcommand && (arguments.len() == 1 || *setting == Setting::Block)) {
-            others.names.insert(name.into());
-        }
-    }
-    others
-}
-
+/// Each visible subcommand at any depth, such as `remote` and `remote add`.
 fn subcommand_paths(command: &Command) -> Vec<String> {
     let mut paths = Vec::new();
-    for sub in visible_subcommands(command) {
-        let name = sub.get_name();
+    for subcommand in visible_subcommands(command) {
+        let name = subcommand.get_name();
         paths.push(name.to_owned());
-        paths.extend(subcommand_paths(sub).into_iter().map(|below| format!("{name} {below}")));
+        for below in subcommand_paths(subcommand) {
+            paths.push(format!("{name} {below}"));
+        }
     }
     paths
 }

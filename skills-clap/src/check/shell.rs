@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::excerpt::Excerpt;
 use super::placeholder::masked;
+use super::spelling::is_identifier_character;
 
 /// The reader recurses on each level of `$(…)`.
 const MAX_NESTING: usize = 16;
@@ -17,8 +18,8 @@ const FILTERS: [&str; 24] = [
 ];
 
 #[derive(Clone, Debug)]
-pub(super) struct Word {
-    /// Without its quotes, and with placeholders masked.
+pub(super) struct ShellWord {
+    /// The word without its quotes, and with placeholders masked.
     pub text: String,
     /// Where it is in the file.
     pub span: Range<usize>,
@@ -26,43 +27,64 @@ pub(super) struct Word {
 
 /// A simple command, without its redirections.
 #[derive(Default)]
-pub(super) struct CommandLine {
-    pub words: Vec<Word>,
+pub(super) struct ShellCommand {
+    pub words: Vec<ShellWord>,
     /// Whether more words may follow that could not be read.
-    pub is_cut: bool,
+    pub is_cut_short: bool,
 }
 
-/// The commands of `script`. `is_program` knows the names of the program that is checked.
-pub(super) fn commands(script: &Excerpt, is_program: &dyn Fn(&str) -> bool) -> Vec<CommandLine> {
+impl ShellCommand {
+    /// Where its words are in the file.
+    pub fn span(&self) -> Range<usize> {
+        match (self.words.first(), self.words.last()) {
+            (Some(first), Some(last)) => first.span.start..last.span.end,
+            _ => 0..0,
+        }
+    }
+}
+
+/// Says whether a word is a name of the program that is checked.
+type IsProgram<'a> = &'a dyn Fn(&str) -> bool;
+
+pub(super) fn commands(script: &Excerpt, is_program: IsProgram) -> Vec<ShellCommand> {
     let script = script.with_text(masked(&without_here_documents(&script.text)));
-    let read = |script: &Excerpt| {
-        let mut reader = Reader { script, is_program, at: 0, nesting: 0, commands: Vec::new() };
-        reader.read_commands(None).map(|()| reader.commands)
-    };
-    if let Some(commands) = read(&script) {
+    if let Some(commands) = ShellReader::read(&script, is_program) {
         return commands;
     }
-    // One stray quote must not hide the other lines, nor the start of its own.
-    let mut commands = Vec::new();
-    for line in script.lines() {
-        commands.extend(read(&line).unwrap_or_else(|| {
-            let start = read(&before_quoting(&line)).unwrap_or_default();
-            start.into_iter().map(|command| CommandLine { is_cut: true, ..command }).collect()
-        }));
+    // One stray quote must not hide the other lines.
+    script.lines().flat_map(|line| commands_of_line(&line, is_program)).collect()
+}
+
+/// If a quote in `line` is never closed, the words before the quoting are still read.
+fn commands_of_line(line: &Excerpt, is_program: IsProgram) -> Vec<ShellCommand> {
+    if let Some(commands) = ShellReader::read(line, is_program) {
+        return commands;
+    }
+    let mut commands = ShellReader::read(&before_quoting(line), is_program).unwrap_or_default();
+    for command in &mut commands {
+        command.is_cut_short = true;
     }
     commands
 }
 
 /// Each method that reads gives `None` if a quote or a bracket is never closed.
-struct Reader<'a> {
+struct ShellReader<'a> {
     script: &'a Excerpt,
-    is_program: &'a dyn Fn(&str) -> bool,
+    is_program: IsProgram<'a>,
+    /// The offset in `script` of the next character.
     at: usize,
+    /// How many expansions, such as `$(…)`, are open.
     nesting: usize,
-    commands: Vec<CommandLine>,
+    commands: Vec<ShellCommand>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ShellReader<'a> {
+    fn read(script: &'a Excerpt, is_program: IsProgram<'a>) -> Option<Vec<ShellCommand>> {
+        let mut reader = Self { script, is_program, at: 0, nesting: 0, commands: Vec::new() };
+        reader.read_commands(None)?;
+        Some(reader.commands)
+    }
+
     fn rest(&self) -> &'a str {
         &self.script.text[self.at..]
     }
@@ -81,48 +103,52 @@ impl<'a> Reader<'a> {
         self.at = self.script.text.len() - self.rest().trim_start_matches(is_skipped).len();
     }
 
-    /// Reads through `closer`, or without one to the end.
+    /// Reads up to and including `closer`, or without one to the end.
     fn read_commands(&mut self, closer: Option<char>) -> Option<()> {
-        let mut command = CommandLine::default();
-        let mut subshells = 0;
-        let mut is_redirected = false;
+        let mut open_subshells = 0_usize;
+        loop {
+            let mut command = self.read_simple_command(closer)?;
+            let separator = self.take();
+            // No shell takes `(` after a word, so this is a remark or a placeholder.
+            command.is_cut_short = separator == Some('(');
+            if !command.words.is_empty() {
+                self.commands.push(command);
+            }
+            match separator {
+                Some('(') => open_subshells += 1,
+                Some(')') if open_subshells > 0 => open_subshells -= 1,
+                _ if separator == closer => return Some(()),
+                Some(_) => {}
+                None => return None,
+            }
+        }
+    }
+
+    /// Reads up to the next separator, `closer` or the end.
+    fn read_simple_command(&mut self, closer: Option<char>) -> Option<ShellCommand> {
+        let mut command = ShellCommand::default();
+        let mut is_after_redirection = false;
         while let Some(next) = self.peek() {
-            if Some(next) == closer && (next != ')' || subshells == 0) {
-                self.take();
-                self.finish(&mut command);
-                return Some(());
-            } else if is_blank(next) {
+            if is_blank(next) {
                 self.take();
             } else if next == '#' {
                 self.skip_while(|c| c != '\n');
             } else if self.starts_redirection() {
                 self.skip_while(|c| c.is_ascii_digit());
                 self.skip_while(|c| matches!(c, '<' | '>' | '&'));
-                is_redirected = true;
-            } else if matches!(next, '\n' | ';' | '&' | '|' | '(' | ')') {
-                self.take();
-                subshells =
-                    (subshells + usize::from(next == '(')).saturating_sub(usize::from(next == ')'));
-                // No shell takes `(` after a word, so this is a remark or a placeholder.
-                command.is_cut = next == '(';
-                self.finish(&mut command);
-                is_redirected = false;
+                is_after_redirection = true;
+            } else if is_separator(next) || Some(next) == closer {
+                break;
             } else {
                 let word = self.read_word(closer)?;
-                if !std::mem::take(&mut is_redirected) {
+                // The word after a redirection is its file, and no argument.
+                if !is_after_redirection {
                     command.words.push(word);
                 }
+                is_after_redirection = false;
             }
         }
-        self.finish(&mut command);
-        closer.is_none().then_some(())
-    }
-
-    fn finish(&mut self, command: &mut CommandLine) {
-        let command = std::mem::take(command);
-        if !command.words.is_empty() {
-            self.commands.push(command);
-        }
+        Some(command)
     }
 
     /// As in `>`, `2>&1` and `&>`. `<(` starts a word.
@@ -132,40 +158,44 @@ impl<'a> Reader<'a> {
             || self.rest().starts_with("&>")
     }
 
-    fn read_word(&mut self, closer: Option<char>) -> Option<Word> {
+    fn read_word(&mut self, closer: Option<char>) -> Option<ShellWord> {
         let start = self.at;
         let mut text = String::new();
-        while let Some(next) = self.peek().filter(|&next| Some(next) != closer) {
-            if self.rest().starts_with("<(")
-                || self.rest().starts_with(">(")
-                || self.starts_expansion()
-            {
+        while let Some(next) = self.peek() {
+            if Some(next) == closer {
+                break;
+            }
+            if self.starts_expansion() || self.starts_process_substitution() {
                 text += self.read_expansion()?;
                 continue;
             }
             let is_alternative = next == '|' && self.starts_alternative(&text);
-            if is_blank(next) || ("\n;&|()<>".contains(next) && !is_alternative) {
+            if ends_word(next) && !is_alternative {
                 break;
             }
             self.take();
             match next {
-                '\\' => text.extend(self.take()),
+                '\\' => {
+                    if let Some(escaped) = self.take() {
+                        text.push(escaped);
+                    }
+                }
                 '\'' => self.read_single_quoted(&mut text)?,
                 '"' => self.read_double_quoted(&mut text)?,
                 _ => text.push(next),
             }
         }
-        Some(Word { text, span: self.script.origin(start..self.at) })
+        Some(ShellWord { text, span: self.script.span_in_file(start..self.at) })
     }
 
     /// Whether the `|` that follows `word` joins it to another that may stand in its place.
     fn starts_alternative(&self, word: &str) -> bool {
-        let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
-        let next = self.rest()[1..].split(|c| !is_in_name(c)).next().unwrap_or_default();
-        word.ends_with(is_in_name)
-            && !next.is_empty()
-            && !FILTERS.contains(&next)
-            && !(self.is_program)(next)
+        let after_bar = &self.rest()[1..];
+        let next_word = after_bar.split(|c| !is_identifier_character(c)).next().unwrap_or_default();
+        word.ends_with(is_identifier_character)
+            && !next_word.is_empty()
+            && !FILTERS.contains(&next_word)
+            && !(self.is_program)(next_word)
     }
 
     /// In `$'…'`, a backslash escapes the quote.
@@ -198,6 +228,10 @@ impl<'a> Reader<'a> {
         ["$(", "${", "`"].iter().any(|opening| self.rest().starts_with(opening))
     }
 
+    fn starts_process_substitution(&self) -> bool {
+        self.rest().starts_with("<(") || self.rest().starts_with(">(")
+    }
+
     /// Reads `$(…)`, `${…}`, `<(…)` or backticks, with the commands in it. Returns it as it is written.
     fn read_expansion(&mut self) -> Option<&'a str> {
         let start = self.at;
@@ -207,20 +241,27 @@ impl<'a> Reader<'a> {
         }
         if self.take()? == '`' {
             self.read_commands(Some('`'))?;
-        } else if self.take()? == '(' {
-            self.read_commands(Some(')'))?;
         } else {
-            while self.peek()? != '}' {
-                if self.starts_expansion() {
-                    self.read_expansion().map(drop)?
-                } else {
-                    self.take().map(drop)?
-                }
+            let bracket = self.take()?;
+            if bracket == '(' {
+                self.read_commands(Some(')'))?;
+            } else {
+                self.read_braced_variable()?;
             }
-            self.take();
         }
         self.nesting -= 1;
         Some(&self.script.text[start..self.at])
+    }
+
+    /// Reads what follows `${`, which may have commands, as `${NAME:-$(whoami)}` does.
+    fn read_braced_variable(&mut self) -> Option<()> {
+        loop {
+            if self.starts_expansion() {
+                self.read_expansion()?;
+            } else if self.take()? == '}' {
+                return Some(());
+            }
+        }
     }
 }
 
@@ -229,21 +270,37 @@ fn is_blank(c: char) -> bool {
     c.is_whitespace() && c != '\n'
 }
 
+/// Whether `c` ends a simple command.
+fn is_separator(c: char) -> bool {
+    matches!(c, '\n' | ';' | '&' | '|' | '(' | ')')
+}
+
+fn ends_word(c: char) -> bool {
+    is_blank(c) || is_separator(c) || matches!(c, '<' | '>')
+}
+
 /// `script` with spaces for the text of each here-document, and `<` for its `<<`.
 fn without_here_documents(script: &str) -> String {
     let mut lines: Vec<_> = script.split_inclusive('\n').map(String::from).collect();
-    for at in 0..lines.len() {
-        let Some((_, rest)) = lines[at].split_once("<<") else { continue };
-        let mut words = rest
-            .trim_start_matches(['-', ' ', '\'', '"', '\\'])
-            .split(|c: char| !c.is_alphanumeric() && c != '_');
-        let tag = words.next().filter(|tag| !tag.is_empty());
-        let length = tag.and_then(|tag| lines[at + 1..].iter().position(|line| line.trim() == tag));
-        for line in &mut lines[at + 1..][..length.map_or(0, |length| length + 1)] {
+    for index in 0..lines.len() {
+        let Some(delimiter) = here_document_delimiter(&lines[index]) else { continue };
+        let first = index + 1;
+        let Some(length) = lines[first..].iter().position(|line| line.trim() == delimiter) else {
+            continue;
+        };
+        for line in &mut lines[first..=first + length] {
             *line = " ".repeat(line.len() - 1) + "\n";
         }
     }
     lines.concat().replace("<<<", "<  ").replace("<<-", "<  ").replace("<<", "< ")
+}
+
+/// `EOF` of `cat <<EOF` or `cat <<-'EOF'`.
+fn here_document_delimiter(line: &str) -> Option<&str> {
+    let (_, after_operator) = line.split_once("<<")?;
+    let unquoted = after_operator.trim_start_matches(['-', ' ', '\'', '"', '\\']);
+    let delimiter = unquoted.split(|c: char| !c.is_alphanumeric() && c != '_').next()?;
+    if delimiter.is_empty() { None } else { Some(delimiter) }
 }
 
 /// The whole words before the first quote, bracket or here-document.

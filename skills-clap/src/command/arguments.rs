@@ -7,21 +7,25 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_pars
 use skills_runtime::Client;
 
 use super::agent_name::{AgentName, is_called};
-use super::flag::{Flag, raw};
+use super::flag::{Flag, raw_values};
 use crate::scope::Scope;
 
 /// The subcommands `list`, `get`, `install`, `update`, `status` and `uninstall`. Put it in a variant of the
 /// program's `Subcommand` enum, and call [`run`](Self::run).
 #[derive(Clone, Debug)]
 pub struct SkillsCommand {
-    pub(super) action: Action,
-    pub(super) options: Options,
+    pub(super) action: SkillsAction,
+    pub(super) options: SkillsOptions,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Action {
+pub(super) enum SkillsAction {
     List,
-    Get { name: Option<String>, path: Option<String> },
+    Get {
+        name: Option<String>,
+        path: Option<String>,
+    },
+    /// A task, with the names of the skills that it is for. No name means all of them.
     Manage(Task, Vec<String>),
 }
 
@@ -35,7 +39,7 @@ pub(super) enum Task {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Options {
+pub(super) struct SkillsOptions {
     pub agents: Vec<Client>,
     pub scope: Option<Scope>,
     pub agents_md: bool,
@@ -100,114 +104,99 @@ impl Args for SkillsCommand {
     }
 }
 
-/// By now clap has handed down the host's global flags.
-fn add_flags(command: Command) -> Command {
-    let option = |flag: Flag, value| flag.arg().value_name(value);
-    let switch = |flag: Flag| flag.arg().action(ArgAction::SetTrue);
-    let dir = option(DIR, "DIR")
+/// Adds our flags, in the order of the help. By now clap has handed down the host's global flags.
+fn add_flags(mut command: Command) -> Command {
+    let host_has_dir = DIR.host_id(&command).is_some();
+    let host_has_global = GLOBAL.host_id(&command).is_some();
+    let host_has_g = has_short_flag(&command, 'g');
+
+    let agent = AGENT
+        .option("NAME")
+        .value_parser(AgentName)
+        .action(ArgAction::Append)
+        .num_args(1..)
+        .value_delimiter(',')
+        .help("The agents to work for, in place of those that are detected");
+    command = AGENT.add_to(command, agent);
+
+    let scope = SCOPE
+        .option("SCOPE")
+        .value_parser(["project", "user"])
+        .help("Work in this project, or in your home directory");
+    command = SCOPE.add_to(command, scope);
+
+    let mut global = GLOBAL.switch("Short for `--scope user`");
+    if !host_has_g {
+        global = global.short('g');
+    }
+    command = GLOBAL.add_to(command, global);
+
+    let dir = DIR
+        .option("DIR")
         .value_parser(value_parser!(PathBuf))
         .help("Work directly in this skills directory");
-    let other_dir = DIR.hosts_id(&command).map(|_| dir.clone().long(OTHER_DIR));
-    let has_g = command.get_arguments().any(|arg| {
-        arg.get_short() == Some('g')
-            || arg.get_all_short_aliases().unwrap_or_default().contains(&'g')
-    });
-    let short_global = Arg::new(SHORT_GLOBAL).short('g').global(true).action(ArgAction::SetTrue);
-    let needs_own_g = !has_g && GLOBAL.hosts_id(&command).is_some();
-    let short_global = needs_own_g.then(|| short_global.help("Short for `--scope user`"));
-    let flags = [
-        (
-            AGENT,
-            option(AGENT, "NAME")
-                .value_parser(AgentName)
-                .action(ArgAction::Append)
-                .num_args(1..)
-                .value_delimiter(',')
-                .help("The agents to work for, in place of those that are detected"),
-        ),
-        (
-            SCOPE,
-            option(SCOPE, "SCOPE")
-                .value_parser(["project", "user"])
-                .help("Work in this project, or in your home directory"),
-        ),
-        (
-            GLOBAL,
-            switch(GLOBAL)
-                .short(if has_g { None } else { Some('g') })
-                .help("Short for `--scope user`"),
-        ),
-        (DIR, dir),
-        (
-            AGENTS_MD,
-            switch(AGENTS_MD).help(
-                "With `install`, also point to the skills from AGENTS.md, CLAUDE.md or the like",
-            ),
-        ),
-        (
-            FORCE,
-            switch(FORCE).help(
-                "Replace edited, newer and other tools' skills, or remove edited and required ones",
-            ),
-        ),
-        (DRY_RUN, switch(DRY_RUN).help("Say what would happen, and change nothing")),
-        (
-            FORMAT,
-            option(FORMAT, "FORMAT").value_parser(["text", "json"]).help("How to print the result"),
-        ),
-    ];
-    flags
-        .into_iter()
-        .fold(command, |command, (flag, arg)| flag.add(arg, command))
-        .args(other_dir)
-        .args(short_global)
+    command = DIR.add_to(command, dir.clone());
+
+    let help = "With `install`, also point to the skills from AGENTS.md, CLAUDE.md or the like";
+    command = AGENTS_MD.add_to(command, AGENTS_MD.switch(help));
+
+    let help = "Replace edited, newer and other tools' skills, or remove edited and required ones";
+    command = FORCE.add_to(command, FORCE.switch(help));
+
+    let help = "Say what would happen, and change nothing";
+    command = DRY_RUN.add_to(command, DRY_RUN.switch(help));
+
+    let format =
+        FORMAT.option("FORMAT").value_parser(["text", "json"]).help("How to print the result");
+    command = FORMAT.add_to(command, format);
+
+    if host_has_dir {
+        command = command.arg(dir.long(OTHER_DIR));
+    }
+    // The host's `--global` has taken the place of ours, which had the `-g`.
+    if host_has_global && !host_has_g {
+        let short_global = Arg::new(SHORT_GLOBAL)
+            .short('g')
+            .global(true)
+            .action(ArgAction::SetTrue)
+            .help("Short for `--scope user`");
+        command = command.arg(short_global);
+    }
+    command
+}
+
+fn has_short_flag(command: &Command, letter: char) -> bool {
+    command.get_arguments().any(|arg| {
+        let aliases = arg.get_all_short_aliases().unwrap_or_default();
+        arg.get_short() == Some(letter) || aliases.contains(&letter)
+    })
 }
 
 impl FromArgMatches for SkillsCommand {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let (subcommand, matches) =
-            matches.subcommand().ok_or_else(|| clap::Error::new(ErrorKind::MissingSubcommand))?;
-        let texts = |id| raw(matches, id).map(|value| value.to_string_lossy().into_owned());
-        let action = match subcommand {
-            "list" => Action::List,
-            "get" => Action::Get { name: texts(NAMES).next(), path: texts(PATH).next() },
-            "install" => Action::Manage(Task::Install, texts(NAMES).collect()),
-            "update" => Action::Manage(Task::Update, texts(NAMES).collect()),
-            "status" => Action::Manage(Task::Status, texts(NAMES).collect()),
-            "uninstall" => Action::Manage(Task::Uninstall, texts(NAMES).collect()),
-            _ => return Err(clap::Error::new(ErrorKind::InvalidSubcommand)),
+        let Some((subcommand, matches)) = matches.subcommand() else {
+            return Err(clap::Error::new(ErrorKind::MissingSubcommand));
         };
-        let dir = raw(matches, DIR.id).next().map(PathBuf::from);
-        if matches!(action, Action::Manage(..)) && dir.is_none() && DIR.is_hosts_given(matches) {
-            let message =
-                format!("`--dir` does not choose a skills directory here; use `--{OTHER_DIR}`");
-            return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
+        let action = read_action(subcommand, matches)?;
+        let dir = raw_values(matches, DIR.id).next().map(PathBuf::from);
+        let works_on_disk = matches!(action, SkillsAction::Manage(..));
+        if works_on_disk && dir.is_none() && DIR.is_host_flag_typed(matches) {
+            return Err(conflict(&format!(
+                "`--dir` does not choose a skills directory here; use `--{OTHER_DIR}`"
+            )));
         }
-        let is = |flag: Flag, text| flag.values(matches).any(|value| value == text);
-        let is_on = |flag: Flag| flag.values(matches).any(|value| value != "false" && value != "0");
-        let conflict = |message| Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
-        // The host's flags of these names may have a default, or mean something else.
-        let scope = Scope::BOTH
-            .into_iter()
-            .find(|scope| is(SCOPE, scope.name()) && !SCOPE.is_at_default(matches));
-        let is_global =
-            is(GLOBAL, "true") || raw(matches, SHORT_GLOBAL).any(|value| value == "true");
-        if is_global && scope == Some(Scope::Project) {
-            return conflict("`--global` cannot be used with `--scope project`");
-        } else if is_on(AGENTS_MD) && dir.is_some() {
-            return conflict("`--agents-md` needs agents and a scope, and not a directory");
-        }
-        let is_named =
-            |client: &Client| AGENT.values(matches).any(|typed| is_called(*client, typed));
-        let options = Options {
-            agents: Client::all().filter(is_named).collect(),
-            scope: if is_global { Some(Scope::User) } else { scope },
-            agents_md: is_on(AGENTS_MD),
+        let options = SkillsOptions {
+            scope: read_scope(matches)?,
+            agents: read_agents(matches),
+            agents_md: AGENTS_MD.is_on(matches),
             dir,
-            force: is_on(FORCE),
-            dry_run: is_on(DRY_RUN),
-            json: is(FORMAT, "json"),
+            force: FORCE.is_on(matches),
+            dry_run: DRY_RUN.is_on(matches),
+            json: FORMAT.has_value(matches, "json"),
         };
+        if options.agents_md && options.dir.is_some() {
+            return Err(conflict("`--agents-md` needs agents and a scope, and not a directory"));
+        }
         Ok(Self { action, options })
     }
 
@@ -215,4 +204,45 @@ impl FromArgMatches for SkillsCommand {
         *self = Self::from_arg_matches(matches)?;
         Ok(())
     }
+}
+
+fn read_action(subcommand: &str, matches: &ArgMatches) -> Result<SkillsAction, clap::Error> {
+    let texts = |id| raw_values(matches, id).map(|value| value.to_string_lossy().into_owned());
+    let manage = |task| SkillsAction::Manage(task, texts(NAMES).collect());
+    match subcommand {
+        "list" => Ok(SkillsAction::List),
+        "get" => Ok(SkillsAction::Get { name: texts(NAMES).next(), path: texts(PATH).next() }),
+        "install" => Ok(manage(Task::Install)),
+        "update" => Ok(manage(Task::Update)),
+        "status" => Ok(manage(Task::Status)),
+        "uninstall" => Ok(manage(Task::Uninstall)),
+        _ => Err(clap::Error::new(ErrorKind::InvalidSubcommand)),
+    }
+}
+
+/// The scope that the user chose, if they did.
+fn read_scope(matches: &ArgMatches) -> Result<Option<Scope>, clap::Error> {
+    // The host's flags of these names may have a default, or mean something else.
+    let is_chosen = |scope: &Scope| {
+        SCOPE.has_value(matches, scope.name()) && !SCOPE.is_host_flag_at_default(matches)
+    };
+    let scope = Scope::BOTH.into_iter().find(is_chosen);
+    let is_global = GLOBAL.has_value(matches, "true")
+        || raw_values(matches, SHORT_GLOBAL).any(|value| value == "true");
+    if !is_global {
+        return Ok(scope);
+    }
+    if scope == Some(Scope::Project) {
+        return Err(conflict("`--global` cannot be used with `--scope project`"));
+    }
+    Ok(Some(Scope::User))
+}
+
+fn read_agents(matches: &ArgMatches) -> Vec<Client> {
+    let is_named = |client: &Client| AGENT.values(matches).any(|typed| is_called(*client, typed));
+    Client::all().filter(is_named).collect()
+}
+
+fn conflict(message: &str) -> clap::Error {
+    clap::Error::raw(ErrorKind::ArgumentConflict, message)
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use skills_runtime::__private::earlier_installs;
+use skills_runtime::__private::{Places, earlier_installs};
 use skills_runtime::{Client, Skill};
 use skills_write::real_path;
 
@@ -11,18 +11,19 @@ use crate::program::Program;
 use crate::scope::{Scope, dirs_read};
 
 /// A skills directory, with the agents that it was chosen for.
-pub(super) struct Folder {
+pub(super) struct AgentFolder {
     pub path: PathBuf,
-    /// `None` for that of `--dir`.
+    /// The folder of `--dir` has no scope.
     pub scope: Option<Scope>,
     pub clients: Vec<Client>,
-    /// Whether it is here only for the copies of the tool's old installer. Nothing is installed to it.
+    /// Whether it is chosen only to remove the copies of the tool's old installer. Nothing is
+    /// installed to it.
     pub is_only_cleared: bool,
     /// Its `clients`, and the others that are likely to read it.
     readers: Vec<Client>,
 }
 
-impl Folder {
+impl AgentFolder {
     /// The folder of `--dir`.
     pub fn named(path: &Path, agents: &[Client]) -> Self {
         Self { clients: agents.into(), readers: agents.into(), ..Self::new(path.into(), None) }
@@ -33,9 +34,24 @@ impl Folder {
     }
 
     /// The names of the agents that would offer `skill` to their models here, though it is for users only.
-    pub fn exposing(&self, skill: &Skill) -> Vec<&'static str> {
+    pub fn agents_exposing(&self, skill: &Skill) -> Vec<&'static str> {
         let exposing = self.readers.iter().filter(|client| client.exposes(skill));
         exposing.map(|client| client.name()).collect()
+    }
+
+    fn find_readers(&mut self, all_places: &[(Client, Places)]) {
+        let real = real_path(&self.path);
+        // The common folder stands for every agent that reads it.
+        let is_common = self.clients.contains(&Client::Agents);
+        for (client, places) in all_places {
+            if *client == Client::Agents {
+                continue;
+            }
+            let is_likely_used = is_common || self.clients.contains(client) || client.is_detected();
+            if is_likely_used && dirs_read(places).any(|dir| real_path(dir) == real) {
+                self.readers.push(*client);
+            }
+        }
     }
 }
 
@@ -50,12 +66,12 @@ fn has_own_folder(client: Client, scope: Scope) -> bool {
 }
 
 /// Every folder that one of the `named` agents reads, besides the one that it is installed to.
-pub(super) fn also_read_by(named: &[Client]) -> Vec<Folder> {
+pub(super) fn also_read_by(named: &[Client]) -> Vec<AgentFolder> {
     let mut folders = Vec::new();
     for scope in Scope::BOTH {
         for (_, places) in scope.places().iter().filter(|(client, _)| named.contains(client)) {
             for dir in &places.also_read {
-                add(&mut folders, dir, scope);
+                find_or_add(&mut folders, dir, scope);
             }
         }
     }
@@ -63,69 +79,103 @@ pub(super) fn also_read_by(named: &[Client]) -> Vec<Folder> {
 }
 
 /// Each distinct folder in `scope` of the `named` agents, or else of those that are detected.
-pub(super) fn choose(scope: Scope, named: &[Client], program: &Program) -> io::Result<Vec<Folder>> {
+pub(super) fn choose(
+    scope: Scope,
+    named: &[Client],
+    program: &Program,
+) -> io::Result<Vec<AgentFolder>> {
     let mut clients = if named.is_empty() { detected(scope) } else { named.into() };
     if clients.is_empty() {
         clients.push(Client::Agents);
     }
-    let all = scope.places();
-    let mut folders = Vec::new();
-    for (client, places) in all.iter().filter(|(client, _)| clients.contains(client)) {
-        let dir = places.skills.as_deref().ok_or_else(|| {
-            let name = client.name();
-            io::Error::other(format!(
-                "there is no home directory, or `{name}` reads no skills there"
-            ))
-        })?;
-        add(&mut folders, dir, scope).clients.push(*client);
-    }
-
-    // What was once installed with `--agent`, or to an agent's older folder, must not go stale.
-    let main_dirs: Vec<_> = all.iter().filter_map(|(_, places)| places.skills.as_deref()).collect();
-    for (client, places) in &all {
-        for dir in dirs_read(places).filter(|dir| dir.is_dir()) {
-            let is_main = main_dirs.contains(&dir);
-            let is_known = folders.iter().any(|folder| real_path(&folder.path) == real_path(dir));
-            let is_in_reach = named.is_empty() || (named.contains(client) && !is_main);
-            if is_known || !is_in_reach {
-                continue;
-            }
-            let installer = program.installer(dir);
-            if installer.installed().is_ok_and(|names| !names.is_empty()) {
-                add(&mut folders, dir, scope);
-            } else if has_own_folder(*client, scope) && !earlier_installs(&installer).is_empty() {
-                // An agent that is not getting a new copy elsewhere keeps one here.
-                add(&mut folders, dir, scope).is_only_cleared =
-                    !is_main && clients.contains(client);
-            }
-        }
-    }
-
-    for Folder { path, clients, readers, .. } in &mut folders {
-        let real = real_path(path);
-        for (client, places) in all.iter().filter(|(client, _)| *client != Client::Agents) {
-            // The common folder stands for every agent that reads it.
-            let is_likely = clients.contains(client)
-                || clients.contains(&Client::Agents)
-                || client.is_detected();
-            if is_likely && dirs_read(places).any(|dir| real_path(dir) == real) {
-                readers.push(*client);
-            }
-        }
+    let chooser = FolderChooser { scope, named, clients, all_places: scope.places() };
+    let mut folders = chooser.install_folders()?;
+    chooser.add_folders_with_copies(&mut folders, program);
+    for folder in &mut folders {
+        folder.find_readers(&chooser.all_places);
     }
     Ok(folders)
 }
 
-/// People link `.claude/skills` to `.agents/skills`, even before that exists.
-fn add<'a>(folders: &'a mut Vec<Folder>, path: &Path, scope: Scope) -> &'a mut Folder {
-    let index = folders.iter().position(|folder| real_path(&folder.path) == real_path(path));
-    let index = index.unwrap_or_else(|| {
-        let is_dangling = path.ancestors().any(|above| above.is_symlink() && !above.exists());
-        folders.push(Folder::new(
-            if is_dangling { real_path(path) } else { path.into() },
-            Some(scope),
-        ));
-        folders.len() - 1
-    });
+struct FolderChooser<'a> {
+    scope: Scope,
+    /// The agents of `--agent`.
+    named: &'a [Client],
+    /// The agents to work for, whether named or detected.
+    clients: Vec<Client>,
+    all_places: Vec<(Client, Places)>,
+}
+
+impl FolderChooser<'_> {
+    /// The folders that the chosen agents' skills are installed to.
+    fn install_folders(&self) -> io::Result<Vec<AgentFolder>> {
+        let mut folders = Vec::new();
+        for (client, places) in &self.all_places {
+            if !self.clients.contains(client) {
+                continue;
+            }
+            let Some(dir) = &places.skills else {
+                let name = client.name();
+                return Err(io::Error::other(format!(
+                    "there is no home directory, or `{name}` reads no skills there"
+                )));
+            };
+            find_or_add(&mut folders, dir, self.scope).clients.push(*client);
+        }
+        Ok(folders)
+    }
+
+    /// Adds the other folders that have the tool's skills. What was once installed with `--agent`,
+    /// or to an agent's older folder, must not go stale.
+    fn add_folders_with_copies(&self, folders: &mut Vec<AgentFolder>, program: &Program) {
+        for (client, places) in &self.all_places {
+            for dir in dirs_read(places).filter(|dir| dir.is_dir()) {
+                if index_of(folders, dir).is_some() || !self.may_work_in(dir, *client) {
+                    continue;
+                }
+                let installer = program.installer(dir);
+                if installer.installed().is_ok_and(|names| !names.is_empty()) {
+                    find_or_add(folders, dir, self.scope);
+                } else if has_own_folder(*client, self.scope)
+                    && !earlier_installs(&installer).is_empty()
+                {
+                    // An agent that is not getting a new copy elsewhere keeps one here.
+                    let gets_copy_elsewhere =
+                        self.clients.contains(client) && !self.is_install_folder(dir);
+                    find_or_add(folders, dir, self.scope).is_only_cleared = gets_copy_elsewhere;
+                }
+            }
+        }
+    }
+
+    /// With `--agent`, only the older folders of the named agents are added. `reader` reads `dir`.
+    fn may_work_in(&self, dir: &Path, reader: Client) -> bool {
+        self.named.is_empty() || (self.named.contains(&reader) && !self.is_install_folder(dir))
+    }
+
+    /// Whether the skills of any agent at all are installed to `dir`.
+    fn is_install_folder(&self, dir: &Path) -> bool {
+        self.all_places.iter().any(|(_, places)| places.skills.as_deref() == Some(dir))
+    }
+}
+
+/// Real paths are compared, since people link `.claude/skills` to `.agents/skills`.
+fn index_of(folders: &[AgentFolder], path: &Path) -> Option<usize> {
+    folders.iter().position(|folder| real_path(&folder.path) == real_path(path))
+}
+
+fn find_or_add<'a>(
+    folders: &'a mut Vec<AgentFolder>,
+    path: &Path,
+    scope: Scope,
+) -> &'a mut AgentFolder {
+    if let Some(index) = index_of(folders, path) {
+        return &mut folders[index];
+    }
+    // A link may lead to a folder that does not exist yet, and then that is the one to make.
+    let is_dangling = path.ancestors().any(|above| above.is_symlink() && !above.exists());
+    let path = if is_dangling { real_path(path) } else { path.into() };
+    let index = folders.len();
+    folders.push(AgentFolder::new(path, Some(scope)));
     &mut folders[index]
 }

@@ -8,211 +8,247 @@ use skills_runtime::install::{Conflict, Installer, Outcome, Status};
 use skills_runtime::{Skill, Skills};
 use skills_write::real_path;
 
-use super::folders::Folder;
-use super::results::{Results, Verdict};
+use super::folders::AgentFolder;
+use super::results::{SkillResult, SkillResults};
 use crate::program::with_required;
 
 /// One command, in one skills directory. An error with one skill does not stop the others.
-pub(super) struct Manager<'a> {
+pub(super) struct FolderManager<'a> {
+    /// The skills that the user named. No name means all of them.
     pub names: &'a [String],
     pub embedded: &'a Skills,
-    /// Those that are offered.
-    pub skills: &'a [&'static Skill],
-    /// It is not forced.
+    /// The embedded skills that the program offers.
+    pub offered: &'a [&'static Skill],
+    /// This installer is never forced, since `force` does not reach every skill.
     pub installer: Installer,
     pub force: bool,
-    pub folder: &'a Folder,
+    pub folder: &'a AgentFolder,
     /// The real paths of all the skills directories that the command works in.
-    pub folders: &'a [PathBuf],
+    pub all_dirs: &'a [PathBuf],
 }
 
-impl Manager<'_> {
-    /// The skills that were named, or all if none was.
-    fn named(&self) -> Vec<&'static Skill> {
-        self.skills.iter().copied().filter(|skill| self.is_named(skill.name())).collect()
+impl FolderManager<'_> {
+    pub fn install(&self) -> io::Result<SkillResults> {
+        if self.folder.is_only_cleared {
+            return Ok(SkillResults::new());
+        }
+        let retired = self.retired_names()?;
+        let means_all = self.names.is_empty();
+        let chosen =
+            if means_all { self.offered.into() } else { with_required(self.embedded, self.names) };
+        let downgrade = if means_all && !self.force { self.downgrade_refusal() } else { None };
+
+        let mut results = SkillResults::new();
+        for skill in chosen {
+            results.push((skill.name().into(), self.install_one(skill, downgrade.as_ref())));
+        }
+        let installer = self.forced_if_asked();
+        for (name, outcome) in installer.retire_all(self.offered.iter().copied(), &retired)? {
+            let result = outcome.map(|outcome| match outcome {
+                Outcome::Refused(conflict) => SkillResult::RetiredButKept(conflict),
+                outcome => SkillResult::Outcome(outcome),
+            });
+            results.push((name, result));
+        }
+        Ok(results)
     }
 
-    /// The names of the installed skills that this version does not have.
-    fn unshipped(&self) -> io::Result<Vec<String>> {
+    /// `downgrade` is the refusal to give if a newer version of the tool has installed here.
+    fn install_one(&self, skill: &Skill, downgrade: Option<&Outcome>) -> io::Result<SkillResult> {
+        let name = skill.name();
+        // `--force` does not reach a skill that is only required.
+        let installer =
+            if self.is_named(name) { self.forced_if_asked() } else { self.installer.clone() };
+        // If the status cannot be read, installing reports why.
+        let status = installer.status(skill).ok();
+        if self.is_linked(skill) {
+            return Ok(SkillResult::Linked);
+        }
+        if status == Some(Status::NotInstalled) {
+            if self.must_be_asked_for(skill) {
+                return Ok(SkillResult::ForUsersOnly(self.folder.agents_exposing(skill)));
+            }
+            // The newer version may have retired this skill.
+            if let Some(refusal) = downgrade {
+                return Ok(SkillResult::Outcome(refusal.clone()));
+            }
+        }
+        let is_unrecorded_copy = status == Some(Status::Current) && !installer.has_record(name);
+        let result = SkillResult::Outcome(installer.install(skill)?);
+        Ok(if is_unrecorded_copy { self.marked_if_own_copy(skill, result) } else { result })
+    }
+
+    /// The refusal that installing meets, if a newer version has installed here.
+    fn downgrade_refusal(&self) -> Option<Outcome> {
+        let trial = self.installer.clone().dry_run();
+        let installed = self.installer.installed().unwrap_or_default();
+        let installing = self.offered.iter().map(|skill| trial.install(skill));
+        let retiring = installed.iter().map(|name| trial.retire(name));
+        let mut outcomes = installing.chain(retiring).filter_map(Result::ok);
+        outcomes.find(|outcome| matches!(outcome, Outcome::Refused(Conflict::Newer(_))))
+    }
+
+    /// Updates what is installed, as `refresh` does, and also a skill that changed within one version.
+    pub fn update(&self) -> io::Result<SkillResults> {
+        let mut results = SkillResults::new();
+        if self.names.is_empty() {
+            for (name, outcome) in self.installer.refresh_all(self.offered.iter().copied())? {
+                results.push((name, outcome.map(SkillResult::Outcome)));
+            }
+        }
+        let mut remaining = self.installed_names()?;
+        remaining.retain(|name| !is_listed(&results, name));
+        for name in remaining {
+            let result = match self.find_offered(&name) {
+                Some(skill) => self.update_one(skill, &mut results),
+                None => Ok(SkillResult::Retired),
+            };
+            results.push((name, result));
+        }
+        for name in self.earlier_copies() {
+            results.push((name, Ok(SkillResult::EarlierCopy)));
+        }
+        results.sort_by(|(a, _), (b, _)| a.cmp(b));
+        Ok(results)
+    }
+
+    /// Updates `skill`. It also installs what the skill now requires, and adds that to `results`.
+    fn update_one(&self, skill: &Skill, results: &mut SkillResults) -> io::Result<SkillResult> {
+        let outcome = self.forced_if_asked().install(skill)?;
+        if outcome == Outcome::Updated {
+            // The first is the skill itself.
+            for required in &self.embedded.with_required(skill.name())[1..] {
+                let is_missing = self.installer.status(required)? == Status::NotInstalled;
+                if is_missing && !self.must_be_asked_for(required) {
+                    let result = self.installer.install(required).map(SkillResult::Outcome);
+                    results.push((required.name().into(), result));
+                }
+            }
+        }
+        Ok(SkillResult::Outcome(outcome))
+    }
+
+    pub fn status(&self) -> io::Result<SkillResults> {
+        let mut results = SkillResults::new();
+        if !self.folder.is_only_cleared {
+            for skill in self.named_skills() {
+                results.push((skill.name().into(), self.status_of(skill)));
+            }
+        }
+        for name in self.retired_names()? {
+            results.push((name, Ok(SkillResult::Retired)));
+        }
+        for name in self.earlier_copies() {
+            if !is_listed(&results, &name) {
+                results.push((name, Ok(SkillResult::EarlierCopy)));
+            }
+        }
+        Ok(results)
+    }
+
+    fn status_of(&self, skill: &Skill) -> io::Result<SkillResult> {
+        let status = self.installer.status(skill);
+        if self.is_linked(skill) {
+            return Ok(SkillResult::Linked);
+        }
+        match status? {
+            Status::Current => {
+                Ok(self.marked_if_own_copy(skill, SkillResult::Status(Status::Current)))
+            }
+            status => Ok(SkillResult::Status(status)),
+        }
+    }
+
+    pub fn uninstall(&self) -> io::Result<SkillResults> {
+        let mut results = self.remove_earlier_copies(&[]);
+        let mut to_remove = Vec::new();
+        for skill in self.named_skills() {
+            let name = skill.name();
+            if is_listed(&results, name) {
+                continue;
+            }
+            if self.is_linked(skill) {
+                results.push((name.into(), Ok(SkillResult::Linked)));
+            } else if !self.names.is_empty() || self.installer.has_record(name) {
+                to_remove.push(name.to_owned());
+            }
+        }
+        to_remove.extend(self.retired_names()?);
+        let installer = self.forced_if_asked();
+        for (name, outcome) in installer.uninstall_all(self.offered.iter().copied(), &to_remove)? {
+            results.push((name, outcome.map(SkillResult::Outcome)));
+        }
+        Ok(results)
+    }
+
+    /// Removes the copies of the tool's old installer, except those whose names are in `kept`.
+    pub fn remove_earlier_copies(&self, kept: &[&str]) -> SkillResults {
+        let mut results = SkillResults::new();
+        for name in self.earlier_copies() {
+            if !kept.contains(&name.as_str()) {
+                let result = self.remove_earlier_copy(&name);
+                results.push((name, result));
+            }
+        }
+        results
+    }
+
+    fn remove_earlier_copy(&self, name: &str) -> io::Result<SkillResult> {
+        let outcome = remove_earlier_install(&self.installer, self.offered, name)?;
+        let is_removed = matches!(outcome, Outcome::Removed | Outcome::RemovedExceptAdditions);
+        if is_removed && self.find_offered(name).is_none() {
+            return Ok(SkillResult::RemovedAndSaved);
+        }
+        Ok(SkillResult::Outcome(outcome))
+    }
+
+    /// Lists what the tool has put here, for a folder that the command does not work in.
+    pub fn left_alone(&self) -> io::Result<SkillResults> {
+        let mut names = self.installed_names()?;
+        names.extend(self.earlier_copies());
+        Ok(names.into_iter().map(|name| (name, Ok(SkillResult::Elsewhere))).collect())
+    }
+
+    /// If the user named no skill, every skill counts as named.
+    fn is_named(&self, name: &str) -> bool {
+        self.names.is_empty() || self.names.iter().any(|named| named == name)
+    }
+
+    fn named_skills(&self) -> Vec<&'static Skill> {
+        self.offered.iter().copied().filter(|skill| self.is_named(skill.name())).collect()
+    }
+
+    fn find_offered(&self, name: &str) -> Option<&'static Skill> {
+        self.offered.iter().copied().find(|skill| skill.name() == name)
+    }
+
+    /// The named skills that the tool has a record of here.
+    fn installed_names(&self) -> io::Result<Vec<String>> {
         let mut names = self.installer.installed()?;
-        names.retain(|name| !self.is_shipped(name) && self.is_named(name));
+        names.retain(|name| self.is_named(name));
         Ok(names)
     }
 
-    fn is_shipped(&self, name: &str) -> bool {
-        self.skills.iter().any(|skill| skill.name() == name)
+    /// The named skills that are installed, and that this version no longer has.
+    fn retired_names(&self) -> io::Result<Vec<String>> {
+        let mut names = self.installed_names()?;
+        names.retain(|name| self.find_offered(name).is_none());
+        Ok(names)
     }
 
-    /// The tool's old installer's copies that the command is about. One under another name may be
-    /// of any skill, so it counts only when all are meant.
+    /// The named copies that the tool's old installer made. A copy under another name may be of any
+    /// skill, so it counts only when all the skills are meant.
     fn earlier_copies(&self) -> Vec<String> {
-        let means_all = self.named().len() == self.skills.len();
+        let means_all = self.named_skills().len() == self.offered.len();
         let mut names = earlier_installs(&self.installer);
         names.retain(|name| means_all || self.is_named(name));
         names
     }
 
-    /// Removes those whose names are not among `kept`.
-    pub fn remove_earlier_copies(&self, kept: &[String]) -> Results {
-        let mut names = self.earlier_copies();
-        names.retain(|name| !kept.contains(name));
-        let remove = |name: String| {
-            let result = remove_earlier_install(&self.installer, self.skills, &name);
-            let verdict = result.map(|outcome| match outcome {
-                Outcome::Removed | Outcome::RemovedExceptAdditions if !self.is_shipped(&name) => {
-                    Verdict::RemovedAndSaved
-                }
-                outcome => Verdict::Outcome(outcome),
-            });
-            (name, verdict)
-        };
-        names.into_iter().map(remove).collect()
-    }
-
-    /// What of the tool's is here, in a folder that the command does not work in.
-    pub fn left_alone(&self) -> io::Result<Results> {
-        let mut names = self.installer.installed()?;
-        names.retain(|name| self.is_named(name));
-        names.extend(self.earlier_copies());
-        Ok(names.into_iter().map(|name| (name, Ok(Verdict::OutOfReach))).collect())
-    }
-
-    /// Updates what is installed, as `refresh` does, and also a skill that changed within one version.
-    pub fn update(&self) -> io::Result<Results> {
-        let mut results = Results::new();
-        if self.names.is_empty() {
-            let outcomes = self.installer.refresh_all(self.skills.iter().copied())?;
-            results.extend(
-                outcomes.into_iter().map(|(name, result)| (name, result.map(Verdict::Outcome))),
-            );
-        }
-        let mut names = self.installer.installed()?;
-        names.retain(|name| self.is_named(name) && results.iter().all(|(done, _)| done != name));
-        for name in names {
-            let result = match self.skills.iter().find(|skill| skill.name() == name) {
-                Some(skill) => self.update_one(skill, &mut results),
-                None => Ok(Verdict::NotShipped),
-            };
-            results.push((name, result));
-        }
-        results
-            .extend(self.earlier_copies().into_iter().map(|name| (name, Ok(Verdict::EarlierCopy))));
-        results.sort_by(|a, b| a.0.cmp(&b.0));
-        Ok(results)
-    }
-
-    /// Adds to `results` each skill that it now requires, and that had to be installed.
-    fn update_one(&self, skill: &Skill, results: &mut Results) -> io::Result<Verdict> {
-        let outcome = self.forced_if_asked().install(skill)?;
-        if outcome == Outcome::Updated {
-            for required in &self.embedded.with_required(skill.name())[1..] {
-                if self.installer.status(required)? == Status::NotInstalled
-                    && !self.must_be_asked_for(required)
-                {
-                    let result = self.installer.install(required).map(Verdict::Outcome);
-                    results.push((required.name().into(), result));
-                }
-            }
-        }
-        Ok(Verdict::Outcome(outcome))
-    }
-
-    pub fn install(&self) -> io::Result<Results> {
-        if self.folder.is_only_cleared {
-            return Ok(Results::new());
-        }
-        let unshipped = &self.unshipped()?;
-        let chosen = if self.names.is_empty() {
-            self.named()
-        } else {
-            with_required(self.embedded, self.names)
-        };
-        let downgrade = if self.names.is_empty() && !self.force { self.downgrade() } else { None };
-        let mut results = Results::new();
-        for skill in chosen {
-            let installer = self.installer_for(skill.name());
-            let result = match (&downgrade, installer.status(skill)) {
-                _ if self.is_linked(skill) => Ok(Verdict::Linked),
-                (_, Ok(Status::NotInstalled)) if self.must_be_asked_for(skill) => {
-                    Ok(Verdict::ForUsersOnly(self.folder.exposing(skill)))
-                }
-                (_, Ok(Status::Current)) if !installer.has_record(skill.name()) => installer
-                    .install(skill)
-                    .map(|outcome| self.or_own_copy(skill, Verdict::Outcome(outcome))),
-                // The newer version may have retired it.
-                (Some(refusal), Ok(Status::NotInstalled)) => Ok(Verdict::Outcome(refusal.clone())),
-                _ => installer.install(skill).map(Verdict::Outcome),
-            };
-            results.push((skill.name().into(), result));
-        }
-        for (name, result) in
-            self.forced_if_asked().retire_all(self.skills.iter().copied(), unshipped)?
-        {
-            let verdict = result.map(|outcome| match outcome {
-                Outcome::Refused(conflict) => Verdict::Kept(conflict),
-                outcome => Verdict::Outcome(outcome),
-            });
-            results.push((name, verdict));
-        }
-        Ok(results)
-    }
-
-    pub fn status(&self) -> io::Result<Results> {
-        let mut results = Results::new();
-        let chosen = if self.folder.is_only_cleared { Vec::new() } else { self.named() };
-        for skill in chosen {
-            let result = match self.installer.status(skill) {
-                _ if self.is_linked(skill) => Ok(Verdict::Linked),
-                Ok(Status::Current) => {
-                    Ok(self.or_own_copy(skill, Verdict::Status(Status::Current)))
-                }
-                status => status.map(Verdict::Status),
-            };
-            results.push((skill.name().into(), result));
-        }
-        results.extend(self.unshipped()?.into_iter().map(|name| (name, Ok(Verdict::NotShipped))));
-        for name in self.earlier_copies() {
-            if results.iter().all(|(listed, _)| *listed != name) {
-                results.push((name, Ok(Verdict::EarlierCopy)));
-            }
-        }
-        Ok(results)
-    }
-
-    pub fn uninstall(&self) -> io::Result<Results> {
-        let mut results = self.remove_earlier_copies(&[]);
-        let mut names = Vec::new();
-        for skill in self.named() {
-            if results.iter().any(|(removed, _)| removed == skill.name()) {
-                continue;
-            } else if self.is_linked(skill) {
-                results.push((skill.name().into(), Ok(Verdict::Linked)));
-            } else if !self.names.is_empty() || self.installer.has_record(skill.name()) {
-                names.push(skill.name().to_owned());
-            }
-        }
-        names.extend(self.unshipped()?);
-        for (name, result) in
-            self.forced_if_asked().uninstall_all(self.skills.iter().copied(), &names)?
-        {
-            results.push((name, result.map(Verdict::Outcome)));
-        }
-        Ok(results)
-    }
-
-    fn is_named(&self, name: &str) -> bool {
-        self.names.is_empty() || self.names.iter().any(|named| named == name)
-    }
-
     /// Whether an agent here would offer `skill` to its model, and the user has not named it.
     fn must_be_asked_for(&self, skill: &Skill) -> bool {
-        !self.folder.exposing(skill).is_empty()
-            && !self.names.iter().any(|name| name == skill.name())
-    }
-
-    /// `--force` does not reach a skill that is only required.
-    fn installer_for(&self, name: &str) -> Installer {
-        if self.is_named(name) { self.forced_if_asked() } else { self.installer.clone() }
+        let is_exposed = !self.folder.agents_exposing(skill).is_empty();
+        is_exposed && !self.names.iter().any(|name| name == skill.name())
     }
 
     fn forced_if_asked(&self) -> Installer {
@@ -220,29 +256,23 @@ impl Manager<'_> {
         if self.force { installer.force() } else { installer }
     }
 
+    /// Whether `skill` here is a link to its copy in another folder that the command works in.
     fn is_linked(&self, skill: &Skill) -> bool {
-        let place = self.installer.dir().join(skill.name());
-        place.is_symlink()
-            && self.folders.iter().any(|folder| real_path(&place) == folder.join(skill.name()))
+        let path = self.installer.dir().join(skill.name());
+        path.is_symlink()
+            && self.all_dirs.iter().any(|dir| real_path(&path) == dir.join(skill.name()))
     }
 
-    /// `verdict`, which is about a skill that is up to date, unless that is a copy of the user's.
-    fn or_own_copy(&self, skill: &Skill, verdict: Verdict) -> Verdict {
+    /// `result` is about a skill that is up to date. Without a record, that is the user's own copy.
+    fn marked_if_own_copy(&self, skill: &Skill, result: SkillResult) -> SkillResult {
         if self.installer.has_record(skill.name()) {
-            verdict
+            result
         } else {
-            Verdict::OwnCopy(Box::new(verdict))
+            SkillResult::OwnCopy(Box::new(result))
         }
     }
+}
 
-    /// The refusal that installing meets, if a newer version has installed here.
-    fn downgrade(&self) -> Option<Outcome> {
-        let trial = self.installer.clone().dry_run();
-        let own = self.skills.iter().map(|skill| trial.install(skill));
-        let installed = self.installer.installed().into_iter().flatten();
-        let others = installed.map(|name| trial.retire(&name));
-        own.chain(others)
-            .flatten()
-            .find(|outcome| matches!(outcome, Outcome::Refused(Conflict::Newer(_))))
-    }
+fn is_listed(results: &SkillResults, name: &str) -> bool {
+    results.iter().any(|(listed, _)| listed == name)
 }

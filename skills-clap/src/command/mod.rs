@@ -5,12 +5,12 @@ mod agent_name;
 mod arguments;
 mod flag;
 mod folders;
-mod job;
 mod manage;
 #[cfg(feature = "picker")]
 mod picker;
 mod results;
 mod run;
 mod show;
+mod task;
 
 pub use arguments::SkillsCommand;

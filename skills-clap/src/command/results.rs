@@ -1,84 +1,157 @@
 //! What happened to each skill, as text and as JSON.
 
-use std::io;
+use std::{fmt, io};
 
 use serde_json::{Value, json};
 use skills_runtime::install::{Conflict, Outcome, Status};
 
-use super::folders::Folder;
+use super::arguments::SkillsOptions;
+use super::folders::AgentFolder;
 use crate::instructions::FileResult;
 
 pub(super) const JSON_VERSION: u32 = 1;
 
 /// What became of each skill, by its name.
-pub(super) type Results = Vec<(String, io::Result<Verdict>)>;
+pub(super) type SkillResults = Vec<(String, io::Result<SkillResult>)>;
 
-pub(super) enum Verdict {
+pub(super) enum SkillResult {
     Status(Status),
     Outcome(Outcome),
-    /// It is installed, and this version of the program does not have it.
-    NotShipped,
-    /// The same, and `install` did not remove it.
-    Kept(Conflict),
-    /// It is a link to the same skill in another of the folders, as `npx skills` makes.
+    /// The skill is installed, and this version of the program does not have it.
+    Retired,
+    /// The skill is retired, but `install` could not remove it.
+    RetiredButKept(Conflict),
+    /// The skill is a link to its copy in another of the folders, as `npx skills` makes.
     Linked,
     /// The user has put an identical copy there.
-    OwnCopy(Box<Verdict>),
-    /// It was not installed, since these agents would offer it to their models.
+    OwnCopy(Box<SkillResult>),
+    /// The skill was not installed, since these agents would offer it to their models.
     ForUsersOnly(Vec<&'static str>),
-    /// The tool's old installer left it, under another name or in an agent's older folder.
+    /// The tool's old installer left this copy, under another name or in an agent's older folder.
     EarlierCopy,
-    /// The same, once it is removed.
+    /// An earlier copy under another name was removed, and its files were saved.
     RemovedAndSaved,
-    /// It is in the other scope, or in a folder that belongs to an agent that was not named.
-    OutOfReach,
+    /// The skill is in the other scope, or in a folder that belongs to an agent that was not named.
+    Elsewhere,
+}
+
+impl SkillResult {
+    pub fn is_written(&self) -> bool {
+        matches!(self.code(), "installed" | "updated")
+    }
+
+    pub fn is_removed(&self) -> bool {
+        self.code() == "removed"
+    }
+
+    pub fn is_skipped(&self) -> bool {
+        self.code() == "skipped"
+    }
+
+    /// The `result` in JSON.
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Status(status) => status_code(status),
+            Self::Outcome(outcome) => outcome_code(outcome),
+            Self::Retired | Self::RetiredButKept(_) => "retired",
+            Self::Linked => "linked",
+            Self::OwnCopy(result) => result.code(),
+            Self::ForUsersOnly(_) => "skipped",
+            Self::EarlierCopy => "earlier",
+            Self::RemovedAndSaved => "removed",
+            Self::Elsewhere => "elsewhere",
+        }
+    }
+}
+
+impl fmt::Display for SkillResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Status(status) => write!(f, "{status}"),
+            Self::Outcome(outcome) => write!(f, "{outcome}"),
+            Self::Retired => f.write_str("not in this version"),
+            Self::RetiredButKept(conflict) => {
+                write!(f, "not in this version, but kept: {conflict}")
+            }
+            Self::Linked => f.write_str("a link to the one in another folder"),
+            Self::OwnCopy(result) => write!(
+                f,
+                "{result}; this copy is your own, so the tool will not update or remove it"
+            ),
+            Self::ForUsersOnly(agents) => write!(
+                f,
+                "skipped, since it is for users only and {} would offer it to the model; name it to install it",
+                agents.join(", ")
+            ),
+            Self::EarlierCopy => {
+                f.write_str("a copy from an earlier version, which `install` replaces")
+            }
+            Self::RemovedAndSaved => f.write_str(
+                "removed, as a copy from an earlier version; its files are saved in .skills-install/removed",
+            ),
+            Self::Elsewhere => {
+                f.write_str("still installed, in a folder that this command does not work in")
+            }
+        }
+    }
 }
 
 pub(super) struct FolderResults {
-    pub folder: Folder,
-    pub skills: Results,
+    pub folder: AgentFolder,
+    pub skills: SkillResults,
 }
 
 impl FolderResults {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.skills.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// Whether the skill called `name` has a result that passes `test`.
+    pub fn has(&self, name: &str, test: fn(&SkillResult) -> bool) -> bool {
+        self.skills.iter().any(|(own, result)| own == name && result.as_ref().is_ok_and(test))
+    }
+
     /// Why skills were left alone.
     pub fn conflicts(&self) -> impl Iterator<Item = &Conflict> {
         self.skills.iter().filter_map(|(_, result)| match result {
-            Ok(Verdict::Outcome(Outcome::Refused(conflict))) => Some(conflict),
+            Ok(SkillResult::Outcome(Outcome::Refused(conflict))) => Some(conflict),
             _ => None,
         })
     }
 
-    /// Whether the skill called `name` has this `result` in JSON.
-    pub fn has(&self, name: &str, result: &str) -> bool {
-        self.skills.iter().any(|(own, verdict)| {
-            own == name && verdict.as_ref().is_ok_and(|verdict| code(verdict) == result)
-        })
+    pub fn has_conflict(&self) -> bool {
+        self.conflicts().next().is_some()
     }
 
     pub fn has_error(&self) -> bool {
         self.skills.iter().any(|(_, result)| result.is_err())
     }
 
-    pub fn text(&self) -> String {
-        let agents = self.agents().join(", ");
-        let agents = if agents.is_empty() { agents } else { format!(" ({agents})") };
-        let lines: String = self
-            .skills
-            .iter()
-            .map(|(name, result)| format!("  {name}: {}\n", describe(result.as_ref())))
-            .collect();
-        let lines = if lines.is_empty() { "  nothing is installed\n" } else { &lines };
-        format!("{}{agents}\n{lines}", self.folder.path.display())
+    fn text(&self) -> String {
+        let mut text = self.folder.path.display().to_string();
+        if !self.folder.clients.is_empty() {
+            text += &format!(" ({})", self.agents().join(", "));
+        }
+        text += "\n";
+        if self.skills.is_empty() {
+            text += "  nothing is installed\n";
+        }
+        for (name, result) in &self.skills {
+            text += &format!("  {name}: {}\n", message(result));
+        }
+        text
     }
 
-    pub fn json(&self) -> Value {
-        let skills = self.skills.iter().map(|(name, result)| {
-            json!({"name": name, "result": result.as_ref().map_or("error", code), "message": describe(result.as_ref())})
-        });
+    fn json(&self) -> Value {
+        let mut skills = Vec::new();
+        for (name, result) in &self.skills {
+            let code = result.as_ref().map_or("error", SkillResult::code);
+            skills.push(json!({"name": name, "result": code, "message": message(result)}));
+        }
         let mut folder = json!({
             "dir": self.folder.path.to_string_lossy(),
             "agents": self.agents(),
-            "skills": Value::from_iter(skills),
+            "skills": skills,
         });
         if let Some(scope) = self.folder.scope {
             folder["scope"] = scope.name().into();
@@ -92,22 +165,24 @@ impl FolderResults {
 }
 
 /// All that one command did.
-pub(super) struct Report {
+pub(super) struct TaskReport {
     pub folders: Vec<FolderResults>,
     pub instruction_files: Vec<FileResult>,
     pub left_elsewhere: Vec<FolderResults>,
 }
 
-impl Report {
-    pub fn conflicts(&self) -> Vec<&Conflict> {
-        let mut conflicts: Vec<_> =
-            self.folders.iter().flat_map(FolderResults::conflicts).collect();
-        for (_, result) in &self.instruction_files {
-            if let Ok(Outcome::Refused(conflict)) = result {
-                conflicts.push(conflict);
-            }
-        }
-        conflicts
+impl TaskReport {
+    /// Why the blocks in files of instructions were left alone.
+    pub fn block_conflicts(&self) -> impl Iterator<Item = &Conflict> {
+        self.instruction_files.iter().filter_map(|(_, result)| match result {
+            Ok(Outcome::Refused(conflict)) => Some(conflict),
+            _ => None,
+        })
+    }
+
+    pub fn has_conflict(&self) -> bool {
+        self.folders.iter().any(FolderResults::has_conflict)
+            || self.block_conflicts().next().is_some()
     }
 
     pub fn has_error(&self) -> bool {
@@ -118,7 +193,7 @@ impl Report {
     pub fn text(&self) -> String {
         let mut text: String = self.folders.iter().map(FolderResults::text).collect();
         for (path, result) in &self.instruction_files {
-            text += &format!("{}\n  block: {}\n", path.display(), block_result(result).1);
+            text += &format!("{}\n  block: {}\n", path.display(), message(result));
         }
         if text.is_empty() && self.left_elsewhere.is_empty() {
             "nothing is installed\n".into()
@@ -127,79 +202,47 @@ impl Report {
         }
     }
 
-    pub fn json(&self, dry_run: bool) -> Value {
-        let folders = Value::from_iter(
-            self.folders.iter().chain(&self.left_elsewhere).map(FolderResults::json),
-        );
-        let mut report = json!({"version": JSON_VERSION, "dry_run": dry_run, "folders": folders});
+    pub fn json(&self, options: &SkillsOptions) -> Value {
+        let all_folders = self.folders.iter().chain(&self.left_elsewhere);
+        let folders: Vec<_> = all_folders.map(FolderResults::json).collect();
+        let mut report =
+            json!({"version": JSON_VERSION, "dry_run": options.dry_run, "folders": folders});
         if !self.instruction_files.is_empty() {
-            let files = self.instruction_files.iter().map(|(path, result)| {
-                let (code, message) = block_result(result);
-                json!({"file": path.to_string_lossy(), "result": code, "message": message})
-            });
-            report["instruction_files"] = Value::from_iter(files);
+            report["instruction_files"] = self.instruction_files.iter().map(file_json).collect();
         }
         report
     }
 }
 
-/// The `result` and the `message` of a block.
-fn block_result(result: &io::Result<Outcome>) -> (&'static str, String) {
-    match result {
-        Ok(outcome) => (code(&Verdict::Outcome(outcome.clone())), outcome.to_string()),
-        Err(error) => ("error", describe(Err(error))),
-    }
+fn file_json((path, result): &FileResult) -> Value {
+    let code = result.as_ref().map_or("error", outcome_code);
+    json!({"file": path.to_string_lossy(), "result": code, "message": message(result)})
 }
 
-fn describe(result: Result<&Verdict, &io::Error>) -> String {
+fn message(result: &io::Result<impl fmt::Display>) -> String {
     match result {
-        Ok(Verdict::Status(status)) => status.to_string(),
-        Ok(Verdict::Outcome(outcome)) => outcome.to_string(),
-        Ok(Verdict::NotShipped) => "not in this version".into(),
-        Ok(Verdict::Kept(conflict)) => format!("not in this version, but kept: {conflict}"),
-        Ok(Verdict::Linked) => "a link to the one in another folder".into(),
-        Ok(Verdict::OwnCopy(verdict)) => {
-            format!(
-                "{}; this copy is your own, so the tool will not update or remove it",
-                describe(Ok(verdict))
-            )
-        }
-        Ok(Verdict::ForUsersOnly(agents)) => {
-            format!(
-                "skipped, since it is for users only and {} would offer it to the model; name it to install it",
-                agents.join(", ")
-            )
-        }
-        Ok(Verdict::EarlierCopy) => {
-            "a copy from an earlier version, which `install` replaces".into()
-        }
-        Ok(Verdict::RemovedAndSaved) => {
-            "removed, as a copy from an earlier version; its files are saved in .skills-install/removed".into()
-        }
-        Ok(Verdict::OutOfReach) => "still installed, in a folder that this command does not work in".into(),
+        Ok(result) => result.to_string(),
         Err(error) => format!("error: {error}"),
     }
 }
 
-fn code(verdict: &Verdict) -> &'static str {
-    match verdict {
-        Verdict::Status(Status::NotInstalled) => "not-installed",
-        Verdict::Status(Status::Current) => "current",
-        Verdict::Status(Status::Outdated) => "outdated",
-        Verdict::Status(Status::Conflict(Conflict::Edited(_))) => "edited",
-        Verdict::Status(Status::Conflict(Conflict::Newer(_))) => "newer",
-        Verdict::Status(_) => "foreign",
-        Verdict::Outcome(Outcome::Installed) => "installed",
-        Verdict::Outcome(Outcome::Updated) => "updated",
-        Verdict::Outcome(Outcome::Removed | Outcome::RemovedExceptAdditions) => "removed",
-        Verdict::Outcome(Outcome::Refused(_)) => "refused",
-        Verdict::Outcome(_) => "unchanged",
-        Verdict::NotShipped | Verdict::Kept(_) => "retired",
-        Verdict::EarlierCopy => "earlier",
-        Verdict::RemovedAndSaved => "removed",
-        Verdict::OutOfReach => "elsewhere",
-        Verdict::Linked => "linked",
-        Verdict::ForUsersOnly(_) => "skipped",
-        Verdict::OwnCopy(verdict) => code(verdict),
+fn status_code(status: &Status) -> &'static str {
+    match status {
+        Status::NotInstalled => "not-installed",
+        Status::Current => "current",
+        Status::Outdated => "outdated",
+        Status::Conflict(Conflict::Edited(_)) => "edited",
+        Status::Conflict(Conflict::Newer(_)) => "newer",
+        _ => "foreign",
+    }
+}
+
+fn outcome_code(outcome: &Outcome) -> &'static str {
+    match outcome {
+        Outcome::Installed => "installed",
+        Outcome::Updated => "updated",
+        Outcome::Removed | Outcome::RemovedExceptAdditions => "removed",
+        Outcome::Refused(_) => "refused",
+        _ => "unchanged",
     }
 }

@@ -5,12 +5,13 @@ use std::process::ExitCode;
 
 use skills_runtime::{Client, Skills};
 
-use super::arguments::{Action, Options, SkillsCommand, Task};
-use super::job::Job;
+use super::arguments::{SkillsAction, SkillsCommand, SkillsOptions, Task};
+use super::task::TaskRunner;
 use super::{advice, show};
 use crate::program::Program;
 use crate::terminal::{note, print, visible};
 
+const SUCCEEDED: u8 = 0;
 const REFUSED: u8 = 1;
 const FAILED: u8 = 2;
 
@@ -21,28 +22,35 @@ impl SkillsCommand {
     /// The status is 1 if a skill was left alone because of a conflict, and 2 after an error.
     #[must_use = "return it from `main`"]
     pub fn run(&self, skills: &Skills, program: Program) -> ExitCode {
-        ExitCode::from(self.try_run(skills, &program).unwrap_or_else(|error| {
-            note(&format!("error: {error}"));
-            FAILED
-        }))
-    }
-
-    fn try_run(&self, embedded: &Skills, program: &Program) -> io::Result<u8> {
-        let skills = &program.offered(embedded)?;
-        match &self.action {
-            Action::List => show::list(skills, &self.options).map(|()| 0),
-            Action::Get { name, path } => {
-                show::get(skills, name.as_deref(), path.as_deref(), &self.options).map(|()| 0)
-            }
-            Action::Manage(task, names) => {
-                let options =
-                    &Options { agents: self.agents(*task, program)?, ..self.options.clone() };
-                manage(&Job { task: *task, names, embedded, skills, program, options })
+        match self.try_run(skills, &program) {
+            Ok(status) => ExitCode::from(status),
+            Err(error) => {
+                note(&format!("error: {error}"));
+                ExitCode::from(FAILED)
             }
         }
     }
 
-    /// Those that the user named or ticked.
+    fn try_run(&self, embedded: &Skills, program: &Program) -> io::Result<u8> {
+        let offered = &program.offered(embedded)?;
+        match &self.action {
+            SkillsAction::List => {
+                show::list(offered, &self.options)?;
+                Ok(SUCCEEDED)
+            }
+            SkillsAction::Get { name, path } => {
+                show::get(offered, name.as_deref(), path.as_deref(), &self.options)?;
+                Ok(SUCCEEDED)
+            }
+            SkillsAction::Manage(task, names) => {
+                let agents = self.agents(*task, program)?;
+                let options = &SkillsOptions { agents, ..self.options.clone() };
+                run_task(&TaskRunner { task: *task, names, embedded, offered, program, options })
+            }
+        }
+    }
+
+    /// The agents that the user named or ticked.
     #[cfg_attr(not(feature = "picker"), allow(unused_variables))]
     fn agents(&self, task: Task, program: &Program) -> io::Result<Vec<Client>> {
         let options = &self.options;
@@ -59,20 +67,20 @@ impl SkillsCommand {
     }
 }
 
-fn manage(job: &Job) -> io::Result<u8> {
-    let bystanders = advice::bystanders(job);
-    let report = job.run()?;
-    if job.options.json {
-        print(format!("{:#}\n", report.json(job.options.dry_run)))?;
+fn run_task(runner: &TaskRunner) -> io::Result<u8> {
+    let other_agents = advice::copies_of_other_agents(runner);
+    let report = runner.run()?;
+    if runner.options.json {
+        print(format!("{:#}\n", report.json(runner.options)))?;
     } else {
         print(visible(&report.text()))?;
     }
-    advice::give(job, &report, &bystanders);
-    Ok(if report.has_error() {
-        FAILED
-    } else if report.conflicts().is_empty() {
-        0
+    advice::give(runner, &report, &other_agents);
+    if report.has_error() {
+        Ok(FAILED)
+    } else if report.has_conflict() {
+        Ok(REFUSED)
     } else {
-        REFUSED
-    })
+        Ok(SUCCEEDED)
+    }
 }

@@ -7,75 +7,90 @@ use skills_runtime::__private::portable_files;
 use skills_runtime::Skill;
 use skills_write::{WantedFile, WantedFiles};
 
-use super::arguments::Options;
+use super::arguments::SkillsOptions;
 use super::results::JSON_VERSION;
 use crate::terminal::{note, print, visible};
 
 const SKILL_MD: &str = "SKILL.md";
 
-pub(super) fn list(skills: &[&'static Skill], options: &Options) -> io::Result<()> {
+pub(super) fn list(skills: &[&'static Skill], options: &SkillsOptions) -> io::Result<()> {
     if options.json {
-        let each = skills.iter().map(|skill| {
-            Ok(json!({
-                "name": skill.name(),
-                "description": skill.description(),
-                "model_invocable": skill.is_model_invocable(),
-                "requires": Value::from_iter(skill.requires()),
-                "files": paths(&portable_files(skill)?),
-            }))
-        });
-        return print(format!(
-            "{:#}\n",
-            json!({"version": JSON_VERSION, "skills": each.collect::<io::Result<Value>>()?})
-        ));
+        let skills = skills.iter().map(|skill| skill_json(skill)).collect::<io::Result<Value>>()?;
+        let list = json!({"version": JSON_VERSION, "skills": skills});
+        return print(format!("{list:#}\n"));
     }
-    let lines = skills.iter().map(|skill| {
-        let description: Vec<_> = skill.description().split_whitespace().collect();
+    let mut text = String::new();
+    for skill in skills {
+        let description = skill.description().split_whitespace().collect::<Vec<_>>().join(" ");
         let mark = if skill.is_model_invocable() { "" } else { " (only when the user asks)" };
-        format!("{}{mark}: {}\n", skill.name(), description.join(" "))
-    });
-    print(visible(&lines.collect::<String>()))
+        text += &format!("{}{mark}: {description}\n", skill.name());
+    }
+    print(visible(&text))
+}
+
+fn skill_json(skill: &Skill) -> io::Result<Value> {
+    Ok(json!({
+        "name": skill.name(),
+        "description": skill.description(),
+        "model_invocable": skill.is_model_invocable(),
+        "requires": Value::from_iter(skill.requires()),
+        "files": paths(&portable_files(skill)?),
+    }))
 }
 
 pub(super) fn get(
     skills: &[&'static Skill],
     name: Option<&str>,
     path: Option<&str>,
-    options: &Options,
+    options: &SkillsOptions,
 ) -> io::Result<()> {
     let skill = match name {
         Some(name) => find(skills, name)?,
-        None => skills.first().copied().filter(|_| skills.len() == 1).ok_or_else(|| {
-            io::Error::other(format!("name one of the skills: {}", names(skills)))
-        })?,
+        None => only_skill(skills)?,
     };
-    let asked = path.unwrap_or(SKILL_MD);
-    let (skill, asked) = match asked.strip_prefix("../").and_then(|rest| rest.split_once('/')) {
-        Some((sibling, rest)) => (find(skills, sibling)?, rest),
-        None => (skill, asked.trim_start_matches("./")),
-    };
+    let (skill, file) = follow_path(skills, skill, path.unwrap_or(SKILL_MD))?;
     let files = portable_files(skill)?;
-    let Some(WantedFile { bytes, .. }) = files.get(asked) else {
-        let (name, paths) = (skill.name(), paths(&files).join(", "));
+    let Some(WantedFile { bytes, .. }) = files.get(file) else {
         return Err(io::Error::other(format!(
-            "the skill `{name}` has no file `{asked}`; its files are: {paths}"
+            "the skill `{}` has no file `{file}`; its files are: {}",
+            skill.name(),
+            paths(&files).join(", ")
         )));
     };
     if options.json {
-        let content = str::from_utf8(bytes).map_err(|_| {
-            io::Error::other(format!("`{asked}` is not UTF-8 text, so JSON cannot hold it"))
-        })?;
-        let file = json!({"version": JSON_VERSION, "name": skill.name(), "path": asked, "content": content});
-        return print(format!("{file:#}\n"));
+        return print_as_json(skill, file, bytes);
     }
-    match io::stdout().is_terminal() {
-        true => print(visible(&String::from_utf8_lossy(bytes).replace("\r\n", "\n")))?,
-        false => print(bytes)?,
+    if io::stdout().is_terminal() {
+        print(visible(&String::from_utf8_lossy(bytes).replace("\r\n", "\n")))?;
+    } else {
+        print(bytes)?;
     }
     if path.is_none() && files.len() > 1 {
         note(&format!("note: `get {} PATH` prints the other files of this skill", skill.name()));
     }
     Ok(())
+}
+
+/// The skill that `path` leads to from `skill`, and the path in it. `../NAME/` leads to another skill.
+fn follow_path<'a>(
+    skills: &[&'static Skill],
+    skill: &'static Skill,
+    path: &'a str,
+) -> io::Result<(&'static Skill, &'a str)> {
+    match path.strip_prefix("../").and_then(|rest| rest.split_once('/')) {
+        Some((other_skill, rest)) => Ok((find(skills, other_skill)?, rest)),
+        None => Ok((skill, path.trim_start_matches("./"))),
+    }
+}
+
+fn print_as_json(skill: &Skill, path: &str, bytes: &[u8]) -> io::Result<()> {
+    let Ok(content) = str::from_utf8(bytes) else {
+        let message = format!("`{path}` is not UTF-8 text, so JSON cannot hold it");
+        return Err(io::Error::other(message));
+    };
+    let file =
+        json!({"version": JSON_VERSION, "name": skill.name(), "path": path, "content": content});
+    print(format!("{file:#}\n"))
 }
 
 pub(super) fn find(skills: &[&'static Skill], name: &str) -> io::Result<&'static Skill> {
@@ -84,13 +99,20 @@ pub(super) fn find(skills: &[&'static Skill], name: &str) -> io::Result<&'static
     })
 }
 
+fn only_skill(skills: &[&'static Skill]) -> io::Result<&'static Skill> {
+    match skills {
+        [only] => Ok(only),
+        _ => Err(io::Error::other(format!("name one of the skills: {}", names(skills)))),
+    }
+}
+
 fn names(skills: &[&'static Skill]) -> String {
     skills.iter().map(|skill| skill.name()).collect::<Vec<_>>().join(", ")
 }
 
+/// The paths of `files`, with `SKILL.md` first.
 fn paths<'a>(files: &'a WantedFiles) -> Vec<&'a str> {
-    [SKILL_MD]
-        .into_iter()
-        .chain(files.keys().map(String::as_str).filter(|path| *path != SKILL_MD))
-        .collect()
+    let mut paths = vec![SKILL_MD];
+    paths.extend(files.keys().map(String::as_str).filter(|path| *path != SKILL_MD));
+    paths
 }

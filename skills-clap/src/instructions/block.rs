@@ -29,36 +29,34 @@ pub(super) struct Block {
 }
 
 impl Block {
-    /// The error has a line number, and says what is wrong there.
-    pub fn find(file: &[u8], tool: &str) -> Result<Option<Self>, (usize, String)> {
+    /// The error says which line is wrong, and how.
+    pub fn find(file: &[u8], tool: &str) -> Result<Option<Self>, String> {
         let begin = format!("{BEGIN}{tool} ");
-        let mut lines = lines_outside_code(file).into_iter();
-        let Some((first, number)) =
-            lines.find(|(line, _)| file[line.clone()].starts_with(begin.as_bytes()))
-        else {
+        let lines = lines_outside_code(file);
+        let Some(index) = lines.iter().position(|line| line.starts_with(&begin)) else {
             return Ok(None);
         };
-        let record = String::from_utf8_lossy(&file[first.start + begin.len()..first.end]);
+        let first = &lines[index];
+        let error = |cause: &str| format!("line {}: {cause}", first.number);
+
+        let record = String::from_utf8_lossy(&first.bytes[begin.len()..]);
         let words: Vec<_> = record.split_whitespace().collect();
         let [FORMAT_VERSION, digest, ..] = words[..] else {
-            return Err((number, "this version of the program cannot read this block".into()));
+            return Err(error("this version of the program cannot read this block"));
         };
+
         let end = end_marker(tool);
-        // It must not reach over a block that follows, to an end that is not its own.
-        let mut inside =
-            lines.take_while(|(line, _)| !file[line.clone()].starts_with(BEGIN.as_bytes()));
-        let Some((last, _)) =
-            inside.find(|(line, _)| file[line.clone()].trim_ascii() == end.as_bytes())
-        else {
-            return Err((
-                number,
-                format!("this block has no end; add the line `{end}`, or delete it"),
-            ));
+        // The block must not reach over one that follows, to an end that is not its own.
+        let mut inside = lines[index + 1..].iter().take_while(|line| !line.starts_with(BEGIN));
+        let Some(last) = inside.find(|line| line.bytes.trim_ascii() == end.as_bytes()) else {
+            return Err(error(&format!(
+                "this block has no end; add the line `{end}`, or delete it"
+            )));
         };
         Ok(Some(Self {
-            span: first.start..last.end,
+            span: first.start..last.end(),
             recorded_digest: digest.into(),
-            text: String::from_utf8_lossy(&file[first.end..last.start]).into(),
+            text: String::from_utf8_lossy(&file[first.end()..last.start]).into(),
             is_in_new_file: words.contains(&NEW_FILE),
         }))
     }
@@ -95,10 +93,7 @@ impl Block {
 /// `file`, which is `None` if it does not exist, with a block of `text` at its end.
 pub(super) fn append(file: Option<&[u8]>, tool: &str, text: &str) -> Vec<u8> {
     // The last block to go then removes the file, whichever tool made it.
-    let is_new = file.is_none_or(|file| {
-        let file = String::from_utf8_lossy(file);
-        file.lines().any(|line| line.starts_with(BEGIN) && line.contains(&format!(" {NEW_FILE} ")))
-    });
+    let is_new = file.is_none_or(was_made_for_blocks);
     let file = file.unwrap_or_default();
     let end = line_end(file);
     let block = render(tool, text, is_new, end);
@@ -108,6 +103,12 @@ pub(super) fn append(file: Option<&[u8]>, tool: &str, text: &str) -> Vec<u8> {
         _ => format!("{end}{end}{block}"),
     };
     [file, addition.as_bytes()].concat()
+}
+
+fn was_made_for_blocks(file: &[u8]) -> bool {
+    let mark = format!(" {NEW_FILE} ");
+    let text = String::from_utf8_lossy(file);
+    text.lines().any(|line| line.starts_with(BEGIN) && line.contains(&mark))
 }
 
 fn render(tool: &str, text: &str, is_in_new_file: bool, line_end: &str) -> String {
@@ -122,42 +123,67 @@ fn end_marker(tool: &str) -> String {
     format!("<!-- skills:end {tool} -->")
 }
 
-/// It covers the words alone, since git and formatters change line ends and wrapping.
+/// The digest covers the words alone, since git and formatters change line ends and wrapping.
 fn digest(text: &str) -> String {
     let words: Vec<_> = text.split_whitespace().collect();
     Digest::of(words.join(" ")).as_str()[..DIGEST_LENGTH].into()
 }
 
-/// Each line with its number. Markers in a code block are only an example. A fence that nothing
-/// closes hides nothing, or a block that was added below it would be lost.
-fn lines_outside_code(file: &[u8]) -> Vec<(Range<usize>, usize)> {
+/// One line of a file, without its line end.
+#[derive(Clone, Copy)]
+struct FileLine<'a> {
+    bytes: &'a [u8],
+    /// Its offset in the file.
+    start: usize,
+    /// Counted from 1.
+    number: usize,
+}
+
+impl FileLine<'_> {
+    fn end(&self) -> usize {
+        self.start + self.bytes.len()
+    }
+
+    fn starts_with(&self, text: &str) -> bool {
+        self.bytes.starts_with(text.as_bytes())
+    }
+
+    fn is_fence(&self) -> bool {
+        self.bytes.trim_ascii_start().starts_with(b"```")
+    }
+}
+
+/// Markers in a code block are only an example. A fence that nothing closes hides nothing, or a
+/// block that was added below it would be lost.
+fn lines_outside_code(file: &[u8]) -> Vec<FileLine<'_>> {
     let all = lines(file);
-    let is_fence = |line: &Range<usize>| file[line.clone()].trim_ascii_start().starts_with(b"```");
     let mut outside = Vec::new();
-    let mut next = 0;
-    while let Some(line) = all.get(next) {
-        next += 1;
-        let code_length = if is_fence(line) { all[next..].iter().position(is_fence) } else { None };
-        match code_length {
-            Some(length) => next += length + 1,
-            None => outside.push((line.clone(), next)),
+    let mut rest = all.as_slice();
+    while let [line, below @ ..] = rest {
+        if line.is_fence()
+            && let Some(closing) = below.iter().position(FileLine::is_fence)
+        {
+            rest = &below[closing + 1..];
+        } else {
+            outside.push(*line);
+            rest = below;
         }
     }
     outside
 }
 
-/// Where each line is, without its line end.
-fn lines(file: &[u8]) -> Vec<Range<usize>> {
+fn lines(file: &[u8]) -> Vec<FileLine<'_>> {
     let mut start = if file.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-    let mut spans = Vec::new();
-    for line in file[start..].split_inclusive(|&byte| byte == b'\n') {
-        spans.push(start..start + strip_last_line_end(line).unwrap_or(line).len());
-        start += line.len();
+    let mut lines = Vec::new();
+    for with_end in file[start..].split_inclusive(|&byte| byte == b'\n') {
+        let bytes = strip_last_line_end(with_end).unwrap_or(with_end);
+        lines.push(FileLine { bytes, start, number: lines.len() + 1 });
+        start += with_end.len();
     }
-    spans
+    lines
 }
 
-/// The last one in `bytes`.
+/// The kind of line end that `bytes` use last.
 fn line_end(bytes: &[u8]) -> &'static str {
     match bytes.iter().rposition(|&byte| byte == b'\n') {
         Some(at) if bytes[..at].ends_with(b"\r") => "\r\n",

@@ -31,14 +31,23 @@ pub(crate) struct InstructionFiles<'a> {
     pub force: bool,
     /// In a dry run, which writes nothing: whether each folder of a skill would then be there.
     pub would_be_there: Option<&'a BTreeMap<PathBuf, bool>>,
+    /// Locks a folder. If it gives `None`, the folder is busy and its file is left alone.
     pub lock: fn(&Path) -> io::Result<Option<Lock>>,
 }
 
-/// One file, and the agents that read it.
 struct InstructionFile {
     path: PathBuf,
+    /// The real skills directories of the agents that read this file.
     skills_dirs: BTreeSet<PathBuf>,
+    /// Whether `--agents-md` asks for a block in this file.
     is_asked_for: bool,
+}
+
+/// What to do with a file.
+enum FileEdit {
+    Keep,
+    Write(Vec<u8>),
+    Remove,
 }
 
 impl InstructionFiles<'_> {
@@ -65,13 +74,16 @@ impl InstructionFiles<'_> {
                 let new =
                     InstructionFile { path, skills_dirs: BTreeSet::new(), is_asked_for: false };
                 let file = files.entry(real_path(&new.path)).or_insert(new);
-                file.skills_dirs.extend(places.skills.as_deref().map(real_path));
+                if let Some(dir) = &places.skills {
+                    file.skills_dirs.insert(real_path(dir));
+                }
                 file.is_asked_for |= self.adding_for.contains(&(scope, client));
             }
         }
         files.into_values()
     }
 
+    /// A broken block counts too, so that it is reported.
     fn has_block(&self, path: &Path) -> bool {
         let Ok(Some(bytes)) = single::read(path) else { return false };
         !matches!(Block::find(&bytes, &self.program.name), Ok(None))
@@ -83,103 +95,148 @@ impl InstructionFiles<'_> {
         // A cloned project may have a link to any file of the user's.
         if !is_markdown(&real.to_string_lossy()) {
             return Err(io::Error::other("this is a link to a file that is not Markdown"));
-        } else if is_source(&self.program.installer(folder), self.skills, &real) {
+        }
+        if is_source(&self.program.installer(folder), self.skills, &real) {
             return Ok(Outcome::Refused(Conflict::Source));
         }
         let is_dry_run = self.would_be_there.is_some();
-        let mut _lock = None;
-        if !is_dry_run && folder.is_dir() {
+        let _lock = if !is_dry_run && folder.is_dir() {
             let Some(lock) = (self.lock)(folder)? else { return Ok(Outcome::Unchanged) };
             remove_partials(folder)?;
-            _lock = Some(lock);
-        }
+            Some(lock)
+        } else {
+            None
+        };
         let before = single::read(&real)?;
-        let (after, outcome) = self.plan(file, before.as_deref())?;
-        match (&before, &after) {
-            _ if is_dry_run || before == after => {}
-            (Some(before), None) => single::remove(&real, before)?,
-            (_, after) => {
-                single::replace(&real, before.as_deref(), after.as_deref().unwrap_or_default())?
-            }
+        let (edit, outcome) = self.plan(file, before.as_deref())?;
+        if !is_dry_run {
+            edit.apply(&real, before.as_deref())?;
         }
         Ok(outcome)
     }
 
-    /// What the file should contain, or `None` if it should not exist.
+    /// Decides what to do with `file`, whose `contents` are `None` if it does not exist.
     fn plan(
         &self,
         file: &InstructionFile,
-        now: Option<&[u8]>,
-    ) -> io::Result<(Option<Vec<u8>>, Outcome)> {
+        contents: Option<&[u8]>,
+    ) -> io::Result<(FileEdit, Outcome)> {
         let tool = &self.program.name;
-        let bytes = now.unwrap_or_default();
-        let keep = |outcome| Ok((now.map(Vec::from), outcome));
+        let bytes = contents.unwrap_or_default();
         if bytes.contains(&0) {
             return Err(io::Error::other("this file is UTF-16 or binary; save it as UTF-8"));
         }
-        let block = Block::find(bytes, tool)
-            .map_err(|(line, cause)| io::Error::other(format!("line {line}: {cause}")))?;
-        let wanted = self.text(file, block.as_ref());
-        let Some(block) = block else {
-            return match wanted {
-                Some(text) => Ok((Some(append(now, tool, &text)), Outcome::Installed)),
-                None => keep(Outcome::Unchanged),
-            };
-        };
-        let is_current = wanted.as_ref().is_some_and(|text| block.was_written_as(text));
-        let is_forced =
-            self.force && (file.is_asked_for || (self.is_uninstall && wanted.is_none()));
-        if is_current && !(block.is_edited() && file.is_asked_for) {
-            return keep(Outcome::Unchanged);
-        } else if block.is_edited() && !is_forced {
-            return keep(Outcome::Refused(Conflict::Edited(vec![format!("the block of {tool}")])));
+        if let Some(block) = Block::find(bytes, tool).map_err(io::Error::other)? {
+            return Ok(self.plan_for_block(file, bytes, &block));
         }
-        if let Some(text) = wanted {
-            return Ok((Some(block.replaced(bytes, tool, &text)), Outcome::Updated));
+        match self.wanted_text(file, None) {
+            Some(text) => Ok((FileEdit::Write(append(contents, tool, &text)), Outcome::Installed)),
+            None => Ok((FileEdit::Keep, Outcome::Unchanged)),
         }
-        let rest = block.removed(bytes);
-        let is_gone = rest.is_empty() && block.is_in_new_file;
-        Ok((if is_gone { None } else { Some(rest) }, Outcome::Removed))
     }
 
-    /// It has no description: that is in the agent's prompt already, and an `@` in one would import a file.
-    fn text(&self, file: &InstructionFile, block: Option<&Block>) -> Option<String> {
-        let mut names = BTreeSet::new();
+    /// Decides what to do with a `file` whose `bytes` already have the tool's `block`.
+    fn plan_for_block(
+        &self,
+        file: &InstructionFile,
+        bytes: &[u8],
+        block: &Block,
+    ) -> (FileEdit, Outcome) {
+        let tool = &self.program.name;
+        let wanted = self.wanted_text(file, Some(block));
+        let is_current = wanted.as_ref().is_some_and(|text| block.was_written_as(text));
+        // The user's edit to a current block matters only if they ask for the block again.
+        let must_undo_edit = block.is_edited() && file.is_asked_for;
+        if is_current && !must_undo_edit {
+            return (FileEdit::Keep, Outcome::Unchanged);
+        }
+        let is_uninstalled = self.is_uninstall && wanted.is_none();
+        let is_forced = self.force && (file.is_asked_for || is_uninstalled);
+        if block.is_edited() && !is_forced {
+            let conflict = Conflict::Edited(vec![format!("the block of {tool}")]);
+            return (FileEdit::Keep, Outcome::Refused(conflict));
+        }
+        if let Some(text) = wanted {
+            return (FileEdit::Write(block.replaced(bytes, tool, &text)), Outcome::Updated);
+        }
+        let rest = block.removed(bytes);
+        if rest.is_empty() && block.is_in_new_file {
+            return (FileEdit::Remove, Outcome::Removed);
+        }
+        (FileEdit::Write(rest), Outcome::Removed)
+    }
+
+    /// What the block should say, or `None` if it has no skill to name.
+    ///
+    /// It gives no descriptions: the agent's prompt has them, and an `@` in one would import a file.
+    fn wanted_text(&self, file: &InstructionFile, block: Option<&Block>) -> Option<String> {
+        let mut lines = BTreeSet::new();
         for dir in &file.skills_dirs {
-            let for_models = self.skills.iter().filter(|skill| skill.is_model_invocable());
-            let there = for_models.filter(|skill| self.is_there(dir, skill));
-            names.extend(there.map(|skill| format!("`{}`", one_line(skill.name()))));
-            // Another version has put these in the block.
-            for name in self.program.installer(dir).installed().unwrap_or_default() {
-                let is_listed =
-                    block.is_some_and(|block| block.text.contains(&format!("- `{name}`")));
-                let is_unknown = self.skills.iter().all(|skill| skill.name() != name);
-                if is_listed && is_unknown && self.after_dry_run(dir, &name) != Some(false) {
-                    names.insert(format!("`{name}`"));
+            for skill in self.skills {
+                if skill.is_model_invocable() && self.is_there(dir, skill) {
+                    lines.insert(list_item(&one_line(skill.name())));
+                }
+            }
+            // Another version of the tool may have listed skills that this one does not know.
+            for name in self.unknown_skills_in(dir) {
+                let line = list_item(&name);
+                if block.is_some_and(|block| block.text.contains(&line)) {
+                    lines.insert(line);
                 }
             }
         }
-        if names.is_empty() {
+        if lines.is_empty() {
             return None;
         }
-        let list: String = names.iter().map(|name| format!("\n- {name}")).collect();
+        let list = Vec::from_iter(lines).join("\n");
         let tool = &self.program.name;
         Some(format!(
             "These skills come with `{tool}`. Before you use `{tool}`, or start a task that one of them\n\
-             describes, load that skill if you have it, and follow it.\n{list}\n"
+             describes, load that skill if you have it, and follow it.\n\n{list}\n"
         ))
     }
 
-    fn is_there(&self, dir: &Path, skill: &Skill) -> bool {
-        self.after_dry_run(dir, skill.name()).unwrap_or_else(|| {
-            // An identical copy that the user made counts, but must not keep a block after `uninstall`.
-            let installer = self.program.installer(dir);
-            installer.has_record(skill.name())
-                || (!self.is_uninstall && matches!(installer.status(skill), Ok(Status::Current)))
-        })
+    /// The skills that the tool has installed in `dir`, and that this version does not have.
+    fn unknown_skills_in(&self, dir: &Path) -> Vec<String> {
+        let mut names = self.program.installer(dir).installed().unwrap_or_default();
+        names.retain(|name| {
+            let is_known = self.skills.iter().any(|skill| skill.name() == name);
+            let would_be_removed = self.is_there_after_dry_run(dir, name) == Some(false);
+            !is_known && !would_be_removed
+        });
+        names
     }
 
-    fn after_dry_run(&self, dir: &Path, name: &str) -> Option<bool> {
+    fn is_there(&self, dir: &Path, skill: &Skill) -> bool {
+        if let Some(is_there) = self.is_there_after_dry_run(dir, skill.name()) {
+            return is_there;
+        }
+        let installer = self.program.installer(dir);
+        if installer.has_record(skill.name()) {
+            return true;
+        }
+        // An identical copy that the user made counts, but must not keep a block after `uninstall`.
+        !self.is_uninstall && matches!(installer.status(skill), Ok(Status::Current))
+    }
+
+    /// It is `None` unless this is a dry run that would have written or removed the skill.
+    fn is_there_after_dry_run(&self, dir: &Path, name: &str) -> Option<bool> {
         self.would_be_there?.get(&dir.join(name)).copied()
     }
+}
+
+impl FileEdit {
+    /// `before` is what the file at `path` contained when this edit was planned.
+    fn apply(self, path: &Path, before: Option<&[u8]>) -> io::Result<()> {
+        match self {
+            Self::Keep => Ok(()),
+            Self::Write(after) if before == Some(after.as_slice()) => Ok(()),
+            Self::Write(after) => single::replace(path, before, &after),
+            Self::Remove => single::remove(path, before.unwrap_or_default()),
+        }
+    }
+}
+
+fn list_item(name: &str) -> String {
+    format!("- `{name}`")
 }

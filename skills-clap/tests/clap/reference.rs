@@ -14,7 +14,8 @@ fn lists_what_is_visible_once() {
 #[test]
 fn a_copy_that_is_missing_or_stale_fails() {
     let dir = tempfile::tempdir().unwrap();
-    let (path, fresh) = (dir.path().join("cli.md"), reference(command()));
+    let path = dir.path().join("cli.md");
+    let fresh = reference(command());
     let failure = || {
         let cause = panic::catch_unwind(|| fresh.assert_fresh(&path)).err();
         cause.map(|cause| *cause.downcast::<String>().unwrap())

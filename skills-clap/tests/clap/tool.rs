@@ -29,8 +29,8 @@ fn main() {
         return <Cli as clap::CommandFactory>::command().debug_assert();
     };
     let major: usize = call[..1].parse().unwrap();
-    let (skills, program) =
-        (VERSIONS[major - 1], Program::new("tool", Version::new(major as u64, 0, 0)));
+    let skills = VERSIONS[major - 1];
+    let program = Program::new("tool", Version::new(major as u64, 0, 0));
     let program = match env::var("AUTHOR").as_deref() {
         Ok("user-scope") => program.with_default_scope(Scope::User),
         Ok("notes-only") => program.with_skills(["notes"]),

@@ -5,24 +5,25 @@ use serde_json::{Number, Value as Json};
 use skills_runtime::{Value, ValueKind};
 
 use crate::OmissionKind::Frontmatter;
-use crate::omission::Fault;
+use crate::omission::OmissionCause;
 
-pub(super) fn object(map: Value<'_>) -> Result<JsonObject, Fault> {
-    let entry = |((key, value), typed): ((&str, _), Value)| {
+pub(super) fn object(map: Value<'_>) -> Result<JsonObject, OmissionCause> {
+    let mut object = JsonObject::new();
+    for ((key, value), typed_key) in map.entries().zip(map.keys()) {
         if key == "__proto__" {
             return Err(Frontmatter.because("JavaScript clients refuse its key \"__proto__\""));
         }
-        if typed.kind() != ValueKind::String {
-            return Err(
-                Frontmatter.because(format!("its key {key:?} is not a string; put it in quotes"))
-            );
+        if typed_key.kind() != ValueKind::String {
+            let reason = format!("its key {key:?} is not a string; put it in quotes");
+            return Err(Frontmatter.because(reason));
         }
-        Ok((key.to_owned(), convert(key, value)?))
-    };
-    map.entries().zip(map.keys()).map(entry).collect()
+        object.insert(key.to_owned(), convert(key, value)?);
+    }
+    Ok(object)
 }
 
-fn convert(key: &str, value: Value<'_>) -> Result<Json, Fault> {
+/// `key` is the one that `value` is under, for the error.
+fn convert(key: &str, value: Value<'_>) -> Result<Json, OmissionCause> {
     let text = value.as_str().unwrap_or_default();
     let json = match value.kind() {
         ValueKind::Map => return object(value).map(Json::Object),
@@ -43,7 +44,10 @@ fn integer(text: &str) -> Option<Number> {
     let (digits, radix) = prefixed_digits(text).unwrap_or((text, 10));
     let value = i128::from_str_radix(digits, radix).ok()?;
     // Not `Number::from_i128`, whose range depends on serde_json's features.
-    i64::try_from(value).map(Number::from).or(u64::try_from(value).map(Number::from)).ok()
+    match i64::try_from(value) {
+        Ok(signed) => Some(signed.into()),
+        Err(_) => u64::try_from(value).ok().map(Number::from),
+    }
 }
 
 fn float(text: &str) -> Option<Number> {
@@ -52,8 +56,12 @@ fn float(text: &str) -> Option<Number> {
 
 /// The digits and the radix of `0x1F` or `0o17`.
 fn prefixed_digits(text: &str) -> Option<(&str, u32)> {
-    [("0x", 16), ("0o", 8)].into_iter().find_map(|(prefix, radix)| {
-        let digits = text.strip_prefix(prefix).filter(|digits| !digits.is_empty())?;
-        digits.chars().all(|c| c.is_digit(radix)).then_some((digits, radix))
-    })
+    let (prefix, digits) = text.split_at_checked(2)?;
+    let radix = match prefix {
+        "0x" => 16,
+        "0o" => 8,
+        _ => return None,
+    };
+    let are_digits = !digits.is_empty() && digits.chars().all(|c| c.is_digit(radix));
+    are_digits.then_some((digits, radix))
 }

@@ -23,7 +23,8 @@ impl ClientHandler for Listener {
 
 #[tokio::test]
 async fn a_client_is_told_of_a_change_and_of_nothing_else() {
-    let (registry, (sender, mut told)) = (registry([skill("a")]), mpsc::unbounded_channel());
+    let registry = registry([skill("a")]);
+    let (sender, mut told) = mpsc::unbounded_channel();
     let (server_end, client_end) = tokio::io::duplex(1 << 16);
     let (_server, _client) = tokio::join!(
         SkillsServer::new(registry.clone()).serve(server_end),

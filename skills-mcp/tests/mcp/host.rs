@@ -51,7 +51,9 @@ impl ServerHandler for Host {
     async fn list_resources(&self, page: Paging, cx: Context) -> Answer<ListResourcesResult> {
         let is_first = page.as_ref().is_none_or(|page| page.cursor.is_none());
         let mut result = self.0.list_resources(page, cx).await?;
-        result.resources.extend(is_first.then(|| Resource::new(STATUS, "status")));
+        if is_first {
+            result.resources.push(Resource::new(STATUS, "status"));
+        }
         Ok(result)
     }
 

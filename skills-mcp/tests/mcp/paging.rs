@@ -21,11 +21,14 @@ fn after(cursor: Option<String>) -> Option<PaginatedRequestParams> {
 async fn every_skill_comes_once_in_few_enough_pages() {
     for (count, expected_pages) in [(0, 1), (100, 1), (101, 2), (6000, 40)] {
         let client = serve(&numbered(count)).await;
-        let (mut listed, mut pages, mut cursor) = (Vec::new(), 0, None);
+        let mut listed = Vec::new();
+        let mut pages = 0;
+        let mut cursor = None;
         while pages == 0 || cursor.is_some() {
             let page = client.list_skills(after(cursor)).await.unwrap();
             listed.extend(page.skills.iter().map(|entry| entry.name().to_owned()));
-            (pages, cursor) = (pages + 1, page.next_cursor);
+            pages += 1;
+            cursor = page.next_cursor;
         }
         assert_eq!((listed, pages), (names(count), expected_pages));
         assert_eq!(client.list_all_resources().await.unwrap().len(), count);

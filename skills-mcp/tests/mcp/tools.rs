@@ -35,7 +35,8 @@ async fn a_large_catalog_gives_way_to_search() {
 #[tokio::test]
 async fn no_client_is_told_that_a_skill_is_already_loaded() {
     let server = SkillsServer::new(registry([skill("a")]));
-    let (one, other) = (connect(server.clone()).await, connect(server).await);
+    let one = connect(server.clone()).await;
+    let other = connect(server).await;
     for client in [&one, &other, &one] {
         assert!(
             call(client, "load_skill", json!({"name": "a"})).await.unwrap().contains(BODY.trim())

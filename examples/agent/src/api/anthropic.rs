@@ -17,7 +17,9 @@ const DEFAULT_MAX_TOKENS: u32 = 8192;
 
 pub fn headers(key: Option<&str>) -> Vec<(&'static str, String)> {
     let mut headers = vec![("anthropic-version", "2023-06-01".into())];
-    headers.extend(key.map(|key| ("x-api-key", key.into())));
+    if let Some(key) = key {
+        headers.push(("x-api-key", key.into()));
+    }
     headers
 }
 
@@ -34,19 +36,27 @@ pub fn body(request: &Request) -> Value {
 pub fn reply(body: &Value) -> Result<Reply> {
     let mut blocks = body["content"].as_array().context("it has no `content` list")?.clone();
     // The API may send a blank text block, but refuses to be sent one.
-    blocks.retain(|block| block["text"].as_str().is_none_or(|text| !text.trim().is_empty()));
-    let of_type = |kind: &'static str| blocks.iter().filter(move |block| block["type"] == kind);
-    let call = |block: &Value| ToolCall::new(block, &block["name"], &block["input"]);
+    blocks.retain(|block| !is_blank_text(block));
+    let mut texts = Vec::new();
+    let mut calls = Vec::new();
+    for block in &blocks {
+        if block["type"] == "tool_use" {
+            calls.push(ToolCall::new(block, &block["name"], &block["input"])?);
+        } else if block["type"] == "text"
+            && let Some(text) = block["text"].as_str()
+        {
+            texts.push(text);
+        }
+    }
+    let stop_reason = body["stop_reason"].as_str();
     Ok(Reply {
-        text: of_type("text")
-            .filter_map(|block| block["text"].as_str())
-            .collect::<Vec<_>>()
-            .join("\n"),
-        calls: of_type("tool_use").map(call).collect::<Result<_>>()?,
-        is_cut_off: matches!(
-            body["stop_reason"].as_str(),
-            Some("max_tokens" | "model_context_window_exceeded")
-        ),
+        text: texts.join("\n"),
+        calls,
+        is_cut_off: matches!(stop_reason, Some("max_tokens" | "model_context_window_exceeded")),
         messages: vec![json!({"role": "assistant", "content": blocks})],
     })
+}
+
+fn is_blank_text(block: &Value) -> bool {
+    block["text"].as_str().is_some_and(|text| text.trim().is_empty())
 }

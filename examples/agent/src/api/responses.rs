@@ -21,16 +21,18 @@ pub fn reply(body: &Value) -> Result<Reply> {
     let mut calls = Vec::new();
     for item in items {
         if item["type"] == "message" {
-            let parts = item["content"].as_array().into_iter().flatten();
-            text.extend(
-                parts.filter_map(|part| part["text"].as_str().or(part["refusal"].as_str())),
-            );
+            text += &text_of(item);
         } else if item["type"] == "function_call" {
-            let arguments =
-                item["arguments"].as_str().and_then(|text| serde_json::from_str(text).ok());
-            calls.push(ToolCall::new(item, &item["name"], &arguments.unwrap_or_default())?);
+            let json = item["arguments"].as_str().unwrap_or_default();
+            let arguments = serde_json::from_str(json).unwrap_or_default();
+            calls.push(ToolCall::new(item, &item["name"], &arguments)?);
         }
     }
     // Every item goes back. A call without the reasoning before it is refused.
     Ok(Reply { messages: items.clone(), text, calls, is_cut_off: body["status"] == "incomplete" })
+}
+
+fn text_of(message: &Value) -> String {
+    let Some(parts) = message["content"].as_array() else { return String::new() };
+    parts.iter().filter_map(|part| part["text"].as_str().or(part["refusal"].as_str())).collect()
 }

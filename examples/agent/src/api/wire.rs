@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 /// A provider's hosted service, and the variables that its own SDKs read.
@@ -22,7 +22,7 @@ pub struct Request<'a> {
 }
 
 pub struct Reply {
-    /// For the history. It keeps the fields that are not read here, such as signed reasoning.
+    /// What goes into the history, with the fields that are not read here, such as signed reasoning.
     pub messages: Vec<Value>,
     pub text: String,
     pub calls: Vec<ToolCall>,
@@ -32,7 +32,7 @@ pub struct Reply {
 
 pub struct ToolCall {
     pub name: String,
-    /// To show the user.
+    /// These are only shown to the user. The call is answered from `sent`.
     pub arguments: Value,
     /// The call as the provider sent it.
     pub sent: Value,
@@ -41,7 +41,7 @@ pub struct ToolCall {
 impl ToolCall {
     /// Without an id and a name, a call cannot be answered, even with an error.
     pub(super) fn new(sent: &Value, name: &Value, arguments: &Value) -> Result<Self> {
-        sent["call_id"].as_str().or(sent["id"].as_str()).context("a tool call has no `id`")?;
+        ensure!(sent["call_id"].is_string() || sent["id"].is_string(), "a tool call has no `id`");
         let name = name.as_str().context("a tool call has no `name`")?.into();
         Ok(Self { name, arguments: arguments.clone(), sent: sent.clone() })
     }

@@ -32,7 +32,9 @@ fn answers_several_calls_in_each_round() {
         let expected =
             ["# Next version", "# Commit message", "# Classes of change", "already loaded"];
         assert_eq!(results.len(), expected.len());
-        results.iter().zip(expected).for_each(|(result, part)| assert_contains(result, part));
+        for (result, part) in results.iter().zip(expected) {
+            assert_contains(result, part);
+        }
     }
 }
 
@@ -113,7 +115,8 @@ fn a_failed_turn_is_forgotten_and_earlier_ones_are_kept() {
         assert_eq!(outcome.stdout, "one\nthree\n");
 
         let requests = server.requests();
-        let (before, after) = (history(&requests[2]), history(&requests[4]));
+        let before = history(&requests[2]);
+        let after = history(&requests[4]);
         assert_eq!(before[..4], after[..4]);
         assert_eq!(after[3].get("tool_calls"), None);
         assert_eq!(after[4..], [json!({"role": "user", "content": "third"})]);

@@ -23,7 +23,8 @@ fn a_base_url_variable_is_enough_for_a_local_server() {
         (Wire::Anthropic, "ANTHROPIC_BASE_URL", "/v1/", "/v1/messages"),
         (Wire::OpenAi, "OPENAI_BASE_URL", "/v1/", "/v1/chat/completions"),
     ] {
-        let (server, proxy) = (Server::start([wire.says("hi")]), Server::start([]));
+        let server = Server::start([wire.says("hi")]);
+        let proxy = Server::start([]);
         let sandbox = Sandbox::new();
         let mut agent = sandbox.bare();
         agent.env(variable, server.url.clone() + suffix).env("ALL_PROXY", &proxy.url);

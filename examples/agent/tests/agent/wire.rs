@@ -64,7 +64,8 @@ impl Wire {
         let history = history(request);
         let last_reply =
             history.iter().rposition(|message| message["role"] == "assistant").unwrap();
-        let (reply, after) = (&history[last_reply], &history[last_reply + 1..]);
+        let reply = &history[last_reply];
+        let after = &history[last_reply + 1..];
         let (calls, results, id_field) = match (self, after) {
             (Self::Anthropic, [only]) => {
                 (&reply["content"], &only["content"].as_array().unwrap()[..], "tool_use_id")

@@ -1,0 +1,384 @@
+//! Gives one command line to clap a word at a time, so that each mismatch points at its word.
+
+use std::mem;
+
+use clap::Command;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+
+use super::grammar::{ANY_VALUE, Grammar, error_detail};
+use super::mismatch::Mismatch;
+use super::placeholder::{MASK, stands_for_several};
+use super::shell::ShellWord;
+use super::spelling::{
+    has_only_name_characters, has_placeholder, is_in_capitals, is_version, may_be_subcommand,
+};
+use crate::reference::visible_subcommands;
+
+/// Each word costs a parse of all those before it.
+const MAX_WORDS: usize = 200;
+
+/// What clap has made of a command line so far.
+#[derive(Clone, Default)]
+pub(super) struct ParsedLine {
+    /// The words that clap has accepted.
+    pub accepted: Vec<String>,
+    /// The subcommands that those words reach.
+    pub path: Vec<String>,
+    /// The subcommands that each alternative reaches, as in `list|show`.
+    pub alternative_paths: Vec<Vec<String>>,
+    /// The first word that the command has no place for.
+    pub extra: Option<ShellWord>,
+    /// Whether `accepted` may lack something that the text stands for.
+    pub is_partial: bool,
+}
+
+/// Checks the `arguments` of one command, whose spans are in `file`.
+pub(super) fn check(
+    grammar: &mut Grammar,
+    arguments: &[ShellWord],
+    file: &str,
+) -> (ParsedLine, Vec<Mismatch>) {
+    let parsed = ParsedLine { is_partial: arguments.len() > MAX_WORDS, ..ParsedLine::default() };
+    let mut checker = WordChecker { grammar, file, parsed, mismatches: Vec::new() };
+    let mut next = NextWord::Check;
+    for (index, word) in arguments.iter().enumerate().take(MAX_WORDS) {
+        let words_after = arguments.len() - index - 1;
+        next = checker.step(next, word, words_after);
+        if next != NextWord::Check {
+            checker.parsed.is_partial = true;
+        }
+        if next == NextWord::Stop {
+            break;
+        }
+    }
+    (checker.parsed, checker.mismatches)
+}
+
+/// How to treat the next word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum NextWord {
+    /// Its place in the command is certain.
+    Check,
+    /// It follows an unknown flag, and may be that flag's value.
+    AfterUnknownFlag,
+    /// It follows a word that may have stood for a subcommand.
+    AfterPossibleSubcommand,
+    /// Nothing can be said about the rest of the line.
+    Stop,
+}
+
+struct WordChecker<'a> {
+    grammar: &'a mut Grammar,
+    file: &'a str,
+    parsed: ParsedLine,
+    mismatches: Vec<Mismatch>,
+}
+
+impl<'a> WordChecker<'a> {
+    /// Checks `word`, unless the words before it have left too much doubt about what it is.
+    fn step(&mut self, place: NextWord, word: &ShellWord, words_after: usize) -> NextWord {
+        if may_start_remark(word, self.file) {
+            // Lined-up arguments are no remark, but a sentence is, even if its first word would fit.
+            let is_sentence = word.text.starts_with(char::is_uppercase) && words_after >= 2;
+            if is_sentence || self.refusal(&word.text).is_some() {
+                return NextWord::Stop;
+            }
+            // A sign such as `→` fits as a value, but is unlikely to be one. `-` is standard input.
+            if !word.text.contains(char::is_alphanumeric) && word.text != "-" {
+                self.parsed.is_partial = true;
+            }
+        }
+        if place == NextWord::AfterUnknownFlag
+            && !word.text.starts_with('-')
+            && !self.enters_subcommand(word)
+        {
+            return NextWord::AfterPossibleSubcommand;
+        }
+        if place == NextWord::AfterPossibleSubcommand
+            && self.has_subcommands()
+            && !self.enters_subcommand(word)
+        {
+            return NextWord::Stop;
+        }
+        self.check_word(word)
+    }
+
+    fn check_word(&mut self, word: &ShellWord) -> NextWord {
+        let text = word.text.as_str();
+        let written = self.written(word);
+        if let Some(choices) = alternatives(word, written) {
+            // Without brackets it may be a pipe after all, and the next words another program's.
+            let has_brackets = text.contains(MASK);
+            if !has_brackets {
+                self.check_alternatives(&choices);
+                return NextWord::Stop;
+            }
+            // In `<…>` and `[…]`, words that are all unknown describe an argument.
+            if written.starts_with(['{', '(']) || self.accepts_any(&choices) {
+                self.check_alternatives(&choices);
+            }
+        }
+        if text.starts_with('-') && !text.contains(' ') {
+            self.check_flag(word)
+        } else if has_placeholder(text) {
+            self.check_placeholder(word)
+        } else {
+            self.check_literal(word, text)
+        }
+    }
+
+    /// Checks each of `choices` in the same place, and takes none of them into the line.
+    fn check_alternatives(&mut self, choices: &[ShellWord]) {
+        for choice in choices {
+            let before = self.parsed.clone();
+            self.check_literal(choice, &choice.text);
+            let after = mem::replace(&mut self.parsed, before);
+            self.parsed.alternative_paths.push(after.path);
+        }
+    }
+
+    fn check_flag(&mut self, word: &ShellWord) -> NextWord {
+        let (name, value) = word.text.split_once('=').unwrap_or((&word.text, ""));
+        if !has_only_name_characters(name) {
+            // `--[no-]color` and `-n<COUNT>` are not spelled as they would be typed.
+            NextWord::AfterUnknownFlag
+        } else if has_placeholder(value) {
+            self.check_literal(word, &format!("{name}={ANY_VALUE}"))
+        } else {
+            self.check_literal(word, &word.text)
+        }
+    }
+
+    fn check_placeholder(&mut self, word: &ShellWord) -> NextWord {
+        let written = self.written(word);
+        let is_several = stands_for_several(written);
+        self.parsed.is_partial |= is_several;
+        if self.grammar.awaits_value(&self.parsed.accepted) {
+            return self.accept(ANY_VALUE);
+        }
+        let name = written.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+        if matches!(name.as_str(), "options" | "flags" | "opts") {
+            return NextWord::Check;
+        }
+        if name.is_empty() || self.has_subcommands() {
+            return NextWord::AfterPossibleSubcommand;
+        }
+        if self.refusal(ANY_VALUE).is_none() {
+            return self.accept(ANY_VALUE);
+        }
+        // The command takes no value here, but what the shell fills in may be a flag.
+        let may_be_flag = is_several || written.starts_with(['$', '`']);
+        if !may_be_flag {
+            self.note_extra(word);
+        }
+        NextWord::AfterPossibleSubcommand
+    }
+
+    /// Gives clap `text` for `word`. The two differ if a flag's value is a placeholder.
+    fn check_literal(&mut self, word: &ShellWord, text: &str) -> NextWord {
+        if let Some(error) = self.refusal(text) {
+            return self.explain_refusal(word, text, &error);
+        }
+        let path = self.grammar.path_after(&self.parsed.accepted, text);
+        if self.grammar.is_unknown_external(&path) && !is_in_capitals(text) {
+            return self.report_unknown_subcommand(word);
+        }
+        self.parsed.path = path;
+        self.accept(text)
+    }
+
+    fn accept(&mut self, text: &str) -> NextWord {
+        self.parsed.accepted.push(text.into());
+        NextWord::Check
+    }
+
+    /// Decides what kind of mistake `word` is, now that clap has refused its `text`.
+    fn explain_refusal(&mut self, word: &ShellWord, text: &str, error: &clap::Error) -> NextWord {
+        match error.kind() {
+            ErrorKind::InvalidValue => return self.report_unknown_value(word, text, error),
+            ErrorKind::TooManyValues => return self.note_extra(word),
+            _ => {}
+        }
+        if text.starts_with('-') {
+            return self.report_unknown_flag(word, text, error);
+        }
+        if self.has_subcommands() {
+            if is_in_capitals(text) {
+                return NextWord::AfterPossibleSubcommand;
+            }
+            return self.report_unknown_subcommand(word);
+        }
+        let has_positionals = self.command().get_positionals().next().is_some();
+        if has_positionals || !may_be_subcommand(text) {
+            return self.note_extra(word);
+        }
+        self.report_unknown_subcommand(word)
+    }
+
+    /// An extra word is only noted, since it is a mistake in a block but not in a sentence.
+    fn note_extra(&mut self, word: &ShellWord) -> NextWord {
+        // `tool 1.2.0` is what `--version` prints.
+        if self.parsed.accepted.is_empty() && is_version(&word.text) {
+            return NextWord::Stop;
+        }
+        self.parsed.extra.get_or_insert(word.clone());
+        NextWord::Check
+    }
+
+    fn report_unknown_flag(
+        &mut self,
+        word: &ShellWord,
+        text: &str,
+        error: &clap::Error,
+    ) -> NextWord {
+        let flag = error_detail(error, ContextKind::InvalidArg);
+        let message = format!("`{}` has no flag `{flag}`", self.command_name());
+        let mut mismatch = Mismatch::new("unknown-flag", word.span.clone(), message);
+        let typed = text.split('=').next().unwrap_or_default().trim_start_matches('-');
+        if typed.len() > 1 {
+            let visible = self.command().get_arguments().filter(|arg| !arg.is_hide_set());
+            mismatch.suggest_flag(typed, visible.filter_map(|arg| arg.get_long()));
+        }
+        self.mismatches.push(mismatch);
+        if text.contains('=') { NextWord::Check } else { NextWord::AfterUnknownFlag }
+    }
+
+    fn report_unknown_subcommand(&mut self, word: &ShellWord) -> NextWord {
+        if !may_be_subcommand(&word.text) {
+            self.note_extra(word);
+            return NextWord::Stop;
+        }
+        let message = format!("`{}` has no subcommand `{}`", self.command_name(), word.text);
+        let mut mismatch = Mismatch::new("unknown-subcommand", word.span.clone(), message);
+        let names: Vec<_> = visible_subcommands(self.command()).map(Command::get_name).collect();
+        mismatch.suggest_name(&word.text, names.iter().copied());
+        if !names.is_empty() {
+            mismatch.help = Some(format!("the subcommands are: {}", names.join(", ")));
+        }
+        self.mismatches.push(mismatch);
+        NextWord::Stop
+    }
+
+    /// The line goes on as if the value had been right.
+    fn report_unknown_value(
+        &mut self,
+        word: &ShellWord,
+        text: &str,
+        error: &clap::Error,
+    ) -> NextWord {
+        let value = error_detail(error, ContextKind::InvalidValue);
+        let valid = match error.get(ContextKind::ValidValue) {
+            Some(ContextValue::Strings(valid)) => valid.as_slice(),
+            _ => &[],
+        };
+        if !stands_for_valid_value(&value, valid) {
+            let argument = argument_name(error);
+            let message = format!("`{} {argument}` has no value `{value}`", self.command_name());
+            let mut mismatch = Mismatch::new("unknown-value", word.span.clone(), message);
+            mismatch.suggest_name(&value, valid.iter().map(String::as_str));
+            mismatch.help = Some(format!("the values are: {}", valid.join(", ")));
+            self.mismatches.push(mismatch);
+        }
+        self.accept(&with_any_value(text, &value))
+    }
+
+    /// The error that is about `text` itself. Other errors say only that the line is not complete.
+    fn refusal(&mut self, text: &str) -> Option<clap::Error> {
+        let error = self.grammar.error_after(&self.parsed.accepted, text)?;
+        let is_about_text = match error.kind() {
+            ErrorKind::UnknownArgument | ErrorKind::InvalidSubcommand => true,
+            ErrorKind::TooManyValues => text.starts_with("--") && text.contains('='),
+            // The value may also be a default, or come from the environment.
+            ErrorKind::InvalidValue => {
+                let value = error_detail(&error, ContextKind::InvalidValue);
+                !value.is_empty() && text.contains(&value)
+            }
+            _ => false,
+        };
+        is_about_text.then_some(error)
+    }
+
+    fn accepts_any(&mut self, choices: &[ShellWord]) -> bool {
+        choices.iter().any(|choice| self.refusal(&choice.text).is_none())
+    }
+
+    fn enters_subcommand(&mut self, word: &ShellWord) -> bool {
+        self.grammar.path_after(&self.parsed.accepted, &word.text).len() > self.parsed.path.len()
+    }
+
+    /// `word` as the file has it, with its quotes and placeholders.
+    fn written(&self, word: &ShellWord) -> &'a str {
+        &self.file[word.span.clone()]
+    }
+
+    /// The command that the line has reached.
+    fn command(&self) -> &Command {
+        self.grammar.command_at(&self.parsed.path)
+    }
+
+    fn command_name(&self) -> String {
+        self.grammar.typed_name(&self.parsed.path)
+    }
+
+    fn has_subcommands(&self) -> bool {
+        self.command().has_subcommands() || self.command().is_allow_external_subcommands_set()
+    }
+}
+
+/// Each name in `a|b`, `{a|b}`, `[a|b]`, `(a|b)` or `<a|b>`, if `word` is `written` in such a form.
+fn alternatives(word: &ShellWord, written: &str) -> Option<Vec<ShellWord>> {
+    if !written.contains('|') {
+        return None;
+    }
+    let after_bracket = written.trim_start_matches(['{', '[', '(', '<']);
+    let inside = after_bracket.trim_end_matches(['}', ']', ')', '>']);
+    let mut part_start = word.span.end - after_bracket.len();
+    let mut choices = Vec::new();
+    for part in inside.split('|') {
+        let name = part.trim_matches([' ', '\\']);
+        if name.is_empty() || !has_only_name_characters(name) {
+            return None;
+        }
+        if !has_placeholder(name) {
+            let start = part_start + part.find(name)?;
+            choices.push(ShellWord { text: name.into(), span: start..start + name.len() });
+        }
+        part_start += part.len() + 1;
+    }
+    Some(choices)
+}
+
+/// Whether `word` may start an explanation, as in `tool list - lists them` or after a wide gap.
+fn may_start_remark(word: &ShellWord, file: &str) -> bool {
+    if matches!(word.text.as_str(), "-" | "–" | "—" | "→" | "=" | "/" | "//" | "or") {
+        return true;
+    }
+    let before = &file[..word.span.start];
+    let is_after_gap = before.ends_with("  ") && !before.trim_end_matches(' ').ends_with('\n');
+    is_after_gap && !word.text.starts_with('-')
+}
+
+/// `--format FORMAT` and `--format json/text` stand for a valid value. `--format JSON` is a mistake.
+fn stands_for_valid_value(value: &str, valid: &[String]) -> bool {
+    let has_wrong_case = valid.iter().any(|known| known.eq_ignore_ascii_case(value));
+    let is_placeholder = is_in_capitals(value) && !has_wrong_case;
+    let lists_valid_values = value.split('/').all(|part| valid.iter().any(|known| known == part));
+    is_placeholder || lists_valid_values
+}
+
+/// The argument that `error` is about: `--format` for clap's `--format <FORMAT>` or `--format[=<F>]`.
+fn argument_name(error: &clap::Error) -> String {
+    let usage = error_detail(error, ContextKind::InvalidArg);
+    usage.split([' ', '=']).next().unwrap_or_default().trim_end_matches('[').into()
+}
+
+/// `text`, which is `value`, `--flag=value` or `-fvalue`, with a value that clap accepts.
+fn with_any_value(text: &str, value: &str) -> String {
+    if !text.starts_with('-') {
+        return ANY_VALUE.into();
+    }
+    match text.split_once('=') {
+        Some((flag, _)) => format!("{flag}={ANY_VALUE}"),
+        None => text.replacen(value, ANY_VALUE, 1),
+    }
+}

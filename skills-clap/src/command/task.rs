@@ -1,0 +1,226 @@
+//! Carries out `install`, `update`, `status` or `uninstall`, in all the folders that it concerns.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use skills_runtime::__private::earlier_installs;
+use skills_runtime::{Client, Skill, Skills};
+use skills_write::{Lock, real_path};
+
+use super::arguments::{SkillsOptions, Task};
+use super::folders::{self, AgentFolder};
+use super::manage::FolderManager;
+use super::results::{FolderResults, SkillResult, TaskReport};
+use super::show;
+use crate::instructions::{FileResult, InstructionFiles};
+use crate::program::Program;
+use crate::scope::Scope;
+
+pub(super) struct TaskRunner<'a> {
+    pub task: Task,
+    /// The skills that the user named. No name means all of them.
+    pub names: &'a [String],
+    pub embedded: &'a Skills,
+    /// The embedded skills that the program offers.
+    pub offered: &'a [&'static Skill],
+    pub program: &'a Program,
+    pub options: &'a SkillsOptions,
+}
+
+impl TaskRunner<'_> {
+    pub fn scope(&self) -> Scope {
+        self.options.scope.unwrap_or(self.program.default_scope)
+    }
+
+    pub fn run(&self) -> io::Result<TaskReport> {
+        let mut chosen = self.chosen_folders()?;
+        let mut elsewhere = self.folders_elsewhere(&chosen);
+        self.check_names(chosen.iter().chain(&elsewhere))?;
+        if self.covers_both_scopes() {
+            chosen.append(&mut elsewhere);
+        }
+
+        let mut folders = self.run_in(chosen)?;
+        if self.task == Task::Install {
+            self.remove_earlier_copies(&mut folders);
+        }
+        let instruction_files = self.sync_blocks(&folders);
+        let left_elsewhere = self.left_in(elsewhere)?;
+
+        let hides_empty_folders = self.task == Task::Update || !left_elsewhere.is_empty();
+        folders.retain(|results| {
+            let is_hidden_if_empty = hides_empty_folders || results.folder.is_only_cleared;
+            !(is_hidden_if_empty && results.skills.is_empty())
+        });
+        Ok(TaskReport { folders, instruction_files, left_elsewhere })
+    }
+
+    fn chosen_folders(&self) -> io::Result<Vec<AgentFolder>> {
+        let agents = &self.options.agents;
+        match &self.options.dir {
+            Some(dir) => Ok(vec![AgentFolder::named(dir, agents)]),
+            None => folders::choose(self.scope(), agents, self.program),
+        }
+    }
+
+    /// The folders besides the `chosen` ones in which the same agents find something of the tool's.
+    fn folders_elsewhere(&self, chosen: &[AgentFolder]) -> Vec<AgentFolder> {
+        if self.options.dir.is_some() {
+            return Vec::new();
+        }
+        let agents = &self.options.agents;
+        // With no home directory, nothing is installed there.
+        let mut others =
+            folders::choose(self.scope().other(), agents, self.program).unwrap_or_default();
+        others.extend(folders::also_read_by(agents));
+        let mut seen: BTreeSet<_> = chosen.iter().map(|folder| real_path(&folder.path)).collect();
+        others.retain(|folder| {
+            let is_new = seen.insert(real_path(&folder.path));
+            is_new && !self.names_in(folder).is_empty()
+        });
+        others
+    }
+
+    /// The skills that any version of the tool has put in `folder`.
+    fn names_in(&self, folder: &AgentFolder) -> Vec<String> {
+        let installer = self.program.installer(&folder.path);
+        let mut names = installer.installed().unwrap_or_default();
+        names.extend(earlier_installs(&installer));
+        names
+    }
+
+    /// A skill that this version lacks can be named if it is installed, except to install it.
+    fn check_names<'f>(&self, folders: impl Iterator<Item = &'f AgentFolder>) -> io::Result<()> {
+        let installed: Vec<_> = folders.flat_map(|folder| self.names_in(folder)).collect();
+        for name in self.names {
+            if self.task == Task::Install || !installed.contains(name) {
+                show::find(self.offered, name)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Looking and updating do no harm, so they cover both scopes unless the user chose one.
+    fn covers_both_scopes(&self) -> bool {
+        matches!(self.task, Task::Status | Task::Update) && self.options.scope.is_none()
+    }
+
+    fn run_in(&self, folders: Vec<AgentFolder>) -> io::Result<Vec<FolderResults>> {
+        let all_dirs: Vec<_> = folders.iter().map(|folder| real_path(&folder.path)).collect();
+        let mut all_results = Vec::new();
+        for folder in folders {
+            let manager = FolderManager { all_dirs: &all_dirs, ..self.manager(&folder) };
+            let skills = match self.task {
+                Task::Install => manager.install()?,
+                Task::Update => manager.update()?,
+                Task::Status => manager.status()?,
+                Task::Uninstall => manager.uninstall()?,
+            };
+            all_results.push(FolderResults { folder, skills });
+        }
+        Ok(all_results)
+    }
+
+    /// Removes the copies of the tool's old installer, but only once the new ones are in place.
+    fn remove_earlier_copies(&self, folders: &mut [FolderResults]) {
+        if folders.iter().any(|results| results.has_error() || results.has_conflict()) {
+            return;
+        }
+        let mut skipped = Vec::new();
+        for skill in self.offered {
+            if folders.iter().any(|results| results.has(skill.name(), SkillResult::is_skipped)) {
+                skipped.push(skill.name());
+            }
+        }
+        for results in folders {
+            let mut kept = skipped.clone();
+            kept.extend(results.names());
+            let removed = self.manager(&results.folder).remove_earlier_copies(&kept);
+            results.skills.extend(removed);
+        }
+    }
+
+    /// What the user should know is still in `folders`, where the command did not work.
+    fn left_in(&self, folders: Vec<AgentFolder>) -> io::Result<Vec<FolderResults>> {
+        let mut left = Vec::new();
+        for folder in folders {
+            let mut skills = self.manager(&folder).left_alone()?;
+            if self.task == Task::Install {
+                // A recorded copy is kept fresh, and one from the old installer is not.
+                let earlier = earlier_installs(&self.program.installer(&folder.path));
+                skills.retain(|(name, _)| earlier.contains(name));
+            }
+            if !skills.is_empty() {
+                left.push(FolderResults { folder, skills });
+            }
+        }
+        Ok(left)
+    }
+
+    fn manager<'m>(&'m self, folder: &'m AgentFolder) -> FolderManager<'m> {
+        let installer = self.program.installer(&folder.path);
+        FolderManager {
+            names: self.names,
+            embedded: self.embedded,
+            offered: self.offered,
+            installer: if self.options.dry_run { installer.dry_run() } else { installer },
+            force: self.options.force,
+            folder,
+            all_dirs: &[],
+        }
+    }
+
+    /// Brings the blocks of `--agents-md` in step with what has happened in `folders`.
+    fn sync_blocks(&self, folders: &[FolderResults]) -> Vec<FileResult> {
+        if self.task == Task::Status || self.options.dir.is_some() {
+            return Vec::new();
+        }
+        let mut changed_dirs = BTreeSet::new();
+        let mut would_be_there = BTreeMap::new();
+        for results in folders {
+            let dir = real_path(&results.folder.path);
+            let changes = changed_skills(results, &dir);
+            if self.task == Task::Uninstall || !changes.is_empty() {
+                changed_dirs.insert(dir);
+            }
+            would_be_there.extend(changes);
+        }
+        let files = InstructionFiles {
+            program: self.program,
+            skills: self.offered,
+            adding_for: &self.agents_getting_blocks(folders),
+            changed_dirs: &changed_dirs,
+            is_uninstall: self.task == Task::Uninstall,
+            force: self.options.force,
+            would_be_there: if self.options.dry_run { Some(&would_be_there) } else { None },
+            lock: |dir| Lock::wait(dir).map(Some),
+        };
+        files.sync()
+    }
+
+    fn agents_getting_blocks(&self, folders: &[FolderResults]) -> Vec<(Scope, Client)> {
+        if !self.options.agents_md || self.task == Task::Uninstall {
+            return Vec::new();
+        }
+        let mut agents = Vec::new();
+        for FolderResults { folder, .. } in folders {
+            for &client in &folder.clients {
+                agents.push((folder.scope.unwrap_or_default(), client));
+            }
+        }
+        agents
+    }
+}
+
+/// The folder in `dir` of each skill that was written or removed, and whether it is there now.
+fn changed_skills(results: &FolderResults, dir: &Path) -> BTreeMap<PathBuf, bool> {
+    let mut changes = BTreeMap::new();
+    for name in results.names() {
+        let is_written = results.has(name, SkillResult::is_written);
+        if is_written || results.has(name, SkillResult::is_removed) {
+            changes.insert(dir.join(name), is_written);
+        }
+    }
+    changes
+}
