@@ -88,8 +88,8 @@ proptest! {
         let _ = registry.load(Source::dir(dir.path())).unwrap();
         let result = read(&mut registry.conversation(), "notes", &path.replace("ROOT", dir.path().to_str().unwrap()));
         let served = result.ok().map(|output| output.text().to_owned());
-        if let Some(text) = served {
-            prop_assert!(text == "listed" || text == skill_md("notes", ""), "{:?}", text);
+        if let Some(text) = &served {
+            prop_assert!(text == "listed" || *text == skill_md("notes", ""), "{:?}", text);
         }
         prop_assert!(served.is_some() || !matches!(&*path, "a.txt" | "./a.txt" | "../notes/a.txt"));
     }

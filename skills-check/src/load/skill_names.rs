@@ -86,7 +86,7 @@ impl<'a> SkillNames<'a> {
             .collect();
         for (namespace, tally) in self.tally(namespaced.iter().copied()) {
             if tally.is_half_skills() {
-                self.usable_namespaces.insert(namespace);
+                self.namespaces.insert(namespace);
             }
         }
 
@@ -103,7 +103,7 @@ impl<'a> SkillNames<'a> {
                 Cue::None | Cue::Name | Cue::Folder => false,
             };
             if is_of_skills {
-                self.usable_namespaces.insert(namespace);
+                self.namespaces.insert(namespace);
             }
         }
     }
@@ -193,10 +193,7 @@ impl<'a> SkillNames<'a> {
     }
 
     fn is_in_skill_namespace(&self, mention: &NameMention) -> bool {
-        mention
-            .namespace
-            .as_deref()
-            .is_some_and(|namespace| self.usable_namespaces.contains(namespace))
+        mention.namespace.as_deref().is_some_and(|namespace| self.namespaces.contains(namespace))
     }
 
     fn has_phrase(&self, mention: &NameMention) -> bool {

@@ -7,7 +7,7 @@ use skills_core::value::ValueKind;
 use super::fence::Fence;
 use super::yaml::outline::{Leaf, leaves};
 use super::yaml::recover::{self, Repair};
-use super::yaml::{self, YamlNode, YamlError};
+use super::yaml::{self, YamlError, YamlNode};
 use crate::text_file::shift;
 
 /// A frontmatter that could be read. Every span is an offset into the whole file.

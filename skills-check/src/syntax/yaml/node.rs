@@ -104,7 +104,8 @@ impl YamlNode {
         for child in &mut self.children {
             has_any |= child.apply_merges();
         }
-        let is_merge = |(key, value): (&YamlNode, &YamlNode)| key.text == "<<" && value.is_mergeable();
+        let is_merge =
+            |(key, value): (&YamlNode, &YamlNode)| key.text == "<<" && value.is_mergeable();
         let Some(index) = self.entries().position(is_merge) else { return has_any };
         let merged = self.remove_entry(index);
         let maps = if merged.kind == ValueKind::List { merged.children } else { vec![merged] };

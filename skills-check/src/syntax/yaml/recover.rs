@@ -26,7 +26,10 @@ pub(crate) struct Repair {
 }
 
 /// Parses `source`, which failed with `error`, after repairing it.
-pub(crate) fn recover(source: &str, error: YamlError) -> Result<(YamlNode, Vec<Repair>), YamlError> {
+pub(crate) fn recover(
+    source: &str,
+    error: YamlError,
+) -> Result<(YamlNode, Vec<Repair>), YamlError> {
     if matches!(error, YamlError::Limit(_)) {
         return Err(error);
     }
