@@ -21,31 +21,31 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Prepare a package: the skills folder, the dependency and the build script
-    Init(init::Arguments),
+    Init(init::InitArguments),
     /// Create a skill
-    New(new::Arguments),
+    New(new::NewArguments),
     /// Find what is wrong with skills, and fix it
-    Check(check::Arguments),
+    Check(check::CheckArguments),
     /// List skills, with what each costs in estimated tokens
-    List(list::Arguments),
+    List(list::ListArguments),
     /// Print what `load_skill` gives the model
-    Show(show::Arguments),
+    Show(show::ShowArguments),
     /// Print the catalog, the system prompt or the tool definitions
-    Prompt(prompt::Arguments),
+    Prompt(prompt::PromptArguments),
     /// Show which skills a request would reach
-    Search(search::Arguments),
+    Search(search::SearchArguments),
     /// Test that the right skill loads for each request in evals/
-    Test(test::Arguments),
+    Test(test::TestArguments),
     /// Copy skills from a git repository or a folder, and record them in skills.lock
-    Add(add::Arguments),
+    Add(add::AddArguments),
     /// Bring the skills in skills.lock up to date
-    Update(update::Arguments),
+    Update(update::UpdateArguments),
     /// Remove skills that `add` copied, and their entries in skills.lock
-    Remove(remove::Arguments),
+    Remove(remove::RemoveArguments),
     /// Write the skills as archives, a Claude Code plugin or a well-known index
-    Pack(pack::Arguments),
+    Pack(pack::PackArguments),
     /// Explain a rule, or list them all
-    Explain(explain::Arguments),
+    Explain(explain::ExplainArguments),
     /// Print a completion script for `cargo-skills`
     Completions {
         /// The shell to complete in

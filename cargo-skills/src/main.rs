@@ -15,12 +15,12 @@ use std::process::ExitCode;
 use arguments::{Cli, Command};
 use clap::CommandFactory;
 use commands::Verdict;
-use output::Output;
+use output::Printer;
 
 fn main() -> ExitCode {
     let (cli, matches) = arguments::parse();
     cli.color.apply();
-    let mut out = Output::new();
+    let mut out = Printer::new();
     let verdict = match cli.command {
         Command::Init(arguments) => commands::init::run(&arguments, &mut out),
         Command::New(arguments) => commands::new::run(&arguments, &mut out),

@@ -4,20 +4,20 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use skills_check::render;
 
-use super::vendoring::{Options, Report};
+use super::vendoring::{Options, VendorReport};
 use super::verdict::Verdict;
-use crate::output::{Output, has_errors, tell};
+use crate::output::{Printer, has_errors, tell};
 use crate::vendor::destination::Destination;
 use crate::vendor::lock::LockFile;
-use crate::vendor::plan::Command;
+use crate::vendor::plan::VendorCommand;
 use crate::vendor::sparse::Wanted;
-use crate::vendor::spelling::Source;
+use crate::vendor::spelling::AddSource;
 use crate::vendor::step::Step;
 use crate::vendor::upstream::Upstream;
 use crate::vendor::{choice, git};
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct AddArguments {
     /// owner/repo[/FOLDER][@SKILL], a git URL or ./PATH, perhaps with #REF
     source: String,
     /// Only the skill with this name or path, and those that it requires [default: all]
@@ -27,8 +27,9 @@ pub struct Arguments {
     options: Options,
 }
 
-pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
-    let source = Source::parse(&arguments.source, &std::env::current_dir()?, git::reference_names)?;
+pub fn run(arguments: &AddArguments, out: &mut Printer) -> Result<Verdict> {
+    let source =
+        AddSource::parse(&arguments.source, &std::env::current_dir()?, git::reference_names)?;
     let (package, target) = arguments.options.package()?;
     // A lock that cannot be read should not wait for the fetch.
     LockFile::read(package.dir())?;
@@ -38,7 +39,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     if names.is_empty() || chosen.is_err() {
         mention_findings_outside_skills(&upstream)?;
     }
-    let mut report = Report::new(&arguments.options, Command::Add, out);
+    let mut report = VendorReport::new(&arguments.options, VendorCommand::Add, out);
     let Some(candidates) = report.candidates(&upstream, &chosen?)? else {
         tell(
             "error",

@@ -13,20 +13,20 @@ use skills_check::rules;
 
 use super::fix::{self, Applied, Guard};
 use super::verdict::Verdict;
-use crate::output::{Findings, Format, Output, counted, diff, tell};
+use crate::output::{Findings, FindingsFormat, Printer, counted, diff, tell};
 use crate::project::{Selection, Target, version};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("fixing").multiple(true))]
-pub struct Arguments {
+pub struct CheckArguments {
     #[command(flatten)]
     selection: Selection,
     /// How to print the findings
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: FindingsFormat,
     /// The levels to start from, in place of the `profile` setting
     #[arg(long)]
-    profile: Option<Profile>,
+    profile: Option<ProfileFlag>,
     /// Say nothing about this rule
     #[arg(short = 'A', long, value_name = "RULE")]
     allow: Vec<String>,
@@ -51,7 +51,7 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Profile {
+enum ProfileFlag {
     /// Each rule's own level
     Default,
     /// Also warn of guesses and matters of taste
@@ -62,19 +62,19 @@ enum Profile {
     Anthropic,
 }
 
-impl From<Profile> for diagnostic::Profile {
-    fn from(profile: Profile) -> Self {
+impl From<ProfileFlag> for diagnostic::Profile {
+    fn from(profile: ProfileFlag) -> Self {
         match profile {
-            Profile::Default => Self::Default,
-            Profile::Pedantic => Self::Pedantic,
-            Profile::Spec => Self::Spec,
-            Profile::Anthropic => Self::Anthropic,
+            ProfileFlag::Default => Self::Default,
+            ProfileFlag::Pedantic => Self::Pedantic,
+            ProfileFlag::Spec => Self::Spec,
+            ProfileFlag::Anthropic => Self::Anthropic,
         }
     }
 }
 
-pub fn run(arguments: &Arguments, matches: &ArgMatches, out: &mut Output) -> Result<Verdict> {
-    if arguments.diff && !matches!(arguments.format, Format::Text | Format::Short) {
+pub fn run(arguments: &CheckArguments, matches: &ArgMatches, out: &mut Printer) -> Result<Verdict> {
+    if arguments.diff && !matches!(arguments.format, FindingsFormat::Text | FindingsFormat::Short) {
         bail!("--diff prints a diff, so it cannot have another --format");
     }
     let flags = arguments.levels(matches)?;
@@ -113,9 +113,9 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches, out: &mut Output) -> Res
 fn check(
     target: &Target,
     mut package: Option<PackageFacts>,
-    arguments: &Arguments,
+    arguments: &CheckArguments,
     findings: &mut Findings,
-    out: &mut Output,
+    out: &mut Printer,
 ) -> Result<Applied> {
     if let Some(warning) = target.package.as_ref().and_then(version::mismatch) {
         tell("warning", &warning);
@@ -172,7 +172,7 @@ fn plan_fixes(
     Ok(plan)
 }
 
-impl Arguments {
+impl CheckArguments {
     fn safety(&self) -> Safety {
         if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe }
     }

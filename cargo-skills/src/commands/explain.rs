@@ -6,10 +6,10 @@ use skills_check::diagnostic::{Profile, Rule, find_rule};
 use skills_check::rules;
 
 use super::verdict::Verdict;
-use crate::output::Output;
+use crate::output::Printer;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct ExplainArguments {
     /// The rule, such as invalid-yaml [default: list them all]
     rule: Option<String>,
     /// Explain every rule, as docs/rules.md does
@@ -17,7 +17,7 @@ pub struct Arguments {
     all: bool,
 }
 
-pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: &ExplainArguments, out: &mut Printer) -> Result<Verdict> {
     if let Some(id) = &arguments.rule {
         let rule = find_rule(id, rules::ALL).map_err(|message| anyhow!(message))?;
         out.lines(&section(rule));

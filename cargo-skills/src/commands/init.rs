@@ -13,13 +13,13 @@ use skills_write::single;
 
 use super::verdict::Verdict;
 use crate::credentials::refuse_credentials;
-use crate::output::Output;
-use crate::project::dependency::{self, Source};
+use crate::output::Printer;
+use crate::project::dependency::{self, RuntimeSource};
 use crate::project::directory::Choice;
 use crate::project::{Package, Packages, RUNTIME, Target, Workspace};
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct InitArguments {
     /// Take skills-runtime from this git repository [default: where this program came from]
     #[arg(long, value_name = "URL", conflicts_with = "path")]
     git: Option<String>,
@@ -33,7 +33,7 @@ pub struct Arguments {
     packages: Packages,
 }
 
-pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: &InitArguments, out: &mut Printer) -> Result<Verdict> {
     if let Some(url) = &arguments.git {
         refuse_credentials(url, "Cargo.toml")?;
         ensure!(
@@ -63,24 +63,24 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     Ok(Verdict::Clean)
 }
 
-impl Arguments {
+impl InitArguments {
     /// Where to take the runtime from. It is `None` if the package has the dependency that it needs.
-    fn runtime_source(&self, package: &Package) -> Result<Option<Source>> {
+    fn runtime_source(&self, package: &Package) -> Result<Option<RuntimeSource>> {
         if package.runtime().is_some() {
-            return Source::of_target(package);
+            return RuntimeSource::of_target(package);
         }
         let source = if let Some(url) = &self.git {
-            Source::Git { url: url.clone(), rev: None }
+            RuntimeSource::Git { url: url.clone(), rev: None }
         } else if let Some(path) = &self.path {
-            Source::at(path, package)?
+            RuntimeSource::at(path, package)?
         } else {
-            Source::default_for(package)?
+            RuntimeSource::default_for(package)?
         };
         Ok(Some(source))
     }
 }
 
-fn create_folders(roots: &[Root], target: &Target, out: &mut Output) -> Result<()> {
+fn create_folders(roots: &[Root], target: &Target, out: &mut Printer) -> Result<()> {
     for Root { path, .. } in roots {
         let is_skill_file = path.extension().is_some_and(|extension| extension == "md");
         if !path.exists() && !is_skill_file {
@@ -91,7 +91,11 @@ fn create_folders(roots: &[Root], target: &Target, out: &mut Output) -> Result<(
     Ok(())
 }
 
-fn add_dependency(package: &Package, source: Option<Source>, out: &mut Output) -> Result<()> {
+fn add_dependency(
+    package: &Package,
+    source: Option<RuntimeSource>,
+    out: &mut Printer,
+) -> Result<()> {
     if let Some(source) = source {
         let line = dependency::add(package, &source)?;
         out.line(&format!("Added {line}"));
@@ -110,7 +114,7 @@ fn set_up_build_script(
     package: &Package,
     roots: &[Root],
     target: &Target,
-    out: &mut Output,
+    out: &mut Printer,
 ) -> Result<()> {
     match inspect_build_script(&Disk, package.dir(), roots)? {
         BuildScript::Missing => {
@@ -142,7 +146,7 @@ fn set_up_build_script(
     Ok(())
 }
 
-fn print_watch_statements(roots: &[Root], out: &mut Output) {
+fn print_watch_statements(roots: &[Root], out: &mut Printer) {
     for root in roots {
         out.line(&format!("    {}", watch_statement(root)));
     }

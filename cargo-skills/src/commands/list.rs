@@ -13,14 +13,14 @@ use skills_runtime::{Format, Registry, Skill, Value, ValueKind, estimate_tokens}
 
 use super::verdict::Verdict;
 use super::view::mention_errors;
-use crate::output::{Output, TextOrJson, counted};
+use crate::output::{Printer, TextOrJson, counted};
 use crate::project::{Selection, Target};
 
 const MAX_LICENCE: usize = 40;
 const MAX_NAME_WIDTH: usize = 64;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct ListArguments {
     #[command(flatten)]
     selection: Selection,
     /// How to print the skills
@@ -28,7 +28,7 @@ pub struct Arguments {
     format: TextOrJson,
 }
 
-pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: &ListArguments, out: &mut Printer) -> Result<Verdict> {
     let targets = arguments.selection.targets()?;
     let mut verdict = Verdict::Clean;
     let mut documents = Vec::new();
@@ -36,7 +36,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
         let checked = target.load();
         verdict = verdict.max(mention_errors(&checked));
         let all = checked.skills.into_iter().chain(checked.duplicates);
-        let mut skills: Vec<_> = all.map(|skill| Listed::new(skill, target)).collect();
+        let mut skills: Vec<_> = all.map(|skill| ListedSkill::new(skill, target)).collect();
         skills.sort_by(|a, b| a.skill.name().cmp(b.skill.name()));
         if arguments.format == TextOrJson::Json {
             documents.extend(skills.iter().map(document));
@@ -62,32 +62,32 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     Ok(verdict)
 }
 
-struct Listed {
+struct ListedSkill {
     /// Its folder, or its file if it is only that.
     path: String,
     skill: Skill,
     left_out: Vec<LeftOut>,
 }
 
-impl Listed {
+impl ListedSkill {
     fn new(mut skill: load::UsableSkill, target: &Target) -> Self {
         let left_out = std::mem::take(&mut skill.left_out);
         Self { path: target.shown(skill.place.own_path()), skill: as_embedded(skill), left_out }
     }
 }
 
-fn show_left_out(skills: &[Listed], out: &mut Output) {
+fn show_left_out(skills: &[ListedSkill], out: &mut Printer) {
     if skills.iter().any(|listed| !listed.left_out.is_empty()) {
         out.lines("\nLeft out:");
     }
-    for Listed { path, left_out, .. } in skills {
+    for ListedSkill { path, left_out, .. } in skills {
         for file in left_out {
             out.line(&format!("  {path}/{}: {file}", file.path));
         }
     }
 }
 
-fn document(Listed { path, skill, left_out }: &Listed) -> serde_json::Value {
+fn document(ListedSkill { path, skill, left_out }: &ListedSkill) -> serde_json::Value {
     let left_out =
         left_out.iter().map(|file| json!({"path": file.path, "reason": file.reason.as_str()}));
     json!({
@@ -117,11 +117,11 @@ fn as_written(value: Value) -> serde_json::Value {
 /// The cells of one line of the table.
 type ListRow = [String; 6];
 
-fn show_table(skills: &[Listed], out: &mut Output) {
+fn show_table(skills: &[ListedSkill], out: &mut Printer) {
     let mut rows =
         vec![["NAME", "CATALOG", "BODY", "RESOURCES", "SIZE", "LICENCE"].map(String::from)];
     let mut totals = ListTotals::default();
-    for Listed { skill, .. } in skills {
+    for ListedSkill { skill, .. } in skills {
         rows.push(skill_row(skill, &mut totals));
     }
     rows.push(total_row(skills, &totals));
@@ -167,7 +167,7 @@ fn skill_row(skill: &Skill, totals: &mut ListTotals) -> ListRow {
     ]
 }
 
-fn total_row(skills: &[Listed], totals: &ListTotals) -> ListRow {
+fn total_row(skills: &[ListedSkill], totals: &ListTotals) -> ListRow {
     let registry: Registry = skills.iter().map(|listed| listed.skill.clone()).collect();
     [
         format!("Total ({})", counted(skills.len(), "skill")),
@@ -179,7 +179,7 @@ fn total_row(skills: &[Listed], totals: &ListTotals) -> ListRow {
     ]
 }
 
-fn show_budget(skills: &[Listed], budget: usize, out: &mut Output) {
+fn show_budget(skills: &[ListedSkill], budget: usize, out: &mut Printer) {
     // The budget does not count `when_to_use`.
     let offered =
         skills.iter().map(|listed| &listed.skill).filter(|skill| skill.is_model_invocable());

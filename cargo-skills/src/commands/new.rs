@@ -13,12 +13,12 @@ use skills_core::text::quoted;
 use skills_core::{name, path};
 
 use super::verdict::Verdict;
-use crate::output::{Output, tell};
+use crate::output::{Printer, tell};
 use crate::project::{Packages, Target, Workspace};
 use crate::scaffold::{self, Extras};
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct NewArguments {
     /// Lowercase letters, digits and hyphens
     name: String,
     /// The folder to create it in [default: the package's skills directory]
@@ -33,7 +33,7 @@ pub struct Arguments {
     packages: Packages,
 }
 
-pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: &NewArguments, out: &mut Printer) -> Result<Verdict> {
     check_name(&arguments.name)?;
     let files =
         scaffold::files(&arguments.name, arguments.description.as_deref(), &arguments.extras);
@@ -66,7 +66,7 @@ fn check_name(name: &str) -> Result<()> {
     bail!("the name {} {problem}; {advice}", quoted(name))
 }
 
-impl Arguments {
+impl NewArguments {
     /// The folder to create the skill in. In a package, it fails if the name is taken.
     fn parent(&self) -> Result<PathBuf> {
         if let Some(parent) = &self.parent {

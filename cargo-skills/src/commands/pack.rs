@@ -16,14 +16,14 @@ use skills_write::Edits;
 
 use super::verdict::Verdict;
 use crate::output::{
-    Output, TextOrJson, counted, diagnostics_json, has_errors, print_diagnostics, tell,
+    Printer, TextOrJson, counted, diagnostics_json, has_errors, print_diagnostics, tell,
 };
 use crate::pack::origin::origins;
 use crate::pack::{Kind, Packed, Packer, Packing, sources};
 use crate::project::{Selection, Target};
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct PackArguments {
     #[command(flatten)]
     selection: Selection,
     /// What to write
@@ -40,7 +40,7 @@ pub struct Arguments {
     format: TextOrJson,
 }
 
-pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: &PackArguments, out: &mut Printer) -> Result<Verdict> {
     let mut targets = arguments.selection.targets()?;
     ensure!(
         arguments.kind != Kind::Plugin || targets.len() == 1,
@@ -94,7 +94,7 @@ fn document(packed: &Packed, warnings: &[String], diagnostics: &[Diagnostic]) ->
     })
 }
 
-fn show(packed: &Packed, skill_count: usize, out: &mut Output) {
+fn show(packed: &Packed, skill_count: usize, out: &mut Printer) {
     for file in &packed.written {
         out.line(&format!("Wrote {}", path::display(file)));
     }
@@ -104,7 +104,7 @@ fn show(packed: &Packed, skill_count: usize, out: &mut Output) {
     out.line(&format!("Packed {}.", counted(skill_count, "skill")));
 }
 
-impl Arguments {
+impl PackArguments {
     /// The skills of all the `targets`, sorted by name, and what is wrong with them.
     fn load_all(&self, targets: &mut [Target]) -> Result<(Vec<UsableSkill>, Vec<Diagnostic>)> {
         let mut skills = Vec::new();

@@ -9,16 +9,16 @@ use skills_runtime::{Disclosure, Provider};
 
 use super::verdict::Verdict;
 use super::view;
-use crate::output::Output;
+use crate::output::Printer;
 use crate::project::Selection;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct PromptArguments {
     #[command(flatten)]
     selection: Selection,
     /// The catalog's format, or `json` for everything in one document
     #[arg(long, default_value = "xml")]
-    format: Format,
+    format: PromptFormat,
     /// Print the whole section of the system prompt: the instructions, then the catalog
     #[arg(long)]
     system: bool,
@@ -35,14 +35,14 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
+enum PromptFormat {
     Xml,
     Markdown,
     List,
     Json,
 }
 
-impl Format {
+impl PromptFormat {
     fn of_catalog(self) -> skills_runtime::Format {
         match self {
             Self::Xml | Self::Json => skills_runtime::Format::Xml,
@@ -60,7 +60,7 @@ fn provider_parser() -> impl TypedValueParser<Value = Provider> {
     })
 }
 
-pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: &PromptArguments, out: &mut Printer) -> Result<Verdict> {
     let (registry, verdict) = view::registry(&arguments.selection)?;
     let mut conversation = registry
         .conversation()
@@ -69,13 +69,16 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
     if let Some(tokens) = arguments.context_window {
         conversation = conversation.with_context_window(tokens);
     }
-    let catalog = |format: Format| registry.catalog(format.of_catalog()).into_owned();
+    let catalog = |format: PromptFormat| registry.catalog(format.of_catalog()).into_owned();
     let tools = |provider: Provider| Value::from(conversation.tools_json(provider));
     if let Some(provider) = arguments.tools {
         out.json(&tools(provider));
-    } else if arguments.format == Format::Json {
-        let formats =
-            [("xml", Format::Xml), ("markdown", Format::Markdown), ("list", Format::List)];
+    } else if arguments.format == PromptFormat::Json {
+        let formats = [
+            ("xml", PromptFormat::Xml),
+            ("markdown", PromptFormat::Markdown),
+            ("list", PromptFormat::List),
+        ];
         let catalogs = formats.map(|(name, format)| (name, catalog(format)));
         let all_tools = providers().map(|(provider, names)| (names[0], tools(provider)));
         out.json(&json!({

@@ -8,13 +8,13 @@ use serde_json::{Value, json};
 
 use super::vendoring::{Options, check_locked};
 use super::verdict::Verdict;
-use crate::output::{Output, TextOrJson, tell};
+use crate::output::{Printer, TextOrJson, tell};
 use crate::vendor::destination::Destination;
-use crate::vendor::removal::{self, Outcome, Removal};
+use crate::vendor::removal::{self, Removal, RemovalOutcome};
 
 #[derive(Args)]
 #[command(mut_arg("force", |force| force.help("Also remove edited files, and a skill that another requires")))]
-pub struct Arguments {
+pub struct RemoveArguments {
     /// The skills to remove
     #[arg(value_name = "NAME", required = true)]
     names: Vec<String>,
@@ -22,7 +22,10 @@ pub struct Arguments {
     options: Options,
 }
 
-pub fn run(Arguments { names, options }: &Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(
+    RemoveArguments { names, options }: &RemoveArguments,
+    out: &mut Printer,
+) -> Result<Verdict> {
     let (package, target) = options.package()?;
     let mut destination = Destination::open(&package, target)?;
     check_locked(names, &destination.lock_file)?;
@@ -31,7 +34,7 @@ pub fn run(Arguments { names, options }: &Arguments, out: &mut Output) -> Result
 
     let is_refused = removals.iter().any(Removal::is_refused);
     for Removal { name, outcome, .. } in &removals {
-        if let Outcome::Refused(reason) = outcome {
+        if let RemovalOutcome::Refused(reason) = outcome {
             tell("error", &format!("`{name}` is left alone: {reason}"));
         }
     }
@@ -60,22 +63,22 @@ pub fn run(Arguments { names, options }: &Arguments, out: &mut Output) -> Result
     Ok(if is_refused { Verdict::Errors } else { Verdict::Clean })
 }
 
-fn describe(outcome: &Outcome, dir: &str) -> String {
+fn describe(outcome: &RemovalOutcome, dir: &str) -> String {
     match outcome {
-        Outcome::Whole => format!("remove {dir}"),
-        Outcome::ExceptAdditions => {
+        RemovalOutcome::Whole => format!("remove {dir}"),
+        RemovalOutcome::ExceptAdditions => {
             format!("remove what `add` wrote in {dir}; your own files stay")
         }
-        Outcome::OnlyEntry => {
+        RemovalOutcome::OnlyEntry => {
             format!("remove its entry only; {dir} is reached through a link, and stays")
         }
-        Outcome::Refused(_) => "left alone".into(),
+        RemovalOutcome::Refused(_) => "left alone".into(),
     }
 }
 
 fn document(Removal { name, outcome, .. }: &Removal, dir: &str) -> Value {
     let (action, reason) = match outcome {
-        Outcome::Refused(reason) => ("refuse", Some(reason)),
+        RemovalOutcome::Refused(reason) => ("refuse", Some(reason)),
         _ => ("remove", None),
     };
     json!({"name": name, "action": action, "reason": reason, "dir": dir})

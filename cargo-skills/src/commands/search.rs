@@ -9,11 +9,11 @@ use skills_runtime::SearchHit;
 
 use super::verdict::Verdict;
 use super::view;
-use crate::output::{Output, TextOrJson, tell};
+use crate::output::{Printer, TextOrJson, tell};
 use crate::project::Selection;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct SearchArguments {
     /// A request, as a user would put it
     query: String,
     #[command(flatten)]
@@ -26,7 +26,7 @@ pub struct Arguments {
     format: TextOrJson,
 }
 
-pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: &SearchArguments, out: &mut Printer) -> Result<Verdict> {
     let (registry, verdict) = view::registry(&arguments.selection)?;
     let hits = registry.search(&arguments.query, arguments.limit);
     match arguments.format {

@@ -6,36 +6,36 @@ use serde_json::json;
 
 use super::verdict::Verdict;
 use super::view;
-use crate::output::{Output, TextOrJson, tell};
+use crate::output::{Printer, TextOrJson, tell};
 use crate::project::Selection;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct ShowArguments {
     /// The skill's name
     name: String,
     #[command(flatten)]
     selection: Selection,
     /// How the skill is presented to the model
     #[arg(long, default_value = "tagged")]
-    layout: Layout,
+    layout: LayoutFlag,
     /// `text` spells out control characters; `json` is exact
     #[arg(long, default_value = "text")]
     format: TextOrJson,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Layout {
+enum LayoutFlag {
     Tagged,
     Provenance,
     Strands,
 }
 
-pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: &ShowArguments, out: &mut Printer) -> Result<Verdict> {
     let (registry, verdict) = view::registry(&arguments.selection)?;
     let mut conversation = registry.conversation().with_layout(match arguments.layout {
-        Layout::Tagged => skills_runtime::Layout::Tagged,
-        Layout::Provenance => skills_runtime::Layout::Provenance,
-        Layout::Strands => skills_runtime::Layout::Strands,
+        LayoutFlag::Tagged => skills_runtime::Layout::Tagged,
+        LayoutFlag::Provenance => skills_runtime::Layout::Provenance,
+        LayoutFlag::Strands => skills_runtime::Layout::Strands,
     });
     let name = &arguments.name;
     if verdict == Verdict::Errors && registry.get(name).is_none() {

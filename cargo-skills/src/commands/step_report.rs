@@ -8,8 +8,8 @@ use skills_core::path;
 use skills_core::text::{head, quoted};
 use skills_write::single;
 
-use crate::output::{Output, tell};
-use crate::vendor::lock::{Entry, LockFile};
+use crate::output::{Printer, tell};
+use crate::vendor::lock::{LockEntry, LockFile};
 use crate::vendor::step::{Action, Kept, Step};
 
 const SHORT_COMMIT: usize = 10;
@@ -75,7 +75,7 @@ pub fn document(step: &Step) -> Value {
     })
 }
 
-pub fn show(step: &Step, out: &mut Output) {
+pub fn show(step: &Step, out: &mut Printer) {
     out.line(&format!("{}: {}", step.name(), describe(step)));
     if !step.writes_files() {
         return;
@@ -107,7 +107,7 @@ fn describe(step: &Step) -> String {
     }
 }
 
-fn folder_and_source(entry: &Entry) -> String {
+fn folder_and_source(entry: &LockEntry) -> String {
     let mut text = format!("{} from {}", entry.dir, entry.source);
     if let Some(commit) = &entry.commit {
         text += &format!(" at {}", head(commit, SHORT_COMMIT));
@@ -115,7 +115,7 @@ fn folder_and_source(entry: &Entry) -> String {
     text
 }
 
-fn show_updated_file(step: &Step, path: &str, out: &mut Output) {
+fn show_updated_file(step: &Step, path: &str, out: &mut Printer) {
     let old = single::read(&path::join(&step.dir, path)).ok().flatten();
     let new = step.candidate.all_files().get(path);
     let verb = match (&old, new) {
@@ -136,7 +136,7 @@ fn updated_paths<'a>(step: &'a Step) -> Vec<&'a str> {
     }
 }
 
-fn show_diff(old: &[u8], new: &[u8], out: &mut Output) {
+fn show_diff(old: &[u8], new: &[u8], out: &mut Printer) {
     let Ok(old) = str::from_utf8(old) else { return };
     let Ok(new) = str::from_utf8(new) else { return };
     let old = old.replace("\r\n", "\n");

@@ -17,12 +17,12 @@ use crate::evals::Api;
 use crate::evals::cases::{Case, Reader};
 use crate::evals::endpoint::Endpoint;
 use crate::evals::model::Model;
-use crate::evals::outcome::{Outcome, Run};
-use crate::output::{Output, TextOrJson, counted, tell, timed_counter};
+use crate::evals::outcome::{CaseOutcome, Run};
+use crate::output::{Printer, TextOrJson, counted, tell, timed_counter};
 use crate::project::{Selection, Target};
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct TestArguments {
     #[command(flatten)]
     selection: Selection,
     /// How to print the results
@@ -58,7 +58,7 @@ fn rate(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a number above 0, and up to 1")
 }
 
-pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: &TestArguments, out: &mut Printer) -> Result<Verdict> {
     let mut verdict = Verdict::Clean;
     let mut cases = Vec::new();
     for target in arguments.selection.targets()? {
@@ -89,7 +89,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Result<Verdict> {
         }
     }
     result?;
-    Ok(if outcomes.iter().all(Outcome::has_passed) { verdict } else { Verdict::Errors })
+    Ok(if outcomes.iter().all(CaseOutcome::has_passed) { verdict } else { Verdict::Errors })
 }
 
 /// Adds each case of `target` to `cases`, with the registry of the skills that compete for it.
@@ -140,7 +140,7 @@ fn neighbours(target: &mut Target) -> Vec<UsableSkill> {
     target.load().skills
 }
 
-impl Arguments {
+impl TestArguments {
     /// The model to ask, if there is one. It fails if so many `cases` need too many requests.
     fn model(&self, cases: usize) -> Result<Option<Model>> {
         let Some(name) = &self.model else { return Ok(None) };
@@ -159,7 +159,7 @@ impl Arguments {
         &self,
         cases: Vec<(Case, Registry)>,
         model: &mut Option<Model>,
-        outcomes: &mut Vec<Outcome>,
+        outcomes: &mut Vec<CaseOutcome>,
     ) -> Result<()> {
         let runs_of_each = if model.is_some() { self.runs.get() } else { 1 };
         let progress = timed_counter("Testing", cases.len() * runs_of_each);
@@ -172,12 +172,12 @@ impl Arguments {
                 });
                 progress.inc(1);
             }
-            outcomes.push(Outcome { case, runs, threshold: self.threshold });
+            outcomes.push(CaseOutcome { case, runs, threshold: self.threshold });
         }
         Ok(())
     }
 
-    fn document(&self, outcomes: &[Outcome], is_complete: bool) -> Value {
+    fn document(&self, outcomes: &[CaseOutcome], is_complete: bool) -> Value {
         let passed = outcomes.iter().filter(|outcome| outcome.has_passed()).count();
         json!({
             "version": 1,
@@ -186,11 +186,11 @@ impl Arguments {
             "complete": is_complete,
             "method": if self.model.is_some() { "model" } else { "lexical" },
             "model": self.model,
-            "cases": Value::from_iter(outcomes.iter().map(Outcome::json)),
+            "cases": Value::from_iter(outcomes.iter().map(CaseOutcome::json)),
         })
     }
 
-    fn show(&self, outcomes: &[Outcome], requests: usize, out: &mut Output) {
+    fn show(&self, outcomes: &[CaseOutcome], requests: usize, out: &mut Printer) {
         let failures: Vec<_> = outcomes.iter().filter(|outcome| !outcome.has_passed()).collect();
         for outcome in &failures {
             out.line(&outcome.failure());

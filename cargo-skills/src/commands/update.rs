@@ -7,22 +7,22 @@ use clap::Args;
 use skills_check::config::Settings;
 use skills_core::text::quoted;
 
-use super::vendoring::{Options, Report, check_locked};
+use super::vendoring::{Options, VendorReport, check_locked};
 use super::verdict::Verdict;
-use crate::output::{Output, counted, tell};
+use crate::output::{Printer, counted, tell};
 use crate::project::Target;
 use crate::vendor::candidate::Candidate;
 use crate::vendor::choice::{self, Whereabouts};
 use crate::vendor::destination::Destination;
-use crate::vendor::lock::{Entry, LockFile};
-use crate::vendor::plan::Command;
+use crate::vendor::lock::{LockEntry, LockFile};
+use crate::vendor::plan::VendorCommand;
 use crate::vendor::sparse::Wanted;
-use crate::vendor::spelling::Source;
+use crate::vendor::spelling::AddSource;
 use crate::vendor::step::Step;
 use crate::vendor::upstream::Upstream;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct UpdateArguments {
     /// The skills to update, with those that they require [default: all in skills.lock]
     #[arg(value_name = "NAME")]
     names: Vec<String>,
@@ -30,7 +30,10 @@ pub struct Arguments {
     options: Options,
 }
 
-pub fn run(Arguments { names, options }: &Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(
+    UpdateArguments { names, options }: &UpdateArguments,
+    out: &mut Printer,
+) -> Result<Verdict> {
     let (package, target) = options.package()?;
     let lock_file = LockFile::read(package.dir())?;
     check_locked(names, &lock_file)?;
@@ -39,7 +42,7 @@ pub fn run(Arguments { names, options }: &Arguments, out: &mut Output) -> Result
 
     // Fetching takes long, so the lock and the files are looked at only now.
     let mut destination = Destination::open(&package, target)?;
-    let mut report = Report::new(options, Command::Update, out);
+    let mut report = VendorReport::new(options, VendorCommand::Update, out);
     let mut verdict = Verdict::Clean;
     let mut found = Vec::new();
     for (spelled, skills) in by_source(names, &destination.lock_file) {
@@ -65,7 +68,7 @@ pub fn run(Arguments { names, options }: &Arguments, out: &mut Output) -> Result
 /// A skill in the lock.
 struct Locked {
     name: String,
-    entry: Entry,
+    entry: LockEntry,
 }
 
 /// The skills called `names`, or else all, by their source and reference as `add` would spell them.
@@ -98,8 +101,8 @@ fn fetch(sources: &BTreeMap<String, Vec<Locked>>, target: &Target) -> BTreeMap<S
 
 /// Fetches `skills`, which all have the same source and reference.
 fn fetch_one(skills: &[Locked], settings: &Settings) -> Result<Upstream> {
-    let Entry { source, reference, .. } = &skills[0].entry;
-    let source = Source::of_lock(source, reference.as_deref(), settings.package_dir())?;
+    let LockEntry { source, reference, .. } = &skills[0].entry;
+    let source = AddSource::of_lock(source, reference.as_deref(), settings.package_dir())?;
     let paths: Vec<_> = skills.iter().map(|skill| skill.entry.path.as_str()).collect();
     Upstream::open(&source, Wanted::Locked(&paths), settings)
 }
@@ -109,7 +112,7 @@ fn find_again(
     skills: &[Locked],
     upstream: &Upstream,
     spelled: &str,
-    report: &mut Report,
+    report: &mut VendorReport,
 ) -> Result<(Vec<Candidate>, Verdict)> {
     let mut dirs = Vec::new();
     let mut verdict = Verdict::Clean;
@@ -139,7 +142,7 @@ fn find_again(
 }
 
 /// Says that a skill has left its source, and what the user can do.
-fn gone_message(name: &str, entry: &Entry, spelled: &str, namesakes: &[String]) -> String {
+fn gone_message(name: &str, entry: &LockEntry, spelled: &str, namesakes: &[String]) -> String {
     let mut message = format!("`{name}` is no longer in {spelled}, at {}\n", quoted(&entry.path));
     for path in namesakes {
         message += &format!("if it has moved to {path}, add it again with `--skill ./{path}`\n");

@@ -11,13 +11,13 @@ use skills_core::text::quoted;
 use skills_write::Edits;
 
 use super::step_report;
-use crate::output::{Output, TextOrJson, diagnostics_json, has_errors, print_diagnostics, tell};
+use crate::output::{Printer, TextOrJson, diagnostics_json, has_errors, print_diagnostics, tell};
 use crate::project::{Package, Packages, Target, Workspace};
 use crate::vendor::candidate::{self, Candidate};
 use crate::vendor::choice;
 use crate::vendor::destination::Destination;
 use crate::vendor::lock::LockFile;
-use crate::vendor::plan::{Command, Request, plan};
+use crate::vendor::plan::{VendorCommand, VendorRequest, plan};
 use crate::vendor::step::Step;
 use crate::vendor::upstream::Upstream;
 
@@ -61,17 +61,17 @@ pub fn check_locked(names: &[String], lock_file: &LockFile) -> Result<()> {
 }
 
 /// What was found and decided. As text it is printed as it comes, and as JSON at the end.
-pub struct Report<'a> {
+pub struct VendorReport<'a> {
     options: &'a Options,
-    command: Command,
-    out: &'a mut Output,
+    command: VendorCommand,
+    out: &'a mut Printer,
     diagnostics: Vec<Diagnostic>,
     skills: Vec<Value>,
     has_written: bool,
 }
 
-impl<'a> Report<'a> {
-    pub fn new(options: &'a Options, command: Command, out: &'a mut Output) -> Self {
+impl<'a> VendorReport<'a> {
+    pub fn new(options: &'a Options, command: VendorCommand, out: &'a mut Printer) -> Self {
         Self {
             options,
             command,
@@ -108,7 +108,7 @@ impl<'a> Report<'a> {
         upstream: &Upstream,
         candidates: &'c [Candidate],
     ) -> Result<Vec<Step<'c>>> {
-        let request = Request { command: self.command, edits: self.options.edits() };
+        let request = VendorRequest { command: self.command, edits: self.options.edits() };
         let steps = plan(destination, upstream, candidates, request)?;
         for step in &steps {
             step_report::warn(step);
@@ -121,7 +121,7 @@ impl<'a> Report<'a> {
         self.out.flush();
         let planned: Vec<_> = steps.iter().map(|step| &step.entry).collect();
         let new = destination.lock_file.note_offered(&planned, upstream.skill_paths());
-        if self.command == Command::Update && !new.is_empty() {
+        if self.command == VendorCommand::Update && !new.is_empty() {
             let source = planned[0].spelled_source();
             tell(
                 "note",

@@ -15,14 +15,14 @@ pub struct Run {
     pub unfinished: Option<String>,
 }
 
-pub struct Outcome {
+pub struct CaseOutcome {
     pub case: Case,
     pub runs: Vec<Run>,
     /// The share of runs from which a skill counts as triggered.
     pub threshold: f64,
 }
 
-impl Outcome {
+impl CaseOutcome {
     /// An unfinished run counts against the case, whichever way that is meant to go.
     pub fn has_passed(&self) -> bool {
         let reaches_threshold =

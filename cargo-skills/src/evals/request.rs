@@ -28,9 +28,9 @@ pub(super) struct Request {
 }
 
 /// A request that must have a verdict if `NEEDS_VERDICT`, and otherwise may be a task for its skill.
-pub(super) struct Written<const NEEDS_VERDICT: bool>(pub Request);
+pub(super) struct WrittenRequest<const NEEDS_VERDICT: bool>(pub Request);
 
-impl<'de, const NEEDS_VERDICT: bool> Deserialize<'de> for Written<NEEDS_VERDICT> {
+impl<'de, const NEEDS_VERDICT: bool> Deserialize<'de> for WrittenRequest<NEEDS_VERDICT> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(RequestVisitor { needs_verdict: NEEDS_VERDICT }).map(Self)
     }

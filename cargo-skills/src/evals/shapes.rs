@@ -11,7 +11,7 @@ use skills_check::text_file::TextFile;
 use skills_core::text::quoted;
 
 use super::files::is_yaml;
-use super::request::{NESTING_KEYS, QUERY_KEYS, Request, VERDICT_KEYS, Written, meant_by};
+use super::request::{NESTING_KEYS, QUERY_KEYS, Request, VERDICT_KEYS, WrittenRequest, meant_by};
 use crate::output::tell;
 
 const LIST_KEYS: [&str; 4] = ["evals", "cases", "expects", "scenarios"];
@@ -23,9 +23,9 @@ pub(super) enum Contents {
 }
 
 #[derive(Deserialize)]
-struct Listed<const NEEDS_VERDICT: bool> {
+struct CaseList<const NEEDS_VERDICT: bool> {
     #[serde(alias = "cases", alias = "expects", alias = "scenarios")]
-    evals: Vec<Written<NEEDS_VERDICT>>,
+    evals: Vec<WrittenRequest<NEEDS_VERDICT>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -156,10 +156,10 @@ fn requests<const NEEDS_VERDICT: bool>(
 ) -> Result<Vec<Request>> {
     let written = match shape {
         Shape::BareList => parse(source, shown)?,
-        Shape::ListUnderKey => parse::<Listed<NEEDS_VERDICT>>(source, shown)?.evals,
+        Shape::ListUnderKey => parse::<CaseList<NEEDS_VERDICT>>(source, shown)?.evals,
         Shape::OneCase => vec![parse(source, shown)?],
     };
-    Ok(written.into_iter().map(|Written(request)| request).collect())
+    Ok(written.into_iter().map(|WrittenRequest(request)| request).collect())
 }
 
 fn parse<T: DeserializeOwned>(source: &TextFile, shown: &str) -> Result<T> {

@@ -7,9 +7,9 @@ use skills_check::fix::{FileChange, FixPlan};
 use skills_check::text_file::TextFile;
 use skills_core::escape::terminal_line;
 
-use super::terminal::Output;
+use super::terminal::Printer;
 
-pub fn print(plan: &FixPlan, shown: impl Fn(&Path) -> String, out: &mut Output) {
+pub fn print(plan: &FixPlan, shown: impl Fn(&Path) -> String, out: &mut Printer) {
     let shown = |path: &Path| terminal_line(&shown(path)).into_owned();
     for (path, FileChange { before, after, rename, .. }) in &plan.files {
         let old_name = if before.is_some() { shown(path) } else { "/dev/null".into() };

@@ -6,11 +6,11 @@ use skills_check::diagnostic::{Diagnostic, Safety, Severity};
 use skills_check::render;
 use skills_core::path;
 
-use super::terminal::{Output, counted};
+use super::terminal::{Printer, counted};
 use super::{github, sarif, text};
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Format {
+pub enum FindingsFormat {
     /// With source lines, as rustc does
     Text,
     /// One line each
@@ -35,24 +35,24 @@ impl Findings {
         self.diagnostics.iter().filter(|found| found.severity == severity).count()
     }
 
-    pub fn print(&self, format: Format, out: &mut Output) {
+    pub fn print(&self, format: FindingsFormat, out: &mut Printer) {
         match format {
-            Format::Json => {
+            FindingsFormat::Json => {
                 let all = diagnostics_json(&self.diagnostics);
                 out.json(&json!({"version": 1, "skills": self.skills, "diagnostics": all}));
                 return;
             }
-            Format::Sarif => {
+            FindingsFormat::Sarif => {
                 out.json(&sarif::log(&self.in_repository()));
                 return;
             }
-            Format::Text => text::print_diagnostics(&self.diagnostics, out),
-            Format::Short => {
+            FindingsFormat::Text => text::print_diagnostics(&self.diagnostics, out),
+            FindingsFormat::Short => {
                 for found in &self.diagnostics {
                     out.lines(&render::line(found));
                 }
             }
-            Format::Github => {
+            FindingsFormat::Github => {
                 for found in &self.in_repository() {
                     out.raw(&github::annotation(found));
                 }

@@ -8,7 +8,7 @@ mod sarif;
 mod terminal;
 mod text;
 
-pub use findings::{Findings, Format, diagnostics_json, has_errors};
+pub use findings::{Findings, FindingsFormat, diagnostics_json, has_errors};
 pub use progress::{counter, spinner, timed_counter};
-pub use terminal::{Output, TextOrJson, counted, tell};
+pub use terminal::{Printer, TextOrJson, counted, tell};
 pub use text::print_diagnostics;

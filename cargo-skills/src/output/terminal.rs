@@ -19,13 +19,13 @@ pub enum TextOrJson {
 }
 
 /// Standard output. After a failed write it prints no more, and [`Self::finish`] gives the error.
-pub struct Output {
+pub struct Printer {
     stdout: BufWriter<AutoStream<StdoutLock<'static>>>,
     style: Style,
     failure: Option<io::Error>,
 }
 
-impl Output {
+impl Printer {
     pub fn new() -> Self {
         let stdout = io::stdout().lock();
         let (style, stream) = match AutoStream::choice(&stdout) {

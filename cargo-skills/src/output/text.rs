@@ -6,7 +6,7 @@ use skills_check::diagnostic::Diagnostic;
 use skills_check::render;
 use skills_core::escape::terminal_line;
 
-use super::terminal::Output;
+use super::terminal::Printer;
 
 /// A finding that is made this often is drawn once.
 const MIN_REPEATS: usize = 4;
@@ -22,7 +22,7 @@ struct RepeatedFinding<'a> {
 }
 
 /// The findings as `check` draws them.
-pub fn print_diagnostics(diagnostics: &[Diagnostic], out: &mut Output) {
+pub fn print_diagnostics(diagnostics: &[Diagnostic], out: &mut Printer) {
     let mut counts_by_rule = HashMap::<_, usize>::new();
     let mut brief_lines = Vec::new();
     for finding in group_repeats(diagnostics) {
@@ -67,7 +67,7 @@ impl RepeatedFinding<'_> {
         line
     }
 
-    fn draw(&self, out: &mut Output) {
+    fn draw(&self, out: &mut Printer) {
         out.lines(&render::snippet(self.first, out.style()));
         if !self.others.is_empty() {
             out.lines(&format!("The same in {} more places:", self.others.len()));

@@ -13,7 +13,7 @@ const HASH_DIGITS: usize = 16;
 
 #[derive(Clone, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Origin {
+pub enum PackOrigin {
     /// Its name.
     Package(String),
     /// A hash of the way to a folder outside any package. The record may be published.
@@ -23,7 +23,7 @@ pub enum Origin {
 /// The origin of the skills under one root.
 pub struct RootOrigin {
     pub root: Root,
-    pub origin: Origin,
+    pub origin: PackOrigin,
     /// Whether the command packs every skill that has this origin.
     pub is_whole: bool,
 }
@@ -42,7 +42,7 @@ pub fn origins(target: &Target, out: &Path) -> Vec<RootOrigin> {
         origins.push(match &package {
             Some(package) if is_in_package => RootOrigin {
                 root: root.clone(),
-                origin: Origin::Package(package.name().into()),
+                origin: PackOrigin::Package(package.name().into()),
                 is_whole: is_package_whole,
             },
             _ => outside_package(root, out),
@@ -57,6 +57,6 @@ fn outside_package(root: &Root, out: &Path) -> RootOrigin {
         _ => &root.path,
     };
     let digest = Digest::of(path::between(&real_path(out), &real_path(folder)));
-    let origin = Origin::Folder(digest.as_str()[..HASH_DIGITS].into());
+    let origin = PackOrigin::Folder(digest.as_str()[..HASH_DIGITS].into());
     RootOrigin { root: root.clone(), origin, is_whole: *folder == root.path }
 }

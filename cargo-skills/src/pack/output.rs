@@ -16,10 +16,10 @@ use skills_write::{
 use super::archive::is_our_zip;
 use super::kind::Kind;
 use super::limits;
-use super::origin::Origin;
+use super::origin::PackOrigin;
 use super::plugin::{self, Manifests};
-use super::record::{Entries, Entry, RecordFile};
-use super::well_known::Index;
+use super::record::{PackEntries, PackEntry, RecordFile};
+use super::well_known::WellKnownIndex;
 use crate::output::counter;
 use crate::project::Package;
 
@@ -32,7 +32,7 @@ pub struct Packer<'a> {
     pub edits: Edits,
     pub sources: SourcePaths,
     /// The sets that are packed whole. A skill that has left one of them is removed.
-    pub whole: Vec<Origin>,
+    pub whole: Vec<PackOrigin>,
     /// The package that a plugin is made from.
     pub package: Option<Package>,
 }
@@ -54,7 +54,7 @@ pub struct Packed {
 /// What is to be in the output for one skill.
 struct Piece<'a> {
     skill: &'a Skill,
-    origin: &'a Origin,
+    origin: &'a PackOrigin,
     folder: PathBuf,
     files: WantedFiles<'a>,
 }
@@ -71,7 +71,7 @@ struct Plan<'a> {
 enum PackMetadata {
     None,
     Plugin(Manifests),
-    WellKnown(Index),
+    WellKnown(WellKnownIndex),
 }
 
 impl PackMetadata {
@@ -87,7 +87,7 @@ impl PackMetadata {
 }
 
 impl Packer<'_> {
-    pub fn pack(&self, skills: &[(Skill, Origin)]) -> Result<Packing> {
+    pub fn pack(&self, skills: &[(Skill, PackOrigin)]) -> Result<Packing> {
         let (pieces, warnings) = self.prepare(skills)?;
         fs_err::create_dir_all(self.out)?;
         let lock = Lock::wait(self.out)?;
@@ -97,7 +97,7 @@ impl Packer<'_> {
         let mut entries = match (recorded, &metadata) {
             (Some(entries), _) => entries.clone(),
             (None, PackMetadata::WellKnown(index)) => with_origin(index.as_record(), &pieces),
-            (None, _) => Entries::new(),
+            (None, _) => PackEntries::new(),
         };
 
         let mut plan = self.plan(&pieces, &entries)?;
@@ -121,7 +121,10 @@ impl Packer<'_> {
     }
 
     /// What is to be written for each skill, and warnings of what its target would refuse.
-    fn prepare<'s>(&self, skills: &'s [(Skill, Origin)]) -> Result<(Vec<Piece<'s>>, Vec<String>)> {
+    fn prepare<'s>(
+        &self,
+        skills: &'s [(Skill, PackOrigin)],
+    ) -> Result<(Vec<Piece<'s>>, Vec<String>)> {
         let mut pieces = Vec::new();
         let mut warnings = Vec::new();
         for (skill, origin) in counter("Packing", skills.len()).wrap_iter(skills.iter()) {
@@ -132,18 +135,20 @@ impl Packer<'_> {
         Ok((pieces, warnings))
     }
 
-    fn read_metadata(&self, recorded: Option<&Entries>) -> Result<PackMetadata> {
+    fn read_metadata(&self, recorded: Option<&PackEntries>) -> Result<PackMetadata> {
         Ok(match self.kind {
             Kind::Skill => PackMetadata::None,
             Kind::Plugin => {
                 let is_recorded = recorded.is_some();
                 PackMetadata::Plugin(Manifests::new(self.package.as_ref(), self.out, is_recorded)?)
             }
-            Kind::WellKnown => PackMetadata::WellKnown(Index::read(&self.kind.parent(self.out))?),
+            Kind::WellKnown => {
+                PackMetadata::WellKnown(WellKnownIndex::read(&self.kind.parent(self.out))?)
+            }
         })
     }
 
-    fn plan<'a>(&self, pieces: &'a [Piece], entries: &Entries) -> Result<Plan<'a>> {
+    fn plan<'a>(&self, pieces: &'a [Piece], entries: &PackEntries) -> Result<Plan<'a>> {
         let mut plan = Plan::default();
         for Piece { skill, folder, files, .. } in pieces {
             let record = entries.get(skill.name()).map(|entry| entry.record.clone());
@@ -253,9 +258,9 @@ impl Packer<'_> {
     /// Lists the `pieces` and drops the `removed`. Returns a reason for each entry that is not ours to replace.
     fn edit_index(
         &self,
-        index: &mut Index,
+        index: &mut WellKnownIndex,
         pieces: &[Piece],
-        entries: &Entries,
+        entries: &PackEntries,
         removed: &[String],
     ) -> Vec<String> {
         let mut refusals = Vec::new();
@@ -301,7 +306,7 @@ fn mention_others(names_in_output: &[String], pieces: &[Piece]) -> Vec<String> {
 }
 
 /// `entries` are those of one run of release 810769f. If one of `pieces` was in that run, all have its origin.
-fn with_origin(mut entries: Entries, pieces: &[Piece]) -> Entries {
+fn with_origin(mut entries: PackEntries, pieces: &[Piece]) -> PackEntries {
     let origin = pieces
         .iter()
         .find(|piece| entries.contains_key(piece.skill.name()))
@@ -314,7 +319,7 @@ fn with_origin(mut entries: Entries, pieces: &[Piece]) -> Entries {
 
 impl Plan<'_> {
     /// Refuses each skill that requires one which will not be in the output.
-    fn refuse_broken_links(&mut self, pieces: &[Piece], entries: &Entries) {
+    fn refuse_broken_links(&mut self, pieces: &[Piece], entries: &PackEntries) {
         let mut in_output = names_of(pieces);
         let removed = BTreeSet::from_iter(&self.removed);
         let staying = entries.keys().filter(|name| !removed.contains(name));
@@ -331,10 +336,10 @@ impl Plan<'_> {
     }
 
     /// What the record must say at `progress`, if it says `entries` of the skills that do not change.
-    fn entries_at(&self, progress: Progress, entries: &Entries) -> Entries {
+    fn entries_at(&self, progress: Progress, entries: &PackEntries) -> PackEntries {
         let mut entries = entries.clone();
         for (name, change) in &self.changes {
-            let Entry { record, .. } = entries.entry(name.clone()).or_default();
+            let PackEntry { record, .. } = entries.entry(name.clone()).or_default();
             *record = match progress {
                 Progress::Starting => change.starting_record(),
                 Progress::Finished => change.finished_record(),

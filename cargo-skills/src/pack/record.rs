@@ -11,32 +11,32 @@ use skills_core::path;
 use skills_write::{Record, single};
 
 use super::kind::Kind;
-use super::origin::Origin;
+use super::origin::PackOrigin;
 
 const FILE_NAME: &str = ".skills-pack.json";
 const FORMAT_VERSION: u64 = 1;
 
 /// What was written for each skill, by its name.
-pub(super) type Entries = BTreeMap<String, Entry>;
+pub(super) type PackEntries = BTreeMap<String, PackEntry>;
 
 #[derive(Clone, Default, Deserialize, Serialize)]
-pub(super) struct Entry {
+pub(super) struct PackEntry {
     /// The origin is unknown if release 810769f wrote the skill, since that kept no record.
-    pub from: Option<Origin>,
+    pub from: Option<PackOrigin>,
     #[serde(flatten)]
     pub record: Record,
 }
 
 #[derive(Deserialize, Serialize)]
-struct Stored {
+struct PackRecordJson {
     version: u64,
-    kinds: BTreeMap<Kind, Entries>,
+    kinds: BTreeMap<Kind, PackEntries>,
 }
 
 pub(super) struct RecordFile {
     path: PathBuf,
     saved: Option<Vec<u8>>,
-    stored: Stored,
+    stored: PackRecordJson,
 }
 
 impl RecordFile {
@@ -46,17 +46,17 @@ impl RecordFile {
         let stored = match &saved {
             Some(bytes) => parse(&TextFile::decode(&path, bytes).text)
                 .with_context(|| format!("cannot read {}", path::display(&path)))?,
-            None => Stored { version: FORMAT_VERSION, kinds: BTreeMap::new() },
+            None => PackRecordJson { version: FORMAT_VERSION, kinds: BTreeMap::new() },
         };
         Ok(Self { path, saved, stored })
     }
 
     /// It is `None` if no output of this kind is recorded.
-    pub fn entries(&self, kind: Kind) -> Option<&Entries> {
+    pub fn entries(&self, kind: Kind) -> Option<&PackEntries> {
         self.stored.kinds.get(&kind)
     }
 
-    pub fn save(&mut self, kind: Kind, entries: Entries) -> io::Result<()> {
+    pub fn save(&mut self, kind: Kind, entries: PackEntries) -> io::Result<()> {
         self.stored.kinds.insert(kind, entries);
         let bytes = (serde_json::to_string_pretty(&self.stored)? + "\n").into_bytes();
         single::replace(&self.path, self.saved.as_deref(), &bytes)?;
@@ -65,14 +65,14 @@ impl RecordFile {
     }
 }
 
-fn parse(text: &str) -> Result<Stored> {
+fn parse(text: &str) -> Result<PackRecordJson> {
     let version = &serde_json::from_str::<serde_json::Value>(text)?["version"];
     ensure!(
         *version == FORMAT_VERSION,
         "it has version {version}, but this release reads version {FORMAT_VERSION}"
     );
-    let stored: Stored = serde_json::from_str(text)?;
-    for entry in stored.kinds.values().flat_map(Entries::values) {
+    let stored: PackRecordJson = serde_json::from_str(text)?;
+    for entry in stored.kinds.values().flat_map(PackEntries::values) {
         if let Some(file) = entry.record.escaping_path() {
             bail!("it names {file:?}, which is not inside this folder");
         }

@@ -13,7 +13,7 @@ use skills_core::spec::SKILL_MD;
 use skills_runtime::Skill;
 use skills_write::{Digest, Record, WantedFiles, single};
 
-use super::record::{Entries, Entry};
+use super::record::{PackEntries, PackEntry};
 
 const SCHEMA: &str = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'/');
@@ -21,14 +21,14 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'
 type Listing = Map<String, Value>;
 
 /// An `index.json`. The entries and keys that `pack` did not write stay in it.
-pub(super) struct Index {
+pub(super) struct WellKnownIndex {
     pub path: PathBuf,
     saved: Option<Vec<u8>>,
-    document: Document,
+    document: IndexJson,
 }
 
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
-struct Document {
+struct IndexJson {
     #[serde(rename = "$schema", default)]
     schema: String,
     skills: Vec<Listing>,
@@ -36,14 +36,14 @@ struct Document {
     others: Map<String, Value>,
 }
 
-impl Index {
+impl WellKnownIndex {
     pub fn read(dir: &Path) -> Result<Self> {
         let path = dir.join("index.json");
         let saved = single::read(&path)?;
         let shown = path::display(&path);
         let document = match &saved {
             Some(bytes) => parse(bytes).with_context(|| format!("cannot read {shown}"))?,
-            None => Document { schema: SCHEMA.into(), skills: Vec::new(), others: Map::new() },
+            None => IndexJson { schema: SCHEMA.into(), skills: Vec::new(), others: Map::new() },
         };
         ensure!(document.schema == SCHEMA, "{shown} has another schema, so it is left alone");
         Ok(Self { path, saved, document })
@@ -55,12 +55,12 @@ impl Index {
 
     /// Release 810769f kept no record, but its index has the digest of each file that it wrote. An
     /// index is taken to be one of those only if each byte is as `pack` prints it.
-    pub fn as_record(&self) -> Entries {
+    pub fn as_record(&self) -> PackEntries {
         let is_as_printed = self.saved.as_deref() == Some(self.document.printed().as_bytes());
         if !is_as_printed {
-            return Entries::new();
+            return PackEntries::new();
         }
-        let entries: Option<Entries> = self.document.skills.iter().map(as_entry).collect();
+        let entries: Option<PackEntries> = self.document.skills.iter().map(as_entry).collect();
         entries.unwrap_or_default()
     }
 
@@ -96,13 +96,13 @@ impl Index {
     }
 }
 
-impl Document {
+impl IndexJson {
     fn printed(&self) -> String {
         format!("{:#}\n", json!(self))
     }
 }
 
-fn parse(bytes: &[u8]) -> serde_json::Result<Document> {
+fn parse(bytes: &[u8]) -> serde_json::Result<IndexJson> {
     serde_json::from_str(&TextFile::decode("", bytes).text)
 }
 
@@ -115,10 +115,10 @@ fn url(path: &str) -> String {
 }
 
 /// What the record would say of `listing`, if that names a file as `pack` does.
-fn as_entry(listing: &Listing) -> Option<(String, Entry)> {
+fn as_entry(listing: &Listing) -> Option<(String, PackEntry)> {
     let name = skills_write::folder_name(name_of(listing)).ok()?;
     let paths = [format!("{name}.zip"), format!("{name}/{SKILL_MD}")];
     let path = paths.into_iter().find(|path| listing.get("url") == Some(&json!(url(path))))?;
     let files = [(path, Digest::from_labelled(listing.get("digest")?.as_str()?))].into();
-    Some((name.into(), Entry { from: None, record: Record { files, ..Record::default() } }))
+    Some((name.into(), PackEntry { from: None, record: Record { files, ..Record::default() } }))
 }

@@ -15,7 +15,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Where the runtime comes from.
 #[derive(Debug, PartialEq)]
-pub enum Source {
+pub enum RuntimeSource {
     Git {
         url: String,
         rev: Option<String>,
@@ -30,7 +30,7 @@ pub enum Source {
     },
 }
 
-impl Source {
+impl RuntimeSource {
     /// The runtime at `path`, or in the checkout there, as `package` can refer to it.
     pub fn at(path: &Path, package: &Package) -> Result<Self> {
         let runtime =
@@ -119,9 +119,9 @@ impl Source {
 }
 
 /// Adds the dependency, keeping the rest of the manifest as it is. Returns the new line.
-pub fn add(package: &Package, source: &Source) -> Result<String> {
+pub fn add(package: &Package, source: &RuntimeSource) -> Result<String> {
     let name = match source {
-        Source::ForAllTargets { name, .. } => name,
+        RuntimeSource::ForAllTargets { name, .. } => name,
         _ => RUNTIME,
     };
     edit_manifest(package.manifest(), |manifest| {
@@ -163,19 +163,24 @@ fn install_record() -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::Source;
+    use super::RuntimeSource;
 
     #[test]
     fn reads_the_sources_that_cargo_records() {
-        let git = Source::Git {
+        let git = RuntimeSource::Git {
             url: "https://example.com/skills.git".into(),
             rev: Some("abc123".into()),
         };
         assert_eq!(
-            Source::from_id("git+https://me:token@example.com/skills.git?branch=main#abc123"),
+            RuntimeSource::from_id(
+                "git+https://me:token@example.com/skills.git?branch=main#abc123"
+            ),
             Some(git)
         );
-        assert_eq!(Source::from_id("registry+https://example.com/index"), Some(Source::Registry));
-        assert_eq!(Source::from_id("path+file:///no/such/checkout/cargo-skills"), None);
+        assert_eq!(
+            RuntimeSource::from_id("registry+https://example.com/index"),
+            Some(RuntimeSource::Registry)
+        );
+        assert_eq!(RuntimeSource::from_id("path+file:///no/such/checkout/cargo-skills"), None);
     }
 }
