@@ -2,15 +2,13 @@
 
 use std::fmt;
 use std::ops::Deref;
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
-/// No state is half changed while the closure runs, so its panic leaves the holder usable.
-pub(crate) struct Callback<F: ?Sized>(AssertUnwindSafe<Arc<F>>);
+pub(crate) struct Callback<F: ?Sized>(Arc<F>);
 
 impl<F: ?Sized> Callback<F> {
     pub fn new(closure: Arc<F>) -> Self {
-        Self(AssertUnwindSafe(closure))
+        Self(closure)
     }
 }
 
@@ -18,13 +16,13 @@ impl<F: ?Sized> Deref for Callback<F> {
     type Target = F;
 
     fn deref(&self) -> &F {
-        &self.0.0
+        &self.0
     }
 }
 
 impl<F: ?Sized> Clone for Callback<F> {
     fn clone(&self) -> Self {
-        Self::new(self.0.0.clone())
+        Self::new(self.0.clone())
     }
 }
 

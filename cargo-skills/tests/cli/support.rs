@@ -89,7 +89,8 @@ impl Folder {
 
     /// Every file, by its path.
     pub fn tree(&self) -> BTreeMap<PathBuf, Vec<u8>> {
-        let (mut files, mut pending) = (BTreeMap::new(), vec![self.path("")]);
+        let mut files = BTreeMap::new();
+        let mut pending = vec![self.path("")];
         while let Some(path) = pending.pop() {
             match path.read_dir() {
                 Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),

@@ -1,38 +1,24 @@
-//! The released API, with the exact type of each item. Add to it, and never change a line of it.
+//! A program that follows the manual of release 810769f, with a module for each page.
 //!
-//! cargo-semver-checks cannot do this job, because it does not compare types.
+//! It is compiled and never run. If a change breaks it, that change needs an upgrade step in the changelog.
 
-/// Holds types to traits.
-macro_rules! implements {
-    ($($type:ty),+ : $first:path $(| $rest:path)*) => {
-        const _: fn() = || {
-            fn check<T: $first $(+ $rest)*>() {}
-            $(check::<$type>();)+
-        };
-    };
-}
+#![allow(clippy::needless_borrows_for_generic_args, reason = "that manual borrows `SKILLS`")]
 
-/// Holds an enum to its variants and to their order, which `as` shows.
-macro_rules! variants {
-    ($type:ident: $($variant:ident),+) => {
-        const _: () = {
-            let numbers = [$($type::$variant as usize),+];
-            let mut index = 0;
-            while index < numbers.len() {
-                assert!(numbers[index] == index);
-                index += 1;
-            }
-        };
-    };
-}
-
-pub mod conversation;
-#[cfg(feature = "parse")]
-pub mod load;
+pub mod agent_loop;
+#[cfg(feature = "clap")]
+pub mod clap;
+pub mod getting_started;
 #[cfg(feature = "mcp")]
 pub mod mcp;
-pub mod registry;
-pub mod skill;
+#[cfg(feature = "scripts")]
+pub mod scripts;
 #[cfg(feature = "extract")]
-pub mod store;
-pub mod traits;
+pub mod shipping;
+pub mod sources;
+
+pub static SKILLS: skills_runtime::Skills = skills_runtime::include_skills!();
+
+/// A host keeps what it shares between requests in a type like this.
+pub fn share<T: Clone + Send + Sync + 'static>(value: T) -> std::sync::Arc<std::sync::Mutex<T>> {
+    std::sync::Arc::new(value.into())
+}

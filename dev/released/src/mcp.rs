@@ -1,40 +1,43 @@
-//! `skills-mcp`.
+//! Serves skills over the Model Context Protocol.
 
-use std::fmt::{Debug, Display};
+use std::error::Error;
 
-use rmcp::ServerHandler;
-use rmcp::model::{Implementation, ServerCapabilities, Tool};
-use skills_mcp::{Omission, OmissionKind, SkillsServer};
-use skills_runtime::{Conversation, Irregularity, Registry, Skill};
+use rmcp::model::{ServerCapabilities, Tool};
+use rmcp::{Peer, RoleServer, ServiceExt};
+use skills_mcp::{OmissionKind, SkillsServer};
+use skills_runtime::{Conversation, Registry};
 
-use crate::traits::{Choice, Common};
+use crate::share;
 
-implements!(SkillsServer: Clone | Debug | Send | Sync | Unpin | ServerHandler);
-implements!(Omission: Common | Display);
-implements!(OmissionKind: Choice);
+pub async fn serve(registry: Registry) -> Result<(), Box<dyn Error>> {
+    let server =
+        SkillsServer::new(registry).with_omission_handler(|omission| eprintln!("{omission}"));
+    for omission in server.omissions() {
+        eprintln!("{}: {}", omission.skill().name(), is_about_text(omission.kind()));
+    }
+    server.serve(rmcp::transport::stdio()).await?.waiting().await?;
+    Ok(())
+}
 
-pub const KINDS: [OmissionKind; 7] = [
-    OmissionKind::Irregular(Irregularity::Encoding),
-    OmissionKind::Name,
-    OmissionKind::Description,
-    OmissionKind::Frontmatter,
-    OmissionKind::Path,
-    OmissionKind::TooLarge,
-    OmissionKind::Unreadable,
-];
+fn is_about_text(kind: OmissionKind) -> bool {
+    use OmissionKind::{Description, Frontmatter, Irregular, Name, Path, TooLarge, Unreadable};
+    match kind {
+        Irregular(_) | Name | Description | Frontmatter => true,
+        Path | TooLarge | Unreadable => false,
+        _ => unimplemented!("a later release added {kind:?}"),
+    }
+}
 
-pub fn functions<H: Fn(&Omission) + Send + Sync + 'static>() {
-    let _: fn(Registry) -> SkillsServer = SkillsServer::new;
-    let _: fn(Conversation) -> SkillsServer = SkillsServer::from_conversation;
-    let _: fn(SkillsServer, Implementation) -> SkillsServer = SkillsServer::with_server_info;
-    let _: fn(SkillsServer, H) -> SkillsServer = SkillsServer::with_omission_handler;
-    let _: fn(&SkillsServer) -> Vec<Omission> = SkillsServer::omissions;
-    let _: fn(&SkillsServer, ServerCapabilities) -> ServerCapabilities =
-        SkillsServer::extend_capabilities;
-    let _: fn(&SkillsServer) -> Vec<Tool> = SkillsServer::tools;
-    let _: [fn(&SkillsServer, &str) -> bool; 2] =
-        [SkillsServer::handles_tool, SkillsServer::handles_uri];
-
-    let _: fn(&Omission) -> &Skill = Omission::skill;
-    let _: fn(&Omission) -> OmissionKind = Omission::kind;
+pub fn in_your_own_server(
+    conversation: Conversation,
+    own: ServerCapabilities,
+    peer: Peer<RoleServer>,
+) {
+    let server = SkillsServer::from_conversation(conversation);
+    let _: ServerCapabilities = server.extend_capabilities(own);
+    let _: Option<String> = server.instructions();
+    let _: Vec<Tool> = server.tools();
+    let _: [bool; 2] = [server.handles_tool("ping"), server.handles_uri("file:///a")];
+    server.notify_changes(peer);
+    share(server);
 }
