@@ -43,6 +43,8 @@
 mod callback;
 mod table;
 
+#[cfg(feature = "parse")]
+mod finding;
 mod skill;
 
 mod search;
@@ -76,7 +78,9 @@ pub use conversation::{
     MissingTool, Output, Provider, StateError, Tool, ToolDefinition, ToolError, ToolNames,
 };
 #[cfg(feature = "parse")]
-pub use load::{Finding, LoadError, LoadReport, Severity, Strictness};
+pub use finding::Finding;
+#[cfg(feature = "parse")]
+pub use load::{LoadError, LoadReport, Severity, Strictness};
 pub use registry::{Registry, SearchHit, Shadowed};
 #[cfg(feature = "fs")]
 pub use registry::{Source, Trust};

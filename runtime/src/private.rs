@@ -87,9 +87,10 @@ pub fn is_installed(dir: &std::path::Path) -> bool {
     crate::store::install::installed_by(dir).is_some()
 }
 
-/// `conversation`, offering each of its tools even while no skill needs it.
-pub fn with_all_tools_offered(conversation: Conversation) -> Conversation {
-    conversation.with_all_tools_offered()
+/// `conversation`, offering each of its tools even while no skill needs it. `max_result_bytes` holds
+/// unless the host has set a limit.
+pub fn for_server(conversation: Conversation, max_result_bytes: usize) -> Conversation {
+    conversation.for_server(max_result_bytes)
 }
 
 /// Each provider, with the names that the command line takes for it.

@@ -25,10 +25,7 @@ pub enum Style {
 
 /// The finding with its source line and help.
 pub fn snippet(diagnostic: &Diagnostic, style: Style) -> String {
-    let level = match diagnostic.severity {
-        Severity::Error => Level::ERROR,
-        Severity::Warning => Level::WARNING,
-    };
+    let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let title = level.primary_title(terminal_line(&diagnostic.message)).id(diagnostic.rule.id);
     let path = terminal_line(&path::display(&diagnostic.path)).into_owned();
     let place = match &diagnostic.location {

@@ -8,6 +8,7 @@ pub mod escape;
 pub mod name;
 pub mod path;
 pub mod requirements;
+pub mod severity;
 pub mod spec;
 pub mod suggest;
 pub mod text;

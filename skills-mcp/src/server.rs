@@ -123,12 +123,9 @@ impl SkillsServer {
     /// ```
     pub fn from_conversation(conversation: Conversation) -> Self {
         // A client may cut the catalog short, and may keep its first list of tools while skills are added.
-        let mut conversation = skills_runtime::__private::with_all_tools_offered(conversation);
+        let mut conversation =
+            skills_runtime::__private::for_server(conversation, MAX_RESULT_BYTES);
         conversation.forget_all();
-        let default_limit = conversation.registry().conversation().max_result_bytes();
-        if conversation.max_result_bytes() == default_limit {
-            conversation = conversation.with_max_result_bytes(MAX_RESULT_BYTES);
-        }
         Self {
             extension: Extension { conversation: conversation.clone(), on_omission: None },
             template: conversation,

@@ -107,7 +107,7 @@ fn the_runtime_keeps_the_checker_in_one_layer() {
         &own,
         &[
             "callback table",
-            "skill",
+            "finding skill",
             "search",
             "client",
             "registry",

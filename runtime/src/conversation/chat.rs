@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::options::{ConversationOptions, LOAD};
+use super::options::ConversationOptions;
 use super::reply::{ErrorKind, Output, ToolError, quoted};
 use super::state::State;
-use super::tools::Tool;
+use super::tool::Tool;
 use super::tools::arguments::{ToolArguments, invalid};
 use super::view::View;
 use super::{names, next_step};
@@ -76,7 +76,7 @@ impl Conversation {
     #[must_use]
     pub fn hint(&self, tool: &str) -> Option<String> {
         let view = self.view();
-        let load = self.options.tool(LOAD)?;
+        let load = self.options.tool(Tool::Load)?;
         let meant_by = |name| view.snapshot.meant_by(name, Skill::is_model_invocable);
         // A model may also write `code-review` as it would write a tool's name, `Code_Review`.
         let as_skill_name = tool.replace('_', "-").to_lowercase();
@@ -109,14 +109,14 @@ impl Conversation {
         let (view, state) = self.split();
         // A model may load what the user has activated, even if it was offered no skill.
         let may_load_again = tool == Tool::Load && view.has_active(state);
-        if !(tool.row().can_answer)(&view, state) && !may_load_again {
+        if !(tool.spec().can_answer)(&view, state) && !may_load_again {
             return Err(ToolError::new(
                 ErrorKind::SkillUnavailable,
                 "No skills are available. Go on without one.",
             ));
         }
         let result = ToolArguments::new(arguments)
-            .and_then(|arguments| (tool.row().call)(&view, state, &arguments));
+            .and_then(|arguments| (tool.spec().call)(&view, state, &arguments));
         result.map_err(|error| next_step::add(error, &view, state, tool, arguments))
     }
 

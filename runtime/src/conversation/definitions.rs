@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::chat::Conversation;
 use super::provider::{Provider, ProviderRow, ToolDeclaration};
-use super::tools::Tool;
+use super::tool::Tool;
 use super::tools::spec::Parameter;
 use super::view::View;
 use crate::skill::Skill;
@@ -82,8 +82,8 @@ impl Conversation {
             definitions.push(ToolDefinition {
                 tool,
                 name: name.into(),
-                description: tool.row().description,
-                input_schema: schemas.object(tool.row().parameters),
+                description: tool.spec().description,
+                input_schema: schemas.object(tool.spec().parameters),
             });
         }
         definitions
@@ -103,7 +103,7 @@ impl SchemaWriter<'_> {
         let mut properties = Map::new();
         let mut required = Vec::new();
         for parameter in parameters {
-            if matches!(parameter, Parameter::SkillArguments) && !options.takes_arguments() {
+            if matches!(parameter, Parameter::SkillArguments) && !options.substitutes {
                 continue;
             }
             let name = parameter.fixed_name().unwrap_or(&options.names.parameter);

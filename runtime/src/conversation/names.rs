@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::options::{ConversationOptions, Renames};
-use super::tools::Tool;
+use super::tool::Tool;
 
 /// The names of the tools, and of the parameter that takes a skill's name.
 ///
@@ -25,17 +25,15 @@ impl ToolNames {
     ///
     /// If some provider would refuse the name, or another tool has it.
     pub fn with_tool(mut self, tool: Tool, name: &str) -> Result<Self, InvalidToolName> {
-        // A host may have called a tool `run_skill_script` before this crate had one.
-        let is_rival = |other: Tool| {
-            other != tool
-                && (other != Tool::RunScript || self.0.tools.contains_key(other.row().name))
-        };
         check_portable(name)?;
-        if Tool::ALL.iter().any(|&other| is_rival(other) && self.tool(other) == name) {
+        if Tool::ALL.iter().any(|&other| other != tool && self.tool(other) == name) {
             return Err(already_in_use(name));
         }
-        self.0.tools.insert(tool.row().name, name.into());
-        self.0.tools.retain(|usual, own| usual != own);
+        if name == tool.usual_name() {
+            self.0.tools.remove(&tool);
+        } else {
+            self.0.tools.insert(tool, name.into());
+        }
         Ok(self)
     }
 
@@ -45,13 +43,8 @@ impl ToolNames {
     ///
     /// If some provider would refuse the name, or another parameter has it.
     pub fn with_name_parameter(mut self, name: &str) -> Result<Self, InvalidToolName> {
-        let is_taken = Tool::ALL.iter().any(|tool| {
-            let usual = tool.row().parameters.iter().filter(|parameter| !parameter.is_opt_in());
-            let mut names = usual.map(|parameter| parameter.fixed_name());
-            names.clone().any(|own| own.is_none()) && names.any(|own| own == Some(name))
-        });
         check_portable(name)?;
-        if is_taken {
+        if Tool::ALL.iter().any(|tool| tool.spec().has_beside_skill_name(name)) {
             return Err(already_in_use(name));
         }
         self.0.parameter = name.into();
@@ -61,13 +54,13 @@ impl ToolNames {
     /// What `tool` is called.
     #[must_use]
     pub fn tool(&self, tool: Tool) -> &str {
-        self.0.of(tool.row().name)
+        self.0.of(tool)
     }
 }
 
 /// The tool of this conversation that is called `name`.
 pub(super) fn find(options: &ConversationOptions, name: &str) -> Option<Tool> {
-    Tool::ALL.iter().copied().find(|tool| options.tool(tool.row().name) == Some(name))
+    Tool::ALL.iter().copied().find(|&tool| options.tool(tool) == Some(name))
 }
 
 /// Holds a name to what Anthropic, OpenAI and Gemini all accept.

@@ -2,10 +2,9 @@
 
 use serde_json::Value;
 
-use super::options::LOAD;
 use super::reply::{ErrorKind, ToolError, quoted};
 use super::state::State;
-use super::tools::Tool;
+use super::tool::Tool;
 use super::view::View;
 
 /// `error`, from calling `tool` with `arguments`, and the next step.
@@ -17,12 +16,12 @@ pub(super) fn add(
     arguments: &Value,
 ) -> ToolError {
     let step = choose(error.kind(), view, state, tool, arguments);
-    let room = view.options.result_bytes - step.len() - " ".len();
+    let room = view.options.result_bytes() - step.len() - " ".len();
     error.within(room).with_next_step(&step)
 }
 
 fn choose(kind: ErrorKind, view: &View, state: &State, tool: Tool, arguments: &Value) -> String {
-    let called = view.options.names.of(tool.row().name);
+    let called = view.options.names.of(tool);
     let parameter = &view.options.names.parameter;
     let skill = arguments[parameter].as_str().and_then(|name| view.usable(state, name).ok());
     let is_wrong_call = matches!(kind, ErrorKind::NotFound | ErrorKind::InvalidArguments);
@@ -31,7 +30,7 @@ fn choose(kind: ErrorKind, view: &View, state: &State, tool: Tool, arguments: &V
         && matches!(tool, Tool::ReadResource | Tool::RunScript)
         && let Some(skill) = skill
         && state.get(skill.name()).is_none()
-        && let Some(load) = view.options.tool(LOAD)
+        && let Some(load) = view.options.tool(Tool::Load)
     {
         let name = quoted(skill.name());
         return format!("Call {load} with {parameter} {name} first, and follow what it returns.");

@@ -1,22 +1,16 @@
 //! What the host can set for a conversation.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use skills_core::catalog::Format;
 
 use super::disclosure::Disclosure;
 use super::layout::Layout;
+use super::tool::Tool;
 use crate::callback::Callback;
 use crate::skill::Skill;
 
-// The tools' usual names.
-pub(super) const LOAD: &str = "load_skill";
-pub(super) const READ: &str = "read_skill_resource";
-pub(super) const LIST: &str = "list_skills";
-pub(super) const SEARCH: &str = "search_skills";
-pub(super) const RUN: &str = "run_skill_script";
-/// The parameter for a skill's own arguments.
-pub(super) const ARGUMENTS: &str = "arguments";
+const DEFAULT_RESULT_BYTES: usize = 256 * 1024;
 
 pub(super) type Filter = Callback<dyn Fn(&Skill) -> bool + Send + Sync>;
 pub(crate) type Envelope = Callback<dyn Fn(&Skill, &str) -> String + Send + Sync>;
@@ -32,11 +26,11 @@ pub(crate) struct ConversationOptions {
     pub context_window: usize,
     pub pinned: HashSet<String>,
     pub listed_resources: usize,
-    pub result_bytes: usize,
+    /// `None` unless the host has set it.
+    pub max_result_bytes: Option<usize>,
     /// A skill must pass all of them.
     pub filters: Vec<Filter>,
-    /// The conversation's tools, by their usual names.
-    pub tools: BTreeSet<&'static str>,
+    pub tools: HashSet<Tool>,
     /// Whether all of `tools` are offered, even one that cannot help.
     pub has_chosen_tools: bool,
     /// `None` leaves it to the provider's row.
@@ -60,9 +54,9 @@ impl Default for ConversationOptions {
             context_window: 200_000,
             pinned: HashSet::new(),
             listed_resources: 20,
-            result_bytes: 256 * 1024,
+            max_result_bytes: None,
             filters: Vec::new(),
-            tools: [LOAD, READ, LIST, SEARCH].into(),
+            tools: [Tool::Load, Tool::ReadResource, Tool::List, Tool::Search].into(),
             has_chosen_tools: false,
             strict_tools: None,
             substitutes: false,
@@ -76,9 +70,9 @@ impl Default for ConversationOptions {
 }
 
 impl ConversationOptions {
-    /// Whether the tools have [`ARGUMENTS`]. The host may have given that name to another parameter.
-    pub fn takes_arguments(&self) -> bool {
-        self.substitutes && self.names.parameter != ARGUMENTS
+    /// The most bytes in a result's text.
+    pub fn result_bytes(&self) -> usize {
+        self.max_result_bytes.unwrap_or(DEFAULT_RESULT_BYTES)
     }
 
     /// The arguments of a skill that is given none. With substitution its body is still filled in.
@@ -90,28 +84,28 @@ impl ConversationOptions {
         self.filters.iter().all(|keep| keep(skill))
     }
 
-    /// What the tool with this usual name is called, if the conversation has it.
-    pub fn tool(&self, usual: &'static str) -> Option<&str> {
-        self.tools.contains(usual).then(|| self.names.of(usual))
+    /// What `tool` is called, if the conversation has it.
+    pub fn tool(&self, tool: Tool) -> Option<&str> {
+        self.tools.contains(&tool).then(|| self.names.of(tool))
     }
 }
 
 /// What the host calls the tools, and the parameter that takes a skill's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Renames {
-    /// The host's name for each tool that it renamed, by the usual name.
-    pub tools: BTreeMap<&'static str, String>,
+    /// The host's name for each tool that it renamed.
+    pub tools: HashMap<Tool, String>,
     pub parameter: String,
 }
 
 impl Default for Renames {
     fn default() -> Self {
-        Self { tools: BTreeMap::new(), parameter: "name".into() }
+        Self { tools: HashMap::new(), parameter: "name".into() }
     }
 }
 
 impl Renames {
-    pub fn of(&self, usual: &'static str) -> &str {
-        self.tools.get(usual).map_or(usual, String::as_str)
+    pub fn of(&self, tool: Tool) -> &str {
+        self.tools.get(&tool).map_or(tool.usual_name(), String::as_str)
     }
 }

@@ -7,9 +7,8 @@ use skills_core::escape::{one_line, xml};
 
 use super::chat::Conversation;
 use super::disclosure::Disclosure;
-use super::options::LOAD;
 use super::state::State;
-use super::tools::Tool;
+use super::tool::Tool;
 use super::view::View;
 use crate::skill::Skill;
 
@@ -99,7 +98,7 @@ fn descriptions(view: &View) -> String {
     {
         // The heading names the tool.
         return match offered(view, Tool::Load) {
-            Some(load) => MARKDOWN_HEADING.replace(LOAD, load) + entries,
+            Some(load) => MARKDOWN_HEADING.replace(Tool::Load.usual_name(), load) + entries,
             None => entries.into(),
         };
     }

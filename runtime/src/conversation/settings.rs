@@ -9,7 +9,7 @@ use super::disclosure::Disclosure;
 use super::layout::Layout;
 use super::names::ToolNames;
 use super::options::{Envelope, Filter};
-use super::tools::Tool;
+use super::tool::Tool;
 use crate::skill::Skill;
 
 /// Room for a result's own framing, and some text.
@@ -82,7 +82,7 @@ impl Conversation {
 
     /// Sets the most bytes in a result's text. The default is 256 KiB, and the least is 1 KiB.
     pub fn with_max_result_bytes(mut self, bytes: usize) -> Self {
-        self.options.result_bytes = bytes.max(MIN_RESULT_BYTES);
+        self.options.max_result_bytes = Some(bytes.max(MIN_RESULT_BYTES));
         self
     }
 
@@ -97,7 +97,7 @@ impl Conversation {
     /// The most bytes in a result's text.
     #[must_use]
     pub fn max_result_bytes(&self) -> usize {
-        self.options.result_bytes
+        self.options.result_bytes()
     }
 
     /// Narrows the conversation to the skills that `keep` accepts, as for a sub-agent. To the model
@@ -136,12 +136,15 @@ impl Conversation {
         #[cfg(not(feature = "scripts"))]
         let has_runner = false;
         let usable = tools.into_iter().filter(|&tool| tool != Tool::RunScript || has_runner);
-        self.options.tools = usable.map(|tool| tool.row().name).collect();
-        self.with_all_tools_offered()
+        self.options.tools = usable.collect();
+        self.options.has_chosen_tools = true;
+        self
     }
 
-    pub(crate) fn with_all_tools_offered(mut self) -> Self {
+    /// Offers each tool even while no skill needs it. The limit holds unless the host has set one.
+    pub(crate) fn for_server(mut self, max_result_bytes: usize) -> Self {
         self.options.has_chosen_tools = true;
+        self.options.max_result_bytes.get_or_insert(max_result_bytes);
         self
     }
 
@@ -156,7 +159,7 @@ impl Conversation {
     #[cfg(feature = "scripts")]
     pub fn with_scripts(mut self, runner: crate::scripts::ScriptRunner) -> Self {
         self.options.scripts = Some(runner);
-        self.options.tools.insert(Tool::RunScript.row().name);
+        self.options.tools.insert(Tool::RunScript);
         self
     }
 }

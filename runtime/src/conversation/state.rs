@@ -30,7 +30,7 @@ pub(crate) struct ActiveSkill {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub turn_ended: bool,
     /// Whether the model chose `arguments`, and so may take them back.
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_models_arguments: bool,
 }
 

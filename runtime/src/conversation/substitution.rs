@@ -37,28 +37,30 @@ pub(super) fn fill(
     let mut rest = body;
     while let Some(at) = rest.find(['$', '{']) {
         let (before, here) = rest.split_at(at);
-        out += before;
-        // A variable cannot be escaped.
-        if let Some((length, value)) = variable(here, variables) {
+        let placeholder = arguments.placeholder(here);
+        let is_lookalike = starts_lookalike(body.len() - here.len());
+        let used = if let Some((length, value)) = variable(here, variables) {
+            // A variable cannot be escaped.
+            out += before;
             out += &value;
-            rest = &here[length..];
-            continue;
-        }
-        if let Some(ArgumentPlaceholder { length, value }) = arguments.placeholder(here) {
-            if ends_in_escape(before) {
-                // The placeholder stays as text, and loses the backslash.
-                out.pop();
-            } else if let Some(value) = value
-                && !starts_lookalike(body.len() - here.len())
-            {
-                out += value;
-                has_placed_arguments = true;
-                rest = &here[length..];
-                continue;
-            }
-        }
-        out += &here[..1];
-        rest = &here[1..];
+            length
+        } else if placeholder.is_some() && ends_in_escape(before) {
+            // The placeholder stays as text, and loses the backslash.
+            out += &before[..before.len() - 1];
+            out += "$";
+            1
+        } else if let Some(ArgumentPlaceholder { length, value: Some(value) }) = placeholder
+            && !is_lookalike
+        {
+            out += before;
+            out += value;
+            has_placed_arguments = true;
+            length
+        } else {
+            out += &rest[..=at];
+            1
+        };
+        rest = &here[used..];
     }
     out += rest;
 

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disclosure::Disclosure;
-use super::options::{ConversationOptions, LIST, SEARCH};
+use super::options::ConversationOptions;
 use super::reply::{ToolError, quoted};
 use super::state::State;
 use super::substitution::{self, SKILL_DIR};
+use super::tool::Tool;
 use crate::registry::{Registry, Snapshot};
 use crate::skill::{Skill, estimate_tokens};
 #[cfg(feature = "extract")]
@@ -42,7 +43,8 @@ impl<'o> View<'o> {
 
     fn should_defer(&self) -> bool {
         let options = self.options;
-        let can_find_skills = options.tool(SEARCH).is_some() || options.tool(LIST).is_some();
+        let can_find_skills =
+            options.tool(Tool::Search).is_some() || options.tool(Tool::List).is_some();
         if !can_find_skills {
             return false;
         }

@@ -10,7 +10,7 @@ use skills_check::fs::{FileSystem, Memory};
 use skills_check::load::{LoadedFile, SkillPlace, UsableSkill};
 use skills_check::rules::set::unknown_skill;
 
-use super::findings::LoadReport;
+use super::report::LoadReport;
 use crate::skill::handle::{OwnedSkill, Repr};
 use crate::skill::resource::{OwnedContents, OwnedFile};
 use crate::skill::{Origin, Skill};

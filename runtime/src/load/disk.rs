@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::findings::{LoadError, LoadReport};
+use super::report::{LoadError, LoadReport};
 use super::source::{is_same_folder, read};
 use crate::registry::on_disk::LoadedSource;
 use crate::registry::{Registry, Source, Trust};

@@ -6,7 +6,7 @@ use include_dir::{Dir, DirEntry};
 use skills_check::fs::Memory;
 
 use super::convert::from_memory;
-use super::findings::{LoadError, LoadReport, Strictness};
+use super::report::{LoadError, LoadReport, Strictness};
 use crate::registry::Registry;
 use crate::registry::layers::BuiltIn;
 use crate::skill::Origin;

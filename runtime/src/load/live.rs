@@ -1,6 +1,5 @@
 //! Follows the source folders of an embedded set.
 
-use std::any::Any;
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -15,8 +14,9 @@ use skills_check::render;
 use skills_core::path;
 
 use super::convert::as_checked;
-use super::findings::{Finding, LoadReport};
+use super::report::LoadReport;
 use super::watched::Watched;
+use crate::finding::Finding;
 use crate::registry::Registry;
 use crate::registry::layers::Follower;
 use crate::skill::embedded::MacroCall;
@@ -42,21 +42,14 @@ impl Registry {
 
     /// What is wrong in the source folders just now, if the registry is live.
     pub(super) fn live_findings(&self) -> Vec<Finding> {
-        self.with_live(Live::look_again_at_once);
+        if let Some(mut follower) = self.follower() {
+            follower.look_again_at_once();
+        }
         self.catch_up();
-        let findings = self.with_live(|live| {
-            // An edit that is made during the rest of a reload is then seen too.
-            live.look_again_at_once();
-            live.findings.clone()
-        });
-        findings.unwrap_or_default()
-    }
-
-    /// The registry knows its follower only by a trait, since findings are of a layer above it.
-    fn with_live<T>(&self, action: impl FnOnce(&mut Live) -> T) -> Option<T> {
-        let mut follower = self.follower()?;
-        let follower: &mut dyn Any = &mut **follower;
-        follower.downcast_mut().map(action)
+        let Some(mut follower) = self.follower() else { return Vec::new() };
+        // An edit that is made during the rest of a reload is then seen too.
+        follower.look_again_at_once();
+        follower.findings()
     }
 }
 
@@ -97,6 +90,14 @@ impl Follower for Live {
         }
         Some(self.last_good.values().map(|good| good.skill.clone()).collect())
     }
+
+    fn look_again_at_once(&mut self) {
+        self.last_look = None;
+    }
+
+    fn findings(&self) -> Vec<Finding> {
+        self.findings.clone()
+    }
 }
 
 impl Live {
@@ -107,10 +108,6 @@ impl Live {
             last_good.insert(skill.name().into(), good);
         }
         Self { sources, last_good, disk: Watched::default(), last_look: None, findings: Vec::new() }
-    }
-
-    fn look_again_at_once(&mut self) {
-        self.last_look = None;
     }
 
     /// Checks the source folders as the macro would.

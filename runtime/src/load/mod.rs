@@ -3,11 +3,11 @@
 mod convert;
 #[cfg(feature = "fs")]
 mod disk;
-mod findings;
 #[cfg(feature = "include_dir")]
 mod included;
 #[cfg(feature = "fs")]
 mod live;
+mod report;
 #[cfg(feature = "fs")]
 mod source;
 mod text;
@@ -16,7 +16,7 @@ mod watched;
 
 #[cfg(feature = "fs")]
 pub(crate) use convert::from_disk;
-pub use findings::{Finding, LoadError, LoadReport, Strictness};
+pub use report::{LoadError, LoadReport, Strictness};
 pub use skills_check::diagnostic::Severity;
 #[cfg(feature = "fs")]
 pub(crate) use skills_check::load::UsableSkill;

@@ -15,7 +15,7 @@ use skills_core::text::quoted;
 use skills_core::{name, value};
 
 use super::convert::{self, from_disk};
-use super::findings::{LoadError, LoadReport, Strictness};
+use super::report::{LoadError, LoadReport, Strictness};
 use crate::registry::on_disk::OnDisk;
 use crate::registry::{Source, Trust};
 use crate::skill::{Origin, Skills};

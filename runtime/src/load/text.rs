@@ -6,7 +6,7 @@ use skills_check::fs::Memory;
 use skills_core::spec::SKILL_MD;
 
 use super::convert::from_memory;
-use super::findings::{LoadError, LoadReport, Strictness};
+use super::report::{LoadError, LoadReport, Strictness};
 use crate::skill::{Origin, Skill};
 
 impl Skill {

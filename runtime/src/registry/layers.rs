@@ -32,9 +32,15 @@ pub(crate) enum BuiltIn {
 
 /// Keeps the first built-in set up to date with its source.
 #[cfg(feature = "fs")]
-pub(crate) trait Follower: std::any::Any + Send {
+pub(crate) trait Follower: Send {
     /// All the skills of the set, if they may have changed.
     fn changed(&mut self) -> Option<Vec<Skill>>;
+
+    /// Has the next call of `changed` look at the source, however recent the last look was.
+    fn look_again_at_once(&mut self);
+
+    /// What was wrong at the last look.
+    fn findings(&self) -> Vec<crate::finding::Finding>;
 }
 
 impl BuiltIn {

@@ -34,14 +34,8 @@ impl Snapshot {
         only_set: Option<Skills>,
         parent: Option<Arc<Self>>,
     ) -> Self {
-        let whole_set = match &parent {
-            None => only_set.filter(|set| set.len() == weakest_first.len()),
-            Some(parent) if weakest_first.is_empty() => parent.precomputed,
-            Some(_) => None,
-        };
-        let is_intact = |set: &Skills| disabled.iter().all(|name| set.get(name).is_none());
-        let precomputed = whole_set.filter(is_intact);
-
+        let precomputed = Self::sole_set(&weakest_first, only_set, parent.as_deref())
+            .filter(|set| disabled.iter().all(|name| set.get(name).is_none()));
         let mut snapshot =
             Self { parent, disabled: disabled.clone(), precomputed, ..Self::default() };
         snapshot.add_strongest_of_each_name(weakest_first);
@@ -49,6 +43,16 @@ impl Snapshot {
             snapshot.superset = snapshot.parent.clone();
         }
         snapshot
+    }
+
+    /// The embedded set that all the skills come from, if there is one.
+    fn sole_set(own: &[&Skill], only_set: Option<Skills>, parent: Option<&Self>) -> Option<Skills> {
+        if let Some(parent) = parent {
+            return if own.is_empty() { parent.precomputed } else { None };
+        }
+        let set = only_set?;
+        let has_other_skills = own.len() != set.len();
+        if has_other_skills { None } else { Some(set) }
     }
 
     fn add_strongest_of_each_name(&mut self, mut weakest_first: Vec<&Skill>) {

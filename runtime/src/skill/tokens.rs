@@ -40,15 +40,15 @@ impl TokenEstimate {
 }
 
 impl Skill {
-    /// Estimates what this skill costs. It reads every resource; one that is binary or cannot be
-    /// read costs nothing, since the model is never sent it.
+    /// Estimates what this skill costs. It reads every resource; one that is binary, unreadable or
+    /// in `evals/` costs nothing, since the model is never sent it.
     #[must_use]
     pub fn token_estimate(&self) -> TokenEstimate {
         let mut entry = String::new();
         if self.is_model_invocable() {
             self.catalog_entry().write(Format::Xml, &mut entry);
         }
-        let contents = self.resources().filter_map(|resource| resource.read().ok());
+        let contents = self.served_resources().filter_map(|resource| resource.read().ok());
         TokenEstimate {
             catalog: estimate_tokens(&entry),
             body: estimate_tokens(self.body()),

@@ -47,17 +47,23 @@ impl Skill {
 pub(super) fn write(cache_dir: &Path, skill: &Skill, files: &WantedFiles) -> io::Result<PathBuf> {
     let cache_dir = std::path::absolute(cache_dir)?;
     let folder = cache_dir.join(folder_name(skill, files));
-    let mut failure = None;
+    if !disposable::is_intact(&folder, files)? {
+        repair(&cache_dir, &folder, files)?;
+    }
+    mark_used(&folder);
+    Ok(folder)
+}
+
+fn repair(cache_dir: &Path, folder: &Path, files: &WantedFiles) -> io::Result<()> {
+    let mut last_attempt = Ok(());
     for _ in 0..ATTEMPTS {
-        if disposable::is_intact(&folder, files)? {
-            mark_used(&folder);
-            return Ok(folder);
+        last_attempt = make_cache(cache_dir).and_then(|()| disposable::repair(folder, files));
+        // After a failure too, since another process may have done the work.
+        if disposable::is_intact(folder, files)? {
+            return Ok(());
         }
-        failure = make_cache(&cache_dir).and_then(|()| disposable::repair(&folder, files)).err();
     }
-    if let Some(error) = failure {
-        return Err(error);
-    }
+    last_attempt?;
     let cause = "the files do not stay as written; two names may differ only in case";
     Err(io::Error::other(format!("{}: {cause}", folder.display())))
 }

@@ -117,30 +117,54 @@ struct PathSpelling {
 
 /// The spellings that `moves` may have in `page`. Those that start at the page's folder come first.
 fn spellings(moves: &[Move], page: &PageToCorrect, files: &WantedFiles) -> Vec<PathSpelling> {
-    let (old_folder, _) = path::split(&page.old_path);
-    let (new_folder, _) = path::split(&page.new_path);
-    let levels_above_skill = path::climbs(&page.old_path);
-
-    let mut all = Vec::new();
-    for (move_index, Move { from, to, .. }) in moves.iter().enumerate() {
-        // From higher up than `from`, the path down to it has folders whose names are not known.
-        if levels_above_skill <= path::climbs(from) {
-            let old = path::between(Path::new(old_folder), Path::new(from));
-            let new = path::between(Path::new(new_folder), Path::new(to));
-            all.push(PathSpelling { old, new, starts_at_skill: false, move_index });
-        }
-    }
-    if levels_above_skill > 0 {
-        return all;
-    }
-    for (move_index, Move { from, to, .. }) in moves.iter().enumerate() {
-        // From the page's own folder, the same words may name a file of the skill.
-        if !files.contains_key(&path::normalize(old_folder, from)) {
-            let old = (*from).to_owned();
-            all.push(PathSpelling { old, new: to.clone(), starts_at_skill: true, move_index });
-        }
+    let mut all = from_page_folder(moves, page);
+    let is_in_skill = path::climbs(&page.old_path) == 0;
+    if is_in_skill {
+        all.extend(from_skill_folder(moves, page, files));
     }
     all
+}
+
+/// As a link has them: in `references/a.md`, the shared `../style.md` is `../../style.md`.
+fn from_page_folder(moves: &[Move], page: &PageToCorrect) -> Vec<PathSpelling> {
+    let (old_folder, _) = path::split(&page.old_path);
+    let (new_folder, _) = path::split(&page.new_path);
+    let mut spellings = Vec::new();
+    for (move_index, Move { from, to, .. }) in moves.iter().enumerate() {
+        // The shared page `../../a.md` would reach `../b.md` through a folder whose name is not known.
+        let page_is_higher = path::climbs(&page.old_path) > path::climbs(from);
+        if page_is_higher {
+            continue;
+        }
+        let old = path::between(Path::new(old_folder), Path::new(from));
+        let new = path::between(Path::new(new_folder), Path::new(to));
+        spellings.push(PathSpelling { old, new, starts_at_skill: false, move_index });
+    }
+    spellings
+}
+
+/// As a command has them: `../style.md`, on whichever page of the skill it stands.
+fn from_skill_folder(
+    moves: &[Move],
+    page: &PageToCorrect,
+    files: &WantedFiles,
+) -> Vec<PathSpelling> {
+    let (page_folder, _) = path::split(&page.old_path);
+    let mut spellings = Vec::new();
+    for (move_index, Move { from, to, .. }) in moves.iter().enumerate() {
+        // In `references/a.md`, the same words may name the skill's own `style.md`.
+        let names_own_file = files.contains_key(&path::normalize(page_folder, from));
+        if !names_own_file {
+            let old = (*from).to_owned();
+            spellings.push(PathSpelling {
+                old,
+                new: to.clone(),
+                starts_at_skill: true,
+                move_index,
+            });
+        }
+    }
+    spellings
 }
 
 /// `text` with each of `spellings` replaced, and the indexes of the moves that it names.

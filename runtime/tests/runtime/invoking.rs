@@ -217,3 +217,20 @@ fn disclosure_has_plain_names() {
         [Ok(Disclosure::Deferred), Ok(Disclosure::UpFront)]
     );
 }
+
+#[test]
+fn the_model_can_take_back_its_own_arguments_after_a_resume() {
+    let fresh = chat(skill("fix", "Fix [$ARGUMENTS].")).with_substitution();
+    let load_with = |conversation: &mut Conversation, arguments: &str| {
+        let call = json!({"name": "fix", "arguments": arguments});
+        conversation.call("load_skill", &call).unwrap().text().to_owned()
+    };
+    let mut first = fresh.clone();
+    first.activate_with("fix", "12").unwrap();
+    assert!(load_with(&mut first, "").contains("already loaded"));
+    assert!(load_with(&mut first, "34").contains("Fix [34]."));
+
+    let mut resumed = fresh;
+    resumed.restore_state(&first.save_state("skills"), "skills").unwrap();
+    assert!(load_with(&mut resumed, "").contains("Fix []."));
+}

@@ -26,7 +26,10 @@ fn run(mut conversation: Conversation, path: &str) -> Result<String, ToolError> 
 #[test]
 fn nothing_runs_without_a_runner_and_its_approval() {
     assert!(!Registry::new().conversation().handles("run_skill_script"));
-    assert!(ToolNames::default().with_tool(Tool::Load, "run_skill_script").is_ok());
+    assert!(ToolNames::default().with_tool(Tool::Load, "run_skill_script").is_err());
+    for taken in ["path", "args", "arguments"] {
+        assert!(ToolNames::default().with_name_parameter(taken).is_err(), "{taken}");
+    }
     let asked = Arc::new(Mutex::new(Vec::new()));
     let dir = tempfile::tempdir().unwrap();
     let log = asked.clone();

@@ -176,7 +176,9 @@ fn estimates_at_three_levels() {
 #[test]
 fn evals_are_bundled_but_never_shown_to_the_model() {
     let notes = builder("notes").resource("evals/evals.json", b"{}").resource("guide.md", b"Go.");
-    let mut conversation = Registry::from_iter([notes.build().unwrap()]).conversation();
+    let notes = notes.build().unwrap();
+    assert_eq!(notes.token_estimate().resources(), estimate_tokens("Go."));
+    let mut conversation = Registry::from_iter([notes]).conversation();
     let loaded = load(&mut conversation, "notes").unwrap().text().to_owned();
     let refusal = read(&mut conversation, "notes", "gone.txt").unwrap_err().to_string();
     assert!(loaded.contains("guide.md") && !(loaded + &refusal).contains("evals"));

@@ -1,32 +1,14 @@
 //! A finding, with where it is and how to fix it.
 
-use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use skills_core::severity::Severity;
+
 use super::edit::Fix;
 use super::rule::Rule;
 use crate::text_file::TextFile;
-
-/// How much a finding matters, once the settings are applied.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Severity {
-    /// Worth fixing, but the build goes on.
-    Warning,
-    /// Fails a build, `cargo skills check`, and strict loading.
-    Error,
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Warning => "warning",
-            Self::Error => "error",
-        })
-    }
-}
 
 /// What a finding is about.
 #[derive(Clone, Debug)]

@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use skills_core::path;
 
-use super::finding::{Diagnostic, Severity, SharedCause};
+use skills_core::severity::Severity;
+
+use super::finding::{Diagnostic, SharedCause};
 
 /// How many of the other places a merged finding names.
 const MAX_NAMED: usize = 5;

@@ -115,3 +115,13 @@ async fn a_filter_holds_for_the_extension_too() {
     assert_eq!(listed_names(&client).await, ["a"]);
     assert!(read(&client, "skill://b/SKILL.md").await.is_err());
 }
+
+#[tokio::test]
+async fn a_limit_of_the_hosts_holds_even_if_it_is_the_runtimes_default() {
+    let conversation = registry([skill("a").body("é".repeat(50_000))]).conversation();
+    let default_limit = conversation.max_result_bytes();
+    let server = SkillsServer::from_conversation(conversation.with_max_result_bytes(default_limit));
+    let client = connect(server).await;
+    let whole = call(&client, "load_skill", json!({"name": "a"})).await.unwrap();
+    assert_eq!(whole.matches('é').count(), 50_000);
+}

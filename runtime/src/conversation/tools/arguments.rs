@@ -2,8 +2,11 @@
 
 use serde_json::Value;
 
-use crate::conversation::options::{ARGUMENTS, ConversationOptions};
+use crate::conversation::options::ConversationOptions;
 use crate::conversation::reply::{ErrorKind, ToolError};
+
+/// The parameter for a skill's own arguments.
+pub(super) const ARGUMENTS: &str = "arguments";
 
 pub(crate) struct ToolArguments<'a>(&'a Value);
 
@@ -28,7 +31,7 @@ impl<'a> ToolArguments<'a> {
 
     /// The arguments for the skill itself, if any were given. Models also send a number for `"42"`.
     pub fn for_skill(&self, options: &ConversationOptions) -> Result<Option<String>, ToolError> {
-        if !options.takes_arguments() {
+        if !options.substitutes {
             return Ok(None);
         }
         match &self.0[ARGUMENTS] {

@@ -5,13 +5,12 @@ use serde_json::json;
 use super::arguments::{ToolArguments, invalid};
 use super::spec::{Parameter, ToolSpec, with_any_skill, with_any_undescribed_skill};
 use super::summary::{fitting_lines, summary};
-use crate::conversation::options::LIST;
 use crate::conversation::reply::{Output, ToolError};
 use crate::conversation::state::State;
+use crate::conversation::tool::Tool;
 use crate::conversation::view::View;
 
 pub(super) const TOOL: ToolSpec = ToolSpec {
-    name: LIST,
     description: "List every skill's name and description.",
     parameters: &[Parameter::Offset {
         description: "The entry to go on from, as an earlier result gave it.",
@@ -37,7 +36,7 @@ fn call(view: &View, _: &mut State, arguments: &ToolArguments) -> Result<Output,
         text += &format!(
             "\n\n[{} more. To go on, call {} with offset {next}.]",
             count - next,
-            view.options.names.of(TOOL.name)
+            view.options.names.of(Tool::List)
         );
     }
     let skills: Vec<_> =

@@ -7,14 +7,14 @@ use super::arguments::ToolArguments;
 use super::paging::{ResultPage, page};
 use super::spec::{Parameter, ToolSpec, with_any_skill};
 use crate::conversation::layout::Presentation;
-use crate::conversation::options::{Envelope, LOAD, READ};
+use crate::conversation::options::Envelope;
 use crate::conversation::reply::{Output, ToolError, quoted};
 use crate::conversation::state::{ActiveSkill, State, fingerprint};
+use crate::conversation::tool::Tool;
 use crate::conversation::view::{Directory, View};
 use crate::skill::Skill;
 
 pub(super) const TOOL: ToolSpec = ToolSpec {
-    name: LOAD,
     description: "Load a skill's instructions. Call it before starting a task that the skill describes.",
     parameters: &[Parameter::OfferedSkill, Parameter::SkillArguments],
     can_answer: with_any_skill,
@@ -45,26 +45,31 @@ fn state_after_load(
     view: &View,
     state: &State,
     skill: &Skill,
-    arguments: &ToolArguments,
+    call: &ToolArguments,
 ) -> Result<ActiveSkill, ToolError> {
-    let given = arguments.for_skill(view.options)?;
+    let from_model = call.for_skill(view.options)?;
     if let Some(earlier) = state.get(skill.name()).filter(|earlier| earlier.by_user) {
         // Only the user can give a user-only skill other arguments, or renew its pre-approvals.
         if !skill.is_model_invocable() {
             return Ok(earlier.clone());
         }
-        // Models often load the skill that the user has called for, and the user's words still hold.
-        let keeps_arguments = match &given {
-            None => true,
-            Some(given) => given.is_empty() && !earlier.has_models_arguments,
-        };
-        if keeps_arguments {
+        if keeps_arguments(earlier, from_model.as_deref()) {
             return Ok(ActiveSkill { turn_ended: false, ..earlier.clone() });
         }
     }
-    let has_models_arguments = given.is_some();
-    let arguments = given.or(view.options.default_arguments());
+    let has_models_arguments = from_model.as_ref().is_some_and(|text| !text.is_empty());
+    let arguments = from_model.or(view.options.default_arguments());
     Ok(ActiveSkill { has_models_arguments, ..ActiveSkill::new(skill.name(), arguments) })
+}
+
+/// Whether the arguments of a skill that the user called for still hold, when the model loads it too.
+fn keeps_arguments(earlier: &ActiveSkill, from_model: Option<&str>) -> bool {
+    match from_model {
+        None => true,
+        // With an empty string the model takes back its own arguments, but never the user's.
+        Some("") => !earlier.has_models_arguments,
+        Some(_) => false,
+    }
 }
 
 /// Renders the skill, and marks it as loaded in the way that `active` says.
@@ -82,7 +87,7 @@ pub(crate) fn present(
         text: &text,
         directory: directory.as_ref().map(Result::as_ref),
         listed_resources: view.options.listed_resources,
-        read_tool: view.options.tool(READ),
+        read_tool: view.options.tool(Tool::ReadResource),
     };
     let (shown, page) = match &view.options.envelope {
         Some(envelope) => in_envelope(view, &presentation, envelope),
@@ -114,7 +119,7 @@ fn data(presentation: &Presentation, page: &ResultPage) -> Value {
 /// The result's text, and the part of the body that is in it. The model gets the rest of a long
 /// body by reading `SKILL.md` from an offset.
 fn in_layout<'a>(view: &View, presentation: &Presentation<'a>) -> (String, ResultPage<'a>) {
-    let limit = view.options.result_bytes;
+    let limit = view.options.result_bytes();
     let frame = view.options.layout.frame(presentation, limit / 2);
     let room = limit.saturating_sub(frame.before.len() + frame.after.len());
     let page = page(view, SKILL_MD, &presentation.text[..frame.body.end], frame.body.start, room);
@@ -129,7 +134,7 @@ fn in_envelope<'a>(
 ) -> (String, ResultPage<'a>) {
     // A wrapper that leaves less room than this passes the limit, so that the model gets somewhere.
     const MIN_ROOM: usize = 192;
-    let limit = view.options.result_bytes;
+    let limit = view.options.result_bytes();
     let mut room = limit;
     loop {
         let page = page(view, SKILL_MD, presentation.text, presentation.body().start, room);

@@ -1,4 +1,4 @@
-//! The model's tools: one file each, and the one table of them.
+//! What each of the model's tools does, in a file each.
 
 pub(super) mod arguments;
 mod locate;
@@ -15,30 +15,24 @@ mod script;
 mod search;
 
 use super::state::State;
+use super::tool::Tool;
 use super::view::View;
-use crate::table::table;
-
-table! {
-    /// One of the model's tools.
-    pub enum Tool: spec::ToolSpec {
-        /// `load_skill {name}`
-        Load => load::TOOL,
-        /// `read_skill_resource {name, path, offset?}`
-        ReadResource => read::TOOL,
-        /// `list_skills {offset?}`
-        List => list::TOOL,
-        /// `search_skills {query}`
-        Search => search::TOOL,
-        /// `run_skill_script {name, path, args}`, in a conversation that has a script runner.
-        RunScript => run::TOOL,
-    }
-}
 
 impl Tool {
+    pub(super) fn spec(self) -> &'static spec::ToolSpec {
+        match self {
+            Self::Load => &load::TOOL,
+            Self::ReadResource => &read::TOOL,
+            Self::List => &list::TOOL,
+            Self::Search => &search::TOOL,
+            Self::RunScript => &run::TOOL,
+        }
+    }
+
     /// What it is called, if the model is offered it just now.
     pub(super) fn offered_as<'a>(self, view: &View<'a>, state: &State) -> Option<&'a str> {
-        let spec = self.row();
-        let name = view.options.tool(spec.name)?;
+        let name = view.options.tool(self)?;
+        let spec = self.spec();
         let is_wanted = view.options.has_chosen_tools || (spec.can_help)(view, state);
         (is_wanted && (spec.can_answer)(view, state)).then_some(name)
     }

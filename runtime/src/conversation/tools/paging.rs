@@ -3,8 +3,8 @@
 use skills_core::spec::SKILL_MD;
 use skills_core::text::head;
 
-use crate::conversation::options::READ;
 use crate::conversation::reply::quoted;
+use crate::conversation::tool::Tool;
 use crate::conversation::view::View;
 
 /// Part of a text, and what to tell the model about the rest.
@@ -44,10 +44,10 @@ pub(super) fn page<'a>(
 }
 
 fn cut_note(view: &View, path: &str, end: usize, size: usize) -> String {
-    let Some(tool) = view.options.tool(READ) else {
+    let Some(tool) = view.options.tool(Tool::ReadResource) else {
         return format!("\n\n[Cut at byte {end} of {size}.]");
     };
-    let is_filled_in = path == SKILL_MD && view.options.takes_arguments();
+    let is_filled_in = path == SKILL_MD && view.options.substitutes;
     let arguments = if is_filled_in { ", and any `arguments` as before" } else { "" };
     format!(
         "\n\n[Cut at byte {end} of {size}. To go on, call {tool} with path {} and offset {end}{arguments}.]",

@@ -13,7 +13,6 @@ use super::locate::{LocatedFile, locate};
 use super::paging::page;
 use super::spec::{Parameter, ToolSpec, with_any_usable_skill};
 use crate::conversation::image::{Image, excess_size};
-use crate::conversation::options::READ;
 use crate::conversation::reply::{ErrorKind, Output, ToolError, quoted};
 use crate::conversation::state::State;
 use crate::conversation::view::View;
@@ -21,7 +20,6 @@ use crate::skill::resource::as_text;
 use crate::skill::{Resource, Skill};
 
 pub(super) const TOOL: ToolSpec = ToolSpec {
-    name: READ,
     description: "Read a file that belongs to a skill.",
     parameters: &[
         Parameter::Skill,
@@ -43,7 +41,7 @@ fn can_help(view: &View, state: &State) -> bool {
     view.usable_skills(state).any(|skill| {
         skill.has_served_resources()
             || !skill.shared().is_empty()
-            || skill.text().len() * growth > view.options.result_bytes / 2
+            || skill.text().len() * growth > view.options.result_bytes() / 2
     })
 }
 
@@ -73,7 +71,7 @@ fn call(view: &View, state: &mut State, arguments: &ToolArguments) -> Result<Out
     let start = head(text, offset).len();
     // The next call names the same skill as this one, so its path must start there too.
     let next_path = if skill.name() == named_skill.name() { path } else { asked };
-    let page = page(view, next_path, text, start, view.options.result_bytes);
+    let page = page(view, next_path, text, start, view.options.result_bytes());
     // Some providers refuse an empty result.
     let shown = if page.content.is_empty() {
         format!("[End of file, at {size} bytes.]")
@@ -129,7 +127,7 @@ fn describe_binary(view: &View, state: &State, skill: &Skill, path: &str, bytes:
     let mut text = format!("{} is {what}.", quoted(path));
     if let Some(Ok(dir)) = view.directory(state, skill) {
         let place = format!(" It is at {}", one_line(&dir.join(path).to_string_lossy()));
-        if text.len() + place.len() <= view.options.result_bytes {
+        if text.len() + place.len() <= view.options.result_bytes() {
             text += &place;
         }
     }

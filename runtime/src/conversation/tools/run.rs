@@ -1,11 +1,9 @@
 //! `run_skill_script`. Its definition is here with any features, so that `Tool` is always the same.
 
 use super::spec::{Parameter, ToolSpec, with_any_usable_skill};
-use crate::conversation::options::RUN;
 use crate::skill::Skill;
 
 pub(super) const TOOL: ToolSpec = ToolSpec {
-    name: RUN,
     description: "Run a script that belongs to a skill, if the user agrees, and get its output. \
                   It gets no input. Give the user's files as absolute paths.",
     parameters: &[

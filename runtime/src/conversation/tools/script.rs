@@ -55,7 +55,7 @@ pub(super) fn call(
     let mut command = runner.command(&launcher, &script, &scratch.home());
     command.args(args).current_dir(working_dir);
 
-    let room = view.options.result_bytes - FRAMING_BYTES;
+    let room = view.options.result_bytes() - FRAMING_BYTES;
     let before = scratch.inventory(in_cache.as_deref());
     let run = runner.run(command, room).map_err(not_started)?;
     let written = scratch.finish(&before, in_cache.as_deref());

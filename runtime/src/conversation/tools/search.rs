@@ -5,15 +5,14 @@ use serde_json::json;
 use super::arguments::ToolArguments;
 use super::spec::{Parameter, ToolSpec, with_any_skill, with_any_undescribed_skill};
 use super::summary::{fitting_lines, summary};
-use crate::conversation::options::{LIST, LOAD, SEARCH};
 use crate::conversation::reply::{Output, ToolError};
 use crate::conversation::state::State;
+use crate::conversation::tool::Tool;
 use crate::conversation::view::View;
 
 const RESULTS: usize = 5;
 
 pub(super) const TOOL: ToolSpec = ToolSpec {
-    name: SEARCH,
     description: "Find the skills that suit a task.",
     parameters: &[Parameter::Text {
         name: "query",
@@ -45,14 +44,14 @@ fn call(view: &View, _: &mut State, arguments: &ToolArguments) -> Result<Output,
 }
 
 fn no_match(view: &View) -> String {
-    match view.options.tool(LIST) {
+    match view.options.tool(Tool::List) {
         Some(list) => format!("No skill matches. Try other words, or call {list} to see them all."),
         None => "No skill matches. Try other words.".into(),
     }
 }
 
 fn heading(view: &View) -> String {
-    match view.options.tool(LOAD) {
+    match view.options.tool(Tool::Load) {
         Some(load) => format!("Best matches first. Load one with {load}."),
         None => "Best matches first.".into(),
     }

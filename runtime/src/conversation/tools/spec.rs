@@ -1,16 +1,14 @@
 //! What a tool is made of.
 
-use super::arguments::ToolArguments;
-use crate::conversation::options::ARGUMENTS;
+use super::arguments::{ARGUMENTS, ToolArguments};
 use crate::conversation::reply::{Output, ToolError};
 use crate::conversation::state::State;
 use crate::conversation::view::View;
 
+/// The parameter for a script's arguments.
 pub(super) const ARGS: &str = "args";
 
 pub(crate) struct ToolSpec {
-    /// Its name, unless the host renames it.
-    pub name: &'static str,
     pub description: &'static str,
     pub parameters: &'static [Parameter],
     /// Whether there is any skill for it to work on.
@@ -18,6 +16,14 @@ pub(crate) struct ToolSpec {
     /// Whether it is worth offering. A small model calls any tool that it is given.
     pub can_help: fn(&View, &State) -> bool,
     pub call: fn(&View, &mut State, &ToolArguments) -> Result<Output, ToolError>,
+}
+
+impl ToolSpec {
+    /// Whether it takes a skill's name, and also has another parameter called `name`.
+    pub fn has_beside_skill_name(&self, name: &str) -> bool {
+        let takes_skill_name = self.parameters.iter().any(Parameter::is_skill_name);
+        takes_skill_name && self.parameters.iter().any(|own| own.fixed_name() == Some(name))
+    }
 }
 
 pub(crate) enum Parameter {
@@ -40,9 +46,8 @@ pub(crate) enum Parameter {
 }
 
 impl Parameter {
-    /// Whether it comes only with a setting, and so does not keep its name from the host.
-    pub fn is_opt_in(&self) -> bool {
-        matches!(self, Self::SkillArguments | Self::ScriptArguments)
+    fn is_skill_name(&self) -> bool {
+        matches!(self, Self::Skill | Self::OfferedSkill)
     }
 
     pub fn is_optional(&self) -> bool {

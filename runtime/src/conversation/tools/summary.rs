@@ -16,7 +16,7 @@ pub(super) fn fitting_lines<'a>(
     view: &View,
     skills: impl Iterator<Item = &'a Skill>,
 ) -> Vec<String> {
-    let mut room = view.options.result_bytes - FRAMING_BYTES;
+    let mut room = view.options.result_bytes() - FRAMING_BYTES;
     let mut lines = Vec::new();
     for skill in skills {
         let mut line = format!(

@@ -43,6 +43,17 @@ enum Decision<'a> {
     },
 }
 
+impl Decision<'_> {
+    fn counted_as_update(self) -> Self {
+        match self {
+            Self::Write { change, old, .. } => {
+                Self::Write { change, old, outcome: Outcome::Updated }
+            }
+            other => other,
+        }
+    }
+}
+
 impl Installer {
     /// An installer for the tool called `owner`, working in the skills directory `dir`: one from
     /// [`Client`](crate::Client), or any other. Keep `owner` the same across releases.
@@ -214,24 +225,34 @@ impl Installer {
         files: &'a WantedFiles,
         sources: &SourcePaths,
     ) -> io::Result<Decision<'a>> {
-        let was_another_tools = matches!(claim, Some(Claim::AnotherTool(_)));
-        let old = match claim {
-            Some(Claim::Ours(install)) if !install.record.is_empty() => install,
-            // An uninstall left the user's files here. They are a skill only with a `SKILL.md`.
-            Some(Claim::Ours(_)) if !folder.join(SKILL_MD).exists() => Install::default(),
-            Some(Claim::Nobody) if (self.is_earlier_install)(folder) => taking_over(folder, files)?,
-            Some(Claim::Nobody | Claim::Ours(_)) if has_copy(folder, skill, files)? => {
-                return Ok(Decision::UseCopy);
+        let decide_over = |old| self.decide_over(old, folder, files, sources);
+        let take_over = || decide_over(taking_over(folder, files)?);
+        let take_over_if_forced =
+            || if self.force { take_over() } else { Ok(Decision::Refuse(Conflict::Foreign)) };
+        let decide_for_users_skill = || {
+            if has_copy(folder, skill, files)? {
+                Ok(Decision::UseCopy)
+            } else {
+                take_over_if_forced()
             }
-            _ if self.force => taking_over(folder, files)?,
-            _ => return Ok(Decision::Refuse(Conflict::Foreign)),
         };
-        let mut decision = self.decide_over(old, folder, files, sources)?;
-        // A new owner is an update, even if no file changes.
-        if was_another_tools && let Decision::Write { outcome, .. } = &mut decision {
-            *outcome = Outcome::Updated;
+
+        let Some(claim) = claim else { return take_over_if_forced() };
+        match claim {
+            Claim::Ours(install) if !install.record.is_empty() => decide_over(install),
+            Claim::Ours(_) => {
+                // An uninstall left the user's files here. They are a skill only with a `SKILL.md`.
+                if folder.join(SKILL_MD).exists() {
+                    decide_for_users_skill()
+                } else {
+                    decide_over(Install::default())
+                }
+            }
+            Claim::Nobody if (self.is_earlier_install)(folder) => take_over(),
+            Claim::Nobody => decide_for_users_skill(),
+            // A new owner is an update, even if no file changes.
+            Claim::AnotherTool(_) => Ok(take_over_if_forced()?.counted_as_update()),
         }
-        Ok(decision)
     }
 
     /// The decision for a folder in which `old` is ours.

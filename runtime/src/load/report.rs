@@ -1,12 +1,13 @@
-//! What was wrong with skills that were read at run time.
+//! All that was wrong with skills that were read at run time.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use skills_check::diagnostic::{Diagnostic, Severity};
 use skills_check::render;
 use skills_core::{escape, path};
 
+use crate::finding::Finding;
 use crate::registry::Shadowed;
 
 /// What an error in a skill does to loading.
@@ -20,57 +21,15 @@ pub enum Strictness {
     Strict,
 }
 
-/// One thing that is wrong with a skill. It displays as `path:line:column: severity[rule]: message`.
-#[derive(Clone, Debug)]
-pub struct Finding(Diagnostic);
-
-impl Finding {
-    /// The rule that found it, such as `invalid-yaml`.
-    #[must_use]
-    pub fn rule(&self) -> &'static str {
-        self.0.rule.id
-    }
-
-    /// Whether it would fail a build.
-    #[must_use]
-    pub fn severity(&self) -> Severity {
-        self.0.severity
-    }
-
-    /// The file or folder.
-    #[must_use]
-    pub fn path(&self) -> &Path {
-        &self.0.path
-    }
-
-    /// The line, from 1.
-    #[must_use]
-    pub fn line(&self) -> Option<usize> {
-        self.0.location.line_and_column().map(|(line, _)| line)
-    }
-
-    /// The column in characters, from 1.
-    #[must_use]
-    pub fn column(&self) -> Option<usize> {
-        self.0.location.line_and_column().map(|(_, column)| column)
-    }
-
-    /// What is wrong. It may quote the skill unescaped; `Display` is safe for a terminal.
-    #[must_use]
-    pub fn message(&self) -> &str {
-        &self.0.message
-    }
-
-    /// How to fix it.
-    #[must_use]
-    pub fn help(&self) -> Option<&str> {
-        self.0.help.as_deref()
-    }
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&render::line(&self.0))
+fn finding(diagnostic: Diagnostic) -> Finding {
+    Finding {
+        displayed: render::line(&diagnostic),
+        rule: diagnostic.rule.id,
+        severity: diagnostic.severity,
+        line_and_column: diagnostic.location.line_and_column(),
+        path: diagnostic.path,
+        message: diagnostic.message,
+        help: diagnostic.help,
     }
 }
 
@@ -85,7 +44,7 @@ pub struct LoadReport {
 
 impl LoadReport {
     pub(crate) fn new(diagnostics: Vec<Diagnostic>) -> Self {
-        Self { findings: diagnostics.into_iter().map(Finding).collect(), ..Self::default() }
+        Self { findings: diagnostics.into_iter().map(finding).collect(), ..Self::default() }
     }
 
     /// The report, or an error if `strictness` refuses what it found.
