@@ -214,3 +214,15 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
 pub(crate) fn shift(span: Range<usize>, by: usize) -> Range<usize> {
     span.start + by..span.end + by
 }
+
+/// The run of characters around `at` that `is_part` accepts. It starts no earlier than `from`.
+pub(crate) fn run_around(
+    text: &str,
+    from: usize,
+    at: usize,
+    is_part: fn(char) -> bool,
+) -> Range<usize> {
+    let before_run = text[from..at].trim_end_matches(is_part);
+    let after_run = text[at..].trim_start_matches(is_part);
+    from + before_run.len()..text.len() - after_run.len()
+}

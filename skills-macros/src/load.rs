@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use skills_check::check::{Checker, inspect_build_script, read_settings};
+use skills_check::check::{Checked, Checker, inspect_build_script, read_settings};
 use skills_check::config::{Root, Settings, Unset};
 use skills_check::fs::{EntryKind, FileSystem};
 use skills_check::load::{BuildScript, PackageFacts, UsableSkill};
@@ -23,6 +23,7 @@ pub(crate) struct Loaded {
     pub sources: Vec<String>,
     /// Where the sources are, with every link resolved. Generated sources are left out.
     pub real_sources: Vec<PathBuf>,
+    pub has_secret: bool,
 }
 
 pub(crate) fn load(request: &EmbedRequest, build: &Build) -> Loaded {
@@ -54,7 +55,8 @@ fn try_load(request: &EmbedRequest, build: &Build) -> Result<Loaded, String> {
         messages.require_compress_feature(request);
     }
     let real_sources = real_sources(build.fs, &roots, &checked.skills);
-    Ok(Loaded { skills: checked.skills, messages, settings, sources, real_sources })
+    let Checked { skills, has_secret, .. } = checked;
+    Ok(Loaded { skills, messages, settings, sources, real_sources, has_secret })
 }
 
 fn package_settings(build: &Build) -> Result<Settings, String> {

@@ -56,6 +56,8 @@ pub struct Checked {
     pub broken: Vec<SkillPlace>,
     /// How many were found, usable or not.
     pub found: usize,
+    /// Whether a secret was found, and so may have been read, whatever the level of `secret-file`.
+    pub has_secret: bool,
     /// The findings, by file and then by position.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -79,6 +81,7 @@ struct SetInProgress {
     /// The files of the `shared` setting.
     shared: Vec<Arc<LoadedFile>>,
     shared_findings: Vec<Diagnostic>,
+    has_secret: bool,
     /// Whether some fix that is offered would give a skill another name.
     may_rename: bool,
 }
@@ -128,7 +131,6 @@ impl<'a> Checker<'a> {
         let shared = load::load_shared(self.fs, self.settings, &discovery.repositories);
         discovery.problems.extend(discovery.repositories.take_problems());
         let shared_findings = self.rules().skill(&shared);
-        let shared = shared.files.into_iter().map(Arc::new).collect();
 
         let may_rename =
             self.purpose == Purpose::Review && skills.iter().any(SkillInProgress::has_rename_fix);
@@ -138,7 +140,17 @@ impl<'a> Checker<'a> {
             let outlines = workers.map(&others, |found| Outline::of(&self.load(found)));
             whole_set.extend(outlines.into_iter().map(Arc::new));
         }
-        SetInProgress { discovery, skills, whole_set, shared, shared_findings, may_rename }
+        let has_secret = shared.has_secret() || whole_set.iter().any(|skill| skill.has_secret);
+        let shared = shared.files.into_iter().map(Arc::new).collect();
+        SetInProgress {
+            discovery,
+            skills,
+            whole_set,
+            shared,
+            shared_findings,
+            has_secret,
+            may_rename,
+        }
     }
 
     /// Follows the paths and the names that lead from each skill to others.
@@ -166,6 +178,7 @@ impl<'a> Checker<'a> {
     fn judge(&self, mut set: SetInProgress, workers: &impl Workers) -> Checked {
         let mut checked = Checked {
             found: set.skills.len(),
+            has_secret: set.has_secret,
             diagnostics: set.shared_findings,
             ..Checked::default()
         };

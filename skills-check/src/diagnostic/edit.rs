@@ -98,31 +98,44 @@ impl Edit {
         if !source.is_editable() {
             return None;
         }
-        let Self { span, mut text } = self;
-        let mut saved_span = span.clone();
-        let mut searched_up_to = 0;
-        for FilledVar { span: value_span, placeholder } in &source.filled_vars {
-            if value_span.start >= span.end {
-                break;
-            }
-            let moved = |offset: usize| offset + placeholder.len() - value_span.len();
-            let is_before_edit = value_span.end <= span.start;
-            let is_inside_edit = span.start <= value_span.start && value_span.end <= span.end;
-            if is_before_edit {
-                saved_span = moved(saved_span.start)..moved(saved_span.end);
-            } else if is_inside_edit {
-                // Only a value that occurs once can be told from the author's own words.
-                let value = &source.text[value_span.clone()];
-                let at = searched_up_to + find_only(&text[searched_up_to..], value)?;
-                text.replace_range(at..at + value.len(), placeholder);
-                searched_up_to = at + placeholder.len();
-                saved_span.end = moved(saved_span.end);
+        let mut before = Vec::new();
+        let mut replaced = Vec::new();
+        for var in source.filled_vars.iter().take_while(|var| var.span.start < self.span.end) {
+            if var.span.end <= self.span.start {
+                before.push(var);
+            } else if self.span.start <= var.span.start && var.span.end <= self.span.end {
+                replaced.push(var);
             } else {
+                // The edit starts or ends in the middle of a value.
                 return None;
             }
         }
-        Some(Self { span: saved_span, text })
+        let start = as_saved(self.span.start, &before);
+        let length = as_saved(self.span.len(), &replaced);
+        let text = with_placeholders(&self.text, &replaced, source)?;
+        Some(Self { span: start..start + length, text })
     }
+}
+
+/// How long a text of `length` is in the file, where each of its `vars` is still a placeholder.
+fn as_saved(length: usize, vars: &[&FilledVar]) -> usize {
+    let placeholders: usize = vars.iter().map(|var| var.placeholder.len()).sum();
+    let values: usize = vars.iter().map(|var| var.span.len()).sum();
+    length + placeholders - values
+}
+
+/// `text`, with the value that each of `vars` has in `source` turned back into its placeholder.
+fn with_placeholders(text: &str, vars: &[&FilledVar], source: &TextFile) -> Option<String> {
+    let mut restored = String::new();
+    let mut rest = text;
+    for FilledVar { span, placeholder } in vars {
+        // Only a value that occurs once can be told from the author's own words.
+        let at = find_only(rest, &source.text[span.clone()])?;
+        restored += &rest[..at];
+        restored += placeholder;
+        rest = &rest[at + span.len()..];
+    }
+    Some(restored + rest)
 }
 
 /// Where `part` is in `text`, if it is there exactly once.

@@ -286,15 +286,15 @@ impl<'a> Linker<'a> {
         let file = written.path.candidates.first()?;
         let is_meant_as_own = written.path.form == PathForm::Own;
         if let Some(path) = self.find_above(&written.skill.place, file) {
+            if is_meant_as_own && file.starts_with("references/") {
+                return Some(PathDestination::Outside { path, kind: EntryKind::File });
+            }
             // A script there is one of the project that the skill is about.
-            let is_needed = is_meant_as_own && file.starts_with("references/");
-            return is_needed.then_some(PathDestination::Outside { path, kind: EntryKind::File });
+            return None;
         }
 
         let owners = self.skills_with_file(file);
-        let text = &written.document.file.text;
-        let is_named = |skill: &&Outline| skill.names().iter().any(|name| text.contains(name));
-        if owners.len() <= MAX_SKILLS_WITH_PATH && owners.iter().any(is_named) {
+        if names_an_owner(&written.document.file.text, owners) {
             return None;
         }
         if let [owner] = owners {
@@ -302,7 +302,10 @@ impl<'a> Linker<'a> {
                 Correction { path: written.rewritten_to(owner, file), is_certain: false };
             return Some(PathDestination::Nowhere { correction: Some(correction) });
         }
-        is_meant_as_own.then_some(PathDestination::Nowhere { correction: None })
+        if is_meant_as_own {
+            return Some(PathDestination::Nowhere { correction: None });
+        }
+        None
     }
 
     /// The file that `path` names from a folder above the skill, up to the one that has its source.
@@ -323,6 +326,12 @@ impl<'a> Linker<'a> {
         });
         by_file.get(path).map_or(&[], Vec::as_slice)
     }
+}
+
+/// Whether `text` names one of the skills that have a file. That says nothing if many have it.
+fn names_an_owner(text: &str, owners: &[&Outline]) -> bool {
+    let is_named = |skill: &&Outline| skill.names().iter().any(|name| text.contains(name));
+    owners.len() <= MAX_SKILLS_WITH_PATH && owners.iter().any(is_named)
 }
 
 /// Each folder above `path`, the outermost first, and then `path` itself.

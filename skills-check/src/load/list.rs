@@ -102,6 +102,23 @@ struct ListedFolder {
     chooser: Chooser,
 }
 
+/// What becomes of a file or a folder.
+enum Shipment {
+    Ships,
+    /// A folder that is left out, but for the files in it that `include` or the text names.
+    Searched(LeftOut),
+    LeftOut(LeftOut),
+}
+
+impl Shipment {
+    fn or_stricter(self, other: Self) -> Self {
+        match (&self, &other) {
+            (Self::Ships, _) | (Self::Searched(_), Self::LeftOut(_)) => other,
+            _ => self,
+        }
+    }
+}
+
 struct FileLister<'a> {
     fs: &'a dyn FileSystem,
     settings: &'a Settings,
@@ -177,19 +194,14 @@ impl FileLister<'_> {
             kind == EntryKind::Folder || (is_link && self.fs.is(EntryKind::Folder, path));
         let item = Item { path_in_skill: &path_in_skill, path, is_folder };
 
-        // It is judged under its own name first.
-        let real_path = || self.real_dir(parent).join(name);
-        let own_reason = self.shipping.reason(&item, &parent.chooser, real_path);
-        if let Some(reason) = own_reason
-            && !self.shipping.may_ship_inside(&item, reason)
-        {
-            return self.leave_out(path, item.left_out(reason));
+        let by_name = self.judge_by_name(&item, parent, name);
+        if let Shipment::LeftOut(left_out) = by_name {
+            return self.leave_out(path, left_out);
         }
         if name.to_str().is_none() {
             return Err(Problem::at(path, Cause::NameNotUnicode));
         }
 
-        // If a link leads to it, it is judged again by where it really is.
         let before = self.listing.lengths();
         let link_target = if is_link {
             let Some(target) = self.follow(path)? else { return Ok(()) };
@@ -197,27 +209,45 @@ impl FileLister<'_> {
         } else {
             parent.link_target.as_ref().map(|target| target.join(name))
         };
-        let target_reason =
-            link_target.as_ref().and_then(|target| self.shipping.reason_for_target(&item, target));
-        if let Some(reason) = target_reason
-            && !self.shipping.may_ship_inside(&item, reason)
-        {
-            return self.leave_out(path, item.left_out_for_target(reason));
-        }
+        let by_target = self.judge_by_target(&item, link_target.as_deref());
 
-        if !is_folder {
-            let metadata = self.regular_file(path)?;
-            self.listing.files.push(LoadedFile::unread(path_in_skill, metadata, link_target));
-            return Ok(());
-        }
-        self.enter(parent, &item, kind, link_target);
-        // With a reason against it, the folder was only searched for `include` or a named file.
-        if let Some(reason) = own_reason {
-            self.listing.leave_out_as_a_whole(item.left_out(reason), before);
-        } else if let Some(reason) = target_reason {
-            self.listing.leave_out_as_a_whole(item.left_out_for_target(reason), before);
+        match by_name.or_stricter(by_target) {
+            Shipment::LeftOut(left_out) => self.leave_out(path, left_out)?,
+            Shipment::Searched(left_out) => {
+                self.enter(parent, &item, kind, link_target);
+                self.listing.leave_out_as_a_whole(left_out, before);
+            }
+            Shipment::Ships if is_folder => self.enter(parent, &item, kind, link_target),
+            Shipment::Ships => {
+                let metadata = self.regular_file(path)?;
+                self.listing.files.push(LoadedFile::unread(path_in_skill, metadata, link_target));
+            }
         }
         Ok(())
+    }
+
+    fn judge_by_name(&self, item: &Item, parent: &ListedFolder, name: &OsStr) -> Shipment {
+        let real_path = || self.real_dir(parent).join(name);
+        match self.shipping.reason(item, &parent.chooser, real_path) {
+            Some(reason) => self.held_back(item, reason, item.left_out(reason)),
+            None => Shipment::Ships,
+        }
+    }
+
+    /// What a link leads to is judged again, by where it really is.
+    fn judge_by_target(&self, item: &Item, link_target: Option<&Path>) -> Shipment {
+        match link_target.and_then(|target| self.shipping.reason_for_target(item, target)) {
+            Some(reason) => self.held_back(item, reason, item.left_out_for_target(reason)),
+            None => Shipment::Ships,
+        }
+    }
+
+    fn held_back(&self, item: &Item, reason: LeftOutReason, left_out: LeftOut) -> Shipment {
+        if self.shipping.may_ship_inside(item, reason) {
+            Shipment::Searched(left_out)
+        } else {
+            Shipment::LeftOut(left_out)
+        }
     }
 
     /// Only a secret is worth a finding, since it should not be there at all.

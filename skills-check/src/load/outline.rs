@@ -17,6 +17,7 @@ pub(crate) struct Outline {
     pub place: SkillPlace,
     /// `None` if it cannot be used.
     pub identity: Option<Identity>,
+    pub has_secret: bool,
     /// Its files, sorted.
     pub(super) paths: Vec<String>,
     /// Each Markdown file with paths that lead out.
@@ -81,6 +82,7 @@ impl Outline {
         Self {
             place: skill.place.clone(),
             identity: Identity::of(skill),
+            has_secret: skill.has_secret(),
             paths: skill.files.iter().map(|file| file.path.clone()).collect(),
             documents: documents.collect(),
             name_mentions: mentions.filter(|mentions| !mentions.is_empty()).collect(),

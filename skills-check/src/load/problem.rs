@@ -49,8 +49,7 @@ pub(crate) enum Cause {
     EmptySubmodule,
     /// A file in no skill that reads like a `SKILL.md`.
     StraySkill {
-        /// How far below a folder of skills it may be, and still be meant as one.
-        levels: usize,
+        reach: Reach,
     },
     TooLarge {
         what: Size,
@@ -101,4 +100,12 @@ impl Problem {
     pub(super) fn fatal(self) -> Self {
         Self { is_fatal: true, ..self }
     }
+}
+
+/// How far below a folder of skills something may be, and still be meant as a skill.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Reach {
+    BesideSkills,
+    OneFolderDown,
+    Anywhere,
 }

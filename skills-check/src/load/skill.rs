@@ -10,7 +10,7 @@ use super::fields::Fields;
 use super::left_out::{LeftOut, LeftOutReason};
 use super::place::SkillPlace;
 use super::policy::Policy;
-use super::problem::Problem;
+use super::problem::{Cause, Problem};
 use crate::fs::{Bytes, Metadata};
 use crate::text_file::TextFile;
 
@@ -32,6 +32,10 @@ pub(crate) struct LoadedSkill {
 }
 
 impl LoadedSkill {
+    pub fn has_secret(&self) -> bool {
+        self.problems.iter().any(|problem| matches!(problem.cause, Cause::Secret))
+    }
+
     pub(super) fn unread(place: SkillPlace, problems: Vec<Problem>) -> Self {
         Self {
             place,

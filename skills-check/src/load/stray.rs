@@ -7,7 +7,7 @@ use skills_core::name;
 use skills_core::path::is_markdown;
 
 use super::checkout::{MAX_LINK_BYTES, link_stub};
-use super::problem::{Cause, Problem};
+use super::problem::{Cause, Problem, Reach};
 use crate::fs::{EntryKind, FileSystem};
 use crate::syntax::fence::{Fence, FenceError};
 use crate::text_file::TextFile;
@@ -44,13 +44,13 @@ pub(super) fn inspect(fs: &dyn FileSystem, path: &Path, below_top: &str) -> Opti
     if !may_be_skill || value_after(yaml, "description:").is_none() {
         return None;
     }
-    let levels = if is_like_skill_md(name) {
-        usize::MAX
+    let reach = if is_like_skill_md(name) {
+        Reach::Anywhere
     } else {
         let (folders, _) = below_top.rsplit_once('/').unwrap_or_default();
-        levels_of_markdown(folders, &name.to_lowercase(), value_after(yaml, "name:"))?
+        reach_of_markdown(folders, &name.to_lowercase(), value_after(yaml, "name:"))?
     };
-    Some(Problem::at(path, Cause::StraySkill { levels }))
+    Some(Problem::at(path, Cause::StraySkill { reach }))
 }
 
 fn is_like_skill_md(name: &str) -> bool {
@@ -65,20 +65,24 @@ fn value_after<'a>(yaml: &'a str, key: &str) -> Option<&'a str> {
     Some(value.trim_matches([' ', '"', '\'']))
 }
 
-/// How far below a folder of skills a Markdown file with a description may be, and still be meant
-/// as a skill. `None` if it is something else. `stated_name` is the `name` in its frontmatter.
-fn levels_of_markdown(folders: &str, file_name: &str, stated_name: Option<&str>) -> Option<usize> {
+/// Where a Markdown file with a description would be meant as a skill. `None` if it is something
+/// else. `stated_name` is the `name` in its frontmatter.
+fn reach_of_markdown(folders: &str, file_name: &str, stated_name: Option<&str>) -> Option<Reach> {
     let stem = file_name.split('.').next();
     let folder = folders.rsplit('/').next();
     let is_named_after_folder = stem == folder;
     if is_marked_as_other_kind(folders, file_name) {
-        return (is_named_after_folder && stated_name.is_some()).then_some(2);
+        // Both signs are needed to outweigh a place such as `commands/`.
+        let has_both_signs = is_named_after_folder && stated_name.is_some();
+        return if has_both_signs { Some(Reach::OneFolderDown) } else { None };
     }
-    if is_named_after_folder {
-        return Some(2);
+    if is_named_after_folder || stated_name == stem || stated_name == folder {
+        Some(Reach::OneFolderDown)
+    } else if stated_name.is_some() {
+        Some(Reach::BesideSkills)
+    } else {
+        None
     }
-    stated_name?;
-    Some(if stated_name == stem || stated_name == folder { 2 } else { 1 })
 }
 
 fn is_marked_as_other_kind(folders: &str, file_name: &str) -> bool {
@@ -90,28 +94,33 @@ fn is_marked_as_other_kind(folders: &str, file_name: &str) -> bool {
 /// and the folders in which skills were found.
 pub(super) fn is_where_skills_are(problem: &Problem, homes: &HashSet<&Path>) -> bool {
     let path = problem.location.path();
-    let levels = match problem.cause {
-        Cause::StraySkill { levels } => levels,
-        Cause::DanglingLink { .. } if !problem.is_fatal => levels_of_dangling_link(path),
+    let reach = match problem.cause {
+        Cause::StraySkill { reach } => reach,
+        Cause::DanglingLink { .. } if problem.is_fatal => return true,
+        Cause::DanglingLink { .. } if is_named_like_file(path) => return false,
+        Cause::DanglingLink { .. } => reach_of_dangling_link(path),
         _ => return true,
+    };
+    let levels = match reach {
+        Reach::BesideSkills => 1,
+        Reach::OneFolderDown => 2,
+        Reach::Anywhere => usize::MAX,
     };
     path.ancestors().skip(1).take(levels).any(|folder| homes.contains(folder))
 }
 
-/// How far below a folder of skills `link` may be, and still be meant to lead to a skill.
-fn levels_of_dangling_link(link: &Path) -> usize {
+fn is_named_like_file(link: &Path) -> bool {
     let name = link.file_name().unwrap_or_default().to_string_lossy();
-    let is_named_like_file = link.extension().is_some()
+    link.extension().is_some()
         || matches!(&*name, "license" | "licence" | "readme")
-        || name.chars().all(|c| c.is_uppercase() || c == '-');
+        || name.chars().all(|c| c.is_uppercase() || c == '-')
+}
+
+/// Where `link` would be meant to lead to a skill.
+fn reach_of_dangling_link(link: &Path) -> Reach {
+    let name = link.file_name().unwrap_or_default().to_string_lossy();
     let is_valid_skill_name = name::fault(&name).is_none();
-    if is_named_like_file {
-        0
-    } else if is_valid_skill_name {
-        2
-    } else {
-        1
-    }
+    if is_valid_skill_name { Reach::OneFolderDown } else { Reach::BesideSkills }
 }
 
 fn peek(fs: &dyn FileSystem, path: &Path) -> Option<TextFile> {

@@ -120,26 +120,35 @@ fn without_comment(line: &str) -> &str {
 
 /// How much of `body` is a second frontmatter, with or without an opening line of its own.
 fn second_frontmatter_length(body: &str) -> usize {
-    let is_setting = |line: &str| line.contains([':', '=']) || line.starts_with(' ');
-    let mut lines =
-        lines(body).skip_while(|(_, line)| matches!(line.trim(), "" | "---")).peekable();
-    let mut settings_end = 0;
-    while let Some((start, line)) = lines.next_if(|(_, line)| is_setting(line)) {
-        settings_end = start + line.len();
-    }
+    let from_first_setting =
+        || lines(body).skip_while(|(_, line)| matches!(line.trim(), "" | "---"));
+    let last_setting = from_first_setting().take_while(|(_, line)| may_be_setting(line)).last();
     let has_opening_line = body.trim_start().starts_with("---");
-    if settings_end == 0 && !has_opening_line {
+    if last_setting.is_none() && !has_opening_line {
         return 0;
     }
-    // Comments, blank lines and lists look like Markdown, so they count only above a closing line.
+    let below_settings = from_first_setting().skip_while(|(_, line)| may_be_setting(line));
+    if let Some(closing_line) = start_of_closing_line(below_settings) {
+        return closing_line;
+    }
+    // Without a closing line, comments, blank lines and lists are more likely Markdown.
+    last_setting.map_or(0, |(start, line)| start + line.len())
+}
+
+/// Where the first `---` is, if all the `lines` above it may be YAML.
+fn start_of_closing_line<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Option<usize> {
     for (start, line) in lines {
-        let may_be_yaml = is_setting(line) || line.is_empty() || line.starts_with(['#', '-']);
-        if !may_be_yaml {
-            break;
-        }
         if line.trim() == "---" {
-            return start;
+            return Some(start);
+        }
+        let may_be_yaml = may_be_setting(line) || line.is_empty() || line.starts_with(['#', '-']);
+        if !may_be_yaml {
+            return None;
         }
     }
-    settings_end
+    None
+}
+
+fn may_be_setting(line: &str) -> bool {
+    line.contains([':', '=']) || line.starts_with(' ')
 }

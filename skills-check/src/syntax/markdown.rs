@@ -55,7 +55,6 @@ pub(crate) fn parse(text: &str, start: usize) -> Markdown {
     let mut found = Markdown::default();
     let mut events = Parser::new_ext(body, Options::ENABLE_FOOTNOTES).into_offset_iter();
     while let Some((event, span_in_body)) = events.next() {
-        let before = &body[..span_in_body.start];
         let span = shift(span_in_body, start);
         match event {
             Event::Code(_) => found.code.push(span),
@@ -69,7 +68,7 @@ pub(crate) fn parse(text: &str, start: usize) -> Markdown {
                 | Tag::Image { link_type, dest_url, id, .. },
             ) => match link_type {
                 LinkType::Autolink | LinkType::Email => {}
-                _ if is_function_call(before, &dest_url) => {}
+                _ if is_function_call(&text[start..span.start], &dest_url) => {}
                 LinkType::Inline => found.links.push(Link::new(text, span, "](", &dest_url)),
                 _ => {
                     let definition = definition_span(events.reference_definitions(), &id, start);

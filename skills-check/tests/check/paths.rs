@@ -24,6 +24,7 @@ fn an_absent_file_that_is_plainly_the_skills_own() {
         "Read `references/ovens.md`.",
         "Read this skill's `references/ovens.md`.",
         "Run `scripts/plan.py`.",
+        "Run `cp -p references/ovens.md .`.",
     ] {
         let findings = found(&with_body(body).load());
         assert!(findings.starts_with("missing-file@") && !findings.contains(' '), "{body}");
@@ -35,6 +36,7 @@ fn any_other_path_is_the_users() {
     for body in [
         "Edit `src/main.rs` and `scripts/deploy.sh`.",
         "Save it as `references/ovens.md`.",
+        "Run `cp -p mine.md references/ovens.md`.",
         "```sh\ncat > references/ovens.md\n```",
         "Read `references/<topic>.md`, such as `references/foo.md`.",
         "Copy `references/guide.md` to `references/topic-name.md`.",

@@ -1,5 +1,6 @@
 //! Finds the numbers after a `$` that are prices, cells of a spreadsheet, or part of a script.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::code::CodeContext;
@@ -139,14 +140,12 @@ fn is_regex_group(before: &str) -> bool {
 /// The `placeholders` that no run of lower numbers leads up to, such as the price `$7`.
 fn lone_numbers(body: &str, mut placeholders: Vec<Range<usize>>) -> Vec<Range<usize>> {
     let number = |span: &Range<usize>| body[span.start + 1..span.end].parse().unwrap_or(usize::MAX);
-    placeholders.sort_by_key(number);
-    let mut next_in_run = 0;
-    for used in placeholders.iter().map(number) {
-        if used < MIN_LONE_NUMBER || used == next_in_run {
-            next_in_run = used + 1;
-        }
+    let used: BTreeSet<usize> = placeholders.iter().map(number).collect();
+    // With `$3` and `$4` in the body, a `$5` continues their run. A `$6` would not.
+    let mut first_lone = MIN_LONE_NUMBER;
+    while used.contains(&(first_lone - 1)) && used.contains(&first_lone) {
+        first_lone += 1;
     }
-    let first_lone = next_in_run.max(MIN_LONE_NUMBER);
     placeholders.retain(|span| number(span) >= first_lone);
     placeholders
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use skills_check::fs::FileSystem;
-use skills_check::load::{LeftOutReason, UsableSkill, ignore_files};
+use skills_check::load::{UsableSkill, ignore_files};
 use skills_check::text_file::TextFile;
 use skills_core::catalog::{self, Format};
 use skills_core::path;
@@ -58,7 +58,7 @@ fn lay_out(request: &EmbedRequest, build: &Build, loaded: &Loaded) -> Result<Emb
     embedding.variables = settings.variables.clone().into_iter().collect();
     embedding.unset_variables = settings.unset_variables.iter().cloned().collect();
     embedding.checkout = checkout_paths(build, loaded);
-    embedding.has_secret = skills.iter().any(has_secret);
+    embedding.has_secret = loaded.has_secret;
     Ok(embedding)
 }
 
@@ -136,8 +136,4 @@ fn catalogs(skills: &[UsableSkill]) -> Vec<String> {
         catalogs.push(catalog::render(format, entries));
     }
     catalogs
-}
-
-fn has_secret(skill: &UsableSkill) -> bool {
-    skill.left_out.iter().any(|file| file.reason == LeftOutReason::Secret)
 }

@@ -207,6 +207,16 @@ fn neither_an_error_nor_a_secret_is_kept() {
 }
 
 #[test]
+fn a_secret_among_the_shared_files_is_not_kept() {
+    let package = ScratchPackage::new();
+    let key = format!("-----BEGIN PRIVATE KEY-----\n{}", "bWFkZSB1cA\n".repeat(60));
+    fs::write(package.path("server.pem"), key).unwrap();
+    package.set("shared = ['server.pem']\nlints.secret-file = 'allow'");
+    assert!(!package.expand("out").contains("compile_error"));
+    assert_eq!(package.kept_file().metadata().unwrap().len(), 0);
+}
+
+#[test]
 fn a_file_beside_the_skills_is_not_copied() {
     let package = ScratchPackage::new();
     fs::write(package.skill_file("mine.md"), "TOKEN=made-up\n".repeat(100)).unwrap();

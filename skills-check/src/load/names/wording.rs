@@ -75,19 +75,25 @@ impl<'a> Sentence<'a> {
 
     /// Whether it says "the skill NAME", `Skill(NAME)`, "SKILL: use NAME" or "the Skill tool with NAME".
     pub fn has_skill_before(&self) -> bool {
-        // Most text has no such word, and this test is much faster than the rest.
+        // Most text lacks even the `k` of "skill", and this test is much faster than the rest.
         if !self.before.contains('k') && !self.before.contains('K') {
             return false;
         }
-        let words: Vec<_> = words_backwards(self.before).take(5).collect();
-        // The nearest word is first.
+        let mut words: Vec<_> = words_backwards(self.before).take(5).collect();
+        words.reverse();
+        let is_one_skill =
+            |lead: &str| !is_one_of(&["this", "each", "every", "a", "one", "per", "new"], lead);
         match words[..] {
-            ["named" | "called", skill, other, ..] | [skill, other, ..] if is_skill_word(skill) => {
-                !is_one_of(&["this", "each", "every", "a", "one", "per", "new"], other)
-            }
+            // "the skill named NAME"
+            [.., lead, skill, "named" | "called"] if is_skill_word(skill) => is_one_skill(lead),
+            // "the skill NAME"
+            [.., lead, skill] if is_skill_word(skill) => is_one_skill(lead),
+            // `Skill(NAME)`
             [skill] => is_skill_word(skill),
-            [_, label, ..] if self.verb.is_some() && label.ends_with(':') => is_skill_word(label),
-            _ => words.windows(2).any(|pair| pair == ["tool", "Skill"]),
+            // "SKILL: use NAME"
+            [.., label, _] if label.ends_with(':') && self.verb.is_some() => is_skill_word(label),
+            // "the Skill tool with NAME"
+            _ => words.windows(2).any(|pair| pair == ["Skill", "tool"]),
         }
     }
 

@@ -164,28 +164,32 @@ fn leading_path(text: &str) -> &str {
 /// Each path that starts with `../`, perhaps after a variable for the skill's folder.
 fn climbing_words(text: &str, start: usize) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    let mut passed = start;
+    let mut last_word_end = start;
     for (slash, _) in text[start..].match_indices('/') {
-        let Some(before) = text[..start + slash].strip_suffix("..") else { continue };
-        let dots = before.len();
-        if dots < passed {
+        let Some(before_dots) = text[..start + slash].strip_suffix("..") else { continue };
+        let dots = before_dots.len();
+        if dots < last_word_end {
             continue;
         }
         let word = without_prose_after(leading_path(&text[dots..]));
-        passed = dots + word.len();
-        let end = dots + word.trim_end_matches('.').len();
-
-        let before = before.strip_suffix("./").unwrap_or(before);
-        let is_end_of_longer_path = before.ends_with(|c: char| c.is_ascii() && is_part_of_path(c));
-        if let Some(before) =
-            FOLDER_VARIABLES.iter().find_map(|variable| before.strip_suffix(variable))
-        {
-            found.push(before.len()..end);
-        } else if !is_end_of_longer_path {
-            found.push(before.len()..end);
+        last_word_end = dots + word.len();
+        if let Some(path_start) = start_of_climbing_path(before_dots) {
+            found.push(path_start..dots + word.trim_end_matches('.').len());
         }
     }
     found
+}
+
+/// Where a path starts whose `../` follows `before_dots`. It is `None` in the middle of a path, as in `a/../b`.
+fn start_of_climbing_path(before_dots: &str) -> Option<usize> {
+    let before = before_dots.strip_suffix("./").unwrap_or(before_dots);
+    for variable in FOLDER_VARIABLES {
+        if before.ends_with(variable) {
+            return Some(before.len() - variable.len());
+        }
+    }
+    let is_in_longer_path = before.ends_with(|c: char| c.is_ascii() && is_part_of_path(c));
+    if is_in_longer_path { None } else { Some(before.len()) }
 }
 
 /// Prose in some scripts goes on without a space, but a path ends at its extension.

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use skills_core::path::FOLDER_VARIABLES;
 
+use crate::text_file::run_around;
+
 /// Commands, options and verbs that make the file which follows them.
 const MAKERS: &[&str] = &[
     "tee",
@@ -44,10 +46,12 @@ fn ends_in_redirection(line: &str) -> bool {
 }
 
 /// Whether `verb` makes the file that follows the later word `last`. `cp a b` and `save it as b` make
-/// `b`, and `cp a` only reads.
+/// `b`, and `cp -r a` only reads.
 fn makes_file_after(verb: &str, last: &str) -> bool {
+    if matches!(verb, "cp" | "mv") {
+        return !last.starts_with('-');
+    }
     match last {
-        _ if matches!(verb, "cp" | "mv") => true,
         "to" | "as" | "into" => is_maker(verb) || MOVERS.contains(&verb.to_lowercase().as_str()),
         "in" | "at" | "file" => is_maker(verb),
         _ => false,
@@ -106,14 +110,15 @@ pub(super) fn path_words(text: &str, start: usize) -> Vec<Range<usize>> {
     marks.sort();
 
     let mut words = Vec::new();
-    let mut passed = start;
+    let mut last_word_end = start;
     for mark in marks {
-        if mark < passed || !text[mark + 1..].starts_with(is_path_character) {
+        if mark < last_word_end || !text[mark + 1..].starts_with(is_path_character) {
             continue;
         }
-        let word_start = passed + text[passed..mark].trim_end_matches(is_path_character).len();
-        passed = text.len() - text[mark..].trim_start_matches(is_path_character).len();
-        words.push(word_start..mark + text[mark..passed].trim_end_matches('.').len());
+        let word = run_around(text, last_word_end, mark, is_path_character);
+        last_word_end = word.end;
+        let without_full_stop = text[mark..word.end].trim_end_matches('.');
+        words.push(word.start..mark + without_full_stop.len());
     }
     words
 }

@@ -9,6 +9,7 @@ use crate::load::{Fields, LoadedSkill, NearPath, SkillDocument, installed_path, 
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, RuleReport};
 use crate::syntax::markdown::is_within;
+use crate::text_file::run_around;
 
 rule! {
     /// The skill names one of its own files through the place where it is installed, or through its
@@ -148,15 +149,15 @@ fn words_with_skills(document: &SkillDocument) -> Vec<Range<usize>> {
     let text = &document.file.text;
     let is_part = |c: char| c.is_ascii_graphic() && !"`\"'()[],;=|*#".contains(c);
     let mut words = Vec::new();
-    let mut passed = document.body_start();
+    let mut last_word_end = document.body_start();
     for (slash, _) in text.match_indices('/') {
-        if slash < passed || !text[..slash].ends_with("skills") {
+        if slash < last_word_end || !text[..slash].ends_with("skills") {
             continue;
         }
-        let start = passed + text[passed..slash].trim_end_matches(is_part).len();
-        passed = text.len() - text[slash..].trim_start_matches(is_part).len();
+        let Range { start, end } = run_around(text, last_word_end, slash, is_part);
+        last_word_end = end;
         let before = &text[..start];
-        let word = text[start..passed].trim_end_matches(['.', ':']);
+        let word = text[start..end].trim_end_matches(['.', ':']);
         // As in `$(pwd)/skills` and `"$ROOT"/skills`.
         let is_tail =
             word.starts_with('/') && before.ends_with([')', '"', '*']) && !before.ends_with(" \"");

@@ -82,18 +82,37 @@ fn glued_dashes(yaml: &str) -> Option<Range<usize>> {
 /// The first line of Markdown below the last key that clients know.
 fn swallowed_body(yaml: &str) -> Option<Range<usize>> {
     let (starts, lines): (Vec<_>, Vec<_>) = lines(yaml).unzip();
-    let last_known = lines.iter().rposition(|line| key_of(line).and_then(Key::find).is_some())?;
-    let is_blank = |index: usize| lines.get(index).is_some_and(|line| line.trim().is_empty());
-    let starts_markdown = |index: usize| {
-        is_heading(lines[index]) || (is_sentence(lines[index]) && is_blank(index - 1))
-    };
-    let first = (last_known + 1..lines.len()).find(|&index| starts_markdown(index))?;
-
+    let first = first_line_of_markdown(&lines)?;
     let has_sentence = lines[first..].iter().any(|line| is_sentence(line));
-    // A horizontal rule has a blank line above it, and a heading one below it. A comment seldom does.
-    let is_laid_out = is_blank(lines.len() - 1) && (is_blank(first + 1) || is_blank(first - 1));
-    let is_body = has_sentence || (is_laid_out && !is_commented_out_key(lines[first]));
-    is_body.then(|| starts[first]..starts[first] + lines[first].len())
+    if !has_sentence && !is_laid_out_as_heading(&lines, first) {
+        return None;
+    }
+    Some(starts[first]..starts[first] + lines[first].len())
+}
+
+/// The first heading or paragraph below the last known key. It is never the first of `lines`.
+fn first_line_of_markdown(lines: &[&str]) -> Option<usize> {
+    let last_known = lines.iter().rposition(|line| key_of(line).and_then(Key::find).is_some())?;
+    for index in last_known + 1..lines.len() {
+        let starts_paragraph = is_sentence(lines[index]) && is_blank(lines[index - 1]);
+        if is_heading(lines[index]) || starts_paragraph {
+            return Some(index);
+        }
+    }
+    None
+}
+
+/// Whether the line at `index`, which YAML takes for a comment, is more likely a heading.
+fn is_laid_out_as_heading(lines: &[&str], index: usize) -> bool {
+    // With a blank line above it, the `---` that ended the frontmatter reads as a horizontal rule.
+    let ends_at_rule = lines.last().copied().is_some_and(is_blank);
+    let has_blank_above = is_blank(lines[index - 1]);
+    let has_blank_below = lines.get(index + 1).copied().is_some_and(is_blank);
+    ends_at_rule && (has_blank_above || has_blank_below) && !is_commented_out_key(lines[index])
+}
+
+fn is_blank(line: &str) -> bool {
+    line.trim().is_empty()
 }
 
 /// The top-level key that YAML sees in `line`.

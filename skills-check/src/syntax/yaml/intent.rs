@@ -58,22 +58,26 @@ impl ValueIntent {
         let later_quotes: Vec<_> = typed.match_indices(quote).map(|(at, _)| at).skip(1).collect();
         let Some(&second) = later_quotes.first() else { return Self::Unclosed };
         // In `"Use "x" here"` the second quote opens something. In `"x" or "y"` it closes.
-        let second_opens = typed[..second].ends_with([' ', '(', '\\'])
+        let has_inner_string = typed[..second].ends_with([' ', '(', '\\'])
             || typed[second + 1..].starts_with(char::is_alphanumeric);
-        let ends_in_quote = typed.ends_with(quote);
+        let ends_line = |at: usize| starts_with_line_end(&typed[at + 1..]);
 
-        if let Some(&at) = later_quotes.iter().find(|&&at| starts_with_line_end(&typed[at + 1..])) {
-            let closes_value = at == second || (second_opens && !ends_in_quote);
-            if closes_value {
-                return Self::Continued(at);
-            }
+        // `"Takes notes."`, with more lines below it.
+        if ends_line(second) {
+            return Self::Continued(second);
         }
-        if !ends_in_quote {
-            return Self::Plain;
+        if typed.ends_with(quote) {
+            // In `"x" or "y"` the quotes pair up, and each is a part of the text.
+            let quotes = 1 + later_quotes.len();
+            let is_several_strings = !has_inner_string && quotes > 2 && quotes % 2 == 0;
+            return if is_several_strings { Self::Plain } else { Self::Wrapped };
         }
-        let inner_quotes = later_quotes.len() - 1;
-        let is_several_strings = !second_opens && inner_quotes > 0 && inner_quotes % 2 == 0;
-        if is_several_strings { Self::Plain } else { Self::Wrapped }
+        // `"Use "x" here"`, with more lines below it.
+        if has_inner_string && let Some(&closing) = later_quotes.iter().find(|&&at| ends_line(at)) {
+            return Self::Continued(closing);
+        }
+        // `"x" is a word`.
+        Self::Plain
     }
 
     /// What is wrong with the value, as the end of a sentence about its key.

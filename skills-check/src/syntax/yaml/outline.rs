@@ -112,8 +112,12 @@ fn open_leaf(start: usize, line: &str, margin: usize) -> Option<Leaf<'_>> {
     }
     let column = column_of(rest);
     let entry = if column == margin { top_level_entry(rest) } else { spaced_entry(rest) };
-    let indent = if entry.is_some() { column } else { last_dash? };
-    let KeyAndValue { key, value } = entry.unwrap_or(KeyAndValue { key: "", value: rest });
+    let (KeyAndValue { key, value }, indent) = match (entry, last_dash) {
+        (Some(entry), _) => (entry, column),
+        // An item of a list, such as `- Read`, has no key.
+        (None, Some(dash)) => (KeyAndValue { key: "", value: rest }, dash),
+        (None, None) => return None,
+    };
 
     let key_end = start + column + key.len();
     let value_start = start + column_of(value);

@@ -49,7 +49,8 @@ fn offer(finding: &mut RuleFinding, span: Option<Range<usize>>, path: &str, safe
     }
 }
 
-/// Reports each file that does not ship, where the text first names it in a way that `is_wanted`.
+/// Reports each file that does not ship, if the first mention of it `is_wanted`. Another rule has the
+/// other kind of mention, and so a file gets one finding.
 pub(crate) fn report_left_out(
     skill: &LoadedSkill,
     report: &mut RuleReport,
