@@ -67,7 +67,15 @@ fn request_url(api: Api, base: &str) -> Result<Uri> {
     let (path, query) = base.split_at(base.find('?').unwrap_or(base.len()));
     let url = (api.url(path.trim_end_matches('/')) + query).parse::<Uri>().ok();
     let url = url.filter(|url| matches!(url.scheme_str(), Some("http" | "https")));
-    url.context("the base URL must start with http:// or https://")
+    let url = url.context("the base URL must start with http:// or https://")?;
+    // `Uri` reads a bad port as none, which would send the key to the default one.
+    let authority = url.authority().map_or("", |authority| authority.as_str());
+    let has_port = !authority.ends_with(url.host().unwrap_or_default());
+    ensure!(
+        !has_port || url.port().is_some(),
+        "the port in the base URL must be a number up to 65535"
+    );
+    Ok(url)
 }
 
 impl Endpoint {
@@ -123,7 +131,7 @@ impl Endpoint {
 
     pub fn is_loopback(&self) -> bool {
         let host = self.url.host().unwrap_or_default().trim_matches(['[', ']']);
-        host == "localhost"
+        host.eq_ignore_ascii_case("localhost")
             || host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback())
     }
 
@@ -140,5 +148,20 @@ impl Endpoint {
             }
         }
         text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Api, request_url};
+
+    #[test]
+    fn a_bad_port_is_refused() {
+        for base in ["http://localhost:114340/v1", "http://localhost:l1434", "http://[::1]:-1"] {
+            assert!(request_url(Api::OpenAiChat, base).is_err(), "{base}");
+        }
+        for base in ["http://localhost:11434/v1", "http://[::1]", "http://me:word@localhost"] {
+            assert!(request_url(Api::OpenAiChat, base).is_ok(), "{base}");
+        }
     }
 }

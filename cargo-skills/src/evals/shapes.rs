@@ -103,7 +103,7 @@ impl<'a> CaseFileOutline<'a> {
 
     /// Why the file has nothing to run for the skill called `skill`.
     fn reason_to_leave_out(&self, skill: &str) -> Option<&'static str> {
-        if self.any_item_has(&VERDICT_KEYS) {
+        if self.has_verdicts() {
             return None;
         }
         if !self.any_item_has(&QUERY_KEYS) {
@@ -125,18 +125,43 @@ impl<'a> CaseFileOutline<'a> {
         if self.is_yaml || self.any_item_has(&["expected_skill"]) {
             return false;
         }
-        let names_skills = self.whole["skills"].is_array();
-        let has_verdicts = self.any_item_has(&VERDICT_KEYS);
-        let has_only_prompts = !self.any_item_has(&["query", "question"]);
         match self.shape {
-            Shape::OneCase => names_skills || self.any_item_has(&["prompt"]),
-            Shape::BareList => has_only_prompts && !has_verdicts,
-            Shape::ListUnderKey if has_key(self.whole, &VERDICT_KEYS) => false,
-            Shape::ListUnderKey if names_skills => !has_verdicts,
-            // In skill-creator's file, one task may have a verdict while the others need none.
-            Shape::ListUnderKey if self.whole["evals"].is_array() => has_only_prompts,
-            Shape::ListUnderKey => has_only_prompts && !has_verdicts,
+            // `{"skills": ["notes"], "query": "…"}` or `{"prompt": "…"}`
+            Shape::OneCase => self.names_skills() || self.any_item_has(&["prompt"]),
+            // `[{"prompt": "…"}]`
+            Shape::BareList => !self.has_queries() && !self.has_verdicts(),
+            Shape::ListUnderKey => self.has_tasks_under_key(),
         }
+    }
+
+    fn has_tasks_under_key(&self) -> bool {
+        // `{"should_trigger": false, "cases": […]}`: to take these for tasks would invert them.
+        if has_key(self.whole, &VERDICT_KEYS) {
+            return false;
+        }
+        // `{"skills": ["notes"], "cases": [{"query": "…"}]}`
+        if self.names_skills() {
+            return !self.has_verdicts();
+        }
+        // `{"evals": [{"prompt": "…"}]}`. There one task may have a verdict while the others need none.
+        let is_from_skill_creator = self.whole["evals"].is_array();
+        if is_from_skill_creator {
+            return !self.has_queries();
+        }
+        !self.has_queries() && !self.has_verdicts()
+    }
+
+    fn names_skills(&self) -> bool {
+        self.whole["skills"].is_array()
+    }
+
+    /// A task is called a `prompt`. The other words are for requests that may or may not need the skill.
+    fn has_queries(&self) -> bool {
+        self.any_item_has(&["query", "question"])
+    }
+
+    fn has_verdicts(&self) -> bool {
+        self.any_item_has(&VERDICT_KEYS)
     }
 }
 

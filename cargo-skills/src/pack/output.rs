@@ -74,7 +74,24 @@ enum PackMetadata {
     WellKnown(WellKnownIndex),
 }
 
+/// `entries`, with one for each of `pieces` that says where it comes from now.
+fn with_new_origins(mut entries: PackEntries, pieces: &[Piece]) -> PackEntries {
+    for piece in pieces {
+        let entry = entries.entry(piece.skill.name().into()).or_default();
+        entry.from = Some(piece.origin.clone());
+    }
+    entries
+}
+
 impl PackMetadata {
+    /// What is ours in a folder that has no record. Only an index can tell, by its digests.
+    fn entries_without_record(&self, pieces: &[Piece]) -> PackEntries {
+        match self {
+            Self::WellKnown(index) => with_origin(index.as_record(), pieces),
+            Self::Plugin(_) | Self::None => PackEntries::new(),
+        }
+    }
+
     /// The manifests are first, as they mark the folder as a plugin. The index is last, so that it
     /// lists no file that is not there yet.
     fn save_at(&mut self, progress: Progress) -> io::Result<()> {
@@ -94,24 +111,20 @@ impl Packer<'_> {
         let mut record_file = RecordFile::read(self.out)?;
         let recorded = record_file.entries(self.kind);
         let mut metadata = self.read_metadata(recorded)?;
-        let mut entries = match (recorded, &metadata) {
-            (Some(entries), _) => entries.clone(),
-            (None, PackMetadata::WellKnown(index)) => with_origin(index.as_record(), &pieces),
-            (None, _) => PackEntries::new(),
+        let old_entries = match recorded {
+            Some(entries) => entries.clone(),
+            None => metadata.entries_without_record(&pieces),
         };
 
-        let mut plan = self.plan(&pieces, &entries)?;
+        let mut plan = self.plan(&pieces, &old_entries)?;
         if let PackMetadata::WellKnown(index) = &mut metadata {
-            plan.refusals.extend(self.edit_index(index, &pieces, &entries, &plan.removed));
+            plan.refusals.extend(self.edit_index(index, &pieces, &old_entries, &plan.removed));
         }
         if !plan.refusals.is_empty() {
             return Ok(Packing::Refused(plan.refusals));
         }
 
-        for piece in &pieces {
-            let entry = entries.entry(piece.skill.name().into()).or_default();
-            entry.from = Some(piece.origin.clone());
-        }
+        let entries = with_new_origins(old_entries, &pieces);
         let changes = plan.changes.iter().map(|(_, change)| change);
         Job::new(&lock, changes).run(|progress| {
             metadata.save_at(progress)?;

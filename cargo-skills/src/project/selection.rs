@@ -109,14 +109,27 @@ fn picked(path: PathBuf, settings: &Settings) -> Root {
         _ => &path,
     };
     let package_roots = if settings.package_dir.is_some() { settings.roots() } else { Vec::new() };
-    let kind = match package_roots.into_iter().find(|root| dir.starts_with(&root.path)) {
-        Some(root) if root.glob.is_some() && root.path == path => return root,
-        Some(root) if root.path.is_file() => RootKind::Source,
-        Some(root) => RootKind::Picked { home: Some(root.path) },
-        None if dir.join(SKILL_MD).exists() => RootKind::Picked { home: skills_dir_around(dir) },
-        None => RootKind::Source,
+    let Some(root) = package_roots.into_iter().find(|root| dir.starts_with(&root.path)) else {
+        return Root { kind: kind_outside_package(dir), ..Root::at(path) };
     };
-    Root { kind, ..Root::at(path) }
+    if root.glob.is_some() && root.path == path {
+        // The folder of a glob stands for the files that the glob matches.
+        return root;
+    }
+    if root.path.is_file() {
+        // A source that is one file has no other skills around it.
+        return Root { kind: RootKind::Source, ..Root::at(path) };
+    }
+    Root { kind: RootKind::Picked { home: Some(root.path) }, ..Root::at(path) }
+}
+
+/// A folder is one skill, picked from those around it, or else is taken for a folder of skills.
+fn kind_outside_package(dir: &Path) -> RootKind {
+    if dir.join(SKILL_MD).exists() {
+        RootKind::Picked { home: skills_dir_around(dir) }
+    } else {
+        RootKind::Source
+    }
 }
 
 /// The skills directory around a skill's folder: one called `skills`, or one with other skills in it.

@@ -1,6 +1,6 @@
 //! The values that a build of a package would give its variables.
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::{env, fs};
@@ -20,34 +20,61 @@ pub(super) enum Script {
     Skip,
 }
 
-/// Binds the variables of `settings`, and returns those in `vars` that have no value. `package` is
-/// called only if there are any.
+/// Binds the variables of `settings`, and returns those in `vars` that have no value. Generated
+/// sources that do not exist are marked as unavailable.
 pub(super) fn bind(
     settings: &mut Settings,
     script: Script,
-    package: impl FnOnce() -> Option<Package>,
+    find_package: impl FnOnce() -> Option<Package>,
 ) -> Vec<Unset> {
-    let package = LazyCell::new(package);
-    let from_script = LazyCell::new(|| package.as_ref().map(script_variables).unwrap_or_default());
+    let variables = BuildVariables {
+        package: LazyCell::new(find_package),
+        script,
+        set_by_script: OnceCell::new(),
+    };
     let sources = [settings.dirs(), settings.alternatives.clone()].concat();
-    let unset = settings.bind(&sources, |name| {
-        let known = if is_set_by_cargo(name) {
-            of_package(package.as_ref()?, name)
-        } else {
-            config::variable(name)
-        };
-        let Some(code) = package.as_ref().and_then(build_script_code) else { return known };
-        let may_come_from_script = known.is_none() || sets_variable(&code, name);
-        if script == Script::Run && may_come_from_script {
-            return from_script.get(name).cloned().or(known);
-        }
-        known
-    });
+    let unset = settings.bind(&sources, |name| variables.value_of(name));
+
     // The script may not make a source under the default features.
     let mut absent = sources;
     absent.retain(|written| was_not_generated(written, settings));
     settings.unavailable.extend(absent);
     unset
+}
+
+/// Both cells are filled by running cargo, and so only once a variable needs them.
+struct BuildVariables<F> {
+    package: LazyCell<Option<Package>, F>,
+    script: Script,
+    set_by_script: OnceCell<HashMap<String, String>>,
+}
+
+impl<F: FnOnce() -> Option<Package>> BuildVariables<F> {
+    fn value_of(&self, name: &str) -> Option<String> {
+        let without_script = self.value_without_script(name);
+        self.value_from_script(name, without_script.is_some()).or(without_script)
+    }
+
+    fn value_without_script(&self, name: &str) -> Option<String> {
+        if is_set_by_cargo(name) {
+            of_package(self.package.as_ref()?, name)
+        } else {
+            config::variable(name)
+        }
+    }
+
+    /// If `name` has a value already, the script is run only if it seems to set another.
+    fn value_from_script(&self, name: &str, has_value: bool) -> Option<String> {
+        if self.script == Script::Skip {
+            return None;
+        }
+        let package = self.package.as_ref()?;
+        let code = build_script_code(package)?;
+        if has_value && !sets_variable(&code, name) {
+            return None;
+        }
+        self.set_by_script.get_or_init(|| script_variables(package)).get(name).cloned()
+    }
 }
 
 /// These are never taken from the environment. Cargo may have started this program with the values

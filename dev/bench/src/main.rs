@@ -28,7 +28,9 @@ fn main() {
 fn microseconds<T>(calls: usize, mut work: impl FnMut(usize) -> T) -> f64 {
     let mut sample = || {
         let start = ProcessTime::now();
-        (0..calls).for_each(|call| drop(black_box(work(black_box(call)))));
+        for call in 0..calls {
+            black_box(work(black_box(call)));
+        }
         start.elapsed().as_secs_f64() * 1e6 / calls as f64
     };
     let mut samples = [(); 9].map(|()| sample());

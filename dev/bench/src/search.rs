@@ -25,9 +25,9 @@ impl Scan {
         for (term, postings) in
             index.fields.iter().flat_map(|field| field.postings.iter().enumerate())
         {
-            postings.iter().for_each(|&(skill, score)| {
-                *skills[skill as usize].entry(term).or_default() += score
-            });
+            for &(skill, score) in postings.iter() {
+                *skills[skill as usize].entry(term).or_default() += score;
+            }
         }
         Self { skills, index }
     }

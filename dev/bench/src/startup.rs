@@ -14,8 +14,8 @@ const WANTED: &str = "skill-00321";
 pub fn run() {
     let (catalog, body) = by_parsing();
     assert_eq!(ours(), (&*catalog, body));
-    let (ours_time, peer_time) =
-        (crate::microseconds(10_000, |_| ours()), crate::microseconds(3, |_| by_parsing()));
+    let ours_time = crate::microseconds(10_000, |_| ours());
+    let peer_time = crate::microseconds(3, |_| by_parsing());
     crate::report("start-up, 1000", ours_time, "include_dir and serde_yaml", peer_time);
     let allocations = allocation_counter::measure(|| _ = black_box(ours()));
     println!("start-up allocations: {}", allocations.count_total);

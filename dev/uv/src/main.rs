@@ -42,7 +42,9 @@ fn measure() -> Result<(), Box<dyn Error>> {
     let mut sites = sites(&pages, &mut uv);
     println!("{} subcommands and flags to choose from", sites.len());
     random.shuffle(&mut sites);
-    let (mut refused, mut found, mut false_alarms) = (0, 0, 0);
+    let mut refused = 0;
+    let mut found = 0;
+    let mut false_alarms = 0;
     for Site { page, line, command, word } in &sites[..MISSPELLINGS] {
         let typo = misspell(word, &mut random);
         let wrong = command.replacen(&format!(" {word}"), &format!(" {typo}"), 1);

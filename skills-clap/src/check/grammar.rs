@@ -135,12 +135,7 @@ pub(super) fn error_detail(error: &clap::Error, kind: ContextKind) -> String {
 fn env_arguments(command: &Command, path: &[String]) -> Vec<EnvArgument> {
     let mut found = Vec::new();
     for arg in command.get_arguments().filter(|arg| arg.get_env().is_some()) {
-        let word = match arg.get_long() {
-            Some(long) if arg.get_action().takes_values() => format!("--{long}={ANY_VALUE}"),
-            Some(long) => format!("--{long}"),
-            None => ANY_VALUE.into(),
-        };
-        found.push(EnvArgument { path: path.into(), word });
+        found.push(EnvArgument { path: path.into(), word: word_that_gives(arg) });
     }
     for subcommand in command.get_subcommands() {
         let mut inner_path = path.to_vec();
@@ -148,6 +143,15 @@ fn env_arguments(command: &Command, path: &[String]) -> Vec<EnvArgument> {
         found.extend(env_arguments(subcommand, &inner_path));
     }
     found
+}
+
+fn word_that_gives(arg: &clap::Arg) -> String {
+    let flag = match (arg.get_long(), arg.get_short()) {
+        (Some(long), _) => format!("--{long}"),
+        (None, Some(short)) => format!("-{short}"),
+        (None, None) => return ANY_VALUE.into(),
+    };
+    if arg.get_action().takes_values() { format!("{flag}={ANY_VALUE}") } else { flag }
 }
 
 /// Replaces each value parser of `command`, which is built, since one could do anything.

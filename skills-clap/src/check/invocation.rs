@@ -60,13 +60,16 @@ fn from_program_on(words: &[ShellWord]) -> &[ShellWord] {
     let mut previous = "";
     for (index, word) in words.iter().enumerate() {
         let text = word.text.as_str();
-        // `command -v tool` only looks for the tool, so what follows `-v` is not run.
+        // `command -v tool` only looks for the tool, and runs nothing.
         if previous == "command" && text.eq_ignore_ascii_case("-v") {
-            return &words[index..];
+            return &[];
         }
         let is_wrapper = WRAPPERS.contains(&text);
+        // `-u` has a word as its value, as in `sudo -u USER` and `env -u NAME`.
         let is_wrappers_option = is_after_wrapper && (previous == "-u" || may_be_option(text));
-        if !is_wrapper && !is_wrappers_option && !KEYWORDS.contains(&text) && !is_assignment(text) {
+        let comes_before_program =
+            is_wrapper || is_wrappers_option || KEYWORDS.contains(&text) || is_assignment(text);
+        if !comes_before_program {
             return &words[index..];
         }
         is_after_wrapper |= is_wrapper;

@@ -117,9 +117,11 @@ impl<'a> ShellReader<'a> {
             match separator {
                 Some('(') => open_subshells += 1,
                 Some(')') if open_subshells > 0 => open_subshells -= 1,
-                _ if separator == closer => return Some(()),
+                Some(_) if separator == closer => return Some(()),
                 Some(_) => {}
-                None => return None,
+                // The text has ended, which is wrong only if something is still open.
+                None if closer.is_some() => return None,
+                None => return Some(()),
             }
         }
     }

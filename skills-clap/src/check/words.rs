@@ -61,8 +61,8 @@ enum NextWord {
     Check,
     /// It follows an unknown flag, and may be that flag's value.
     AfterUnknownFlag,
-    /// It follows a word that may have stood for a subcommand.
-    AfterPossibleSubcommand,
+    /// It follows a word that was passed over, which may have been a subcommand or a value.
+    Uncertain,
     /// Nothing can be said about the rest of the line.
     Stop,
 }
@@ -76,47 +76,58 @@ struct WordChecker<'a> {
 
 impl<'a> WordChecker<'a> {
     /// Checks `word`, unless the words before it have left too much doubt about what it is.
-    fn step(&mut self, place: NextWord, word: &ShellWord, words_after: usize) -> NextWord {
-        if may_start_remark(word, self.file) {
-            // Lined-up arguments are no remark, but a sentence is, even if its first word would fit.
-            let is_sentence = word.text.starts_with(char::is_uppercase) && words_after >= 2;
-            if is_sentence || self.refusal(&word.text).is_some() {
-                return NextWord::Stop;
-            }
-            // A sign such as `→` fits as a value, but is unlikely to be one. `-` is standard input.
-            if !word.text.contains(char::is_alphanumeric) && word.text != "-" {
-                self.parsed.is_partial = true;
-            }
-        }
-        if place == NextWord::AfterUnknownFlag
-            && !word.text.starts_with('-')
-            && !self.enters_subcommand(word)
-        {
-            return NextWord::AfterPossibleSubcommand;
-        }
-        if place == NextWord::AfterPossibleSubcommand
-            && self.has_subcommands()
-            && !self.enters_subcommand(word)
-        {
+    fn step(&mut self, treatment: NextWord, word: &ShellWord, words_after: usize) -> NextWord {
+        if self.starts_remark(word, words_after) {
             return NextWord::Stop;
         }
-        self.check_word(word)
+        match treatment {
+            NextWord::AfterUnknownFlag if self.may_be_flag_value(word) => NextWord::Uncertain,
+            NextWord::Uncertain if self.may_be_of_unknown_subcommand(word) => NextWord::Stop,
+            _ => self.check_word(word),
+        }
+    }
+
+    /// Whether the command ends before `word`. If that is only likely, the line is marked as partial.
+    fn starts_remark(&mut self, word: &ShellWord, words_after: usize) -> bool {
+        if !may_start_remark(word, self.file) {
+            return false;
+        }
+        // Lined-up arguments are no remark, but a sentence is, even if its first word would fit.
+        let is_sentence = word.text.starts_with(char::is_uppercase) && words_after >= 2;
+        if is_sentence || self.refusal(&word.text).is_some() {
+            return true;
+        }
+        // A sign such as `→` fits as a value, but is unlikely to be one. `-` is standard input.
+        if !word.text.contains(char::is_alphanumeric) && word.text != "-" {
+            self.parsed.is_partial = true;
+        }
+        false
+    }
+
+    fn may_be_flag_value(&mut self, word: &ShellWord) -> bool {
+        !word.text.starts_with('-') && !self.enters_subcommand(word)
+    }
+
+    /// In `tool <COMMAND> --all`, nobody can say whose flag `--all` is.
+    fn may_be_of_unknown_subcommand(&mut self, word: &ShellWord) -> bool {
+        self.has_subcommands() && !self.enters_subcommand(word)
     }
 
     fn check_word(&mut self, word: &ShellWord) -> NextWord {
         let text = word.text.as_str();
         let written = self.written(word);
         if let Some(choices) = alternatives(word, written) {
-            // Without brackets it may be a pipe after all, and the next words another program's.
+            // Brackets and all that is in them were masked, as for any placeholder.
             let has_brackets = text.contains(MASK);
             if !has_brackets {
+                // It may be a pipe after all, and the next words another program's.
                 self.check_alternatives(&choices);
                 return NextWord::Stop;
             }
-            // In `<…>` and `[…]`, words that are all unknown describe an argument.
-            if written.starts_with(['{', '(']) || self.accepts_any(&choices) {
+            if self.are_meant_literally(&choices, written) {
                 self.check_alternatives(&choices);
             }
+            // The word still takes its place in the line, as a placeholder.
         }
         if text.starts_with('-') && !text.contains(' ') {
             self.check_flag(word)
@@ -125,6 +136,12 @@ impl<'a> WordChecker<'a> {
         } else {
             self.check_literal(word, text)
         }
+    }
+
+    /// In `<…>` and `[…]`, choices that are all unknown only describe an argument, as in `<file|url>`.
+    fn are_meant_literally(&mut self, choices: &[ShellWord], written: &str) -> bool {
+        written.starts_with(['{', '('])
+            || choices.iter().any(|choice| self.refusal(&choice.text).is_none())
     }
 
     /// Checks each of `choices` in the same place, and takes none of them into the line.
@@ -157,11 +174,14 @@ impl<'a> WordChecker<'a> {
             return self.accept(ANY_VALUE);
         }
         let name = written.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
-        if matches!(name.as_str(), "options" | "flags" | "opts") {
+        let stands_for_flags = matches!(name.as_str(), "options" | "flags" | "opts");
+        if stands_for_flags {
             return NextWord::Check;
         }
-        if name.is_empty() || self.has_subcommands() {
-            return NextWord::AfterPossibleSubcommand;
+        // `...` and `$1` may stand for anything, and a named one for a subcommand.
+        let is_unnamed = name.is_empty();
+        if is_unnamed || self.has_subcommands() {
+            return NextWord::Uncertain;
         }
         if self.refusal(ANY_VALUE).is_none() {
             return self.accept(ANY_VALUE);
@@ -171,7 +191,7 @@ impl<'a> WordChecker<'a> {
         if !may_be_flag {
             self.note_extra(word);
         }
-        NextWord::AfterPossibleSubcommand
+        NextWord::Uncertain
     }
 
     /// Gives clap `text` for `word`. The two differ if a flag's value is a placeholder.
@@ -204,7 +224,7 @@ impl<'a> WordChecker<'a> {
         }
         if self.has_subcommands() {
             if is_in_capitals(text) {
-                return NextWord::AfterPossibleSubcommand;
+                return NextWord::Uncertain;
             }
             return self.report_unknown_subcommand(word);
         }
@@ -298,10 +318,6 @@ impl<'a> WordChecker<'a> {
         is_about_text.then_some(error)
     }
 
-    fn accepts_any(&mut self, choices: &[ShellWord]) -> bool {
-        choices.iter().any(|choice| self.refusal(&choice.text).is_none())
-    }
-
     fn enters_subcommand(&mut self, word: &ShellWord) -> bool {
         self.grammar.path_after(&self.parsed.accepted, &word.text).len() > self.parsed.path.len()
     }
@@ -379,6 +395,10 @@ fn with_any_value(text: &str, value: &str) -> String {
     }
     match text.split_once('=') {
         Some((flag, _)) => format!("{flag}={ANY_VALUE}"),
-        None => text.replacen(value, ANY_VALUE, 1),
+        // From the end, since `-ff` has the value in the flag's name too.
+        None => match text.rsplit_once(value) {
+            Some((before, after)) => [before, ANY_VALUE, after].concat(),
+            None => text.into(),
+        },
     }
 }

@@ -130,22 +130,32 @@ impl FolderChooser<'_> {
     fn add_folders_with_copies(&self, folders: &mut Vec<AgentFolder>, program: &Program) {
         for (client, places) in &self.all_places {
             for dir in dirs_read(places).filter(|dir| dir.is_dir()) {
-                if index_of(folders, dir).is_some() || !self.may_work_in(dir, *client) {
-                    continue;
-                }
-                let installer = program.installer(dir);
-                if installer.installed().is_ok_and(|names| !names.is_empty()) {
-                    find_or_add(folders, dir, self.scope);
-                } else if has_own_folder(*client, self.scope)
-                    && !earlier_installs(&installer).is_empty()
-                {
-                    // An agent that is not getting a new copy elsewhere keeps one here.
-                    let gets_copy_elsewhere =
-                        self.clients.contains(client) && !self.is_install_folder(dir);
-                    find_or_add(folders, dir, self.scope).is_only_cleared = gets_copy_elsewhere;
+                let is_known = index_of(folders, dir).is_some();
+                if !is_known && self.may_work_in(dir, *client) {
+                    folders.extend(self.folder_with_copies(dir, *client, program));
                 }
             }
         }
+    }
+
+    /// The folder at `dir`, which `reader` reads, if it has any of the tool's skills.
+    fn folder_with_copies(
+        &self,
+        dir: &Path,
+        reader: Client,
+        program: &Program,
+    ) -> Option<AgentFolder> {
+        let installer = program.installer(dir);
+        let mut folder = AgentFolder::new(dir.into(), Some(self.scope));
+        if installer.installed().is_ok_and(|names| !names.is_empty()) {
+            return Some(folder);
+        }
+        if has_own_folder(reader, self.scope) && !earlier_installs(&installer).is_empty() {
+            // The old copies are not replaced here if the agent gets new ones in its usual folder.
+            folder.is_only_cleared = self.clients.contains(&reader) && !self.is_install_folder(dir);
+            return Some(folder);
+        }
+        None
     }
 
     /// With `--agent`, only the older folders of the named agents are added. `reader` reads `dir`.

@@ -79,14 +79,17 @@ impl Block {
     pub fn removed(&self, file: &[u8]) -> Vec<u8> {
         let before = &file[..self.span.start];
         let after = &file[self.span.end..];
-        if let Some(before) = strip_last_line_end(before).and_then(strip_last_line_end) {
-            return [before, after].concat();
-        }
-        let mut after = strip_first_line_end(after);
         if before.is_empty() {
-            after = strip_first_line_end(after);
+            // At the top of the file, it takes its own line end and the blank line below it along.
+            return strip_first_line_end(strip_first_line_end(after)).into();
         }
-        [before, after].concat()
+        if let Some(text_above) = strip_last_line_end(before).and_then(strip_last_line_end) {
+            // Below a blank line, as `append` put it. The text above gets the block's line end, so
+            // a file that had none at its end has none again.
+            return [text_above, after].concat();
+        }
+        // Right below text, only its own lines go.
+        [before, strip_first_line_end(after)].concat()
     }
 }
 

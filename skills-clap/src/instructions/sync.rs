@@ -150,9 +150,7 @@ impl InstructionFiles<'_> {
         if is_current && !must_undo_edit {
             return (FileEdit::Keep, Outcome::Unchanged);
         }
-        let is_uninstalled = self.is_uninstall && wanted.is_none();
-        let is_forced = self.force && (file.is_asked_for || is_uninstalled);
-        if block.is_edited() && !is_forced {
+        if block.is_edited() && !self.may_discard_edit(file, wanted.as_deref()) {
             let conflict = Conflict::Edited(vec![format!("the block of {tool}")]);
             return (FileEdit::Keep, Outcome::Refused(conflict));
         }
@@ -164,6 +162,12 @@ impl InstructionFiles<'_> {
             return (FileEdit::Remove, Outcome::Removed);
         }
         (FileEdit::Write(rest), Outcome::Removed)
+    }
+
+    /// `--force` reaches a block only if the user asks for it again, or uninstalls its last skill.
+    fn may_discard_edit(&self, file: &InstructionFile, wanted: Option<&str>) -> bool {
+        let is_uninstalled = self.is_uninstall && wanted.is_none();
+        self.force && (file.is_asked_for || is_uninstalled)
     }
 
     /// What the block should say, or `None` if it has no skill to name.

@@ -78,6 +78,24 @@ fn a_subcommand_may_be_required_and_a_variable_may_stand_in_for_a_flag() {
 }
 
 #[test]
+fn the_variable_of_a_short_flag_stands_in_for_that_flag_alone() {
+    let token = Arg::new("token").short('t').env("TOOL_TOKEN");
+    let tool = Command::new("tool")
+        .subcommand(Command::new("push").arg(token.clone()).arg(Arg::new("file").required(true)))
+        .subcommand(Command::new("pull").arg(token.required(true)));
+    let report = with_page(Check::new(tool), "```sh\ntool push\ntool pull\n```");
+    assert_eq!(messages(&report), "`tool push` needs `<file>`");
+}
+
+#[test]
+fn a_wrong_value_that_looks_like_its_flag_gives_one_finding() {
+    let format = Arg::new("format").short('f').value_parser(["json"]).required(true);
+    let tool = Command::new("tool").arg(format).arg(Arg::new("file"));
+    let report = with_page(Check::new(tool), "```sh\ntool -ff notes.md\n```");
+    assert_eq!(messages(&report), "`tool -f` has no value `f`");
+}
+
+#[test]
 fn a_lone_flag_must_exist_unless_it_is_another_programs() {
     let stale = "no command of `tool` has the flag `--ownr`; did you mean `--owner`?";
     for page in [

@@ -46,9 +46,9 @@ fn without_bodies() {
 #[test]
 fn with_the_third_letter_of_each_long_word_dropped() {
     let mistype = |query: &str| {
-        let words = query.split(' ').map(|word| match word.len() > 6 && word.is_ascii() {
-            true => [&word[..2], &word[3..]].concat(),
-            false => word.into(),
+        let words = query.split(' ').map(|word| {
+            let is_long = word.len() > 6 && word.is_ascii();
+            if is_long { [&word[..2], &word[3..]].concat() } else { word.into() }
         });
         words.collect::<Vec<_>>().join(" ")
     };
