@@ -37,12 +37,14 @@ impl ChangeWatcher {
     }
 }
 
-/// A hash of all that `tools/list` and `resources/list` show.
+/// A hash of what `tools/list` and `resources/list` are made from. It reads no file of a skill.
 fn digest(conversation: &Conversation) -> u64 {
     let mut hasher = DefaultHasher::new();
     for skill in conversation.skills().iter().filter(|skill| skill.is_model_invocable()) {
-        let when = skill.frontmatter().get("when_to_use").map(|value| format!("{value:?}"));
-        (skill.name(), skill.description(), when, skill.location()).hash(&mut hasher);
+        // Any key can decide whether the extension lists the skill.
+        let frontmatter = format!("{:?}", skill.frontmatter());
+        (skill.name(), skill.description(), skill.location()).hash(&mut hasher);
+        (frontmatter, skill.irregularity()).hash(&mut hasher);
     }
     hasher.finish()
 }

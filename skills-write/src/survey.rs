@@ -279,13 +279,16 @@ impl<'a> Surveyor<'a, '_> {
     fn claim(&mut self, path: &str, file: &WantedFile) {
         let after = &mut self.survey.change.after;
         after.files.insert(path.into(), Digest::of(&file.bytes));
+        let may_be_run = file.is_executable || has_shebang(&file.bytes);
+        if !may_be_run {
+            return;
+        }
+        // A record without this list says that each file with a `#!` line got the execute bit. So
+        // the list is made here even if it stays empty.
+        let given_the_bit = after.executable.get_or_insert_default();
         // On Windows no bit is set, so a checkout on Unix must still get it.
-        let gets_execute_bit = file.is_executable && cfg!(unix);
-        if gets_execute_bit {
-            after.executable.get_or_insert_default().insert(path.into());
-        } else if after.executable.is_none() && (file.is_executable || has_shebang(&file.bytes)) {
-            // A record without the list would say that each file with a `#!` line got the bit.
-            after.executable = Some(BTreeSet::new());
+        if file.is_executable && cfg!(unix) {
+            given_the_bit.insert(path.into());
         }
     }
 

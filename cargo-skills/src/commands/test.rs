@@ -93,10 +93,10 @@ pub fn run(arguments: &TestArguments, out: &mut Printer) -> Result<Verdict> {
 }
 
 /// Adds each case of `target` to `cases`, with the registry of the skills that compete for it.
-fn add_cases(mut target: Target, cases: &mut Vec<(Case, Registry)>) -> Result<Verdict> {
+fn add_cases(target: Target, cases: &mut Vec<(Case, Registry)>) -> Result<Verdict> {
     let checked = target.load();
     let verdict = mention_errors(&checked);
-    let neighbours = neighbours(&mut target);
+    let neighbours = neighbours(&target);
     let names: Vec<_> =
         neighbours.iter().chain(&checked.skills).map(|skill| &*skill.name).collect();
     let mut reader = Reader {
@@ -121,7 +121,7 @@ fn search(registry: &Registry, query: &str) -> Run {
 }
 
 /// The skills around those that were picked by path. Alone, a skill would win every request.
-fn neighbours(target: &mut Target) -> Vec<UsableSkill> {
+fn neighbours(target: &Target) -> Vec<UsableSkill> {
     let mut roots = Vec::new();
     for root in &target.roots {
         if let RootKind::Picked { home: Some(skills_dir) } = &root.kind {
@@ -136,8 +136,7 @@ fn neighbours(target: &mut Target) -> Vec<UsableSkill> {
     }
     roots.sort_by(|a, b| a.path.cmp(&b.path));
     roots.dedup_by(|a, b| a.path == b.path);
-    target.roots = roots;
-    target.load().skills
+    target.load_roots(&roots).skills
 }
 
 impl TestArguments {

@@ -220,20 +220,28 @@ impl Packer<'_> {
     ) -> io::Result<Record> {
         // People delete output to have it made again, so that is no edit.
         record.files.retain(|path, _| path::join(folder, path).symlink_metadata().is_ok());
-        let is_from_earlier_release = || {
-            self.kind == Kind::Skill
-                && files.keys().all(|path| is_our_zip(&path::join(folder, path)))
-        };
-        if !self.has_skill(&record) && (self.edits == Edits::Overwrite || is_from_earlier_release())
-        {
+        if self.has_skill(&record) {
+            return Ok(record);
+        }
+        let is_forced = self.edits == Edits::Overwrite;
+        if is_forced || self.is_from_earlier_release(folder, files) {
             record.files.extend(Record::taking_over(folder, files)?.files);
         }
         Ok(record)
     }
 
+    /// Whether `folder` has archives of ours where `files` are to go, from before `pack` kept a record.
+    fn is_from_earlier_release(&self, folder: &Path, files: &WantedFiles) -> bool {
+        self.kind == Kind::Skill && files.keys().all(|path| is_our_zip(&path::join(folder, path)))
+    }
+
     /// Whether `record` shows that we wrote the skill itself, and not only added to the user's copy.
     fn has_skill(&self, record: &Record) -> bool {
-        record.paths().any(|path| self.kind != Kind::Plugin || path == SKILL_MD)
+        match self.kind {
+            Kind::Plugin => record.paths().any(|path| path == SKILL_MD),
+            // There a skill is one file.
+            Kind::Skill | Kind::WellKnown => record.paths().next().is_some(),
+        }
     }
 
     fn add_change<'a>(

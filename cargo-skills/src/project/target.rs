@@ -55,22 +55,21 @@ impl Target {
 
     /// Reads the skills. It runs no rule about the package.
     pub fn load(&self) -> Checked {
-        self.run(&Disk, None, Purpose::Show)
+        self.load_roots(&self.roots)
+    }
+
+    /// Reads other skills under the same settings.
+    pub fn load_roots(&self, roots: &[Root]) -> Checked {
+        self.checker(&Disk, Purpose::Show).run_with(roots, &Threads)
     }
 
     /// Runs every rule on the skills in `fs`.
     pub fn check(&self, fs: &dyn FileSystem, package: Option<&load::PackageFacts>) -> Checked {
-        self.run(fs, package, Purpose::Review)
+        Checker { package, ..self.checker(fs, Purpose::Review) }.run_with(&self.roots, &Threads)
     }
 
-    fn run(
-        &self,
-        fs: &dyn FileSystem,
-        package: Option<&load::PackageFacts>,
-        purpose: Purpose,
-    ) -> Checked {
-        Checker { fs, settings: &self.settings, base: &self.base, package, purpose }
-            .run_with(&self.roots, &Threads)
+    fn checker<'a>(&'a self, fs: &'a dyn FileSystem, purpose: Purpose) -> Checker<'a> {
+        Checker { fs, settings: &self.settings, base: &self.base, package: None, purpose }
     }
 
     /// What the rules about the package need, if there is one.

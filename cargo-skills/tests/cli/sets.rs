@@ -110,6 +110,10 @@ fn the_workspace_gives_defaults() {
     folder.package("app", "app", "[package.metadata.skills]\nlints.name-mismatch = 'allow'\n");
     assert_eq!(folder.check(""), "0");
 
+    folder.write("plugins/sales/skills/brief/SKILL.md", skill_md("brief", "", "Go.\n"));
+    let listed = workspace("dirs = ['plugins/*/skills']").run("list");
+    assert!(listed.stdout.contains("brief"), "{}", listed.stderr);
+
     let bogus = workspace("bogus = 1").run("check");
     assert!(
         bogus.status == 2 && bogus.stderr.contains("Cargo.toml:5:1: unknown setting `bogus`"),

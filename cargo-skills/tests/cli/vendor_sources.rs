@@ -150,6 +150,15 @@ fn the_users_git_settings_and_the_hash_of_the_repository_do_not_matter() {
 }
 
 #[test]
+fn a_required_skill_with_a_translation_is_fetched_whole() {
+    let world = World::new();
+    world.0.write("source/skills/rules/SKILL.de.md", "Los.\n");
+    world.commit();
+    succeeds(&world, "add URL --skill notes");
+    assert_eq!(world.0.read("app/skills/rules/SKILL.de.md"), "Los.\n");
+}
+
+#[test]
 fn a_server_without_shallow_fetches_works() {
     let world = World::new();
     world.git("update-server-info");

@@ -25,7 +25,8 @@ pub(super) fn fill(
 ) -> String {
     let is_declared = KEYS.iter().any(|key| frontmatter.get(key).is_some());
     let lookalikes = lookalikes(body, is_declared);
-    let starts_lookalike = |at| lookalikes.binary_search_by_key(&at, |span| span.start).is_ok();
+    let starts_lookalike =
+        |offset| lookalikes.binary_search_by_key(&offset, |span| span.start).is_ok();
     let arguments = SkillArguments {
         raw: arguments,
         words: words::split(arguments),
@@ -37,30 +38,28 @@ pub(super) fn fill(
     let mut rest = body;
     while let Some(at) = rest.find(['$', '{']) {
         let (before, here) = rest.split_at(at);
-        let placeholder = arguments.placeholder(here);
+        out += before;
         let is_lookalike = starts_lookalike(body.len() - here.len());
-        let used = if let Some((length, value)) = variable(here, variables) {
-            // A variable cannot be escaped.
-            out += before;
-            out += &value;
-            length
-        } else if placeholder.is_some() && ends_in_escape(before) {
-            // The placeholder stays as text, and loses the backslash.
-            out += &before[..before.len() - 1];
-            out += "$";
-            1
-        } else if let Some(ArgumentPlaceholder { length, value: Some(value) }) = placeholder
-            && !is_lookalike
-        {
-            out += before;
-            out += value;
-            has_placed_arguments = true;
-            length
-        } else {
-            out += &rest[..=at];
-            1
-        };
-        rest = &here[used..];
+        match Token::at(before, here, &arguments, variables) {
+            Token::Variable { length, value } => {
+                out += &value;
+                rest = &here[length..];
+            }
+            Token::Argument { length, value } if !is_lookalike => {
+                out += value;
+                rest = &here[length..];
+                has_placed_arguments = true;
+            }
+            Token::EscapedArgument => {
+                out.pop(); // The backslash.
+                out += "$";
+                rest = &here[1..];
+            }
+            Token::Argument { .. } | Token::Text => {
+                out += &here[..1];
+                rest = &here[1..];
+            }
+        }
     }
     out += rest;
 
@@ -68,6 +67,39 @@ pub(super) fn fill(
         return out;
     }
     format!("{}\n\n{ALL}: {}", out.trim_end_matches('\n'), arguments.raw)
+}
+
+/// What a `$` or a `{` starts. Lengths are in bytes.
+enum Token<'a> {
+    Variable { length: usize, value: String },
+    Argument { length: usize, value: &'a str },
+    EscapedArgument,
+    Text,
+}
+
+impl<'a> Token<'a> {
+    /// The token that `here` starts with.
+    fn at(
+        before: &str,
+        here: &str,
+        arguments: &'a SkillArguments,
+        variables: VariableLookup,
+    ) -> Self {
+        // A variable cannot be escaped.
+        if let Some((length, value)) = variable(here, variables) {
+            return Self::Variable { length, value };
+        }
+        let Some(ArgumentPlaceholder { length, value }) = arguments.placeholder(here) else {
+            return Self::Text;
+        };
+        if ends_in_escape(before) {
+            return Self::EscapedArgument;
+        }
+        match value {
+            Some(value) => Self::Argument { length, value },
+            None => Self::Text,
+        }
+    }
 }
 
 /// `text` with only its `variables` filled in.

@@ -39,7 +39,7 @@ pub(super) fn from_memory(files: &Memory, root: &Path, origin: Origin) -> (Vec<S
 pub(crate) fn from_disk(skill: UsableSkill, origin: Origin) -> Skill {
     convert(skill, origin, |place, file| match file.bytes() {
         // A file whose variables were filled in is no longer what the disk has.
-        Some(filled) if file.is_stamped() => OwnedContents::Memory(filled.to_vec().into()),
+        Some(filled) if file.has_filled_vars() => OwnedContents::Memory(filled.to_vec().into()),
         _ => OwnedContents::Disk(real_path(place, file)),
     })
 }

@@ -27,15 +27,15 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    /// `only_set` is the registry's embedded set, if it has no other built-in skills.
+    /// `embedded` has the registry's built-in skills, if those are one embedded set.
     pub(super) fn new(
         weakest_first: Vec<&Skill>,
         disabled: &HashSet<String>,
-        only_set: Option<Skills>,
+        embedded: Option<Skills>,
         parent: Option<Arc<Self>>,
     ) -> Self {
-        let precomputed = Self::sole_set(&weakest_first, only_set, parent.as_deref())
-            .filter(|set| disabled.iter().all(|name| set.get(name).is_none()));
+        let precomputed =
+            Self::set_with_same_catalog(weakest_first.len(), disabled, embedded, parent.as_deref());
         let mut snapshot =
             Self { parent, disabled: disabled.clone(), precomputed, ..Self::default() };
         snapshot.add_strongest_of_each_name(weakest_first);
@@ -45,14 +45,21 @@ impl Snapshot {
         snapshot
     }
 
-    /// The embedded set that all the skills come from, if there is one.
-    fn sole_set(own: &[&Skill], only_set: Option<Skills>, parent: Option<&Self>) -> Option<Skills> {
-        if let Some(parent) = parent {
-            return if own.is_empty() { parent.precomputed } else { None };
-        }
-        let set = only_set?;
-        let has_other_skills = own.len() != set.len();
-        if has_other_skills { None } else { Some(set) }
+    /// The embedded set, of the registry or of its parent, if no skill was added to it or disabled.
+    /// `count` is the number of skills that do not come from the parent.
+    fn set_with_same_catalog(
+        count: usize,
+        disabled: &HashSet<String>,
+        embedded: Option<Skills>,
+        parent: Option<&Self>,
+    ) -> Option<Skills> {
+        let set = match parent {
+            Some(parent) => parent.precomputed?,
+            None => embedded?,
+        };
+        let has_added_skills = if parent.is_some() { count > 0 } else { count != set.len() };
+        let has_disabled_skills = disabled.iter().any(|name| set.get(name).is_some());
+        if has_added_skills || has_disabled_skills { None } else { Some(set) }
     }
 
     fn add_strongest_of_each_name(&mut self, mut weakest_first: Vec<&Skill>) {

@@ -30,26 +30,29 @@ impl Launcher {
         if let Some(words) = interpreters.get(extension) {
             return Some(Self::new(words));
         }
-        let usual = match of_shebang(bytes) {
+        let interpreter = match of_shebang(bytes) {
             Some(words) => words,
             None => vec![of_extension(extension)?],
         };
-        let command = usual.join(" ");
-        let names_uv = command.contains("uv run");
-        let is_python = extension == "py" || names_uv || command.contains("python");
-        if !is_python {
-            return Some(Self::new(&usual));
+        let names_python = interpreter.iter().any(|word| word.contains("python"));
+        let is_python = extension == "py" || names_python || is_uv(&interpreter);
+        if is_python && let Some(needs) = inline_metadata(&String::from_utf8_lossy(bytes)) {
+            return Some(Self::for_python_with_needs(&interpreter, &needs, search_path));
         }
-        let Some(needs) = inline_metadata(&String::from_utf8_lossy(bytes)) else {
-            return Some(Self::new(&usual));
+        Some(Self::new(&interpreter))
+    }
+
+    /// Only uv installs what a script says that it `needs`.
+    fn for_python_with_needs(interpreter: &[&str], needs: &str, search_path: &OsStr) -> Self {
+        let Some(uv) = find_program("uv", search_path) else {
+            let python = if is_uv(interpreter) { &[PYTHON] } else { interpreter };
+            return Self::without_uv(python, needs);
         };
-        Some(match find_program("uv", search_path) {
+        if is_uv(interpreter) {
             // The script's own line may give uv more options.
-            Some(_) if names_uv => Self::new(&usual),
-            Some(uv) => Self::new(&[uv, "run".into(), "--quiet".into(), "--script".into()]),
-            None if names_uv => Self::without_uv(&[PYTHON], &needs),
-            None => Self::without_uv(&usual, &needs),
-        })
+            return Self::new(interpreter);
+        }
+        Self::new(&[uv, "run".into(), "--quiet".into(), "--script".into()])
     }
 
     fn new(words: &[impl AsRef<OsStr>]) -> Self {
@@ -75,6 +78,10 @@ fn of_shebang(bytes: &[u8]) -> Option<Vec<&str>> {
         return None;
     }
     Some(line.splitn(2, [' ', '\t']).map(str::trim).collect())
+}
+
+fn is_uv(interpreter: &[&str]) -> bool {
+    interpreter.join(" ").contains("uv run")
 }
 
 fn of_extension(extension: &str) -> Option<&'static str> {

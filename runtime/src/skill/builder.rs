@@ -259,8 +259,8 @@ impl SkillBuilder {
             }
             check_length("description", description, MAX_DESCRIPTION)?;
         }
-        let compatibility = self.compatibility.as_deref().unwrap_or_default();
-        check_length("compatibility", compatibility, MAX_COMPATIBILITY)
+        let compatibility = self.fill_in(self.compatibility.as_deref().unwrap_or_default());
+        check_length("compatibility", &compatibility, MAX_COMPATIBILITY)
     }
 
     fn check_resources(&self) -> Result<(), String> {

@@ -225,3 +225,11 @@ fn a_programs_own_copies_are_passed_over_in_silence() {
     let report = registry.load(Source::project(project.path(), Trust::Untrusted)).unwrap();
     assert_eq!(report.untrusted(), [dir]);
 }
+
+#[test]
+fn a_limit_holds_for_the_text_that_is_filled_in() {
+    let builder =
+        skills_runtime::Skill::builder("notes", "Takes notes.").compatibility("{{needs}}");
+    assert!(builder.clone().var("needs", "a".repeat(500)).build().is_ok());
+    assert!(builder.var("needs", "a".repeat(501)).build().is_err());
+}

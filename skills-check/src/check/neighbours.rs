@@ -21,31 +21,44 @@ pub(super) fn find(
     roots: &[Root],
     checked: &[Arc<Outline>],
 ) -> Vec<FoundSkill> {
-    let mut homes = BTreeSet::new();
-    for root in roots {
-        if let RootKind::Picked { home } = &root.kind {
-            homes.insert(home.as_deref());
-        }
-    }
-    if homes.is_empty() {
+    if !roots.iter().any(|root| matches!(root.kind, RootKind::Picked { .. })) {
         return Vec::new();
+    }
+    let known: HashSet<_> = checked.iter().map(|skill| &skill.place.skill_md).collect();
+    let mut found =
+        load::discover(fs, settings, &roots_around(fs, settings, roots, checked)).skills;
+    found.retain(|skill| !known.contains(&skill.place.skill_md));
+    found
+}
+
+/// The folders in which the picked `roots` have neighbours. A root's home is its skills directory.
+fn roots_around(
+    fs: &dyn FileSystem,
+    settings: &Settings,
+    roots: &[Root],
+    checked: &[Arc<Outline>],
+) -> Vec<Root> {
+    let mut homes = BTreeSet::new();
+    let mut has_pick_without_home = false;
+    for root in roots {
+        match &root.kind {
+            RootKind::Picked { home: Some(home) } => {
+                homes.insert(home.as_path());
+            }
+            RootKind::Picked { home: None } => has_pick_without_home = true,
+            _ => {}
+        }
     }
 
     let package_roots = if settings.package_dir.is_some() { settings.roots() } else { Vec::new() };
-    let is_package_root =
-        |home: &Option<&Path>| package_roots.iter().any(|root| Some(&*root.path) == *home);
-    let roots_around: Vec<_> = if homes.iter().all(is_package_root) {
-        package_roots
-    } else {
-        // With no package to say what the set is, any skill that a path leads into is in it.
-        let homes = homes.into_iter().flatten().map(Root::at);
-        homes.chain(linked_skill_dirs(fs, checked).into_iter().map(Root::at)).collect()
-    };
-
-    let known: HashSet<_> = checked.iter().map(|skill| &skill.place.skill_md).collect();
-    let mut found = load::discover(fs, settings, &roots_around).skills;
-    found.retain(|skill| !known.contains(&skill.place.skill_md));
-    found
+    let is_package_root = |home: &&Path| package_roots.iter().any(|root| root.path == *home);
+    if !has_pick_without_home && homes.iter().all(is_package_root) {
+        return package_roots;
+    }
+    // With no package to say what the set is, any skill that a path leads into is in it.
+    let mut around: Vec<_> = homes.into_iter().map(Root::at).collect();
+    around.extend(linked_skill_dirs(fs, checked).into_iter().map(Root::at));
+    around
 }
 
 /// The folder of each skill on disk that a `../` path in `skills` leads into.

@@ -45,11 +45,19 @@ fn rebase_inherited_paths(
 ) {
     let dirs = settings.dirs.iter_mut().flatten();
     for written in dirs.chain(&mut settings.shared).chain(&mut settings.alternatives) {
-        let exists_in = |folder: &Path| fs.metadata(&folder.join(&*written)).is_ok();
-        if !exists_in(dir) && exists_in(workspace) {
+        let exists_in = |folder: &Path, path: &str| fs.metadata(&folder.join(path)).is_ok();
+        let start = fixed_start(written);
+        if !exists_in(dir, start) && exists_in(workspace, start) {
             *written = format!("{}/{written}", path::between(dir, workspace));
         }
     }
+}
+
+/// The folders of `path` before the first wildcard or variable, or all of it if it has neither.
+fn fixed_start(path: &str) -> &str {
+    let Some(sign) = path.find(['*', '$']) else { return path };
+    let (folders, _) = path::split(&path[..sign]);
+    folders.trim_end_matches('/')
 }
 
 pub(super) fn read(fs: &dyn FileSystem, path: &Path) -> Result<Manifest, SettingsError> {

@@ -196,13 +196,15 @@ impl FileLister<'_> {
 
         let by_name = self.judge_by_name(&item, parent, name);
         if let Shipment::LeftOut(left_out) = by_name {
-            return self.leave_out(path, left_out);
+            self.leave_out(path, left_out);
+            return Ok(());
         }
         if name.to_str().is_none() {
             return Err(Problem::at(path, Cause::NameNotUnicode));
         }
 
-        let before = self.listing.lengths();
+        // If nothing in a folder ships, a problem with the link to it is dropped too.
+        let before_following_link = self.listing.lengths();
         let link_target = if is_link {
             let Some(target) = self.follow(path)? else { return Ok(()) };
             Some(target)
@@ -212,10 +214,10 @@ impl FileLister<'_> {
         let by_target = self.judge_by_target(&item, link_target.as_deref());
 
         match by_name.or_stricter(by_target) {
-            Shipment::LeftOut(left_out) => self.leave_out(path, left_out)?,
+            Shipment::LeftOut(left_out) => self.leave_out(path, left_out),
             Shipment::Searched(left_out) => {
                 self.enter(parent, &item, kind, link_target);
-                self.listing.leave_out_as_a_whole(left_out, before);
+                self.listing.leave_out_as_a_whole(left_out, before_following_link);
             }
             Shipment::Ships if is_folder => self.enter(parent, &item, kind, link_target),
             Shipment::Ships => {
@@ -251,10 +253,11 @@ impl FileLister<'_> {
     }
 
     /// Only a secret is worth a finding, since it should not be there at all.
-    fn leave_out(&mut self, path: &Path, left_out: LeftOut) -> Result<(), Problem> {
-        let is_secret = left_out.reason == LeftOutReason::Secret;
+    fn leave_out(&mut self, path: &Path, left_out: LeftOut) {
+        if left_out.reason == LeftOutReason::Secret {
+            self.listing.problems.push(Problem::at(path, Cause::Secret));
+        }
         self.listing.left_out.push(left_out);
-        if is_secret { Err(Problem::at(path, Cause::Secret)) } else { Ok(()) }
     }
 
     fn regular_file(&self, path: &Path) -> Result<Metadata, Problem> {

@@ -146,18 +146,22 @@ fn add_body_and_fields(
 /// The frontmatter's `---` lines, if the file can be read. What is wrong goes into `problems`.
 fn find_fence(skill_md: &Arc<TextFile>, problems: &mut Vec<Problem>) -> Option<Fence> {
     let problem = |span, cause| Problem::new(Location::span(skill_md, span), cause);
-    let fatal = match (Fence::find(&skill_md.text), skill_md.damage.clone()) {
-        (Ok(fence), None) => return Some(fence),
+    let fence = Fence::find(&skill_md.text);
+    if let Some(damage) = skill_md.damage.clone() {
         // Stray bytes leave the rest readable, unless a NUL shows that it is all something else.
-        (Ok(fence), Some(span)) if &skill_md.text[span.clone()] != "\0" => {
-            problems.push(problem(span, Cause::Undecodable));
-            return Some(fence);
+        let is_readable = fence.is_ok() && &skill_md.text[damage.clone()] != "\0";
+        if !is_readable {
+            problems.push(problem(damage, Cause::Undecodable).fatal());
+            return None;
         }
-        (_, Some(span)) => problem(span, Cause::Undecodable),
-        (Err(FenceError::Absent), None) => problem(0..skill_md.text.len(), Cause::NoFrontmatter),
-        (Err(FenceError::Unclosed(span)), None) => problem(span, Cause::UnclosedFrontmatter),
+        problems.push(problem(damage, Cause::Undecodable));
+    }
+    let (span, cause) = match fence {
+        Ok(fence) => return Some(fence),
+        Err(FenceError::Absent) => (0..skill_md.text.len(), Cause::NoFrontmatter),
+        Err(FenceError::Unclosed(span)) => (span, Cause::UnclosedFrontmatter),
     };
-    problems.push(fatal.fatal());
+    problems.push(problem(span, cause).fatal());
     None
 }
 

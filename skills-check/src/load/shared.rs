@@ -82,21 +82,23 @@ fn why_private(
     real: &Path,
 ) -> Option<LeftOut> {
     let is_link = fs.link_text(path).is_some();
+    let left_out = |reason| LeftOut { path: path::display(path), reason, is_for_target: is_link };
+    if real.ancestors().any(|above| is_evals(fs, above)) {
+        return Some(left_out(LeftOutReason::Eval));
+    }
+    if !is_link {
+        return None;
+    }
     let own_folder = fs.resolve(path.parent()?).ok()?;
-    let target_folder = real.parent()?;
-    let is_ignored = |folder: &Path, path: &Path| {
-        repositories.chooser(fs, folder, folder).ignores(|| path.into())
-    };
-    let reason = if real.ancestors().any(|above| is_evals(fs, above)) {
-        LeftOutReason::Eval
-    } else if !is_link {
-        return None;
-    } else if path::between(&own_folder, real).split('/').any(is_leftover) {
-        LeftOutReason::Leftover
-    } else if is_ignored(target_folder, real) && !is_ignored(&own_folder, &own_folder) {
-        LeftOutReason::Ignored
-    } else {
-        return None;
-    };
-    Some(LeftOut { path: path::display(path), reason, is_for_target: is_link })
+    if path::between(&own_folder, real).split('/').any(is_leftover) {
+        return Some(left_out(LeftOutReason::Leftover));
+    }
+    // If git ignores the link's own folder too, it says nothing about this one target.
+    let chooser_in = |folder: &Path| repositories.chooser(fs, folder, folder);
+    let is_target_ignored = chooser_in(real.parent()?).ignores(|| real.into());
+    let is_own_folder_ignored = || chooser_in(&own_folder).ignores(|| own_folder.clone());
+    if is_target_ignored && !is_own_folder_ignored() {
+        return Some(left_out(LeftOutReason::Ignored));
+    }
+    None
 }

@@ -124,7 +124,7 @@ impl LoadedFile {
     }
 
     /// Whether `vars` made its bytes differ from those on disk.
-    pub fn is_stamped(&self) -> bool {
+    pub fn has_filled_vars(&self) -> bool {
         self.document().is_some_and(|document| !document.file.filled_vars.is_empty())
     }
 

@@ -120,19 +120,18 @@ fn without_comment(line: &str) -> &str {
 
 /// How much of `body` is a second frontmatter, with or without an opening line of its own.
 fn second_frontmatter_length(body: &str) -> usize {
-    let from_first_setting =
-        || lines(body).skip_while(|(_, line)| matches!(line.trim(), "" | "---"));
-    let last_setting = from_first_setting().take_while(|(_, line)| may_be_setting(line)).last();
+    let is_before_settings = |line: &str| matches!(line.trim(), "" | "---");
+    let mut rest = lines(body).skip_while(|(_, line)| is_before_settings(line)).peekable();
+    let mut settings_end = 0;
+    while let Some((start, line)) = rest.next_if(|(_, line)| may_be_setting(line)) {
+        settings_end = start + line.len();
+    }
     let has_opening_line = body.trim_start().starts_with("---");
-    if last_setting.is_none() && !has_opening_line {
+    if settings_end == 0 && !has_opening_line {
         return 0;
     }
-    let below_settings = from_first_setting().skip_while(|(_, line)| may_be_setting(line));
-    if let Some(closing_line) = start_of_closing_line(below_settings) {
-        return closing_line;
-    }
     // Without a closing line, comments, blank lines and lists are more likely Markdown.
-    last_setting.map_or(0, |(start, line)| start + line.len())
+    start_of_closing_line(rest).unwrap_or(settings_end)
 }
 
 /// Where the first `---` is, if all the `lines` above it may be YAML.

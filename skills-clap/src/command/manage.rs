@@ -73,9 +73,13 @@ impl FolderManager<'_> {
                 return Ok(SkillResult::Outcome(refusal.clone()));
             }
         }
-        let is_unrecorded_copy = status == Some(Status::Current) && !installer.has_record(name);
+        let was_unrecorded_copy = status == Some(Status::Current) && !installer.has_record(name);
         let result = SkillResult::Outcome(installer.install(skill)?);
-        Ok(if is_unrecorded_copy { self.marked_if_own_copy(skill, result) } else { result })
+        // Installing adopts an identical copy only if the tool's old installer wrote it.
+        if was_unrecorded_copy && !installer.has_record(name) {
+            return Ok(SkillResult::OwnCopy(Box::new(result)));
+        }
+        Ok(result)
     }
 
     /// The refusal that installing meets, if a newer version has installed here.

@@ -34,24 +34,27 @@ impl TaskRunner<'_> {
     }
 
     pub fn run(&self) -> io::Result<TaskReport> {
-        let mut chosen = self.chosen_folders()?;
-        let mut elsewhere = self.folders_elsewhere(&chosen);
+        let chosen = self.chosen_folders()?;
+        let elsewhere = self.folders_elsewhere(&chosen);
         self.check_names(chosen.iter().chain(&elsewhere))?;
-        if self.covers_both_scopes() {
-            chosen.append(&mut elsewhere);
-        }
+        let (to_work_in, to_mention) = if self.covers_both_scopes() {
+            (chosen.into_iter().chain(elsewhere).collect(), Vec::new())
+        } else {
+            (chosen, elsewhere)
+        };
 
-        let mut folders = self.run_in(chosen)?;
+        let mut folders = self.run_in(to_work_in)?;
         if self.task == Task::Install {
             self.remove_earlier_copies(&mut folders);
         }
         let instruction_files = self.sync_blocks(&folders);
-        let left_elsewhere = self.left_in(elsewhere)?;
+        let left_elsewhere = self.left_in(to_mention)?;
 
-        let hides_empty_folders = self.task == Task::Update || !left_elsewhere.is_empty();
+        // To say that a folder has nothing would mislead while a copy stays elsewhere.
+        let shows_empty_folders = self.task != Task::Update && left_elsewhere.is_empty();
         folders.retain(|results| {
-            let is_hidden_if_empty = hides_empty_folders || results.folder.is_only_cleared;
-            !(is_hidden_if_empty && results.skills.is_empty())
+            let has_skills = !results.skills.is_empty();
+            has_skills || (shows_empty_folders && !results.folder.is_only_cleared)
         });
         Ok(TaskReport { folders, instruction_files, left_elsewhere })
     }

@@ -86,6 +86,18 @@ fn refresh_follows_new_requirements_and_renames_and_adds_nothing_else() {
 }
 
 #[test]
+fn refresh_keeps_a_renamed_skill_whose_new_name_the_user_has_taken() {
+    let machine = Machine::with(&["home/.codex"]);
+    machine.run("1 skills install");
+    let taken = machine.path(SKILLS).join("release");
+    fs::create_dir(&taken).unwrap();
+    fs::write(taken.join("SKILL.md"), "mine").unwrap();
+    machine.run("3 refresh");
+    assert_eq!(machine.names(SKILLS), ".skills-install deploy notes release style");
+    assert_eq!(fs::read_to_string(taken.join("SKILL.md")).unwrap(), "mine");
+}
+
+#[test]
 fn refresh_keeps_an_edited_skill_and_what_that_requires() {
     let machine = Machine::with(&["home/.codex"]);
     machine.run("1 skills install");

@@ -63,18 +63,21 @@ impl<'a> RustBlock<'a> {
         }
         let mut test = String::new();
         // While a brace is open, the import goes on in the next line.
-        let mut open_braces = 0;
+        let mut open_braces = 0_usize;
         for (line, number) in self.numbered_lines() {
             for code in bare(line).split_terminator(';').map(str::trim) {
-                if open_braces == 0 && !starts_import(code, name) {
+                let goes_on_with_import = open_braces > 0;
+                if !goes_on_with_import && !starts_import(code, name) {
                     continue;
                 }
-                // Each import gets a block of its own, and a semicolon, which a fragment may lack.
                 let code = without_dots(code);
-                let opening = if open_braces == 0 { "{ " } else { "" };
                 open_braces += code.matches('{').count();
                 open_braces = open_braces.saturating_sub(code.matches('}').count());
-                let closing = if open_braces == 0 { "; }" } else { "" };
+                let ends_import = open_braces == 0;
+
+                // Each import gets a block of its own, and a semicolon, which a fragment may lack.
+                let opening = if goes_on_with_import { "" } else { "{ " };
+                let closing = if ends_import { "; }" } else { "" };
                 test += &format!("{opening}{code}{closing} // {}:{number}\n", self.file);
             }
         }

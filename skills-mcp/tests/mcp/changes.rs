@@ -32,6 +32,8 @@ async fn a_client_is_told_of_a_change_and_of_nothing_else() {
     );
     registry.add(skill("b").build().unwrap());
     timeout(PATIENCE, told.recv()).await.unwrap().unwrap();
+    registry.replace(skill("b").metadata("team", "storage").build().unwrap());
+    timeout(PATIENCE, told.recv()).await.unwrap().unwrap();
     registry.add(skill("hidden").hidden_from_model().build().unwrap());
     assert!(timeout(Duration::from_millis(600), told.recv()).await.is_err());
 }

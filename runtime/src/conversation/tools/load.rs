@@ -26,18 +26,30 @@ fn call(view: &View, state: &mut State, arguments: &ToolArguments) -> Result<Out
     let skill = view.usable(state, arguments.text(&view.options.names.parameter)?)?;
     let mut active = state_after_load(view, state, skill, arguments)?;
     let directory = view.directory(state, skill);
-    let skill_md = view.text(skill, active.arguments.as_deref(), &directory);
-    active.fingerprint = fingerprint(skill, &skill_md, &directory);
-    let same_load = state.active.iter_mut().find(|earlier| earlier.is_same_load_as(&active));
-    let Some(earlier) = same_load else {
-        return Ok(present(view, state, skill, active, &directory));
-    };
-    earlier.turn_ended = active.turn_ended;
-    let text = format!(
-        "The skill {} is already loaded. Follow its instructions above.",
-        quoted(skill.name())
-    );
-    Ok(Output::new(text, json!({"name": skill.name(), "already_loaded": true})))
+    active.fingerprint = fingerprint_of_load(view, skill, &active, &directory);
+    if let Some(earlier) = state.active.iter_mut().find(|earlier| earlier.is_same_load_as(&active))
+    {
+        earlier.turn_ended = active.turn_ended;
+        return Ok(already_loaded(skill));
+    }
+    Ok(present(view, state, skill, active, &directory))
+}
+
+/// The fingerprint that [`present`] would note, so that a load can be compared before it is made.
+fn fingerprint_of_load(
+    view: &View,
+    skill: &Skill,
+    active: &ActiveSkill,
+    directory: &Directory,
+) -> String {
+    let text = view.text(skill, active.arguments.as_deref(), directory);
+    fingerprint(skill, &text, directory)
+}
+
+fn already_loaded(skill: &Skill) -> Output {
+    let name = quoted(skill.name());
+    let text = format!("The skill {name} is already loaded. Follow its instructions above.");
+    Output::new(text, json!({"name": skill.name(), "already_loaded": true}))
 }
 
 /// What the conversation is to remember of `skill` once the model has loaded it.

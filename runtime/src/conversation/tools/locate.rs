@@ -161,15 +161,13 @@ impl<'a> FileLocator<'a, '_> {
 
     /// The usable skill that is in `folder`, which is relative to the folder of `skill`.
     fn skill_at(&self, skill: &Skill, folder: &str) -> Option<&'a Skill> {
-        let (parent, name) = path::split(folder);
+        let (way_there, name) = path::split(folder);
         let other = self.skill_of_folder(skill, name)?;
         // Skills are side by side once they are installed, whatever their categories.
-        if parent == "../" {
-            return Some(other);
-        }
-        let own_folder = path::normalize(skill.category().unwrap_or_default(), path::ANY_FOLDER);
-        let category = path::normalize(&own_folder, parent);
-        (category == other.category().unwrap_or_default()).then_some(other)
+        let is_beside = way_there == "../";
+        let is_in_its_category =
+            category_reached(skill, way_there) == other.category().unwrap_or_default();
+        (is_beside || is_in_its_category).then_some(other)
     }
 
     /// The usable skill whose folder has this name. No folder's name has a namespace, so a skill
@@ -183,6 +181,14 @@ impl<'a> FileLocator<'a, '_> {
         }
         self.view.find_usable(self.state, folder_name)
     }
+}
+
+/// The category that `path` leads to from the folder of `skill`. From a skill in the category `web`,
+/// `../../docs/` leads to `docs`.
+fn category_reached(skill: &Skill, path: &str) -> String {
+    // The path climbs out of the skill's folder at once, so any name does for that folder.
+    let start = path::normalize(skill.category().unwrap_or_default(), path::ANY_FOLDER);
+    path::normalize(&start, path)
 }
 
 fn own_file<'a>(skill: &'a Skill, path: &str) -> Option<LocatedFile<'a>> {

@@ -54,6 +54,17 @@ impl Decision<'_> {
     }
 }
 
+/// Whose files are in the folder that a skill is to go to.
+enum FolderOwner {
+    Ours(Install),
+    /// The tool's old installer wrote it, and kept no record.
+    EarlierInstall,
+    UsersSkill,
+    AnotherTool,
+    /// Its record cannot be read.
+    Unknown,
+}
+
 impl Installer {
     /// An installer for the tool called `owner`, working in the skills directory `dir`: one from
     /// [`Client`](crate::Client), or any other. Keep `owner` the same across releases.
@@ -225,34 +236,46 @@ impl Installer {
         files: &'a WantedFiles,
         sources: &SourcePaths,
     ) -> io::Result<Decision<'a>> {
-        let decide_over = |old| self.decide_over(old, folder, files, sources);
-        let take_over = || decide_over(taking_over(folder, files)?);
-        let take_over_if_forced =
-            || if self.force { take_over() } else { Ok(Decision::Refuse(Conflict::Foreign)) };
-        let decide_for_users_skill = || {
-            if has_copy(folder, skill, files)? {
-                Ok(Decision::UseCopy)
-            } else {
-                take_over_if_forced()
-            }
-        };
-
-        let Some(claim) = claim else { return take_over_if_forced() };
-        match claim {
-            Claim::Ours(install) if !install.record.is_empty() => decide_over(install),
-            Claim::Ours(_) => {
-                // An uninstall left the user's files here. They are a skill only with a `SKILL.md`.
-                if folder.join(SKILL_MD).exists() {
-                    decide_for_users_skill()
-                } else {
-                    decide_over(Install::default())
-                }
-            }
-            Claim::Nobody if (self.is_earlier_install)(folder) => take_over(),
-            Claim::Nobody => decide_for_users_skill(),
-            // A new owner is an update, even if no file changes.
-            Claim::AnotherTool(_) => Ok(take_over_if_forced()?.counted_as_update()),
+        let owner = self.owner_of(claim, folder);
+        if matches!(owner, FolderOwner::UsersSkill) && has_copy(folder, skill, files)? {
+            return Ok(Decision::UseCopy);
         }
+        match owner {
+            FolderOwner::Ours(install) => self.decide_over(install, folder, files, sources),
+            FolderOwner::EarlierInstall => self.take_over(folder, files, sources),
+            _ if !self.force => Ok(Decision::Refuse(Conflict::Foreign)),
+            FolderOwner::UsersSkill | FolderOwner::Unknown => {
+                self.take_over(folder, files, sources)
+            }
+            // A new owner is an update, even if no file changes.
+            FolderOwner::AnotherTool => {
+                Ok(self.take_over(folder, files, sources)?.counted_as_update())
+            }
+        }
+    }
+
+    fn owner_of(&self, claim: Option<Claim>, folder: &Path) -> FolderOwner {
+        let Some(claim) = claim else { return FolderOwner::Unknown };
+        match claim {
+            Claim::Ours(install) if !install.record.is_empty() => FolderOwner::Ours(install),
+            // An uninstall left the user's files here. They are a skill only with a `SKILL.md`.
+            Claim::Ours(_) if folder.join(SKILL_MD).exists() => FolderOwner::UsersSkill,
+            Claim::Ours(_) => FolderOwner::Ours(Install::default()),
+            Claim::Nobody if (self.is_earlier_install)(folder) => FolderOwner::EarlierInstall,
+            Claim::Nobody => FolderOwner::UsersSkill,
+            Claim::AnotherTool(_) => FolderOwner::AnotherTool,
+        }
+    }
+
+    /// The decision if whatever `folder` has at the paths of `files` counts as ours.
+    fn take_over<'a>(
+        &self,
+        folder: &Path,
+        files: &'a WantedFiles,
+        sources: &SourcePaths,
+    ) -> io::Result<Decision<'a>> {
+        let old = Install { record: Record::taking_over(folder, files)?, ..Install::default() };
+        self.decide_over(old, folder, files, sources)
     }
 
     /// The decision for a folder in which `old` is ours.
@@ -328,11 +351,6 @@ fn has_copy(folder: &Path, skill: &Skill, files: &WantedFiles) -> io::Result<boo
 
 fn has_files(folder: &Path, files: &WantedFiles) -> io::Result<bool> {
     Ok(Survey::of(folder, &Record::default(), files)?.is_current())
-}
-
-/// An install that counts whatever `folder` has at the paths of `files` as ours.
-fn taking_over(folder: &Path, files: &WantedFiles) -> io::Result<Install> {
-    Ok(Install { record: Record::taking_over(folder, files)?, ..Install::default() })
 }
 
 fn files_to_install(skill: &Skill) -> io::Result<WantedFiles<'_>> {

@@ -11,7 +11,7 @@ use skills_write::Lock;
 use super::installer::Installer;
 use super::record::Claim;
 use super::removal::{Outcomes, Reason};
-use super::status::{Outcome, Status};
+use super::status::{Conflict, Outcome, Status};
 use crate::skill::Skill;
 
 /// The share of their words that two versions of a renamed skill have in common. Git asks the same
@@ -140,7 +140,12 @@ impl<'a> Refresh<'a> {
             if self.installer.would_remove(&name, Reason::Retired, &sources)
                 && let Some(successor) = self.successor(&name)
             {
-                let has_successor = self.install_absent(&self.with_required(successor));
+                let is_name_taken = matches!(
+                    self.installer.status(successor),
+                    Ok(Status::Conflict(Conflict::Foreign | Conflict::InTheWay(_)))
+                );
+                let has_successor =
+                    !is_name_taken && self.install_absent(&self.with_required(successor));
                 if !has_successor {
                     continue;
                 }
@@ -155,13 +160,15 @@ impl<'a> Refresh<'a> {
     /// Installs each of `skills` that is not there, and returns whether all of that succeeded.
     fn install_absent(&mut self, skills: &[&Skill]) -> bool {
         for skill in skills {
-            if matches!(self.installer.status(skill), Ok(Status::NotInstalled)) {
-                let result = self.installer.install_under(self.lock, skill);
-                let has_failed = result.is_err();
-                self.outcomes.push((skill.name().into(), result));
-                if has_failed {
-                    return false;
-                }
+            let result = match self.installer.status(skill) {
+                Ok(Status::NotInstalled) => self.installer.install_under(self.lock, skill),
+                Ok(_) => continue,
+                Err(error) => Err(error),
+            };
+            let has_failed = result.is_err();
+            self.outcomes.push((skill.name().into(), result));
+            if has_failed {
+                return false;
             }
         }
         true

@@ -64,7 +64,12 @@ pub(crate) fn unresolved_paths(document: &ScannedDocument) -> UnresolvedPaths {
 /// The last folder and the name of a long path, unless it goes through an installed skill's folder
 /// straight to them. A page that has `/opt/tool/scripts/a.sh` may call that file `scripts/a.sh`.
 fn tail_outside_skill(path: &str) -> Option<&str> {
-    let (slash, _) = path.rmatch_indices('/').nth(1)?;
-    let above = path[..slash].rsplit('/').nth(1)?;
-    (!matches!(above, "skills" | "." | "..")).then(|| &path[slash + 1..])
+    let parts: Vec<_> = path.split('/').collect();
+    let [.., above_skill, _skill, folder, name] = parts[..] else { return None };
+    // As in `skills/pdf/scripts/a.sh` and `../pdf/scripts/a.sh`.
+    if matches!(above_skill, "skills" | "." | "..") {
+        return None;
+    }
+    let tail_length = folder.len() + "/".len() + name.len();
+    Some(&path[path.len() - tail_length..])
 }

@@ -75,30 +75,30 @@ fn offered_skills<'a>(set: &Set<'a>) -> Vec<OfferedSkill<'a>> {
     skills
 }
 
-/// Fills in the `words` of each skill, with numbers that are lower for rarer words.
+/// Fills in the `words` of each skill, as their ranks.
 fn number_words(skills: &mut [OfferedSkill]) {
-    let mut ids = HashMap::new();
-    let mut count_by_id = Vec::new();
-    let mut ids_by_skill = Vec::new();
-    for skill in skills.iter() {
-        let mut own_ids = Vec::new();
-        for word in words(&skill.text) {
-            let id = *ids.entry(word).or_insert(count_by_id.len());
-            if id == count_by_id.len() {
-                count_by_id.push(0);
-            }
-            count_by_id[id] += 1;
-            own_ids.push(id);
-        }
-        ids_by_skill.push(own_ids);
-    }
-    // The count decides the order, and the id keeps equally rare words apart.
-    let number = |id: usize| count_by_id[id] * count_by_id.len() + id;
-    for (skill, own_ids) in skills.iter_mut().zip(ids_by_skill) {
-        skill.words = own_ids.into_iter().map(number).collect();
+    let ranks = ranks_by_rarity(skills);
+    for skill in skills {
+        skill.words = words(&skill.text).map(|word| ranks[word]).collect();
         skill.words.sort_unstable();
         skill.words.dedup();
     }
+}
+
+/// A number for each word of the descriptions, from 0 for the rarest.
+fn ranks_by_rarity(skills: &[OfferedSkill]) -> HashMap<String, usize> {
+    let mut counts = HashMap::<&str, usize>::new();
+    let mut distinct = Vec::new();
+    for word in skills.iter().flat_map(|skill| words(&skill.text)) {
+        let count = counts.entry(word).or_default();
+        if *count == 0 {
+            distinct.push(word);
+        }
+        *count += 1;
+    }
+    // The sort is stable, so equally rare words stay in the order in which they were met.
+    distinct.sort_by_cached_key(|word| counts[word]);
+    distinct.into_iter().enumerate().map(|(rank, word)| (word.to_owned(), rank)).collect()
 }
 
 fn are_twins(a: &OfferedSkill, b: &OfferedSkill) -> bool {
