@@ -46,7 +46,8 @@ impl Record {
                 files.insert(path.clone(), Digest::of(fs::read(path::join(folder, path))?));
             }
         }
-        Ok(Self { files, ..Self::default() })
+        // We gave none of them an execute bit, so a script that lacks it still gets it.
+        Ok(Self { files, executable: Some(BTreeSet::new()), ..Self::default() })
     }
 
     /// Whether no file in the folder is ours.

@@ -179,7 +179,7 @@ fn requests<const NEEDS_VERDICT: bool>(
     source: &TextFile,
     shown: &str,
 ) -> Result<Vec<Request>> {
-    let written = match shape {
+    let written: Vec<WrittenRequest<NEEDS_VERDICT>> = match shape {
         Shape::BareList => parse(source, shown)?,
         Shape::ListUnderKey => parse::<CaseList<NEEDS_VERDICT>>(source, shown)?.evals,
         Shape::OneCase => vec![parse(source, shown)?],

@@ -77,11 +77,9 @@ impl Workspace {
         let all: Vec<_> = self.members().filter(Package::has_skills).collect();
         let Some(current) = self.current() else { return Ok(all) };
         // A package at the root that has no skills stands for its workspace.
-        let means_itself = || current.has_skills() || current.dir() != self.root();
-        if all.is_empty() || (extent == WorkspaceExtent::CurrentPackage && means_itself()) {
-            return Ok(vec![current]);
-        }
-        Ok(all)
+        let stands_for_workspace = || current.dir() == self.root() && !current.has_skills();
+        let wants_all = extent == WorkspaceExtent::Whole || stands_for_workspace();
+        Ok(if wants_all && !all.is_empty() { all } else { vec![current] })
     }
 
     /// The one package to change.

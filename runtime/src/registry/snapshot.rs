@@ -53,13 +53,15 @@ impl Snapshot {
         embedded: Option<Skills>,
         parent: Option<&Self>,
     ) -> Option<Skills> {
-        let set = match parent {
-            Some(parent) => parent.precomputed?,
-            None => embedded?,
+        let set = match (parent, embedded) {
+            // A child that has no skills of its own.
+            (Some(parent), _) if count == 0 => parent.precomputed?,
+            // A registry that has those of its embedded set, and no more.
+            (None, Some(embedded)) if count == embedded.len() => embedded,
+            _ => return None,
         };
-        let has_added_skills = if parent.is_some() { count > 0 } else { count != set.len() };
         let has_disabled_skills = disabled.iter().any(|name| set.get(name).is_some());
-        if has_added_skills || has_disabled_skills { None } else { Some(set) }
+        if has_disabled_skills { None } else { Some(set) }
     }
 
     fn add_strongest_of_each_name(&mut self, mut weakest_first: Vec<&Skill>) {

@@ -151,7 +151,7 @@ fn python_folders() -> Vec<(&'static str, PathBuf)> {
     let local = home.map(|home| home.join(".local"));
     let packages = if cfg!(target_os = "macos") { None } else { local.clone() };
     let interpreters = local.map(|local| local.join("share/uv/python"));
-    let uv_cache = cache::user_dir("uv").and_then(|skills| skills.parent().map(PathBuf::from));
+    let uv_cache = cache::of_all_programs().map(|dir| dir.join("uv"));
 
     let mut folders = Vec::new();
     for (variable, default) in [

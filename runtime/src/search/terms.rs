@@ -39,18 +39,21 @@ const EXCLUSIONS: [&str; 7] = [
 
 /// Each term of a skill's name and description, with how often it occurs.
 pub fn document_terms(name: &str, description: &str) -> Vec<(String, f32)> {
-    let mut terms = Vec::new();
-    // A document has no typos to correct, and its terms weigh by where they are, not by their kind.
-    let mut add = |text, weight| {
-        each_term(text, &|_| None, &mut |term, _| terms.push((term, weight)));
-    };
-    add(name, NAME_WEIGHT);
+    let mut terms = terms_of_weight(name, NAME_WEIGHT);
     for sentence in description.split(". ").flat_map(str::lines) {
         let (wanted, excluded) = sentence.split_at(start_of_exclusion(sentence));
-        add(wanted, 1.0);
-        add(excluded, EXCLUSION_WEIGHT);
+        terms.extend(terms_of_weight(wanted, 1.0));
+        terms.extend(terms_of_weight(excluded, EXCLUSION_WEIGHT));
     }
     merged(terms, |a, b| a + b)
+}
+
+/// In a document, a term weighs by where it is, and not by its kind.
+fn terms_of_weight(text: &str, weight: f32) -> Vec<(String, f32)> {
+    let corrects_nothing = |_: &str| None;
+    let mut terms = Vec::new();
+    each_term(text, &corrects_nothing, &mut |term, _weight_of_kind| terms.push((term, weight)));
+    terms
 }
 
 /// Where `sentence` starts to say what the skill is not for, or else its end.

@@ -25,11 +25,13 @@ const WRITER_GRACE: Duration = Duration::from_secs(3600);
 /// on macOS, and `%LOCALAPPDATA%` on Windows. It is `None` if the user has no such place.
 #[must_use]
 pub fn user_dir(application: &str) -> Option<PathBuf> {
-    let base = choose_native_strategy().ok()?.cache_dir();
-    if !base.is_absolute() {
-        return None;
-    }
-    Some(base.join(application).join("skills"))
+    Some(of_all_programs()?.join(application).join("skills"))
+}
+
+/// The folder in which each of the user's programs has its cache.
+pub(crate) fn of_all_programs() -> Option<PathBuf> {
+    let dir = choose_native_strategy().ok()?.cache_dir();
+    dir.is_absolute().then_some(dir)
 }
 
 /// Removes the extracted skills that are not among `keep` and have not been used for `unused_for`,

@@ -86,6 +86,34 @@ fn a_tool_can_recognise_what_its_own_installer_wrote() {
     assert_eq!(listing(&dir.path().join("notes")), [".by-tool", "SKILL.md", "a"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_script_that_is_taken_over_gets_its_execute_bit() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let dir = tempdir().unwrap();
+    write(dir.path(), "notes/SKILL.md", "old");
+    write(dir.path(), "notes/run", "#!/bin/sh\n");
+    let installer = tool(2, dir.path()).with_earlier_installs(|_| true);
+    assert_eq!(installer.install(&version(&[("run", "#!/bin/sh\n")])).unwrap(), Outcome::Updated);
+    let mode = dir.path().join("notes/run").metadata().unwrap().permissions().mode();
+    assert_eq!(mode & 0o100, 0o100);
+}
+
+#[test]
+fn a_required_skill_stays_however_often_it_is_named() {
+    static AGENT: skills_runtime::Skills = skills_runtime::include_skills!("tests/fixtures/agent");
+    let dir = tempdir().unwrap();
+    let installer = tool(1, dir.path());
+    for skill in AGENT {
+        installer.install(skill).unwrap();
+    }
+    let outcomes = installer.uninstall_all(AGENT, &["rules".into(), "rules".into()]).unwrap();
+    let refusal = Outcome::Refused(Conflict::Required(vec!["fix".into()]));
+    let outcomes: Vec<_> = outcomes.into_iter().map(|(_, outcome)| outcome.unwrap()).collect();
+    assert_eq!(outcomes, [refusal.clone(), refusal]);
+}
+
 #[test]
 fn converted_line_endings_are_no_edit() {
     let dir = tempdir().unwrap();

@@ -129,7 +129,9 @@ impl SkillDocument {
                 continue;
             };
             let is_bundled = matches!(target, LinkTarget::Bundled);
-            if !is_bundled || left_out.reason == LeftOutReason::Eval {
+            // An eval, and a file that is a secret by its contents, were listed when links were matched.
+            let was_listed = matches!(left_out.reason, LeftOutReason::Eval | LeftOutReason::Secret);
+            if !is_bundled || was_listed {
                 *target = LinkTarget::Unrelated;
                 let left_out = left_out.clone();
                 found.push(LeftOutMention { span: link.marked(), path, is_link: true, left_out });

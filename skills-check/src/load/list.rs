@@ -317,17 +317,22 @@ impl FileLister<'_> {
         Ok(Some(target))
     }
 
-    /// Whether `link` leads to a `target` in the skill or in its skills directory.
+    /// Whether `link` leads to a `target` in the skill or in its skills directory, or is one of the
+    /// links that the skill is made of.
     fn stays_inside(&self, link: &Path, target: &Path) -> bool {
         let FoundSkill { place, skills_dir, .. } = self.skill;
         if target.starts_with(&place.resolved_dir) || target.starts_with(&skills_dir.resolved) {
             return true;
         }
-        // Stow and Nix link each file to the one of the same path in a real folder.
         let home = &self.shipping.home;
-        let is_skill_md_elsewhere = *home != place.resolved_dir;
-        let has_same_path = target.strip_prefix(home) == link.strip_prefix(&place.dir);
-        is_skill_md_elsewhere && (has_same_path || self.outside_links == OutsideLinks::Sandboxed)
+        let is_skill_md_a_link_too = *home != place.resolved_dir;
+        if !is_skill_md_a_link_too {
+            return false;
+        }
+        // Stow and Nix link each file to the one of the same path in a real folder.
+        let has_same_path =
+            link.strip_prefix(&place.dir).is_ok_and(|in_skill| target == home.join(in_skill));
+        has_same_path || self.outside_links == OutsideLinks::Sandboxed
     }
 
     /// Whether the resources and the `SKILL.md` are together past the limit.

@@ -24,14 +24,17 @@ impl NamedPaths {
     }
 
     /// Whether the text names `path` or a folder above it, with each part that starts with a dot.
+    /// So `.cfg`, `a/.cfg` and `.cfg/x.md` name `a/.cfg/x.md`, and `a` and `x.md` do not.
     pub fn has_hidden(&self, path: &str) -> bool {
-        for head in path::folders(path).chain([path]) {
-            let is_rest_hidden = is_hidden(&path[head.len()..]);
-            if !is_rest_hidden && tails_with_hidden_parts(head).any(|tail| self.0.contains(tail)) {
-                return true;
-            }
-        }
-        false
+        let last_hidden_part = path.rfind("/.").map_or(0, |slash| slash + 1);
+        let mut with_all_hidden_parts =
+            path::folders(path).chain([path]).filter(|head| head.len() > last_hidden_part);
+        with_all_hidden_parts.any(|head| self.has_with_hidden_folders(head))
+    }
+
+    /// As [`has_file`](Self::has_file), but only folders that are not hidden may be left out.
+    fn has_with_hidden_folders(&self, path: &str) -> bool {
+        tails_with_hidden_parts(path).any(|tail| self.0.contains(tail))
     }
 
     /// Whether the text names something in the folder `path`.
@@ -55,5 +58,8 @@ fn tails(path: &str) -> impl Iterator<Item = &str> {
 
 /// The tails of `path` that leave out no hidden folder.
 fn tails_with_hidden_parts(path: &str) -> impl Iterator<Item = &str> {
-    tails(path).filter(move |tail| !is_hidden(&path[..path.len() - tail.len()]))
+    tails(path).filter(move |tail| {
+        let dropped_folders = &path[..path.len() - tail.len()];
+        !is_hidden(dropped_folders)
+    })
 }

@@ -1,7 +1,7 @@
 //! Reads one skill.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use skills_core::path;
@@ -72,24 +72,34 @@ fn list_with_named(
     // A hidden Markdown file that is named ships, and may name more.
     loop {
         let listing = list(fs, settings, found, outside_links, &named);
-        let Some(skill_md_size) = listing.skill_md_size else { return listing };
         if !listing.left_out.iter().any(would_ship_if_named) {
             return listing;
         }
-
-        let resources = listing.files.iter().filter(|file| is_read_as_markdown(settings, file));
-        let mut documents: Vec<_> =
-            resources.map(|file| (found.place.dir.join(&file.path), file.size)).collect();
-        documents.push((found.place.skill_md.clone(), skill_md_size));
-        documents.retain(|(path, _)| searched.insert(path.clone()));
-        if documents.is_empty() {
+        let mut unsearched = markdown_files(settings, found, &listing);
+        unsearched.retain(|(path, _)| !searched.contains(path));
+        if unsearched.is_empty() {
             return listing;
         }
-        for (path, size) in documents {
+        for (path, size) in unsearched {
             let bytes = fs.read(&path, size).unwrap_or_default();
-            named.add_from(&TextFile::decode(path, &bytes).text);
+            named.add_from(&TextFile::decode(&path, &bytes).text);
+            searched.insert(path);
         }
     }
+}
+
+/// The path and the size of each Markdown file. A skill that cannot be read has none.
+fn markdown_files(
+    settings: &Settings,
+    found: &FoundSkill,
+    listing: &FileListing,
+) -> Vec<(PathBuf, u64)> {
+    let Some(skill_md_size) = listing.skill_md_size else { return Vec::new() };
+    let resources = listing.files.iter().filter(|file| is_read_as_markdown(settings, file));
+    let mut files: Vec<_> =
+        resources.map(|file| (found.place.dir.join(&file.path), file.size)).collect();
+    files.push((found.place.skill_md.clone(), skill_md_size));
+    files
 }
 
 fn would_ship_if_named(left_out: &LeftOut) -> bool {

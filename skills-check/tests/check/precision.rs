@@ -83,3 +83,19 @@ fn the_pedantic_profile_warns_of_what_is_allowed() {
     assert_eq!(found(&tree.load()), "");
     assert_eq!(found(&tree.load_with("profile = 'pedantic'")), "dead-anchor@5");
 }
+
+#[test]
+fn a_marker_is_found_wherever_the_first_bytes_of_a_long_file_end() {
+    for padding in ["", "a", "aa"] {
+        let tree = with_body("Go.");
+        tree.file("notes/words.txt", format!("<<<<<<< HEAD\n{padding}{}", "记".repeat(6000)));
+        assert_eq!(found(&tree.load()), "conflict-marker@1", "{padding}");
+    }
+}
+
+#[test]
+fn a_link_to_a_private_key_is_broken() {
+    let tree = with_body("Read [the key](server.pem).");
+    tree.file("notes/server.pem", "-----BEGIN PRIVATE KEY-----\nbWFkZSB1cA\n");
+    assert_eq!(found(&tree.load()), "broken-link@5 secret-file");
+}

@@ -106,9 +106,7 @@ impl Args for SkillsCommand {
 
 /// Adds our flags, in the order of the help. By now clap has handed down the host's global flags.
 fn add_flags(mut command: Command) -> Command {
-    let host_has_dir = DIR.host_id(&command).is_some();
-    let host_has_global = GLOBAL.host_id(&command).is_some();
-    let host_has_g = has_short_flag(&command, 'g');
+    let stand_ins = stand_ins_for_taken_flags(&command);
 
     let agent = AGENT
         .option("NAME")
@@ -126,16 +124,12 @@ fn add_flags(mut command: Command) -> Command {
     command = SCOPE.add_to(command, scope);
 
     let mut global = GLOBAL.switch("Short for `--scope user`");
-    if !host_has_g {
+    if !has_short_flag(&command, 'g') {
         global = global.short('g');
     }
     command = GLOBAL.add_to(command, global);
 
-    let dir = DIR
-        .option("DIR")
-        .value_parser(value_parser!(PathBuf))
-        .help("Work directly in this skills directory");
-    command = DIR.add_to(command, dir.clone());
+    command = DIR.add_to(command, dir_flag());
 
     let help = "With `install`, also point to the skills from AGENTS.md, CLAUDE.md or the like";
     command = AGENTS_MD.add_to(command, AGENTS_MD.switch(help));
@@ -150,19 +144,31 @@ fn add_flags(mut command: Command) -> Command {
         FORMAT.option("FORMAT").value_parser(["text", "json"]).help("How to print the result");
     command = FORMAT.add_to(command, format);
 
-    if host_has_dir {
-        command = command.arg(dir.long(OTHER_DIR));
+    command.args(stand_ins)
+}
+
+fn dir_flag() -> Arg {
+    DIR.option("DIR")
+        .value_parser(value_parser!(PathBuf))
+        .help("Work directly in this skills directory")
+}
+
+/// `add_to` leaves out a flag whose name the `host` has taken. Two of ours come back in another form.
+fn stand_ins_for_taken_flags(host: &Command) -> Vec<Arg> {
+    let mut stand_ins = Vec::new();
+    if DIR.host_id(host).is_some() {
+        stand_ins.push(dir_flag().long(OTHER_DIR));
     }
-    // The host's `--global` has taken the place of ours, which had the `-g`.
-    if host_has_global && !host_has_g {
+    // The host's `--global` takes the place of ours, which had the `-g`.
+    if GLOBAL.host_id(host).is_some() && !has_short_flag(host, 'g') {
         let short_global = Arg::new(SHORT_GLOBAL)
             .short('g')
             .global(true)
             .action(ArgAction::SetTrue)
             .help("Short for `--scope user`");
-        command = command.arg(short_global);
+        stand_ins.push(short_global);
     }
-    command
+    stand_ins
 }
 
 fn has_short_flag(command: &Command, letter: char) -> bool {

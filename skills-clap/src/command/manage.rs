@@ -122,7 +122,9 @@ impl FolderManager<'_> {
         if outcome == Outcome::Updated {
             // The first is the skill itself.
             for required in &self.embedded.with_required(skill.name())[1..] {
-                let is_missing = self.installer.status(required)? == Status::NotInstalled;
+                // In a dry run, one that is listed as installed already is still not there.
+                let is_missing = self.installer.status(required)? == Status::NotInstalled
+                    && !is_listed(results, required.name());
                 if is_missing && !self.must_be_asked_for(required) {
                     let result = self.installer.install(required).map(SkillResult::Outcome);
                     results.push((required.name().into(), result));

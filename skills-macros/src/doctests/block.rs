@@ -118,15 +118,18 @@ impl<'a> RustBlock<'a> {
 
 /// `body` in a place where it can use `?` and `.await`.
 fn in_async_function(body: &str, last_line: &str) -> String {
-    let end = if last_line.starts_with("Ok::<") {
+    const ANY_ERROR: &str = "Box<dyn ::std::error::Error>";
+    let statements = if last_line.starts_with("Ok::<") {
         // The block names its own error type.
-        "}; }"
+        format!("let _result = async {{\n{body}\n}};")
     } else if last_line == "Ok(())" {
-        "}.await; let _: ::std::result::Result<(), Box<dyn ::std::error::Error>> = _result; }"
+        let give_type = format!("let _: ::std::result::Result<(), {ANY_ERROR}> = _result;");
+        format!("let _result = async {{\n{body}\n}}.await; {give_type}")
     } else {
-        "; ::std::result::Result::Ok::<(), Box<dyn ::std::error::Error>>(()) }; }"
+        let succeed = format!("::std::result::Result::Ok::<(), {ANY_ERROR}>(())");
+        format!("let _result = async {{\n{body}\n; {succeed} }};")
     };
-    format!("async fn example() {{ let _result = async {{\n{body}\n{end}")
+    format!("async fn example() {{ {statements} }}")
 }
 
 /// An import without the dots that stand for more names.

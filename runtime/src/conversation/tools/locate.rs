@@ -70,25 +70,36 @@ impl<'a> FileLocator<'a, '_> {
     /// longer be the skill's, since its name changes with the skills that are in it.
     #[cfg(feature = "extract")]
     fn in_cache(&self, skill: &'a Skill, asked: &str) -> Option<LocatedFile<'a>> {
-        let cache_dir = std::path::absolute(self.view.options.cache_dir.as_ref()?).ok()?;
-        let target = path::lexical(Path::new(asked.trim()));
-        let below_cache = target.strip_prefix(path::lexical(&cache_dir)).ok()?;
-        let below_cache = without_link_syntax(&path::display(below_cache));
-        let (top_folder, inside) = below_cache.split_once('/')?;
+        let below_cache = self.path_below_cache(asked)?;
+        let (top_folder, below_top) = below_cache.split_once('/')?;
 
         // A skill that is alone has its files straight in `NAME-HASH`.
         if let Some((label, _hash)) = top_folder.rsplit_once('-')
             && label == skill.name().replace(':', "-")
-            && let Some(found) = self.find(skill, inside)
+            && let Some(found) = self.find(skill, below_top)
         {
             return Some(found);
         }
         // Skills that are written together each have a folder further down.
-        path::folders(inside).find_map(|folder| {
+        for folder in path::folders(below_top) {
             let (_, folder_name) = path::split(folder);
-            let owner = self.skill_of_folder(skill, folder_name)?;
-            self.find(owner, path::inside(folder, inside)?)
-        })
+            if let Some(owner) = self.skill_of_folder(skill, folder_name)
+                && let Some(path_in_owner) = path::inside(folder, below_top)
+                && let Some(found) = self.find(owner, path_in_owner)
+            {
+                return Some(found);
+            }
+        }
+        None
+    }
+
+    /// `asked` as a plain path from the cache directory, if it is in there.
+    #[cfg(feature = "extract")]
+    fn path_below_cache(&self, asked: &str) -> Option<String> {
+        let cache_dir = std::path::absolute(self.view.options.cache_dir.as_ref()?).ok()?;
+        let target = path::lexical(Path::new(asked.trim()));
+        let relative = target.strip_prefix(path::lexical(&cache_dir)).ok()?;
+        Some(without_link_syntax(&path::display(relative)))
     }
 
     /// `asked` as a plain path from the folder of `skill`. It is `None` for an absolute path if the

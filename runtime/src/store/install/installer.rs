@@ -208,18 +208,14 @@ impl Installer {
 
         // A link may lead anywhere, as when `npx skills` links one agent's folder to another's.
         let is_link_or_file = found.as_ref().is_some_and(|found| !found.is_dir());
-        if is_link_or_file || sources.contain(&folder) {
-            if folder.is_dir() && has_copy(&folder, skill, files)? {
-                return Ok(Decision::UseCopy);
-            }
-            let conflict = if !is_link_or_file {
-                Conflict::Source
-            } else if self.force {
-                Conflict::InTheWay(vec![skill.name().into()])
-            } else {
-                Conflict::Foreign
-            };
-            return Ok(Decision::Refuse(conflict));
+        if is_link_or_file {
+            // `Foreign` would say that force helps, and force never replaces a link or a file.
+            let in_the_way = Conflict::InTheWay(vec![skill.name().into()]);
+            let conflict = if self.force { in_the_way } else { Conflict::Foreign };
+            return use_copy_or_refuse(conflict, &folder, skill, files);
+        }
+        if sources.contain(&folder) {
+            return use_copy_or_refuse(Conflict::Source, &folder, skill, files);
         }
         if found.is_none() {
             return self.decide_over(Install::default(), &folder, files, &sources);
@@ -341,6 +337,19 @@ impl Installer {
     pub(super) fn folder(&self, name: &str) -> io::Result<PathBuf> {
         Ok(self.dir.join(folder_name(name)?))
     }
+}
+
+/// The decision for a `folder` that must not be written to. It may be a link to a folder.
+fn use_copy_or_refuse<'a>(
+    conflict: Conflict,
+    folder: &Path,
+    skill: &Skill,
+    files: &WantedFiles,
+) -> io::Result<Decision<'a>> {
+    if folder.is_dir() && has_copy(folder, skill, files)? {
+        return Ok(Decision::UseCopy);
+    }
+    Ok(Decision::Refuse(conflict))
 }
 
 /// Whether `folder` has `skill`, as it is installed (`files`) or as it is in its source. The user may

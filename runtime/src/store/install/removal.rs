@@ -89,15 +89,15 @@ impl Installer {
         let sources = self.sources(skills);
         let leaving = names.iter().filter(|name| self.would_remove(name, reason, &sources));
         let leaving = leaving.map(String::as_str).collect();
-        let mut needed = if self.force && reason == Reason::Asked {
+        let needed = if self.force && reason == Reason::Asked {
             BTreeMap::new()
         } else {
             still_needed(&leaving, &self.requirements(skills)?)
         };
         let mut outcomes = Vec::new();
         for name in names {
-            let outcome = match needed.remove(name) {
-                Some(required_by) => Ok(Outcome::Refused(Conflict::Required(required_by))),
+            let outcome = match needed.get(name) {
+                Some(required_by) => Ok(Outcome::Refused(Conflict::Required(required_by.clone()))),
                 None => self.remove(lock, name, reason, &sources),
             };
             outcomes.push((name.clone(), outcome));

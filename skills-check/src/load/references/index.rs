@@ -178,17 +178,17 @@ impl PathIndex {
     }
 }
 
-/// `written` with the parts of `found` in place of its own. Its `./`, `../` and last `/` stay.
+/// `written`, with each of its names taken from the end of `found`. Its `./`, `../` and last `/` stay.
+/// So `./Guide.md` and `references/guide.md` give `./guide.md`.
 fn written_like(written: &str, found: &str) -> String {
-    let tail = written.trim_start_matches("./").trim_start_matches("../");
-    let lead = &written[..written.len() - tail.len()];
-    let slashes = tail.trim_end_matches('/').matches('/').count();
-    let new_tail = match found.rmatch_indices('/').nth(slashes) {
-        Some((slash, _)) => &found[slash + 1..],
-        None => found,
-    };
-    let end = if tail.ends_with('/') { "/" } else { "" };
-    format!("{lead}{new_tail}{end}")
+    let names = written.trim_start_matches("./").trim_start_matches("../");
+    let lead = &written[..written.len() - names.len()];
+    let end = if names.ends_with('/') { "/" } else { "" };
+
+    let count = names.trim_end_matches('/').split('/').count();
+    let found_names: Vec<_> = found.split('/').collect();
+    let last_names = &found_names[found_names.len().saturating_sub(count)..];
+    format!("{lead}{}{end}", last_names.join("/"))
 }
 
 /// The paths that people most often mean when they write `path`, the likeliest first.

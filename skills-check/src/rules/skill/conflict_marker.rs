@@ -45,9 +45,11 @@ fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     // Of other files, only the first bytes were read. Rows of `=` have many uses in them.
     let first_in = |text: &str| markers(text).find(|span| &text[span.clone()] != MIDDLE);
     for resource in skill.files.iter().filter(|file| file.document().is_none()) {
-        if str::from_utf8(resource.head()).is_ok_and(|text| first_in(text).is_some()) {
+        // Those bytes may end in the middle of a character.
+        let text = resource.head().utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        if first_in(text).is_some() {
             let file =
-                Arc::new(TextFile::decode(skill.place.dir.join(&resource.path), resource.head()));
+                Arc::new(TextFile::decode(skill.place.dir.join(&resource.path), text.as_bytes()));
             report_markers(&file, first_in(&file.text).into_iter(), report);
         }
     }
