@@ -105,12 +105,13 @@ fn write_needed_by<'a>(step: &JobStep<'a>) -> Option<JobStep<'a>> {
 /// The steps that change the files of one folder. The removals come first, to make room.
 fn file_steps<'a>(change: &'a Change<'a>) -> Vec<JobStep<'a>> {
     let folder = change.folder.as_path();
-    let is_removal = |operation: &&Operation| matches!(operation.action, FileAction::Remove(_));
-    let (mut removals, mut others): (Vec<_>, Vec<_>) =
-        change.operations.iter().partition(is_removal);
     // An agent goes by the `SKILL.md`, so that is removed first, and written last.
-    removals.sort_by_key(|operation| operation.path != SKILL_MD);
-    others.sort_by_key(|operation| operation.path == SKILL_MD);
+    let (skill_md, resources): (Vec<_>, Vec<_>) =
+        change.operations.iter().partition(|operation| operation.path == SKILL_MD);
+    // A `RemoveLink` is not among the removals. It stays right before the `Create` that replaces the link.
+    let is_removal = |operation: &Operation| matches!(operation.action, FileAction::Remove(_));
+    let removals = skill_md.iter().chain(&resources).filter(|operation| is_removal(operation));
+    let others = resources.iter().chain(&skill_md).filter(|operation| !is_removal(operation));
 
     let mut steps = Vec::new();
     for operation in removals {

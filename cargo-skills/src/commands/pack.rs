@@ -122,9 +122,12 @@ impl PackArguments {
     }
 
     fn load(&self, target: &mut Target) -> Result<Checked> {
-        let is_whole = target.package.is_none()
-            || target.settings.roots().len() == target.settings.dirs().len();
-        ensure!(is_whole, "some sources of the package were not found, so nothing was packed");
+        let settings = &target.settings;
+        let has_all_sources = settings.dirs().iter().all(|dir| settings.root(dir).is_ok());
+        ensure!(
+            target.package.is_none() || has_all_sources,
+            "some sources of the package were not found, so nothing was packed"
+        );
         if let Some(variable) = target.unset.first() {
             bail!("`vars` in Cargo.toml cannot be filled in: {variable}");
         }

@@ -87,7 +87,7 @@ impl PackMetadata {
     /// What is ours in a folder that has no record. Only an index can tell, by its digests.
     fn entries_without_record(&self, pieces: &[Piece]) -> PackEntries {
         match self {
-            Self::WellKnown(index) => with_origin(index.as_record(), pieces),
+            Self::WellKnown(index) => with_origin_of_earlier_run(index.as_record(), pieces),
             Self::Plugin(_) | Self::None => PackEntries::new(),
         }
     }
@@ -326,8 +326,9 @@ fn mention_others(names_in_output: &[String], pieces: &[Piece]) -> Vec<String> {
     warnings
 }
 
-/// `entries` are those of one run of release 810769f. If one of `pieces` was in that run, all have its origin.
-fn with_origin(mut entries: PackEntries, pieces: &[Piece]) -> PackEntries {
+/// Release 810769f wrote `entries`, and packed one set in each run. So they all have the origin of any
+/// of them that is among `pieces` again.
+fn with_origin_of_earlier_run(mut entries: PackEntries, pieces: &[Piece]) -> PackEntries {
     let origin = pieces
         .iter()
         .find(|piece| entries.contains_key(piece.skill.name()))

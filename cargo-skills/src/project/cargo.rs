@@ -156,6 +156,14 @@ impl Package {
         runtimes.min_by_key(|dependency| dependency.target.is_some())
     }
 
+    /// Whether only its tests use the runtime, as with `doctests!`. No program of it has skills then.
+    pub(super) fn embeds_nothing(&self) -> bool {
+        let runtimes =
+            self.metadata.dependencies.iter().filter(|dependency| dependency.name == RUNTIME);
+        let kinds: Vec<_> = runtimes.map(|dependency| dependency.kind).collect();
+        !kinds.is_empty() && kinds.iter().all(|kind| *kind == DependencyKind::Development)
+    }
+
     pub(super) fn is_published(&self) -> bool {
         // Cargo gives `publish = false` as an empty list of registries.
         self.metadata.publish != Some(Vec::new())

@@ -76,12 +76,13 @@ impl Target {
     pub fn package_facts(&self) -> Result<Option<load::PackageFacts>> {
         let Some(package) = &self.package else { return Ok(None) };
         let packaged = self.packaged_files(package);
-        let script = if self.settings.levels.is_off(&untracked_dir::RULE) {
-            None
-        } else {
-            let watched = Root::written_by_hand(&self.roots);
-            Some(inspect_build_script(&Disk, package.dir(), &watched)?)
-        };
+        let script =
+            if self.settings.levels.is_off(&untracked_dir::RULE) || package.embeds_nothing() {
+                None
+            } else {
+                let watched = Root::written_by_hand(&self.roots);
+                Some(inspect_build_script(&Disk, package.dir(), &watched)?)
+            };
         Ok(Some(load::PackageFacts::new(package.dir(), &self.roots, script, packaged)))
     }
 

@@ -22,6 +22,13 @@ fn a_missing_build_script_is_written_but_an_existing_one_is_never_edited() {
 }
 
 #[test]
+fn a_package_that_only_tests_its_skills_needs_no_build_script() {
+    let folder = Folder::new();
+    let rest = "publish = false\n[dev-dependencies]\nskills-runtime = '0.1'\n";
+    assert_eq!(folder.package(".", "app", rest).skill("skills/notes").check(""), "0");
+}
+
+#[test]
 fn files_that_cargo_would_not_package() {
     let folder = Folder::new();
     folder

@@ -98,8 +98,7 @@ impl State {
     }
 
     /// Makes the skill the last that was loaded.
-    pub fn mark_loaded(&mut self, mut active: ActiveSkill) {
-        active.by_user |= self.get(&active.name).is_some_and(|was| was.by_user);
+    pub fn mark_loaded(&mut self, active: ActiveSkill) {
         self.forget(&active.name);
         self.active.push(active);
     }

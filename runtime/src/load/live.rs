@@ -42,13 +42,14 @@ impl Registry {
 
     /// What is wrong in the source folders just now, if the registry is live.
     pub(super) fn live_findings(&self) -> Vec<Finding> {
+        // `catch_up` locks the follower too, so this lock must end before it.
         if let Some(mut follower) = self.follower() {
-            follower.look_again_at_once();
+            follower.forget_last_look();
         }
         self.catch_up();
         let Some(mut follower) = self.follower() else { return Vec::new() };
         // An edit that is made during the rest of a reload is then seen too.
-        follower.look_again_at_once();
+        follower.forget_last_look();
         follower.findings()
     }
 }
@@ -91,7 +92,7 @@ impl Follower for Live {
         Some(self.last_good.values().map(|good| good.skill.clone()).collect())
     }
 
-    fn look_again_at_once(&mut self) {
+    fn forget_last_look(&mut self) {
         self.last_look = None;
     }
 

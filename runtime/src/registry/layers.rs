@@ -37,7 +37,7 @@ pub(crate) trait Follower: Send {
     fn changed(&mut self) -> Option<Vec<Skill>>;
 
     /// Has the next call of `changed` look at the source, however recent the last look was.
-    fn look_again_at_once(&mut self);
+    fn forget_last_look(&mut self);
 
     /// What was wrong at the last look.
     fn findings(&self) -> Vec<crate::finding::Finding>;

@@ -326,10 +326,12 @@ impl SkillBuilder {
         let base = self.base.as_ref();
         let mut map = FrontmatterNode::map_or_empty(base.map(Skill::frontmatter));
 
-        // A namespace is given by the source, and is no part of the file.
-        let short_name = name::without_namespace(&self.name);
+        // The base's `name` stays if it differs only by a namespace, which its source has added.
         let base_name = base.and_then(|base| base.text_field("name"));
-        if base_name != Some(short_name) && base_name != Some(&self.name) {
+        let base_has_this_name = base_name.is_some_and(|written| {
+            written == self.name || written == name::without_namespace(&self.name)
+        });
+        if !base_has_this_name {
             map.set("name", FrontmatterNode::text(&self.name));
         }
         let base_description = base.and_then(|base| base.text_field("description"));

@@ -109,9 +109,9 @@ pub(super) fn folder_name(skill: &Skill, files: &WantedFiles) -> String {
     with_checksum(&format!("{}-{}", label(skill.name()), &hash.as_str()[..HASH_DIGITS]))
 }
 
-/// The label is only for people. A name that breaks the rules can contain anything, so little of it
+/// The start of a folder's name. A name that breaks the rules can contain anything, so little of it
 /// is kept.
-fn label(name: &str) -> String {
+pub(crate) fn label(name: &str) -> String {
     let safe = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' };
     let label: String = name.chars().map(safe).take(MAX_LABEL_LENGTH).collect();
     match label.trim_matches('-') {

@@ -2,7 +2,7 @@
 
 pub(crate) mod bundle;
 pub mod cache;
-mod extract;
+pub(crate) mod extract;
 pub(crate) mod files;
 pub mod install;
 mod relocation;

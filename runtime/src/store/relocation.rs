@@ -178,7 +178,8 @@ fn correct(text: &str, spellings: &[PathSpelling]) -> (String, BTreeSet<usize>) 
         }
         let Some((spelling, length)) = spelling_at(text, start, spellings) else { continue };
         out.push_str(&text[copied..start]);
-        let is_escaped = length > spelling.old.len();
+        let written = &text[start..start + length];
+        let is_escaped = written.contains('%') && written != spelling.old;
         if is_escaped {
             out.push_str(&path::encode(&spelling.new));
         } else {

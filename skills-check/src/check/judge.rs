@@ -1,5 +1,6 @@
 //! Runs rules, and turns what they find into diagnostics.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use crate::config::Levels;
@@ -22,7 +23,7 @@ impl RuleRunner<'_> {
     pub fn skill(&self, skill: &LoadedSkill) -> Vec<Diagnostic> {
         let folder = skill.place.folder.as_deref();
         let is_usable = skill.is_usable();
-        self.run(folder, |rule, check, report| match check {
+        let mut findings = self.run(folder, |rule, check, report| match check {
             RuleCheck::Problem(check) => {
                 for problem in &skill.problems {
                     check(problem, report);
@@ -42,7 +43,9 @@ impl RuleRunner<'_> {
                 }
             }
             _ => {}
-        })
+        });
+        share_each_cause_once(&mut findings);
+        findings
     }
 
     /// What is wrong with the paths that leave the skill in `folder`.
@@ -159,5 +162,17 @@ impl RuleRunner<'_> {
             is_fatal,
             shared_cause,
         })
+    }
+}
+
+/// The `findings` are of one skill, which must count once among those that share a cause.
+fn share_each_cause_once(findings: &mut [Diagnostic]) {
+    let mut seen = HashSet::new();
+    for finding in findings {
+        if let Some(cause) = &finding.shared_cause
+            && !seen.insert(cause.clone())
+        {
+            finding.shared_cause = None;
+        }
     }
 }

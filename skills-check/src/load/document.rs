@@ -128,14 +128,15 @@ impl SkillDocument {
             else {
                 continue;
             };
-            let is_bundled = matches!(target, LinkTarget::Bundled);
-            // An eval, and a file that is a secret by its contents, were listed when links were matched.
-            let was_listed = matches!(left_out.reason, LeftOutReason::Eval | LeftOutReason::Secret);
-            if !is_bundled || was_listed {
-                *target = LinkTarget::Unrelated;
-                let left_out = left_out.clone();
-                found.push(LeftOutMention { span: link.marked(), path, is_link: true, left_out });
+            // Evals and files with a secret in them are in the `PathIndex`, so links to them look bundled.
+            let is_left_out_after_indexing =
+                matches!(left_out.reason, LeftOutReason::Eval | LeftOutReason::Secret);
+            if matches!(target, LinkTarget::Bundled) && !is_left_out_after_indexing {
+                continue;
             }
+            *target = LinkTarget::Unrelated;
+            let left_out = left_out.clone();
+            found.push(LeftOutMention { span: link.marked(), path, is_link: true, left_out });
         }
         found
     }

@@ -26,15 +26,18 @@ impl NamedPaths {
     /// Whether the text names `path` or a folder above it, with each part that starts with a dot.
     /// So `.cfg`, `a/.cfg` and `.cfg/x.md` name `a/.cfg/x.md`, and `a` and `x.md` do not.
     pub fn has_hidden(&self, path: &str) -> bool {
-        let last_hidden_part = path.rfind("/.").map_or(0, |slash| slash + 1);
-        let mut with_all_hidden_parts =
-            path::folders(path).chain([path]).filter(|head| head.len() > last_hidden_part);
-        with_all_hidden_parts.any(|head| self.has_with_hidden_folders(head))
-    }
-
-    /// As [`has_file`](Self::has_file), but only folders that are not hidden may be left out.
-    fn has_with_hidden_folders(&self, path: &str) -> bool {
-        tails_with_hidden_parts(path).any(|tail| self.0.contains(tail))
+        let parts: Vec<_> = path.split('/').collect();
+        let is_hidden_part = |part: &&str| part.starts_with('.');
+        let first_hidden = parts.iter().position(is_hidden_part).unwrap_or(parts.len());
+        let last_hidden = parts.iter().rposition(is_hidden_part).unwrap_or(0);
+        for end in last_hidden..parts.len() {
+            for start in 0..=first_hidden.min(end) {
+                if self.0.contains(&parts[start..=end].join("/")) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     /// Whether the text names something in the folder `path`.

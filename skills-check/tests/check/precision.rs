@@ -99,3 +99,14 @@ fn a_link_to_a_private_key_is_broken() {
     tree.file("notes/server.pem", "-----BEGIN PRIVATE KEY-----\nbWFkZSB1cA\n");
     assert_eq!(found(&tree.load()), "broken-link@5 secret-file");
 }
+
+#[cfg(unix)]
+#[test]
+fn two_links_of_one_skill_are_not_counted_as_two_skills() {
+    let tree = with_body("Go.");
+    tree.file("../RULES.md", "Be brief.\n");
+    tree.link("notes/a.md", "../../RULES.md").link("notes/b.md", "../../RULES.md");
+    let merged = merge_shared_causes(tree.load().diagnostics);
+    assert_eq!(merged.len(), 2);
+    assert!(merged.iter().all(|found| found.message.starts_with("the link to")), "{merged:?}");
+}

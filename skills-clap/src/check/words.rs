@@ -77,8 +77,12 @@ struct WordChecker<'a> {
 impl<'a> WordChecker<'a> {
     /// Checks `word`, unless the words before it have left too much doubt about what it is.
     fn step(&mut self, treatment: NextWord, word: &ShellWord, words_after: usize) -> NextWord {
-        if self.starts_remark(word, words_after) {
-            return NextWord::Stop;
+        if may_start_remark(word, self.file) {
+            if self.is_surely_remark(word, words_after) {
+                return NextWord::Stop;
+            }
+            // It fits as an argument. Yet a sign such as `→` is unlikely to be one.
+            self.parsed.is_partial |= is_sign(&word.text);
         }
         match treatment {
             NextWord::AfterUnknownFlag if self.may_be_flag_value(word) => NextWord::Uncertain,
@@ -87,21 +91,10 @@ impl<'a> WordChecker<'a> {
         }
     }
 
-    /// Whether the command ends before `word`. If that is only likely, the line is marked as partial.
-    fn starts_remark(&mut self, word: &ShellWord, words_after: usize) -> bool {
-        if !may_start_remark(word, self.file) {
-            return false;
-        }
-        // Lined-up arguments are no remark, but a sentence is, even if its first word would fit.
+    /// A word after a dash or a wide gap is a remark if it starts a sentence, or if clap refuses it.
+    fn is_surely_remark(&mut self, word: &ShellWord, words_after: usize) -> bool {
         let is_sentence = word.text.starts_with(char::is_uppercase) && words_after >= 2;
-        if is_sentence || self.refusal(&word.text).is_some() {
-            return true;
-        }
-        // A sign such as `→` fits as a value, but is unlikely to be one. `-` is standard input.
-        if !word.text.contains(char::is_alphanumeric) && word.text != "-" {
-            self.parsed.is_partial = true;
-        }
-        false
+        is_sentence || self.refusal(&word.text).is_some()
     }
 
     fn may_be_flag_value(&mut self, word: &ShellWord) -> bool {
@@ -116,18 +109,19 @@ impl<'a> WordChecker<'a> {
     fn check_word(&mut self, word: &ShellWord) -> NextWord {
         let text = word.text.as_str();
         let written = self.written(word);
-        if let Some(choices) = alternatives(word, written) {
-            // Brackets and all that is in them were masked, as for any placeholder.
-            let has_brackets = text.contains(MASK);
-            if !has_brackets {
-                // It may be a pipe after all, and the next words another program's.
+        match alternatives(word, written) {
+            Some(Alternatives::Bare(choices)) => {
                 self.check_alternatives(&choices);
+                // It may be a pipe after all, and the next words another program's.
                 return NextWord::Stop;
             }
-            if self.are_meant_literally(&choices, written) {
+            // The word is then checked below too, as the placeholder that takes its place in the line.
+            Some(Alternatives::InBrackets(choices))
+                if self.are_meant_literally(&choices, written) =>
+            {
                 self.check_alternatives(&choices);
             }
-            // The word still takes its place in the line, as a placeholder.
+            Some(Alternatives::InBrackets(_)) | None => {}
         }
         if text.starts_with('-') && !text.contains(' ') {
             self.check_flag(word)
@@ -341,8 +335,14 @@ impl<'a> WordChecker<'a> {
     }
 }
 
+/// The names that a word gives the choice of.
+enum Alternatives {
+    Bare(Vec<ShellWord>),
+    InBrackets(Vec<ShellWord>),
+}
+
 /// Each name in `a|b`, `{a|b}`, `[a|b]`, `(a|b)` or `<a|b>`, if `word` is `written` in such a form.
-fn alternatives(word: &ShellWord, written: &str) -> Option<Vec<ShellWord>> {
+fn alternatives(word: &ShellWord, written: &str) -> Option<Alternatives> {
     if !written.contains('|') {
         return None;
     }
@@ -361,7 +361,9 @@ fn alternatives(word: &ShellWord, written: &str) -> Option<Vec<ShellWord>> {
         }
         part_start += part.len() + 1;
     }
-    Some(choices)
+    // In the word's own text, brackets and all that is in them are masked, as any placeholder is.
+    let has_brackets = word.text.contains(MASK);
+    Some(if has_brackets { Alternatives::InBrackets(choices) } else { Alternatives::Bare(choices) })
 }
 
 /// Whether `word` may start an explanation, as in `tool list - lists them` or after a wide gap.
@@ -372,6 +374,11 @@ fn may_start_remark(word: &ShellWord, file: &str) -> bool {
     let before = &file[..word.span.start];
     let is_after_gap = before.ends_with("  ") && !before.trim_end_matches(' ').ends_with('\n');
     is_after_gap && !word.text.starts_with('-')
+}
+
+/// A lone `-` is none, since it means standard input.
+fn is_sign(text: &str) -> bool {
+    !text.contains(char::is_alphanumeric) && text != "-"
 }
 
 /// `--format FORMAT` and `--format json/text` stand for a valid value. `--format JSON` is a mistake.

@@ -151,8 +151,10 @@ impl FolderChooser<'_> {
             return Some(folder);
         }
         if has_own_folder(reader, self.scope) && !earlier_installs(&installer).is_empty() {
-            // The old copies are not replaced here if the agent gets new ones in its usual folder.
-            folder.is_only_cleared = self.clients.contains(&reader) && !self.is_install_folder(dir);
+            let gets_new_copies = self.clients.contains(&reader);
+            let is_older_folder = !self.is_any_agents_install_folder(dir);
+            // The new copies go to the agent's usual folder, so the older one is only cleared.
+            folder.is_only_cleared = gets_new_copies && is_older_folder;
             return Some(folder);
         }
         None
@@ -160,11 +162,11 @@ impl FolderChooser<'_> {
 
     /// With `--agent`, only the older folders of the named agents are added. `reader` reads `dir`.
     fn may_work_in(&self, dir: &Path, reader: Client) -> bool {
-        self.named.is_empty() || (self.named.contains(&reader) && !self.is_install_folder(dir))
+        self.named.is_empty()
+            || (self.named.contains(&reader) && !self.is_any_agents_install_folder(dir))
     }
 
-    /// Whether the skills of any agent at all are installed to `dir`.
-    fn is_install_folder(&self, dir: &Path) -> bool {
+    fn is_any_agents_install_folder(&self, dir: &Path) -> bool {
         self.all_places.iter().any(|(_, places)| places.skills.as_deref() == Some(dir))
     }
 }

@@ -16,6 +16,18 @@ pub(super) fn path_text(path: &Path) -> Result<String, String> {
 pub(super) fn is_watchable(path: &Path) -> bool {
     // `path_text` refuses such a path, with a message.
     let Some(text) = path.to_str() else { return true };
-    // The first test only saves time.
-    text.is_ascii() || !text.contains(path::is_odd_space)
+    // An unoptimized macro is slow to go through each character, and most paths need no such look.
+    if text.is_ascii() {
+        return !b"\t\n\x0b\x0c\r".iter().any(|space| text.as_bytes().contains(space));
+    }
+    !text.contains(path::is_odd_space)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_plain_space_can_be_watched() {
+        let paths = ["a b.txt", "a\tb.txt", "a\u{202f}b.txt"];
+        assert_eq!(paths.map(|path| super::is_watchable(path.as_ref())), [true, false, false]);
+    }
 }

@@ -52,7 +52,8 @@ fn already_loaded(skill: &Skill) -> Output {
     Output::new(text, json!({"name": skill.name(), "already_loaded": true}))
 }
 
-/// What the conversation is to remember of `skill` once the model has loaded it.
+/// What the conversation is to remember of `skill` once the model has loaded it. The caller adds
+/// the fingerprint.
 fn state_after_load(
     view: &View,
     state: &State,
@@ -60,7 +61,8 @@ fn state_after_load(
     call: &ToolArguments,
 ) -> Result<ActiveSkill, ToolError> {
     let from_model = call.for_skill(view.options)?;
-    if let Some(earlier) = state.get(skill.name()).filter(|earlier| earlier.by_user) {
+    let called_for_by_user = state.get(skill.name()).filter(|earlier| earlier.by_user);
+    if let Some(earlier) = called_for_by_user {
         // Only the user can give a user-only skill other arguments, or renew its pre-approvals.
         if !skill.is_model_invocable() {
             return Ok(earlier.clone());
@@ -71,7 +73,8 @@ fn state_after_load(
     }
     let has_models_arguments = from_model.as_ref().is_some_and(|text| !text.is_empty());
     let arguments = from_model.or(view.options.default_arguments());
-    Ok(ActiveSkill { has_models_arguments, ..ActiveSkill::new(skill.name(), arguments) })
+    let by_user = called_for_by_user.is_some();
+    Ok(ActiveSkill { by_user, has_models_arguments, ..ActiveSkill::new(skill.name(), arguments) })
 }
 
 /// Whether the arguments of a skill that the user called for still hold, when the model loads it too.

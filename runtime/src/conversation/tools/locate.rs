@@ -75,7 +75,7 @@ impl<'a> FileLocator<'a, '_> {
 
         // A skill that is alone has its files straight in `NAME-HASH`.
         if let Some((label, _hash)) = top_folder.rsplit_once('-')
-            && label == skill.name().replace(':', "-")
+            && label == crate::store::extract::label(skill.name())
             && let Some(found) = self.find(skill, below_top)
         {
             return Some(found);

@@ -285,6 +285,8 @@ impl Installer {
         let survey = Survey::of(folder, &old.record, files)?;
         let change = match survey.into_change(self.edits(), sources) {
             Ok(change) => Box::new(change),
+            // Unforced, whatever the user has put there counts as their edit. `Conflict::InTheWay`
+            // is the answer to force, and says that it did not help.
             Err(Refusal::InTheWay(paths)) if !self.force => {
                 return Ok(Decision::Refuse(Conflict::Edited(paths)));
             }

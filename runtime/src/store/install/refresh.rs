@@ -121,9 +121,11 @@ impl<'a> Refresh<'a> {
         let will_be_current =
             matches!(self.installer.status(skill), Ok(Status::Outdated | Status::Current));
         if will_be_current {
-            let required = &self.with_required(skill)[1..];
-            let has_required = self.install_absent(required);
-            if !has_required {
+            let mut required = self.with_required(skill);
+            required.retain(|other| other.name() != skill.name());
+            let are_installed = self.install_absent(&required);
+            if !are_installed {
+                // The error is among the outcomes. The old version stays, since it still works.
                 return;
             }
         }

@@ -13,6 +13,7 @@ pub(super) struct LineCursor<'a> {
     body_start: usize,
     /// The code blocks that are still ahead.
     blocks: &'a [Range<usize>],
+    /// The current line. If a code block follows it, the range runs on to the end of that block.
     line: Range<usize>,
     kind: LineKind,
     /// Where the current paragraph, item or cell starts.
@@ -78,16 +79,20 @@ impl<'a> LineCursor<'a> {
             if self.skip_code_block() {
                 continue;
             }
-            let Some(to_line_feed) = self.text[self.line.end..].find('\n') else { break };
-            let next_line = self.line.end + to_line_feed + 1;
-            if next_line > at {
-                break;
+            match self.start_of_next_line() {
+                Some(next_line) if next_line <= at => self.enter_line(next_line),
+                _ => break,
             }
-            self.enter_line(next_line);
         }
         if self.is_row() {
             self.go_to_cell(at);
         }
+    }
+
+    /// After a code block, blanks may be left before the line feed.
+    fn start_of_next_line(&self) -> Option<usize> {
+        let to_line_feed = self.text[self.line.end..].find('\n')?;
+        Some(self.line.end + to_line_feed + 1)
     }
 
     /// Moves to the end of the code block that the current line has reached, if there is one.

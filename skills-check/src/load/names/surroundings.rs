@@ -230,23 +230,29 @@ fn is_called_skill(word: &NameWord, sentence: &Sentence) -> bool {
     if word.name.ends_with("-skill") && sentence.verb.is_none() {
         return false;
     }
-    let is_plainly_name = match word.mark {
-        Mark::InCode => return has_hyphen && sentence.has_skill_before(),
-        Mark::Code => true,
-        Mark::Bold | Mark::Quotes => has_hyphen,
-        Mark::None | Mark::Folder | Mark::Path => false,
-    };
-    if is_plainly_name || word.is_command || word.namespace.is_some() {
-        if sentence.has_skill_after() {
-            return true;
-        }
-        return sentence.has_skill_before() && (has_hyphen || !sentence.may_be_part_of_skill());
+    if word.mark == Mark::InCode {
+        return has_hyphen && sentence.has_skill_before();
     }
-    // Not "use the right skill".
-    let may_be_name = word.mark != Mark::None || (has_hyphen && !is_adjective(word.name));
-    may_be_name
-        && sentence.has_skill_after()
-        && (sentence.verb.is_some() || sentence.is_destination())
+    if is_plainly_name(word) {
+        let follows_skill =
+            || sentence.has_skill_before() && (has_hyphen || !sentence.may_be_part_of_skill());
+        return sentence.has_skill_after() || follows_skill();
+    }
+    // Any other word needs a whole phrase, as in "use the code-review skill". Not "use the right skill".
+    let is_marked = word.mark != Mark::None;
+    let may_be_name = is_marked || (has_hyphen && !is_adjective(word.name));
+    let is_sent_to = sentence.verb.is_some() || sentence.is_destination();
+    may_be_name && is_sent_to && sentence.has_skill_after()
+}
+
+/// Whether its spelling or its marks alone show that it is a name, and no word of the sentence.
+fn is_plainly_name(word: &NameWord) -> bool {
+    let is_marked_as_name = match word.mark {
+        Mark::Code => true,
+        Mark::Bold | Mark::Quotes => word.has_hyphen(),
+        Mark::None | Mark::InCode | Mark::Folder | Mark::Path => false,
+    };
+    is_marked_as_name || word.is_command || word.namespace.is_some()
 }
 
 /// The cue of "run `/write-plan`" or "use superpowers:writing-plans".

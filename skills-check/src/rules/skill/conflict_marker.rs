@@ -1,7 +1,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::load::{LoadedSkill, SkillDocument};
+use crate::load::{LoadedFile, LoadedSkill, SkillDocument};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, RuleReport};
 use crate::syntax::markdown::is_within;
@@ -34,25 +34,36 @@ rule! {
 
 fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     for document in skill.documents() {
-        let SkillDocument { file, blocks, .. } = document;
-        let uses_hashes =
-            document.headings.iter().any(|heading| file.text[heading.start..].starts_with('#'));
-        let is_marker = |span: &Range<usize>| {
-            !is_within(blocks, span.start) && !is_underline(document, span.clone(), uses_hashes)
-        };
-        report_markers(file, markers(&file.text).filter(is_marker), report);
+        check_document(document, report);
     }
-    // Of other files, only the first bytes were read. Rows of `=` have many uses in them.
-    let first_in = |text: &str| markers(text).find(|span| &text[span.clone()] != MIDDLE);
     for resource in skill.files.iter().filter(|file| file.document().is_none()) {
-        // Those bytes may end in the middle of a character.
-        let text = resource.head().utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        if first_in(text).is_some() {
-            let file =
-                Arc::new(TextFile::decode(skill.place.dir.join(&resource.path), text.as_bytes()));
-            report_markers(&file, first_in(&file.text).into_iter(), report);
-        }
+        check_other_file(skill, resource, report);
     }
+}
+
+fn check_document(document: &SkillDocument, report: &mut RuleReport) {
+    let SkillDocument { file, blocks, headings, .. } = document;
+    let uses_hashes = headings.iter().any(|heading| file.text[heading.start..].starts_with('#'));
+    let is_marker = |span: &Range<usize>| {
+        !is_within(blocks, span.start) && !is_underline(document, span.clone(), uses_hashes)
+    };
+    report_markers(file, markers(&file.text).filter(is_marker), report);
+}
+
+fn check_other_file(skill: &LoadedSkill, resource: &LoadedFile, report: &mut RuleReport) {
+    // Only its first bytes were read, and they may end in the middle of a character.
+    let text = resource.head().utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    if first_certain_marker(text).is_none() {
+        return;
+    }
+    // Decoding is slow, so it is done only now. It drops each CR, which moves the marker.
+    let file = Arc::new(TextFile::decode(skill.place.dir.join(&resource.path), text.as_bytes()));
+    report_markers(&file, first_certain_marker(&file.text).into_iter(), report);
+}
+
+/// Outside Markdown, a row of `=` has many uses.
+fn first_certain_marker(text: &str) -> Option<Range<usize>> {
+    markers(text).find(|span| &text[span.clone()] != MIDDLE)
 }
 
 /// One finding for each conflict, at the first marker that is left of it.

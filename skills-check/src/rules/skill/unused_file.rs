@@ -39,14 +39,18 @@ fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     let texts: Vec<_> = resources.chain([skill_md.text.as_str().into()]).collect();
     let words: HashSet<_> = texts.iter().flat_map(|text| last_parts(text)).collect();
     for file in &skill.files {
-        let name = file.path.rsplit(['/', ' ']).next().unwrap_or_default();
-        let is_named =
-            file.path.split_inclusive('/').chain([name]).any(|part| words.contains(part));
-        let is_imported = name
+        let (folders, name) = path::split(&file.path);
+        // The text was split at spaces, so of `my notes.md` only `notes.md` can be found.
+        let last_word = name.rsplit(' ').next().unwrap_or_default();
+        let is_file_named = words.contains(last_word);
+        // A folder is among the words with its slash, as `fonts/`.
+        let is_folder_named = folders.split_inclusive('/').any(|folder| words.contains(folder));
+        let is_imported = last_word
             .strip_suffix(".py")
             .is_some_and(|module| words.contains(module) || module == "__init__");
         let is_for_others = FOR_OTHERS.iter().any(|start| file.path.starts_with(start));
-        if !is_named && !is_imported && !is_for_others {
+        let is_used = is_file_named || is_folder_named || is_imported || is_for_others;
+        if !is_used {
             report
                 .at_path(&skill.place.dir.join(&file.path), "no text in the skill names this file")
                 .help("mention it in SKILL.md, or leave it out with `exclude`");
