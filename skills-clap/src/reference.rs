@@ -36,21 +36,23 @@ impl Reference {
     #[track_caller]
     pub fn assert_fresh(&self, path: impl AsRef<Path>) {
         let path = path.as_ref();
-        let problem = match fs::read_to_string(path) {
-            Ok(copy) => match self.first_difference(&copy) {
-                Some(difference) => format!("is out of date at {difference}"),
-                None => return,
-            },
-            Err(error) if error.kind() == io::ErrorKind::NotFound => "is missing".into(),
-            Err(error) => panic!("{error}"),
-        };
-        assert!(
-            env::var_os(UPDATE_VARIABLE).is_some_and(|value| value == "1"),
-            "{} {problem}\nhelp: run the test again with {UPDATE_VARIABLE}=1 to write it",
-            path.display()
-        );
+        let Some(problem) = self.problem_with_copy(path) else { return };
+        let is_updating = env::var_os(UPDATE_VARIABLE).is_some_and(|value| value == "1");
+        if !is_updating {
+            let help = format!("run the test again with {UPDATE_VARIABLE}=1 to write it");
+            panic!("{} {problem}\nhelp: {help}", path.display());
+        }
         if let Err(error) = self.write_to(path) {
             panic!("{error}");
+        }
+    }
+
+    #[track_caller]
+    fn problem_with_copy(&self, path: &Path) -> Option<String> {
+        match fs::read_to_string(path) {
+            Ok(copy) => Some(format!("is out of date at {}", self.first_difference(&copy)?)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Some("is missing".into()),
+            Err(error) => panic!("{error}"),
         }
     }
 

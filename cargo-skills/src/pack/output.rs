@@ -225,7 +225,9 @@ impl Packer<'_> {
         }
         let is_forced = self.edits == Edits::Overwrite;
         if is_forced || self.is_from_earlier_release(folder, files) {
-            record.files.extend(Record::taking_over(folder, files)?.files);
+            let taken = Record::taking_over(folder, files)?;
+            record.files.extend(taken.files);
+            record.executable = record.executable.or(taken.executable);
         }
         Ok(record)
     }

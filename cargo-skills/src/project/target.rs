@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use skills_check::check::{Checked, Checker, Purpose, inspect_build_script, read_settings};
 use skills_check::config::{Root, Settings, Unset};
 use skills_check::fs::{Disk, FileSystem};
@@ -126,19 +126,20 @@ impl Target {
         let roots = Root::written_by_hand(&self.roots);
         let is_one_skill = |root: &Root| root.path.is_file() || root.path.join(SKILL_MD).exists();
         let has_room = |root: &&Root| !is_one_skill(root) && root.glob.is_none();
-        let root = roots.iter().find(has_room).or(roots.first());
-        let root =
-            root.context("every folder in `dirs` is generated, so there is no place for a skill")?;
-        ensure!(
-            root.glob.is_none(),
-            "`dirs` names only a glob, which a new skill may not match; add a folder to it"
-        );
-        ensure!(
-            !is_one_skill(root),
-            "{} is itself a skill, so another cannot go in it",
-            self.shown(&root.path)
-        );
-        Ok(root.path.clone())
+        if let Some(root) = roots.iter().find(has_room) {
+            return Ok(root.path.clone());
+        }
+        match roots.first() {
+            None => bail!("every folder in `dirs` is generated, so there is no place for a skill"),
+            Some(first) if first.glob.is_some() => {
+                bail!(
+                    "`dirs` names only a glob, which a new skill may not match; add a folder to it"
+                )
+            }
+            Some(first) => {
+                bail!("{} is itself a skill, so another cannot go in it", self.shown(&first.path))
+            }
+        }
     }
 
     /// The package that the skills are in, even if they were picked by their paths.

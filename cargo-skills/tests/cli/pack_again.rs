@@ -71,6 +71,19 @@ fn an_edit_or_a_namesake_needs_force_and_a_deleted_file_does_not() {
 }
 
 #[test]
+fn a_script_that_force_takes_over_gets_its_execute_bit() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = package();
+    pack(&folder, "plugin", "skills/two");
+    folder.write("skills/one/run.sh", "#!/bin/sh\n");
+    folder.write("out/skills/one/SKILL.md", "mine").write("out/skills/one/run.sh", "#!/bin/sh\n");
+    assert_eq!(pack(&folder, "plugin", "--force"), 0);
+    let mode = folder.path("out/skills/one/run.sh").metadata().unwrap().permissions().mode();
+    assert_eq!(mode & 0o100, 0o100);
+}
+
+#[test]
 fn what_the_user_added_to_a_plugin_or_an_index_stays() {
     let folder = package();
     pack(&folder, "plugin", "");

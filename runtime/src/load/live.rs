@@ -30,7 +30,8 @@ impl Registry {
     /// shows in the running program within a second, under the package's settings.
     ///
     /// An edit that would fail the build is reported on standard error and by
-    /// [`reload`](Self::reload), and that skill stays as it last was. In a release build this is
+    /// [`reload`](Self::reload), and that skill stays as it last was. A mistake in `Cargo.toml` breaks no
+    /// rule, and goes to standard error alone. In a release build this is
     /// the same as `Registry::from`, and the binary has no source path in it.
     #[must_use]
     pub fn live(skills: &Skills) -> Self {

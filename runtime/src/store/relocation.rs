@@ -198,10 +198,10 @@ fn spelling_at<'s>(
     spellings: &'s [PathSpelling],
 ) -> Option<(&'s PathSpelling, usize)> {
     let (before, rest) = text.split_at(start);
-    let before = before.strip_suffix("./").unwrap_or(before);
-    let follows_folder_variable =
-        before.ends_with('/') && FOLDER_VARIABLES.iter().any(|variable| before.ends_with(variable));
-    let is_inside_a_path = before.ends_with(is_path_character) && !follows_folder_variable;
+    // `./x` is the path `x`. Of a `../`, a dot is left, and so that still counts as part of a path.
+    let before_path = before.strip_suffix("./").unwrap_or(before);
+    let follows_folder_variable = ends_in_folder_variable(before_path);
+    let is_inside_a_path = before_path.ends_with(is_path_character) && !follows_folder_variable;
     if is_inside_a_path {
         return None;
     }
@@ -214,6 +214,11 @@ fn spelling_at<'s>(
         }
     }
     None
+}
+
+fn ends_in_folder_variable(text: &str) -> bool {
+    // Each variable ends in a slash, so most places need only this first test.
+    text.ends_with('/') && FOLDER_VARIABLES.iter().any(|variable| text.ends_with(variable))
 }
 
 /// How many bytes at the start of `text` spell `path`, as it is or with a link's escapes.

@@ -1,6 +1,5 @@
 //! Runs rules, and turns what they find into diagnostics.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use crate::config::Levels;
@@ -23,14 +22,23 @@ impl RuleRunner<'_> {
     pub fn skill(&self, skill: &LoadedSkill) -> Vec<Diagnostic> {
         let folder = skill.place.folder.as_deref();
         let is_usable = skill.is_usable();
-        let mut findings = self.run(folder, |rule, check, report| match check {
+        self.run(folder, |rule, check, report| {
+            // An allowed rule shows only fatal findings, and in a usable skill only a problem can be one.
+            let may_be_fatal = !is_usable || matches!(check, RuleCheck::Problem(_));
+            if may_be_fatal || self.levels.of(rule, folder) != Level::Allow {
+                self.check_skill(check, skill, report);
+            }
+        })
+    }
+
+    /// Runs `check` if it is of a kind that needs only one skill.
+    fn check_skill(&self, check: RuleCheck, skill: &LoadedSkill, report: &mut RuleReport) {
+        match check {
             RuleCheck::Problem(check) => {
                 for problem in &skill.problems {
                     check(problem, report);
                 }
             }
-            // The other checks find nothing fatal in a usable skill, so nobody would see their work.
-            _ if is_usable && self.levels.of(rule, folder) == Level::Allow => {}
             RuleCheck::Skill(check) => check(skill, report),
             RuleCheck::Fields(check) => {
                 if let Some(fields) = &skill.fields {
@@ -43,9 +51,7 @@ impl RuleRunner<'_> {
                 }
             }
             _ => {}
-        });
-        share_each_cause_once(&mut findings);
-        findings
+        }
     }
 
     /// What is wrong with the paths that leave the skill in `folder`.
@@ -162,17 +168,5 @@ impl RuleRunner<'_> {
             is_fatal,
             shared_cause,
         })
-    }
-}
-
-/// The `findings` are of one skill, which must count once among those that share a cause.
-fn share_each_cause_once(findings: &mut [Diagnostic]) {
-    let mut seen = HashSet::new();
-    for finding in findings {
-        if let Some(cause) = &finding.shared_cause
-            && !seen.insert(cause.clone())
-        {
-            finding.shared_cause = None;
-        }
     }
 }

@@ -71,9 +71,11 @@ pub struct Diagnostic {
     pub shared_cause: Option<SharedCause>,
 }
 
-/// A cause that other skills may have too. A rule gives it to at most one finding of each skill.
+/// A cause that other skills may have too. Each finding that has it counts as one of `counted`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SharedCause {
+    /// Such as "skills".
+    pub(crate) counted: &'static str,
     /// What is true of them all. It follows their number, as in "12 skills …".
     pub(crate) statement: String,
     /// What ends it for them all.

@@ -28,7 +28,7 @@ pub fn merge_shared_causes(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
                 continue;
             }
             let (cause, _) = &key;
-            found.message = format!("{} skills {}", paths.len(), cause.statement);
+            found.message = format!("{} {} {}", paths.len(), cause.counted, cause.statement);
             found.help = Some(format!("{}; this is also in {}", cause.help, listed(&paths[1..])));
             shown_groups.insert(key);
         }

@@ -28,10 +28,11 @@ impl NamedPaths {
     pub fn has_hidden(&self, path: &str) -> bool {
         let parts: Vec<_> = path.split('/').collect();
         let is_hidden_part = |part: &&str| part.starts_with('.');
-        let first_hidden = parts.iter().position(is_hidden_part).unwrap_or(parts.len());
-        let last_hidden = parts.iter().rposition(is_hidden_part).unwrap_or(0);
-        for end in last_hidden..parts.len() {
-            for start in 0..=first_hidden.min(end) {
+        let Some(first_hidden) = parts.iter().position(is_hidden_part) else { return false };
+        let last_hidden = parts.iter().rposition(is_hidden_part).unwrap_or(first_hidden);
+        // Each stretch of the path that covers both.
+        for start in 0..=first_hidden {
+            for end in last_hidden..parts.len() {
                 if self.0.contains(&parts[start..=end].join("/")) {
                     return true;
                 }

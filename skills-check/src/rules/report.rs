@@ -123,7 +123,13 @@ impl RuleFinding {
 
     /// Makes it one finding with those of other skills that have the same file in common.
     pub fn shares_file(&mut self, statement: String, help: String) -> &mut Self {
-        self.shared_cause = Some(SharedCause { statement, help, min_count: 2 });
+        self.shared_cause = Some(SharedCause { counted: "skills", statement, help, min_count: 2 });
+        self
+    }
+
+    /// The same for a link, of which one skill may have several.
+    pub fn shares_target(&mut self, statement: String, help: String) -> &mut Self {
+        self.shared_cause = Some(SharedCause { counted: "links", statement, help, min_count: 2 });
         self
     }
 
@@ -135,5 +141,5 @@ impl RuleFinding {
 
 /// A cause that the skills in one folder may share. It takes three, since two may well be two mistakes.
 pub(crate) fn common_folder(statement: String, help: String) -> SharedCause {
-    SharedCause { statement, help, min_count: 3 }
+    SharedCause { counted: "skills", statement, help, min_count: 3 }
 }

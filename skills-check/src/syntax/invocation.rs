@@ -120,32 +120,29 @@ fn without_comment(line: &str) -> &str {
 
 /// How much of `body` is a second frontmatter, with or without an opening line of its own.
 fn second_frontmatter_length(body: &str) -> usize {
-    let is_before_settings = |line: &str| matches!(line.trim(), "" | "---");
-    let mut rest = lines(body).skip_while(|(_, line)| is_before_settings(line)).peekable();
-    let mut settings_end = 0;
-    while let Some((start, line)) = rest.next_if(|(_, line)| may_be_setting(line)) {
-        settings_end = start + line.len();
-    }
     let has_opening_line = body.trim_start().starts_with("---");
-    if settings_end == 0 && !has_opening_line {
+    let is_before_settings = |line: &str| matches!(line.trim(), "" | "---");
+    let mut unread = lines(body).skip_while(|(_, line)| is_before_settings(line)).peekable();
+
+    let mut settings_end = None;
+    while let Some((start, line)) = unread.next_if(|(_, line)| may_be_setting(line)) {
+        settings_end = Some(start + line.len());
+    }
+    if settings_end.is_none() && !has_opening_line {
         return 0;
     }
+    let below_settings = unread;
     // Without a closing line, comments, blank lines and lists are more likely Markdown.
-    start_of_closing_line(rest).unwrap_or(settings_end)
+    start_of_closing_line(below_settings).or(settings_end).unwrap_or(0)
 }
 
 /// Where the first `---` is, if all the `lines` above it may be YAML.
 fn start_of_closing_line<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Option<usize> {
-    for (start, line) in lines {
-        if line.trim() == "---" {
-            return Some(start);
-        }
-        let may_be_yaml = may_be_setting(line) || line.is_empty() || line.starts_with(['#', '-']);
-        if !may_be_yaml {
-            return None;
-        }
-    }
-    None
+    let may_be_yaml =
+        |line: &str| may_be_setting(line) || line.is_empty() || line.starts_with(['#', '-']);
+    let (start, _) =
+        lines.take_while(|(_, line)| may_be_yaml(line)).find(|(_, line)| line.trim() == "---")?;
+    Some(start)
 }
 
 fn may_be_setting(line: &str) -> bool {

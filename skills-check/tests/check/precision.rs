@@ -107,6 +107,6 @@ fn two_links_of_one_skill_are_not_counted_as_two_skills() {
     tree.file("../RULES.md", "Be brief.\n");
     tree.link("notes/a.md", "../../RULES.md").link("notes/b.md", "../../RULES.md");
     let merged = merge_shared_causes(tree.load().diagnostics);
-    assert_eq!(merged.len(), 2);
-    assert!(merged.iter().all(|found| found.message.starts_with("the link to")), "{merged:?}");
+    assert_eq!(merged.len(), 1);
+    assert!(merged[0].message.starts_with("2 links lead to"), "{merged:?}");
 }

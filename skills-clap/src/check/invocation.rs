@@ -22,18 +22,19 @@ pub(super) fn own_arguments<'a>(
     words: &'a [ShellWord],
     grammar: &Grammar,
 ) -> Option<&'a [ShellWord]> {
-    let (called, arguments) = split(words)?;
-    let first = arguments.first()?.text.as_str();
-    let starts_with_subcommand = grammar.root().find_subcommand(first).is_some();
-    for name in grammar.program_names() {
-        // A cargo plugin calls itself `cargo`, and owns only its own subcommands.
-        if name == called && (name != "cargo" || starts_with_subcommand) {
+    let (typed_program, arguments) = split(words)?;
+    let first_argument = arguments.first()?.text.as_str();
+    let is_own_subcommand = grammar.root().find_subcommand(first_argument).is_some();
+    for own_name in grammar.program_names() {
+        // A `Command` that is called `cargo` is a plugin's, and owns only its own subcommands.
+        if own_name == typed_program && (own_name != "cargo" || is_own_subcommand) {
             return Some(arguments);
         }
-        if host_and_plugin(name) == Some((called, first)) {
-            // `cargo x` runs `cargo-x x`, but `git x` runs `git-x` without the `x`.
-            let gets_own_name = called == "cargo" && starts_with_subcommand;
-            return Some(if gets_own_name { arguments } else { &arguments[1..] });
+        if host_and_plugin(own_name) == Some((typed_program, first_argument)) {
+            // `git x` runs `git-x` without the `x`. Cargo passes the `x` on, and the plugin either
+            // has it as a subcommand or drops it before clap sees it.
+            let clap_sees_it = typed_program == "cargo" && is_own_subcommand;
+            return Some(if clap_sees_it { arguments } else { &arguments[1..] });
         }
     }
     None

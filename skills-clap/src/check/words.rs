@@ -223,10 +223,11 @@ impl<'a> WordChecker<'a> {
             return self.report_unknown_subcommand(word);
         }
         let has_positionals = self.command().get_positionals().next().is_some();
-        if has_positionals || !may_be_subcommand(text) {
-            return self.note_extra(word);
+        // After a command that takes no value at all, a plain word was meant as a subcommand.
+        if !has_positionals && may_be_subcommand(text) {
+            return self.report_unknown_subcommand(word);
         }
-        self.report_unknown_subcommand(word)
+        self.note_extra(word)
     }
 
     /// An extra word is only noted, since it is a mistake in a block but not in a sentence.

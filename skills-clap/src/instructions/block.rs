@@ -151,8 +151,10 @@ impl FileLine<'_> {
         self.bytes.starts_with(text.as_bytes())
     }
 
-    fn is_fence(&self) -> bool {
-        self.bytes.trim_ascii_start().starts_with(b"```")
+    /// The signs with which it opens or closes a code block.
+    fn fence(&self) -> Option<&'static str> {
+        let text = self.bytes.trim_ascii_start();
+        ["```", "~~~"].into_iter().find(|fence| text.starts_with(fence.as_bytes()))
     }
 }
 
@@ -163,8 +165,8 @@ fn lines_outside_code(file: &[u8]) -> Vec<FileLine<'_>> {
     let mut outside = Vec::new();
     let mut rest = all.as_slice();
     while let [line, below @ ..] = rest {
-        if line.is_fence()
-            && let Some(closing) = below.iter().position(FileLine::is_fence)
+        if let Some(fence) = line.fence()
+            && let Some(closing) = below.iter().position(|other| other.fence() == Some(fence))
         {
             rest = &below[closing + 1..];
         } else {

@@ -104,7 +104,8 @@ fn a_file_that_cannot_take_a_block_is_left_with_the_cause() {
 #[test]
 fn a_command_about_other_things_leaves_a_block_alone() {
     let machine = Machine::with(&[]);
-    let example = "```\n<!-- skills:begin tool v1 0 -->\n<!-- skills:end tool -->\n```\n";
+    let markers = "<!-- skills:begin tool v1 0 -->\n<!-- skills:end tool -->";
+    let example = &format!("```\n{markers}\n```\n\n~~~\n{markers}\n~~~\n");
     machine.write(AGENTS_MD, example);
     machine.run("1 skills install notes --agent codex --agents-md");
     let edited = machine.read(AGENTS_MD).unwrap().replace("follow it", "obey it");

@@ -56,8 +56,14 @@ fn policy_block(lines: &[&str]) -> Range<usize> {
 
 /// The text of the `policy:` block with our setting. A block that is written in braces is replaced.
 fn corrected_policy(block: &[&str]) -> String {
+    let opens_braces_below = |inner: &[&str]| {
+        let mut contents = inner.iter().map(|line| content(line));
+        contents.find(|content| !content.is_empty()).is_some_and(|first| first.starts_with('{'))
+    };
     let (heading, inner) = match block.split_first() {
-        Some((&heading, inner)) if content(heading) == "policy:" => (heading, inner),
+        Some((&heading, inner)) if content(heading) == "policy:" && !opens_braces_below(inner) => {
+            (heading, inner)
+        }
         _ => ("policy:", [].as_slice()),
     };
     let setting = format!("{KEY}: false");
@@ -69,7 +75,8 @@ fn corrected_policy(block: &[&str]) -> String {
     let first_key = inner.iter().find(|line| !content(line).is_empty());
     let indent = first_key.map_or(2, |line| line.len() - line.trim_start().len());
     out += &format!("{:indent$}{setting}\n", "");
-    let other_lines: Vec<_> = inner.iter().copied().filter(|line| !line.contains(KEY)).collect();
+    let other_lines: Vec<_> =
+        inner.iter().copied().filter(|line| !content(line).contains(KEY)).collect();
     push_lines(&mut out, &other_lines);
     out
 }
@@ -101,6 +108,12 @@ mod tests {
                 format!("{policy}{interface}"),
             ),
             ("policy:\n  allow_implicit_invocation: 'false'\n", policy.into()),
+            ("policy:\n  { allow_implicit_invocation: true }\n", policy.into()),
+            ("policy:\n  { products: [a] }\n", policy.into()),
+            (
+                "policy:\n  products: [a] # see allow_implicit_invocation\n",
+                format!("{policy}  products: [a] # see allow_implicit_invocation\n"),
+            ),
             (
                 "policy: # ours\n    products: [a]\n",
                 "policy: # ours\n    allow_implicit_invocation: false\n    products: [a]\n".into(),

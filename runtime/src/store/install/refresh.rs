@@ -136,35 +136,48 @@ impl<'a> Refresh<'a> {
     fn retire(&mut self, names: Vec<String>) -> io::Result<()> {
         let all: Vec<_> = self.skills.values().copied().collect();
         let sources = self.installer.sources(&all);
-        let mut ready = Vec::new();
+        let mut to_remove = Vec::new();
         for name in names {
+            // One that cannot go, as when it is edited, needs no successor. It is refused below.
+            let can_go = self.installer.would_remove(&name, Reason::Retired, &sources);
+            let successor = if can_go { self.successor(&name) } else { None };
             // A renamed skill stays under its old name until it is installed under the new one.
-            if self.installer.would_remove(&name, Reason::Retired, &sources)
-                && let Some(successor) = self.successor(&name)
-            {
-                let is_name_taken = matches!(
-                    self.installer.status(successor),
-                    Ok(Status::Conflict(Conflict::Foreign | Conflict::InTheWay(_)))
-                );
-                let has_successor =
-                    !is_name_taken && self.install_absent(&self.with_required(successor));
-                if !has_successor {
-                    continue;
-                }
+            let must_stay = successor.is_some_and(|successor| !self.install_successor(successor));
+            if !must_stay {
+                to_remove.push(name);
             }
-            ready.push(name);
         }
-        let outcomes = self.installer.remove_together(self.lock, &all, &ready, Reason::Retired)?;
+        let outcomes =
+            self.installer.remove_together(self.lock, &all, &to_remove, Reason::Retired)?;
         self.outcomes.extend(outcomes);
         Ok(())
+    }
+
+    /// Returns whether `successor` is installed now, with all that it requires.
+    fn install_successor(&mut self, successor: &'a Skill) -> bool {
+        // If its record cannot be read, the folder may be anyone's.
+        let is_name_taken = matches!(
+            self.installer.status(successor),
+            Ok(Status::Conflict(Conflict::Foreign | Conflict::InTheWay(_))) | Err(_)
+        );
+        if is_name_taken {
+            return false;
+        }
+        self.install_absent(&self.with_required(successor))
     }
 
     /// Installs each of `skills` that is not there, and returns whether all of that succeeded.
     fn install_absent(&mut self, skills: &[&Skill]) -> bool {
         for skill in skills {
+            // In a dry run, one that is listed as installed is still not there.
+            let is_listed =
+                self.outcomes.iter().any(|(name, result)| name == skill.name() && result.is_ok());
             let result = match self.installer.status(skill) {
+                Ok(_) if is_listed => continue,
                 Ok(Status::NotInstalled) => self.installer.install_under(self.lock, skill),
                 Ok(_) => continue,
+                // It is there, and only its record is damaged. `run` reports that.
+                Err(_) if self.is_there(skill) => continue,
                 Err(error) => Err(error),
             };
             let has_failed = result.is_err();
@@ -174,6 +187,10 @@ impl<'a> Refresh<'a> {
             }
         }
         true
+    }
+
+    fn is_there(&self, skill: &Skill) -> bool {
+        self.installer.dir().join(skill.name()).join(SKILL_MD).exists()
     }
 
     fn with_required(&self, skill: &'a Skill) -> Vec<&'a Skill> {
@@ -192,7 +209,7 @@ impl<'a> Refresh<'a> {
         let candidates = self.skills.values().map(|&skill| PossibleSuccessor {
             skill,
             likeness: likeness(&old_words, &words(skill.text(), skill.name())),
-            is_absent: !self.installer.dir().join(skill.name()).join(SKILL_MD).exists(),
+            is_absent: !self.is_there(skill),
         });
         let best = candidates.max_by(PossibleSuccessor::compare)?;
         (best.likeness >= MIN_LIKENESS).then_some(best.skill)

@@ -56,7 +56,8 @@ const DOUBTS: &[&str] = &[
     "further",
     "scope",
 ];
-const DOUBTS_IN_OTHER_LANGUAGES: [&str; 12] =
+/// These need not be whole words. "equired by" matches with a capital and without.
+const DOUBTS_AS_SUBSTRINGS: [&str; 12] =
     ["如果", "如需", "若", "时", "不", "可", "경우", "場合", "→", "?", "as needed", "equired by"];
 
 /// What a Markdown file is to its skill.
@@ -138,7 +139,7 @@ fn is_order(before: &str, after: &str) -> bool {
 }
 
 fn has_doubt(text: &str) -> bool {
-    has_word(DOUBTS, text) || DOUBTS_IN_OTHER_LANGUAGES.iter().any(|word| text.contains(word))
+    has_word(DOUBTS, text) || DOUBTS_AS_SUBSTRINGS.iter().any(|word| text.contains(word))
 }
 
 /// "For tables, you must use NAME."

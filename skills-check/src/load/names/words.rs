@@ -66,18 +66,27 @@ fn next_likely_place(bytes: &[u8], within: Range<usize>) -> Option<usize> {
             b'-' | b':' | b'/' | b'`' | b'*' | b'"' if bytes[at + 1].is_ascii_lowercase() => {
                 return Some(at + 1);
             }
-            // The `k` of "skill" is its rarest letter. The word before it ends three bytes earlier.
-            b'k' if at > within.start + 2
-                && bytes[at - 1..].starts_with(b"skill")
-                && bytes[at - 2].is_ascii_whitespace()
-                && bytes[at - 3].is_ascii_lowercase() =>
-            {
-                return Some(at - 3);
-            }
+            // The `k` of "skill" is its rarest letter.
+            b'k' => match last_letter_before_skill(bytes, at) {
+                // A word that ends before `within` has been returned already.
+                Some(letter) if letter >= within.start => return Some(letter),
+                _ => at += 1,
+            },
             _ => at += 1,
         }
     }
     None
+}
+
+/// Where the word before "skill" ends, if the `k` at this offset is that of "skill".
+fn last_letter_before_skill(bytes: &[u8], k: usize) -> Option<usize> {
+    let letter = k.checked_sub("x s".len())?;
+    match bytes[letter..] {
+        [b'a'..=b'z', gap, b's', b'k', b'i', b'l', b'l', ..] if gap.is_ascii_whitespace() => {
+            Some(letter)
+        }
+        _ => None,
+    }
 }
 
 /// The whole word, path or address that contains `at`.

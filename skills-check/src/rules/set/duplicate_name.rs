@@ -23,14 +23,16 @@ rule! {
 }
 
 fn check(set: &Set, report: &mut RuleReport) {
-    // The reference validator looks at one skill at a time.
-    let is_fatal = report.profile != Profile::Spec || set.reviewed.is_empty();
+    // The reference validator looks at one skill at a time, so `check --profile spec` only warns.
+    // A build fails under any profile, since it could embed only one of the two.
+    let is_review = !set.reviewed.is_empty();
+    let only_warns = is_review && report.profile == Profile::Spec;
     for DuplicateName { owner, copy } in set.duplicates {
         let Some(Identity { name, location, .. }) = &copy.identity else { continue };
         let shown_owner = report.shown(&owner.place.skill_md);
         let message = format!("the name {} is already that of {shown_owner}", quoted(name));
         let shared_cause = among_copies(owner, copy, report);
-        let finding = report.add(location.clone(), message).fatal_if(is_fatal);
+        let finding = report.add(location.clone(), message).fatal_if(!only_warns);
         finding.help("rename one, or leave it out with `exclude`");
         finding.folder = copy.place.folder.clone();
         finding.shared_cause = shared_cause;

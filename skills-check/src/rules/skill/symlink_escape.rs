@@ -25,8 +25,8 @@ fn check(problem: &Problem, report: &mut RuleReport) {
         report
             .problem(problem, format!("the link to {target} leads outside the skills directory"))
             .help("copy the file into the skill")
-            .shares_file(
-                format!("have a link to {target}, which is outside the skills directory"),
+            .shares_target(
+                format!("lead to {target}, which is outside the skills directory"),
                 "copy the file into the skills directory, or set `symlink-escape = \"allow\"` under `[package.metadata.skills.lints]`".into(),
             );
     }

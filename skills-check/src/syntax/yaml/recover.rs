@@ -72,20 +72,24 @@ fn find_repairs(source: &str) -> Result<Vec<Repair>, YamlError> {
 }
 
 /// Where a span of the repaired text was before `repairs`, unless it lies in one.
-pub(crate) fn original_span(repairs: &[Repair], mut span: Range<usize>) -> Option<Range<usize>> {
-    // The repairs are undone from the first on, so each one's own start is already right.
+pub(crate) fn original_span(repairs: &[Repair], span: Range<usize>) -> Option<Range<usize>> {
+    // The bytes that the repairs before the span have put in, and taken out.
+    let mut added = 0;
+    let mut removed = 0;
     for repair in repairs {
-        if span.end <= repair.span.start {
+        let start_in_repaired = repair.span.start + added - removed;
+        let end_in_repaired = start_in_repaired + repair.replacement.len();
+        if span.end <= start_in_repaired {
             break;
         }
-        let replacement_end = repair.span.start + repair.replacement.len();
-        if span.start < replacement_end {
+        if span.start < end_in_repaired {
             return None;
         }
-        let start = repair.span.end + (span.start - replacement_end);
-        span = start..start + span.len();
+        added += repair.replacement.len();
+        removed += repair.span.len();
     }
-    Some(span)
+    let start = span.start + removed - added;
+    Some(start..start + span.len())
 }
 
 /// Replaces the tabs that indent a line, unless the line is inside a value.
