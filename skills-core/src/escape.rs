@@ -49,21 +49,19 @@ pub fn xml_attribute(text: &str) -> String {
 
 /// Joins the lines of `text` with spaces, so that it cannot start an entry of its own.
 pub fn one_line(text: &str) -> Cow<'_, str> {
-    let mut after_break = false;
-    let mut after_space = false;
-    replace(text, |c| match c {
-        '\n' | '\r' | '\x0b' | '\x0c' | '\u{85}' | '\u{2028}' | '\u{2029}' => {
-            let space = if after_break || after_space { "" } else { " " };
-            after_break = true;
-            Some(space.into())
+    const BREAKS: [char; 7] = ['\n', '\r', '\x0b', '\x0c', '\u{85}', '\u{2028}', '\u{2029}'];
+    let spell_out_control = |c: char| (c.is_control() && c != '\t').then(|| spelled_out(c));
+    let Some((first_line, later_lines)) = text.split_once(BREAKS) else {
+        return replace(text, spell_out_control);
+    };
+    let mut joined = replace(first_line, spell_out_control).into_owned();
+    for line in later_lines.split(BREAKS) {
+        if !joined.ends_with(' ') {
+            joined.push(' ');
         }
-        ' ' | '\t' if after_break => Some(String::new()),
-        _ => {
-            after_break = false;
-            after_space = c == ' ';
-            (c.is_control() && c != '\t').then(|| spelled_out(c))
-        }
-    })
+        joined += &replace(line.trim_start_matches([' ', '\t']), spell_out_control);
+    }
+    joined.into()
 }
 
 /// Spells out whatever a terminal would act on or hide, line breaks included.

@@ -39,8 +39,9 @@ pub fn run(arguments: &AddArguments, out: &mut Printer) -> Result<Verdict> {
     if names.is_empty() || chosen.is_err() {
         mention_findings_outside_skills(&upstream)?;
     }
+    let chosen = chosen?;
     let mut report = VendorReport::new(&arguments.options, VendorCommand::Add, out);
-    let Some(candidates) = report.candidates(&upstream, &chosen?)? else {
+    let Some(candidates) = report.candidates(&upstream, &chosen)? else {
         tell(
             "error",
             "the skills have errors\npick others with `--skill`, or allow a rule under `[package.metadata.skills]`",

@@ -128,7 +128,7 @@ impl Reader<'_> {
 
     /// Authors write "should defer to the emails skill" in a task that is not for their skill at all.
     fn may_be_for_another(&self, request: &Request, own: &str) -> bool {
-        let prose = request.expected_output.to_lowercase().replace('`', "");
+        let prose = request.expected_output.to_lowercase().replace(['`', '"', '*', '“', '”'], "");
         let words: Vec<_> = prose.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
         let is_other_skill = |name: &str| name != own && self.names.contains(&name);
         words.windows(2).any(|pair| match pair {

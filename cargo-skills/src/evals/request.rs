@@ -110,11 +110,21 @@ impl Request {
                     self.query = outer_query;
                 }
             }
-            value if PROSE_KEYS.contains(&&*key) => self.expected_output += &format!(" {value}"),
+            value if PROSE_KEYS.contains(&&*key) => self.expected_output += &prose_of(&value),
             value if may_be_verdict(&key, &value) => self.odd_key = Some(key),
             _ => {}
         }
         Ok(())
+    }
+}
+
+/// Each text in `value`, with a space before it.
+fn prose_of(value: &Value) -> String {
+    match value {
+        Value::String(text) => format!(" {text}"),
+        Value::Array(items) => items.iter().map(prose_of).collect(),
+        Value::Object(map) => map.values().map(prose_of).collect(),
+        _ => String::new(),
     }
 }
 

@@ -151,6 +151,15 @@ fn a_case_may_need_another_skill_or_none() {
 }
 
 #[test]
+fn a_task_for_another_skill_is_left_out_however_that_is_marked() {
+    for prose in ["It should\ndefer to others.", "The \"bread\" skill.", "The **bread** skill."] {
+        let task = json!({"prompt": "a loaf", "expected_output": prose});
+        let run = garden(&json!({"evals": [task]})).run("test skills");
+        assert!(run.stdout.contains("Tested 0 cases"), "{prose}: {}", run.stdout);
+    }
+}
+
+#[test]
 fn what_is_passed_over_is_named_with_the_reason() {
     let task = json!({"prompt": "a loaf", "expected_output": "Should defer to the `bread` skill."});
     let folder = garden(&json!({"evals": [task]}));

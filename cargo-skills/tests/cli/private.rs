@@ -233,3 +233,21 @@ fn a_source_deep_in_an_ignored_folder_is_outside_git() {
     git(&folder, "init --quiet");
     assert_eq!(folder.check("made/x/skills"), "0");
 }
+
+#[test]
+fn a_clone_in_a_folder_that_is_left_out_stays_out() {
+    for (clone, is_in_git) in [("private", true), (".private", false)] {
+        let folder = Folder::new();
+        folder.package(".", "app", "[package.metadata.skills]\ninclude = ['wanted.txt']\n");
+        folder.skill("skills/notes").write(&format!("skills/notes/{clone}/a.txt"), MARK);
+        folder.write(&format!("skills/notes/{clone}/wanted.txt"), "Wanted.");
+        git(&folder, &format!("init --quiet skills/notes/{clone}"));
+        if is_in_git {
+            git(folder.write(".gitignore", "private/\n"), "init --quiet");
+            symlink("private/a.txt", folder.path("skills/notes/b.txt")).unwrap();
+        }
+        assert_eq!(folder.run("pack --as skill --out dist").status, 0);
+        let packed = unpacked(&std::fs::read(folder.path("dist/notes.skill")).unwrap());
+        assert!(packed.contains("Wanted.") && !packed.contains(MARK), "{clone}");
+    }
+}

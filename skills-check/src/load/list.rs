@@ -56,7 +56,7 @@ impl FileListing {
     }
 
     /// Puts `folder` in place of all that was noted in it, unless some file in it ships. `before`
-    /// is from just before the folder was visited.
+    /// is from before any link to the folder was followed, so a problem with that link goes too.
     fn leave_out_as_a_whole(&mut self, folder: LeftOut, before: ListingLengths) {
         if self.files.len() == before.files {
             self.left_out.truncate(before.left_out);
@@ -82,6 +82,7 @@ pub(super) fn list(
         folders_with_links: Vec::new(),
         depth: 0,
         chooser: shipping.chooser.clone(),
+        is_left_out: false,
     };
     let listing = FileListing::default();
     let mut lister =
@@ -100,6 +101,8 @@ struct ListedFolder {
     folders_with_links: Vec<PathBuf>,
     depth: usize,
     chooser: Chooser,
+    /// Whether it is only searched, for the files that `include` or the text names.
+    is_left_out: bool,
 }
 
 /// What becomes of a file or a folder.
@@ -145,7 +148,8 @@ impl FileLister<'_> {
                 self.listing.problems.extend(empty_submodule(self.fs, &folder.dir))
             }
             Ok(entries) => {
-                if entries.iter().any(|(name, _)| name == ".git") {
+                // A clone has rules of its own, but they cannot bring back a folder that is left out.
+                if !folder.is_left_out && entries.iter().any(|(name, _)| name == ".git") {
                     folder.chooser = self.shipping.chooser_in(&self.real_dir(&folder));
                 }
                 self.visit_entries(&folder, &entries);
@@ -203,9 +207,9 @@ impl FileLister<'_> {
             return Err(Problem::at(path, Cause::NameNotUnicode));
         }
 
-        // If nothing in a folder ships, a problem with the link to it is dropped too.
-        let before_following_link = self.listing.lengths();
+        let rollback_point = self.listing.lengths();
         let link_target = if is_link {
+            // If it is not to be followed, the problem has been noted.
             let Some(target) = self.follow(path)? else { return Ok(()) };
             Some(target)
         } else {
@@ -216,10 +220,16 @@ impl FileLister<'_> {
         match by_name.or_stricter(by_target) {
             Shipment::LeftOut(left_out) => self.leave_out(path, left_out),
             Shipment::Searched(left_out) => {
-                self.enter(parent, &item, kind, link_target);
-                self.listing.leave_out_as_a_whole(left_out, before_following_link);
+                if let Some(folder) = self.inner_folder(parent, &item, kind, link_target) {
+                    self.visit(ListedFolder { is_left_out: true, ..folder });
+                }
+                self.listing.leave_out_as_a_whole(left_out, rollback_point);
             }
-            Shipment::Ships if is_folder => self.enter(parent, &item, kind, link_target),
+            Shipment::Ships if is_folder => {
+                if let Some(folder) = self.inner_folder(parent, &item, kind, link_target) {
+                    self.visit(folder);
+                }
+            }
             Shipment::Ships => {
                 let metadata = self.regular_file(path)?;
                 self.listing.files.push(LoadedFile::unread(path_in_skill, metadata, link_target));
@@ -268,13 +278,14 @@ impl FileLister<'_> {
         }
     }
 
-    fn enter(
-        &mut self,
+    /// The folder that `item` is. It is `None` for a link that would lead in a circle.
+    fn inner_folder(
+        &self,
         parent: &ListedFolder,
         item: &Item,
         kind: EntryKind,
         link_target: Option<PathBuf>,
-    ) {
+    ) -> Option<ListedFolder> {
         let mut folders_with_links = parent.folders_with_links.clone();
         if kind == EntryKind::Link
             && let Some(target) = &link_target
@@ -282,17 +293,18 @@ impl FileLister<'_> {
             folders_with_links.push(self.real_dir(parent));
             // A link to a folder that the way here has passed through is a cycle.
             if folders_with_links.iter().any(|passed| passed.starts_with(target)) {
-                return;
+                return None;
             }
         }
-        self.visit(ListedFolder {
+        Some(ListedFolder {
             dir: item.path.into(),
             prefix: format!("{}/", item.path_in_skill),
             link_target,
             folders_with_links,
             depth: parent.depth + 1,
             chooser: parent.chooser.clone(),
-        });
+            is_left_out: false,
+        })
     }
 
     fn real_dir(&self, folder: &ListedFolder) -> PathBuf {

@@ -117,15 +117,22 @@ impl<'a> Shipping<'a> {
             return Some(LeftOutReason::Eval);
         }
 
-        let mut chooser = self.chooser_in(target.parent().unwrap_or(target));
-        // Git has no say if it ignores the common folder as a whole.
-        if chooser.ignores(|| common.join(SKILL_MD)) {
-            chooser = Chooser::Dots;
-        }
-        if chooser.ignores(|| target.into()) && !self.is_included(item) {
+        // Each folder on the way is asked about, since a clone does not know that it is ignored.
+        let is_ignored = |part: &Path| self.chooser_above(part, common).ignores(|| part.into());
+        if below_common().any(is_ignored) && !self.is_included(item) {
             return Some(LeftOutReason::Ignored);
         }
-        self.reason_by_name(item, &path::between(common, target), &chooser)
+        self.reason_by_name(
+            item,
+            &path::between(common, target),
+            &self.chooser_above(target, common),
+        )
+    }
+
+    /// The chooser for the folder that `real` is in. Git has no say if it ignores `common` as a whole.
+    fn chooser_above(&self, real: &Path, common: &Path) -> Chooser {
+        let chooser = self.chooser_in(real.parent().unwrap_or(real));
+        if chooser.ignores(|| common.join(SKILL_MD)) { Chooser::Dots } else { chooser }
     }
 
     /// The deepest folder that has both `target` and the skill in it.

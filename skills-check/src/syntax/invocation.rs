@@ -122,27 +122,26 @@ fn without_comment(line: &str) -> &str {
 fn second_frontmatter_length(body: &str) -> usize {
     let has_opening_line = body.trim_start().starts_with("---");
     let is_before_settings = |line: &str| matches!(line.trim(), "" | "---");
-    let mut unread = lines(body).skip_while(|(_, line)| is_before_settings(line)).peekable();
+    let content = lines(body).skip_while(|(_, line)| is_before_settings(line));
+    let block: Vec<_> = content.take_while(|(_, line)| may_be_yaml(line)).collect();
+    let setting_count = block.iter().take_while(|(_, line)| may_be_setting(line)).count();
+    let (settings, below_settings) = block.split_at(setting_count);
 
-    let mut settings_end = None;
-    while let Some((start, line)) = unread.next_if(|(_, line)| may_be_setting(line)) {
-        settings_end = Some(start + line.len());
-    }
-    if settings_end.is_none() && !has_opening_line {
+    if settings.is_empty() && !has_opening_line {
         return 0;
     }
-    let below_settings = unread;
+    if let Some(&(closing_line, _)) = below_settings.iter().find(|(_, line)| line.trim() == "---") {
+        return closing_line;
+    }
     // Without a closing line, comments, blank lines and lists are more likely Markdown.
-    start_of_closing_line(below_settings).or(settings_end).unwrap_or(0)
+    match settings.last() {
+        Some((start, line)) => start + line.len(),
+        None => 0,
+    }
 }
 
-/// Where the first `---` is, if all the `lines` above it may be YAML.
-fn start_of_closing_line<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Option<usize> {
-    let may_be_yaml =
-        |line: &str| may_be_setting(line) || line.is_empty() || line.starts_with(['#', '-']);
-    let (start, _) =
-        lines.take_while(|(_, line)| may_be_yaml(line)).find(|(_, line)| line.trim() == "---")?;
-    Some(start)
+fn may_be_yaml(line: &str) -> bool {
+    may_be_setting(line) || line.is_empty() || line.starts_with(['#', '-'])
 }
 
 fn may_be_setting(line: &str) -> bool {

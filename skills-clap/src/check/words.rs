@@ -349,14 +349,17 @@ fn alternatives(word: &ShellWord, written: &str) -> Option<Alternatives> {
     }
     let after_bracket = written.trim_start_matches(['{', '[', '(', '<']);
     let inside = after_bracket.trim_end_matches(['}', ']', ')', '>']);
-    let mut part_start = word.span.end - after_bracket.len();
+    let opening_length = written.len() - after_bracket.len();
+    let mut part_start = word.span.start + opening_length;
     let mut choices = Vec::new();
     for part in inside.split('|') {
         let name = part.trim_matches([' ', '\\']);
         if name.is_empty() || !has_only_name_characters(name) {
             return None;
         }
-        if !has_placeholder(name) {
+        // As in `a|b|...`.
+        let stands_for_more = has_placeholder(name);
+        if !stands_for_more {
             let start = part_start + part.find(name)?;
             choices.push(ShellWord { text: name.into(), span: start..start + name.len() });
         }

@@ -191,12 +191,16 @@ impl FromArgMatches for SkillsCommand {
                 "`--dir` does not choose a skills directory here; use `--{OTHER_DIR}`"
             )));
         }
+        if works_on_disk && AGENT.is_host_flag_typed(matches) {
+            refuse_unknown_agents(matches)?;
+        }
         let options = SkillsOptions {
             scope: read_scope(matches)?,
             agents: read_agents(matches),
             agents_md: AGENTS_MD.is_on(matches),
             dir,
-            force: FORCE.is_on(matches),
+            // Only the user may ask to lose their edits, and not a default of the host's.
+            force: FORCE.is_on(matches) && !FORCE.is_host_flag_at_default(matches),
             dry_run: DRY_RUN.is_on(matches),
             json: FORMAT.has_value(matches, "json"),
         };
@@ -247,6 +251,17 @@ fn read_scope(matches: &ArgMatches) -> Result<Option<Scope>, clap::Error> {
 fn read_agents(matches: &ArgMatches) -> Vec<Client> {
     let is_named = |client: &Client| AGENT.values(matches).any(|typed| is_called(*client, typed));
     Client::all().filter(is_named).collect()
+}
+
+/// The host's `--agent` takes any name, and to pass over one would mean every detected agent.
+fn refuse_unknown_agents(matches: &ArgMatches) -> Result<(), clap::Error> {
+    for typed in AGENT.values(matches) {
+        if !Client::all().any(|client| is_called(client, typed)) {
+            let message = format!("{typed:?} is no agent that skills can be installed for");
+            return Err(clap::Error::raw(ErrorKind::InvalidValue, message));
+        }
+    }
+    Ok(())
 }
 
 fn conflict(message: &str) -> clap::Error {

@@ -50,16 +50,24 @@ impl Flag {
 
     /// The values of whichever flag has the name.
     pub fn values(self, matches: &ArgMatches) -> impl Iterator<Item = &OsStr> {
-        raw_values(matches, self.pointed_at(matches).unwrap_or(self.id))
+        raw_values(matches, self.id_in_use(matches))
     }
 
     pub fn has_value(self, matches: &ArgMatches, wanted: &str) -> bool {
         self.values(matches).any(|value| value == wanted)
     }
 
-    /// Whether a switch was given. The host's may be a counter.
+    /// Whether a switch is on. The host's may be a counter or take a value, and may come from a variable.
     pub fn is_on(self, matches: &ArgMatches) -> bool {
-        self.values(matches).any(|value| value != "false" && value != "0")
+        const NO: [&str; 7] = ["", "0", "false", "n", "no", "off", "never"];
+        if let Ok(Some(&is_on)) = matches.try_get_one::<bool>(self.id_in_use(matches)) {
+            return is_on;
+        }
+        self.values(matches).any(|value| !NO.iter().any(|no| value.eq_ignore_ascii_case(no)))
+    }
+
+    fn id_in_use(self, matches: &ArgMatches) -> &str {
+        self.pointed_at(matches).unwrap_or(self.id)
     }
 
     pub fn is_host_flag_typed(self, matches: &ArgMatches) -> bool {

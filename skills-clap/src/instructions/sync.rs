@@ -144,10 +144,9 @@ impl InstructionFiles<'_> {
     ) -> (FileEdit, Outcome) {
         let tool = &self.program.name;
         let wanted = self.wanted_text(file, Some(block));
-        let is_current = wanted.as_ref().is_some_and(|text| block.was_written_as(text));
-        // The user's edit to a current block matters only if they ask for the block again.
-        let must_undo_edit = block.is_edited() && file.is_asked_for;
-        if is_current && !must_undo_edit {
+        let has_nothing_new = wanted.as_ref().is_some_and(|text| block.was_written_as(text));
+        // With nothing new to say, the user's edit matters only if they ask for the block again.
+        if has_nothing_new && (!block.is_edited() || !file.is_asked_for) {
             return (FileEdit::Keep, Outcome::Unchanged);
         }
         if block.is_edited() && !self.may_discard_edit(file, wanted.as_deref()) {

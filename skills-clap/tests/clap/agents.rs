@@ -136,6 +136,8 @@ fn the_old_installers_copies_go_whatever_their_name_or_folder() {
             .names("home/.agents/skills/.skills-install/removed/tool-notes")
             .starts_with("SKILL.md.")
     );
+    let saved = machine.names("home/.codex/skills/.skills-install/removed/notes/references");
+    assert!(saved.starts_with("guide.md."), "{saved}");
     assert_eq!(machine.read("home/.codex/skills/theirs/SKILL.md").unwrap(), "theirs");
     assert_eq!(run("2 skills install -g"), "home/.agents/skills (codex)\n  notes: unchanged\n");
 }
@@ -181,4 +183,33 @@ fn the_hosts_flags_move_nothing_unasked() {
         let command = SkillsCommand::from_arg_matches(matches.subcommand().unwrap().1).unwrap();
         assert!(format!("{command:?}").contains(&format!("scope: {scope}")), "{command:?}");
     }
+}
+
+#[test]
+fn the_hosts_flags_force_and_widen_nothing_unasked() {
+    use clap::builder::FalseyValueParser;
+    use clap::{Arg, Args, Command, FromArgMatches};
+    use skills_clap::SkillsCommand;
+
+    let parse = |flag: Arg, line: &str| {
+        let skills = SkillsCommand::augment_args(Command::new("skills"));
+        let host = Command::new("host").arg(flag.global(true)).subcommand(skills);
+        let matches = host.get_matches_from(line.split(' '));
+        SkillsCommand::from_arg_matches(matches.subcommand().unwrap().1)
+    };
+    let force = || Arg::new("force").long("force");
+    for (flag, rest, is_forced) in [
+        (force().default_value("auto"), "", false),
+        (force(), " --force never", false),
+        (force().value_parser(FalseyValueParser::new()), " --force f", false),
+        (force().value_parser(FalseyValueParser::new()), " --force yes", true),
+        (force().action(clap::ArgAction::Count), " --force", true),
+    ] {
+        let command = parse(flag, &format!("host skills install{rest}")).unwrap();
+        assert!(format!("{command:?}").contains(&format!("force: {is_forced}")), "{rest}");
+    }
+    let agent = || Arg::new("agent").long("agent");
+    assert!(parse(agent(), "host skills uninstall --agent claude").is_ok());
+    let error = parse(agent(), "host skills uninstall --agent cluade").unwrap_err();
+    assert!(error.to_string().contains("cluade"));
 }

@@ -56,17 +56,12 @@ fn policy_block(lines: &[&str]) -> Range<usize> {
 
 /// The text of the `policy:` block with our setting. A block that is written in braces is replaced.
 fn corrected_policy(block: &[&str]) -> String {
-    let opens_braces_below = |inner: &[&str]| {
-        let mut contents = inner.iter().map(|line| content(line));
-        contents.find(|content| !content.is_empty()).is_some_and(|first| first.starts_with('{'))
-    };
-    let (heading, inner) = match block.split_first() {
-        Some((&heading, inner)) if content(heading) == "policy:" && !opens_braces_below(inner) => {
-            (heading, inner)
-        }
-        _ => ("policy:", [].as_slice()),
-    };
     let setting = format!("{KEY}: false");
+    if !has_a_line_for_each_key(block) {
+        return format!("policy:\n  {setting}\n");
+    }
+    let heading = block[0];
+    let inner = &block[1..];
     let mut out = format!("{heading}\n");
     if inner.iter().any(|line| content(line) == setting) {
         push_lines(&mut out, inner);
@@ -79,6 +74,14 @@ fn corrected_policy(block: &[&str]) -> String {
         inner.iter().copied().filter(|line| !content(line).contains(KEY)).collect();
     push_lines(&mut out, &other_lines);
     out
+}
+
+/// It is false if there is no block, or if braces open on its first line or below that.
+fn has_a_line_for_each_key(block: &[&str]) -> bool {
+    let [heading, inner @ ..] = block else { return false };
+    let first_content = inner.iter().map(|line| content(line)).find(|content| !content.is_empty());
+    let opens_braces_below = first_content.is_some_and(|content| content.starts_with('{'));
+    content(heading) == "policy:" && !opens_braces_below
 }
 
 fn push_lines(out: &mut String, lines: &[&str]) {

@@ -46,8 +46,7 @@ impl Installer {
     /// Removes the earlier install called `name`.
     ///
     /// Nothing says which of its files the tool wrote, so a file goes only if one of `skills` has
-    /// its path. If none of them has this name, the folder may be the user's own after all, so its
-    /// files are saved first.
+    /// its path. It may be the user's own or edited even so, and so each is saved first.
     pub(crate) fn remove_earlier_install(
         &self,
         skills: &[&Skill],
@@ -71,9 +70,7 @@ impl Installer {
         };
         let outcome = Outcome::of_removing(&record, &folder)?;
         if let Some(lock) = &lock {
-            if skills.iter().all(|skill| skill.name() != name) {
-                self.save_copies(name, &record)?;
-            }
+            self.save_copies(name, &record)?;
             Job::new(lock, [&change]).run(|_| Ok(()))?;
         }
         Ok(outcome)

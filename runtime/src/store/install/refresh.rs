@@ -136,30 +136,34 @@ impl<'a> Refresh<'a> {
     fn retire(&mut self, names: Vec<String>) -> io::Result<()> {
         let all: Vec<_> = self.skills.values().copied().collect();
         let sources = self.installer.sources(&all);
-        let mut to_remove = Vec::new();
+        let mut to_try = Vec::new();
         for name in names {
-            // One that cannot go, as when it is edited, needs no successor. It is refused below.
-            let can_go = self.installer.would_remove(&name, Reason::Retired, &sources);
-            let successor = if can_go { self.successor(&name) } else { None };
             // A renamed skill stays under its old name until it is installed under the new one.
-            let must_stay = successor.is_some_and(|successor| !self.install_successor(successor));
-            if !must_stay {
-                to_remove.push(name);
+            if self.installer.would_remove(&name, Reason::Retired, &sources)
+                && let Some(successor) = self.successor(&name)
+            {
+                let is_installed = self.install_successor(successor);
+                if !is_installed {
+                    continue;
+                }
             }
+            to_try.push(name);
         }
-        let outcomes =
-            self.installer.remove_together(self.lock, &all, &to_remove, Reason::Retired)?;
+        // This refuses those that cannot go, such as an edited one.
+        let outcomes = self.installer.remove_together(self.lock, &all, &to_try, Reason::Retired)?;
         self.outcomes.extend(outcomes);
         Ok(())
     }
 
     /// Returns whether `successor` is installed now, with all that it requires.
     fn install_successor(&mut self, successor: &'a Skill) -> bool {
-        // If its record cannot be read, the folder may be anyone's.
-        let is_name_taken = matches!(
-            self.installer.status(successor),
-            Ok(Status::Conflict(Conflict::Foreign | Conflict::InTheWay(_))) | Err(_)
-        );
+        let is_name_taken = match self.installer.status(successor) {
+            // If its record cannot be read, the folder may be anyone's.
+            Ok(Status::Conflict(Conflict::Foreign)) | Err(_) => true,
+            // An edited copy of ours will do, but not a folder with only the user's files.
+            Ok(Status::Conflict(_)) => !self.is_there(successor),
+            Ok(_) => false,
+        };
         if is_name_taken {
             return false;
         }
@@ -169,15 +173,9 @@ impl<'a> Refresh<'a> {
     /// Installs each of `skills` that is not there, and returns whether all of that succeeded.
     fn install_absent(&mut self, skills: &[&Skill]) -> bool {
         for skill in skills {
-            // In a dry run, one that is listed as installed is still not there.
-            let is_listed =
-                self.outcomes.iter().any(|(name, result)| name == skill.name() && result.is_ok());
-            let result = match self.installer.status(skill) {
-                Ok(_) if is_listed => continue,
-                Ok(Status::NotInstalled) => self.installer.install_under(self.lock, skill),
-                Ok(_) => continue,
-                // It is there, and only its record is damaged. `run` reports that.
-                Err(_) if self.is_there(skill) => continue,
+            let result = match self.needs_install(skill) {
+                Ok(false) => continue,
+                Ok(true) => self.installer.install_under(self.lock, skill),
                 Err(error) => Err(error),
             };
             let has_failed = result.is_err();
@@ -187,6 +185,19 @@ impl<'a> Refresh<'a> {
             }
         }
         true
+    }
+
+    fn needs_install(&self, skill: &Skill) -> io::Result<bool> {
+        // In a dry run, one that is listed as installed is still not there.
+        if self.outcomes.iter().any(|(name, result)| name == skill.name() && result.is_ok()) {
+            return Ok(false);
+        }
+        match self.installer.status(skill) {
+            Ok(status) => Ok(status == Status::NotInstalled),
+            // Only its record is damaged, and `run` reports that.
+            Err(_) if self.is_there(skill) => Ok(false),
+            Err(error) => Err(error),
+        }
     }
 
     fn is_there(&self, skill: &Skill) -> bool {

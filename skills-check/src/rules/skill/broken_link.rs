@@ -1,8 +1,6 @@
-use std::collections::HashSet;
-
 use skills_core::text::quoted;
 
-use super::support::paths::{correct_path, report_dead_end, report_left_out};
+use super::support::paths::{correct_path, dead_ends, report_dead_end, report_left_out};
 use crate::load::{LinkTarget, LoadedSkill, PathForm, PathReference};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, RuleReport};
@@ -54,14 +52,8 @@ fn check_left_out(skill: &LoadedSkill, report: &mut RuleReport) {
 
 fn check_missing(references: &[PathReference], report: &mut RuleReport) {
     for in_file in references.chunk_by(|a, b| std::ptr::eq(a.document, b.document)) {
-        // One target that is wrong in many places is one mistake, unless each can be fixed.
-        let mut seen = HashSet::new();
-        let broken = in_file.iter().filter(|reference| {
-            reference.path.form == PathForm::Link
-                && reference.leads_nowhere()
-                && (reference.correction().is_some() || seen.insert(&reference.path.written))
-        });
-        for reference in broken.take(MAX_FINDINGS) {
+        let broken = dead_ends(in_file, &[PathForm::Link], |reference| &reference.path.written);
+        for reference in broken {
             let message = message(&reference.path.written);
             report_dead_end(reference, message, "add the file, or remove the link", report);
         }

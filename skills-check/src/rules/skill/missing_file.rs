@@ -1,9 +1,7 @@
-use std::collections::HashSet;
-
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
-use super::support::paths::{correct_path, report_dead_end, report_left_out};
+use super::support::paths::{correct_path, dead_ends, report_dead_end, report_left_out};
 use crate::load::{LoadedSkill, PathForm, PathReference};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, RuleReport};
@@ -71,14 +69,8 @@ fn is_sibling_skill_md(path: &str) -> bool {
 }
 
 fn check_own(references: &[PathReference], report: &mut RuleReport) {
-    // One file that is missing in many places is one mistake, unless each can be fixed.
-    let mut seen = HashSet::new();
-    let missing = references.iter().filter(|reference| {
-        matches!(reference.path.form, PathForm::Own | PathForm::Unplaced)
-            && reference.leads_nowhere()
-            && (reference.correction().is_some() || seen.insert(&reference.path.candidates))
-    });
-    for reference in missing.take(MAX_FINDINGS) {
+    let forms = [PathForm::Own, PathForm::Unplaced];
+    for reference in dead_ends(references, &forms, |reference| &reference.path.candidates) {
         let other = if reference.correction().is_some() { ", but another skill has" } else { "" };
         let message = format!("the skill has no {}{other}", quoted(&reference.path.written));
         report_dead_end(reference, message, "add the file, or remove the path", report);

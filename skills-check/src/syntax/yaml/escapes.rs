@@ -8,8 +8,12 @@ const PAIR_BYTES: usize = 2 * UNIT_BYTES;
 ///
 /// It is `None` if the escape that `at` is in starts no pair, or the quote is never closed.
 pub(super) fn join_surrogates(source: &str, at: usize) -> Option<String> {
-    let (before, mut rest) = source.split_at(source.get(..at)?.rfind('\\')?);
-    surrogate_pair(rest)?;
+    let backslash = source.get(..at)?.rfind('\\')?;
+    let (before, mut rest) = source.split_at(backslash);
+    let starts_pair = surrogate_pair(rest).is_some();
+    if !starts_pair {
+        return None;
+    }
     let mut joined = before.to_owned();
     while !rest.starts_with('"') {
         if let Some(c) = surrogate_pair(rest) {

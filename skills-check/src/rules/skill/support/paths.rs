@@ -1,6 +1,7 @@
 //! What the rules about paths share.
 
 use std::collections::HashSet;
+use std::hash::Hash;
 use std::ops::Range;
 
 use skills_core::path;
@@ -8,7 +9,8 @@ use skills_core::text::quoted;
 
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::{
-    LeftOut, LeftOutMention, LeftOutReason, LoadedSkill, NearPath, PathReference, SkillDocument,
+    LeftOut, LeftOutMention, LeftOutReason, LoadedSkill, NearPath, PathForm, PathReference,
+    SkillDocument,
 };
 use crate::rules::report::{MAX_FINDINGS, RuleFinding, RuleReport};
 
@@ -39,6 +41,31 @@ pub(crate) fn report_dead_end(
     let span =
         if path.is_replaceable && !document.is_linked { Some(path.span.clone()) } else { None };
     offer(finding, span, &correction.path, Safety::unsafe_if(!correction.is_certain));
+}
+
+/// The `references` in one of `forms` that lead nowhere. One `target` that is wrong in many places is
+/// one mistake, unless each place can be fixed.
+pub(crate) fn dead_ends<'r, 'a, T: Eq + Hash>(
+    references: &'r [PathReference<'a>],
+    forms: &[PathForm],
+    target: impl Fn(&'r PathReference<'a>) -> T,
+) -> Vec<&'r PathReference<'a>> {
+    let mut seen = HashSet::new();
+    let mut found = Vec::new();
+    for reference in references {
+        if !forms.contains(&reference.path.form) || !reference.leads_nowhere() {
+            continue;
+        }
+        if reference.correction().is_none() {
+            let is_repeat = !seen.insert(target(reference));
+            if is_repeat {
+                continue;
+            }
+        }
+        found.push(reference);
+    }
+    found.truncate(MAX_FINDINGS);
+    found
 }
 
 /// There is no `span` in a linked file, since the edit could be wrong for another skill that has it.
