@@ -118,10 +118,10 @@ impl Request {
     }
 }
 
-/// Each text in `value`, with a space before it.
+/// Each text in `value`, as a sentence of its own.
 fn prose_of(value: &Value) -> String {
     match value {
-        Value::String(text) => format!(" {text}"),
+        Value::String(text) => format!("{text}. "),
         Value::Array(items) => items.iter().map(prose_of).collect(),
         Value::Object(map) => map.values().map(prose_of).collect(),
         _ => String::new(),

@@ -212,12 +212,13 @@ fn a_file_that_the_text_names_is_never_left_out_in_silence() {
 
 #[test]
 fn a_shared_link_is_judged_by_its_target() {
-    for target in ["token.json", "skills/notes/evals/a.json", ".git/description"] {
+    for target in ["token.json", "skills/notes/evals/a.json", ".git/description", "clone/a.md"] {
         let folder = Folder::new();
         folder.package(".", "app", "[package.metadata.skills]\nshared = ['GUIDE.md']\n");
         folder.write("skills/notes/SKILL.md", skill_md("notes", "", "Read `../../GUIDE.md`."));
         git(&folder, "init --quiet");
-        folder.write(".gitignore", "token.json").write(target, MARK);
+        git(&folder, "init --quiet clone");
+        folder.write(".gitignore", "token.json\nclone/").write(target, MARK);
         symlink(target, folder.path("GUIDE.md")).unwrap();
         assert!(folder.check("").contains("secret-file"), "{target}");
         assert_eq!(folder.run("pack --as skill --out dist").status, 0);
@@ -244,10 +245,23 @@ fn a_clone_in_a_folder_that_is_left_out_stays_out() {
         git(&folder, &format!("init --quiet skills/notes/{clone}"));
         if is_in_git {
             git(folder.write(".gitignore", "private/\n"), "init --quiet");
-            symlink("private/a.txt", folder.path("skills/notes/b.txt")).unwrap();
         }
+        symlink(format!("{clone}/a.txt"), folder.path("skills/notes/b.txt")).unwrap();
         assert_eq!(folder.run("pack --as skill --out dist").status, 0);
         let packed = unpacked(&std::fs::read(folder.path("dist/notes.skill")).unwrap());
         assert!(packed.contains("Wanted.") && !packed.contains(MARK), "{clone}");
     }
+}
+
+#[test]
+fn a_named_folder_of_a_hidden_clone_ships_without_what_the_clone_ignores() {
+    let folder = Folder::new();
+    folder.write("skills/notes/SKILL.md", skill_md("notes", "", "Read `.tools/docs/`."));
+    folder.write("skills/notes/.tools/.gitignore", "mine.txt\n");
+    folder.write("skills/notes/.tools/docs/mine.txt", MARK);
+    folder.write("skills/notes/.tools/docs/a.txt", "Wanted.");
+    git(&folder, "init --quiet skills/notes/.tools");
+    assert_eq!(folder.run("pack skills --as skill --out dist").status, 0);
+    let packed = unpacked(&std::fs::read(folder.path("dist/notes.skill")).unwrap());
+    assert!(packed.contains("Wanted.") && !packed.contains(MARK));
 }

@@ -89,10 +89,17 @@ impl Fields {
         }
         match self.typed_value("description") {
             Some(span) if !self.file.text[span.clone()].starts_with("- ") => {
-                Description::Bracketed(span)
+                Description::Bracketed(self.without_comment(span))
             }
             _ => Description::Unreadable,
         }
+    }
+
+    /// The `span` of a value in brackets, less the comment that may follow them.
+    fn without_comment(&self, span: Range<usize>) -> Range<usize> {
+        let typed = &self.file.text[span.clone()];
+        let value = typed.split(" #").next().unwrap_or_default().trim_end();
+        if value.ends_with([']', '}']) { span.start..span.start + value.len() } else { span }
     }
 
     /// Whether `key` is there, with a value that is not text.

@@ -81,7 +81,7 @@ pub(super) fn list(
         link_target: None,
         folders_with_links: Vec::new(),
         depth: 0,
-        chooser: shipping.chooser.clone(),
+        choosers: vec![shipping.chooser.clone()],
         is_left_out: false,
     };
     let listing = FileListing::default();
@@ -100,7 +100,8 @@ struct ListedFolder {
     /// The real folder that each link on the way to it is in.
     folders_with_links: Vec<PathBuf>,
     depth: usize,
-    chooser: Chooser,
+    /// A file ships only if each of these lets it.
+    choosers: Vec<Chooser>,
     /// Whether it is only searched, for the files that `include` or the text names.
     is_left_out: bool,
 }
@@ -148,9 +149,12 @@ impl FileLister<'_> {
                 self.listing.problems.extend(empty_submodule(self.fs, &folder.dir))
             }
             Ok(entries) => {
-                // A clone has rules of its own, but they cannot bring back a folder that is left out.
-                if !folder.is_left_out && entries.iter().any(|(name, _)| name == ".git") {
-                    folder.chooser = self.shipping.chooser_in(&self.real_dir(&folder));
+                if entries.iter().any(|(name, _)| name == ".git") {
+                    // A clone has rules of its own, but they cannot bring back a folder that is left out.
+                    if !folder.is_left_out {
+                        folder.choosers.clear();
+                    }
+                    folder.choosers.push(self.shipping.chooser_in(&self.real_dir(&folder)));
                 }
                 self.visit_entries(&folder, &entries);
             }
@@ -207,7 +211,9 @@ impl FileLister<'_> {
             return Err(Problem::at(path, Cause::NameNotUnicode));
         }
 
-        let rollback_point = self.listing.lengths();
+        // `follow` may note a problem with the link. That is taken back if this turns out to be a
+        // folder from which nothing ships.
+        let before_following_link = self.listing.lengths();
         let link_target = if is_link {
             // If it is not to be followed, the problem has been noted.
             let Some(target) = self.follow(path)? else { return Ok(()) };
@@ -223,7 +229,7 @@ impl FileLister<'_> {
                 if let Some(folder) = self.inner_folder(parent, &item, kind, link_target) {
                     self.visit(ListedFolder { is_left_out: true, ..folder });
                 }
-                self.listing.leave_out_as_a_whole(left_out, rollback_point);
+                self.listing.leave_out_as_a_whole(left_out, before_following_link);
             }
             Shipment::Ships if is_folder => {
                 if let Some(folder) = self.inner_folder(parent, &item, kind, link_target) {
@@ -240,7 +246,8 @@ impl FileLister<'_> {
 
     fn judge_by_name(&self, item: &Item, parent: &ListedFolder, name: &OsStr) -> Shipment {
         let real_path = || self.real_dir(parent).join(name);
-        match self.shipping.reason(item, &parent.chooser, real_path) {
+        let reason_of = |chooser| self.shipping.reason(item, chooser, real_path);
+        match parent.choosers.iter().find_map(reason_of) {
             Some(reason) => self.held_back(item, reason, item.left_out(reason)),
             None => Shipment::Ships,
         }
@@ -302,7 +309,7 @@ impl FileLister<'_> {
             link_target,
             folders_with_links,
             depth: parent.depth + 1,
-            chooser: parent.chooser.clone(),
+            choosers: parent.choosers.clone(),
             is_left_out: false,
         })
     }

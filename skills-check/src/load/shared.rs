@@ -93,9 +93,12 @@ fn why_private(
     if path::between(&own_folder, real).split('/').any(is_leftover) {
         return Some(left_out(LeftOutReason::Leftover));
     }
-    // If git ignores the link's own folder too, it says nothing about this one target.
     let chooser_in = |folder: &Path| repositories.chooser(fs, folder, folder);
-    let is_target_ignored = chooser_in(real.parent()?).ignores(|| real.into());
+    // Each folder on the way has a say, since a clone does not know that it is ignored.
+    let way = real.ancestors().take_while(|part| !own_folder.starts_with(part));
+    let mut folders_on_way = way.filter_map(Path::parent);
+    let is_target_ignored = folders_on_way.any(|folder| chooser_in(folder).ignores(|| real.into()));
+    // If git ignores the link's own folder too, it says nothing about this one target.
     let is_own_folder_ignored = || chooser_in(&own_folder).ignores(|| own_folder.clone());
     if is_target_ignored && !is_own_folder_ignored() {
         return Some(left_out(LeftOutReason::Ignored));

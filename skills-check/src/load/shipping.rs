@@ -108,25 +108,23 @@ impl<'a> Shipping<'a> {
 
         // The folders that it shares with the skill say nothing against it.
         let common = self.common_folder(target);
-        let below_common = || target.ancestors().take_while(|part| *part != common);
-        if below_common().any(|part| self.is_leftover(part)) {
+        let way: Vec<_> = target.ancestors().take_while(|part| *part != common).collect();
+        if way.iter().any(|part| self.is_leftover(part)) {
             return Some(LeftOutReason::Leftover);
         }
         let is_in_own_evals = path::inside(EVALS_DIR, item.path_in_skill).is_some();
-        if !is_in_own_evals && below_common().any(|part| is_evals(self.fs, part)) {
+        if !is_in_own_evals && way.iter().any(|part| is_evals(self.fs, part)) {
             return Some(LeftOutReason::Eval);
         }
 
-        // Each folder on the way is asked about, since a clone does not know that it is ignored.
-        let is_ignored = |part: &Path| self.chooser_above(part, common).ignores(|| part.into());
-        if below_common().any(is_ignored) && !self.is_included(item) {
+        // Each folder on the way has a say, since a clone does not know that it is ignored or hidden.
+        let choosers: Vec<_> = way.iter().map(|part| self.chooser_above(part, common)).collect();
+        let is_ignored = choosers.iter().any(|chooser| chooser.ignores(|| target.into()));
+        if is_ignored && !self.is_included(item) {
             return Some(LeftOutReason::Ignored);
         }
-        self.reason_by_name(
-            item,
-            &path::between(common, target),
-            &self.chooser_above(target, common),
-        )
+        let from_common = path::between(common, target);
+        choosers.iter().find_map(|chooser| self.reason_by_name(item, &from_common, chooser))
     }
 
     /// The chooser for the folder that `real` is in. Git has no say if it ignores `common` as a whole.

@@ -110,3 +110,13 @@ fn two_links_of_one_skill_are_not_counted_as_two_skills() {
     assert_eq!(merged.len(), 1);
     assert!(merged[0].message.starts_with("2 links lead to"), "{merged:?}");
 }
+
+#[test]
+fn a_comment_is_no_part_of_a_description_in_brackets() {
+    let tree = Tree::new();
+    tree.file(
+        "notes/SKILL.md",
+        "---\nname: notes\ndescription: [Drafts notes] # shorten\n---\nGo.\n",
+    );
+    assert_eq!(tree.load().skills[0].description, "[Drafts notes]");
+}

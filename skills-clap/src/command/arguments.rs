@@ -191,7 +191,7 @@ impl FromArgMatches for SkillsCommand {
                 "`--dir` does not choose a skills directory here; use `--{OTHER_DIR}`"
             )));
         }
-        if works_on_disk && AGENT.is_host_flag_typed(matches) {
+        if works_on_disk && !AGENT.is_host_flag_at_default(matches) {
             refuse_unknown_agents(matches)?;
         }
         let options = SkillsOptions {

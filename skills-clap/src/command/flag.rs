@@ -59,11 +59,14 @@ impl Flag {
 
     /// Whether a switch is on. The host's may be a counter or take a value, and may come from a variable.
     pub fn is_on(self, matches: &ArgMatches) -> bool {
-        const NO: [&str; 7] = ["", "0", "false", "n", "no", "off", "never"];
+        const NO: [&str; 8] = ["", "0", "false", "n", "no", "none", "off", "never"];
         if let Ok(Some(&is_on)) = matches.try_get_one::<bool>(self.id_in_use(matches)) {
             return is_on;
         }
-        self.values(matches).any(|value| !NO.iter().any(|no| value.eq_ignore_ascii_case(no)))
+        let is_typed_without_value =
+            self.is_host_flag_typed(matches) && self.values(matches).count() == 0;
+        is_typed_without_value
+            || self.values(matches).any(|value| !NO.iter().any(|no| value.eq_ignore_ascii_case(no)))
     }
 
     fn id_in_use(self, matches: &ArgMatches) -> &str {

@@ -202,7 +202,7 @@ impl FolderManager<'_> {
     fn remove_earlier_copy(&self, name: &str) -> io::Result<SkillResult> {
         let outcome = remove_earlier_install(&self.installer, self.offered, name)?;
         let is_removed = matches!(outcome, Outcome::Removed | Outcome::RemovedExceptAdditions);
-        if is_removed && self.find_offered(name).is_none() {
+        if is_removed {
             return Ok(SkillResult::RemovedAndSaved);
         }
         Ok(SkillResult::Outcome(outcome))

@@ -146,7 +146,8 @@ impl InstructionFiles<'_> {
         let wanted = self.wanted_text(file, Some(block));
         let has_nothing_new = wanted.as_ref().is_some_and(|text| block.was_written_as(text));
         // With nothing new to say, the user's edit matters only if they ask for the block again.
-        if has_nothing_new && (!block.is_edited() || !file.is_asked_for) {
+        let asks_to_undo_edit = block.is_edited() && file.is_asked_for;
+        if has_nothing_new && !asks_to_undo_edit {
             return (FileEdit::Keep, Outcome::Unchanged);
         }
         if block.is_edited() && !self.may_discard_edit(file, wanted.as_deref()) {

@@ -201,6 +201,7 @@ fn the_hosts_flags_force_and_widen_nothing_unasked() {
     for (flag, rest, is_forced) in [
         (force().default_value("auto"), "", false),
         (force(), " --force never", false),
+        (force().num_args(0..=1), " --force", true),
         (force().value_parser(FalseyValueParser::new()), " --force f", false),
         (force().value_parser(FalseyValueParser::new()), " --force yes", true),
         (force().action(clap::ArgAction::Count), " --force", true),
@@ -212,4 +213,17 @@ fn the_hosts_flags_force_and_widen_nothing_unasked() {
     assert!(parse(agent(), "host skills uninstall --agent claude").is_ok());
     let error = parse(agent(), "host skills uninstall --agent cluade").unwrap_err();
     assert!(error.to_string().contains("cluade"));
+}
+
+#[test]
+fn an_old_copy_is_never_saved_through_a_link() {
+    let machine = Machine::with(&["elsewhere", "home/.agents/skills/.skills-install"]);
+    for file in ["SKILL.md", ".tool"] {
+        machine.write(&format!("home/.agents/skills/tool-notes/{file}"), "old");
+    }
+    let saved = machine.path("home/.agents/skills/.skills-install/removed");
+    std::os::unix::fs::symlink(machine.path("elsewhere"), saved).unwrap();
+    assert_eq!(machine.run_as("earlier", "2 skills install -g --agent codex").status, 2);
+    assert_eq!(machine.names("elsewhere"), "");
+    assert_eq!(machine.read("home/.agents/skills/tool-notes/SKILL.md").unwrap(), "old");
 }

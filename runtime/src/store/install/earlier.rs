@@ -83,6 +83,12 @@ impl Installer {
         let saved = self.dir().join(RECORDS_DIR).join("removed").join(name);
         for (file, digest) in &record.files {
             let copy = path::join(&saved, &format!("{file}.{}", &digest.as_str()[..8]));
+            // A cloned project may have a link anywhere on the way.
+            let mut way = copy.ancestors().take_while(|part| *part != self.dir());
+            if let Some(link) = way.find(|part| part.is_symlink()) {
+                let cause = "is a link, and saved copies need a real folder";
+                return Err(io::Error::other(format!("{} {cause}", link.display())));
+            }
             if !copy.exists() {
                 let bytes = fs::read(path::join(&self.folder(name)?, file))?;
                 single::create(&copy, &bytes)?;

@@ -157,14 +157,14 @@ impl<'a> Refresh<'a> {
 
     /// Returns whether `successor` is installed now, with all that it requires.
     fn install_successor(&mut self, successor: &'a Skill) -> bool {
-        let is_name_taken = match self.installer.status(successor) {
+        let can_use_name = match self.installer.status(successor) {
             // If its record cannot be read, the folder may be anyone's.
-            Ok(Status::Conflict(Conflict::Foreign)) | Err(_) => true,
+            Ok(Status::Conflict(Conflict::Foreign)) | Err(_) => false,
             // An edited copy of ours will do, but not a folder with only the user's files.
-            Ok(Status::Conflict(_)) => !self.is_there(successor),
-            Ok(_) => false,
+            Ok(Status::Conflict(_)) => self.has_skill_md(successor),
+            Ok(_) => true,
         };
-        if is_name_taken {
+        if !can_use_name {
             return false;
         }
         self.install_absent(&self.with_required(successor))
@@ -188,19 +188,23 @@ impl<'a> Refresh<'a> {
     }
 
     fn needs_install(&self, skill: &Skill) -> io::Result<bool> {
-        // In a dry run, one that is listed as installed is still not there.
-        if self.outcomes.iter().any(|(name, result)| name == skill.name() && result.is_ok()) {
+        let was_installed_in_this_run = self
+            .outcomes
+            .iter()
+            .any(|(name, result)| name == skill.name() && matches!(result, Ok(Outcome::Installed)));
+        // A dry run wrote nothing, so `status` would ask for it again.
+        if was_installed_in_this_run {
             return Ok(false);
         }
         match self.installer.status(skill) {
             Ok(status) => Ok(status == Status::NotInstalled),
             // Only its record is damaged, and `run` reports that.
-            Err(_) if self.is_there(skill) => Ok(false),
+            Err(_) if self.has_skill_md(skill) => Ok(false),
             Err(error) => Err(error),
         }
     }
 
-    fn is_there(&self, skill: &Skill) -> bool {
+    fn has_skill_md(&self, skill: &Skill) -> bool {
         self.installer.dir().join(skill.name()).join(SKILL_MD).exists()
     }
 
@@ -220,7 +224,7 @@ impl<'a> Refresh<'a> {
         let candidates = self.skills.values().map(|&skill| PossibleSuccessor {
             skill,
             likeness: likeness(&old_words, &words(skill.text(), skill.name())),
-            is_absent: !self.is_there(skill),
+            is_absent: !self.has_skill_md(skill),
         });
         let best = candidates.max_by(PossibleSuccessor::compare)?;
         (best.likeness >= MIN_LIKENESS).then_some(best.skill)

@@ -115,13 +115,13 @@ impl Installer {
                 all.insert(name, install.requires);
             }
         }
-        // An older record lists no requirements, and the user's own copy has no record.
         for skill in skills.iter().filter(|skill| skill.requires().next().is_some()) {
-            let is_here_unrecorded = match all.get(skill.name()) {
-                Some(recorded) => recorded.is_empty(),
-                None => matches!(self.status(skill), Ok(Status::Current)),
-            };
-            if is_here_unrecorded {
+            let recorded = all.get(skill.name());
+            // An older release recorded no requirements.
+            let record_lists_none = recorded.is_some_and(Vec::is_empty);
+            let is_users_copy =
+                recorded.is_none() && matches!(self.status(skill), Ok(Status::Current));
+            if record_lists_none || is_users_copy {
                 all.insert(skill.name().into(), skill.requires().map(String::from).collect());
             }
         }

@@ -199,11 +199,17 @@ impl<'a> LineCursor<'a> {
                 let is_table_head = self.lead_in.start == self.line.start;
                 before().trim_start().is_empty() && !is_table_head
             }
-            LineKind::Item => item_text(before()) == Some(""),
+            LineKind::Item => is_only_bullet(before()),
             _ => false,
         };
-        is_first.then_some(self.lead_in.start + self.column)
+        // A lead-in is longer than it has columns, so no two lists or columns get the same number.
+        let id = self.lead_in.start + self.column;
+        is_first.then_some(id)
     }
+}
+
+fn is_only_bullet(text: &str) -> bool {
+    item_text(text).is_some_and(str::is_empty)
 }
 
 /// What follows the bullet or the number, if `line` is an item of a list.

@@ -47,13 +47,15 @@ pub(super) fn escape_stray_backslashes(inner: &str) -> Option<String> {
     let mut out = String::new();
     let mut rest = inner;
     while let Some(at) = rest.find('\\') {
-        let length = valid_escape_length(&rest[at..]);
-        let (copied, after) = rest.split_at(at + length.unwrap_or(1));
-        out.push_str(copied);
-        if length.is_none() {
-            out.push('\\');
+        let (before, from_backslash) = rest.split_at(at);
+        out += before;
+        if let Some(length) = valid_escape_length(from_backslash) {
+            out += &from_backslash[..length];
+            rest = &from_backslash[length..];
+        } else {
+            out += r"\\";
+            rest = &from_backslash[1..];
         }
-        rest = after;
     }
     Some(out + rest)
 }
