@@ -21,17 +21,29 @@ pub(crate) struct Partial(TempPath);
 impl Partial {
     /// Writes `file` in `dir`. An error names `destination`.
     pub fn write(dir: &Path, file: &WantedFile, destination: &Path) -> io::Result<Self> {
+        let mode = if file.is_executable { 0o777 } else { 0o666 };
+        Self::write_with_mode(dir, &file.bytes, mode, destination)
+    }
+
+    /// Writes `bytes` in `dir`, for the user alone to read.
+    pub fn write_private(dir: &Path, bytes: &[u8], destination: &Path) -> io::Result<Self> {
+        Self::write_with_mode(dir, bytes, 0o600, destination)
+    }
+
+    #[cfg_attr(not(unix), allow(unused_variables))]
+    fn write_with_mode(
+        dir: &Path,
+        bytes: &[u8],
+        mode: u32,
+        destination: &Path,
+    ) -> io::Result<Self> {
         let mut builder = tempfile::Builder::new();
         builder.prefix(PREFIX).rand_bytes(RANDOM_LETTERS).suffix(SUFFIX);
         #[cfg(unix)]
-        {
-            use std::os::unix::fs::PermissionsExt;
-            let mode = if file.is_executable { 0o777 } else { 0o666 };
-            builder.permissions(Permissions::from_mode(mode));
-        }
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
         let (handle, path) = builder.tempfile_in(dir)?.into_parts();
         // Closed before it is renamed: a file that is open for writing cannot be run.
-        fs::File::from_parts(handle, destination).write_all(&file.bytes)?;
+        fs::File::from_parts(handle, destination).write_all(bytes)?;
         Ok(Self(path))
     }
 

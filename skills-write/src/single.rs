@@ -12,7 +12,12 @@ use crate::place::real_path;
 
 /// Makes a new file, and fails if anything has its name.
 pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    written_beside(&std::path::absolute(path)?, bytes)?.create(path)
+    written_beside(&std::path::absolute(path)?, bytes, Readers::Usual)?.create(path)
+}
+
+/// As [`create`], for a file that only the user may read.
+pub fn create_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    written_beside(&std::path::absolute(path)?, bytes, Readers::OnlyUser)?.create(path)
 }
 
 /// Makes the file at `path` contain `after`, unless it no longer contains `before`, or is read-only.
@@ -22,7 +27,9 @@ pub fn replace(path: &Path, before: Option<&[u8]>, after: &[u8]) -> io::Result<(
         return Ok(());
     }
     let real = real_path(path);
-    let partial = written_beside(&real, after)?;
+    // The old file may be private, and the new one takes its mode only at the end.
+    let readers = if before.is_some() { Readers::OnlyUser } else { Readers::Usual };
+    let partial = written_beside(&real, after, readers)?;
     if read(&real)?.as_deref() != before {
         return Err(changed_error(path));
     }
@@ -64,11 +71,20 @@ pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
     }
 }
 
+enum Readers {
+    /// Those that the umask allows.
+    Usual,
+    OnlyUser,
+}
+
 /// A partial file with `bytes`, safely on the disk in the folder of `path`.
-fn written_beside(path: &Path, bytes: &[u8]) -> io::Result<Partial> {
+fn written_beside(path: &Path, bytes: &[u8], readers: Readers) -> io::Result<Partial> {
     let dir = path.parent().unwrap_or(path);
     fs::create_dir_all(dir)?;
-    let partial = Partial::write(dir, &WantedFile::plain(bytes), path)?;
+    let partial = match readers {
+        Readers::Usual => Partial::write(dir, &WantedFile::plain(bytes), path)?,
+        Readers::OnlyUser => Partial::write_private(dir, bytes, path)?,
+    };
     partial.sync()?;
     Ok(partial)
 }

@@ -160,7 +160,7 @@ impl<'a> Surveyor<'a, '_> {
             Occupant::FileAbove(above) if self.record.has(above) => self.create(path, file),
             Occupant::FileAbove(above) => self.mark_in_the_way(above),
             Occupant::Folder => self.replace_folder(path, file)?,
-            Occupant::Link(link) => self.replace_link(link, path, file),
+            Occupant::Link(link) => self.look_at_link(link, path, file),
         }
         Ok(())
     }
@@ -228,16 +228,18 @@ impl<'a> Surveyor<'a, '_> {
     }
 
     /// A link is at `link`, which is `path` or a folder above it.
-    fn replace_link(&mut self, link: &str, path: &str, file: &'a WantedFile<'a>) {
+    fn look_at_link(&mut self, link: &str, path: &str, file: &'a WantedFile<'a>) {
+        // A link that already gives the wanted text stays.
         if self.reads_as(path, file) {
             if self.record.has(path) {
                 self.claim(path, file);
             }
             return;
         }
-        // Other files may be reached through a link to a folder.
-        let replaces_our_file = link == path && self.record.files.contains_key(path);
-        if !replaces_our_file {
+        // A link to a folder is never removed, since other files may be reached through it.
+        let is_link_to_folder = link != path;
+        let was_our_file = self.record.files.contains_key(path);
+        if is_link_to_folder || !was_our_file {
             self.mark_in_the_way(link);
             return;
         }

@@ -19,6 +19,7 @@ const PORTABLE_SCHEMA: &str = "https://agent-plugins.org/schemas/1.0.0/plugin.sc
 
 pub(super) struct Manifests {
     files: Vec<JsonFile>,
+    claude_plugin_dir: PathBuf,
     pub warnings: Vec<String>,
 }
 
@@ -55,7 +56,11 @@ impl Manifests {
     /// Fails if `out` is something else than this plugin.
     pub fn new(package: Option<&Package>, out: &Path, is_recorded: bool) -> Result<Self> {
         let keys = Keys::new(package, out)?;
-        let mut manifests = Self { files: Vec::new(), warnings: Vec::new() };
+        let mut manifests = Self {
+            files: Vec::new(),
+            claude_plugin_dir: out.join(".claude-plugin"),
+            warnings: Vec::new(),
+        };
         if keys.name != keys.wanted_name {
             let Keys { name, wanted_name, .. } = &keys;
             manifests.warnings.push(format!(
@@ -64,12 +69,12 @@ impl Manifests {
         }
         manifests.add_for_claude_code(&keys, out, is_recorded)?;
         manifests.add_portable(&keys, out);
-        manifests.add_marketplace(&keys, out);
+        manifests.add_marketplace(&keys);
         Ok(manifests)
     }
 
     fn add_for_claude_code(&mut self, keys: &Keys, out: &Path, is_recorded: bool) -> Result<()> {
-        let mut file = JsonFile::read(out.join(".claude-plugin").join("plugin.json"))?;
+        let mut file = JsonFile::read(self.claude_plugin_dir.join("plugin.json"))?;
         if file.saved.is_none() {
             let is_free = is_recorded || skill_names(out).is_empty();
             ensure!(
@@ -110,8 +115,8 @@ impl Manifests {
     }
 
     /// It repeats nothing that changes, so once it is written it is the user's.
-    fn add_marketplace(&mut self, keys: &Keys, out: &Path) {
-        let mut file = match JsonFile::read(out.join(".claude-plugin").join("marketplace.json")) {
+    fn add_marketplace(&mut self, keys: &Keys) {
+        let mut file = match JsonFile::read(self.claude_plugin_dir.join("marketplace.json")) {
             Ok(file) => file,
             Err(error) => return self.warnings.push(format!("{error:#}; it is left alone")),
         };
@@ -136,16 +141,14 @@ impl Manifests {
         self.files.iter().map(|file| file.path.clone())
     }
 
+    /// Writes those that have changed. The job calls this at its start, and again at its end.
     pub fn save(&mut self) -> io::Result<()> {
-        // Not in the output's own folder, where the job that calls this has its new files.
-        if let Some(claude_plugin_dir) = self.files[0].path.parent() {
-            remove_partials(claude_plugin_dir)?;
-        }
-        for file in &mut self.files {
-            if std::mem::take(&mut file.is_changed) {
-                let text = format!("{:#}\n", json!(file.keys));
-                single::replace(&file.path, file.saved.as_deref(), text.as_bytes())?;
-            }
+        // This clears what a killed run left. The folder above it has the running job's own new files.
+        remove_partials(&self.claude_plugin_dir)?;
+        for file in self.files.iter_mut().filter(|file| file.is_changed) {
+            let text = format!("{:#}\n", json!(file.keys));
+            single::replace(&file.path, file.saved.as_deref(), text.as_bytes())?;
+            file.is_changed = false;
         }
         Ok(())
     }

@@ -110,7 +110,11 @@ fn set_dirs(package: &Package, dirs: &[String]) -> Result<()> {
         implicit.set_implicit(true);
         let metadata = manifest["package"]["metadata"].or_insert(Item::Table(implicit));
         let skills = metadata["skills"].or_insert(toml_edit::table());
-        skills["dirs"] = toml_edit::value(toml_edit::Array::from_iter(dirs));
+        match skills["dirs"].as_array_mut() {
+            // It lacks only the last, and keeps its comments.
+            Some(array) => array.extend(dirs.last()),
+            None => skills["dirs"] = toml_edit::value(toml_edit::Array::from_iter(dirs)),
+        }
         Ok(())
     })
 }

@@ -265,3 +265,13 @@ fn a_named_folder_of_a_hidden_clone_ships_without_what_the_clone_ignores() {
     let packed = unpacked(&std::fs::read(folder.path("dist/notes.skill")).unwrap());
     assert!(packed.contains("Wanted.") && !packed.contains(MARK));
 }
+
+#[test]
+fn outside_git_a_shared_link_to_a_hidden_file_stays_out() {
+    let folder = Folder::new();
+    folder.package(".", "app", "[package.metadata.skills]\nshared = ['GUIDE.md']\n");
+    folder.write("skills/notes/SKILL.md", skill_md("notes", "", "Read `../../GUIDE.md`."));
+    symlink(".private/a.md", folder.write(".private/a.md", MARK).path("GUIDE.md")).unwrap();
+    assert_eq!(folder.run("pack --as skill --out dist").status, 0);
+    assert!(!unpacked(&std::fs::read(folder.path("dist/notes.skill")).unwrap()).contains(MARK));
+}

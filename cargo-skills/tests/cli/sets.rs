@@ -153,6 +153,18 @@ fn init_takes_a_folder_in_the_package() {
 }
 
 #[test]
+fn init_keeps_the_comments_in_dirs() {
+    let folder = Folder::new();
+    let settings = "[package.metadata.skills]\ndirs = [\n  # Ours.\n  'a', # First.\n] # Last.\n";
+    assert_eq!(folder.package(".", "app", settings).skill("a/notes").run("init --dir b").status, 0);
+    let manifest = folder.read("Cargo.toml");
+    for kept in ["# Ours.", "# First.", "# Last.", "'a'", "\"b\""] {
+        assert_eq!(manifest.matches(kept).count(), 1, "{manifest}");
+    }
+    assert_eq!(folder.skill("b/plans").check(""), "0");
+}
+
+#[test]
 fn init_with_a_second_folder_keeps_the_first() {
     let folder = Folder::new();
     folder.package(".", "app", "");

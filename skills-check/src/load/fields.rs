@@ -98,7 +98,8 @@ impl Fields {
     /// The `span` of a value in brackets, less the comment that may follow them.
     fn without_comment(&self, span: Range<usize>) -> Range<usize> {
         let typed = &self.file.text[span.clone()];
-        let value = typed.split(" #").next().unwrap_or_default().trim_end();
+        // `#standup` is more likely a word of the text.
+        let value = typed.split(" # ").next().unwrap_or_default().trim_end();
         if value.ends_with([']', '}']) { span.start..span.start + value.len() } else { span }
     }
 

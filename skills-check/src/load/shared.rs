@@ -6,11 +6,12 @@ use skills_core::path;
 
 use super::left_out::{LeftOut, LeftOutReason};
 use super::leftovers::is_leftover;
+use super::named::is_hidden;
 use super::place::{PlaceKind, SkillPlace};
 use super::problem::{Cause, Problem};
 use super::read::read_file;
 use super::references::PathIndex;
-use super::repository::Repositories;
+use super::repository::{Chooser, Repositories};
 use super::secrets::is_secret_path;
 use super::shipping::is_evals;
 use super::skill::{LoadedFile, LoadedSkill};
@@ -90,18 +91,37 @@ fn why_private(
         return None;
     }
     let own_folder = fs.resolve(path.parent()?).ok()?;
-    if path::between(&own_folder, real).split('/').any(is_leftover) {
+    let way = path::between(&own_folder, real);
+    if way.split('/').any(is_leftover) {
         return Some(left_out(LeftOutReason::Leftover));
     }
-    let chooser_in = |folder: &Path| repositories.chooser(fs, folder, folder);
-    // Each folder on the way has a say, since a clone does not know that it is ignored.
-    let way = real.ancestors().take_while(|part| !own_folder.starts_with(part));
-    let mut folders_on_way = way.filter_map(Path::parent);
-    let is_target_ignored = folders_on_way.any(|folder| chooser_in(folder).ignores(|| real.into()));
+    let own_chooser = repositories.chooser(fs, &own_folder, &own_folder);
+    if matches!(own_chooser, Chooser::Dots) && is_hidden(way.trim_start_matches("../")) {
+        return Some(left_out(LeftOutReason::Hidden));
+    }
     // If git ignores the link's own folder too, it says nothing about this one target.
-    let is_own_folder_ignored = || chooser_in(&own_folder).ignores(|| own_folder.clone());
-    if is_target_ignored && !is_own_folder_ignored() {
+    let is_own_folder_ignored = own_chooser.ignores(|| own_folder.clone());
+    if !is_own_folder_ignored && is_ignored_on_way(fs, repositories, &own_folder, real) {
         return Some(left_out(LeftOutReason::Ignored));
     }
     None
+}
+
+/// Asks in each folder above `target`, up to one that has `start` in it too. A clone does not know
+/// that the repository around it ignores it.
+fn is_ignored_on_way(
+    fs: &dyn FileSystem,
+    repositories: &Repositories,
+    start: &Path,
+    target: &Path,
+) -> bool {
+    for folder in target.ancestors().skip(1) {
+        if repositories.chooser(fs, folder, folder).ignores(|| target.into()) {
+            return true;
+        }
+        if start.starts_with(folder) {
+            break;
+        }
+    }
+    false
 }

@@ -130,7 +130,9 @@ impl<'a> Shipping<'a> {
     /// The chooser for the folder that `real` is in. Git has no say if it ignores `common` as a whole.
     fn chooser_above(&self, real: &Path, common: &Path) -> Chooser {
         let chooser = self.chooser_in(real.parent().unwrap_or(real));
-        if chooser.ignores(|| common.join(SKILL_MD)) { Chooser::Dots } else { chooser }
+        // If `common` is a skill, its `SKILL.md` decides. If it is not, the name stands for any file in it.
+        let ignores_all = chooser.ignores(|| common.join(SKILL_MD));
+        if ignores_all { Chooser::Dots } else { chooser }
     }
 
     /// The deepest folder that has both `target` and the skill in it.

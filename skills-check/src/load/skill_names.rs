@@ -259,11 +259,17 @@ fn is_among_skills(mention: &NameMention, tallies: &HashMap<Series, Tally>) -> b
     })
 }
 
+/// The names of the skill's own folder, of those of the skills inside it, and of its categories.
 fn folders_of(skill: &Outline) -> impl Iterator<Item = &str> {
-    let inner =
-        skill.paths.iter().filter_map(|file| file.strip_suffix(SKILL_MD)?.rsplit('/').nth(1));
+    let inner = skill.paths.iter().filter_map(|file| folder_of_inner_skill(file));
     let above = skill.place.category.iter().flat_map(|category| category.split('/'));
     skill.place.folder.as_deref().into_iter().chain(inner).chain(above)
+}
+
+fn folder_of_inner_skill(file: &str) -> Option<&str> {
+    let folder = file.strip_suffix(SKILL_MD)?.strip_suffix('/')?;
+    let (_, name) = path::split(folder);
+    Some(name)
 }
 
 /// Whether `name` is that of a page of `skill`, or of a command or an agent of its plugin.

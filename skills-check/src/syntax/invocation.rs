@@ -122,24 +122,27 @@ fn without_comment(line: &str) -> &str {
 fn second_frontmatter_length(body: &str) -> usize {
     let has_opening_line = body.trim_start().starts_with("---");
     let is_before_settings = |line: &str| matches!(line.trim(), "" | "---");
-    let content = lines(body).skip_while(|(_, line)| is_before_settings(line));
-    let block: Vec<_> = content.take_while(|(_, line)| may_be_yaml(line)).collect();
-    let setting_count = block.iter().take_while(|(_, line)| may_be_setting(line)).count();
-    let (settings, below_settings) = block.split_at(setting_count);
-
-    if settings.is_empty() && !has_opening_line {
-        return 0;
-    }
-    if let Some(&(closing_line, _)) = below_settings.iter().find(|(_, line)| line.trim() == "---") {
-        return closing_line;
+    let mut settings_end = 0;
+    let mut is_below_settings = false;
+    for (start, line) in lines(body).skip_while(|(_, line)| is_before_settings(line)) {
+        if !is_below_settings && may_be_setting(line) {
+            settings_end = start + line.len();
+            continue;
+        }
+        is_below_settings = true;
+        let has_begun = has_opening_line || settings_end > 0;
+        if !has_begun || !may_be_yaml(line) {
+            break;
+        }
+        if line.trim() == "---" {
+            return start;
+        }
     }
     // Without a closing line, comments, blank lines and lists are more likely Markdown.
-    match settings.last() {
-        Some((start, line)) => start + line.len(),
-        None => 0,
-    }
+    settings_end
 }
 
+/// A setting, a blank line, a comment, an item of a list, or the closing `---`.
 fn may_be_yaml(line: &str) -> bool {
     may_be_setting(line) || line.is_empty() || line.starts_with(['#', '-'])
 }

@@ -119,4 +119,6 @@ fn a_comment_is_no_part_of_a_description_in_brackets() {
         "---\nname: notes\ndescription: [Drafts notes] # shorten\n---\nGo.\n",
     );
     assert_eq!(tree.load().skills[0].description, "[Drafts notes]");
+    tree.file("notes/SKILL.md", "---\nname: notes\ndescription: [Beta] #standup notes\n---\nGo.\n");
+    assert_eq!(tree.load().skills[0].description, "[Beta] #standup notes");
 }

@@ -29,7 +29,7 @@ pub(super) enum SkillResult {
     ForUsersOnly(Vec<&'static str>),
     /// The tool's old installer left this copy, under another name or in an agent's older folder.
     EarlierCopy,
-    /// An earlier copy under another name was removed, and its files were saved.
+    /// An earlier copy was removed, and its files were saved.
     RemovedAndSaved,
     /// The skill is in the other scope, or in a folder that belongs to an agent that was not named.
     Elsewhere,

@@ -138,6 +138,9 @@ fn the_old_installers_copies_go_whatever_their_name_or_folder() {
     );
     let saved = machine.names("home/.codex/skills/.skills-install/removed/notes/references");
     assert!(saved.starts_with("guide.md."), "{saved}");
+    let copy =
+        machine.path("home/.codex/skills/.skills-install/removed/notes/references").join(saved);
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&copy.metadata().unwrap()) & 0o077, 0);
     assert_eq!(machine.read("home/.codex/skills/theirs/SKILL.md").unwrap(), "theirs");
     assert_eq!(run("2 skills install -g"), "home/.agents/skills (codex)\n  notes: unchanged\n");
 }

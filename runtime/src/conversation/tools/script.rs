@@ -37,8 +37,8 @@ pub(super) fn call(
 
     // A fresh copy has only the checked files, and cannot change while the user thinks it over.
     let scratch = Scratch::new().map_err(not_copied)?;
-    let copy = view.extract(state, skill, scratch.path()).map_err(not_copied)?;
-    let script = skills_core::path::join(&copy, path);
+    let fresh_copy = view.extract(state, skill, scratch.path()).map_err(not_copied)?;
+    let script = skills_core::path::join(&fresh_copy, path);
     let bytes = fs_err::read(&script).map_err(not_copied)?;
     let Some(launcher) = runner.launcher(path, &bytes) else {
         return Err(invalid(format!("{} is not a script that can run here.", quoted(path))));
@@ -47,18 +47,21 @@ pub(super) fn call(
         return Err(denied());
     }
 
-    let in_cache = match (&runner.working_dir, &view.options.cache_dir) {
-        (None, Some(cache_dir)) => Some(view.extract(state, skill, cache_dir).map_err(not_copied)?),
+    // The script starts from the fresh copy. It works in the host's folder, or else in the cache.
+    let cached_copy = match &view.options.cache_dir {
+        Some(cache_dir) if runner.working_dir.is_none() => {
+            Some(view.extract(state, skill, cache_dir).map_err(not_copied)?)
+        }
         _ => None,
     };
-    let working_dir = runner.working_dir.as_ref().or(in_cache.as_ref()).unwrap_or(&copy);
+    let working_dir = runner.working_dir.as_ref().or(cached_copy.as_ref()).unwrap_or(&fresh_copy);
     let mut command = runner.command(&launcher, &script, &scratch.home());
     command.args(args).current_dir(working_dir);
 
     let room = view.options.result_bytes() - FRAMING_BYTES;
-    let before = scratch.inventory(in_cache.as_deref());
+    let before = scratch.inventory(cached_copy.as_deref());
     let run = runner.run(command, room).map_err(not_started)?;
-    let written = scratch.finish(&before, in_cache.as_deref());
+    let written = scratch.finish(&before, cached_copy.as_deref());
 
     let ending = match run.status {
         Some(status) if status.success() => return Ok(success(skill, path, &run, &written, room)),

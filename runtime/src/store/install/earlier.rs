@@ -91,7 +91,7 @@ impl Installer {
             }
             if !copy.exists() {
                 let bytes = fs::read(path::join(&self.folder(name)?, file))?;
-                single::create(&copy, &bytes)?;
+                single::create_private(&copy, &bytes)?;
             }
         }
         Ok(())
