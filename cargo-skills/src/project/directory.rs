@@ -68,9 +68,7 @@ impl Choice {
         }
         let in_package = package.dir().join(&self.name);
         if !settings.roots().iter().any(|root| root.path == in_package) {
-            let mut dirs = dirs_in_use(package, settings);
-            dirs.push(self.name.replace('$', "$$"));
-            set_dirs(package, &dirs)?;
+            add_to_dirs(package, &dirs_in_use(package, settings), &self.name.replace('$', "$$"))?;
             done.push(format!("Added `{}` to `dirs` in Cargo.toml", self.name));
         }
         Ok(done)
@@ -103,18 +101,24 @@ fn dirs_in_use(package: &Package, settings: &Settings) -> Vec<String> {
     }
 }
 
-fn set_dirs(package: &Package, dirs: &[String]) -> Result<()> {
+/// If the manifest has no `dirs`, it gets one that starts with those `in_use`.
+fn add_to_dirs(package: &Package, in_use: &[String], new_dir: &str) -> Result<()> {
     edit_manifest(package.manifest(), |manifest| {
         // An implicit table gets no heading of its own.
         let mut implicit = Table::new();
         implicit.set_implicit(true);
         let metadata = manifest["package"]["metadata"].or_insert(Item::Table(implicit));
         let skills = metadata["skills"].or_insert(toml_edit::table());
-        match skills["dirs"].as_array_mut() {
-            // It lacks only the last, and keeps its comments.
-            Some(array) => array.extend(dirs.last()),
-            None => skills["dirs"] = toml_edit::value(toml_edit::Array::from_iter(dirs)),
+        let dirs = skills["dirs"].or_insert(toml_edit::value(toml_edit::Array::from_iter(in_use)));
+        let dirs = dirs.as_array_mut().context("`dirs` in Cargo.toml is not a list")?;
+        let mut entry = toml_edit::Value::from(new_dir);
+        // What follows the last entry may be a comment about it, so the new one goes below that.
+        let trailing = dirs.trailing().as_str().unwrap_or_default();
+        if trailing.contains('\n') {
+            entry.decor_mut().set_prefix(format!("{trailing}    "));
+            dirs.set_trailing("\n");
         }
+        dirs.push_formatted(entry);
         Ok(())
     })
 }

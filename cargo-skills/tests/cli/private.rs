@@ -275,3 +275,15 @@ fn outside_git_a_shared_link_to_a_hidden_file_stays_out() {
     assert_eq!(folder.run("pack --as skill --out dist").status, 0);
     assert!(!unpacked(&std::fs::read(folder.path("dist/notes.skill")).unwrap()).contains(MARK));
 }
+
+#[test]
+fn outside_git_a_hidden_file_that_is_shared_under_its_own_name_ships() {
+    let folder = Folder::new();
+    folder.package("app", "app", "[package.metadata.skills]\nshared = ['.editorconfig']\n");
+    folder.write("app/skills/notes/SKILL.md", skill_md("notes", "", "Read `../../.editorconfig`."));
+    symlink("../.editorconfig", folder.write(".editorconfig", "Wanted.").path("app/.editorconfig"))
+        .unwrap();
+    let run = folder.run("pack --manifest-path app/Cargo.toml --as skill --out dist");
+    assert_eq!(run.status, 0, "{}", run.stderr);
+    assert!(unpacked(&std::fs::read(folder.path("dist/notes.skill")).unwrap()).contains("Wanted."));
+}

@@ -158,9 +158,8 @@ fn init_keeps_the_comments_in_dirs() {
     let settings = "[package.metadata.skills]\ndirs = [\n  # Ours.\n  'a', # First.\n] # Last.\n";
     assert_eq!(folder.package(".", "app", settings).skill("a/notes").run("init --dir b").status, 0);
     let manifest = folder.read("Cargo.toml");
-    for kept in ["# Ours.", "# First.", "# Last.", "'a'", "\"b\""] {
-        assert_eq!(manifest.matches(kept).count(), 1, "{manifest}");
-    }
+    let expected = "dirs = [\n  # Ours.\n  'a', # First.\n    \"b\",\n] # Last.\n";
+    assert!(manifest.contains(expected), "{manifest}");
     assert_eq!(folder.skill("b/plans").check(""), "0");
 }
 

@@ -95,33 +95,39 @@ fn why_private(
     if way.split('/').any(is_leftover) {
         return Some(left_out(LeftOutReason::Leftover));
     }
-    let own_chooser = repositories.chooser(fs, &own_folder, &own_folder);
-    if matches!(own_chooser, Chooser::Dots) && is_hidden(way.trim_start_matches("../")) {
+    let choosers = choosers_on_way(fs, repositories, &own_folder, real);
+
+    // A name that the target shares with the link is one that the author wrote in `shared`.
+    let (folders, _) = path::split(&way);
+    let unnamed = if real.file_name() == path.file_name() { folders } else { &way };
+    let is_outside_git = choosers.iter().any(|chooser| matches!(chooser, Chooser::Dots));
+    if is_outside_git && is_hidden(unnamed.trim_start_matches("../")) {
         return Some(left_out(LeftOutReason::Hidden));
     }
+
+    let is_target_ignored = choosers.iter().any(|chooser| chooser.ignores(|| real.into()));
     // If git ignores the link's own folder too, it says nothing about this one target.
-    let is_own_folder_ignored = own_chooser.ignores(|| own_folder.clone());
-    if !is_own_folder_ignored && is_ignored_on_way(fs, repositories, &own_folder, real) {
+    let own_chooser = repositories.chooser(fs, &own_folder, &own_folder);
+    if is_target_ignored && !own_chooser.ignores(|| own_folder.clone()) {
         return Some(left_out(LeftOutReason::Ignored));
     }
     None
 }
 
-/// Asks in each folder above `target`, up to one that has `start` in it too. A clone does not know
-/// that the repository around it ignores it.
-fn is_ignored_on_way(
+/// The chooser of each folder above `target`, up to one that has `start` in it too. Each has a say,
+/// since a clone does not know that it is ignored or hidden.
+fn choosers_on_way(
     fs: &dyn FileSystem,
     repositories: &Repositories,
     start: &Path,
     target: &Path,
-) -> bool {
+) -> Vec<Chooser> {
+    let mut choosers = Vec::new();
     for folder in target.ancestors().skip(1) {
-        if repositories.chooser(fs, folder, folder).ignores(|| target.into()) {
-            return true;
-        }
+        choosers.push(repositories.chooser(fs, folder, folder));
         if start.starts_with(folder) {
             break;
         }
     }
-    false
+    choosers
 }
