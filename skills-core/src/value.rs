@@ -94,7 +94,7 @@ pub fn parse_flag(text: &str) -> Option<bool> {
 }
 
 /// A value in a skill's frontmatter. A scalar keeps both its type and its text as written.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Value<'a> {
     kind: ValueKind,
     content: &'a str,

@@ -41,10 +41,9 @@ impl ChangeWatcher {
 fn digest(conversation: &Conversation) -> u64 {
     let mut hasher = DefaultHasher::new();
     for skill in conversation.skills().iter().filter(|skill| skill.is_model_invocable()) {
-        // Any key can decide whether the extension lists the skill.
-        let frontmatter = format!("{:?}", skill.frontmatter());
         (skill.name(), skill.description(), skill.location()).hash(&mut hasher);
-        (frontmatter, skill.irregularity()).hash(&mut hasher);
+        // Any key can decide whether the extension lists the skill.
+        (skill.frontmatter(), skill.irregularity()).hash(&mut hasher);
     }
     hasher.finish()
 }

@@ -7,6 +7,15 @@ use crate::contents::WantedFile;
 use crate::digest::Digest;
 use crate::record::Record;
 
+/// When the caller must store the records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// Files are about to change. Store each [`Change::starting_record`].
+    Starting,
+    /// They have changed, if any had to. Store each [`Change::finished_record`].
+    Finished,
+}
+
 /// The writes and removals that bring one folder up to date. A [`Survey`](crate::Survey) makes it.
 #[derive(Debug)]
 pub struct Change<'a> {
@@ -57,7 +66,7 @@ impl Change<'_> {
         self.operations.iter().map(|operation| operation.path.as_str()).collect()
     }
 
-    /// The record to store at [`Progress::Starting`](crate::Progress::Starting).
+    /// The record to store at [`Progress::Starting`].
     pub fn starting_record(&self) -> Record {
         let mut record = self.before.clone();
         if !self.is_empty() && !record.pending.contains(&self.after.files) {
@@ -66,9 +75,17 @@ impl Change<'_> {
         record
     }
 
-    /// The record to store at [`Progress::Finished`](crate::Progress::Finished).
+    /// The record to store at [`Progress::Finished`].
     pub fn finished_record(&self) -> Record {
         self.after.clone()
+    }
+
+    /// The record to store when the job has come to `progress`.
+    pub fn record_at(&self, progress: Progress) -> Record {
+        match progress {
+            Progress::Starting => self.starting_record(),
+            Progress::Finished => self.finished_record(),
+        }
     }
 
     /// The folders inside this one that had files of ours, and are to have none. The deepest are first.

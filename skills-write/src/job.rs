@@ -12,14 +12,14 @@ use std::path::Path;
 use fs_err as fs;
 use skills_core::path;
 
-use crate::change::{Change, FileAction, Mode, Operation};
+use crate::change::{Change, FileAction, Mode, Operation, Progress};
 use crate::contents::WantedFile;
 use crate::digest::Digest;
 use crate::disposable::remove_file;
 use crate::inspect::{Occupant, changed_error, is_bytecode, names_in, nearest_folder, occupant};
 use crate::lock::Lock;
 use crate::partial::{Partial, is_bare_partial, remove_partials};
-use crate::steps::{JobStep, Progress, steps_in_order};
+use crate::steps::{JobStep, steps_in_order};
 
 /// Changes that are being carried out.
 pub struct Job<'a> {

@@ -28,7 +28,7 @@ pub mod single;
 mod steps;
 mod survey;
 
-pub use change::Change;
+pub use change::{Change, Progress};
 pub use contents::{WantedFile, WantedFiles};
 pub use digest::Digest;
 pub use inspect::metadata;
@@ -37,5 +37,4 @@ pub use lock::Lock;
 pub use partial::remove_partials;
 pub use place::{SourcePaths, folder_name, real_path};
 pub use record::{Digests, Record};
-pub use steps::Progress;
 pub use survey::{Edits, Refusal, Survey};

@@ -6,19 +6,10 @@ use std::path::{Path, PathBuf};
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 
-use crate::change::{Change, FileAction, Operation};
+use crate::change::{Change, FileAction, Operation, Progress};
 use crate::contents::WantedFile;
 use crate::inspect::{Occupant, nearest_folder, occupant};
 use crate::lock::Lock;
-
-/// When the caller must store the records.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
-    /// Files are about to change. Store each [`Change::starting_record`].
-    Starting,
-    /// They have changed, if any had to. Store each [`Change::finished_record`].
-    Finished,
-}
 
 /// Each `folder` is that of a change, and each `path` or `inner` is relative to it.
 pub(crate) enum JobStep<'a> {

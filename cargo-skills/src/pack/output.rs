@@ -364,10 +364,7 @@ impl Plan<'_> {
         let mut entries = entries.clone();
         for (name, change) in &self.changes {
             let PackEntry { record, .. } = entries.entry(name.clone()).or_default();
-            *record = match progress {
-                Progress::Starting => change.starting_record(),
-                Progress::Finished => change.finished_record(),
-            };
+            *record = change.record_at(progress);
         }
         if progress == Progress::Finished {
             for name in &self.removed {

@@ -10,7 +10,6 @@ use skills_check::config::Settings;
 use skills_check::diagnostic::Severity;
 use skills_check::fs::{EntryKind, FileSystem};
 use skills_check::load::{SkillPlace, UsableSkill};
-use skills_check::render;
 use skills_core::path;
 
 use super::convert::as_checked;
@@ -151,8 +150,9 @@ impl Live {
         if errors.iter().all(|error| is_in_broken_skill(error.location.path())) {
             self.replace_unbroken(skills, &broken);
         }
-        let lines: Vec<_> = errors.into_iter().map(render::line).collect();
         self.findings = LoadReport::new(diagnostics).findings;
+        let errors = self.findings.iter().filter(|found| found.severity() == Severity::Error);
+        let lines: Vec<_> = errors.map(Finding::to_string).collect();
         if lines.is_empty() { Ok(()) } else { Err(lines.join("\n")) }
     }
 

@@ -248,7 +248,7 @@ impl FileLister<'_> {
         let real_path = || self.real_dir(parent).join(name);
         let reason_of = |chooser| self.shipping.reason(item, chooser, real_path);
         match parent.choosers.iter().find_map(reason_of) {
-            Some(reason) => self.held_back(item, reason, item.left_out(reason)),
+            Some(reason) => self.held_back(item, item.left_out(reason)),
             None => Shipment::Ships,
         }
     }
@@ -256,13 +256,13 @@ impl FileLister<'_> {
     /// What a link leads to is judged again, by where it really is.
     fn judge_by_target(&self, item: &Item, link_target: Option<&Path>) -> Shipment {
         match link_target.and_then(|target| self.shipping.reason_for_target(item, target)) {
-            Some(reason) => self.held_back(item, reason, item.left_out_for_target(reason)),
+            Some(reason) => self.held_back(item, item.left_out_for_target(reason)),
             None => Shipment::Ships,
         }
     }
 
-    fn held_back(&self, item: &Item, reason: LeftOutReason, left_out: LeftOut) -> Shipment {
-        if self.shipping.may_ship_inside(item, reason) {
+    fn held_back(&self, item: &Item, left_out: LeftOut) -> Shipment {
+        if self.shipping.may_ship_inside(item, left_out.reason) {
             Shipment::Searched(left_out)
         } else {
             Shipment::LeftOut(left_out)

@@ -55,15 +55,15 @@ impl FolderManager<'_> {
 
     /// `downgrade` is the refusal to give if a newer version of the tool has installed here.
     fn install_one(&self, skill: &Skill, downgrade: Option<&Outcome>) -> io::Result<SkillResult> {
+        if self.is_linked(skill) {
+            return Ok(SkillResult::Linked);
+        }
         let name = skill.name();
         // `--force` does not reach a skill that is only required.
         let installer =
             if self.is_named(name) { self.forced_if_asked() } else { self.installer.clone() };
         // If the status cannot be read, installing reports why.
         let status = installer.status(skill).ok();
-        if self.is_linked(skill) {
-            return Ok(SkillResult::Linked);
-        }
         if status == Some(Status::NotInstalled) {
             if self.must_be_asked_for(skill) {
                 return Ok(SkillResult::ForUsersOnly(self.folder.agents_exposing(skill)));
@@ -76,8 +76,8 @@ impl FolderManager<'_> {
         let was_unrecorded_copy = status == Some(Status::Current) && !installer.has_record(name);
         let result = SkillResult::Outcome(installer.install(skill)?);
         // Installing adopts an identical copy only if the tool's old installer wrote it.
-        if was_unrecorded_copy && !installer.has_record(name) {
-            return Ok(SkillResult::OwnCopy(Box::new(result)));
+        if was_unrecorded_copy {
+            return Ok(self.marked_if_own_copy(skill, result));
         }
         Ok(result)
     }
@@ -153,11 +153,10 @@ impl FolderManager<'_> {
     }
 
     fn status_of(&self, skill: &Skill) -> io::Result<SkillResult> {
-        let status = self.installer.status(skill);
         if self.is_linked(skill) {
             return Ok(SkillResult::Linked);
         }
-        match status? {
+        match self.installer.status(skill)? {
             Status::Current => {
                 Ok(self.marked_if_own_copy(skill, SkillResult::Status(Status::Current)))
             }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use skills_write::{
-    Edits, Job, Lock, Progress, Record, Refusal, SourcePaths, Survey, WantedFile, WantedFiles,
+    Edits, Job, Lock, Record, Refusal, SourcePaths, Survey, WantedFile, WantedFiles,
 };
 use tempfile::TempDir;
 
@@ -81,10 +81,7 @@ impl World {
                 return Ok(End::Killed);
             }
             job.step(|progress| {
-                self.record = match progress {
-                    Progress::Starting => change.starting_record(),
-                    Progress::Finished => change.finished_record(),
-                };
+                self.record = change.record_at(progress);
                 Ok(())
             })?;
             number += 1;

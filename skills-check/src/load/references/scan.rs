@@ -64,8 +64,11 @@ pub(crate) fn unresolved_paths(document: &ScannedDocument) -> UnresolvedPaths {
 /// The last folder and the name of a long path, unless it goes through an installed skill's folder
 /// straight to them. A page that has `/opt/tool/scripts/a.sh` may call that file `scripts/a.sh`.
 fn tail_outside_skill(path: &str) -> Option<&str> {
-    let parts: Vec<_> = path.split('/').collect();
-    let [.., above_skill, _skill, folder, name] = parts[..] else { return None };
+    let mut parts_backwards = path.rsplit('/');
+    let name = parts_backwards.next()?;
+    let folder = parts_backwards.next()?;
+    let _skill = parts_backwards.next()?;
+    let above_skill = parts_backwards.next()?;
     // As in `skills/pdf/scripts/a.sh` and `../pdf/scripts/a.sh`.
     if matches!(above_skill, "skills" | "." | "..") {
         return None;
