@@ -27,6 +27,28 @@ KEY = "made-up-key"
 SIGNS_OF_SKILL = ["Runs the hello-skills command", "hello-skills/SKILL.md"]
 SIGN_OF_BLOCK = "These skills come with `hello-skills`"
 FOR_USERS_ONLY = "greet-loudly"
+OWN_RULE = "Always water the ferns"
+# The files that a user may have already, for each agent. Those in `~` are for the user's scope.
+OWN_FILES = {
+    "claude-code": [
+        ["AGENTS.md"],
+        ["CLAUDE.md"],
+        ["AGENTS.md", "CLAUDE.md"],
+        [".claude/CLAUDE.md"],
+        [".claude/AGENTS.md"],
+        ["CLAUDE.local.md"],
+        ["../AGENTS.md"],
+        ["~/.claude/CLAUDE.md"],
+    ],
+    "codex": [
+        ["AGENTS.md"],
+        ["AGENTS.override.md"],
+        ["AGENTS.md", "AGENTS.override.md"],
+        ["~/.codex/AGENTS.md"],
+        ["~/.codex/AGENTS.override.md"],
+    ],
+    "gemini-cli": [["GEMINI.md"]],
+}
 
 requests: queue.Queue[str] = queue.Queue()
 
@@ -134,6 +156,38 @@ def check_agent(agent: Agent, scope: str, hello: Path, tools: Path) -> list[str]
     return [what for what, is_right in checks.items() if not is_right]
 
 
+def check_own_rules(agent: Agent, files: list[str], hello: Path, tools: Path, is_mended: bool = False) -> list[str]:
+    """The rule in the last of `files`, which the agent reads, must stay in force beside the block.
+
+    With `is_mended`, the file for the block is made first, as if it had hidden the user's, and `update` follows.
+    """
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as root:
+        project, environment = scratch_machine(Path(root), tools)
+        if agent.name == "gemini-cli":
+            set_up_gemini(Path(environment["HOME"]))
+
+        def run(*arguments: str) -> None:
+            subprocess.check_output([str(hello), "skills", *arguments], cwd=project, env=environment)
+
+        scope = "user" if files[-1].startswith("~") else "project"
+        install = ["install", "--agents-md", "--scope", scope, "--agent"]
+        if is_mended:
+            run(*install, agent.name)
+        for file in files:
+            path = project / file.replace("~", environment["HOME"])
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(f"{OWN_RULE} of {file}.\n")
+        if is_mended:
+            run("update")
+        else:
+            run(*install, agent.name)
+            run(*install, *OWN_FILES)
+        request = first_request(agent, project, environment)
+
+    checks = {"the user's rule": f"{OWN_RULE} of {files[-1]}." in request, "the block": SIGN_OF_BLOCK in request}
+    return [what for what, is_right in checks.items() if not is_right]
+
+
 def check_picker(hello: Path, tools: Path) -> list[str]:
     """On a terminal, the user keeps the detected agent, and ticks Claude Code too."""
     with tempfile.TemporaryDirectory() as root:
@@ -164,11 +218,18 @@ def main() -> None:
     threading.Thread(target=server.serve_forever, daemon=True).start()
 
     failures = check_picker(hello, tools)
+
+    def tell(case: str, wrong: list[str]) -> None:
+        print(f"{case}: {'wrong about ' + ', '.join(wrong) if wrong else 'as expected'}", flush=True)
+        failures.extend(wrong)
+
     for agent in agents(f"http://127.0.0.1:{server.server_port}"):
         for scope in ["project", "user", "none"]:
-            wrong = check_agent(agent, scope, hello, tools)
-            print(f"{agent.name}, {scope}: {'wrong about ' + ', '.join(wrong) if wrong else 'as expected'}", flush=True)
-            failures += wrong
+            tell(f"{agent.name}, {scope}", check_agent(agent, scope, hello, tools))
+        for files in OWN_FILES[agent.name]:
+            tell(f"{agent.name}, with {' and '.join(files)}", check_own_rules(agent, files, hello, tools))
+        if agent.name == "claude-code":
+            tell(f"{agent.name}, mended", check_own_rules(agent, ["AGENTS.md"], hello, tools, is_mended=True))
     if failures:
         sys.exit(f"error: {'; '.join(failures)}")
 

@@ -84,7 +84,7 @@ pub fn portable_files(skill: &Skill) -> std::io::Result<skills_write::WantedFile
 /// Whether some tool has a record of installing the skill in `dir`.
 #[cfg(feature = "fs")]
 pub fn is_installed(dir: &std::path::Path) -> bool {
-    crate::store::install::installed_by(dir).is_some()
+    crate::store::install::is_installed(dir)
 }
 
 /// `conversation`, offering each of its tools even while no skill needs it. `max_result_bytes` holds
@@ -104,17 +104,72 @@ pub use installing::*;
 /// For `skills-clap`.
 #[cfg(feature = "extract")]
 mod installing {
+    use std::collections::BTreeSet;
     use std::io;
     use std::path::Path;
 
     use crate::client::Client;
     pub use crate::client::Places;
     use crate::skill::Skill;
+    use crate::store::install::refresh::MayInstall;
+    pub use crate::store::install::removal::Outcomes;
     use crate::store::install::{Installer, Outcome};
 
     /// What people type in place of the client's name.
     pub fn alias(client: Client) -> Option<&'static str> {
         client.row().alias
+    }
+
+    /// `installer`, as the one of this `binary` among those of the tool's package.
+    pub fn of_binary(mut installer: Installer, binary: Option<&str>) -> Installer {
+        installer.binary = binary.map(String::from);
+        installer
+    }
+
+    /// `installer`, recording that it installs for `agents`.
+    pub fn for_agents(mut installer: Installer, agents: &[Client]) -> Installer {
+        installer.agents = agents.iter().map(|client| client.name().into()).collect();
+        installer
+    }
+
+    /// The agents that one of the skills called `names` is known to be installed for.
+    pub fn agents_of(installer: &Installer, names: &[String]) -> Vec<Client> {
+        let agents: BTreeSet<_> = names.iter().flat_map(|name| installer.agents_of(name)).collect();
+        Client::all().filter(|client| agents.contains(client.name())).collect()
+    }
+
+    pub fn forget_agents(installer: &Installer, name: &str) -> io::Result<()> {
+        installer.forget_agents(name)
+    }
+
+    pub fn installed_with(installer: &Installer, skills: &[&Skill]) -> io::Result<Vec<String>> {
+        installer.installed_with(skills)
+    }
+
+    pub fn refresh_older(
+        installer: &Installer,
+        skills: &[&Skill],
+        may_install: MayInstall,
+    ) -> io::Result<Outcomes> {
+        installer.refresh_older(skills, may_install)
+    }
+
+    pub fn update_all(
+        installer: &Installer,
+        skills: &[&Skill],
+        names: &[String],
+        may_install: MayInstall,
+    ) -> io::Result<Outcomes> {
+        installer.update_all(skills, names, may_install)
+    }
+
+    pub fn retire_after(
+        installer: &Installer,
+        skills: &[&Skill],
+        names: &[String],
+        written: &BTreeSet<&str>,
+    ) -> io::Result<Outcomes> {
+        installer.retire_after(skills, names, written)
     }
 
     /// Whether writing to `path` would change a source of `skills`.

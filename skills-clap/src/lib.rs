@@ -13,6 +13,7 @@ mod reference;
 #[cfg(feature = "check")]
 mod check;
 mod command;
+
 mod refresh;
 
 #[cfg(feature = "check")]

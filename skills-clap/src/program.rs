@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 
+use skills_runtime::__private::of_binary;
 use skills_runtime::install::{Installer, Version};
 use skills_runtime::{Skill, Skills};
 
@@ -15,6 +16,7 @@ use crate::scope::Scope;
 pub struct Program {
     pub(crate) name: String,
     pub(crate) version: Version,
+    binary: Option<&'static str>,
     pub(crate) default_scope: Scope,
     #[cfg(feature = "picker")]
     pub(crate) has_picker: bool,
@@ -29,12 +31,19 @@ impl Program {
         Self {
             name: name.into(),
             version,
+            binary: None,
             default_scope: Scope::default(),
             #[cfg(feature = "picker")]
             has_picker: false,
             offered: None,
             is_earlier_install: |_| false,
         }
+    }
+
+    /// For [`program!`](crate::program!).
+    #[doc(hidden)]
+    pub fn __in_binary(self, binary: Option<&'static str>) -> Self {
+        Self { binary, ..self }
     }
 
     /// Sets where skills go if the user gives no `--scope`. The default is the project.
@@ -76,7 +85,7 @@ impl Program {
     }
 
     pub(crate) fn installer(&self, dir: &Path) -> Installer {
-        Installer::new(&self.name, dir)
+        of_binary(Installer::new(&self.name, dir), self.binary)
             .with_version(self.version.clone())
             .with_earlier_installs(self.is_earlier_install)
     }
@@ -91,6 +100,9 @@ pub(crate) fn with_required(embedded: &Skills, names: &[String]) -> Vec<&'static
 }
 
 /// The [`Program`] with the name and version of the package that calls it.
+///
+/// If the package has several binaries with skills of their own, call it in each binary and not in
+/// the library. Each then leaves the other's skills alone.
 #[macro_export]
 macro_rules! program {
     () => {
@@ -99,5 +111,6 @@ macro_rules! program {
             $crate::Version::parse(::core::env!("CARGO_PKG_VERSION"))
                 .unwrap_or($crate::Version::new(0, 0, 0)),
         )
+        .__in_binary(::core::option_env!("CARGO_BIN_NAME"))
     };
 }

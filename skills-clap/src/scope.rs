@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use skills_runtime::__private::Places;
 use skills_runtime::{Client, project_root};
+use skills_write::real_path;
 
 /// Whom an install is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -44,6 +45,32 @@ impl Scope {
         Client::all().map(with_places).collect()
     }
 
+    /// The agents that the user seems to have.
+    pub(crate) fn detected(self) -> Vec<Client> {
+        Client::all()
+            .filter(|client| client.is_detected() && self.has_own_folder(*client))
+            .collect()
+    }
+
+    /// A few agents read a project's `skills/` or `data/skills/`, which in most projects is not theirs.
+    pub(crate) fn has_own_folder(self, client: Client) -> bool {
+        self == Self::User || client.project_dir("").to_string_lossy().starts_with('.')
+    }
+
+    /// The agents that read `dir` and are likely to be used, if skills go there for the `chosen` ones.
+    pub(crate) fn readers(self, dir: &Path, chosen: &[Client]) -> Vec<Client> {
+        // The common folder stands for every agent that reads it.
+        let is_common = chosen.contains(&Client::Agents);
+        let mut readers = Vec::new();
+        for (client, places) in self.places() {
+            let is_likely_used = is_common || chosen.contains(&client) || client.is_detected();
+            if client != Client::Agents && is_likely_used && reads(&places, dir) {
+                readers.push(client);
+            }
+        }
+        readers
+    }
+
     /// Every skills directory that some client reads in this scope.
     pub(crate) fn all_dirs(self) -> BTreeSet<PathBuf> {
         let places = self.places();
@@ -54,4 +81,10 @@ impl Scope {
 /// All the skills directories among one client's `places`.
 pub(crate) fn dirs_read(places: &Places) -> impl Iterator<Item = &Path> {
     places.skills.iter().chain(&places.also_read).map(PathBuf::as_path)
+}
+
+/// Whether the client with these `places` reads the skills directory `dir`, by whatever link.
+pub(crate) fn reads(places: &Places, dir: &Path) -> bool {
+    let real = real_path(dir);
+    dirs_read(places).any(|own| real_path(own) == real)
 }

@@ -4,6 +4,7 @@
 
 pub mod arguments;
 pub mod catalog;
+pub mod declared;
 pub mod escape;
 pub mod name;
 pub mod path;

@@ -7,16 +7,16 @@ use crate::contents::WantedFile;
 use crate::digest::Digest;
 use crate::record::Record;
 
-/// When the caller must store the records.
+/// When the caller must store each [`Change::record_at`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
-    /// Files are about to change. Store each [`Change::starting_record`].
+    /// Files are about to change.
     Starting,
-    /// They have changed, if any had to. Store each [`Change::finished_record`].
+    /// They have changed, if any had to.
     Finished,
 }
 
-/// The writes and removals that bring one folder up to date. A [`Survey`](crate::Survey) makes it.
+/// The writes and removals that bring one folder up to date.
 #[derive(Debug)]
 pub struct Change<'a> {
     pub(crate) folder: PathBuf,
@@ -61,31 +61,26 @@ impl Change<'_> {
         self.operations.is_empty()
     }
 
+    /// Whether no finished change has left a file of ours in the folder.
+    pub fn is_first(&self) -> bool {
+        self.before.files.is_empty()
+    }
+
     /// The paths that it writes or removes.
     pub fn paths(&self) -> BTreeSet<&str> {
         self.operations.iter().map(|operation| operation.path.as_str()).collect()
     }
 
-    /// The record to store at [`Progress::Starting`].
-    pub fn starting_record(&self) -> Record {
+    /// The record to store when the job has come to `progress`.
+    pub fn record_at(&self, progress: Progress) -> Record {
+        if progress == Progress::Finished {
+            return self.after.clone();
+        }
         let mut record = self.before.clone();
         if !self.is_empty() && !record.pending.contains(&self.after.files) {
             record.pending.push(self.after.files.clone());
         }
         record
-    }
-
-    /// The record to store at [`Progress::Finished`].
-    pub fn finished_record(&self) -> Record {
-        self.after.clone()
-    }
-
-    /// The record to store when the job has come to `progress`.
-    pub fn record_at(&self, progress: Progress) -> Record {
-        match progress {
-            Progress::Starting => self.starting_record(),
-            Progress::Finished => self.finished_record(),
-        }
     }
 
     /// The folders inside this one that had files of ours, and are to have none. The deepest are first.

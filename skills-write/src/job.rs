@@ -18,7 +18,7 @@ use crate::digest::Digest;
 use crate::disposable::remove_file;
 use crate::inspect::{Occupant, changed_error, is_bytecode, names_in, nearest_folder, occupant};
 use crate::lock::Lock;
-use crate::partial::{Partial, is_bare_partial, remove_partials};
+use crate::partial::{Partial, remove_partials};
 use crate::steps::{JobStep, steps_in_order};
 
 /// Changes that are being carried out.
@@ -53,7 +53,6 @@ impl<'a> Job<'a> {
         let Some(step) = self.steps.pop_front() else { return Ok(()) };
         match step {
             JobStep::RemovePartials(dir) => remove_partials(&dir),
-            JobStep::RemoveBarePartials(dir) => remove_bare_partials(&dir),
             JobStep::WritePartial { folder, path, file } => self.write_partial(folder, path, file),
             JobStep::Store(progress) => store(progress),
             JobStep::Perform { folder, operation } => self.perform(folder, operation),
@@ -93,13 +92,6 @@ impl<'a> Job<'a> {
     fn next_written(&mut self) -> Partial {
         self.written.pop_front().expect("a step has written each new file")
     }
-}
-
-fn remove_bare_partials(dir: &Path) -> io::Result<()> {
-    for name in names_in(dir)?.iter().filter(|name| is_bare_partial(name)) {
-        remove_file(&dir.join(name))?;
-    }
-    Ok(())
 }
 
 /// Makes the folders above `path`, and never goes through a link below `folder`.

@@ -8,8 +8,9 @@
 //! 6. After a kill, the next run finishes the job and blames nobody.
 //! 7. An identical copy that we did not write is the user's. We may use it, and never remove it.
 //!
-//! A [`Survey`] compares a folder with its record and with the files that are wanted there. It
-//! gives a [`Change`] or a [`Refusal`], and a [`Job`] carries out changes.
+//! A [`Ledger`] loads, checks and saves the records. A [`SkillFolder`] compares a folder with its
+//! record and with the files that are wanted there. That gives a [`Change`] or a [`Refusal`], and a
+//! [`Job`] carries out changes.
 //!
 //! This crate is internal and makes no stability promise. Depend on `skills-runtime` instead.
 
@@ -20,9 +21,11 @@ pub mod disposable;
 mod git;
 mod inspect;
 mod job;
+mod ledger;
 mod lock;
 mod partial;
 mod place;
+mod plan;
 mod record;
 pub mod single;
 mod steps;
@@ -33,8 +36,10 @@ pub use contents::{WantedFile, WantedFiles};
 pub use digest::Digest;
 pub use inspect::metadata;
 pub use job::Job;
+pub use ledger::{Ledger, LedgerFormat};
 pub use lock::Lock;
 pub use partial::remove_partials;
 pub use place::{SourcePaths, folder_name, real_path};
+pub use plan::{Edits, Plan, Refusal, SkillFolder, has_files};
 pub use record::{Digests, Record};
-pub use survey::{Edits, Refusal, Survey};
+pub use survey::Deleted;

@@ -83,8 +83,7 @@ pub(crate) fn is_partial(name: &str) -> bool {
     name.strip_suffix(SUFFIX).is_some_and(is_bare_partial)
 }
 
-/// Whether `name` is that of a partial file, without the suffix. The cache's folders have such
-/// names, and so had the files of the installer in release 810769f. A user's file could too.
+/// Whether `name` is that of a partial file, without the suffix. The cache's folders have such names.
 pub(crate) fn is_bare_partial(name: &str) -> bool {
     name.strip_prefix(PREFIX).is_some_and(|rest| {
         rest.len() == RANDOM_LETTERS && rest.chars().all(|c| c.is_ascii_alphanumeric())

@@ -11,18 +11,18 @@ use skills_core::path;
 use crate::contents::WantedFiles;
 use crate::digest::{self, Digest};
 use crate::inspect::{Occupant, is_bytecode, names_in, occupant};
-use crate::partial::{is_bare_partial, is_partial};
+use crate::partial::is_partial;
 
 /// The digest of each file, by its path in the folder.
 pub type Digests = BTreeMap<String, Digest>;
 
-/// The files of a folder that are ours. The caller stores it.
+/// The files of a folder that are ours. A [`Ledger`](crate::Ledger) stores it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 pub struct Record {
     /// What the last finished change left.
     pub files: Digests,
-    /// The files that it made executable. A mode that differs from this is the user's. Release
-    /// 810769f kept no such list, and made each file with a `#!` line executable.
+    /// The files that it made executable. A mode that differs from this is the user's. Without
+    /// this list, each file with a `#!` line was made executable.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub executable: Option<BTreeSet<String>>,
     /// What each unfinished change was to leave. The folder may have any mix of these and `files`.
@@ -37,17 +37,17 @@ impl Record {
         Self { files: files.collect(), ..Self::default() }
     }
 
-    /// Claims what `folder` now has at the paths of `wanted`, for when the user has asked us to
+    /// Also claims what `folder` now has at the paths of `wanted`, for when the user has asked us to
     /// replace a skill that we did not write. Its other files stay theirs.
-    pub fn taking_over(folder: &Path, wanted: &WantedFiles) -> io::Result<Self> {
-        let mut files = Digests::new();
+    pub fn taking_over(mut self, folder: &Path, wanted: &WantedFiles) -> io::Result<Self> {
         for path in wanted.keys() {
             if let Occupant::File(_) = occupant(folder, path)? {
-                files.insert(path.clone(), Digest::of(fs::read(path::join(folder, path))?));
+                self.files.insert(path.clone(), Digest::of(fs::read(path::join(folder, path))?));
             }
         }
         // We gave none of them an execute bit, so a script that lacks it still gets it.
-        Ok(Self { files, executable: Some(BTreeSet::new()), ..Self::default() })
+        self.executable.get_or_insert_default();
+        Ok(self)
     }
 
     /// Whether no file in the folder is ours.
@@ -63,12 +63,6 @@ impl Record {
     /// Each path that may have a file of ours. One may come several times.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.versions().flat_map(Digests::keys).map(String::as_str)
-    }
-
-    /// A path that would lead out of the folder. A record can arrive with a cloned project, so
-    /// whoever reads one must refuse it if it has such a path.
-    pub fn escaping_path(&self) -> Option<&str> {
-        self.paths().find(|path| !path::is_writable(path))
     }
 
     /// How many of our files in `folder` are still as we wrote them.
@@ -104,16 +98,11 @@ impl Record {
                     found.extend(self.additions(folder, &path, our_folders)?);
                 }
                 Occupant::Folder if is_bytecode(&path::join(folder, &path)) => {}
-                Occupant::File(_) if self.has(&path) || self.is_our_partial(&name) => {}
+                Occupant::File(_) if self.has(&path) || is_partial(&name) => {}
                 _ => found.push(path),
             }
         }
         Ok(found)
-    }
-
-    /// Whether a file called `name` is one that a killed run left half-written.
-    fn is_our_partial(&self, name: &str) -> bool {
-        is_partial(name) || (self.is_interrupted() && is_bare_partial(name))
     }
 
     /// Whether `path` may have a file of ours.

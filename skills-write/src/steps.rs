@@ -15,8 +15,6 @@ use crate::lock::Lock;
 pub(crate) enum JobStep<'a> {
     /// Removes the half-written files that a killed run left in this folder.
     RemovePartials(PathBuf),
-    /// Removes those that the installer of release 810769f left, which have no suffix.
-    RemoveBarePartials(PathBuf),
     /// Writes a file under another name. A later `Perform` puts it in place.
     WritePartial {
         folder: &'a Path,
@@ -54,20 +52,14 @@ pub(crate) fn steps_in_order<'a>(lock: &Lock, changes: &[&'a Change<'a>]) -> Vec
 
 /// The steps that remove what a killed run left.
 fn cleaning_steps<'a>(lock: &Lock, changes: &[&Change]) -> Vec<JobStep<'a>> {
-    let mut steps = Vec::new();
     let mut used_folders = BTreeSet::new();
     for change in changes {
-        let our_folders = existing_folders(change);
-        if change.before.is_interrupted() {
-            steps.extend(our_folders.iter().cloned().map(JobStep::RemoveBarePartials));
-        }
-        used_folders.extend(our_folders);
+        used_folders.extend(existing_folders(change));
         // A killed run may have written above the folder, before that existed.
         let above = change.folder.ancestors().take_while(|above| above.starts_with(&lock.dir));
         used_folders.extend(above.map(PathBuf::from));
     }
-    steps.extend(used_folders.into_iter().map(JobStep::RemovePartials));
-    steps
+    used_folders.into_iter().map(JobStep::RemovePartials).collect()
 }
 
 /// The folder of `change` and our folders in it, as far as they exist.

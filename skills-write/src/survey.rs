@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::fs::Metadata;
+use std::io;
 use std::path::Path;
-use std::{fmt, io};
 
 use fs_err as fs;
 use skills_core::path;
@@ -14,53 +14,33 @@ use crate::contents::{WantedFile, WantedFiles};
 use crate::digest::{self, Digest};
 use crate::git;
 use crate::inspect::{Occupant, execute_bit, occupant};
-use crate::place::SourcePaths;
 use crate::record::Record;
 
-/// What to do about the user's edits to files of ours.
+/// What it means if a file of ours is gone, and is still wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Edits {
-    /// Refuse the whole change.
-    Keep,
-    /// The user has asked for it, with `--force`.
-    Overwrite,
-}
-
-/// Why a folder must be left alone.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Refusal {
-    /// The user changed or deleted these files of ours.
-    Edited(Vec<String>),
-    /// The user has their own files, folders or links at these paths, where ours would go.
-    InTheWay(Vec<String>),
-    /// The folder is a source of the skills.
-    Source,
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Edited(paths) => write!(f, "it was edited ({})", paths.join(", ")),
-            Self::InTheWay(paths) => {
-                write!(f, "move your own files out of the way ({})", paths.join(", "))
-            }
-            Self::Source => f.write_str("that is where the skills come from"),
-        }
-    }
+pub enum Deleted {
+    /// It is written again.
+    Restore,
+    /// It counts as the user's edit, unless git never committed it.
+    IsEdit,
 }
 
 /// How a folder differs from what is wanted in it.
-#[derive(Debug)]
-pub struct Survey<'a> {
+pub(crate) struct Survey<'a> {
     /// What it takes if edits are overwritten.
-    change: Change<'a>,
-    edited: BTreeSet<String>,
-    in_the_way: BTreeSet<String>,
+    pub change: Change<'a>,
+    pub edited: BTreeSet<String>,
+    pub in_the_way: BTreeSet<String>,
 }
 
 impl<'a> Survey<'a> {
     /// Looks at each path of `record` and of `wanted`. `folder` may be a link, or not exist.
-    pub fn of(folder: &Path, record: &Record, wanted: &'a WantedFiles<'a>) -> io::Result<Self> {
+    pub fn of(
+        folder: &Path,
+        record: &Record,
+        wanted: &'a WantedFiles<'a>,
+        deleted: Deleted,
+    ) -> io::Result<Self> {
         let change = Change {
             folder: folder.into(),
             operations: Vec::new(),
@@ -82,41 +62,11 @@ impl<'a> Survey<'a> {
         for (path, file) in wanted {
             surveyor.look_at_wanted(path, file)?;
         }
-        Ok(surveyor.finish())
-    }
-
-    /// Whether the user has edited a file of ours, or has one of their own in the way.
-    pub fn has_conflicts(&self) -> bool {
-        !self.edited.is_empty() || !self.in_the_way.is_empty()
-    }
-
-    /// Whether the folder has all that is wanted, and nothing of ours that is not.
-    pub fn is_current(&self) -> bool {
-        self.change.is_empty() && !self.has_conflicts()
-    }
-
-    /// The change, unless it would lose something or write into one of `sources`.
-    pub fn into_change(self, edits: Edits, sources: &SourcePaths) -> Result<Change<'a>, Refusal> {
-        let Self { change, edited, in_the_way } = self;
-        let mut paths = change.paths();
-        paths.extend(in_the_way.iter().map(String::as_str));
-        if paths.into_iter().any(|path| is_in_source(&change.folder, path, sources)) {
-            Err(Refusal::Source)
-        } else if !in_the_way.is_empty() {
-            Err(Refusal::InTheWay(in_the_way.into_iter().collect()))
-        } else if !edited.is_empty() && edits == Edits::Keep {
-            Err(Refusal::Edited(edited.into_iter().collect()))
-        } else {
-            Ok(change)
+        if deleted == Deleted::IsEdit {
+            surveyor.mark_missing_as_edited();
         }
+        Ok(surveyor.survey)
     }
-}
-
-fn is_in_source(folder: &Path, path: &str, sources: &SourcePaths) -> bool {
-    let file = path::join(folder, path);
-    // A link is replaced, and never written through, so its folder is what changes.
-    let written = if file.is_symlink() { file.parent().unwrap_or(folder) } else { &file };
-    sources.contain(written)
 }
 
 /// A survey that is being made, one path at a time.
@@ -294,11 +244,9 @@ impl<'a> Surveyor<'a, '_> {
         }
     }
 
-    /// Counts each missing file as an edit, unless git is why it is missing.
-    fn finish(mut self) -> Survey<'a> {
+    fn mark_missing_as_edited(&mut self) {
         let never_committed = git::left_out_of_commits(self.folder, &self.missing);
-        let deleted = self.missing.into_iter().filter(|path| !never_committed.contains(path));
+        let deleted = self.missing.drain(..).filter(|path| !never_committed.contains(path));
         self.survey.edited.extend(deleted);
-        self.survey
     }
 }

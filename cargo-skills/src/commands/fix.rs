@@ -70,7 +70,7 @@ fn added_files(target: &Target) -> HashSet<PathBuf> {
         let lock_file = match LockFile::read(&dir) {
             Ok(lock_file) => lock_file,
             Err(error) => {
-                tell("warning", &format!("{error:#}"));
+                tell("warning", &error.to_string());
                 continue;
             }
         };

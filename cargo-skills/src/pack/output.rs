@@ -1,29 +1,25 @@
 //! Brings the output folder up to date, and keeps its record.
 
 use std::collections::BTreeSet;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use skills_core::path;
-use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 use skills_runtime::Skill;
 use skills_write::{
-    Change, Edits, Job, Lock, Progress, Record, Refusal, SourcePaths, Survey, WantedFiles,
+    Change, Deleted, Edits, Job, Ledger, Lock, Plan, Progress, Record, Refusal, SkillFolder,
+    SourcePaths, WantedFiles,
 };
 
-use super::archive::is_our_zip;
 use super::kind::Kind;
 use super::limits;
 use super::origin::PackOrigin;
 use super::plugin::{self, Manifests};
-use super::record::{PackEntries, PackEntry, RecordFile};
+use super::record::{PackEntries, PackEntry, PackRecord, RECORD_FILE};
 use super::well_known::WellKnownIndex;
 use crate::output::counter;
 use crate::project::Package;
-
-static NOTHING: WantedFiles = WantedFiles::new();
 
 /// One run of `pack`.
 pub struct Packer<'a> {
@@ -59,10 +55,11 @@ struct Piece<'a> {
     files: WantedFiles<'a>,
 }
 
-/// The changes of a run, by the names of the skills, and why others cannot be made.
+/// The changes of a run, and why others cannot be made.
 #[derive(Default)]
-struct Plan<'a> {
-    changes: Vec<(String, Change<'a>)>,
+struct PackPlan<'a> {
+    /// Each has the name of its skill, and where that comes from now.
+    changes: Vec<(&'a str, &'a PackOrigin, Change<'a>)>,
     removed: Vec<String>,
     refusals: Vec<String>,
 }
@@ -74,62 +71,51 @@ enum PackMetadata {
     WellKnown(WellKnownIndex),
 }
 
-/// `entries`, with one for each of `pieces` that says where it comes from now.
-fn with_new_origins(mut entries: PackEntries, pieces: &[Piece]) -> PackEntries {
-    for piece in pieces {
-        let entry = entries.entry(piece.skill.name().into()).or_default();
-        entry.from = Some(piece.origin.clone());
-    }
-    entries
-}
-
-impl PackMetadata {
-    /// What is ours in a folder that has no record. Only an index can tell, by its digests.
-    fn entries_without_record(&self, pieces: &[Piece]) -> PackEntries {
-        match self {
-            Self::WellKnown(index) => with_origin_of_earlier_run(index.as_record(), pieces),
-            Self::Plugin(_) | Self::None => PackEntries::new(),
-        }
-    }
-
-    /// The manifests are first, as they mark the folder as a plugin. The index is last, so that it
-    /// lists no file that is not there yet.
-    fn save_at(&mut self, progress: Progress) -> io::Result<()> {
-        match self {
-            Self::Plugin(manifests) => manifests.save(),
-            Self::WellKnown(index) if progress == Progress::Finished => index.save(),
-            _ => Ok(()),
-        }
-    }
-}
-
 impl Packer<'_> {
     pub fn pack(&self, skills: &[(Skill, PackOrigin)]) -> Result<Packing> {
         let (pieces, warnings) = self.prepare(skills)?;
         fs_err::create_dir_all(self.out)?;
         let lock = Lock::wait(self.out)?;
-        let mut record_file = RecordFile::read(self.out)?;
-        let recorded = record_file.entries(self.kind);
+        let mut ledger = Ledger::<PackRecord>::read(&self.out.join(RECORD_FILE))?;
+        let recorded = ledger.contents().kinds.get(&self.kind);
         let mut metadata = self.read_metadata(recorded)?;
-        let old_entries = match recorded {
-            Some(entries) => entries.clone(),
-            None => metadata.entries_without_record(&pieces),
-        };
+        let entries = recorded.cloned().unwrap_or_default();
+        let is_first_pack = entries.values().all(|entry| entry.record.is_empty());
 
-        let mut plan = self.plan(&pieces, &old_entries)?;
-        if let PackMetadata::WellKnown(index) = &mut metadata {
-            plan.refusals.extend(self.edit_index(index, &pieces, &old_entries, &plan.removed));
+        let mut plan = self.plan(&pieces, &entries)?;
+        match &mut metadata {
+            PackMetadata::WellKnown(index) => {
+                plan.refusals.extend(self.edit_index(index, &pieces, &entries, &plan.removed));
+            }
+            PackMetadata::Plugin(manifests) if is_first_pack && self.edits == Edits::Keep => {
+                plan.refusals.extend(manifests.overwritten().map(|file| {
+                    let file = path::display(file);
+                    format!("no record shows that `pack` wrote {file}\n`--force` sets its keys")
+                }));
+            }
+            _ => {}
         }
         if !plan.refusals.is_empty() {
             return Ok(Packing::Refused(plan.refusals));
         }
 
-        let entries = with_new_origins(old_entries, &pieces);
-        let changes = plan.changes.iter().map(|(_, change)| change);
+        let changes = plan.changes.iter().map(|(_, _, change)| change);
         Job::new(&lock, changes).run(|progress| {
-            metadata.save_at(progress)?;
-            record_file.save(self.kind, plan.entries_at(progress, &entries))
+            // The index must list no file that is not there yet. A removed skill stays in the
+            // record until it has left the index.
+            if let (PackMetadata::WellKnown(index), Progress::Finished) = (&mut metadata, progress)
+            {
+                index.save()?;
+            }
+            let mut record = ledger.contents().clone();
+            record.kinds.insert(self.kind, plan.entries_at(progress, &entries));
+            ledger.save(record)?;
+            Ok(())
         })?;
+        // After the record, which is what makes them ours.
+        if let PackMetadata::Plugin(manifests) = &metadata {
+            manifests.save()?;
+        }
         Ok(Packing::Done(self.summary(&pieces, metadata, plan.removed, warnings)))
     }
 
@@ -161,25 +147,50 @@ impl Packer<'_> {
         })
     }
 
-    fn plan<'a>(&self, pieces: &'a [Piece], entries: &PackEntries) -> Result<Plan<'a>> {
-        let mut plan = Plan::default();
-        for Piece { skill, folder, files, .. } in pieces {
-            let record = entries.get(skill.name()).map(|entry| entry.record.clone());
-            let record = self.record_in(folder, files, record.unwrap_or_default())?;
-            self.add_change(&mut plan, skill.name(), folder, &record, files)?;
+    fn plan<'a>(&self, pieces: &'a [Piece], entries: &'a PackEntries) -> Result<PackPlan<'a>> {
+        let mut plan = PackPlan::default();
+        for Piece { skill, origin, folder, files } in pieces {
+            let name = skill.name();
+            let mut record =
+                entries.get(name).map(|entry| entry.record.clone()).unwrap_or_default();
+            let mut planned = self.skill_folder(folder, &record).plan(files, files)?;
+            // Force also claims an identical copy, so that output whose record was lost needs it once.
+            if matches!(planned, Plan::UseCopy) && self.edits == Edits::Overwrite {
+                record = record.taking_over(folder, files)?;
+                planned = self.skill_folder(folder, &record).plan(files, files)?;
+            }
+            match planned {
+                Plan::Write(change) => plan.changes.push((name, origin, change)),
+                Plan::UseCopy => {}
+                Plan::Refuse(refusal) => plan.refusals.push(explain(name, folder, &refusal)),
+            }
         }
         let packed = names_of(pieces);
         for (name, entry) in entries {
-            let is_from_whole_set =
-                entry.from.as_ref().is_some_and(|origin| self.whole.contains(origin));
-            if is_from_whole_set && !packed.contains(name.as_str()) {
-                let folder = self.kind.folder(self.out, name)?;
-                self.add_change(&mut plan, name, &folder, &entry.record, &NOTHING)?;
-                plan.removed.push(name.clone());
+            let Some(origin) = &entry.from else { continue };
+            if !self.whole.contains(origin) || packed.contains(name.as_str()) {
+                continue;
             }
+            let folder = self.kind.folder(self.out, name)?;
+            match self.skill_folder(&folder, &entry.record).plan_removal()? {
+                Ok(change) => plan.changes.push((name, origin, change)),
+                Err(refusal) => plan.refusals.push(explain(name, &folder, &refusal)),
+            }
+            plan.removed.push(name.clone());
         }
         plan.refuse_broken_links(pieces, entries);
         Ok(plan)
+    }
+
+    fn skill_folder<'r>(&'r self, path: &'r Path, record: &'r Record) -> SkillFolder<'r> {
+        SkillFolder {
+            path,
+            record: Some(record),
+            edits: self.edits,
+            // People delete output to have it made again.
+            deleted: Deleted::Restore,
+            sources: &self.sources,
+        }
     }
 
     /// What to tell the user, once all is written.
@@ -211,73 +222,6 @@ impl Packer<'_> {
         Packed { written, removed, warnings }
     }
 
-    /// What counts as ours in `folder`, where `files` are to go.
-    fn record_in(
-        &self,
-        folder: &Path,
-        files: &WantedFiles,
-        mut record: Record,
-    ) -> io::Result<Record> {
-        // People delete output to have it made again, so that is no edit.
-        record.files.retain(|path, _| path::join(folder, path).symlink_metadata().is_ok());
-        if self.has_skill(&record) {
-            return Ok(record);
-        }
-        let is_forced = self.edits == Edits::Overwrite;
-        if is_forced || self.is_from_earlier_release(folder, files) {
-            let taken = Record::taking_over(folder, files)?;
-            record.files.extend(taken.files);
-            record.executable = record.executable.or(taken.executable);
-        }
-        Ok(record)
-    }
-
-    /// Whether `folder` has archives of ours where `files` are to go, from before `pack` kept a record.
-    fn is_from_earlier_release(&self, folder: &Path, files: &WantedFiles) -> bool {
-        self.kind == Kind::Skill && files.keys().all(|path| is_our_zip(&path::join(folder, path)))
-    }
-
-    /// Whether `record` shows that we wrote the skill itself, and not only added to the user's copy.
-    fn has_skill(&self, record: &Record) -> bool {
-        match self.kind {
-            Kind::Plugin => record.paths().any(|path| path == SKILL_MD),
-            // There a skill is one file.
-            Kind::Skill | Kind::WellKnown => record.paths().next().is_some(),
-        }
-    }
-
-    fn add_change<'a>(
-        &self,
-        plan: &mut Plan<'a>,
-        name: &str,
-        folder: &Path,
-        record: &Record,
-        files: &'a WantedFiles,
-    ) -> io::Result<()> {
-        match Survey::of(folder, record, files)?.into_change(self.edits, &self.sources) {
-            Ok(change) => plan.changes.push((name.into(), change)),
-            Err(refusal) => plan.refusals.push(format!(
-                "{} in {} is left alone: {}",
-                quoted(name),
-                path::display(folder),
-                self.explain(&refusal, record)
-            )),
-        }
-        Ok(())
-    }
-
-    /// The reason for `refusal`, and whether `--force` would help.
-    fn explain(&self, refusal: &Refusal, record: &Record) -> String {
-        match refusal {
-            Refusal::InTheWay(paths) if !self.has_skill(record) && self.edits == Edits::Keep => {
-                let paths = paths.join(", ");
-                format!("no record shows that `pack` wrote {paths}\n`--force` replaces it")
-            }
-            Refusal::Edited(_) => format!("{refusal}\n`--force` overrides that"),
-            _ => refusal.to_string(),
-        }
-    }
-
     /// Lists the `pieces` and drops the `removed`. Returns a reason for each entry that is not ours to replace.
     fn edit_index(
         &self,
@@ -286,10 +230,11 @@ impl Packer<'_> {
         entries: &PackEntries,
         removed: &[String],
     ) -> Vec<String> {
+        let is_ours = |name: &str| entries.get(name).is_some_and(|entry| !entry.record.is_empty());
         let mut refusals = Vec::new();
         for Piece { skill, files, .. } in pieces {
             let has_replaced = index.set(skill, files);
-            if has_replaced && !entries.contains_key(skill.name()) && self.edits == Edits::Keep {
+            if has_replaced && !is_ours(skill.name()) && self.edits == Edits::Keep {
                 refusals.push(format!(
                     "{} already lists {}, and no record shows that `pack` wrote that\n`--force` replaces it",
                     path::display(&index.path),
@@ -297,7 +242,7 @@ impl Packer<'_> {
                 ));
             }
         }
-        for name in removed {
+        for name in removed.iter().filter(|name| is_ours(name)) {
             index.remove(name);
         }
         refusals
@@ -328,20 +273,17 @@ fn mention_others(names_in_output: &[String], pieces: &[Piece]) -> Vec<String> {
     warnings
 }
 
-/// Release 810769f wrote `entries`, and packed one set in each run. So they all have the origin of any
-/// of them that is among `pieces` again.
-fn with_origin_of_earlier_run(mut entries: PackEntries, pieces: &[Piece]) -> PackEntries {
-    let origin = pieces
-        .iter()
-        .find(|piece| entries.contains_key(piece.skill.name()))
-        .map(|piece| piece.origin);
-    for entry in entries.values_mut() {
-        entry.from = origin.cloned();
-    }
-    entries
+/// Why the skill called `name` is left alone, and whether `--force` would help.
+fn explain(name: &str, folder: &Path, refusal: &Refusal) -> String {
+    let advice = match refusal {
+        Refusal::Foreign => "\n`--force` replaces it",
+        Refusal::Edited(_) => "\n`--force` overrides that",
+        Refusal::InTheWay(_) | Refusal::Source => "",
+    };
+    format!("{} in {} is left alone: {refusal}{advice}", quoted(name), path::display(folder))
 }
 
-impl Plan<'_> {
+impl PackPlan<'_> {
     /// Refuses each skill that requires one which will not be in the output.
     fn refuse_broken_links(&mut self, pieces: &[Piece], entries: &PackEntries) {
         let mut in_output = names_of(pieces);
@@ -362,9 +304,10 @@ impl Plan<'_> {
     /// What the record must say at `progress`, if it says `entries` of the skills that do not change.
     fn entries_at(&self, progress: Progress, entries: &PackEntries) -> PackEntries {
         let mut entries = entries.clone();
-        for (name, change) in &self.changes {
-            let PackEntry { record, .. } = entries.entry(name.clone()).or_default();
-            *record = change.record_at(progress);
+        for &(name, origin, ref change) in &self.changes {
+            let entry =
+                PackEntry { from: Some(origin.clone()), record: change.record_at(progress) };
+            entries.insert(name.into(), entry);
         }
         if progress == Progress::Finished {
             for name in &self.removed {

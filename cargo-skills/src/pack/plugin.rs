@@ -141,14 +141,18 @@ impl Manifests {
         self.files.iter().map(|file| file.path.clone())
     }
 
-    /// Writes those that have changed. The job calls this at its start, and again at its end.
-    pub fn save(&mut self) -> io::Result<()> {
-        // This clears what a killed run left. The folder above it has the running job's own new files.
+    /// The files that are there already, and that [`save`](Self::save) would change.
+    pub fn overwritten(&self) -> impl Iterator<Item = &Path> {
+        let changed = self.files.iter().filter(|file| file.is_changed && file.saved.is_some());
+        changed.map(|file| file.path.as_path())
+    }
+
+    /// Writes those that have changed.
+    pub fn save(&self) -> io::Result<()> {
         remove_partials(&self.claude_plugin_dir)?;
-        for file in self.files.iter_mut().filter(|file| file.is_changed) {
+        for file in self.files.iter().filter(|file| file.is_changed) {
             let text = format!("{:#}\n", json!(file.keys));
             single::replace(&file.path, file.saved.as_deref(), text.as_bytes())?;
-            file.is_changed = false;
         }
         Ok(())
     }

@@ -11,9 +11,7 @@ use skills_check::text_file::TextFile;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 use skills_runtime::Skill;
-use skills_write::{Digest, Record, WantedFiles, single};
-
-use super::record::{PackEntries, PackEntry};
+use skills_write::{Digest, WantedFiles, single};
 
 const SCHEMA: &str = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'/');
@@ -27,7 +25,7 @@ pub(super) struct WellKnownIndex {
     document: IndexJson,
 }
 
-#[derive(Clone, PartialEq, Deserialize, Serialize)]
+#[derive(Deserialize, Serialize)]
 struct IndexJson {
     #[serde(rename = "$schema", default)]
     schema: String,
@@ -51,17 +49,6 @@ impl WellKnownIndex {
 
     pub fn names(&self) -> Vec<String> {
         self.document.skills.iter().map(|listing| name_of(listing).into()).collect()
-    }
-
-    /// Release 810769f kept no record, but its index has the digest of each file that it wrote. An
-    /// index is taken to be one of those only if each byte is as `pack` prints it.
-    pub fn as_record(&self) -> PackEntries {
-        let is_as_printed = self.saved.as_deref() == Some(self.document.printed().as_bytes());
-        if !is_as_printed {
-            return PackEntries::new();
-        }
-        let entries: Option<PackEntries> = self.document.skills.iter().map(as_entry).collect();
-        entries.unwrap_or_default()
     }
 
     /// Lists `skill`, whose one file is in `files`. Returns whether that changed an entry.
@@ -92,13 +79,8 @@ impl WellKnownIndex {
 
     pub fn save(&mut self) -> io::Result<()> {
         self.document.skills.sort_by(|a, b| name_of(a).cmp(name_of(b)));
-        single::replace(&self.path, self.saved.as_deref(), self.document.printed().as_bytes())
-    }
-}
-
-impl IndexJson {
-    fn printed(&self) -> String {
-        format!("{:#}\n", json!(self))
+        let text = format!("{:#}\n", json!(self.document));
+        single::replace(&self.path, self.saved.as_deref(), text.as_bytes())
     }
 }
 
@@ -112,13 +94,4 @@ fn name_of(listing: &Listing) -> &str {
 
 fn url(path: &str) -> String {
     utf8_percent_encode(path, ESCAPED).to_string()
-}
-
-/// What the record would say of `listing`, if that names a file as `pack` does.
-fn as_entry(listing: &Listing) -> Option<(String, PackEntry)> {
-    let name = skills_write::folder_name(name_of(listing)).ok()?;
-    let paths = [format!("{name}.zip"), format!("{name}/{SKILL_MD}")];
-    let path = paths.into_iter().find(|path| listing.get("url") == Some(&json!(url(path))))?;
-    let files = [(path, Digest::from_labelled(listing.get("digest")?.as_str()?))].into();
-    Some((name.into(), PackEntry { from: None, record: Record { files, ..Record::default() } }))
 }

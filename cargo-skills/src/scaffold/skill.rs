@@ -9,7 +9,8 @@ use skills_check::syntax::yaml::scalar;
 use skills_core::path;
 use skills_core::spec::{SKILL_MD, has_shebang};
 use skills_write::{
-    Change, Edits, Job, Lock, Record, SourcePaths, Survey, WantedFile, WantedFiles,
+    Change, Deleted, Edits, Job, Lock, Plan, Record, SkillFolder, SourcePaths, WantedFile,
+    WantedFiles,
 };
 
 use super::templates::fill;
@@ -129,10 +130,14 @@ fn change_if_free<'a>(folder: &Path, files: &'a WantedFiles) -> Result<Option<Ch
     if folder.is_symlink() || folder.is_file() || has_skill {
         return Ok(None);
     }
-    let survey = Survey::of(folder, &Record::default(), files)?;
-    let Ok(change) = survey.into_change(Edits::Keep, &SourcePaths::default()) else {
-        return Ok(None);
+    let target = SkillFolder {
+        path: folder,
+        record: Some(&Record::default()),
+        edits: Edits::Keep,
+        deleted: Deleted::Restore,
+        sources: &SourcePaths::default(),
     };
+    let Plan::Write(change) = target.plan(files, files)? else { return Ok(None) };
     if Record::of(files).has_additions(folder)? {
         return Ok(None);
     }

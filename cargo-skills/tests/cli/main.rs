@@ -5,6 +5,8 @@ mod docs;
 mod evals;
 mod evals_model;
 mod fix;
+#[cfg(target_os = "linux")]
+mod kills;
 mod pack;
 #[cfg(unix)]
 mod pack_again;

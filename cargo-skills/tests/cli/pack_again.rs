@@ -131,34 +131,38 @@ fn no_source_is_replaced_even_by_force() {
 }
 
 #[test]
-fn what_release_810769f_packed_without_a_record_is_updated() {
-    for (kind, one) in [KINDS[0], KINDS[2]] {
+fn output_without_a_record_stays_until_force_takes_it_over() {
+    for (kind, one) in KINDS {
         let folder = package();
         pack(&folder, kind, "");
         fs::remove_file(folder.path("out/.skills-pack.json")).unwrap();
-        let before = fs::read(folder.path(one)).unwrap();
-        folder.write("skills/one/SKILL.md", skill_md("one", "", "New.\n"));
-        assert_eq!(pack(&folder, kind, "skills/one"), 0);
-        assert_ne!(fs::read(folder.path(one)).unwrap(), before);
-        assert!(kind == "skill" || listed(&folder) == ["one", "two"]);
+        // The same bytes may be used, but that does not make them ours.
+        assert_eq!(pack(&folder, kind, ""), 0, "{kind}");
+        fs::remove_dir_all(folder.path("skills/two")).unwrap();
+        let before = folder.tree();
+        assert_eq!((pack(&folder, kind, ""), folder.tree()), (0, before), "{kind}");
+
+        let before = folder.write("skills/one/SKILL.md", skill_md("one", "", "New.\n")).tree();
+        assert_eq!((pack(&folder, kind, ""), folder.tree()), (1, before), "{kind}");
+        assert_eq!(pack(folder.skill("skills/two"), kind, "--force"), 0);
+        assert!(folder.path(&one.replace("one", "two")).exists());
+        fs::remove_dir_all(folder.path("skills/two")).unwrap();
+        assert_eq!(pack(&folder, kind, ""), 0);
+        assert!(!folder.path(&one.replace("one", "two")).exists(), "{kind}");
     }
 }
 
 #[test]
-fn other_output_of_that_release_stays_until_force_takes_it_over() {
-    let folder = package();
-    pack(&folder, "well-known", "");
-    pack(&folder, "plugin", "");
-    fs::remove_file(folder.path("out/.skills-pack.json")).unwrap();
-    folder.package("other", "other", "[workspace]").skill("other/skills/three");
-    assert_eq!(pack(&folder, "well-known", "--manifest-path other/Cargo.toml"), 0);
-    assert_eq!(listed(&folder), ["one", "three", "two"]);
-
-    assert_eq!(pack(folder.write("skills/one/new.md", "New."), "plugin", ""), 0);
-    folder.write("skills/one/SKILL.md", skill_md("one", "", "New.\n"));
-    assert_eq!((pack(&folder, "plugin", ""), pack(&folder, "plugin", "--force")), (1, 0));
-    fs::remove_dir_all(folder.path("skills/two")).unwrap();
-    assert_eq!((pack(&folder, "plugin", ""), folder.path("out/skills/two").exists()), (0, false));
+fn a_manifest_that_only_has_our_name_is_not_ours() {
+    let schema = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json";
+    let mine = format!(r#"{{"$schema": "{schema}", "name": "app", "version": "9.0.0"}}"#);
+    for path in ["out/.claude-plugin/plugin.json", "out/plugin.json"] {
+        let folder = package();
+        let before = folder.write(path, &mine).tree();
+        assert_eq!((pack(&folder, "plugin", ""), folder.tree()), (1, before));
+        assert_eq!(pack(&folder, "plugin", "--force"), 0);
+        assert!(folder.read(path).contains("0.1.0"));
+    }
 }
 
 #[test]

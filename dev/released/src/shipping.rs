@@ -32,7 +32,7 @@ pub fn install() -> Result<(), Box<dyn Error>> {
 
 pub fn uninstall() -> io::Result<()> {
     let dir = Client::Agents.user_dir().ok_or(io::ErrorKind::NotFound)?;
-    let installer = Installer::new("my-tool", dir).force().keep_additions();
+    let installer = Installer::new("my-tool", dir).force();
     for name in installer.installed()? {
         println!("{}", installer.uninstall(&name)?);
     }

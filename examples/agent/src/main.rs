@@ -36,7 +36,7 @@ fn run(options: &Options) -> Result<ExitCode> {
     let endpoint = Endpoint::resolve(options)?;
     let registry = skills::load(options.trust_project)?;
     let input = Input::default();
-    let scripts = script::runner(options, endpoint.key.as_deref(), input.clone())?;
+    let scripts = script::runner(options, input.clone())?;
     let mut conversation = registry.conversation().with_substitution().with_scripts(scripts);
     let cache_dir = options.cache_dir.clone().or_else(|| cache::user_dir(env!("CARGO_PKG_NAME")));
     if let Some(dir) = cache_dir {

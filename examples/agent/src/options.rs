@@ -39,6 +39,10 @@ pub struct Options {
     #[arg(long)]
     pub approve_scripts: bool,
 
+    /// An environment variable that scripts get, besides PATH. Repeat it for more
+    #[arg(long, value_name = "NAME")]
+    pub script_env: Vec<String>,
+
     /// Where to extract skills, to run their scripts [default: the user's cache]
     #[arg(long, value_name = "DIR", env = "AGENT_CACHE_DIR")]
     pub cache_dir: Option<PathBuf>,

@@ -13,9 +13,14 @@ pub(crate) struct Convention {
     /// The same for the user.
     pub user: Option<Place>,
     pub also_for_user: &'static [Place],
-    /// The file of instructions that it always reads, in a project and for the user.
+    /// Its usual file of instructions, in a project and for the user.
     pub project_instructions: &'static str,
     pub user_instructions: Option<Place>,
+    /// If it has others: all of them, in groups. It reads only the first group that has a file.
+    pub project_groups: &'static [&'static [&'static str]],
+    pub user_groups: &'static [Place],
+    /// Whether a file of a group counts in the folders above the project too.
+    pub reads_above_project: bool,
     /// One of these exists where the client is installed.
     pub installed: [Option<Place>; 2],
     /// The client sets one of these variables for the commands that it runs.
@@ -33,6 +38,9 @@ pub(super) const COMMON: Convention = Convention {
     also_for_user: &[],
     project_instructions: "AGENTS.md",
     user_instructions: None,
+    project_groups: &[],
+    user_groups: &[],
+    reads_above_project: false,
     installed: [None, None],
     running: &[],
     user_only: UserOnly::NotKnownToIgnore,

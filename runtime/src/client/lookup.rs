@@ -16,8 +16,12 @@ pub struct Places {
     pub skills: Option<PathBuf>,
     /// Its other skills directories.
     pub also_read: Vec<PathBuf>,
-    /// Its file of instructions, where that is known.
+    /// Its usual file of instructions, where that is known.
     pub instructions: Option<PathBuf>,
+    /// If it has other such files: all of them, in groups. It reads only the first group that has one.
+    pub instruction_groups: Vec<Vec<PathBuf>>,
+    /// The folders in which the first file of each group counts too.
+    pub folders_above: Vec<PathBuf>,
 }
 
 impl Places {
@@ -25,7 +29,11 @@ impl Places {
     pub fn in_project(client: Client, root: &Path) -> Self {
         let row = client.row();
         let also_read = row.also_in_project.iter().map(|dir| root.join(dir));
+        let in_root = |group: &&[&str]| group.iter().map(|file| root.join(file)).collect();
+        let above = if row.reads_above_project { root.parent() } else { None };
         Self {
+            instruction_groups: row.project_groups.iter().map(in_root).collect(),
+            folders_above: above.into_iter().flat_map(Path::ancestors).map(PathBuf::from).collect(),
             skills: Some(client.project_dir(root)),
             also_read: also_read.map(|dir| dir.join("skills")).collect(),
             instructions: Some(root.join(row.project_instructions)),
@@ -36,7 +44,10 @@ impl Places {
     pub fn for_user(client: Client) -> Self {
         let row = client.row();
         let also_read = row.also_for_user.iter().filter_map(Place::path);
+        let grouped = row.user_groups.iter().filter_map(Place::path);
         Self {
+            instruction_groups: grouped.map(|file| vec![file]).collect(),
+            folders_above: Vec::new(),
             skills: client.user_dir(),
             also_read: also_read.map(|dir| dir.join("skills")).collect(),
             instructions: row.user_instructions.and_then(|file| file.path()),

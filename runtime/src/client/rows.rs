@@ -25,6 +25,11 @@ table! {
             alias: Some("claude"),
             project_instructions: "CLAUDE.md",
             user_instructions: Some(CLAUDE_HOME.with("CLAUDE.md")),
+            project_groups: &[
+                &["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"],
+                &["AGENTS.md", ".claude/AGENTS.md"],
+            ],
+            reads_above_project: true,
             running: &["CLAUDECODE"],
             ..split("claude-code", ".claude", CLAUDE_HOME)
         },
@@ -34,6 +39,8 @@ table! {
             also_in_project: &[".codex"],
             also_for_user: &[CODEX_HOME],
             user_instructions: Some(CODEX_HOME.with("AGENTS.md")),
+            project_groups: &[&["AGENTS.override.md"], &["AGENTS.md"]],
+            user_groups: &[CODEX_HOME.with("AGENTS.override.md"), CODEX_HOME.with("AGENTS.md")],
             installed: [Some(CODEX_HOME), Some(home("/etc/codex"))],
             running: &["CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_CI"],
             user_only: UserOnly::PolicyFile,
@@ -73,6 +80,8 @@ table! {
             also_in_project: &[".opencode", ".claude"],
             also_for_user: &[home(".agents")],
             user_instructions: Some(config("opencode/AGENTS.md")),
+            project_groups: &[&["AGENTS.md"], &["CLAUDE.md"], &["CONTEXT.md"]],
+            user_groups: &[config("opencode/AGENTS.md"), home(".claude/CLAUDE.md")],
             running: &["OPENCODE", "OPENCODE_CLIENT"],
             ..split("opencode", ".agents", config("opencode"))
         },

@@ -8,7 +8,7 @@ use skills_check::config::{Root, Settings};
 use skills_check::diagnostic::Level;
 use skills_check::fs::{FileSystem, Memory};
 use skills_check::load::{LoadedFile, SkillPlace, UsableSkill};
-use skills_check::rules::set::unknown_skill;
+use skills_check::rules::set::{rename_conflict, unknown_skill};
 
 use super::report::LoadReport;
 use crate::skill::handle::{OwnedSkill, Repr};
@@ -20,6 +20,8 @@ pub(super) fn settings() -> Settings {
     let mut settings = Settings::default();
     // A name may be that of a skill from another of the registry's sources.
     settings.levels.lints.push((&unknown_skill::RULE, Level::Allow));
+    // A user may keep an edited copy of a skill beside its successor.
+    settings.levels.lints.push((&rename_conflict::RULE, Level::Allow));
     settings
 }
 

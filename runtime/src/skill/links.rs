@@ -30,6 +30,12 @@ impl Skill {
         })
     }
 
+    /// The names under `renamed-from`.
+    #[cfg(feature = "extract")]
+    pub(crate) fn old_names(&self) -> Vec<&str> {
+        skills_core::declared::old_names(self.frontmatter())
+    }
+
     pub(crate) fn links(&self) -> impl Iterator<Item = LinkToSkill<'_>> + Clone {
         let entries = value::map(self.packed_links()).entries();
         entries.filter_map(|(path, name)| Some(LinkToSkill { path, skill: name.as_str()? }))

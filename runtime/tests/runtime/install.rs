@@ -76,8 +76,6 @@ fn an_update_replaces_our_files_and_keeps_the_users() {
 fn an_edit_is_kept_without_force() {
     let (dir, installer) = installed(&version(&[("a", "1")]));
     let next = version(&[("a", "2")]);
-    fs::remove_file(dir.path().join("notes/a")).unwrap();
-    assert_eq!(installer.install(&next).unwrap(), edited("a"));
     write(dir.path(), "notes/a", "mine");
     assert_eq!(
         (installer.install(&next).unwrap(), installer.uninstall("notes").unwrap()),
@@ -86,6 +84,26 @@ fn an_edit_is_kept_without_force() {
     assert_eq!(fs::read(dir.path().join("notes/a")).unwrap(), b"mine");
     assert_eq!(installer.force().install(&next).unwrap(), Outcome::Updated);
     assert_eq!(fs::read(dir.path().join("notes/a")).unwrap(), b"2");
+}
+
+#[test]
+fn install_restores_a_deleted_file_and_refresh_does_not() {
+    let skill = version(&[("sub/a", "1"), ("b", "1")]);
+    let (dir, installer) = installed(&skill);
+    let notes = dir.path().join("notes");
+    fs::remove_dir_all(notes.join("sub")).unwrap();
+    assert_eq!(installer.status(&skill).unwrap(), Status::Outdated);
+    assert_eq!(installer.refresh(&skill).unwrap(), Outcome::Unchanged);
+    assert!(installer.refresh_all([&skill]).unwrap().is_empty() && !notes.join("sub").exists());
+    assert_eq!(installer.install(&skill).unwrap(), Outcome::Updated);
+
+    fs::remove_file(notes.join("sub/a")).unwrap();
+    write(&notes, "b", "mine");
+    assert_eq!(installer.install(&skill).unwrap(), edited("b"));
+    assert_eq!(
+        ["sub/a", "b"].map(|path| fs::read_to_string(notes.join(path)).unwrap()),
+        ["1", "mine"]
+    );
 }
 
 #[test]
@@ -114,7 +132,7 @@ fn version_1_records_open() {
 
     for (from, to, cause) in [
         ("\"version\": 1", "\"version\": 2", "has version 2"),
-        ("SKILL.md", "../outside", "inside the skill"),
+        ("SKILL.md", "../outside", "not inside a skill"),
         ("{", "", "not an install record"),
     ] {
         write(dir.path(), ".skills-install/notes.json", record.replace(from, to));

@@ -135,10 +135,9 @@ fn any_version_can_follow_an_interrupted_update() {
         let dir = tempdir().unwrap();
         let record = include_str!("../fixtures/formats/install-v1-interrupted.json");
         write(dir.path(), ".skills-install/notes.json", record);
-        write(dir.path(), ".skills-install/lock", "");
         write(dir.path(), "notes/SKILL.md", "old\n");
         write(dir.path(), "notes/sub/a", "new\n");
-        write(dir.path(), "notes/sub/.partial-aB3xY9", "ne");
+        write(dir.path(), "notes/sub/.partial-aB3xY9~", "ne");
         if major == 0 {
             assert_eq!(tool(1, dir.path()).uninstall("notes").unwrap(), Outcome::Removed);
             assert_eq!(listing(dir.path()), [""; 0]);
@@ -148,6 +147,20 @@ fn any_version_can_follow_an_interrupted_update() {
             assert_eq!(listing(&dir.path().join(".skills-install")), ["notes.json"]);
         }
     }
+}
+
+#[test]
+fn a_file_that_only_looks_half_written_stays() {
+    let dir = tempdir().unwrap();
+    let record = include_str!("../fixtures/formats/install-v1-interrupted.json");
+    write(dir.path(), ".skills-install/notes.json", record);
+    let mine =
+        [".skills-install/lock", ".skills-install/.partial-backup/a", "notes/sub/.partial-backup"];
+    for path in mine {
+        write(dir.path(), path, "mine");
+    }
+    assert_eq!(tool(1, dir.path()).uninstall("notes").unwrap(), Outcome::RemovedExceptAdditions);
+    assert!(mine.iter().all(|path| dir.path().join(path).exists()));
 }
 
 #[test]

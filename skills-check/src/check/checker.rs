@@ -268,9 +268,11 @@ impl<'a> Checker<'a> {
         let mut names = NameOwners::new(self.alternatives());
         let mut members = Vec::new();
         let mut reviewed = Vec::new();
+        let mut outlines = Vec::new();
         for SkillInProgress { outline, usable, .. } in &mut skills {
             let outline: &Outline = outline;
             let Some(identity) = &outline.identity else { continue };
+            outlines.push(outline);
             let is_first = names.claim(&identity.name, outline);
             if !is_first {
                 checked.duplicates.extend(usable.take());
@@ -283,7 +285,9 @@ impl<'a> Checker<'a> {
             }
         }
         members.sort_by_key(|member| &member.name);
+        let rename_conflicts = names.claim_old_names(&outlines);
         let set = Set {
+            rename_conflicts: &rename_conflicts,
             members: &members,
             reviewed: &reviewed,
             duplicates: &names.duplicates,

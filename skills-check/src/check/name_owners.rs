@@ -6,7 +6,7 @@ use skills_core::name;
 
 use crate::config::Root;
 use crate::load::Outline;
-use crate::rules::define::DuplicateName;
+use crate::rules::define::{DuplicateName, RenameConflict};
 
 pub(super) struct NameOwners<'a> {
     /// The folders of the `alternatives` setting. No build has two of them.
@@ -30,6 +30,30 @@ impl<'a> NameOwners<'a> {
             None => owners.push(skill),
         }
         is_first
+    }
+
+    /// Claims the old names of `skills`, whose names must have been claimed, and returns those that
+    /// were taken.
+    pub fn claim_old_names(&mut self, skills: &[&'a Outline]) -> Vec<RenameConflict<'a>> {
+        let mut conflicts = Vec::new();
+        for &skill in skills {
+            let Some(identity) = &skill.identity else { continue };
+            for (old_name, location) in &identity.old_names {
+                let owners = self.owners.entry(name::normalize(old_name).into()).or_default();
+                // To give an old name twice is harmless, but to give one's own name is not.
+                let is_rival = |owner: &&&Outline| {
+                    (owner.name() != skill.name() || identity.name == *old_name)
+                        && can_share_a_build(&self.alternatives, owner, skill)
+                };
+                match owners.iter().find(is_rival) {
+                    Some(other) => {
+                        conflicts.push(RenameConflict { skill, old_name, location, other })
+                    }
+                    None => owners.push(skill),
+                }
+            }
+        }
+        conflicts
     }
 }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use skills_core::declared::split_names;
 use skills_core::spec::Irregularity;
 use skills_core::value::ValueKind;
 
@@ -14,9 +15,9 @@ use crate::diagnostic::Location;
 use crate::syntax::fence::Fence;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::invocation::{FROM_MODEL, FROM_USER};
-use crate::syntax::yaml::YamlError;
 use crate::syntax::yaml::escapes::has_surrogates;
-use crate::text_file::TextFile;
+use crate::syntax::yaml::{YamlError, YamlNode};
+use crate::text_file::{TextFile, shift};
 
 /// A frontmatter that is a map, with the file that it is in.
 #[derive(Debug)]
@@ -39,6 +40,12 @@ pub(crate) enum Description<'a> {
     Bracketed(Range<usize>),
     /// A list or a map that was meant as one.
     Unreadable,
+}
+
+/// The name of a skill, as a key under `metadata` gives it.
+pub(crate) struct DeclaredName {
+    pub name: String,
+    pub span: Range<usize>,
 }
 
 impl Fields {
@@ -127,6 +134,40 @@ impl Fields {
             }
             Description::Unreadable => None,
         }
+    }
+
+    /// The value that `keys` lead to under `metadata`, with the span of the last key.
+    pub fn metadata_at(&self, keys: &[&str]) -> Option<(Range<usize>, &YamlNode)> {
+        let metadata = self.frontmatter.field("metadata")?;
+        let mut span = metadata.key_span;
+        let mut node = metadata.value;
+        for wanted in keys {
+            let (key, value) = node.entries().find(|(key, _)| key.text == *wanted)?;
+            span = key.span.clone().unwrap_or(span);
+            node = value;
+        }
+        Some((span, node))
+    }
+
+    /// The names that `keys` lead to under `metadata`, as text or as a list.
+    pub fn declared_names(&self, keys: &[&str]) -> Vec<DeclaredName> {
+        let Some((key_span, value)) = self.metadata_at(keys) else { return Vec::new() };
+        let is_list = value.kind == ValueKind::List;
+        let scalars = if is_list { &value.children[..] } else { std::slice::from_ref(value) };
+        let mut names = Vec::new();
+        for scalar in scalars.iter().filter(|scalar| scalar.kind != ValueKind::Null) {
+            let mut end = 0;
+            for name in split_names(&scalar.text) {
+                let start = end + scalar.text[end..].find(name).unwrap_or_default();
+                end = start + name.len();
+                let span = match &scalar.span {
+                    Some(whole) => shift(start..end, whole.start),
+                    None => key_span.clone(),
+                };
+                names.push(DeclaredName { name: name.into(), span });
+            }
+        }
+        names
     }
 
     pub fn allowed_tools(&self) -> Vec<String> {

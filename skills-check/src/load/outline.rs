@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use skills_core::declared::RENAMED_FROM;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 
+use super::fields::DeclaredName;
 use super::names::{NameMention, name_mentions};
 use super::place::{PlaceKind, SkillPlace};
 use super::references::OutwardPath;
@@ -34,6 +36,8 @@ pub(crate) struct Identity {
     /// Where its name is written.
     pub location: Location,
     pub description_location: Location,
+    /// The names under `renamed-from`, each with where it is written.
+    pub old_names: Vec<(String, Location)>,
 }
 
 impl Identity {
@@ -41,7 +45,9 @@ impl Identity {
         let fields = skill.fields.as_ref()?;
         let frontmatter = &fields.frontmatter;
         let head = Arc::new(fields.file.head(frontmatter.fence.body_start));
+        let located = |DeclaredName { name, span }| (name, Location::Span(head.clone(), span));
         Some(Self {
+            old_names: fields.declared_names(&[RENAMED_FROM]).into_iter().map(located).collect(),
             name: fields.name()?.into(),
             description: fields.description_text()?.into(),
             is_model_invocable: skill.is_model_invocable(),

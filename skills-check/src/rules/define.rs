@@ -2,6 +2,7 @@
 
 use super::report::RuleReport;
 use crate::config::Budget;
+use crate::diagnostic::Location;
 use crate::load::{
     EmptyRoot, Fields, Identity, LoadedSkill, Outline, PackageFacts, PathReference, Problem,
     SkillNames,
@@ -35,6 +36,7 @@ pub(crate) struct Set<'a> {
     /// The same skills if they are under review, and else none. A build does not compare them.
     pub reviewed: &'a [&'a Outline],
     pub duplicates: &'a [DuplicateName<'a>],
+    pub rename_conflicts: &'a [RenameConflict<'a>],
     /// Each source, if nothing at all was found.
     pub empty_roots: &'a [EmptyRoot],
     pub budget: Option<&'a Budget>,
@@ -45,6 +47,14 @@ pub(crate) struct DuplicateName<'a> {
     /// The skill that keeps the name.
     pub owner: &'a Outline,
     pub copy: &'a Outline,
+}
+
+/// A name under `renamed-from` that `other` has too, as its name or as an old one.
+pub(crate) struct RenameConflict<'a> {
+    pub skill: &'a Outline,
+    pub old_name: &'a str,
+    pub location: &'a Location,
+    pub other: &'a Outline,
 }
 
 /// Defines the rule of a file. Its doc comment is what `cargo skills explain` shows, and the

@@ -78,6 +78,7 @@ pub mod set {
     pub mod link_leaves_skill;
     pub mod link_to_hidden_skill;
     pub mod no_skills;
+    pub mod rename_conflict;
     pub mod similar_description;
     pub mod unknown_skill;
 }
@@ -113,6 +114,7 @@ registry! {
     skill::invalid_name,
     skill::name_mismatch,
     set::duplicate_name,
+    set::rename_conflict,
     skill::missing_description,
     skill::description_too_long,
     skill::compatibility_too_long,

@@ -10,6 +10,7 @@ use skills_write::real_path;
 use super::arguments::Task;
 use super::results::{FolderResults, SkillResult, TaskReport};
 use super::task::TaskRunner;
+use crate::program::Program;
 use crate::scope::dirs_read;
 use crate::terminal::note;
 
@@ -50,7 +51,7 @@ pub(super) fn give(runner: &TaskRunner, report: &TaskReport, other_agents: &[Age
         Task::Install => {
             warn_about_agents(runner, report);
             for skill in runner.offered {
-                warn_if_exposed(skill, report);
+                warn_if_exposed(skill, report, runner.program);
             }
         }
         Task::Uninstall => {
@@ -88,7 +89,7 @@ fn warn_about_agents(runner: &TaskRunner, report: &TaskReport) {
 }
 
 /// Warns if `skill` is for users only, and is now where an agent will offer it to the model.
-fn warn_if_exposed(skill: &Skill, report: &TaskReport) {
+fn warn_if_exposed(skill: &Skill, report: &TaskReport, program: &Program) {
     let name = skill.name();
     let mut agents = Vec::new();
     for results in &report.folders {
@@ -96,7 +97,7 @@ fn warn_if_exposed(skill: &Skill, report: &TaskReport) {
             && !results.has(name, SkillResult::is_skipped)
             && !results.has(name, SkillResult::is_removed);
         if is_there {
-            agents.extend(results.folder.agents_exposing(skill));
+            agents.extend(results.folder.agents_exposing(skill, program));
         }
     }
     if !agents.is_empty() {

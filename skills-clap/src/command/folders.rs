@@ -1,9 +1,10 @@
 //! Chooses the skills directories to work in.
 
+use std::cell::OnceCell;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use skills_runtime::__private::{Places, earlier_installs};
+use skills_runtime::__private::{Places, agents_of, earlier_installs};
 use skills_runtime::{Client, Skill};
 use skills_write::real_path;
 
@@ -11,7 +12,8 @@ use crate::program::Program;
 use crate::scope::{Scope, dirs_read};
 
 /// A skills directory, with the agents that it was chosen for.
-pub(super) struct AgentFolder {
+#[derive(Clone)]
+pub(crate) struct AgentFolder {
     pub path: PathBuf,
     /// The folder of `--dir` has no scope.
     pub scope: Option<Scope>,
@@ -19,50 +21,39 @@ pub(super) struct AgentFolder {
     /// Whether it is chosen only to remove the copies of the tool's old installer. Nothing is
     /// installed to it.
     pub is_only_cleared: bool,
-    /// Its `clients`, and the others that are likely to read it.
-    readers: Vec<Client>,
+    /// The agents that are likely to read it. Few commands need to know.
+    readers: OnceCell<Vec<Client>>,
 }
 
 impl AgentFolder {
     /// The folder of `--dir`.
     pub fn named(path: &Path, agents: &[Client]) -> Self {
-        Self { clients: agents.into(), readers: agents.into(), ..Self::new(path.into(), None) }
+        Self { clients: agents.into(), ..Self::new(path.into(), None) }
     }
 
-    fn new(path: PathBuf, scope: Option<Scope>) -> Self {
-        Self { path, scope, clients: Vec::new(), is_only_cleared: false, readers: Vec::new() }
+    pub fn new(path: PathBuf, scope: Option<Scope>) -> Self {
+        Self { path, scope, clients: Vec::new(), is_only_cleared: false, readers: OnceCell::new() }
     }
 
     /// The names of the agents that would offer `skill` to their models here, though it is for users only.
-    pub fn agents_exposing(&self, skill: &Skill) -> Vec<&'static str> {
-        let exposing = self.readers.iter().filter(|client| client.exposes(skill));
-        exposing.map(|client| client.name()).collect()
-    }
-
-    fn find_readers(&mut self, all_places: &[(Client, Places)]) {
-        let real = real_path(&self.path);
-        // The common folder stands for every agent that reads it.
-        let is_common = self.clients.contains(&Client::Agents);
-        for (client, places) in all_places {
-            if *client == Client::Agents {
-                continue;
-            }
-            let is_likely_used = is_common || self.clients.contains(client) || client.is_detected();
-            if is_likely_used && dirs_read(places).any(|dir| real_path(dir) == real) {
-                self.readers.push(*client);
-            }
+    pub fn agents_exposing(&self, skill: &Skill, program: &Program) -> Vec<&'static str> {
+        if skill.is_model_invocable() {
+            return Vec::new();
         }
+        let readers = self.readers.get_or_init(|| self.find_readers(program));
+        readers.iter().filter(|client| client.exposes(skill)).map(|client| client.name()).collect()
     }
-}
 
-/// The agents that the user seems to have.
-pub(super) fn detected(scope: Scope) -> Vec<Client> {
-    Client::all().filter(|client| client.is_detected() && has_own_folder(*client, scope)).collect()
-}
-
-/// A few agents read a project's `skills/` or `data/skills/`, which in most projects is not theirs.
-fn has_own_folder(client: Client, scope: Scope) -> bool {
-    scope == Scope::User || client.project_dir("").to_string_lossy().starts_with('.')
+    fn find_readers(&self, program: &Program) -> Vec<Client> {
+        let Some(scope) = self.scope else { return self.clients.clone() };
+        let installer = program.installer(&self.path);
+        let mut chosen = agents_of(&installer, &installer.installed().unwrap_or_default());
+        chosen.extend(&self.clients);
+        if chosen.is_empty() && scope.detected().is_empty() {
+            chosen.push(Client::Agents);
+        }
+        scope.readers(&self.path, &chosen)
+    }
 }
 
 /// Every folder that one of the `named` agents reads, besides the one that it is installed to.
@@ -84,16 +75,13 @@ pub(super) fn choose(
     named: &[Client],
     program: &Program,
 ) -> io::Result<Vec<AgentFolder>> {
-    let mut clients = if named.is_empty() { detected(scope) } else { named.into() };
+    let mut clients = if named.is_empty() { scope.detected() } else { named.into() };
     if clients.is_empty() {
         clients.push(Client::Agents);
     }
     let chooser = FolderChooser { scope, named, clients, all_places: scope.places() };
     let mut folders = chooser.install_folders()?;
     chooser.add_folders_with_copies(&mut folders, program);
-    for folder in &mut folders {
-        folder.find_readers(&chooser.all_places);
-    }
     Ok(folders)
 }
 
@@ -150,7 +138,7 @@ impl FolderChooser<'_> {
         if installer.installed().is_ok_and(|names| !names.is_empty()) {
             return Some(folder);
         }
-        if has_own_folder(reader, self.scope) && !earlier_installs(&installer).is_empty() {
+        if self.scope.has_own_folder(reader) && !earlier_installs(&installer).is_empty() {
             let gets_new_copies = self.clients.contains(&reader);
             let is_older_folder = !self.is_any_agents_install_folder(dir);
             // The new copies go to the agent's usual folder, so the older one is only cleared.

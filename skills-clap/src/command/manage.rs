@@ -1,21 +1,30 @@
 //! `install`, `update`, `status` and `uninstall`, in one skills directory.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
 
-use skills_runtime::__private::{earlier_installs, remove_earlier_install};
+use skills_core::declared::old_names;
+use skills_runtime::__private::{
+    agents_of, earlier_installs, for_agents, forget_agents, installed_with, remove_earlier_install,
+    retire_after, update_all,
+};
 use skills_runtime::install::{Conflict, Installer, Outcome, Status};
-use skills_runtime::{Skill, Skills};
+use skills_runtime::{Client, Skill, Skills};
 use skills_write::real_path;
 
 use super::folders::AgentFolder;
 use super::results::{SkillResult, SkillResults};
-use crate::program::with_required;
+use crate::program::{Program, with_required};
+use crate::scope::reads;
 
 /// One command, in one skills directory. An error with one skill does not stop the others.
 pub(super) struct FolderManager<'a> {
     /// The skills that the user named. No name means all of them.
     pub names: &'a [String],
+    /// The agents of `--agent`.
+    pub named_agents: &'a [Client],
+    pub program: &'a Program,
     pub embedded: &'a Skills,
     /// The embedded skills that the program offers.
     pub offered: &'a [&'static Skill],
@@ -42,8 +51,12 @@ impl FolderManager<'_> {
         for skill in chosen {
             results.push((skill.name().into(), self.install_one(skill, downgrade.as_ref())));
         }
-        let installer = self.forced_if_asked();
-        for (name, outcome) in installer.retire_all(self.offered.iter().copied(), &retired)? {
+        let written =
+            results.iter().filter(|(_, result)| result.as_ref().is_ok_and(SkillResult::is_written));
+        let written = written.map(|(name, _)| name.as_str()).collect();
+        for (name, outcome) in
+            retire_after(&self.forced_if_asked(), self.offered, &retired, &written)?
+        {
             let result = outcome.map(|outcome| match outcome {
                 Outcome::Refused(conflict) => SkillResult::RetiredButKept(conflict),
                 outcome => SkillResult::Outcome(outcome),
@@ -62,11 +75,17 @@ impl FolderManager<'_> {
         // `--force` does not reach a skill that is only required.
         let installer =
             if self.is_named(name) { self.forced_if_asked() } else { self.installer.clone() };
+        // `universal` is an agent only if the user named it, and not if it stands in for none.
+        let mut agents = self.folder.clients.clone();
+        agents.retain(|client| *client != Client::Agents || self.named_agents.contains(client));
+        let installer = for_agents(installer, &agents);
         // If the status cannot be read, installing reports why.
         let status = installer.status(skill).ok();
         if status == Some(Status::NotInstalled) {
-            if self.must_be_asked_for(skill) {
-                return Ok(SkillResult::ForUsersOnly(self.folder.agents_exposing(skill)));
+            if !self.may_install(skill) {
+                return Ok(SkillResult::ForUsersOnly(
+                    self.folder.agents_exposing(skill, self.program),
+                ));
             }
             // The newer version may have retired this skill.
             if let Some(refusal) = downgrade {
@@ -94,44 +113,47 @@ impl FolderManager<'_> {
 
     /// Updates what is installed, as `refresh` does, and also a skill that changed within one version.
     pub fn update(&self) -> io::Result<SkillResults> {
-        let mut results = SkillResults::new();
-        if self.names.is_empty() {
-            for (name, outcome) in self.installer.refresh_all(self.offered.iter().copied())? {
-                results.push((name, outcome.map(SkillResult::Outcome)));
+        let mut names = BTreeSet::from_iter(self.installed_names()?);
+        let earlier = self.earlier_copies();
+        if !self.folder.is_only_cleared {
+            for skill in self.named_skills() {
+                // Without a record, only a copy from the tool's old installer can be outdated.
+                let is_earlier_copy = !names.contains(skill.name())
+                    && matches!(self.installer.status(skill), Ok(Status::Outdated) | Err(_));
+                if is_earlier_copy || earlier.iter().any(|name| name == skill.name()) {
+                    names.insert(skill.name().into());
+                }
             }
         }
-        let mut remaining = self.installed_names()?;
-        remaining.retain(|name| !is_listed(&results, name));
-        for name in remaining {
+        let to_update = Vec::from_iter(names.iter().cloned());
+        let may_install = |skill: &Skill| self.may_install(skill);
+
+        let mut results = SkillResults::new();
+        for (name, outcome) in
+            update_all(&self.forced_if_asked(), self.offered, &to_update, &may_install)?
+        {
+            names.remove(&name);
+            let is_retired = self.find_offered(&name).is_none();
+            let result = outcome.map(|outcome| match outcome {
+                Outcome::Refused(conflict) if is_retired => SkillResult::RetiredButKept(conflict),
+                outcome => SkillResult::Outcome(outcome),
+            });
+            results.push((name, result));
+        }
+        for name in names {
             let result = match self.find_offered(&name) {
-                Some(skill) => self.update_one(skill, &mut results),
+                Some(skill) => self.status_of(skill),
                 None => Ok(SkillResult::Retired),
             };
             results.push((name, result));
         }
-        for name in self.earlier_copies() {
-            results.push((name, Ok(SkillResult::EarlierCopy)));
+        for name in earlier {
+            if !is_listed(&results, &name) {
+                results.push((name, Ok(SkillResult::EarlierCopy)));
+            }
         }
         results.sort_by(|(a, _), (b, _)| a.cmp(b));
         Ok(results)
-    }
-
-    /// Updates `skill`. It also installs what the skill now requires, and adds that to `results`.
-    fn update_one(&self, skill: &Skill, results: &mut SkillResults) -> io::Result<SkillResult> {
-        let outcome = self.forced_if_asked().install(skill)?;
-        if outcome == Outcome::Updated {
-            // The first is the skill itself.
-            for required in &self.embedded.with_required(skill.name())[1..] {
-                // In a dry run, one that is listed as installed already is still not there.
-                let is_missing = self.installer.status(required)? == Status::NotInstalled
-                    && !is_listed(results, required.name());
-                if is_missing && !self.must_be_asked_for(required) {
-                    let result = self.installer.install(required).map(SkillResult::Outcome);
-                    results.push((required.name().into(), result));
-                }
-            }
-        }
-        Ok(SkillResult::Outcome(outcome))
     }
 
     pub fn status(&self) -> io::Result<SkillResults> {
@@ -179,11 +201,38 @@ impl FolderManager<'_> {
             }
         }
         to_remove.extend(self.retired_names()?);
-        let installer = self.forced_if_asked();
-        for (name, outcome) in installer.uninstall_all(self.offered.iter().copied(), &to_remove)? {
+
+        let installer = for_agents(self.forced_if_asked(), self.named_agents);
+        let other_readers = self.other_readers();
+        let mut leaving = Vec::new();
+        for name in to_remove {
+            let mut agents = agents_of(&installer, std::slice::from_ref(&name));
+            agents.retain(|agent| other_readers.contains(agent));
+            if agents.is_empty() || !self.folder.path.join(&name).exists() {
+                leaving.push(name);
+            } else {
+                let result =
+                    forget_agents(&installer, &name).map(|()| SkillResult::KeptFor(agents));
+                results.push((name, result));
+            }
+        }
+        for (name, outcome) in installer.uninstall_all(self.offered.iter().copied(), &leaving)? {
             results.push((name, outcome.map(SkillResult::Outcome)));
         }
         Ok(results)
+    }
+
+    /// The agents that read this folder, and that `--agent` leaves out.
+    fn other_readers(&self) -> Vec<Client> {
+        let mut others = Vec::new();
+        for (client, places) in self.folder.scope.unwrap_or_default().places() {
+            let is_left_out = !self.named_agents.is_empty() && !self.named_agents.contains(&client);
+            // Any agent may have been pointed to the folder of `--dir`.
+            if is_left_out && (self.folder.scope.is_none() || reads(&places, &self.folder.path)) {
+                others.push(client);
+            }
+        }
+        others
     }
 
     /// Removes the copies of the tool's old installer, except those whose names are in `kept`.
@@ -214,9 +263,12 @@ impl FolderManager<'_> {
         Ok(names.into_iter().map(|name| (name, Ok(SkillResult::Elsewhere))).collect())
     }
 
-    /// If the user named no skill, every skill counts as named.
+    /// If the user named no skill, every skill counts as named. A new name stands for the old ones too.
     fn is_named(&self, name: &str) -> bool {
-        self.names.is_empty() || self.names.iter().any(|named| named == name)
+        let was_called = |skill: &Skill| old_names(skill.frontmatter()).contains(&name);
+        let means =
+            |named: &String| named == name || self.embedded.get(named).is_some_and(was_called);
+        self.names.is_empty() || self.names.iter().any(means)
     }
 
     fn named_skills(&self) -> Vec<&'static Skill> {
@@ -229,7 +281,7 @@ impl FolderManager<'_> {
 
     /// The named skills that the tool has a record of here.
     fn installed_names(&self) -> io::Result<Vec<String>> {
-        let mut names = self.installer.installed()?;
+        let mut names = installed_with(&self.installer, self.offered)?;
         names.retain(|name| self.is_named(name));
         Ok(names)
     }
@@ -250,10 +302,10 @@ impl FolderManager<'_> {
         names
     }
 
-    /// Whether an agent here would offer `skill` to its model, and the user has not named it.
-    fn must_be_asked_for(&self, skill: &Skill) -> bool {
-        let is_exposed = !self.folder.agents_exposing(skill).is_empty();
-        is_exposed && !self.names.iter().any(|name| name == skill.name())
+    /// A skill for users only must be named, if an agent here would offer it to its model.
+    fn may_install(&self, skill: &Skill) -> bool {
+        self.names.iter().any(|name| name == skill.name())
+            || self.folder.agents_exposing(skill, self.program).is_empty()
     }
 
     fn forced_if_asked(&self) -> Installer {

@@ -14,3 +14,4 @@ mod show;
 mod task;
 
 pub use arguments::SkillsCommand;
+pub(crate) use folders::AgentFolder;

@@ -5,7 +5,6 @@ use std::io::{self, IsTerminal};
 use dialoguer::MultiSelect;
 use skills_runtime::Client;
 
-use super::folders::detected;
 use crate::scope::Scope;
 
 const VISIBLE_ROWS: usize = 15;
@@ -15,7 +14,7 @@ pub(super) fn pick(scope: Scope) -> io::Result<Vec<Client>> {
     if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
         return Ok(Vec::new());
     }
-    let detected = detected(scope);
+    let detected = scope.detected();
     let places = scope.places().into_iter().filter(|(_, places)| places.skills.is_some());
     let mut clients: Vec<_> = places.map(|(client, _)| client).collect();
     clients.sort_by_key(|client| !detected.contains(client));

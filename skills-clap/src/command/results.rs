@@ -1,13 +1,15 @@
 //! What happened to each skill, as text and as JSON.
 
+use std::path::PathBuf;
 use std::{fmt, io};
 
 use serde_json::{Value, json};
+use skills_runtime::Client;
 use skills_runtime::install::{Conflict, Outcome, Status};
 
 use super::arguments::SkillsOptions;
 use super::folders::AgentFolder;
-use crate::instructions::FileResult;
+use crate::instructions::FileResults;
 
 pub(super) const JSON_VERSION: u32 = 1;
 
@@ -21,6 +23,8 @@ pub(super) enum SkillResult {
     Retired,
     /// The skill is retired, but `install` could not remove it.
     RetiredButKept(Conflict),
+    /// The skill was not uninstalled, since it was installed for these other agents too.
+    KeptFor(Vec<Client>),
     /// The skill is a link to its copy in another of the folders, as `npx skills` makes.
     Linked,
     /// The user has put an identical copy there.
@@ -54,6 +58,7 @@ impl SkillResult {
             Self::Status(status) => status_code(status),
             Self::Outcome(outcome) => outcome_code(outcome),
             Self::Retired | Self::RetiredButKept(_) => "retired",
+            Self::KeptFor(_) => "kept",
             Self::Linked => "linked",
             Self::OwnCopy(result) => result.code(),
             Self::ForUsersOnly(_) => "skipped",
@@ -72,6 +77,10 @@ impl fmt::Display for SkillResult {
             Self::Retired => f.write_str("not in this version"),
             Self::RetiredButKept(conflict) => {
                 write!(f, "not in this version, but kept: {conflict}")
+            }
+            Self::KeptFor(agents) => {
+                let names: Vec<_> = agents.iter().map(|client| client.name()).collect();
+                write!(f, "kept, since it is installed here for {} too", names.join(", "))
             }
             Self::Linked => f.write_str("a link to the one in another folder"),
             Self::OwnCopy(result) => write!(
@@ -167,7 +176,7 @@ impl FolderResults {
 /// All that one command did.
 pub(super) struct TaskReport {
     pub folders: Vec<FolderResults>,
-    pub instruction_files: Vec<FileResult>,
+    pub instruction_files: FileResults,
     pub left_elsewhere: Vec<FolderResults>,
 }
 
@@ -214,7 +223,7 @@ impl TaskReport {
     }
 }
 
-fn file_json((path, result): &FileResult) -> Value {
+fn file_json((path, result): (&PathBuf, &io::Result<Outcome>)) -> Value {
     let code = result.as_ref().map_or("error", outcome_code);
     json!({"file": path.to_string_lossy(), "result": code, "message": message(result)})
 }

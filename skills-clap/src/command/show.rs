@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use serde_json::{Value, json};
+use skills_core::declared::old_names;
 use skills_runtime::__private::portable_files;
 use skills_runtime::Skill;
 use skills_write::{WantedFile, WantedFiles};
@@ -95,7 +96,11 @@ fn print_as_json(skill: &Skill, path: &str, bytes: &[u8]) -> io::Result<()> {
 
 pub(super) fn find(skills: &[&'static Skill], name: &str) -> io::Result<&'static Skill> {
     skills.iter().copied().find(|skill| skill.name() == name).ok_or_else(|| {
-        io::Error::other(format!("there is no skill `{name}`; the skills are: {}", names(skills)))
+        let successor = skills.iter().find(|skill| old_names(skill.frontmatter()).contains(&name));
+        io::Error::other(match successor {
+            Some(skill) => format!("the skill `{name}` is now called `{}`", skill.name()),
+            None => format!("there is no skill `{name}`; the skills are: {}", names(skills)),
+        })
     })
 }
 

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::path::{Path, PathBuf};
 
-use skills_runtime::__private::earlier_installs;
+use skills_runtime::__private::{earlier_installs, installed_with};
+use skills_runtime::install::Outcome;
 use skills_runtime::{Client, Skill, Skills};
 use skills_write::{Lock, real_path};
 
@@ -13,7 +13,7 @@ use super::folders::{self, AgentFolder};
 use super::manage::FolderManager;
 use super::results::{FolderResults, SkillResult, TaskReport};
 use super::show;
-use crate::instructions::{FileResult, InstructionFiles};
+use crate::instructions::{FileResults, InstructionFiles};
 use crate::program::Program;
 use crate::scope::Scope;
 
@@ -43,11 +43,17 @@ impl TaskRunner<'_> {
             (chosen, elsewhere)
         };
 
+        let mut instruction_files = self.sync_blocks_ahead(&to_work_in)?;
         let mut folders = self.run_in(to_work_in)?;
         if self.task == Task::Install {
             self.remove_earlier_copies(&mut folders);
         }
-        let instruction_files = self.sync_blocks(&folders);
+        for (path, result) in self.sync_blocks(&folders) {
+            let is_news = !matches!(result, Ok(Outcome::Unchanged));
+            if is_news || !instruction_files.contains_key(&path) {
+                instruction_files.insert(path, result);
+            }
+        }
         let left_elsewhere = self.left_in(to_mention)?;
 
         // To say that a folder has nothing would mislead while a copy stays elsewhere.
@@ -88,7 +94,7 @@ impl TaskRunner<'_> {
     /// The skills that any version of the tool has put in `folder`.
     fn names_in(&self, folder: &AgentFolder) -> Vec<String> {
         let installer = self.program.installer(&folder.path);
-        let mut names = installer.installed().unwrap_or_default();
+        let mut names = installed_with(&installer, self.offered).unwrap_or_default();
         names.extend(earlier_installs(&installer));
         names
     }
@@ -165,6 +171,8 @@ impl TaskRunner<'_> {
         let installer = self.program.installer(&folder.path);
         FolderManager {
             names: self.names,
+            named_agents: &self.options.agents,
+            program: self.program,
             embedded: self.embedded,
             offered: self.offered,
             installer: if self.options.dry_run { installer.dry_run() } else { installer },
@@ -174,29 +182,46 @@ impl TaskRunner<'_> {
         }
     }
 
-    /// Brings the blocks of `--agents-md` in step with what has happened in `folders`.
-    fn sync_blocks(&self, folders: &[FolderResults]) -> Vec<FileResult> {
-        if self.task == Task::Status || self.options.dir.is_some() {
-            return Vec::new();
+    /// An update may retire the last skill. If it were killed before the block followed, no record
+    /// would be left to tell the next run, so the block goes first.
+    fn sync_blocks_ahead(&self, folders: &[AgentFolder]) -> io::Result<FileResults> {
+        if self.task != Task::Update || self.options.dry_run {
+            return Ok(FileResults::new());
         }
-        let mut changed_dirs = BTreeSet::new();
-        let mut would_be_there = BTreeMap::new();
+        let options = &SkillsOptions { dry_run: true, ..self.options.clone() };
+        Ok(self.sync_blocks(&TaskRunner { options, ..*self }.run_in(folders.into())?))
+    }
+
+    /// Brings the blocks of `--agents-md` in step with what has happened in `folders`.
+    fn sync_blocks(&self, folders: &[FolderResults]) -> FileResults {
+        if self.task == Task::Status || self.options.dir.is_some() {
+            return FileResults::new();
+        }
+        let mut dirs = BTreeSet::new();
+        let mut changes = BTreeMap::new();
         for results in folders {
             let dir = real_path(&results.folder.path);
-            let changes = changed_skills(results, &dir);
-            if self.task == Task::Uninstall || !changes.is_empty() {
-                changed_dirs.insert(dir);
+            for (name, result) in &results.skills {
+                let Ok(result) = result else { continue };
+                if result.is_written() || result.is_removed() {
+                    changes.insert(dir.join(name), result.is_written());
+                }
             }
-            would_be_there.extend(changes);
+            let has_skills = !self.names_in(&results.folder).is_empty();
+            let has_changed = changes.keys().any(|skill| skill.starts_with(&dir));
+            if self.task == Task::Uninstall || has_skills || has_changed {
+                dirs.insert(dir);
+            }
         }
         let files = InstructionFiles {
             program: self.program,
             skills: self.offered,
             adding_for: &self.agents_getting_blocks(folders),
-            changed_dirs: &changed_dirs,
+            dirs: &dirs,
+            changes: &changes,
             is_uninstall: self.task == Task::Uninstall,
             force: self.options.force,
-            would_be_there: if self.options.dry_run { Some(&would_be_there) } else { None },
+            is_dry_run: self.options.dry_run,
             lock: |dir| Lock::wait(dir).map(Some),
         };
         files.sync()
@@ -214,16 +239,4 @@ impl TaskRunner<'_> {
         }
         agents
     }
-}
-
-/// The folder in `dir` of each skill that was written or removed, and whether it is there now.
-fn changed_skills(results: &FolderResults, dir: &Path) -> BTreeMap<PathBuf, bool> {
-    let mut changes = BTreeMap::new();
-    for name in results.names() {
-        let is_written = results.has(name, SkillResult::is_written);
-        if is_written || results.has(name, SkillResult::is_removed) {
-            changes.insert(dir.join(name), is_written);
-        }
-    }
-    changes
 }

@@ -14,6 +14,7 @@ use std::ops::Range;
 use skills_write::Digest;
 
 const BEGIN: &str = "<!-- skills:begin ";
+const END: &str = "<!-- skills:end ";
 const FORMAT_VERSION: &str = "v1";
 const NEW_FILE: &str = "new-file";
 const DIGEST_LENGTH: usize = 12;
@@ -108,6 +109,20 @@ pub(super) fn append(file: Option<&[u8]>, tool: &str, text: &str) -> Vec<u8> {
     [file, addition.as_bytes()].concat()
 }
 
+/// The lines of `file` that are in no tool's block, without their line ends.
+pub(super) fn without_blocks(file: &[u8]) -> Vec<u8> {
+    let mut rest = Vec::new();
+    let mut is_in_block = false;
+    for line in lines(file) {
+        is_in_block |= line.starts_with(BEGIN);
+        if !is_in_block {
+            rest.extend(line.bytes);
+        }
+        is_in_block &= !line.starts_with(END);
+    }
+    rest
+}
+
 fn was_made_for_blocks(file: &[u8]) -> bool {
     let mark = format!(" {NEW_FILE} ");
     let text = String::from_utf8_lossy(file);
@@ -123,7 +138,7 @@ fn render(tool: &str, text: &str, is_in_new_file: bool, line_end: &str) -> Strin
 }
 
 fn end_marker(tool: &str) -> String {
-    format!("<!-- skills:end {tool} -->")
+    format!("{END}{tool} -->")
 }
 
 /// The digest covers the words alone, since git and formatters change line ends and wrapping.

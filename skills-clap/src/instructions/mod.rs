@@ -2,6 +2,7 @@
 //! leave an installed skill unread.
 
 mod block;
+mod files;
 mod sync;
 
-pub(crate) use sync::{FileResult, InstructionFiles};
+pub(crate) use sync::{FileResults, InstructionFiles};

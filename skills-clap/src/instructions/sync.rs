@@ -5,18 +5,19 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use skills_core::escape::one_line;
-use skills_core::path::is_markdown;
-use skills_runtime::__private::is_source;
+use skills_core::path::{self, is_markdown};
+use skills_runtime::__private::{agents_of, is_source};
 use skills_runtime::install::{Conflict, Outcome, Status};
 use skills_runtime::{Client, Skill};
 use skills_write::{Lock, real_path, remove_partials, single};
 
 use super::block::{Block, append};
+use super::files::{file_in_force, has_own_text, hidden_by};
 use crate::program::Program;
 use crate::scope::Scope;
 
-/// A file whose block was asked for or had to change, and what came of that.
-pub(crate) type FileResult = (PathBuf, io::Result<Outcome>);
+/// Each file whose block was asked for or had to change, and what came of that.
+pub(crate) type FileResults = BTreeMap<PathBuf, io::Result<Outcome>>;
 
 /// The files of instructions, as one command treats them.
 pub(crate) struct InstructionFiles<'a> {
@@ -24,23 +25,29 @@ pub(crate) struct InstructionFiles<'a> {
     pub skills: &'a [&'static Skill],
     /// The agents whose files get a block if they have none.
     pub adding_for: &'a [(Scope, Client)],
-    /// The real skills directories that changed. A block for others stays, even if they are empty:
-    /// a project may commit the block, and have git ignore the skills.
-    pub changed_dirs: &'a BTreeSet<PathBuf>,
+    /// The real skills directories that have the tool's skills, or had. A block for others stays,
+    /// even if they are empty: a project may commit the block, and have git ignore the skills.
+    pub dirs: &'a BTreeSet<PathBuf>,
+    /// Whether each folder of a skill that the command writes or removes is there afterwards.
+    pub changes: &'a BTreeMap<PathBuf, bool>,
     pub is_uninstall: bool,
     pub force: bool,
-    /// In a dry run, which writes nothing: whether each folder of a skill would then be there.
-    pub would_be_there: Option<&'a BTreeMap<PathBuf, bool>>,
-    /// Locks a folder. If it gives `None`, the folder is busy and its file is left alone.
+    pub is_dry_run: bool,
+    /// Locks a folder. It gives `None` if the folder is busy.
     pub lock: fn(&Path) -> io::Result<Option<Lock>>,
 }
 
+#[derive(Default)]
 struct InstructionFile {
     path: PathBuf,
     /// The real skills directories of the agents that read this file.
     skills_dirs: BTreeSet<PathBuf>,
     /// Whether `--agents-md` asks for a block in this file.
     is_asked_for: bool,
+    /// Whether a block in it may be about one of the command's `dirs`.
+    is_concerned: bool,
+    /// The user's files that some agent passes over because this one is there.
+    hides: BTreeSet<PathBuf>,
 }
 
 /// What to do with a file.
@@ -51,36 +58,57 @@ enum FileEdit {
 }
 
 impl InstructionFiles<'_> {
-    pub fn sync(&self) -> Vec<FileResult> {
-        let mut results = Vec::new();
+    pub fn sync(&self) -> FileResults {
+        let mut results = FileResults::new();
         for file in self.files() {
-            let is_concerned = !file.skills_dirs.is_disjoint(self.changed_dirs);
-            if file.is_asked_for || (is_concerned && self.has_block(&file.path)) {
+            if file.is_asked_for || (file.is_concerned && self.has_block(&file.path)) {
                 let result = self.sync_one(&file);
                 if file.is_asked_for || !matches!(result, Ok(Outcome::Unchanged)) {
-                    results.push((file.path, result));
+                    results.insert(file.path, result);
                 }
             }
         }
         results
     }
 
-    /// People link `CLAUDE.md` to `AGENTS.md`, and that is one file.
+    /// Every file that some agent may read.
     fn files(&self) -> impl Iterator<Item = InstructionFile> {
         let mut files = BTreeMap::new();
         for scope in Scope::BOTH {
             for (client, places) in scope.places() {
-                let Some(path) = places.instructions else { continue };
-                let new =
-                    InstructionFile { path, skills_dirs: BTreeSet::new(), is_asked_for: false };
-                let file = files.entry(real_path(&new.path)).or_insert(new);
-                if let Some(dir) = &places.skills {
-                    file.skills_dirs.insert(real_path(dir));
+                let (Some(usual), Some(dir)) = (&places.instructions, &places.skills) else {
+                    continue;
+                };
+                let dir = real_path(dir);
+                let is_asked_for = self.adding_for.contains(&(scope, client));
+                let in_force = file_in_force(&places);
+                for path in places.instruction_groups.iter().flatten().chain([usual]) {
+                    // People link `CLAUDE.md` to `AGENTS.md`, and that is one file.
+                    let real = real_path(path);
+                    let new = InstructionFile { path: path.clone(), ..InstructionFile::default() };
+                    let file = files.entry(real.clone()).or_insert(new);
+                    let hidden = hidden_by(path, &places).into_iter();
+                    file.hides.extend(hidden.filter(|other| real_path(other) != real).cloned());
+
+                    let is_in_force = in_force == Some(path);
+                    file.is_asked_for |= is_asked_for && is_in_force;
+                    // Otherwise a block for Claude Code would name what was installed for Codex,
+                    // since opencode could read both.
+                    let is_read = path == usual
+                        || (is_in_force && (is_asked_for || self.has_installed_for(client, &dir)));
+                    if is_read {
+                        file.skills_dirs.insert(dir.clone());
+                    }
+                    file.is_concerned |= (is_read || self.is_uninstall) && self.dirs.contains(&dir);
                 }
-                file.is_asked_for |= self.adding_for.contains(&(scope, client));
             }
         }
         files.into_values()
+    }
+
+    fn has_installed_for(&self, client: Client, dir: &Path) -> bool {
+        let installer = self.program.installer(dir);
+        agents_of(&installer, &installer.installed().unwrap_or_default()).contains(&client)
     }
 
     /// A broken block counts too, so that it is reported.
@@ -99,9 +127,8 @@ impl InstructionFiles<'_> {
         if is_source(&self.program.installer(folder), self.skills, &real) {
             return Ok(Outcome::Refused(Conflict::Source));
         }
-        let is_dry_run = self.would_be_there.is_some();
-        let _lock = if !is_dry_run && folder.is_dir() {
-            let Some(lock) = (self.lock)(folder)? else { return Ok(Outcome::Unchanged) };
+        let _lock = if !self.is_dry_run && folder.is_dir() {
+            let lock = (self.lock)(folder)?.ok_or(io::ErrorKind::WouldBlock)?;
             remove_partials(folder)?;
             Some(lock)
         } else {
@@ -109,7 +136,7 @@ impl InstructionFiles<'_> {
         };
         let before = single::read(&real)?;
         let (edit, outcome) = self.plan(file, before.as_deref())?;
-        if !is_dry_run {
+        if !self.is_dry_run {
             edit.apply(&real, before.as_deref())?;
         }
         Ok(outcome)
@@ -129,7 +156,7 @@ impl InstructionFiles<'_> {
         if let Some(block) = Block::find(bytes, tool).map_err(io::Error::other)? {
             return Ok(self.plan_for_block(file, bytes, &block));
         }
-        match self.wanted_text(file, None) {
+        match self.wanted_text(file, bytes, None) {
             Some(text) => Ok((FileEdit::Write(append(contents, tool, &text)), Outcome::Installed)),
             None => Ok((FileEdit::Keep, Outcome::Unchanged)),
         }
@@ -143,7 +170,7 @@ impl InstructionFiles<'_> {
         block: &Block,
     ) -> (FileEdit, Outcome) {
         let tool = &self.program.name;
-        let wanted = self.wanted_text(file, Some(block));
+        let wanted = self.wanted_text(file, bytes, Some(block));
         let has_nothing_new = wanted.as_ref().is_some_and(|text| block.was_written_as(text));
         // With nothing new to say, the user's edit matters only if they ask for the block again.
         let asks_to_undo_edit = block.is_edited() && file.is_asked_for;
@@ -173,7 +200,12 @@ impl InstructionFiles<'_> {
     /// What the block should say, or `None` if it has no skill to name.
     ///
     /// It gives no descriptions: the agent's prompt has them, and an `@` in one would import a file.
-    fn wanted_text(&self, file: &InstructionFile, block: Option<&Block>) -> Option<String> {
+    fn wanted_text(
+        &self,
+        file: &InstructionFile,
+        bytes: &[u8],
+        block: Option<&Block>,
+    ) -> Option<String> {
         let mut lines = BTreeSet::new();
         for dir in &file.skills_dirs {
             for skill in self.skills {
@@ -194,10 +226,21 @@ impl InstructionFiles<'_> {
         }
         let list = Vec::from_iter(lines).join("\n");
         let tool = &self.program.name;
-        Some(format!(
+        let mut text = format!(
             "These skills come with `{tool}`. Before you use `{tool}`, or start a task that one of them\n\
              describes, load that skill if you have it, and follow it.\n\n{list}\n"
-        ))
+        );
+        // If the user made this file, they chose to hide the others.
+        if !has_own_text(bytes) || block.is_some_and(|block| block.is_in_new_file) {
+            for hidden in &file.hides {
+                let folder = file.path.parent().unwrap_or(&file.path);
+                let hidden = path::display(hidden.strip_prefix(folder).unwrap_or(hidden));
+                text += &format!(
+                    "\nRead this file first, unless you have it already, and follow it too:\n\n@{hidden}\n"
+                );
+            }
+        }
+        Some(text)
     }
 
     /// The skills that the tool has installed in `dir`, and that this version does not have.
@@ -205,14 +248,13 @@ impl InstructionFiles<'_> {
         let mut names = self.program.installer(dir).installed().unwrap_or_default();
         names.retain(|name| {
             let is_known = self.skills.iter().any(|skill| skill.name() == name);
-            let would_be_removed = self.is_there_after_dry_run(dir, name) == Some(false);
-            !is_known && !would_be_removed
+            !is_known && self.changes.get(&dir.join(name)) != Some(&false)
         });
         names
     }
 
     fn is_there(&self, dir: &Path, skill: &Skill) -> bool {
-        if let Some(is_there) = self.is_there_after_dry_run(dir, skill.name()) {
+        if let Some(&is_there) = self.changes.get(&dir.join(skill.name())) {
             return is_there;
         }
         let installer = self.program.installer(dir);
@@ -221,11 +263,6 @@ impl InstructionFiles<'_> {
         }
         // An identical copy that the user made counts, but must not keep a block after `uninstall`.
         !self.is_uninstall && matches!(installer.status(skill), Ok(Status::Current))
-    }
-
-    /// It is `None` unless this is a dry run that would have written or removed the skill.
-    fn is_there_after_dry_run(&self, dir: &Path, name: &str) -> Option<bool> {
-        self.would_be_there?.get(&dir.join(name)).copied()
     }
 }
 

@@ -60,7 +60,7 @@ fn update_reaches_both_scopes_and_installs_nowhere_else() {
     let machine = Machine::with(&["home/.claude"]);
     assert_eq!(machine.run("2 skills update").out, "nothing is installed\n");
     machine.run("1 skills install notes --agent codex");
-    // Where release 810769f put it for Antigravity.
+    // Antigravity's older folder.
     machine.run("1 skills install notes --dir ../../home/.gemini/antigravity/skills");
     machine.write("project/.agents/skills/notes/SKILL.md", "mine");
     let run = machine.run("2 skills update");
@@ -106,6 +106,41 @@ fn an_agent_that_was_not_named_loses_nothing_in_silence() {
         assert!(run.err.contains("if you use them: gemini-cli, "), "{}", run.err);
     }
     assert_eq!(machine.run("2 skills uninstall --agent roo").err, "");
+}
+
+#[test]
+fn a_skill_stays_while_another_agent_that_it_was_installed_for_reads_it() {
+    let machine = Machine::with(&[]);
+    machine.run("1 skills install notes --agent cursor");
+    machine.run("1 skills install notes --agent codex");
+    for _ in 0..2 {
+        let run = machine.run("1 skills uninstall --agent cursor");
+        assert_eq!(run.status, 0);
+        assert!(
+            run.out.contains("notes: kept, since it is installed here for codex too"),
+            "{}",
+            run.out
+        );
+    }
+    machine.run("3 refresh");
+    machine.run("3 skills uninstall --agent cursor");
+    assert_eq!(machine.names("project/.agents/skills"), ".skills-install notes style");
+    machine.run("3 skills uninstall --agent codex");
+    assert_eq!(machine.names("project/.agents/skills"), "");
+}
+
+#[test]
+fn update_replaces_what_status_calls_outdated() {
+    for author in ["earlier", "claims-all"] {
+        let machine = Machine::with(&["home/.codex"]);
+        for file in ["SKILL.md", ".tool"] {
+            machine.write(&format!("project/.agents/skills/notes/{file}"), "old");
+        }
+        let run = |call| machine.run_as(author, call).out;
+        assert!(run("1 skills status").contains("notes: outdated"));
+        assert!(run("1 skills update").ends_with("  notes: updated\n  rules: installed\n"));
+        assert!(run("1 skills status").contains("notes: up to date\n"));
+    }
 }
 
 #[test]

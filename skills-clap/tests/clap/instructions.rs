@@ -13,9 +13,10 @@ fn each_agents_file_gets_one_block_and_is_left_as_it_was() {
     let own = b"\xef\xbb\xbf# Caf\xe9\r\nNo last line end";
     machine.write(AGENTS_MD, own);
     machine.write("project/GEMINI.md", "");
+    machine.write("project/CLAUDE.md", "Mine.\n");
     let dry = machine.run("1 skills install --agents-md --dry-run");
     assert_eq!(dry.out.matches("block: installed").count(), 3);
-    assert_eq!(machine.names("project"), ".git AGENTS.md GEMINI.md src");
+    assert_eq!(machine.names("project"), ".git AGENTS.md CLAUDE.md GEMINI.md src");
 
     machine.run("1 skills install --agents-md");
     let once = fs::read(machine.path(AGENTS_MD)).unwrap();
@@ -34,7 +35,7 @@ fn each_agents_file_gets_one_block_and_is_left_as_it_was() {
     machine.run("1 skills uninstall --agent claude");
     assert_eq!(
         (machine.read("project/CLAUDE.md"), fs::read(machine.path(AGENTS_MD)).unwrap()),
-        (None, once)
+        (Some("Mine.\n".into()), once)
     );
     machine.run("1 skills uninstall");
     assert_eq!(fs::read(machine.path(AGENTS_MD)).unwrap(), own);
@@ -107,6 +108,7 @@ fn a_command_about_other_things_leaves_a_block_alone() {
     let markers = "<!-- skills:begin tool v1 0 -->\n<!-- skills:end tool -->";
     let example = &format!("```\n{markers}\n```\n\n~~~\n{markers}\n~~~\n");
     machine.write(AGENTS_MD, example);
+    machine.write("project/CLAUDE.md", "Mine.\n");
     machine.run("1 skills install notes --agent codex --agents-md");
     let edited = machine.read(AGENTS_MD).unwrap().replace("follow it", "obey it");
     assert!(edited.starts_with(example));
@@ -120,4 +122,59 @@ fn a_command_about_other_things_leaves_a_block_alone() {
             (0, edited.clone())
         );
     }
+}
+
+#[test]
+fn the_block_goes_to_the_file_that_the_agent_reads_and_hides_no_other() {
+    for (own, flags, written, import) in [
+        ("project/AGENTS.md", "--agent claude", "project/AGENTS.md", None),
+        ("project/.claude/CLAUDE.md", "--agent claude", "project/.claude/CLAUDE.md", None),
+        ("AGENTS.md", "--agent claude", "project/AGENTS.md", None),
+        ("project/CLAUDE.md", "--agent opencode", "project/CLAUDE.md", None),
+        ("project/CLAUDE.md", "--agent codex", "project/AGENTS.md", Some("@CLAUDE.md")),
+        ("project/AGENTS.override.md", "--agent codex", "project/AGENTS.override.md", None),
+        (
+            "home/.codex/AGENTS.override.md",
+            "-g --agent codex",
+            "home/.codex/AGENTS.override.md",
+            None,
+        ),
+        ("home/.claude/CLAUDE.md", "-g --agent opencode", "home/.claude/CLAUDE.md", None),
+    ] {
+        let machine = Machine::with(&[]);
+        machine.write(own, "Mine.\n");
+        let run = machine.run(&format!("1 skills install --agents-md {flags}"));
+        assert_eq!(run.out.matches("block: installed").count(), 1, "{own}");
+        machine.run("2 refresh");
+        let text = machine.read(written).unwrap();
+        assert!(text.contains("`notes`") && !text.contains("`rules`"), "{own}: {text}");
+        assert_eq!(text.lines().find(|line| line.starts_with('@')), import, "{own}");
+        machine.run(&format!("2 skills uninstall {flags}"));
+        assert_eq!(machine.read(own).unwrap(), "Mine.\n");
+        assert!(own == written || machine.read(written).is_none());
+    }
+}
+
+#[test]
+fn a_file_that_was_made_for_a_block_brings_in_the_one_that_it_hides() {
+    for call in ["2 skills install", "2 skills update", "3 refresh"] {
+        let machine = Machine::with(&["home/.claude"]);
+        machine.run("2 skills install --agents-md");
+        machine.write(AGENTS_MD, "Mine.\n");
+        assert_eq!(machine.run(call).status, 0);
+        assert!(machine.read("project/CLAUDE.md").unwrap().contains("\n@AGENTS.md\n"), "{call}");
+        assert_eq!(machine.read(AGENTS_MD).unwrap(), "Mine.\n");
+    }
+}
+
+#[test]
+fn update_mends_a_block_that_a_killed_run_left_stale() {
+    let machine = Machine::with(&["home/.codex"]);
+    machine.run("1 skills install --agents-md");
+    let stale = machine.read(AGENTS_MD).unwrap();
+    machine.run("3 refresh");
+    let fresh = machine.read(AGENTS_MD).unwrap();
+    machine.write(AGENTS_MD, stale);
+    machine.run("3 skills update");
+    assert!(fresh.contains("`style`") && machine.read(AGENTS_MD).unwrap() == fresh);
 }

@@ -9,7 +9,7 @@ const SKILLS: &str = "project/.agents/skills";
 
 #[test]
 fn the_source_is_never_written_or_removed() {
-    // Any checkout of this package. The records are those that release 810769f would have made.
+    // Any checkout of this package.
     let machine = Machine::with(&["home/.codex", "project/tests/fixtures", "project/.agents"]);
     let source = "project/tests/fixtures/first";
     machine.run("1 skills install");
@@ -106,4 +106,81 @@ fn refresh_keeps_an_edited_skill_and_what_that_requires() {
     }
     assert_eq!(machine.run("3 refresh").err, "");
     assert_eq!(machine.names(SKILLS), ".skills-install deploy notes rules");
+}
+
+#[test]
+fn refresh_installs_nothing_that_the_user_removed() {
+    let uninstall: fn(&Machine) =
+        |machine| drop(machine.run("3 skills uninstall style release --force"));
+    let delete: fn(&Machine) = |machine| {
+        for name in ["style", "release"] {
+            fs::remove_dir_all(machine.path(SKILLS).join(name)).unwrap();
+        }
+    };
+    for (remove, call) in
+        [(uninstall, "3 refresh"), (delete, "3 refresh"), (uninstall, "3 skills update")]
+    {
+        let machine = Machine::with(&["home/.codex"]);
+        machine.run("1 skills install");
+        machine.run("3 skills install style release");
+        remove(&machine);
+        machine.run("1 skills install deploy");
+        machine.run(call);
+        assert_eq!(machine.names(SKILLS), ".skills-install deploy notes", "{call}");
+        assert!(machine.read(&format!("{SKILLS}/notes/SKILL.md")).unwrap().contains("../style"));
+    }
+}
+
+#[test]
+fn a_renamed_skill_stays_if_install_would_skip_its_successor() {
+    for call in ["3 refresh", "3 skills update", "3 skills install --agent gemini"] {
+        let machine = Machine::with(&["home/.codex"]);
+        machine.run("1 skills install deploy --agent gemini");
+        assert_eq!(machine.run(call).status, 0);
+        let names = machine.names(SKILLS);
+        assert!(names.contains("deploy") && !names.contains("release"), "{call}: {names}");
+        machine.run("3 skills install release --agent codex");
+        assert!(!machine.names(SKILLS).contains("deploy"));
+        let run = machine.run("3 skills uninstall release --agent codex");
+        assert!(run.out.contains("for gemini-cli too"), "{}", run.out);
+    }
+    let run = Machine::with(&[]).run("3 skills install deploy");
+    assert_eq!(run.err, "error: the skill `deploy` is now called `release`\n");
+}
+
+#[test]
+fn a_retired_skill_without_a_declared_successor_just_goes() {
+    let machine = Machine::with(&["home/.codex"]);
+    machine.run("1 skills install deploy rules");
+    machine.run("2 refresh");
+    assert_eq!(machine.names(SKILLS), "");
+}
+
+#[test]
+fn two_binaries_of_a_package_keep_each_others_skills() {
+    let machine = Machine::with(&["home/.codex"]);
+    machine.run_as("client", "1 skills install --agents-md");
+    for call in ["3 skills install", "3 refresh", "3 skills update", "3 skills uninstall"] {
+        let run = machine.run_as("server", call);
+        assert!(run.status == 0 && !run.out.contains("notes"), "{call}: {}", run.out);
+        assert!(machine.names(SKILLS).ends_with("notes rules"), "{call}");
+        assert!(machine.read("project/AGENTS.md").unwrap().contains("`notes`"));
+    }
+    // A skill that two binaries ship is retired by the last to drop it.
+    machine.run_as("twin", "1 skills install");
+    machine.run_as("client", "2 refresh");
+    assert_eq!(machine.names(SKILLS), ".skills-install notes rules");
+    machine.run_as("twin", "2 refresh");
+    assert_eq!(machine.names(SKILLS), ".skills-install notes");
+}
+
+#[test]
+fn a_record_without_the_binary_is_the_packages() {
+    let machine = Machine::with(&["home/.codex"]);
+    machine.run("1 skills install");
+    machine.run_as("client", "2 refresh");
+    assert_eq!(machine.names(SKILLS), ".skills-install notes");
+    assert!(
+        machine.read(&format!("{SKILLS}/.skills-install/notes.json")).unwrap().contains("client")
+    );
 }

@@ -5,6 +5,8 @@ mod drift;
 mod instructions;
 mod invariants;
 mod keeping;
+#[cfg(target_os = "linux")]
+mod kills;
 mod program;
 mod properties;
 mod reference;

@@ -38,6 +38,9 @@ fn main() {
         Ok("earlier") => program.with_earlier_installs(|folder| folder.join(".tool").exists()),
         Ok("claims-all") => program.with_earlier_installs(|_| true),
         Ok("other-tool") => Program::new("other", Version::new(1, 0, 0)),
+        Ok("client") => program.__in_binary(Some("client")).with_skills(["notes"]),
+        Ok("server") => program.__in_binary(Some("server")).with_skills(["extra"]),
+        Ok("twin") => program.__in_binary(Some("twin")).with_skills(["notes"]),
         _ => program,
     };
     print!("{START}");
@@ -101,10 +104,10 @@ impl Machine {
         self.run_after("", call)
     }
 
-    /// Runs the shell commands in `setup` first.
+    /// Runs the shell commands in `setup` first. They may set `WRAPPER` to a command that starts the tool.
     pub fn run_after(&self, setup: &str, call: &str) -> Run {
         let output = Command::new("/bin/sh")
-            .args(["-c", &format!("{setup} exec \"$0\" --exact tool::main --nocapture")])
+            .args(["-c", &format!("{setup} exec $WRAPPER \"$0\" --exact tool::main --nocapture")])
             .arg(env::current_exe().unwrap())
             .env_clear()
             .env("HOME", self.path("home"))

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use skills_core::path;
-use skills_write::{Edits, WantedFiles};
+use skills_write::{Deleted, Edits, WantedFile, WantedFiles};
 
 use crate::support::{End, OnDisk, World, files, node, set_mode};
 
@@ -34,7 +34,9 @@ fn version() -> impl Strategy<Value = WantedFiles<'static>> {
     btree_map(select(&PATHS[..]), select(&TEXTS[..]), 0..6).prop_map(|texts| {
         let is_possible = |path: &str| !path::folders(path).any(|above| texts.contains_key(above));
         let possible = texts.iter().filter(|(path, _)| is_possible(path));
-        files(&possible.map(|(path, text)| (*path, *text)).collect::<Vec<_>>())
+        let mut files = files(&possible.map(|(path, text)| (*path, *text)).collect::<Vec<_>>());
+        files.entry("SKILL.md".into()).or_insert(WantedFile::plain(b"one\n"));
+        files
     })
 }
 
@@ -167,9 +169,11 @@ proptest! {
         new in version(),
         acts in acts(),
         edits in select(vec![Edits::Keep, Edits::Overwrite]),
+        deleted in select(vec![Deleted::Restore, Deleted::IsEdit]),
     ) {
         for last_step in 0.. {
             let (mut world, belongings) = prepare(&old, &acts, &new);
+            world.deleted = deleted;
             let before = world.tree();
             let end = world.sync_until(&new, edits, |step| step < last_step).unwrap();
             if let End::Refused(_) = end {

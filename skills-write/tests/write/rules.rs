@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
-use skills_write::{Edits, Refusal, folder_name, real_path, single};
+use skills_write::{Deleted, Edits, Refusal, folder_name, real_path, single};
 
 use crate::support::{End, OnDisk, World, files, node, set_mode};
 
@@ -68,6 +68,22 @@ fn a_file_that_git_never_committed_is_no_edit() {
         world.sync(&skill, Edits::Keep),
         End::Refused(Refusal::Edited(vec!["b.txt".into()]))
     );
+    world.deleted = Deleted::Restore;
+    assert_eq!(world.sync(&skill, Edits::Keep), End::Finished);
+    assert!(world.path("b.txt").exists());
+}
+
+#[test]
+fn a_skill_without_a_record_is_used_or_refused_and_only_force_takes_it() {
+    let mut world = World::new();
+    let theirs = files(&[("SKILL.md", "1"), ("theirs", "1")]);
+    world.sync(&theirs, Edits::Keep);
+    world.record = Default::default();
+    let ours = files(&[("SKILL.md", "1"), ("ours", "2")]);
+    assert_eq!(world.sync(&theirs, Edits::Overwrite), End::UsedCopy);
+    assert_eq!(world.sync(&ours, Edits::Keep), End::Refused(Refusal::Foreign));
+    assert_eq!(world.sync(&ours, Edits::Overwrite), End::Finished);
+    assert_eq!(Vec::from_iter(world.record.paths()), ["SKILL.md", "ours"]);
 }
 
 #[test]

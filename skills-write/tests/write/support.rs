@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use skills_write::{
-    Edits, Job, Lock, Record, Refusal, SourcePaths, Survey, WantedFile, WantedFiles,
+    Deleted, Edits, Job, Lock, Plan, Record, Refusal, SkillFolder, SourcePaths, WantedFile,
+    WantedFiles,
 };
 use tempfile::TempDir;
 
@@ -19,12 +20,14 @@ pub enum OnDisk {
 pub struct World {
     top: TempDir,
     pub record: Record,
+    pub deleted: Deleted,
 }
 
 #[derive(Debug, PartialEq)]
 pub enum End {
     Finished,
     Killed,
+    UsedCopy,
     Refused(Refusal),
 }
 
@@ -38,7 +41,11 @@ pub fn files(texts: &[(&str, &'static str)]) -> WantedFiles<'static> {
 
 impl World {
     pub fn new() -> Self {
-        let world = Self { top: tempfile::tempdir().unwrap(), record: Record::default() };
+        let world = Self {
+            top: tempfile::tempdir().unwrap(),
+            record: Record::default(),
+            deleted: Deleted::IsEdit,
+        };
         fs::create_dir(world.outside()).unwrap();
         fs::write(world.outside().join("x"), "outside").unwrap();
         world
@@ -68,10 +75,22 @@ impl World {
         mut goes_on: impl FnMut(usize) -> bool,
     ) -> io::Result<End> {
         let lock = Lock::wait(self.top.path())?;
-        let survey = Survey::of(&self.path(""), &self.record, wanted)?;
-        let change = match survey.into_change(edits, &SourcePaths::from_iter([self.outside()])) {
-            Ok(change) => change,
-            Err(refusal) => return Ok(End::Refused(refusal)),
+        let folder = SkillFolder {
+            path: &self.path(""),
+            record: Some(&self.record),
+            edits,
+            deleted: self.deleted,
+            sources: &SourcePaths::from_iter([self.outside()]),
+        };
+        let plan = if wanted.is_empty() {
+            folder.plan_removal()?.map_or_else(Plan::Refuse, Plan::Write)
+        } else {
+            folder.plan(wanted, wanted)?
+        };
+        let change = match plan {
+            Plan::Write(change) => change,
+            Plan::UseCopy => return Ok(End::UsedCopy),
+            Plan::Refuse(refusal) => return Ok(End::Refused(refusal)),
         };
         let mut job = Job::new(&lock, [&change]);
         let mut number = 0;

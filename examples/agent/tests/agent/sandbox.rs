@@ -56,6 +56,8 @@ impl Sandbox {
             ["PATH", "SYSTEMROOT"].into_iter().filter_map(|name| Some((name, env::var_os(name)?))),
         );
         command.envs(["HOME", "USERPROFILE"].map(|name| (name, self.path("home"))));
+        // The tests' scripts leave their marks there.
+        command.arg("--script-env=HOME");
         command.env("AGENT_CACHE_DIR", self.path("cache"));
         command
     }

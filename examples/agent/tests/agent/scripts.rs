@@ -146,17 +146,19 @@ fn only_a_listed_script_of_a_usable_skill_runs() {
 #[test]
 fn a_script_gets_its_arguments_and_folder_but_no_input_or_keys() {
     let script = r#"pwd -P; printf '<%s>' "$@"; read -r line
-echo "|$line|$ANTHROPIC_API_KEY|$OPENAI_API_KEY|$OTHER_API_KEY|$COPY|$PLAIN""#;
+echo "|$line|$ANTHROPIC_API_KEY|$OPENAI_API_KEY|$GITHUB_TOKEN|$COPY|$PLAIN""#;
     let sandbox = with_script(script);
     let server = model(Wire::OpenAi, &[run_script("tool", "run.sh", &["a b", "$HOME;*"])]);
     let mut agent = sandbox.agent(Wire::OpenAi, &server);
     agent.envs([
         ("ANTHROPIC_API_KEY", "a"),
         ("OPENAI_API_KEY", "the-key-that-is-in-use"),
-        ("OTHER_API_KEY", "c"),
+        ("GITHUB_TOKEN", "c"),
     ]);
     agent.envs([("COPY", "Bearer the-key-that-is-in-use"), ("PLAIN", "kept")]);
-    sandbox.run(agent.args(["--approve-scripts", "go"]), "typed\n").answered("ok\n");
+    sandbox
+        .run(agent.args(["--approve-scripts", "--script-env=PLAIN", "go"]), "typed\n")
+        .answered("ok\n");
 
     let folder = fs::read_dir(sandbox.path("cache")).unwrap().next().unwrap().unwrap().path();
     let expected =

@@ -5,7 +5,7 @@ use std::io;
 use fs_err as fs;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
-use skills_write::{Edits, Job, Record, Survey, WantedFiles, single};
+use skills_write::{Job, Record, WantedFiles, single};
 
 use super::installer::Installer;
 use super::record::{Claim, RECORDS_DIR};
@@ -39,7 +39,7 @@ impl Installer {
         let Ok(folder) = self.folder(name) else { return false };
         !folder.is_symlink()
             && folder.join(SKILL_MD).is_file()
-            && matches!(self.records().read(name), Ok(Claim::Nobody))
+            && matches!(self.records().claim(name), Ok(Claim::Nobody))
             && (self.is_earlier_install)(&folder)
     }
 
@@ -61,10 +61,9 @@ impl Installer {
         for skill in skills {
             shipped.extend(portable_files(skill)?);
         }
-        let record = Record::taking_over(&folder, &shipped)?;
-        let nothing = WantedFiles::new();
-        let survey = Survey::of(&folder, &record, &nothing)?;
-        let change = match survey.into_change(Edits::Keep, &self.sources(skills)) {
+        let record = Record::default().taking_over(&folder, &shipped)?;
+        let sources = self.sources(skills);
+        let change = match self.skill_folder(&folder, Some(&record), &sources).plan_removal()? {
             Ok(change) => change,
             Err(refusal) => return Ok(Outcome::Refused(Conflict::of(refusal))),
         };

@@ -1,14 +1,16 @@
 //! Decides what to do with each of one tool's skills.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use fs_err as fs;
 use semver::Version;
+use skills_core::path;
 use skills_core::spec::SKILL_MD;
 use skills_write::{
-    Change, Edits, Job, Lock, Progress, Record, Refusal, SourcePaths, Survey, WantedFiles,
-    folder_name, metadata,
+    Change, Deleted, Digest, Edits, Job, Lock, Plan, Progress, Record, Refusal, SkillFolder,
+    SourcePaths, WantedFiles, folder_name, has_files, metadata,
 };
 
 use super::codex;
@@ -22,9 +24,14 @@ use crate::store::files::{portable_files, served_files};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Installer {
-    owner: String,
-    dir: PathBuf,
+    pub(super) owner: String,
+    pub(super) dir: PathBuf,
     pub(super) version: Option<Version>,
+    /// Which binary of the tool's package this is, where that is known.
+    pub(crate) binary: Option<String>,
+    /// The names of the agents that it installs for.
+    pub(crate) agents: BTreeSet<String>,
+    pub(super) deleted: Deleted,
     pub(super) is_earlier_install: fn(&Path) -> bool,
     pub(super) force: bool,
     pub(super) dry_run: bool,
@@ -38,31 +45,9 @@ enum Decision<'a> {
     /// `old` is what is ours in the folder before `change`.
     Write {
         change: Box<Change<'a>>,
-        old: Install,
+        old: Box<Install>,
         outcome: Outcome,
     },
-}
-
-impl Decision<'_> {
-    fn counted_as_update(self) -> Self {
-        match self {
-            Self::Write { change, old, .. } => {
-                Self::Write { change, old, outcome: Outcome::Updated }
-            }
-            other => other,
-        }
-    }
-}
-
-/// Whose files are in the folder that a skill is to go to.
-enum FolderOwner {
-    Ours(Install),
-    /// The tool's old installer wrote it, and kept no record.
-    EarlierInstall,
-    UsersSkill,
-    AnotherTool,
-    /// Its record cannot be read.
-    Unknown,
 }
 
 impl Installer {
@@ -73,6 +58,9 @@ impl Installer {
             owner: owner.into(),
             dir: dir.into(),
             version: None,
+            binary: None,
+            agents: BTreeSet::new(),
+            deleted: Deleted::Restore,
             is_earlier_install: |_| false,
             force: false,
             dry_run: false,
@@ -98,12 +86,6 @@ impl Installer {
         Self { force: true, ..self }
     }
 
-    /// Changes nothing, since every installer keeps the files that the user added.
-    #[doc(hidden)]
-    pub fn keep_additions(self) -> Self {
-        self
-    }
-
     /// Returns what would happen, and writes nothing.
     pub fn dry_run(self) -> Self {
         Self { dry_run: true, ..self }
@@ -122,19 +104,33 @@ impl Installer {
     ///
     /// If the records cannot be listed.
     pub fn installed(&self) -> io::Result<Vec<String>> {
-        self.records().names()
+        Self { binary: None, ..self.clone() }.installed_with(&[])
+    }
+
+    /// The same, less the skills of the package's other binaries, unless they are among `skills` too.
+    pub(crate) fn installed_with(&self, skills: &[&Skill]) -> io::Result<Vec<String>> {
+        let shipped: BTreeSet<_> = skills.iter().map(|skill| skill.name()).collect();
+        let mut installs = self.records().all_ours()?;
+        installs.retain(|name, install| {
+            !install.record.is_empty()
+                && (shipped.contains(name.as_str()) || !self.is_of_other_binary(install))
+        });
+        Ok(installs.into_keys().collect())
     }
 
     /// Whether `name` has a record that is this tool's, or that is damaged and so may be.
     #[must_use]
     pub fn has_record(&self, name: &str) -> bool {
-        if self.folder(name).is_err() {
-            return false;
+        match self.records().claim(name) {
+            Ok(Claim::Ours(install)) => !install.record.is_empty(),
+            Ok(_) => false,
+            Err(_) => folder_name(name).is_ok(),
         }
-        match self.records().read(name) {
-            Ok(claim) => claim.has_our_files(),
-            Err(_) => true,
-        }
+    }
+
+    /// The names of the agents that the skill called `name` is known to be installed for.
+    pub(crate) fn agents_of(&self, name: &str) -> BTreeSet<String> {
+        self.records().ours(name).map(|install| install.agents).unwrap_or_default()
     }
 
     /// Compares what is installed with `skill`. It writes nothing.
@@ -152,7 +148,8 @@ impl Installer {
         })
     }
 
-    /// Installs or updates `skill`. An identical copy that has no record stays the user's. If this
+    /// Installs or updates `skill`. An identical copy that has no record stays the user's. A file
+    /// that was deleted comes back, even if an edit to another stops the update. If this
     /// is interrupted, any version of the tool can install or uninstall afterwards.
     ///
     /// # Errors
@@ -171,153 +168,169 @@ impl Installer {
     pub(super) fn install_under(&self, lock: Option<&Lock>, skill: &Skill) -> io::Result<Outcome> {
         let files = files_to_install(skill)?;
         let (change, old, outcome) = match self.decide(skill, &files)? {
-            Decision::Refuse(conflict) => return Ok(Outcome::Refused(conflict)),
+            Decision::Refuse(conflict) => {
+                if let (Some(lock), Conflict::Edited(_), Deleted::Restore) =
+                    (lock, &conflict, self.deleted)
+                {
+                    self.restore_deleted(lock, skill, files.clone())?;
+                }
+                return Ok(Outcome::Refused(conflict));
+            }
             Decision::UseCopy => return Ok(Outcome::Unchanged),
             Decision::Write { change, old, outcome } => (change, old, outcome),
         };
         let records = self.records();
         records.check_writable(skill.name())?;
         let Some(lock) = lock else { return Ok(outcome) };
-        let mut new = Install {
-            tool_version: self.version.clone(),
-            requires: skill.requires().map(String::from).collect(),
-            record: change.finished_record(),
-        };
-        // An older tool that finds the same files must not lower the recorded version.
-        if outcome == Outcome::Unchanged {
-            new.tool_version = new.tool_version.max(old.tool_version.clone());
+
+        let mut install = Install { uninstalled: false, ..*old };
+        install.binaries.extend(self.binary.clone());
+        install.agents.extend(self.agents.clone());
+        for old_name in skill.old_names() {
+            install.agents.extend(self.agents_of(old_name));
         }
-        let starting = Install { record: change.starting_record(), ..old };
-        Job::new(lock, [&*change]).run(|progress| match progress {
-            Progress::Starting => records.write(skill.name(), starting.clone()),
-            Progress::Finished => records.write(skill.name(), new.clone()),
+        Job::new(lock, [&*change]).run(|progress| {
+            install.record = change.record_at(progress);
+            if progress == Progress::Finished {
+                install.requires = skill.requires().map(String::from).collect();
+                // An older tool that finds the same files must not lower the recorded version.
+                if outcome != Outcome::Unchanged || install.tool_version < self.version {
+                    install.tool_version.clone_from(&self.version);
+                }
+            }
+            records.write(skill.name(), install.clone())
         })?;
         Ok(outcome)
     }
 
+    /// Writes those of `files` that are gone, and are just as the record has them.
+    fn restore_deleted(
+        &self,
+        lock: &Lock,
+        skill: &Skill,
+        mut files: WantedFiles,
+    ) -> io::Result<()> {
+        let Some(install) = self.records().ours(skill.name()) else { return Ok(()) };
+        let folder = self.folder(skill.name())?;
+        files.retain(|file, wanted| {
+            install.record.files.get(file) == Some(&Digest::of(&wanted.bytes))
+                && path::join(&folder, file).symlink_metadata().is_err()
+        });
+        let sources = self.sources(&[skill]);
+        let plan =
+            self.skill_folder(&folder, Some(&Record::default()), &sources).plan(&files, &files)?;
+        match plan {
+            Plan::Write(change) => Job::new(lock, [&change]).run(|_| Ok(())),
+            Plan::UseCopy | Plan::Refuse(_) => Ok(()),
+        }
+    }
+
     fn decide<'a>(&self, skill: &Skill, files: &'a WantedFiles) -> io::Result<Decision<'a>> {
         let folder = self.folder(skill.name())?;
-        let claim = match self.records().read(skill.name()) {
-            Ok(claim) => Some(claim),
+        let claim = match self.records().claim(skill.name()) {
+            Ok(Claim::Ours(install)) if self.is_namesake(&install, files) => Claim::AnotherTool,
             // Force replaces a record that cannot be read.
-            Err(_) if self.force => None,
-            Err(error) => return Err(error),
+            Err(_) if self.force => Claim::AnotherTool,
+            claim => claim?,
         };
-        let found = metadata(&folder)?;
+        let original = served_files(skill)?;
         let sources = self.sources(&[skill]);
+        if let Some(conflict) = self.obstacle(skill.name(), &sources)? {
+            let is_copy =
+                folder.is_dir() && (has_files(&folder, files)? || has_files(&folder, &original)?);
+            return Ok(if is_copy { Decision::UseCopy } else { Decision::Refuse(conflict) });
+        }
 
-        // A link may lead anywhere, as when `npx skills` links one agent's folder to another's.
-        let is_link_or_file = found.as_ref().is_some_and(|found| !found.is_dir());
-        if is_link_or_file {
-            // `Foreign` would say that force helps, and force never replaces a link or a file.
-            let in_the_way = Conflict::InTheWay(vec![skill.name().into()]);
-            let conflict = if self.force { in_the_way } else { Conflict::Foreign };
-            return use_copy_or_refuse(conflict, &folder, skill, files);
-        }
-        if sources.contain(&folder) {
-            return use_copy_or_refuse(Conflict::Source, &folder, skill, files);
-        }
-        if found.is_none() {
-            return self.decide_over(Install::default(), &folder, files, &sources);
-        }
-        self.decide_by_claim(claim, skill, &folder, files, &sources)
-    }
-
-    /// The decision for a real folder that exists. `claim` is `None` if its record cannot be read.
-    fn decide_by_claim<'a>(
-        &self,
-        claim: Option<Claim>,
-        skill: &Skill,
-        folder: &Path,
-        files: &'a WantedFiles,
-        sources: &SourcePaths,
-    ) -> io::Result<Decision<'a>> {
-        let owner = self.owner_of(claim, folder);
-        if matches!(owner, FolderOwner::UsersSkill) && has_copy(folder, skill, files)? {
-            return Ok(Decision::UseCopy);
-        }
-        match owner {
-            FolderOwner::Ours(install) => self.decide_over(install, folder, files, sources),
-            FolderOwner::EarlierInstall => self.take_over(folder, files, sources),
-            _ if !self.force => Ok(Decision::Refuse(Conflict::Foreign)),
-            FolderOwner::UsersSkill | FolderOwner::Unknown => {
-                self.take_over(folder, files, sources)
-            }
-            // A new owner is an update, even if no file changes.
-            FolderOwner::AnotherTool => {
-                Ok(self.take_over(folder, files, sources)?.counted_as_update())
-            }
-        }
-    }
-
-    fn owner_of(&self, claim: Option<Claim>, folder: &Path) -> FolderOwner {
-        let Some(claim) = claim else { return FolderOwner::Unknown };
-        match claim {
-            Claim::Ours(install) if !install.record.is_empty() => FolderOwner::Ours(install),
-            // An uninstall left the user's files here. They are a skill only with a `SKILL.md`.
-            Claim::Ours(_) if folder.join(SKILL_MD).exists() => FolderOwner::UsersSkill,
-            Claim::Ours(_) => FolderOwner::Ours(Install::default()),
-            Claim::Nobody if (self.is_earlier_install)(folder) => FolderOwner::EarlierInstall,
-            Claim::Nobody => FolderOwner::UsersSkill,
-            Claim::AnotherTool(_) => FolderOwner::AnotherTool,
-        }
-    }
-
-    /// The decision if whatever `folder` has at the paths of `files` counts as ours.
-    fn take_over<'a>(
-        &self,
-        folder: &Path,
-        files: &'a WantedFiles,
-        sources: &SourcePaths,
-    ) -> io::Result<Decision<'a>> {
-        let old = Install { record: Record::taking_over(folder, files)?, ..Install::default() };
-        self.decide_over(old, folder, files, sources)
-    }
-
-    /// The decision for a folder in which `old` is ours.
-    fn decide_over<'a>(
-        &self,
-        old: Install,
-        folder: &Path,
-        files: &'a WantedFiles,
-        sources: &SourcePaths,
-    ) -> io::Result<Decision<'a>> {
-        let survey = Survey::of(folder, &old.record, files)?;
-        let change = match survey.into_change(self.edits(), sources) {
-            Ok(change) => Box::new(change),
+        let taken_over = || -> io::Result<_> {
+            let record = Record::default().taking_over(&folder, files)?;
+            Ok(Some(Box::new(Install { record, ..Install::default() })))
+        };
+        let changes_owner = matches!(claim, Claim::AnotherTool);
+        let old = match claim {
+            _ if !folder.exists() => None,
+            Claim::Ours(install) => Some(install),
+            Claim::Nobody if (self.is_earlier_install)(&folder) => taken_over()?,
+            Claim::Nobody => None,
+            Claim::AnotherTool if self.force => taken_over()?,
+            Claim::AnotherTool => return Ok(Decision::Refuse(Conflict::Foreign)),
+        };
+        let record = old.as_ref().map(|install| &install.record);
+        let change = match self.skill_folder(&folder, record, &sources).plan(files, &original)? {
+            Plan::Write(change) => Box::new(change),
+            Plan::UseCopy => return Ok(Decision::UseCopy),
             // Unforced, whatever the user has put there counts as their edit. `Conflict::InTheWay`
             // is the answer to force, and says that it did not help.
-            Err(Refusal::InTheWay(paths)) if !self.force => {
+            Plan::Refuse(Refusal::InTheWay(paths)) if !self.force => {
                 return Ok(Decision::Refuse(Conflict::Edited(paths)));
             }
-            Err(refusal) => return Ok(Decision::Refuse(Conflict::of(refusal))),
+            Plan::Refuse(refusal) => return Ok(Decision::Refuse(Conflict::of(refusal))),
         };
-        if change.is_empty() {
-            return Ok(Decision::Write { change, old, outcome: Outcome::Unchanged });
-        }
-        if !self.force
-            && let Some(newer) = self.newer_version(&old)
-        {
+
+        let old = old.unwrap_or_default();
+        let outcome = if change.is_empty() && !changes_owner {
+            Outcome::Unchanged
+        } else if let Some(newer) = self.newer_version(&old) {
             return Ok(Decision::Refuse(Conflict::Newer(newer)));
-        }
-        let outcome =
-            if old.record.files.is_empty() { Outcome::Installed } else { Outcome::Updated };
+        } else if change.is_first() {
+            Outcome::Installed
+        } else {
+            Outcome::Updated
+        };
         Ok(Decision::Write { change, old, outcome })
+    }
+
+    /// Why even force may not write the folder called `name`.
+    fn obstacle(&self, name: &str, sources: &SourcePaths) -> io::Result<Option<Conflict>> {
+        let folder = self.folder(name)?;
+        // A link may lead anywhere, as when `npx skills` links one agent's folder to another's.
+        if metadata(&folder)?.is_some_and(|found| !found.is_dir()) {
+            // `Foreign` would say that force helps.
+            let in_the_way = Conflict::InTheWay(vec![name.into()]);
+            return Ok(Some(if self.force { in_the_way } else { Conflict::Foreign }));
+        }
+        Ok(sources.contain(&folder).then_some(Conflict::Source))
+    }
+
+    /// Whether only other binaries of the tool's package are known to ship the skill of `install`.
+    pub(super) fn is_of_other_binary(&self, install: &Install) -> bool {
+        let Some(binary) = &self.binary else { return false };
+        !install.binaries.is_empty() && !install.binaries.contains(binary)
+    }
+
+    /// Whether another binary of this very release has installed other files under the same name.
+    fn is_namesake(&self, install: &Install, files: &WantedFiles) -> bool {
+        self.is_of_other_binary(install)
+            && install.tool_version == self.version
+            && install.record.files != Record::of(files).files
+    }
+
+    pub(super) fn skill_folder<'r>(
+        &self,
+        path: &'r Path,
+        record: Option<&'r Record>,
+        sources: &'r SourcePaths,
+    ) -> SkillFolder<'r> {
+        let edits = if self.force { Edits::Overwrite } else { Edits::Keep };
+        SkillFolder { path, record, edits, deleted: self.deleted, sources }
+    }
+
+    pub(super) fn has_skill_md(&self, name: &str) -> bool {
+        self.folder(name).is_ok_and(|folder| folder.join(SKILL_MD).exists())
     }
 
     pub(super) fn unforced(&self) -> Self {
         Self { force: false, ..self.clone() }
     }
 
-    pub(super) fn edits(&self) -> Edits {
-        if self.force { Edits::Overwrite } else { Edits::Keep }
-    }
-
-    /// The later version that made `install`. After an interrupted change, no version is installed.
+    /// The later version that made `install`, unless force overrides it. After an interrupted change,
+    /// no version is installed.
     pub(super) fn newer_version(&self, install: &Install) -> Option<Version> {
+        if self.force || install.record.is_interrupted() {
+            return None;
+        }
         let installed = install.tool_version.as_ref()?;
         let is_later = installed.cmp_precedence(self.version.as_ref()?).is_gt();
-        if is_later && !install.record.is_interrupted() { Some(installed.clone()) } else { None }
+        is_later.then(|| installed.clone())
     }
 
     /// Keeps other installers out. There is no lock in a dry run, or if nothing is there to change.
@@ -339,29 +352,6 @@ impl Installer {
     pub(super) fn folder(&self, name: &str) -> io::Result<PathBuf> {
         Ok(self.dir.join(folder_name(name)?))
     }
-}
-
-/// The decision for a `folder` that must not be written to. It may be a link to a folder.
-fn use_copy_or_refuse<'a>(
-    conflict: Conflict,
-    folder: &Path,
-    skill: &Skill,
-    files: &WantedFiles,
-) -> io::Result<Decision<'a>> {
-    if folder.is_dir() && has_copy(folder, skill, files)? {
-        return Ok(Decision::UseCopy);
-    }
-    Ok(Decision::Refuse(conflict))
-}
-
-/// Whether `folder` has `skill`, as it is installed (`files`) or as it is in its source. The user may
-/// have copied it from either.
-fn has_copy(folder: &Path, skill: &Skill, files: &WantedFiles) -> io::Result<bool> {
-    Ok(has_files(folder, files)? || has_files(folder, &served_files(skill)?)?)
-}
-
-fn has_files(folder: &Path, files: &WantedFiles) -> io::Result<bool> {
-    Ok(Survey::of(folder, &Record::default(), files)?.is_current())
 }
 
 fn files_to_install(skill: &Skill) -> io::Result<WantedFiles<'_>> {

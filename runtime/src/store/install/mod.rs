@@ -29,14 +29,14 @@ mod installer;
 #[cfg(feature = "fs")]
 mod provenance;
 mod record;
-mod refresh;
-mod removal;
+pub(crate) mod refresh;
+pub(crate) mod removal;
 mod sources;
 mod status;
 
 pub use installer::Installer;
 #[cfg(feature = "fs")]
-pub(crate) use provenance::{installed_by, unedited_install};
+pub(crate) use provenance::{is_installed, unedited_install};
 #[cfg(feature = "fs")]
 pub(crate) use record::RECORDS_DIR;
 pub use semver::Version;

@@ -1,45 +1,51 @@
-//! Brings what an older version of a tool installed up to date, unasked.
+//! Brings installed skills up to date, with what they now require and under their new names.
 
-use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
-use fs_err as fs;
-use skills_core::spec::SKILL_MD;
-use skills_write::Lock;
+use skills_write::{Deleted, Lock};
 
 use super::installer::Installer;
-use super::record::Claim;
-use super::removal::{Outcomes, Reason};
-use super::status::{Conflict, Outcome, Status};
+use super::record::{Claim, Install};
+use super::removal::{Outcomes, Reason, successors};
+use super::status::Outcome;
 use crate::skill::Skill;
 
-/// The share of their words that two versions of a renamed skill have in common. Git asks the same
-/// of a renamed file.
-const MIN_LIKENESS: f64 = 0.5;
+/// Whether a skill may be installed though the user has not named it.
+pub type MayInstall<'a> = &'a dyn Fn(&Skill) -> bool;
 
 impl Installer {
-    /// Updates `skill` only if an older version of the tool installed it, and it is unedited.
-    /// Usually it reads one small file. It does not wait for another installer. It looks at no other
-    /// skill; [`refresh_all`](Self::refresh_all) does.
+    /// Updates `skill` only if an older version of the tool installed it, and it is unedited and
+    /// whole. Usually it reads one small file. It does not wait for another installer. It looks at no
+    /// other skill; [`refresh_all`](Self::refresh_all) does.
     ///
     /// # Errors
     ///
     /// As for [`install`](Self::install).
     pub fn refresh(&self, skill: &Skill) -> io::Result<Outcome> {
-        if !self.is_from_older_version(skill.name())? {
+        let Claim::Ours(install) = self.records().claim(skill.name())? else {
+            return Ok(Outcome::Unchanged);
+        };
+        if !self.is_from_older_version(&install) {
             return Ok(Outcome::Unchanged);
         }
         let Some(lock) = Lock::if_free(self.dir())? else { return Ok(Outcome::Unchanged) };
         let lock = if self.dry_run { None } else { Some(&lock) };
-        self.unforced().update_if_unedited(lock, skill)
+        let installer = self.unasked();
+        match installer.install_under(None, skill)? {
+            foreseen @ (Outcome::Updated | Outcome::Unchanged) => {
+                installer.update(lock, skill, &foreseen)
+            }
+            _ => Ok(Outcome::Unchanged),
+        }
     }
 
     /// [Refreshes](Self::refresh) each of `skills`, which are all that the program has, and returns
     /// what changed or failed.
     ///
-    /// It also installs what an updated skill now requires, and retires the unedited skills that
-    /// only an older version had. If one of those was renamed, it is installed under its new name.
+    /// It also installs what an updated skill now requires, and retires the unedited skills that only
+    /// an older version had. If a skill names one of those in `renamed-from`, it takes its place. No
+    /// skill is installed that is for users only, or that the user has removed.
     ///
     /// # Errors
     ///
@@ -48,211 +54,235 @@ impl Installer {
         &self,
         skills: impl IntoIterator<Item = &'a Skill>,
     ) -> io::Result<Vec<(String, io::Result<Outcome>)>> {
-        let skills: BTreeMap<_, _> =
-            skills.into_iter().map(|skill| (skill.name(), skill)).collect();
-        let names = self.records().all_names()?;
-        if names.iter().all(|name| matches!(self.is_from_older_version(name), Ok(false))) {
-            return Ok(Vec::new());
-        }
-        let Some(lock) = Lock::if_free(self.dir())? else { return Ok(Vec::new()) };
-        let lock = if self.dry_run { None } else { Some(&lock) };
-        let mut refresh =
-            Refresh { installer: self.unforced(), lock, skills, outcomes: Vec::new() };
-        refresh.run(names)?;
-        let mut outcomes = refresh.outcomes;
+        let skills: Vec<_> = skills.into_iter().collect();
+        let mut outcomes = self.refresh_older(&skills, &Skill::is_model_invocable)?;
         outcomes
             .retain(|(_, result)| !matches!(result, Ok(Outcome::Unchanged | Outcome::Refused(_))));
         Ok(outcomes)
     }
 
-    /// Whether an older version installed the skill called `name`, or may have.
-    fn is_from_older_version(&self, name: &str) -> io::Result<bool> {
-        // This refuses a name that cannot be a folder's.
-        self.folder(name)?;
-        let Claim::Ours(install) = self.records().read(name)? else { return Ok(false) };
+    /// As [`refresh_all`](Self::refresh_all), with the skills that were left as they are too.
+    pub(crate) fn refresh_older(
+        &self,
+        skills: &[&Skill],
+        may_install: MayInstall,
+    ) -> io::Result<Outcomes> {
+        let shipped: BTreeSet<_> = skills.iter().map(|skill| skill.name()).collect();
+        let records = self.records();
+        let mut names = records.names()?;
+        names.retain(|name| match records.claim(name) {
+            Ok(Claim::Ours(install)) => {
+                self.is_from_older_version(&install)
+                    && (shipped.contains(name.as_str()) || !self.is_of_other_binary(&install))
+            }
+            Ok(_) => false,
+            // A damaged record is reported, unless it may be any tool's.
+            Err(_) => shipped.contains(name.as_str()),
+        });
+        if names.is_empty() {
+            return Ok(Outcomes::new());
+        }
+        names.sort();
+        let Some(lock) = Lock::if_free(self.dir())? else { return Ok(Outcomes::new()) };
+        let lock = if self.dry_run { None } else { Some(&lock) };
+        Update::new(self.unasked(), lock, skills, may_install)?.run(&names)
+    }
+
+    /// The same for the installed skills called `names`, when the user asks. That also brings over a
+    /// change within one version.
+    pub(crate) fn update_all(
+        &self,
+        skills: &[&Skill],
+        names: &[String],
+        may_install: MayInstall,
+    ) -> io::Result<Outcomes> {
+        Update::new(self.clone(), self.lock()?.as_ref(), skills, may_install)?.run(names)
+    }
+
+    /// For work that the user did not ask for, which must not undo a deletion.
+    fn unasked(&self) -> Self {
+        Self { deleted: Deleted::IsEdit, ..self.unforced() }
+    }
+
+    /// Whether an older version made `install`, or may have.
+    fn is_from_older_version(&self, install: &Install) -> bool {
         let is_older = match (&install.tool_version, &self.version) {
             (Some(installed), Some(own)) => installed.cmp_precedence(own).is_lt(),
             _ => true,
         };
-        Ok(is_older && !install.record.is_empty())
+        is_older && !install.record.is_empty() && !install.uninstalled
     }
 
-    fn update_if_unedited(&self, lock: Option<&Lock>, skill: &Skill) -> io::Result<Outcome> {
-        match self.status(skill)? {
-            Status::Outdated => self.install_under(lock, skill),
-            Status::Current => {
-                // Recording the version only spares the next call this survey.
-                let _ = self.install_under(lock, skill);
-                Ok(Outcome::Unchanged)
-            }
-            _ => Ok(Outcome::Unchanged),
+    fn update(
+        &self,
+        lock: Option<&Lock>,
+        skill: &Skill,
+        foreseen: &Outcome,
+    ) -> io::Result<Outcome> {
+        match self.install_under(lock, skill) {
+            // Recording the version only spares the next run this comparison.
+            Err(_) if *foreseen == Outcome::Unchanged => Ok(Outcome::Unchanged),
+            result => result,
         }
     }
 }
 
-/// One run of [`Installer::refresh_all`]. What is needed is installed before anything that would
-/// tell the next run that the job is done.
-struct Refresh<'a> {
+/// One run over a skills directory. New skills are installed first, since it is the old record of
+/// the skill that needs them which tells the next run that there is work left.
+struct Update<'a> {
     installer: Installer,
     lock: Option<&'a Lock>,
     skills: BTreeMap<&'a str, &'a Skill>,
+    may_install: MayInstall<'a>,
+    /// The records as they were at the start.
+    installs: BTreeMap<String, Install>,
+    removed_by_user: BTreeSet<String>,
+    visited: BTreeSet<&'a str>,
+    /// The skills that are as this version has them, or would be after a dry run.
+    written: BTreeSet<&'a str>,
+    failed: BTreeSet<&'a str>,
     outcomes: Outcomes,
 }
 
-impl<'a> Refresh<'a> {
-    /// Updates or retires each of the skills called `names` that an older version installed.
-    fn run(&mut self, names: Vec<String>) -> io::Result<()> {
+impl<'a> Update<'a> {
+    fn new(
+        installer: Installer,
+        lock: Option<&'a Lock>,
+        skills: &[&'a Skill],
+        may_install: MayInstall<'a>,
+    ) -> io::Result<Self> {
+        let installs = installer.records().all_ours()?;
+        Ok(Self {
+            removed_by_user: removed_by_user(&installer, &installs),
+            installer,
+            lock,
+            skills: skills.iter().map(|&skill| (skill.name(), skill)).collect(),
+            may_install,
+            installs,
+            visited: BTreeSet::new(),
+            written: BTreeSet::new(),
+            failed: BTreeSet::new(),
+            outcomes: Outcomes::new(),
+        })
+    }
+
+    fn run(mut self, names: &[String]) -> io::Result<Outcomes> {
         let mut retired = Vec::new();
         for name in names {
-            let in_this_version = self.skills.get(name.as_str()).copied();
-            match (self.installer.is_from_older_version(&name), in_this_version) {
-                (Ok(true), Some(skill)) => self.update(skill),
-                (Ok(true), None) => retired.push(name),
-                (Ok(false), _) => {}
-                (Err(error), Some(_)) => self.outcomes.push((name, Err(error))),
-                // A damaged record of another name may be any tool's.
-                (Err(_), None) => {}
+            match self.skills.get(name.as_str()) {
+                Some(skill) => self.update(skill),
+                None if self.is_from_older_version(name) => retired.push(name.clone()),
+                None => {}
             }
         }
-        self.retire(retired)
+        self.retire(retired)?;
+        Ok(self.outcomes)
     }
 
     fn update(&mut self, skill: &'a Skill) {
-        let will_be_current =
-            matches!(self.installer.status(skill), Ok(Status::Outdated | Status::Current));
-        if will_be_current {
-            let mut required = self.with_required(skill);
-            required.retain(|other| other.name() != skill.name());
-            let are_installed = self.install_absent(&required);
-            if !are_installed {
-                // The error is among the outcomes. The old version stays, since it still works.
-                return;
-            }
+        let name = skill.name();
+        if self.written.contains(name) {
+            return;
         }
-        let result = self.installer.update_if_unedited(self.lock, skill);
-        self.outcomes.push((skill.name().into(), result));
+        let foreseen = match self.installer.install_under(None, skill) {
+            // It is not there, so the user has deleted it.
+            Ok(Outcome::Installed) => return,
+            Ok(foreseen @ (Outcome::Updated | Outcome::Unchanged)) => foreseen,
+            other => return self.outcomes.push((name.into(), other)),
+        };
+        let is_new_version = foreseen == Outcome::Updated || self.is_from_older_version(name);
+        // If that fails, the old version stays, since it still works.
+        if is_new_version && !self.install_with_required(skill, name) {
+            return;
+        }
+        let result = self.installer.update(self.lock, skill, &foreseen);
+        if result.is_ok() {
+            self.written.insert(name);
+        }
+        self.outcomes.push((name.into(), result));
     }
 
-    fn retire(&mut self, names: Vec<String>) -> io::Result<()> {
+    fn retire(&mut self, mut names: Vec<String>) -> io::Result<()> {
         let all: Vec<_> = self.skills.values().copied().collect();
-        let sources = self.installer.sources(&all);
-        let mut to_try = Vec::new();
-        for name in names {
-            // A renamed skill stays under its old name until it is installed under the new one.
-            if self.installer.would_remove(&name, Reason::Retired, &sources)
-                && let Some(successor) = self.successor(&name)
-            {
-                let is_installed = self.install_successor(successor);
-                if !is_installed {
-                    continue;
-                }
+        let successors = successors(&all);
+        let installer = self.installer.unforced();
+        let sources = installer.sources(&all);
+        names.retain(|name| match successors.get(name.as_str()) {
+            Some(successor) if installer.would_remove(name, Reason::Retired, &sources) => {
+                self.install_with_required(successor, name)
             }
-            to_try.push(name);
-        }
-        // This refuses those that cannot go, such as an edited one.
-        let outcomes = self.installer.remove_together(self.lock, &all, &to_try, Reason::Retired)?;
+            _ => true,
+        });
+        let outcomes =
+            installer.remove_together(self.lock, &all, &names, Reason::Retired, &self.written)?;
         self.outcomes.extend(outcomes);
         Ok(())
     }
 
-    /// Returns whether `successor` is installed now, with all that it requires.
-    fn install_successor(&mut self, successor: &'a Skill) -> bool {
-        let can_use_name = match self.installer.status(successor) {
-            // If its record cannot be read, the folder may be anyone's.
-            Ok(Status::Conflict(Conflict::Foreign)) | Err(_) => false,
-            // An edited copy of ours will do, but not a folder with only the user's files.
-            Ok(Status::Conflict(_)) => self.has_skill_md(successor),
-            Ok(_) => true,
-        };
-        if !can_use_name {
-            return false;
-        }
-        self.install_absent(&self.with_required(successor))
-    }
-
-    /// Installs each of `skills` that is not there, and returns whether all of that succeeded.
-    fn install_absent(&mut self, skills: &[&Skill]) -> bool {
-        for skill in skills {
-            let result = match self.needs_install(skill) {
-                Ok(false) => continue,
-                Ok(true) => self.installer.install_under(self.lock, skill),
-                Err(error) => Err(error),
-            };
-            let has_failed = result.is_err();
-            self.outcomes.push((skill.name().into(), result));
-            if has_failed {
-                return false;
+    /// Installs `skill` and all that it requires, as far as they are absent and may be installed.
+    /// They are for the agents of the installed skill called `cause`. Returns whether none failed.
+    fn install_with_required(&mut self, skill: &'a Skill, cause: &str) -> bool {
+        let mut installer = self.installer.unforced();
+        installer.agents =
+            self.installs.get(cause).map(|install| install.agents.clone()).unwrap_or_default();
+        let mut pending = vec![skill];
+        while let Some(next) = pending.pop() {
+            if self.visited.insert(next.name()) && self.install_if_absent(&installer, next) {
+                pending.extend(next.requires().filter_map(|name| self.skills.get(name)));
             }
         }
-        true
-    }
-
-    fn needs_install(&self, skill: &Skill) -> io::Result<bool> {
-        let was_installed_in_this_run = self
-            .outcomes
-            .iter()
-            .any(|(name, result)| name == skill.name() && matches!(result, Ok(Outcome::Installed)));
-        // A dry run wrote nothing, so `status` would ask for it again.
-        if was_installed_in_this_run {
-            return Ok(false);
+        if self.failed.is_empty() {
+            return true;
         }
-        match self.installer.status(skill) {
-            Ok(status) => Ok(status == Status::NotInstalled),
-            // Only its record is damaged, and `run` reports that.
-            Err(_) if self.has_skill_md(skill) => Ok(false),
-            Err(error) => Err(error),
+        let needed = skill.with_required(|name| self.skills.get(name).copied());
+        !needed.iter().any(|other| self.failed.contains(other.name()))
+    }
+
+    /// Returns whether `skill` is there afterwards.
+    fn install_if_absent(&mut self, installer: &Installer, skill: &'a Skill) -> bool {
+        let name = skill.name();
+        let is_finished =
+            self.installs.get(name).is_none_or(|install| !install.record.is_interrupted());
+        if is_finished && installer.has_skill_md(name) {
+            return true;
+        }
+        let mut names = skill.old_names().into_iter().chain([name]);
+        if names.any(|name| self.removed_by_user.contains(name)) || !(self.may_install)(skill) {
+            return false;
+        }
+        let result = installer.install_under(self.lock, skill);
+        match &result {
+            // The user has a folder of that name.
+            Ok(Outcome::Refused(_)) => return false,
+            Ok(_) => self.written.insert(name),
+            Err(_) => self.failed.insert(name),
+        };
+        self.outcomes.push((name.into(), result));
+        self.written.contains(name)
+    }
+
+    fn is_from_older_version(&self, name: &str) -> bool {
+        self.installs.get(name).is_some_and(|install| self.installer.is_from_older_version(install))
+    }
+}
+
+/// The skills that the records show to have been here, and that the user has since taken away.
+fn removed_by_user(
+    installer: &Installer,
+    installs: &BTreeMap<String, Install>,
+) -> BTreeSet<String> {
+    let mut removed = BTreeSet::new();
+    for (name, install) in installs {
+        let was_whole = !install.record.is_empty() && !install.record.is_interrupted();
+        if install.uninstalled || (was_whole && !installer.has_skill_md(name)) {
+            removed.insert(name.clone());
+        }
+        // An older version may have kept no record of an uninstall, but it installed what was required.
+        if was_whole && installer.is_from_older_version(install) {
+            let gone =
+                |other: &&String| !installs.contains_key(*other) && !installer.has_skill_md(other);
+            removed.extend(install.requires.iter().filter(gone).cloned());
         }
     }
-
-    fn has_skill_md(&self, skill: &Skill) -> bool {
-        self.installer.dir().join(skill.name()).join(SKILL_MD).exists()
-    }
-
-    fn with_required(&self, skill: &'a Skill) -> Vec<&'a Skill> {
-        // A skill that is for users only is installed only when a user asks for it.
-        skill.with_required(|name| {
-            self.skills.get(name).copied().filter(|other| other.is_model_invocable())
-        })
-    }
-
-    /// The skill of this version that is most like the installed one called `name`, if it is like
-    /// enough to be the same under another name.
-    fn successor(&self, name: &str) -> Option<&'a Skill> {
-        let old = fs::read(self.installer.folder(name).ok()?.join(SKILL_MD)).ok()?;
-        let old = String::from_utf8_lossy(&old);
-        let old_words = words(&old, name);
-        let candidates = self.skills.values().map(|&skill| PossibleSuccessor {
-            skill,
-            likeness: likeness(&old_words, &words(skill.text(), skill.name())),
-            is_absent: !self.has_skill_md(skill),
-        });
-        let best = candidates.max_by(PossibleSuccessor::compare)?;
-        (best.likeness >= MIN_LIKENESS).then_some(best.skill)
-    }
-}
-
-struct PossibleSuccessor<'a> {
-    skill: &'a Skill,
-    likeness: f64,
-    is_absent: bool,
-}
-
-impl PossibleSuccessor<'_> {
-    /// Of two that are equally like the old skill, one that is not installed yet is the better.
-    fn compare(&self, other: &Self) -> Ordering {
-        self.likeness.total_cmp(&other.likeness).then(self.is_absent.cmp(&other.is_absent))
-    }
-}
-
-/// The share of the larger set of words that the smaller has too.
-fn likeness(a: &BTreeSet<&str>, b: &BTreeSet<&str>) -> f64 {
-    let common = a.intersection(b).count();
-    let larger = a.len().max(b.len());
-    common as f64 / larger.max(1) as f64
-}
-
-/// The words of a `SKILL.md`, less its name and the keys that every skill has.
-fn words<'t>(text: &'t str, name: &str) -> BTreeSet<&'t str> {
-    let all = text.split(|c: char| !c.is_alphanumeric() && c != '-');
-    all.filter(|word| !["", "---", "name", "description", name].contains(word)).collect()
+    removed
 }

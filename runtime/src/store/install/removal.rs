@@ -1,12 +1,10 @@
 //! Removes installed skills.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
 use skills_core::requirements::still_needed;
-use skills_write::{
-    Change, Edits, Job, Lock, Progress, SourcePaths, Survey, WantedFiles, metadata,
-};
+use skills_write::{Change, Job, Lock, Progress, SourcePaths, metadata};
 
 use super::installer::Installer;
 use super::record::{Claim, Install};
@@ -14,7 +12,7 @@ use super::status::{Conflict, Outcome, Status};
 use crate::skill::Skill;
 
 /// What became of each skill, by its name.
-pub(super) type Outcomes = Vec<(String, io::Result<Outcome>)>;
+pub type Outcomes = Vec<(String, io::Result<Outcome>)>;
 
 /// Why a skill is to go.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +31,7 @@ impl Installer {
     ///
     /// As for [`status`](Self::status), and if a file cannot be removed.
     pub fn uninstall(&self, name: &str) -> io::Result<Outcome> {
-        self.remove(self.lock()?.as_ref(), name, Reason::Asked, &self.sources(&[]))
+        self.remove_alone(name, Reason::Asked)
     }
 
     /// Removes a skill that this version of the tool no longer has. It refuses if a later version
@@ -43,7 +41,7 @@ impl Installer {
     ///
     /// As for [`uninstall`](Self::uninstall).
     pub fn retire(&self, name: &str) -> io::Result<Outcome> {
-        self.remove(self.lock()?.as_ref(), name, Reason::Retired, &self.sources(&[]))
+        self.remove_alone(name, Reason::Retired)
     }
 
     /// Uninstalls each of `names`, and says what became of it. `skills` are all that the program has.
@@ -59,10 +57,11 @@ impl Installer {
         names: &[String],
     ) -> io::Result<Vec<(String, io::Result<Outcome>)>> {
         let skills: Vec<_> = skills.into_iter().collect();
-        self.remove_together(self.lock()?.as_ref(), &skills, names, Reason::Asked)
+        self.remove_together(self.lock()?.as_ref(), &skills, names, Reason::Asked, &BTreeSet::new())
     }
 
-    /// [Retires](Self::retire) each of `names`, unless a skill that stays here requires it.
+    /// [Retires](Self::retire) each of `names`, unless a skill that stays here requires it, or it
+    /// was renamed and is not installed under its new name.
     ///
     /// # Errors
     ///
@@ -73,7 +72,32 @@ impl Installer {
         names: &[String],
     ) -> io::Result<Vec<(String, io::Result<Outcome>)>> {
         let skills: Vec<_> = skills.into_iter().collect();
-        self.remove_together(self.lock()?.as_ref(), &skills, names, Reason::Retired)
+        self.retire_after(&skills, names, &BTreeSet::new())
+    }
+
+    /// The same, once the skills called `written` are installed, as a dry run must suppose.
+    pub(crate) fn retire_after(
+        &self,
+        skills: &[&Skill],
+        names: &[String],
+        written: &BTreeSet<&str>,
+    ) -> io::Result<Outcomes> {
+        self.remove_together(self.lock()?.as_ref(), skills, names, Reason::Retired, written)
+    }
+
+    /// Notes that the skill called `name` is no longer installed for this installer's agents.
+    pub(crate) fn forget_agents(&self, name: &str) -> io::Result<()> {
+        let Some(_lock) = self.lock()? else { return Ok(()) };
+        let Some(mut install) = self.records().ours(name) else { return Ok(()) };
+        install.agents.retain(|agent| !self.agents.contains(agent));
+        self.records().write(name, install)
+    }
+
+    fn remove_alone(&self, name: &str, reason: Reason) -> io::Result<Outcome> {
+        let lock = self.lock()?;
+        let outcome = self.remove(lock.as_ref(), name, reason, &self.sources(&[]))?;
+        self.forget_uninstalls(lock.as_ref())?;
+        Ok(outcome)
     }
 
     pub(super) fn remove_together(
@@ -82,50 +106,107 @@ impl Installer {
         skills: &[&Skill],
         names: &[String],
         reason: Reason,
+        written: &BTreeSet<&str>,
     ) -> io::Result<Outcomes> {
-        if names.is_empty() {
-            return Ok(Vec::new());
-        }
         let sources = self.sources(skills);
-        let leaving = names.iter().filter(|name| self.would_remove(name, reason, &sources));
-        let leaving = leaving.map(String::as_str).collect();
-        let needed = if self.force && reason == Reason::Asked {
-            BTreeMap::new()
-        } else {
-            still_needed(&leaving, &self.requirements(skills)?)
-        };
+        let kept = self.kept_for_others(skills, names, reason, written, &sources)?;
+        let shipped: BTreeSet<_> = skills.iter().map(|skill| skill.name()).collect();
         let mut outcomes = Vec::new();
         for name in names {
-            let outcome = match needed.get(name) {
-                Some(required_by) => Ok(Outcome::Refused(Conflict::Required(required_by.clone()))),
-                None => self.remove(lock, name, reason, &sources),
-            };
+            let outcome =
+                if !shipped.contains(name.as_str()) && self.leave_to_other_binaries(lock, name)? {
+                    Ok(Outcome::Unchanged)
+                } else if let Some(conflict) = kept.get(name) {
+                    Ok(Outcome::Refused(conflict.clone()))
+                } else {
+                    self.remove(lock, name, reason, &sources)
+                };
             outcomes.push((name.clone(), outcome));
         }
+        self.forget_uninstalls(lock)?;
         Ok(outcomes)
     }
 
-    /// Each of the tool's skills that is here, with the skills that it requires.
-    fn requirements(&self, skills: &[&Skill]) -> io::Result<BTreeMap<String, Vec<String>>> {
-        let mut all = BTreeMap::new();
-        for name in self.installed()? {
-            if let Ok(Claim::Ours(install)) = self.records().read(&name)
-                && self.folder(&name).is_ok_and(|folder| folder.exists())
+    /// Those of `names` that could go, but wait for their successor or are still required.
+    fn kept_for_others(
+        &self,
+        skills: &[&Skill],
+        names: &[String],
+        reason: Reason,
+        written: &BTreeSet<&str>,
+        sources: &SourcePaths,
+    ) -> io::Result<BTreeMap<String, Conflict>> {
+        let mut kept = BTreeMap::new();
+        if names.is_empty() || (self.force && reason == Reason::Asked) {
+            return Ok(kept);
+        }
+        let successors = successors(skills);
+        let mut leaving = BTreeSet::new();
+        for name in names.iter().filter(|name| self.would_remove(name, reason, sources)) {
+            if let Some(successor) = successors.get(name.as_str())
+                && reason == Reason::Retired
+                && self.has_skill_md(name)
+                && !written.contains(successor.name())
+                && !self.has_installed(successor)
             {
+                kept.insert(name.clone(), Conflict::Renamed(successor.name().into()));
+            } else {
+                leaving.insert(name.as_str());
+            }
+        }
+        for (name, required_by) in still_needed(&leaving, &self.requirements(skills, written)?) {
+            kept.insert(name, Conflict::Required(required_by));
+        }
+        Ok(kept)
+    }
+
+    /// Whether `skill` is here in some version, edited or not, and is not just a namesake.
+    fn has_installed(&self, skill: &Skill) -> bool {
+        let is_foreign =
+            matches!(self.status(skill), Ok(Status::Conflict(Conflict::Foreign)) | Err(_));
+        self.has_skill_md(skill.name()) && !is_foreign
+    }
+
+    /// Each of the tool's skills that is here, with the skills that it requires.
+    fn requirements(
+        &self,
+        skills: &[&Skill],
+        written: &BTreeSet<&str>,
+    ) -> io::Result<BTreeMap<String, Vec<String>>> {
+        let mut all = BTreeMap::new();
+        for (name, install) in self.records().all_ours()? {
+            if !install.record.is_empty() && self.folder(&name)?.exists() {
                 all.insert(name, install.requires);
             }
         }
-        for skill in skills.iter().filter(|skill| skill.requires().next().is_some()) {
-            let recorded = all.get(skill.name());
-            // An older release recorded no requirements.
-            let record_lists_none = recorded.is_some_and(Vec::is_empty);
-            let is_users_copy =
-                recorded.is_none() && matches!(self.status(skill), Ok(Status::Current));
-            if record_lists_none || is_users_copy {
-                all.insert(skill.name().into(), skill.requires().map(String::from).collect());
+        for skill in skills {
+            let requires: Vec<_> = skill.requires().map(String::from).collect();
+            let follows_skill = match all.get(skill.name()) {
+                _ if written.contains(skill.name()) => true,
+                // An older release recorded no requirements.
+                Some(recorded) => recorded.is_empty(),
+                // The user's own copy needs them too.
+                None => !requires.is_empty() && matches!(self.status(skill), Ok(Status::Current)),
+            };
+            if follows_skill {
+                all.insert(skill.name().into(), requires);
             }
         }
         Ok(all)
+    }
+
+    /// If another binary of the package still ships the skill called `name`, takes only this one out
+    /// of its record, and returns true.
+    fn leave_to_other_binaries(&self, lock: Option<&Lock>, name: &str) -> io::Result<bool> {
+        let (Some(binary), Some(mut install)) = (&self.binary, self.records().ours(name)) else {
+            return Ok(false);
+        };
+        install.binaries.remove(binary);
+        let is_still_shipped = !install.binaries.is_empty();
+        if is_still_shipped && lock.is_some() {
+            self.records().write(name, install)?;
+        }
+        Ok(is_still_shipped)
     }
 
     pub(super) fn would_remove(&self, name: &str, reason: Reason, sources: &SourcePaths) -> bool {
@@ -144,25 +225,21 @@ impl Installer {
         let folder = self.folder(name)?;
         let records = self.records();
         let found = metadata(&folder)?;
-        let install = match records.read(name)? {
-            Claim::Ours(install) => install,
+        let mut install = match records.claim(name)? {
+            Claim::Ours(install) if found.is_some() || !install.record.is_empty() => *install,
             _ if found.is_none() => return Ok(Outcome::Unchanged),
             _ => return Ok(Outcome::Refused(Conflict::Foreign)),
         };
         if reason == Reason::Retired
-            && !self.force
             && let Some(newer) = self.newer_version(&install)
         {
             return Ok(Outcome::Refused(Conflict::Newer(newer)));
         }
-        let edits = match reason {
-            Reason::Asked => self.edits(),
-            Reason::Retired => Edits::Keep,
-        };
+        // Force does not reach the edits of a skill that the user did not ask to remove.
+        let installer = if reason == Reason::Asked { self.clone() } else { self.unforced() };
 
-        let is_link_or_file = found.is_some_and(|found| !found.is_dir());
-        if is_link_or_file {
-            if edits == Edits::Keep {
+        if found.as_ref().is_some_and(|found| !found.is_dir()) {
+            if !installer.force {
                 return Ok(Outcome::Refused(Conflict::Foreign));
             }
             // What a link leads to may be anyone's, so force removes only the record.
@@ -172,14 +249,15 @@ impl Installer {
             return Ok(Outcome::RemovedExceptAdditions);
         }
 
-        let nothing = WantedFiles::new();
-        let survey = Survey::of(&folder, &install.record, &nothing)?;
-        let change = match survey.into_change(edits, sources) {
-            Ok(change) => change,
-            Err(refusal) => return Ok(Outcome::Refused(Conflict::of(refusal))),
-        };
+        let change =
+            match installer.skill_folder(&folder, Some(&install.record), sources).plan_removal()? {
+                Ok(change) => change,
+                Err(refusal) => return Ok(Outcome::Refused(Conflict::of(refusal))),
+            };
         let outcome = Outcome::of_removing(&install.record, &folder)?;
         if let Some(lock) = lock {
+            let was_deleted = found.is_none() && !install.record.is_interrupted();
+            install.uninstalled |= reason == Reason::Asked || was_deleted;
             self.remove_files(lock, name, &install, &change, &outcome)?;
         }
         Ok(outcome)
@@ -195,16 +273,48 @@ impl Installer {
         outcome: &Outcome,
     ) -> io::Result<()> {
         let records = self.records();
-        let folder_stays = *outcome == Outcome::RemovedExceptAdditions;
+        let record_stays = install.uninstalled || *outcome == Outcome::RemovedExceptAdditions;
         Job::new(lock, [change]).run(|progress| match progress {
             Progress::Starting => {
-                let starting = Install { record: change.starting_record(), ..install.clone() };
+                let starting = Install { record: change.record_at(progress), ..install.clone() };
                 // If this fails the disk may be full, which is a reason to go on.
                 let _ = records.write(name, starting);
                 Ok(())
             }
-            Progress::Finished if folder_stays => records.write(name, Install::default()),
+            Progress::Finished if record_stays => records
+                .write(name, Install { uninstalled: install.uninstalled, ..Install::default() }),
             Progress::Finished => records.remove(name),
         })
     }
+
+    /// Once the tool's last skill has gone, nothing could bring one back, so it leaves no record.
+    fn forget_uninstalls(&self, lock: Option<&Lock>) -> io::Result<()> {
+        if lock.is_none() {
+            return Ok(());
+        }
+        let records = self.records();
+        let mut uninstalled = Vec::new();
+        for name in records.names()? {
+            match records.ours(&name) {
+                Some(install) if !install.record.is_empty() => return Ok(()),
+                Some(_) if !self.folder(&name)?.exists() => uninstalled.push(name),
+                _ => {}
+            }
+        }
+        for name in uninstalled {
+            records.remove(&name)?;
+        }
+        Ok(())
+    }
+}
+
+/// The skill that declares each old name.
+pub(super) fn successors<'a>(skills: &[&'a Skill]) -> BTreeMap<&'a str, &'a Skill> {
+    let mut successors = BTreeMap::new();
+    for &skill in skills {
+        for old_name in skill.old_names() {
+            successors.insert(old_name, skill);
+        }
+    }
+    successors
 }

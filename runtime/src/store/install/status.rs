@@ -16,7 +16,7 @@ pub enum Status {
     /// It is the same. It may be a copy that the user made: see
     /// [`has_record`](super::Installer::has_record).
     Current,
-    /// Another version is installed, unedited.
+    /// Another version is installed, unedited, or a file of it was deleted.
     Outdated,
     /// Installing would destroy something of the user's, or be a downgrade.
     Conflict(Conflict),
@@ -26,7 +26,7 @@ pub enum Status {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Conflict {
-    /// The user changed or deleted these files, or has their own where a new one would go.
+    /// The user changed these files, or has their own where a new one would go.
     Edited(Vec<String>),
     /// Something of that name is there that this tool did not install.
     Foreign,
@@ -39,6 +39,8 @@ pub enum Conflict {
     Source,
     /// These skills, which stay, require it.
     Required(Vec<String>),
+    /// It now has this name, under which it is not installed.
+    Renamed(String),
 }
 
 /// What an installer did.
@@ -64,6 +66,7 @@ impl Conflict {
         match refusal {
             Refusal::Edited(paths) => Self::Edited(paths),
             Refusal::InTheWay(paths) => Self::InTheWay(paths),
+            Refusal::Foreign => Self::Foreign,
             Refusal::Source => Self::Source,
         }
     }
@@ -97,6 +100,9 @@ impl fmt::Display for Conflict {
             }
             Self::Source => f.write_str("this folder is the source of the tool's skills"),
             Self::Required(names) => write!(f, "required by {}", listed(names)),
+            Self::Renamed(name) => {
+                write!(f, "it is now called {}, which is not installed", terminal_line(name))
+            }
             Self::Foreign => f.write_str("not installed by this tool"),
             Self::Newer(version) => write!(f, "a newer version ({version}) is installed"),
         }

@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use skills_core::declared::RENAMED_FROM;
 use skills_core::spec::{Key, ValueShape};
 use skills_core::text::quoted;
 use skills_core::value::{ValueKind, parse_flag};
@@ -31,7 +32,7 @@ rule! {
     /// compatibility: "[Linux only]"
     /// ```
     "wrong-type", Deny;
-    Problem(check_whole), Fields(check_values), Fields(check_for_profile)
+    Problem(check_whole), Fields(check_values), Fields(check_declarations), Fields(check_for_profile)
 }
 
 /// The most bytes from the end of a key to its value: a quote, a colon and a space.
@@ -63,6 +64,15 @@ fn check_values(fields: &Fields, report: &mut RuleReport) {
             "description" => quote_description_or_fail(fields, finding),
             _ => {}
         }
+    }
+}
+
+fn check_declarations(fields: &Fields, report: &mut RuleReport) {
+    let Some((span, value)) = fields.metadata_at(&[RENAMED_FROM]) else { return };
+    if !value.fits(ValueShape::Tools) {
+        report
+            .at(&fields.file, span, format!("`{RENAMED_FROM}` must be text or a list of names"))
+            .help("write the names with spaces between them");
     }
 }
 
