@@ -62,6 +62,7 @@ struct PackPlan<'a> {
     changes: Vec<(&'a str, &'a PackOrigin, Change<'a>)>,
     removed: Vec<String>,
     refusals: Vec<String>,
+    warnings: Vec<String>,
 }
 
 /// The files that describe the output as a whole.
@@ -73,7 +74,7 @@ enum PackMetadata {
 
 impl Packer<'_> {
     pub fn pack(&self, skills: &[(Skill, PackOrigin)]) -> Result<Packing> {
-        let (pieces, warnings) = self.prepare(skills)?;
+        let (pieces, mut warnings) = self.prepare(skills)?;
         fs_err::create_dir_all(self.out)?;
         let lock = Lock::wait(self.out)?;
         let mut ledger = Ledger::<PackRecord>::read(&self.out.join(RECORD_FILE))?;
@@ -116,6 +117,7 @@ impl Packer<'_> {
         if let PackMetadata::Plugin(manifests) = &metadata {
             manifests.save()?;
         }
+        warnings.append(&mut plan.warnings);
         Ok(Packing::Done(self.summary(&pieces, metadata, plan.removed, warnings)))
     }
 
@@ -161,7 +163,10 @@ impl Packer<'_> {
             }
             match planned {
                 Plan::Write(change) => plan.changes.push((name, origin, change)),
-                Plan::UseCopy => {}
+                Plan::UseCopy => plan.warnings.push(format!(
+                    "{} is there already, and no record shows that `pack` wrote it, so it will not be updated\n`--force` records it",
+                    quoted(name)
+                )),
                 Plan::Refuse(refusal) => plan.refusals.push(explain(name, folder, &refusal)),
             }
         }

@@ -19,8 +19,8 @@ pub(crate) struct Convention {
     /// If it has others: all of them, in groups. It reads only the first group that has a file.
     pub project_groups: &'static [&'static [&'static str]],
     pub user_groups: &'static [Place],
-    /// Whether a file of a group counts in the folders above the project too.
-    pub reads_above_project: bool,
+    /// Whether a file of a group counts in each folder from the working directory upward.
+    pub reads_every_folder_above: bool,
     /// One of these exists where the client is installed.
     pub installed: [Option<Place>; 2],
     /// The client sets one of these variables for the commands that it runs.
@@ -40,7 +40,7 @@ pub(super) const COMMON: Convention = Convention {
     user_instructions: None,
     project_groups: &[],
     user_groups: &[],
-    reads_above_project: false,
+    reads_every_folder_above: false,
     installed: [None, None],
     running: &[],
     user_only: UserOnly::NotKnownToIgnore,

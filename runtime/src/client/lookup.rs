@@ -21,7 +21,7 @@ pub struct Places {
     /// If it has other such files: all of them, in groups. It reads only the first group that has one.
     pub instruction_groups: Vec<Vec<PathBuf>>,
     /// The folders in which the first file of each group counts too.
-    pub folders_above: Vec<PathBuf>,
+    pub other_folders: Vec<PathBuf>,
 }
 
 impl Places {
@@ -30,10 +30,14 @@ impl Places {
         let row = client.row();
         let also_read = row.also_in_project.iter().map(|dir| root.join(dir));
         let in_root = |group: &&[&str]| group.iter().map(|file| root.join(file)).collect();
-        let above = if row.reads_above_project { root.parent() } else { None };
+        let mut other_folders = Vec::new();
+        if row.reads_every_folder_above {
+            let here = env::current_dir().unwrap_or(root.into());
+            other_folders.extend(here.ancestors().filter(|dir| *dir != root).map(PathBuf::from));
+        }
         Self {
             instruction_groups: row.project_groups.iter().map(in_root).collect(),
-            folders_above: above.into_iter().flat_map(Path::ancestors).map(PathBuf::from).collect(),
+            other_folders,
             skills: Some(client.project_dir(root)),
             also_read: also_read.map(|dir| dir.join("skills")).collect(),
             instructions: Some(root.join(row.project_instructions)),
@@ -47,7 +51,7 @@ impl Places {
         let grouped = row.user_groups.iter().filter_map(Place::path);
         Self {
             instruction_groups: grouped.map(|file| vec![file]).collect(),
-            folders_above: Vec::new(),
+            other_folders: Vec::new(),
             skills: client.user_dir(),
             also_read: also_read.map(|dir| dir.join("skills")).collect(),
             instructions: row.user_instructions.and_then(|file| file.path()),

@@ -29,7 +29,7 @@ table! {
                 &["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"],
                 &["AGENTS.md", ".claude/AGENTS.md"],
             ],
-            reads_above_project: true,
+            reads_every_folder_above: true,
             running: &["CLAUDECODE"],
             ..split("claude-code", ".claude", CLAUDE_HOME)
         },

@@ -49,7 +49,8 @@ impl AgentFolder {
         let installer = program.installer(&self.path);
         let mut chosen = agents_of(&installer, &installer.installed().unwrap_or_default());
         chosen.extend(&self.clients);
-        if chosen.is_empty() && scope.detected().is_empty() {
+        // Where nothing says whom the folder is for, it may be for any agent that reads it.
+        if chosen.is_empty() {
             chosen.push(Client::Agents);
         }
         scope.readers(&self.path, &chosen)

@@ -279,9 +279,14 @@ impl FolderManager<'_> {
         self.offered.iter().copied().find(|skill| skill.name() == name)
     }
 
-    /// The named skills that the tool has a record of here.
+    /// The named skills that the tool has a record of here. Those of the package's other binaries
+    /// count only if the user gives their names.
     fn installed_names(&self) -> io::Result<Vec<String>> {
-        let mut names = installed_with(&self.installer, self.offered)?;
+        let mut names = if self.names.is_empty() {
+            installed_with(&self.installer, self.offered)?
+        } else {
+            self.installer.installed()?
+        };
         names.retain(|name| self.is_named(name));
         Ok(names)
     }

@@ -101,7 +101,12 @@ impl TaskRunner<'_> {
 
     /// A skill that this version lacks can be named if it is installed, except to install it.
     fn check_names<'f>(&self, folders: impl Iterator<Item = &'f AgentFolder>) -> io::Result<()> {
-        let installed: Vec<_> = folders.flat_map(|folder| self.names_in(folder)).collect();
+        let mut installed = Vec::new();
+        for folder in folders {
+            let installer = self.program.installer(&folder.path);
+            installed.extend(installer.installed().unwrap_or_default());
+            installed.extend(earlier_installs(&installer));
+        }
         for name in self.names {
             if self.task == Task::Install || !installed.contains(name) {
                 show::find(self.offered, name)?;
@@ -182,10 +187,10 @@ impl TaskRunner<'_> {
         }
     }
 
-    /// An update may retire the last skill. If it were killed before the block followed, no record
+    /// These tasks may remove the last skill. If one were killed before the block followed, no record
     /// would be left to tell the next run, so the block goes first.
     fn sync_blocks_ahead(&self, folders: &[AgentFolder]) -> io::Result<FileResults> {
-        if self.task != Task::Update || self.options.dry_run {
+        if !matches!(self.task, Task::Update | Task::Uninstall) || self.options.dry_run {
             return Ok(FileResults::new());
         }
         let options = &SkillsOptions { dry_run: true, ..self.options.clone() };

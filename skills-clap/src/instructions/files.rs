@@ -18,7 +18,7 @@ pub(super) fn file_in_force(places: &Places) -> Option<&PathBuf> {
             return Some(file);
         }
         let name = group[0].file_name()?;
-        if places.folders_above.iter().any(|above| has_text(&above.join(name))) {
+        if places.other_folders.iter().any(|folder| has_text(&folder.join(name))) {
             return Some(&group[0]);
         }
     }

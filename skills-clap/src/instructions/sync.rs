@@ -99,7 +99,10 @@ impl InstructionFiles<'_> {
                     if is_read {
                         file.skills_dirs.insert(dir.clone());
                     }
-                    file.is_concerned |= (is_read || self.is_uninstall) && self.dirs.contains(&dir);
+                    // The agent may have read this file when its block was written.
+                    let loses_skills = self.is_uninstall
+                        && self.changes.keys().any(|skill| skill.starts_with(&dir));
+                    file.is_concerned |= loses_skills || (is_read && self.dirs.contains(&dir));
                 }
             }
         }

@@ -130,6 +130,7 @@ fn the_block_goes_to_the_file_that_the_agent_reads_and_hides_no_other() {
         ("project/AGENTS.md", "--agent claude", "project/AGENTS.md", None),
         ("project/.claude/CLAUDE.md", "--agent claude", "project/.claude/CLAUDE.md", None),
         ("AGENTS.md", "--agent claude", "project/AGENTS.md", None),
+        ("project/src/AGENTS.md", "--agent claude", "project/AGENTS.md", None),
         ("project/CLAUDE.md", "--agent opencode", "project/CLAUDE.md", None),
         ("project/CLAUDE.md", "--agent codex", "project/AGENTS.md", Some("@CLAUDE.md")),
         ("project/AGENTS.override.md", "--agent codex", "project/AGENTS.override.md", None),
@@ -177,4 +178,13 @@ fn update_mends_a_block_that_a_killed_run_left_stale() {
     machine.write(AGENTS_MD, stale);
     machine.run("3 skills update");
     assert!(fresh.contains("`style`") && machine.read(AGENTS_MD).unwrap() == fresh);
+}
+
+#[test]
+fn an_uninstall_that_removes_nothing_leaves_another_agents_block() {
+    let machine = Machine::with(&[]);
+    machine.run("2 skills install --agent codex --agents-md");
+    fs::remove_dir_all(machine.path("project/.agents")).unwrap();
+    machine.run("2 skills uninstall --agent claude");
+    assert!(machine.read(AGENTS_MD).unwrap().contains("`notes`"));
 }

@@ -184,3 +184,21 @@ fn a_record_without_the_binary_is_the_packages() {
         machine.read(&format!("{SKILLS}/.skills-install/notes.json")).unwrap().contains("client")
     );
 }
+
+#[test]
+fn any_binary_uninstalls_a_skill_by_name_but_not_the_users_own() {
+    let machine = Machine::with(&["home/.codex"]);
+    machine.run_as("client", "2 skills install");
+    machine.run_as("server", "3 skills install");
+    assert!(machine.run_as("server", "3 skills uninstall notes").out.ends_with("notes: removed\n"));
+    machine.write(&format!("{SKILLS}/notes/SKILL.md"), "mine");
+    assert_eq!(machine.run_as("client", "2 skills uninstall notes").status, 1);
+}
+
+#[test]
+fn refresh_skips_a_skill_for_users_only_if_no_record_says_who_reads_the_folder() {
+    let machine = Machine::with(&["home/.claude"]);
+    machine.run("1 skills install deploy --dir ../.agents/skills");
+    machine.run("3 refresh");
+    assert_eq!(machine.names(SKILLS), ".skills-install deploy");
+}

@@ -109,7 +109,7 @@ impl Installer {
 
     /// The same, less the skills of the package's other binaries, unless they are among `skills` too.
     pub(crate) fn installed_with(&self, skills: &[&Skill]) -> io::Result<Vec<String>> {
-        let shipped: BTreeSet<_> = skills.iter().map(|skill| skill.name()).collect();
+        let shipped = all_names(skills);
         let mut installs = self.records().all_ours()?;
         installs.retain(|name, install| {
             !install.record.is_empty()
@@ -352,6 +352,11 @@ impl Installer {
     pub(super) fn folder(&self, name: &str) -> io::Result<PathBuf> {
         Ok(self.dir.join(folder_name(name)?))
     }
+}
+
+/// The names of `skills`, and their old names.
+pub(super) fn all_names<'a>(skills: &[&'a Skill]) -> BTreeSet<&'a str> {
+    skills.iter().flat_map(|skill| skill.old_names().into_iter().chain([skill.name()])).collect()
 }
 
 fn files_to_install(skill: &Skill) -> io::Result<WantedFiles<'_>> {

@@ -5,7 +5,7 @@ use std::io;
 
 use skills_write::{Deleted, Lock};
 
-use super::installer::Installer;
+use super::installer::{Installer, all_names};
 use super::record::{Claim, Install};
 use super::removal::{Outcomes, Reason, successors};
 use super::status::Outcome;
@@ -67,7 +67,7 @@ impl Installer {
         skills: &[&Skill],
         may_install: MayInstall,
     ) -> io::Result<Outcomes> {
-        let shipped: BTreeSet<_> = skills.iter().map(|skill| skill.name()).collect();
+        let shipped = all_names(skills);
         let records = self.records();
         let mut names = records.names()?;
         names.retain(|name| match records.claim(name) {

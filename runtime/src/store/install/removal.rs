@@ -6,7 +6,7 @@ use std::io;
 use skills_core::requirements::still_needed;
 use skills_write::{Change, Job, Lock, Progress, SourcePaths, metadata};
 
-use super::installer::Installer;
+use super::installer::{Installer, all_names};
 use super::record::{Claim, Install};
 use super::status::{Conflict, Outcome, Status};
 use crate::skill::Skill;
@@ -110,17 +110,17 @@ impl Installer {
     ) -> io::Result<Outcomes> {
         let sources = self.sources(skills);
         let kept = self.kept_for_others(skills, names, reason, written, &sources)?;
-        let shipped: BTreeSet<_> = skills.iter().map(|skill| skill.name()).collect();
+        let shipped = all_names(skills);
         let mut outcomes = Vec::new();
         for name in names {
-            let outcome =
-                if !shipped.contains(name.as_str()) && self.leave_to_other_binaries(lock, name)? {
-                    Ok(Outcome::Unchanged)
-                } else if let Some(conflict) = kept.get(name) {
-                    Ok(Outcome::Refused(conflict.clone()))
-                } else {
-                    self.remove(lock, name, reason, &sources)
-                };
+            let is_dropped = reason == Reason::Retired && !shipped.contains(name.as_str());
+            let outcome = if is_dropped && self.leave_to_other_binaries(lock, name)? {
+                Ok(Outcome::Unchanged)
+            } else if let Some(conflict) = kept.get(name) {
+                Ok(Outcome::Refused(conflict.clone()))
+            } else {
+                self.remove(lock, name, reason, &sources)
+            };
             outcomes.push((name.clone(), outcome));
         }
         self.forget_uninstalls(lock)?;
@@ -226,7 +226,9 @@ impl Installer {
         let records = self.records();
         let found = metadata(&folder)?;
         let mut install = match records.claim(name)? {
-            Claim::Ours(install) if found.is_some() || !install.record.is_empty() => *install,
+            Claim::Ours(install) if !install.record.is_empty() => *install,
+            // An earlier uninstall had to leave the user's files.
+            Claim::Ours(install) if found.is_some() && !self.has_skill_md(name) => *install,
             _ if found.is_none() => return Ok(Outcome::Unchanged),
             _ => return Ok(Outcome::Refused(Conflict::Foreign)),
         };
