@@ -28,7 +28,7 @@
 ///
 /// - Cargo notices an added file only if a build script watches the directory. `cargo skills init`
 ///   writes one.
-/// - Changing only a file's mode, or replacing a file with an older one, rebuilds nothing.
+/// - Cargo misses a few other changes, which "Rebuilds" in `docs/getting-started.md` lists.
 /// - Warnings are raised through the `deprecated` lint, so `#![forbid(deprecated)]` makes them errors.
 #[macro_export]
 macro_rules! include_skills {

@@ -1,6 +1,9 @@
 //! Reads and checks the skills that a macro was asked for.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use skills_check::check::{Checked, Checker, inspect_build_script, read_settings};
 use skills_check::config::{Root, Settings, Unset};
@@ -24,6 +27,8 @@ pub(crate) struct Loaded {
     /// Where the sources are, with every link resolved. Generated sources are left out.
     pub real_sources: Vec<PathBuf>,
     pub has_secret: bool,
+    /// The files that rustc must watch, besides the skills' own and the manifests.
+    pub watched: Vec<PathBuf>,
 }
 
 pub(crate) fn load(request: &EmbedRequest, build: &Build) -> Loaded {
@@ -55,8 +60,23 @@ fn try_load(request: &EmbedRequest, build: &Build) -> Result<Loaded, String> {
         messages.require_compress_feature(request);
     }
     let real_sources = real_sources(build.fs, &roots, &checked.skills);
-    let Checked { skills, has_secret, .. } = checked;
-    Ok(Loaded { skills, messages, settings, sources, real_sources, has_secret })
+    let Checked { skills, has_secret, has_unwatched_link, ignore_files: mut watched, .. } = checked;
+    if has_unwatched_link {
+        watched.push(
+            always_newer_file(build)
+                .map_err(|error| format!("cannot write in OUT_DIR: {error}"))?,
+        );
+    }
+    Ok(Loaded { skills, messages, settings, sources, real_sources, has_secret, watched })
+}
+
+/// A file that is dated in the future. To watch it makes cargo run the macro in every build.
+fn always_newer_file(build: &Build) -> io::Result<PathBuf> {
+    const TEN_YEARS: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
+    let out_dir = (build.variable)("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;
+    let path = Path::new(&out_dir).join(".skills-rebuild");
+    File::create(&path)?.set_modified(SystemTime::now() + TEN_YEARS)?;
+    Ok(path)
 }
 
 fn package_settings(build: &Build) -> Result<Settings, String> {

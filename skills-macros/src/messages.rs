@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use skills_check::check::vendored_dirs;
 use skills_check::diagnostic::{Diagnostic, Severity, merge_shared_causes};
 use skills_check::fs::FileSystem;
+use skills_check::load::vendored_dirs;
 use skills_check::render::{self, Style};
 use skills_check::rules::package::untracked_dir;
 use skills_core::path::lexical;

@@ -50,6 +50,18 @@ impl Record {
         Ok(self)
     }
 
+    /// Takes the digest of each of `wanted` that differs from our file only in its line ends. Use it
+    /// if those are known to be the doing of two checkouts, and no correction.
+    pub fn accept_line_ends_of(&mut self, wanted: &WantedFiles) {
+        for (path, known) in &mut self.files {
+            if let Some(file) = wanted.get(path)
+                && digest::is_among(&file.bytes, &[known])
+            {
+                *known = Digest::of(&file.bytes);
+            }
+        }
+    }
+
     /// Whether no file in the folder is ours.
     pub fn is_empty(&self) -> bool {
         self.paths().next().is_none()

@@ -144,12 +144,12 @@ impl<'a> Surveyor<'a, '_> {
     }
 
     /// Whether other line ends than those of `file` are git's doing, and harmless. They are neither
-    /// if the source has changed its own, or if a Unix shell is to run the file.
+    /// if the source has changed its own, or if a Unix shell would meet a carriage return.
     fn may_stay_converted(&self, path: &str, file: &WantedFile) -> bool {
         let wanted = Digest::of(&file.bytes);
         let is_unchanged = self.record.digests_of(path).iter().all(|known| **known == wanted);
         let is_unix_script = cfg!(unix) && (file.is_executable || path.ends_with(".sh"));
-        is_unchanged && !is_unix_script
+        is_unchanged && (!is_unix_script || file.bytes.contains(&b'\r'))
     }
 
     /// The execute bit changes only when the source changes it.

@@ -15,7 +15,7 @@ use super::verdict::Verdict;
 use crate::credentials::refuse_credentials;
 use crate::output::Printer;
 use crate::project::dependency::{self, RuntimeSource};
-use crate::project::directory::Choice;
+use crate::project::directory::{Choice, edit_settings};
 use crate::project::{Package, Packages, RUNTIME, Target, Workspace};
 
 #[derive(Args)]
@@ -57,6 +57,8 @@ pub fn run(arguments: &InitArguments, out: &mut Printer) -> Result<Verdict> {
     let roots = Root::written_by_hand(&target.roots);
     create_folders(&roots, &target, out)?;
     add_dependency(&package, source, out)?;
+    declare_inheritance(&package, &target, out)?;
+    create_gitignore(&package, &target, out)?;
     set_up_build_script(&package, &roots, &target, out)?;
     out.lines("\nNext, run `cargo skills new NAME`, and embed the skills:\n");
     out.lines("    static SKILLS: skills_runtime::Skills = skills_runtime::include_skills!();");
@@ -109,6 +111,30 @@ fn add_dependency(
     Ok(())
 }
 
+fn declare_inheritance(package: &Package, target: &Target, out: &mut Printer) -> Result<()> {
+    if !target.settings.inherited.is_empty() && !target.settings.declares_inheritance {
+        edit_settings(package, |settings| {
+            settings["workspace"] = toml_edit::value(true);
+            Ok(())
+        })?;
+        out.line("Added `workspace = true` to Cargo.toml, since the workspace has settings for the skills");
+    }
+    Ok(())
+}
+
+/// Cargo cannot watch a file that does not exist, so a first `.gitignore` would rebuild nothing.
+fn create_gitignore(package: &Package, target: &Target, out: &mut Printer) -> Result<()> {
+    let path = package.dir().join(".gitignore");
+    if path.symlink_metadata().is_err() {
+        single::create(
+            &path,
+            b"# What this file matches is also left out of the skills.\n/target\n",
+        )?;
+        out.line(&format!("Created {}", target.shown(&path)));
+    }
+    Ok(())
+}
+
 /// Writes a build script if there is none, or else says what the package's own one lacks.
 fn set_up_build_script(
     package: &Package,
@@ -126,28 +152,23 @@ fn set_up_build_script(
             "Cargo.toml has `build = false`. Remove it and run this again, \
              or added files will not rebuild.",
         ),
-        BuildScript::Present { path, unwatched } if unwatched.is_empty() => {
+        BuildScript::Present { path, unwatched, .. } if unwatched.is_empty() => {
             out.line(&format!("Kept {}, which already watches the skills", target.shown(&path)));
-            if std::fs::read_to_string(&path).is_ok_and(|script| !script.contains("rerun-if-")) {
-                out.line(
-                    "If it ever prints a `rerun-if` line, itself or through a dependency, also add:",
-                );
-                print_watch_statements(roots, out);
-            }
         }
-        BuildScript::Present { path, unwatched } => {
+        BuildScript::Present { path, unwatched, .. } => {
             let script = target.shown(&path);
             out.line(&format!(
                 "Kept {script}. Add this to its `main`, or added files will not rebuild:"
             ));
-            print_watch_statements(&unwatched, out);
+            for root in unwatched {
+                out.line(&format!("    {}", watch_statement(&root.relative)));
+            }
+            if std::fs::read_to_string(&path).is_ok_and(|script| !script.contains("rerun-if-")) {
+                out.line(
+                    "Cargo then reruns it only for what it names, so also name its other inputs.",
+                );
+            }
         }
     }
     Ok(())
-}
-
-fn print_watch_statements(roots: &[Root], out: &mut Printer) {
-    for root in roots {
-        out.line(&format!("    {}", watch_statement(root)));
-    }
 }

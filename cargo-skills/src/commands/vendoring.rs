@@ -138,9 +138,17 @@ impl<'a> VendorReport<'a> {
     pub fn apply(&mut self, destination: &mut Destination, steps: &[Step]) -> Result<()> {
         if !self.options.dry_run {
             self.has_written = destination.apply(steps)?;
-            for warning in destination.left_out_of_builds(steps) {
-                tell("warning", &warning);
+            let errors = destination.left_out_of_builds(steps);
+            if !errors.is_empty() {
+                tell(
+                    "warning",
+                    "the package will not build until you add the lines that these errors give",
+                );
             }
+            if self.options.format == TextOrJson::Text {
+                print_diagnostics(&errors, self.out);
+            }
+            self.diagnostics.extend(errors);
         }
         Ok(())
     }

@@ -102,13 +102,19 @@ fn dirs_in_use(package: &Package, settings: &Settings) -> Vec<String> {
 }
 
 /// If the manifest has no `dirs`, it gets one that starts with those `in_use`.
-fn add_to_dirs(package: &Package, in_use: &[String], new_dir: &str) -> Result<()> {
+/// Changes the `[package.metadata.skills]` of `package`, which is made if it is missing.
+pub fn edit_settings(package: &Package, edit: impl FnOnce(&mut Item) -> Result<()>) -> Result<()> {
     edit_manifest(package.manifest(), |manifest| {
         // An implicit table gets no heading of its own.
         let mut implicit = Table::new();
         implicit.set_implicit(true);
         let metadata = manifest["package"]["metadata"].or_insert(Item::Table(implicit));
-        let skills = metadata["skills"].or_insert(toml_edit::table());
+        edit(metadata["skills"].or_insert(toml_edit::table()))
+    })
+}
+
+fn add_to_dirs(package: &Package, in_use: &[String], new_dir: &str) -> Result<()> {
+    edit_settings(package, |skills| {
         let dirs = skills["dirs"].or_insert(toml_edit::value(toml_edit::Array::from_iter(in_use)));
         let dirs = dirs.as_array_mut().context("`dirs` in Cargo.toml is not a list")?;
         let mut entry = toml_edit::Value::from(new_dir);

@@ -109,8 +109,9 @@ impl Target {
     /// A note, if the package would be published without settings that it takes from its workspace.
     pub fn unpublished_settings(&self) -> Option<String> {
         let package = self.package.as_ref()?;
-        let keys: Vec<_> = self.settings.inherited.iter().map(String::as_str).collect();
-        if keys.is_empty() || !self.checks_packaging(package) {
+        let keys = &self.settings.inherited;
+        if keys.is_empty() || !self.settings.declares_inheritance || !self.checks_packaging(package)
+        {
             return None;
         }
         Some(format!(

@@ -1,6 +1,6 @@
 //! `check --fix` and `--diff`.
 
-use crate::support::{Folder, skill_md};
+use crate::support::{BUILD_SCRIPT, Folder, skill_md};
 
 const BEFORE: &str = "---\nname: Notes\ndescription: Reviews notes: owners first.\nlicence: MIT # ours\n---\nRead GUIDE.md.\n";
 
@@ -126,7 +126,7 @@ fn no_fix_is_promised_twice_for_a_value_with_a_variable() {
         "description: Grinds the grain: all of it\nlicence: MIT\nversion: {{n}}\nby: {{tool}}-{{n}}",
     ] {
         let folder = Folder::new();
-        folder.package(".", "app", settings).write("build.rs", "fn main() {}");
+        folder.package(".", "app", settings).write("build.rs", BUILD_SCRIPT);
         folder.write("skills/a/SKILL.md", format!("---\nname: a\n{keys}\n---\nGo.\n"));
         let run = folder.run("check --fix --unsafe-fixes");
         assert!(run.stdout.ends_with("no problems.\n"), "{keys}: {}", run.stdout);

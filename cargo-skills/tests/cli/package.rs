@@ -2,7 +2,7 @@
 
 use crate::support::{Folder, skill_md};
 
-const WATCHES_ALL: &str = "fn main() {}\n";
+const WATCHES_ALL: &str = "fn main() { println!(\"cargo::rerun-if-changed=.\"); }\n";
 
 #[test]
 fn a_missing_build_script_is_written_but_an_existing_one_is_never_edited() {
@@ -18,6 +18,7 @@ fn a_missing_build_script_is_written_but_an_existing_one_is_never_edited() {
         "0 warning:untracked-dir"
     );
     assert_eq!(folder.read("build.rs"), other);
+    assert_eq!(folder.write("build.rs", "fn main() {}").check(""), "0 warning:untracked-dir");
     assert_eq!(folder.write("build.rs", WATCHES_ALL).check(""), "0");
 }
 

@@ -3,7 +3,7 @@
 use std::io::{Cursor, Read};
 use std::os::unix::fs::symlink;
 
-use crate::support::{Folder, Run, repository, skill_md};
+use crate::support::{BUILD_SCRIPT, Folder, Run, repository, skill_md};
 
 const MARK: &str = "PLANTED-4f9c";
 /// A skill's own `evals/` is embedded for its tests, and is never served, installed or packed.
@@ -27,7 +27,7 @@ fn git(folder: &Folder, arguments: &str) {
     assert_eq!(Run::of(folder.program("git").args(arguments.split(' '))).status, 0, "{arguments}");
 }
 
-/// Plants `MARK` in the skill in `dir`, in each way that holds inside git and outside it.
+/// Plants `MARK` in the skill in `dir`.
 fn plant(folder: &Folder, dir: &str) {
     let key = format!("\u{feff}-----BEGIN {0}-----\n{MARK}\n-----END {0}-----\n", "PRIVATE KEY");
     folder.skill(dir).write(&format!("{dir}/deploy"), &key).write(&format!("{dir}/tls.pem"), &key);
@@ -79,17 +79,14 @@ fn a_planted_secret_is_in_no_binary_archive_plugin_index_install_lock_or_message
     folder
         .package(".", "planted", &rest)
         .write("src/main.rs", MAIN)
-        .write("build.rs", "fn main() {}");
-    folder
-        .package("out/user", "user", "[workspace]")
-        .write(".gitignore", "token.json\nskills/loose\n");
+        .write("build.rs", BUILD_SCRIPT);
+    folder.package("out/user", "user", "[workspace]").write(".gitignore", "token.json\n");
     git(&folder, "init --quiet");
-    for name in ["tracked", "loose"] {
+    for name in ["notes", "tools"] {
         plant(&folder, &format!("skills/{name}"));
     }
-    // Git ignores `loose` as a whole, so it is like a skill outside git.
     for (file, link) in
-        [("tracked/token.json", "tracked/t.txt"), ("loose/.private/a.txt", "loose/p.txt")]
+        [("notes/token.json", "notes/t.txt"), ("tools/.private/a.txt", "tools/p.txt")]
     {
         folder.write(&format!("skills/{file}"), MARK);
         symlink(file.split_once('/').unwrap().1, folder.path(&format!("skills/{link}"))).unwrap();
@@ -99,9 +96,9 @@ fn a_planted_secret_is_in_no_binary_archive_plugin_index_install_lock_or_message
     for kind in ["skill", "plugin", "well-known"] {
         runs.push(folder.run(&format!("pack --as {kind} --out out/{kind}")));
     }
-    runs.extend(["check", "list", "show tracked"].map(|arguments| folder.run(arguments)));
+    runs.extend(["check", "list", "show notes"].map(|arguments| folder.run(arguments)));
     // `exclude` is the package's own setting, so a source that is only a folder has none.
-    for name in ["tracked", "loose"] {
+    for name in ["notes", "tools"] {
         folder.write(&format!("skills/{name}/drafts/a.txt"), "");
     }
     runs.push(folder.run("add ./skills --manifest-path out/user/Cargo.toml"));
@@ -142,52 +139,24 @@ fn a_planted_secret_is_in_no_binary_archive_plugin_index_install_lock_or_message
     }
 }
 
-fn resources(folder: &Folder) -> String {
-    let listed = folder.run("list --format json").json();
-    listed["skills"][0]["resources"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|path| path.as_str().unwrap())
-        .collect::<Vec<_>>()
-        .join(" ")
-}
-
 #[test]
-fn git_the_text_cargo_and_include_choose_what_ships() {
+fn the_ignore_files_above_a_published_crate_do_not_count() {
     let folder = Folder::new();
-    let settings = |rest: &str| {
-        folder.package(".", "app", &format!("publish = false\n[package.metadata.skills]\n{rest}"));
-    };
-    settings("");
-    let body = "Copy `.named.json` and {baseDir}/.forms/a.txt, but not `~/.config`. Read [it](dist/app.js).\n";
     folder
-        .write("skills/notes/SKILL.md", skill_md("notes", "", body))
-        .write("build.rs", "fn main() {}");
-    for file in
-        [".named.json", ".forms/a.txt", ".forms/b.txt", ".config", "dist/app.js", "dist/app.map"]
-    {
-        folder.write(&format!("skills/notes/{file}"), "1");
+        .package("vendor", "app", "")
+        .skill("vendor/skills/notes")
+        .write("vendor/.gitignore", "*.log");
+    for file in ["skills/notes/dist/app.js", "skills/notes/a.log", "Cargo.toml.orig"] {
+        folder.write(&format!("vendor/{file}"), "1");
     }
-    assert_eq!(resources(&folder), ".forms/a.txt .named.json dist/app.js dist/app.map");
-    folder.write("Cargo.toml.orig", "");
-    assert_eq!(
-        resources(&folder),
-        ".config .forms/a.txt .forms/b.txt .named.json dist/app.js dist/app.map"
-    );
-
-    git(folder.write(".gitignore", "dist/\nb.txt\n"), "init --quiet");
-    assert_eq!(resources(&folder), ".config .forms/a.txt .named.json");
-    assert!(folder.run("list").stdout.contains("skills/notes/dist/: it is ignored by git"));
-    let found = folder.run("check").stdout;
-    assert!(
-        found.contains("`dist/app.js` is left out of the skill, because it is ignored by git"),
-        "{found}"
-    );
-    settings(found.split('`').find(|part| part.starts_with("include = ")).unwrap());
-    git(&folder, "add --force skills/notes/.forms/b.txt");
-    assert_eq!(resources(&folder), ".config .forms/a.txt .forms/b.txt .named.json dist/app.js");
-    assert_eq!(folder.check(""), "0");
+    let resources = || {
+        let listed = folder.run("list --format json --manifest-path vendor/Cargo.toml").json();
+        listed["skills"][0]["resources"].to_string()
+    };
+    folder.write(".gitignore", "dist/");
+    assert_eq!(resources(), "[]");
+    folder.write("vendor/.cargo-checksum.json", "{}");
+    assert_eq!(resources(), r#"["dist/app.js"]"#);
 }
 
 #[test]
@@ -201,7 +170,7 @@ fn a_file_that_the_text_names_is_never_left_out_in_silence() {
         let folder = Folder::new();
         folder
             .write("notes/SKILL.md", skill_md("notes", "", body))
-            .write(".gitignore", "token.json\nlocal.py\n");
+            .write("notes/.gitignore", "token.json\nlocal.py\n");
         for file in ["token.json", "scripts/local.py", "scripts/run.py", "evals/a.json"] {
             folder.write(&format!("notes/{file}"), "{}");
         }
@@ -220,7 +189,7 @@ fn a_shared_link_is_judged_by_its_target() {
         git(&folder, "init --quiet clone");
         folder.write(".gitignore", "token.json\nclone/").write(target, MARK);
         symlink(target, folder.path("GUIDE.md")).unwrap();
-        assert!(folder.check("").contains("secret-file"), "{target}");
+        assert!(folder.check("").contains("left-out-file"), "{target}");
         assert_eq!(folder.run("pack --as skill --out dist").status, 0);
         let archive = std::fs::read(folder.path("dist/notes.skill")).unwrap();
         assert!(!unpacked(&archive).contains(MARK), "{target}");
@@ -228,7 +197,7 @@ fn a_shared_link_is_judged_by_its_target() {
 }
 
 #[test]
-fn a_source_deep_in_an_ignored_folder_is_outside_git() {
+fn a_source_deep_in_an_ignored_folder_ships() {
     let folder = Folder::new();
     folder.skill("made/x/skills/notes").write(".gitignore", "made");
     git(&folder, "init --quiet");
@@ -254,20 +223,7 @@ fn a_clone_in_a_folder_that_is_left_out_stays_out() {
 }
 
 #[test]
-fn a_named_folder_of_a_hidden_clone_ships_without_what_the_clone_ignores() {
-    let folder = Folder::new();
-    folder.write("skills/notes/SKILL.md", skill_md("notes", "", "Read `.tools/docs/`."));
-    folder.write("skills/notes/.tools/.gitignore", "mine.txt\n");
-    folder.write("skills/notes/.tools/docs/mine.txt", MARK);
-    folder.write("skills/notes/.tools/docs/a.txt", "Wanted.");
-    git(&folder, "init --quiet skills/notes/.tools");
-    assert_eq!(folder.run("pack skills --as skill --out dist").status, 0);
-    let packed = unpacked(&std::fs::read(folder.path("dist/notes.skill")).unwrap());
-    assert!(packed.contains("Wanted.") && !packed.contains(MARK));
-}
-
-#[test]
-fn outside_git_a_shared_link_to_a_hidden_file_stays_out() {
+fn a_shared_link_to_a_hidden_file_stays_out() {
     let folder = Folder::new();
     folder.package(".", "app", "[package.metadata.skills]\nshared = ['GUIDE.md']\n");
     folder.write("skills/notes/SKILL.md", skill_md("notes", "", "Read `../../GUIDE.md`."));
@@ -277,7 +233,7 @@ fn outside_git_a_shared_link_to_a_hidden_file_stays_out() {
 }
 
 #[test]
-fn outside_git_a_hidden_file_that_is_shared_under_its_own_name_ships() {
+fn a_hidden_file_that_is_shared_under_its_own_name_ships() {
     let folder = Folder::new();
     folder.package("app", "app", "[package.metadata.skills]\nshared = ['.editorconfig']\n");
     folder.write("app/skills/notes/SKILL.md", skill_md("notes", "", "Read `../../.editorconfig`."));

@@ -52,7 +52,8 @@ fn cargo_is_asked_where_generated_skills_are() {
         Run::of(folder.command("check").env("CARGO_BUILD_BUILD_DIR", folder.path("elsewhere")));
     assert_eq!((&*run.stdout, &*run.stderr), ("Checked 3 skills: no problems.\n", ""));
 
-    let failed = folder.write("build.rs", "fn main() { panic!() }").run("check --deny-warnings");
+    let panicking = "fn main() { panic!(\"cargo::rerun-if-changed=skills\") }";
+    let failed = folder.write("build.rs", panicking).run("check --deny-warnings");
     assert_eq!((failed.status, &*failed.stdout), (0, "Checked 1 skill: no problems.\n"));
     assert!(failed.stderr.contains("left out `$OUT_DIR/generated`"), "{}", failed.stderr);
     assert_eq!(folder.run("pack --as plugin --out dist").status, 2);

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use crate::support::Folder;
+use crate::support::{BUILD_SCRIPT, Folder};
 
 /// A package in which one rule, and no other, finds something.
 #[derive(Default, Deserialize)]
@@ -22,6 +22,8 @@ struct Fixture {
     /// What `@REPEAT@` in a file stands for: a text, so many times.
     repeat: (String, usize),
     latin_1: bool,
+    /// Whether it is a git repository.
+    git: bool,
     build_script: Option<bool>,
     /// A package that is much like it, and in which no rule finds anything.
     not_reported: Option<Box<Fixture>>,
@@ -32,7 +34,10 @@ impl Fixture {
         let folder = Folder::new();
         folder.package(".", "app", &format!("[package.metadata.skills]\n{}\n", self.settings));
         if self.build_script != Some(false) {
-            folder.write("build.rs", "fn main() {}\n");
+            folder.write("build.rs", BUILD_SCRIPT);
+        }
+        if self.git {
+            assert!(folder.program("git").args(["init", "--quiet"]).status().unwrap().success());
         }
         for (path, text) in &self.files {
             let text = text.replace("@REPEAT@", &self.repeat.0.repeat(self.repeat.1));

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, skill_md};
+use crate::support::{BUILD_SCRIPT, Folder, skill_md};
 
 #[test]
 fn one_skill_still_sees_its_siblings() {
@@ -79,10 +79,7 @@ fn fixes_keep_placeholders() {
 #[test]
 fn alternatives_may_share_a_name() {
     let folder = Folder::new();
-    folder
-        .skill("skills/unix/shell")
-        .skill("skills/windows/shell")
-        .write("build.rs", "fn main() {}");
+    folder.skill("skills/unix/shell").skill("skills/windows/shell").write("build.rs", BUILD_SCRIPT);
     assert_eq!(folder.package(".", "app", "").check(""), "1 error:duplicate-name");
     let settings = "[package.metadata.skills]\nalternatives = ['skills/unix', 'skills/windows']\n";
     assert_eq!(
@@ -98,16 +95,20 @@ fn the_workspace_gives_defaults() {
     let workspace = |table: &str| {
         folder.write("Cargo.toml", format!("[workspace]\nmembers = ['app']\nresolver = '3'\n[workspace.metadata.skills]\n{table}"))
     };
-    folder.package("app", "app", "").write("app/build.rs", "fn main() {}");
+    folder.package("app", "app", "").write("app/build.rs", BUILD_SCRIPT.replace("skills", "agent"));
     folder.write("app/agent/notes/SKILL.md", skill_md("other", "", "Go.\n"));
     assert_eq!(
         workspace("dirs = ['agent']\nlints.name-mismatch = 'warn'").check(""),
-        "0 warning:name-mismatch"
+        "1 error:workspace-settings warning:name-mismatch"
     );
-    assert!(
-        folder.run("check").stderr.contains("does not publish the workspace's `dirs`, `lints`")
+    assert!(folder.run("init -p app").stdout.contains("Added `workspace = true`"));
+    assert_eq!(folder.check(""), "0 warning:name-mismatch");
+    assert!(folder.run("check").stderr.contains("does not publish the workspace's `dirs`"));
+    folder.package(
+        "app",
+        "app",
+        "[package.metadata.skills]\nworkspace = true\nlints.name-mismatch = 'allow'\n",
     );
-    folder.package("app", "app", "[package.metadata.skills]\nlints.name-mismatch = 'allow'\n");
     assert_eq!(folder.check(""), "0");
 
     folder.write("plugins/sales/skills/brief/SKILL.md", skill_md("brief", "", "Go.\n"));
@@ -125,7 +126,7 @@ fn the_workspace_gives_defaults() {
 #[test]
 fn an_unpublished_package_may_drop_files() {
     let folder = Folder::new();
-    folder.skill("skills/notes").write("build.rs", "fn main() {}").write("RULES.md", "Go.");
+    folder.skill("skills/notes").write("build.rs", BUILD_SCRIPT).write("RULES.md", "Go.");
     let rest = "exclude = ['RULES.md']\n[package.metadata.skills]\nshared = ['RULES.md']\n";
     assert_eq!(folder.package(".", "app", rest).check(""), "0 warning:not-packaged");
     assert_eq!(folder.package(".", "app", &format!("publish = false\n{rest}")).check(""), "0");
@@ -196,7 +197,9 @@ fn descriptions_are_alike_from_four_words_in_five() {
 fn a_glob_in_dirs_must_match() {
     let folder = Folder::new();
     let settings = "[package.metadata.skills]\ndirs = ['builtins/*.md']\nexclude = ['README.md']\n";
-    folder.package(".", "app", settings).write("build.rs", "fn main() {}");
+    folder
+        .package(".", "app", settings)
+        .write("build.rs", BUILD_SCRIPT.replace("skills", "builtins"));
     folder.write("builtins/README.md", "Our skills.\n");
     assert_eq!(folder.check(""), "1 error:unreadable");
     folder.write("builtins/web_search.md", skill_md("search", "", "Go.\n"));

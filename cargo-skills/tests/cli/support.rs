@@ -9,6 +9,8 @@ use tempfile::TempDir;
 pub const DESCRIPTION: &str =
     "Turns meeting notes into action items. Use when the user shares notes.";
 
+pub const BUILD_SCRIPT: &str = "fn main() { println!(\"cargo::rerun-if-changed=skills\"); }\n";
+
 pub fn skill_md(name: &str, extra: &str, body: &str) -> String {
     // No two may be alike, or `similar-description` would find them.
     let own = format!("Does the chores that belong to {name}.");

@@ -72,7 +72,7 @@ fn a_refusal_changes_nothing() {
 fn no_link_is_followed_out_of_the_source() {
     for (link, target, cause) in [
         ("skills/notes/a.txt", "../../../private/SKILL.md", "out of the source"),
-        ("skills/notes/a.txt", "../../.git/config", "looks like a secret"),
+        ("skills/notes/a.txt", "../../.git/config", "is left out"),
         ("skills/private", "../../private", "out of the source"),
     ] {
         let world = World::new();

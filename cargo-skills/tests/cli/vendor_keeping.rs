@@ -206,16 +206,16 @@ fn a_file_that_a_vendored_gitignore_hid_comes_back() {
     let world = World::new();
     world
         .0
-        .write("source/skills/notes/.gitignore", "*.log\n")
-        .write("source/skills/notes/sample.log", "1");
-    world.git("add --force skills/notes/sample.log");
+        .write("source/skills/notes/assets/.gitignore", "*.log\n")
+        .write("source/skills/notes/assets/sample.log", "1");
+    world.git("add --force skills/notes/assets/sample.log");
     world.commit();
-    world.run("add URL");
-    fs::remove_file(world.0.path("app/skills/notes/sample.log")).unwrap();
+    assert!(world.run("add URL").stdout.contains("error[left-out-file]"));
+    fs::remove_file(world.0.path("app/skills/notes/assets/sample.log")).unwrap();
     world.0.write("source/skills/notes/old.md", "New.\n");
     world.commit();
     assert_eq!(world.run("update").status, 0);
-    assert_eq!(world.0.read("app/skills/notes/sample.log"), "1");
+    assert_eq!(world.0.read("app/skills/notes/assets/sample.log"), "1");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use skills_check::check::Checker;
-use skills_check::config::{Root, Settings};
+use skills_check::config::{IgnoreScope, Root, Settings};
 use skills_check::diagnostic::Level;
 use skills_check::fs::{FileSystem, Memory};
 use skills_check::load::{LoadedFile, SkillPlace, UsableSkill};
@@ -18,6 +18,7 @@ use crate::skill::{Origin, Skill};
 /// The settings for skills that are loaded while the program runs.
 pub(super) fn settings() -> Settings {
     let mut settings = Settings::default();
+    settings.ignore_scope = IgnoreScope::InsideSkills;
     // A name may be that of a skill from another of the registry's sources.
     settings.levels.lints.push((&unknown_skill::RULE, Level::Allow));
     // A user may keep an edited copy of a skill beside its successor.
@@ -40,8 +41,7 @@ pub(super) fn from_memory(files: &Memory, root: &Path, origin: Origin) -> (Vec<S
 #[cfg(feature = "fs")]
 pub(crate) fn from_disk(skill: UsableSkill, origin: Origin) -> Skill {
     convert(skill, origin, |place, file| match file.bytes() {
-        // A file whose variables were filled in is no longer what the disk has.
-        Some(filled) if file.has_filled_vars() => OwnedContents::Memory(filled.to_vec().into()),
+        Some(bytes) if file.differs_from_disk() => OwnedContents::Memory(bytes.to_vec().into()),
         _ => OwnedContents::Disk(real_path(place, file)),
     })
 }

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use skills_check::fs::{Bytes, Disk, EntryKind, FileSystem, Metadata};
+use skills_check::fs::{Bytes, Disk, EntryKind, FileSystem, IgnoredByGit, Metadata};
 
 /// The time and the size of a file or a folder, if it exists.
 type TimeAndSize = Option<(Option<SystemTime>, u64)>;
@@ -51,7 +51,7 @@ impl FileSystem for Watched {
         self.noting(path).resolve(path)
     }
 
-    fn ignored_by_git(&self, top: &Path, dir: &Path) -> io::Result<Option<Vec<PathBuf>>> {
+    fn ignored_by_git(&self, top: &Path, dir: &Path) -> IgnoredByGit {
         Disk.ignored_by_git(top, dir)
     }
 

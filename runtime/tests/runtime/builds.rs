@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::scratch::{BUILD_SCRIPT, Project, manifest, target_dir};
+use crate::scratch::{BUILD_SCRIPT, MAIN, Project, manifest, target_dir};
 use crate::support::skill_md;
 
 #[test]
@@ -225,4 +225,68 @@ fn a_default_gives_way_once_its_variable_is_set() {
     project.write("skills/notes/SKILL.md", skill_md("notes", "Version {{version}}.\n"));
     assert!(project.succeed("run").stdout.contains("Version dev."));
     assert!(project.succeed("run --config env.NOTES_VERSION='2'").stdout.contains("Version 2."));
+}
+
+#[test]
+fn an_ignore_file_is_watched() {
+    let project = Project::new("ignoring");
+    project.write(".gitignore", "").write("skills/notes/a.log", "1");
+    assert!(project.succeed("run").stdout.contains("a.log"));
+    let run = project.write(".gitignore", "*.log").succeed("run");
+    assert!(!run.stdout.contains("a.log") && run.stderr.contains("[left-out-file]"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_line_that_a_link_asks_for_makes_cargo_see_it() {
+    let project = Project::new("relinked");
+    project
+        .settings("relinked", "shared = ['docs/C.md']")
+        .write("docs/1.md", "")
+        .write("docs/2.md", "");
+    let point = |link: &str, target: &str| {
+        let _ = fs::remove_file(project.path(link));
+        std::os::unix::fs::symlink(target, project.path(link)).unwrap();
+    };
+    for version in ["v1", "v2"] {
+        project.write(&format!("{version}/more/SKILL.md"), skill_md("more", version));
+    }
+    point("current", "v1");
+    point("skills/more", "../current/more");
+    point("docs/C.md", "1.md");
+    let said = project.succeed("run").stderr;
+    let lines: Vec<_> =
+        said.lines().filter_map(|line| line.split_once("`main`: ")).map(|(_, line)| line).collect();
+    assert_eq!(lines.len(), 2, "{said}");
+    assert!(project.succeed("build").stderr.contains("Compiling"));
+    project.write("build.rs", BUILD_SCRIPT.replace("{\n", &format!("{{{}", lines.concat())));
+    assert!(!project.succeed("run").stderr.contains("untracked-dir"));
+    assert!(!project.succeed("build").stderr.contains("Compiling"));
+
+    point("current", "v2");
+    assert!(project.succeed("run").stdout.contains("v2"));
+    point("docs/C.md", "2.md");
+    assert!(project.succeed("build").stderr.contains("Compiling"));
+}
+
+#[test]
+fn a_member_says_that_it_inherits_and_then_fails_without_its_workspace() {
+    let project = Project::empty();
+    project.write(
+        "Cargo.toml",
+        "[workspace]\nmembers = ['member']\nmetadata.skills.exclude = ['drafts']\n",
+    );
+    project
+        .write("member/src/main.rs", MAIN)
+        .write("member/skills/notes/SKILL.md", skill_md("notes", "Go.\n"));
+    let build = |publish: &str, rest: &str| {
+        let manifest = manifest("member", "skills-runtime", rest)
+            .replace("edition", &format!("{publish}\nedition"));
+        project.write("member/Cargo.toml", manifest).cargo("check")
+    };
+    let inherits = "[package.metadata.skills]\nworkspace = true";
+    assert!(build("", "").stderr.contains("error: [workspace-settings]"));
+    assert!(build("publish = false", "").ok && build("", inherits).ok);
+    project.write("member/.cargo-checksum.json", "{}");
+    assert!(build("", inherits).stderr.contains("no `[workspace.metadata.skills]` was found"));
 }

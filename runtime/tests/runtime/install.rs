@@ -243,3 +243,14 @@ fn each_link_works_where_the_skills_are_installed() {
         );
     }
 }
+
+#[test]
+fn builds_of_one_release_agree_whatever_their_line_ends() {
+    let builds = ["1\n", "1\r\n"].map(|text| version(&[("a.md", text)]));
+    for (first, second) in [(&builds[0], &builds[1]), (&builds[1], &builds[0])] {
+        let (_dir, installer) = installed(first);
+        assert_eq!(installer.status(second).unwrap(), Status::Current);
+        let next = installer.with_version("2.0.0".parse().unwrap());
+        assert_eq!(next.status(second).unwrap(), Status::Outdated);
+    }
+}

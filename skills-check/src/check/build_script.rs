@@ -1,14 +1,14 @@
 //! Whether a package's build script watches its skills.
 
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use proc_macro2::{Group, TokenStream, TokenTree};
 
 use super::settings::{MANIFEST, read};
 use crate::config::Root;
 use crate::fs::{EntryKind, FileSystem};
-use crate::load::BuildScript;
+use crate::load::{BuildScript, WatchedPaths};
 
 /// The build script of the package in `dir`, and which of `roots` it does not watch.
 pub fn inspect_build_script(
@@ -19,18 +19,18 @@ pub fn inspect_build_script(
     let manifest = read(fs, &dir.join(MANIFEST)).map_err(io::Error::other)?;
     let named = manifest.texts("package", "build");
     let path = dir.join(named.first().map_or("build.rs", String::as_str));
-    if manifest.is_false("package", "build") {
+    if manifest.is_false(&["package", "build"]) {
         return Ok(BuildScript::Disabled);
     }
     if fs.metadata(&path).is_err() && fs.link_text(&path).is_none() {
         return Ok(BuildScript::Missing);
     }
-    let script = BuildScriptWords::read(&String::from_utf8_lossy(&fs.read_all(&path)?));
+    let watched = BuildScriptWords::read(&String::from_utf8_lossy(&fs.read_all(&path)?)).watched();
     // Nothing can be added to a source that is one file.
     let is_unwatched =
-        |root: &&Root| !fs.is(EntryKind::File, &root.path) && !script.watches(&root.relative);
+        |root: &&Root| !fs.is(EntryKind::File, &root.path) && !watched.cover(&root.relative);
     let unwatched = Root::written_by_hand(roots).iter().filter(is_unwatched).cloned().collect();
-    Ok(BuildScript::Present { path, unwatched })
+    Ok(BuildScript::Present { path, unwatched, watched })
 }
 
 /// The strings and names in a build script. It is only read, since running it could do anything.
@@ -66,49 +66,32 @@ impl BuildScriptWords {
         }
     }
 
-    fn watches(&self, dir: &str) -> bool {
-        let dir = without_dots(dir);
-        let is_outside_package = dir.starts_with("..") || dir.is_absolute();
-        let chooses_what_to_watch =
-            self.strings.iter().any(|text| text.contains("rerun-if-")) || self.calls("rerun_if_");
-        if !chooses_what_to_watch {
-            // Then cargo watches the whole package.
-            return !is_outside_package;
-        }
-        let covers_dir = |watched: &str| {
-            let watched = without_dots(watched);
-            let is_whole_package = watched.as_os_str().is_empty();
-            if is_whole_package { !is_outside_package } else { dir.starts_with(watched) }
-        };
-
-        let mut computes_a_path = self.calls("rerun_if_changed");
+    /// A script without such a line is not trusted: cargo then watches only what it would package.
+    fn watched(&self) -> WatchedPaths {
+        let mut paths = Vec::new();
+        let mut computes_a_path = self.names.iter().any(|name| name.contains("rerun_if_changed"));
         for line in self.strings.iter().flat_map(|text| text.lines()) {
-            let Some((_, watched)) = line.split_once("rerun-if-changed=") else { continue };
-            if watched.is_empty() || watched.contains('{') {
+            let Some((_, path)) = line.split_once("rerun-if-changed=") else { continue };
+            if path.is_empty() || path.contains('{') {
                 computes_a_path = true;
-            } else if covers_dir(watched) {
-                return true;
+            } else {
+                paths.push(path.into());
             }
         }
         // A path that is put together at run time is trusted if the folder is named in some string.
-        let mut paths = self.strings.iter().map(|text| text.rsplit("}/").next().unwrap_or(text));
-        computes_a_path
-            && paths.any(|path| path.contains(char::is_alphanumeric) && covers_dir(path))
-    }
-
-    fn calls(&self, part_of_name: &str) -> bool {
-        self.names.iter().any(|name| name.contains(part_of_name))
+        if computes_a_path {
+            let named = self.strings.iter().map(|text| text.rsplit("}/").next().unwrap_or(text));
+            paths.extend(
+                named.filter(|path| path.contains(char::is_alphanumeric)).map(String::from),
+            );
+        }
+        WatchedPaths(paths)
     }
 }
 
 /// A doc comment arrives as `[doc = "…"]`.
 fn is_doc_comment(group: &Group) -> bool {
     syn::parse2::<syn::MetaNameValue>(group.stream()).is_ok_and(|meta| meta.path.is_ident("doc"))
-}
-
-/// `path` without its `.` parts.
-fn without_dots(path: &str) -> PathBuf {
-    Path::new(path).components().filter(|part| *part != Component::CurDir).collect()
 }
 
 #[cfg(test)]
@@ -118,8 +101,8 @@ mod tests {
     #[test]
     fn reads_what_a_script_watches() {
         for (script, dir, expected) in [
-            ("fn main() {}", "skills", true),
-            ("fn main() {}", "../skills", false),
+            ("fn main() {}", "skills", false),
+            (r#"println!("cargo:rerun-if-changed=.");"#, "../skills", false),
             (r#"println!("cargo::rerun-if-changed=skills");"#, "./skills/", true),
             (r#"println!("cargo:rerun-if-changed=assets/");"#, "assets/skills", true),
             (r#"println!("cargo:rerun-if-changed=.");"#, "skills", true),
@@ -131,11 +114,10 @@ mod tests {
                 "skills",
                 false,
             ),
-            ("/// Prints cargo:rerun-if-changed=a.\nfn main() {}", "skills", true),
-            ("/* /* nested */ \"rerun-if-changed=a\" */ fn main() {}", "skills", true),
+            ("/// Prints cargo:rerun-if-changed=skills\nfn main() {}", "skills", false),
+            ("/* /* nested */ \"rerun-if-changed=skills\" */ fn main() {}", "skills", false),
             (r##"let _ = r#"a " b"#; println!("cargo:rerun-if-changed=skills");"##, "skills", true),
             (r#"out.write_all(b"cargo:rerun-if-changed=a\n");"#, "skills", false),
-            ("/* cargo:rerun-if-changed=a */ fn main() {}", "skills", true),
             (
                 r#"for dir in ["proto", "skills"] { println!("cargo:rerun-if-changed={dir}"); }"#,
                 "skills",
@@ -147,7 +129,11 @@ mod tests {
                 false,
             ),
         ] {
-            assert_eq!(BuildScriptWords::read(script).watches(dir), expected, "{script} for {dir}");
+            assert_eq!(
+                BuildScriptWords::read(script).watched().cover(dir),
+                expected,
+                "{script} for {dir}"
+            );
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The one way from folders to checked skills.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::attach::Attacher;
@@ -12,12 +12,12 @@ use crate::config::{Root, Settings};
 use crate::diagnostic::{Diagnostic, Level, Severity};
 use crate::fs::FileSystem;
 use crate::load::{
-    self, Discovery, FoundSkill, Linker, LoadedFile, LoadedSkill, Outline, OutsideLinks,
-    PackageFacts, SkillNames, SkillPlace, UsableSkill,
+    self, Cause, Discovery, FoundSkill, Linker, LoadedFile, LoadedSkill, Outline, OutsideLinks,
+    PackageFacts, SkillNames, SkillPlace, TreeFacts, UsableSkill,
 };
 use crate::rules::define::Set;
 use crate::rules::set::unknown_skill;
-use crate::rules::skill::{missing_description, symlink_escape};
+use crate::rules::skill::{git_mismatch, missing_description, symlink_escape};
 
 /// Where skills are read from, and how they are judged.
 #[derive(Clone, Copy)]
@@ -58,6 +58,10 @@ pub struct Checked {
     pub found: usize,
     /// Whether a secret was found, and so may have been read, whatever the level of `secret-file`.
     pub has_secret: bool,
+    /// The `.gitignore` files that had a say.
+    pub ignore_files: Vec<PathBuf>,
+    /// Whether a symbolic link chooses what ships, and cargo would not see it being changed.
+    pub has_unwatched_link: bool,
     /// The findings, by file and then by position.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -82,6 +86,7 @@ struct SetInProgress {
     shared: Vec<Arc<LoadedFile>>,
     shared_findings: Vec<Diagnostic>,
     has_secret: bool,
+    ignore_files: Vec<PathBuf>,
     /// Whether some fix that is offered would give a skill another name.
     may_rename: bool,
 }
@@ -125,18 +130,28 @@ impl<'a> Checker<'a> {
 
     /// Finds and reads the skills, and runs the rules that need only one.
     fn read(&self, roots: &[Root], workers: &impl Workers) -> SetInProgress {
-        let mut discovery = load::discover(self.fs, self.settings, roots);
+        let asks_git = !self.settings.levels.is_off(&git_mismatch::RULE);
+        let tree = Arc::new(TreeFacts::new(self.fs, self.settings, asks_git));
+        let mut discovery = load::discover(self.fs, self.settings, &tree, roots);
         let skills = workers.map(&discovery.skills, |found| self.read_skill(found));
 
-        let shared = load::load_shared(self.fs, self.settings, &discovery.repositories);
-        discovery.problems.extend(discovery.repositories.take_problems());
+        let shared = load::load_shared(self.fs, self.settings, &tree);
+        let (ignore_files, unread) = tree.take_ignore_files();
+        discovery.problems.extend(unread);
+        if let Some(package) = self.package {
+            let mut paths = shared.linked_files();
+            paths.extend(package.roots.iter().map(|root| root.path.clone()));
+            let written_by_hand = skills.iter().filter(|skill| !skill.outline.place.is_generated);
+            paths.extend(written_by_hand.flat_map(|skill| skill.outline.linked_files.clone()));
+            discovery.problems.extend(load::unwatched_links(self.fs, package, &paths));
+        }
         let shared_findings = self.rules().skill(&shared);
 
         let may_rename =
             self.purpose == Purpose::Review && skills.iter().any(SkillInProgress::has_rename_fix);
         let mut whole_set: Vec<_> = skills.iter().map(|skill| skill.outline.clone()).collect();
         if may_rename || whole_set.iter().any(|skill| skill.may_refer_to_others()) {
-            let others = neighbours::find(self.fs, self.settings, roots, &whole_set);
+            let others = neighbours::find(self.fs, self.settings, &tree, roots, &whole_set);
             let outlines = workers.map(&others, |found| Outline::of(&self.load(found)));
             whole_set.extend(outlines.into_iter().map(Arc::new));
         }
@@ -149,6 +164,7 @@ impl<'a> Checker<'a> {
             shared,
             shared_findings,
             has_secret,
+            ignore_files,
             may_rename,
         }
     }
@@ -179,6 +195,12 @@ impl<'a> Checker<'a> {
         let mut checked = Checked {
             found: set.skills.len(),
             has_secret: set.has_secret,
+            ignore_files: set.ignore_files,
+            has_unwatched_link: set
+                .discovery
+                .problems
+                .iter()
+                .any(|problem| matches!(problem.cause, Cause::UnwatchedLink { .. })),
             diagnostics: set.shared_findings,
             ..Checked::default()
         };
@@ -292,7 +314,7 @@ impl<'a> Checker<'a> {
             reviewed: &reviewed,
             duplicates: &names.duplicates,
             empty_roots: &discovery.empty_roots,
-            budget: self.settings.catalog_budget.as_ref(),
+            settings: self.settings,
         };
         checked.diagnostics.extend(self.rules().set(&set, &discovery.problems));
     }

@@ -21,10 +21,11 @@ impl RuleRunner<'_> {
     /// What is wrong with one skill.
     pub fn skill(&self, skill: &LoadedSkill) -> Vec<Diagnostic> {
         let folder = skill.place.folder.as_deref();
-        let is_usable = skill.is_usable();
+        let is_whole =
+            skill.is_usable() && skill.left_out.iter().all(|file| file.recorded_in.is_none());
         self.run(folder, |rule, check, report| {
-            // An allowed rule shows only fatal findings, and in a usable skill only a problem can be one.
-            let may_be_fatal = !is_usable || matches!(check, RuleCheck::Problem(_));
+            // An allowed rule shows only fatal findings, and in a whole skill only a problem can be one.
+            let may_be_fatal = !is_whole || matches!(check, RuleCheck::Problem(_));
             if may_be_fatal || self.levels.of(rule, folder) != Level::Allow {
                 self.check_skill(check, skill, report);
             }

@@ -8,12 +8,10 @@ mod judge;
 mod name_owners;
 mod neighbours;
 mod settings;
-mod vendored;
 mod workers;
 
 #[cfg(feature = "build-script")]
 pub use build_script::inspect_build_script;
 pub use checker::{Checked, Checker, Purpose};
 pub use settings::read_settings;
-pub use vendored::{LOCK_FILE, vendored_dirs};
 pub use workers::{InOrder, Workers};

@@ -11,13 +11,14 @@ use super::workers::Workers;
 use crate::config::{Root, RootKind, Settings};
 use crate::diagnostic::{Diagnostic, Fix, FixAction};
 use crate::fs::{EntryKind, FileSystem};
-use crate::load::{self, FoundSkill, Outline};
+use crate::load::{self, FoundSkill, Outline, TreeFacts};
 use crate::text_file::TextFile;
 
 /// The skills beside those that were picked on the command line.
 pub(super) fn find(
     fs: &dyn FileSystem,
     settings: &Settings,
+    tree: &Arc<TreeFacts>,
     roots: &[Root],
     checked: &[Arc<Outline>],
 ) -> Vec<FoundSkill> {
@@ -26,7 +27,7 @@ pub(super) fn find(
     }
     let known: HashSet<_> = checked.iter().map(|skill| &skill.place.skill_md).collect();
     let mut found =
-        load::discover(fs, settings, &roots_around(fs, settings, roots, checked)).skills;
+        load::discover(fs, settings, tree, &roots_around(fs, settings, roots, checked)).skills;
     found.retain(|skill| !known.contains(&skill.place.skill_md));
     found
 }

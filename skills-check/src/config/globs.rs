@@ -3,34 +3,59 @@
 use std::path::Path;
 
 use glob::{MatchOptions, Pattern, PatternError};
+use skills_core::path;
 
 /// As in a `.gitignore`: a glob with a `/` before its end starts at the top, and any other matches
 /// at every depth.
 #[derive(Clone, Debug, Default)]
-pub struct Globs(Vec<Pattern>);
+pub struct Globs {
+    patterns: Vec<Pattern>,
+    /// Each as it is written, without a `./` or `/` at its start.
+    written: Vec<String>,
+}
 
 impl Globs {
     pub(crate) fn add(&mut self, glob: &str) -> Result<(), PatternError> {
         let glob = glob.trim_end_matches('/');
         let anywhere = if glob.contains('/') || glob == "**" { "" } else { "**/" };
         let glob = glob.trim_start_matches("./").trim_start_matches('/');
-        // A folder that matches is not entered, so `drafts/**` comes to the folder itself.
-        let glob = glob.strip_suffix("/**").unwrap_or(glob);
-        self.0.push(Pattern::new(&format!("{anywhere}{glob}"))?);
+        // `drafts/**` stands for the folder itself too, so that it is not entered.
+        for pattern in glob.strip_suffix("/**").into_iter().chain([glob]) {
+            self.patterns.push(Pattern::new(&format!("{anywhere}{pattern}"))?);
+        }
+        self.written.push(glob.into());
         Ok(())
     }
 
+    /// Whether one of them is exactly `path`, taken relative to any of `bases`.
+    pub(crate) fn has_path(&self, path: &Path, bases: &[&Path]) -> bool {
+        spellings(path, bases).any(|spelling| self.written.contains(&spelling))
+    }
+
+    /// Whether one of them starts with the path of `folder`.
+    pub(crate) fn has_path_in(&self, folder: &Path, bases: &[&Path]) -> bool {
+        spellings(folder, bases)
+            .any(|spelling| self.written.iter().any(|glob| path::inside(&spelling, glob).is_some()))
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.patterns.is_empty()
     }
 
     /// Whether a glob matches `path`, taken relative to any of `bases`.
     pub(crate) fn matches(&self, path: &Path, bases: &[&Path]) -> bool {
-        if self.0.is_empty() {
+        if self.patterns.is_empty() {
             return false;
         }
         let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
         let mut relative_paths = bases.iter().filter_map(|base| path.strip_prefix(base).ok());
-        relative_paths.any(|path| self.0.iter().any(|glob| glob.matches_path_with(path, options)))
+        relative_paths
+            .any(|path| self.patterns.iter().any(|glob| glob.matches_path_with(path, options)))
     }
+}
+
+/// The ways to write `path` as a glob that matches nothing else.
+fn spellings(path: &Path, bases: &[&Path]) -> impl Iterator<Item = String> {
+    let relative = bases.iter().filter_map(|base| path.strip_prefix(base).ok()).map(path::display);
+    relative.flat_map(|path| [Pattern::escape(&path), path])
 }

@@ -1,6 +1,6 @@
 //! Reads the settings from a `Cargo.toml`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -35,6 +35,7 @@ enum ManifestSetting {
     Alternatives(Vec<String>),
     External(Vec<Spanned<String>>),
     Profile(Profile),
+    Workspace(bool),
 }
 
 type Lints = BTreeMap<Spanned<String>, Spanned<String>>;
@@ -43,23 +44,24 @@ type Lints = BTreeMap<Spanned<String>, Spanned<String>>;
 pub(crate) struct Manifest(pub Arc<TextFile>);
 
 impl Manifest {
-    /// Whether it has a table called `section`.
-    pub fn has(&self, section: &str) -> bool {
-        DeTable::parse(&self.0.text).is_ok_and(|document| document.get_ref().contains_key(section))
+    /// Whether it has a value that `keys` lead to.
+    pub fn has(&self, keys: &[&str]) -> bool {
+        self.span_of(keys).is_some()
     }
 
-    /// Whether `section` has `key = false`.
-    #[cfg(feature = "build-script")]
-    pub fn is_false(&self, section: &str, key: &str) -> bool {
-        let Ok(document) = DeTable::parse(&self.0.text) else { return false };
-        let Some(value) = find(&document, section, key) else { return false };
-        value.get_ref().as_bool() == Some(false)
+    pub fn span_of(&self, keys: &[&str]) -> Option<Range<usize>> {
+        Some(find(&DeTable::parse(&self.0.text).ok()?, keys)?.span())
+    }
+
+    /// Whether `keys` lead to `false`.
+    pub fn is_false(&self, keys: &[&str]) -> bool {
+        self.span_of(keys).is_some_and(|span| &self.0.text[span] == "false")
     }
 
     /// The text, or the texts of the list, under `key` in `section`.
     pub fn texts(&self, section: &str, key: &str) -> Vec<String> {
         let Ok(document) = DeTable::parse(&self.0.text) else { return Vec::new() };
-        let Some(value) = find(&document, section, key) else { return Vec::new() };
+        let Some(value) = find(&document, &[section, key]) else { return Vec::new() };
         let items = match value.get_ref().as_array() {
             Some(items) => &items[..],
             None => std::slice::from_ref(value),
@@ -67,40 +69,34 @@ impl Manifest {
         items.iter().filter_map(|item| item.get_ref().as_str()).map(String::from).collect()
     }
 
-    /// Lays the `metadata.skills` of `section` over `settings`, and returns its keys. Levels may
-    /// name any of `rules`.
+    /// Lays the `metadata.skills` of `section` over `settings`. Levels may name any of `rules`.
     pub fn apply(
         &self,
         section: &str,
         settings: &mut Settings,
         rules: &[&'static Rule],
-    ) -> Result<BTreeSet<String>, SettingsError> {
-        let mut reader = SettingsReader {
-            settings,
-            manifest: &self.0,
-            rules,
-            keys: BTreeSet::new(),
-            mistakes: Vec::new(),
-        };
+    ) -> Result<(), SettingsError> {
+        let mut reader =
+            SettingsReader { settings, manifest: &self.0, rules, mistakes: Vec::new() };
         if let Err(error) = reader.read(section) {
             reader.toml_mistake(&error);
         }
-        let SettingsReader { keys, mut mistakes, .. } = reader;
+        let SettingsReader { mut mistakes, .. } = reader;
         mistakes.sort_by_key(|(location, _)| location.offset());
         if !mistakes.is_empty() {
             return Err(SettingsError { path: self.0.path.clone(), mistakes });
         }
-        Ok(keys)
+        Ok(())
     }
 }
 
-/// The value under `key` in the table called `section`.
+/// The value that `keys` lead to, each in the table of the one before.
 fn find<'a, 'i>(
     document: &'a Spanned<DeTable<'i>>,
-    section: &str,
-    key: &str,
+    keys: &[&str],
 ) -> Option<&'a Spanned<DeValue<'i>>> {
-    document.get_ref().get(section)?.get_ref().get(key)
+    let (first, rest) = keys.split_first()?;
+    rest.iter().try_fold(document.get_ref().get(*first)?, |table, key| table.get_ref().get(*key))
 }
 
 /// Applies the keys of one table to the settings, and collects the mistakes in them.
@@ -108,21 +104,18 @@ struct SettingsReader<'a> {
     settings: &'a mut Settings,
     manifest: &'a Arc<TextFile>,
     rules: &'a [&'static Rule],
-    keys: BTreeSet<String>,
     mistakes: Vec<(Location, String)>,
 }
 
 impl SettingsReader<'_> {
     fn read(&mut self, section: &str) -> Result<(), toml::de::Error> {
         let document = DeTable::parse(&self.manifest.text)?;
-        let Some(metadata) = find(&document, section, "metadata") else { return Ok(()) };
-        let Some(table) = metadata.get_ref().get("skills") else { return Ok(()) };
+        let Some(table) = find(&document, &[section, "metadata", "skills"]) else { return Ok(()) };
         let Some(entries) = table.get_ref().as_table() else {
             self.mistake(table.span(), "`skills` must be a table".into());
             return Ok(());
         };
         for (key, value) in entries {
-            self.keys.insert(key.get_ref().to_string());
             let alone =
                 Spanned::new(key.span(), DeTable::from_iter([(key.clone(), value.clone())]));
             match ManifestSetting::deserialize(Deserializer::from(alone)) {
@@ -163,6 +156,7 @@ impl SettingsReader<'_> {
             ManifestSetting::Shared(files) => self.settings.shared = files,
             ManifestSetting::Alternatives(dirs) => self.settings.alternatives = dirs,
             ManifestSetting::External(names) => self.settings.external = self.external(names),
+            ManifestSetting::Workspace(inherits) => self.settings.declares_inheritance = inherits,
             ManifestSetting::Profile(profile) => self.settings.levels.profile = profile,
         }
     }

@@ -14,5 +14,5 @@ pub use levels::Levels;
 pub use limits::{Limits, Size};
 pub(crate) use manifest::Manifest;
 pub use root::{Root, RootKind};
-pub use settings::{Budget, DEFAULT_DIR, Settings};
+pub use settings::{Budget, DEFAULT_DIR, IgnoreScope, Settings};
 pub use variables::{Unset, Variables};

@@ -23,8 +23,14 @@ pub struct Settings {
     pub package_dir: Option<PathBuf>,
     /// The manifests that were read: the package's, and then the workspace's.
     pub manifests: Vec<PathBuf>,
-    /// The keys that only the workspace gives.
-    pub inherited: BTreeSet<String>,
+    /// The keys that choose what ships, and that the package would lose without its workspace.
+    pub inherited: Vec<&'static str>,
+    /// Whether the package has `workspace = true`.
+    pub declares_inheritance: bool,
+    /// Whether cargo unpacked the package, from a registry or for `cargo vendor`.
+    pub is_published: bool,
+    /// Which `.gitignore` files count.
+    pub ignore_scope: IgnoreScope,
     /// The `dirs` key, where it is given.
     pub dirs: Option<Vec<String>>,
     /// Folders of which one build embeds only one.
@@ -34,7 +40,7 @@ pub struct Settings {
     /// The skills that these name, and that come from elsewhere.
     pub external: Vec<glob::Pattern>,
     pub(crate) exclude: Globs,
-    /// The files that ship though git ignores them, or they are hidden.
+    /// The files that ship though they would be left out.
     pub include: Globs,
     /// The `vars` key, as it is written.
     pub(crate) written_vars: Vars,
@@ -54,6 +60,18 @@ pub struct Settings {
     pub levels: Levels,
     /// The size limits.
     pub limits: Limits,
+}
+
+/// Which `.gitignore` files count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum IgnoreScope {
+    /// All, from a file's folder up to its repository. Git gives a second opinion.
+    #[default]
+    Tree,
+    /// Only those inside a skill, for skills that are loaded at run time.
+    InsideSkills,
+    /// None, for a commit that was fetched.
+    Nowhere,
 }
 
 /// The most that the XML catalog may cost.
@@ -154,14 +172,19 @@ impl Settings {
         self.variables.get(name).cloned()
     }
 
+    /// The folders that the globs of `include` and `exclude` start at.
+    pub(crate) fn bases<'a>(&'a self, skills_dir: &'a Path) -> [&'a Path; 2] {
+        [skills_dir, self.package_dir()]
+    }
+
     /// Whether `include` has `path`, which is in `skills_dir`.
     pub(crate) fn includes(&self, path: &Path, skills_dir: &Path) -> bool {
-        self.include.matches(path, &[skills_dir, self.package_dir()])
+        self.include.matches(path, &self.bases(skills_dir))
     }
 
     /// Whether `exclude` leaves out `path`, which is in `skills_dir`.
     pub(crate) fn excludes(&self, path: &Path, skills_dir: &Path) -> bool {
-        self.exclude.matches(path, &[skills_dir, self.package_dir()])
+        self.exclude.matches(path, &self.bases(skills_dir))
     }
 }
 

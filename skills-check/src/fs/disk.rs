@@ -8,7 +8,7 @@ use std::process::Command;
 
 use skills_core::path;
 
-use super::system::{Bytes, EntryKind, FileSystem, Metadata};
+use super::system::{Bytes, EntryKind, FileSystem, IgnoredByGit, Metadata};
 
 /// The real file system. Its errors name no path, because each finding does.
 pub struct Disk;
@@ -41,22 +41,16 @@ impl FileSystem for Disk {
         fs::canonicalize(path)
     }
 
-    fn ignored_by_git(&self, top: &Path, dir: &Path) -> io::Result<Option<Vec<PathBuf>>> {
-        let output = list_ignored_command(top, dir).output()?;
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        if output.status.success() {
+    fn ignored_by_git(&self, top: &Path, dir: &Path) -> IgnoredByGit {
+        let mut ignored = IgnoredByGit::default();
+        let Ok(output) = list_ignored_command(top, dir).output() else { return ignored };
+        for line in String::from_utf8_lossy(&output.stdout).split_terminator('\0') {
+            let Some((status, path)) = line.split_once(' ') else { continue };
+            let paths = if status == "?" { &mut ignored.untracked } else { &mut ignored.tracked };
             // Going through the components drops the slash after a folder.
-            let under_top = |path: &str| top.join(path).components().collect();
-            let listing = String::from_utf8_lossy(&output.stdout);
-            Ok(Some(listing.split_terminator('\0').map(under_top).collect()))
-        } else if complaint.contains("not a git repository") {
-            Ok(None)
-        } else if complaint.contains("directory entry not superset of prefix") {
-            // Git fails in this way when all of a folder above `dir` is ignored.
-            Ok(Some(vec![dir.into()]))
-        } else {
-            Err(io::Error::other(complaint.trim().to_owned()))
+            paths.insert(top.join(path).components().collect());
         }
+        ignored
     }
 
     fn read(&self, path: &Path, length: u64) -> io::Result<Bytes> {
@@ -73,11 +67,12 @@ fn list_ignored_command(top: &Path, dir: &Path) -> Command {
     git.args(["--git-dir=.git", "--work-tree=.", "--literal-pathspecs"]);
     // This command runs no hook or filter, and only the monitor could start a program.
     git.args(["-c", "core.fsmonitor=false"]);
-    git.args(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+    git.args(["ls-files", "-z", "-t", "--cached", "--others", "--directory"]);
+    git.args(["--ignored", "--exclude-standard"]);
     git.arg("--").arg(path::display(dir.strip_prefix(top).unwrap_or(dir)));
     // In a hook, these are about the commit that is being made.
     git.env_remove("GIT_INDEX_FILE").env_remove("GIT_COMMON_DIR");
-    git.env("LC_ALL", "C").env("GIT_NO_LAZY_FETCH", "1").current_dir(top);
+    git.env("GIT_NO_LAZY_FETCH", "1").current_dir(top);
     git
 }
 

@@ -8,4 +8,4 @@ mod system;
 pub use disk::Disk;
 pub use memory::Memory;
 pub use overlay::Overlay;
-pub use system::{Bytes, EntryKind, FileSystem, Metadata};
+pub use system::{Bytes, EntryKind, FileSystem, IgnoredByGit, Metadata};

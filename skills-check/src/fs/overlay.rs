@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::system::{Bytes, EntryKind, FileSystem, Metadata};
+use super::system::{Bytes, EntryKind, FileSystem, IgnoredByGit, Metadata};
 
 /// Another file system, in which some files read differently.
 pub struct Overlay<'a> {
@@ -44,7 +44,7 @@ impl FileSystem for Overlay<'_> {
         self.base.resolve(path)
     }
 
-    fn ignored_by_git(&self, top: &Path, dir: &Path) -> io::Result<Option<Vec<PathBuf>>> {
+    fn ignored_by_git(&self, top: &Path, dir: &Path) -> IgnoredByGit {
         self.base.ignored_by_git(top, dir)
     }
 

@@ -1,6 +1,7 @@
 //! What loading needs of a file system.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -32,6 +33,15 @@ pub struct Metadata {
     pub is_executable: bool,
 }
 
+/// The real paths that one of git's ignore files matches, those of this machine included.
+#[derive(Debug, Default)]
+pub struct IgnoredByGit {
+    /// Files that are committed or added all the same.
+    pub tracked: BTreeSet<PathBuf>,
+    /// The other files, and whole folders.
+    pub untracked: BTreeSet<PathBuf>,
+}
+
 /// A tree of files that can be read.
 pub trait FileSystem: Sync {
     /// The names in a folder, sorted.
@@ -54,10 +64,9 @@ pub trait FileSystem: Sync {
         self.read(path, length)
     }
 
-    /// The files and folders in `dir` that git ignores, or a folder above `dir` if it ignores that.
-    /// `top` has a `.git`. It is `None` if that is no repository, or these files are not on disk.
-    fn ignored_by_git(&self, _top: &Path, _dir: &Path) -> io::Result<Option<Vec<PathBuf>>> {
-        Ok(None)
+    /// What git ignores in `dir`, in the repository at `top`. It is nothing if git cannot say.
+    fn ignored_by_git(&self, _top: &Path, _dir: &Path) -> IgnoredByGit {
+        IgnoredByGit::default()
     }
 
     /// A whole regular file.

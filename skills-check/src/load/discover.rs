@@ -11,10 +11,12 @@ use skills_core::spec::{MAX_DEPTH, MAX_SKILLS, SKILL_MD};
 
 use super::checkout::empty_submodule;
 use super::glob_sources::matches;
-use super::leftovers::{is_leftover, is_made_by_tool, is_put_away};
+use super::ignore::IgnoreLine;
+use super::left_out::LeftOut;
+use super::leftovers::{is_leftover, is_made_by_tool};
 use super::place::{PlaceKind, SkillPlace};
 use super::problem::{Cause, Problem};
-use super::repository::Repositories;
+use super::shipping::{Shipping, SourceFacts, TreeFacts};
 use super::stray::{self, opens_with_frontmatter};
 use crate::config::{Root, RootKind, Settings};
 use crate::fs::{EntryKind, FileSystem};
@@ -37,7 +39,6 @@ pub(crate) struct Discovery {
     /// Each source, if nothing at all was found.
     pub empty_roots: Vec<EmptyRoot>,
     pub problems: Vec<Problem>,
-    pub repositories: Arc<Repositories>,
 }
 
 /// A source in which no skill was found.
@@ -92,34 +93,36 @@ impl Discovery {
 /// A skill that is found, and not yet read.
 pub(crate) struct FoundSkill {
     pub place: SkillPlace,
-    pub(super) skills_dir: Arc<SkillsDir>,
+    pub(super) source: Arc<SearchedSource>,
     /// What its folder contains.
     pub(super) entries: Vec<(OsString, EntryKind)>,
 }
 
-/// The skills directory that a root is, or lies in.
-pub(super) struct SkillsDir {
-    pub path: PathBuf,
-    pub resolved: PathBuf,
+pub(super) struct SearchedSource {
+    pub facts: SourceFacts,
     /// The folder that categories are counted from.
     top: PathBuf,
     is_generated: bool,
-    pub repositories: Arc<Repositories>,
 }
 
-pub(crate) fn discover(fs: &dyn FileSystem, settings: &Settings, roots: &[Root]) -> Discovery {
-    let repositories = Arc::new(Repositories::new(fs, settings));
+pub(crate) fn discover(
+    fs: &dyn FileSystem,
+    settings: &Settings,
+    tree: &Arc<TreeFacts>,
+    roots: &[Root],
+) -> Discovery {
     let mut search = SkillSearch {
         fs,
         settings,
-        found: Discovery { repositories, ..Discovery::default() },
+        tree,
+        found: Discovery::default(),
         visited: HashSet::new(),
         linked: VecDeque::new(),
     };
-    let roots = search.expand_globs(roots);
+    let (roots, starts): (Vec<_>, Vec<_>) = search.expand_globs(roots).into_iter().unzip();
     let mut missing = Vec::new();
-    for root in &roots {
-        let Err(error) = search.visit_root(root) else { continue };
+    for (root, start) in roots.iter().zip(starts) {
+        let Err(error) = search.visit_root(root, start) else { continue };
         if error.kind() == io::ErrorKind::NotFound && fs.link_text(&root.path).is_none() {
             missing.push(&root.path);
         } else {
@@ -145,31 +148,29 @@ struct SearchedFolder {
     dir: PathBuf,
     resolved: PathBuf,
     depth: usize,
-    skills_dir: Arc<SkillsDir>,
-}
-
-impl SearchedFolder {
-    fn child(&self, dir: PathBuf, resolved: PathBuf) -> Self {
-        Self { dir, resolved, depth: self.depth + 1, skills_dir: self.skills_dir.clone() }
-    }
+    source: Arc<SearchedSource>,
+    /// An ignored folder is searched too, since a skill in it must be reported.
+    ignored_by: Option<Arc<IgnoreLine>>,
 }
 
 struct SkillSearch<'a> {
     fs: &'a dyn FileSystem,
     settings: &'a Settings,
+    tree: &'a Arc<TreeFacts>,
     found: Discovery,
-    visited: HashSet<OsString>,
+    /// Each real path, and whether the way to it was ignored.
+    visited: HashSet<(OsString, bool)>,
     /// Linked folders wait for the real ones, so that a skill keeps its own folder's name.
     linked: VecDeque<SearchedFolder>,
 }
 
 impl SkillSearch<'_> {
-    /// `roots`, with the matches of each glob in its place.
-    fn expand_globs(&mut self, roots: &[Root]) -> Vec<Root> {
+    /// `roots`, with the matches of each glob in its place. Each comes with the path of its source.
+    fn expand_globs<'r>(&mut self, roots: &'r [Root]) -> Vec<(Root, &'r Path)> {
         let mut expanded = Vec::new();
         for root in roots {
             let Some(glob) = &root.glob else {
-                expanded.push(root.clone());
+                expanded.push((root.clone(), &*root.path));
                 continue;
             };
             let whole = root.path.join(glob);
@@ -179,7 +180,7 @@ impl SkillSearch<'_> {
                 }
                 Ok(paths) => {
                     for path in paths {
-                        expanded.push(Root { path, glob: None, ..root.clone() });
+                        expanded.push((Root { path, glob: None, ..root.clone() }, &*root.path));
                     }
                 }
                 Err(error) => self.found.add_fatal(Problem::unreadable(self.fs, &whole, error)),
@@ -188,15 +189,17 @@ impl SkillSearch<'_> {
         expanded
     }
 
-    fn visit_root(&mut self, root: &Root) -> io::Result<()> {
+    fn visit_root(&mut self, root: &Root, start: &Path) -> io::Result<()> {
         let file_name = self.markdown_file_name(&root.path)?;
         let dir = match (file_name, root.path.parent()) {
             (Some(_), Some(parent)) => parent,
             _ => &root.path,
         };
         let resolved = self.fs.resolve(dir)?;
-        let skills_dir = Arc::new(self.skills_dir_of(root, dir)?);
-        let folder = SearchedFolder { dir: dir.into(), resolved, depth: 0, skills_dir };
+        let source = Arc::new(self.source_of(root, dir, start)?);
+        let real = self.fs.resolve(&root.path)?;
+        let ignored_by = source.facts.line_ignoring_way_to(self.fs, self.settings, &real);
+        let folder = SearchedFolder { dir: dir.into(), resolved, depth: 0, source, ignored_by };
         match file_name {
             Some(name) if !name.eq_ignore_ascii_case(SKILL_MD) => self.add_file(folder, name),
             _ => self.visit(folder),
@@ -213,19 +216,17 @@ impl SkillSearch<'_> {
     }
 
     /// `dir` is the folder of `root`.
-    fn skills_dir_of(&self, root: &Root, dir: &Path) -> io::Result<SkillsDir> {
+    fn source_of(&self, root: &Root, dir: &Path, start: &Path) -> io::Result<SearchedSource> {
         let top = match &root.kind {
             RootKind::Picked { home: Some(home) } => home,
             _ => dir,
         };
         // `exclude` and links go by the package's skills directory, even for a part of it.
         let path = self.package_source_around(dir).unwrap_or(top.into());
-        Ok(SkillsDir {
-            resolved: self.fs.resolve(&path)?,
-            path,
+        Ok(SearchedSource {
+            facts: SourceFacts::new(self.fs, self.settings, self.tree, path, start)?,
             top: top.into(),
             is_generated: root.kind == RootKind::Generated,
-            repositories: self.found.repositories.clone(),
         })
     }
 
@@ -238,8 +239,8 @@ impl SkillSearch<'_> {
 
     /// Adds a skill that is one Markdown file, whatever is beside it.
     fn add_file(&mut self, folder: SearchedFolder, name: &str) {
-        let SearchedFolder { dir, resolved, skills_dir, .. } = folder;
-        if !self.visited.insert(resolved.join(name).into()) {
+        let SearchedFolder { dir, resolved, source, ignored_by, .. } = folder;
+        if !self.is_new(&resolved.join(name), ignored_by.is_some()) {
             return;
         }
         let place = SkillPlace {
@@ -251,10 +252,33 @@ impl SkillSearch<'_> {
             resolved_dir: resolved,
             category: None,
             kind: PlaceKind::File,
-            is_generated: skills_dir.is_generated,
+            is_generated: source.is_generated,
         };
         let entries = vec![(name.into(), EntryKind::File)];
-        self.found.skills.push(FoundSkill { place, skills_dir, entries });
+        self.add(FoundSkill { place, source, entries }, ignored_by);
+    }
+
+    /// Adds `skill`, unless it is ignored.
+    fn add(&mut self, skill: FoundSkill, ignored_by: Option<Arc<IgnoreLine>>) {
+        let FoundSkill { place, source, .. } = &skill;
+        match ignored_by {
+            Some(line) if !source.facts.includes_skill(self.settings, place) => {
+                let shipping = Shipping::new(self.fs, self.settings, &source.facts, place);
+                let path = path::between(&source.facts.path, place.own_path());
+                let path = if path.is_empty() { SKILL_MD.into() } else { path };
+                let left_out = LeftOut { path, ..shipping.left_out_skill(line) };
+                self.found
+                    .problems
+                    .push(Problem::at(place.own_path(), Cause::LeftOutSkill(left_out)));
+            }
+            _ => self.found.skills.push(skill),
+        }
+    }
+
+    /// What was first met by an ignored way may still ship by another.
+    fn is_new(&mut self, real: &Path, is_ignored: bool) -> bool {
+        let was_met = is_ignored && self.visited.contains(&(real.into(), false));
+        !was_met && self.visited.insert((real.into(), is_ignored))
     }
 
     /// Adds `folder` if it is a skill, and else the skills below it.
@@ -262,15 +286,18 @@ impl SkillSearch<'_> {
         if self.found.skills.len() > MAX_SKILLS {
             return;
         }
-        let is_new = self.visited.insert(folder.resolved.clone().into());
-        if !is_new {
+        let is_ignored = folder.ignored_by.is_some();
+        if !self.is_new(&folder.resolved, is_ignored) {
             return;
         }
         if folder.depth > MAX_DEPTH {
-            self.found.add_fatal(Problem::at(&folder.dir, Cause::TooDeep));
+            if !is_ignored {
+                self.found.add_fatal(Problem::at(&folder.dir, Cause::TooDeep));
+            }
             return;
         }
         match self.fs.entries(&folder.dir) {
+            Err(_) if is_ignored => {}
             Err(error) => self.found.add_fatal(Problem::unreadable(self.fs, &folder.dir, error)),
             Ok(entries) if entries.iter().any(|(name, _)| name == SKILL_MD) => {
                 self.add_folder(folder, SKILL_MD, entries);
@@ -324,35 +351,55 @@ impl SkillSearch<'_> {
     }
 
     fn visit_entry(&mut self, parent: &SearchedFolder, name: &OsStr, kind: EntryKind) {
-        if name.to_str().is_some_and(|name| is_leftover(name) || is_put_away(name)) {
-            return;
-        }
         let path = parent.dir.join(name);
-        if self.settings.excludes(&path, &parent.skills_dir.path) {
+        let source = &parent.source;
+        if is_leftover(self.fs, &path) || self.settings.excludes(&path, &source.facts.path) {
             return;
         }
+        let child = SearchedFolder {
+            dir: path,
+            resolved: parent.resolved.join(name),
+            depth: parent.depth + 1,
+            source: source.clone(),
+            ignored_by: self.line_ignoring(parent, name, kind),
+        };
         let is_file = kind == EntryKind::File
-            || (kind == EntryKind::Link && self.fs.is(EntryKind::File, &path));
-        if is_file {
-            let below_top = path::between(&parent.skills_dir.top, &path);
-            self.found.problems.extend(stray::inspect(self.fs, &path, &below_top));
-        } else if kind == EntryKind::Folder {
-            self.visit(parent.child(path, parent.resolved.join(name)));
-        } else {
-            self.queue_link(parent, path);
+            || (kind == EntryKind::Link && self.fs.is(EntryKind::File, &child.dir));
+        if kind == EntryKind::Folder {
+            self.visit(child);
+        } else if !is_file {
+            self.queue_link(child);
+        } else if child.ignored_by.is_none() {
+            let below_top = path::between(&source.top, &child.dir);
+            self.found.problems.extend(stray::inspect(self.fs, &child.dir, &below_top));
         }
     }
 
+    /// The line that ignores `folder`, or `name` in it.
+    fn line_ignoring(
+        &self,
+        folder: &SearchedFolder,
+        name: &OsStr,
+        kind: EntryKind,
+    ) -> Option<Arc<IgnoreLine>> {
+        let own_line = || {
+            folder.source.facts.line_ignoring(self.fs, self.settings, &folder.resolved, name, kind)
+        };
+        folder.ignored_by.clone().or_else(own_line)
+    }
+
     /// Leaves `link` for later, if it leads to a folder.
-    fn queue_link(&mut self, parent: &SearchedFolder, link: PathBuf) {
-        match self.fs.resolve(&link) {
+    fn queue_link(&mut self, link: SearchedFolder) {
+        match self.fs.resolve(&link.dir) {
             // A link to a folder above the skills directory leads back into it: a cycle.
-            Ok(resolved) if parent.skills_dir.resolved.starts_with(&resolved) => {}
+            Ok(resolved) if link.source.facts.resolved.starts_with(&resolved) => {}
             Ok(resolved) if self.fs.is(EntryKind::Folder, &resolved) => {
-                self.linked.push_back(parent.child(link, resolved));
+                self.linked.push_back(SearchedFolder { resolved, ..link });
             }
-            Ok(_) => {}
-            Err(error) => self.found.problems.push(Problem::unreadable(self.fs, &link, error)),
+            Err(error) if link.ignored_by.is_none() => {
+                self.found.problems.push(Problem::unreadable(self.fs, &link.dir, error));
+            }
+            _ => {}
         }
     }
 
@@ -363,28 +410,30 @@ impl SkillSearch<'_> {
         file_name: &str,
         entries: Vec<(OsString, EntryKind)>,
     ) {
-        let SearchedFolder { dir, resolved, skills_dir, .. } = folder;
+        let is_file_linked =
+            entries.iter().any(|(name, kind)| name == file_name && *kind == EntryKind::Link);
+        let kind = if is_file_linked { EntryKind::Link } else { EntryKind::File };
+        let ignored_by = self.line_ignoring(&folder, file_name.as_ref(), kind);
+        let SearchedFolder { dir, resolved, source, .. } = folder;
         let name = dir.file_name().or(resolved.file_name());
-        let in_source = dir.strip_prefix(&skills_dir.path).unwrap_or(&dir);
+        let in_source = dir.strip_prefix(&source.facts.path).unwrap_or(&dir);
         if in_source.to_str().is_none() || name.is_some_and(|name| name.to_str().is_none()) {
             self.found.add_fatal(Problem::at(&dir, Cause::NameNotUnicode));
             return;
         }
-        let below_top = path::between(&skills_dir.top, &dir);
-        let is_file_linked =
-            entries.iter().any(|(name, kind)| name == file_name && *kind == EntryKind::Link);
+        let below_top = path::between(&source.top, &dir);
         let place = SkillPlace {
             path_in_source: path::between(Path::new(""), in_source),
-            is_linked: is_file_linked || resolved != skills_dir.resolved.join(in_source),
+            is_linked: is_file_linked || resolved != source.facts.resolved.join(in_source),
             category: below_top.rsplit_once('/').map(|(category, _)| category.into()),
             kind: if below_top.is_empty() { PlaceKind::Folder } else { PlaceKind::Member },
-            is_generated: skills_dir.is_generated,
+            is_generated: source.is_generated,
             folder: name.and_then(OsStr::to_str).map(String::from),
             skill_md: dir.join(file_name),
             dir,
             resolved_dir: resolved,
         };
-        self.found.skills.push(FoundSkill { place, skills_dir, entries });
+        self.add(FoundSkill { place, source, entries }, ignored_by);
     }
 }
 

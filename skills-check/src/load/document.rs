@@ -1,6 +1,6 @@
 //! A Markdown file of a skill, with the paths that it names.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -47,6 +47,16 @@ pub(crate) struct LeftOutMention {
     pub is_link: bool,
     pub left_out: LeftOut,
 }
+
+impl LeftOutMention {
+    /// Whether it names what a tool left behind, which is reported only because of this mention.
+    pub fn is_of_leftover(&self) -> bool {
+        let LeftOut { reason, is_meant, .. } = self.left_out;
+        reason == LeftOutReason::Leftover && !is_meant && !self.left_out.is_always_reported()
+    }
+}
+
+type LeftOutByPath<'a> = HashMap<&'a str, &'a LeftOut>;
 
 impl SkillDocument {
     /// Reads the file whose path inside the skill is `path`.
@@ -105,10 +115,9 @@ impl SkillDocument {
         if left_out.is_empty() || self.is_history {
             return;
         }
-        let mut found = self.take_links_to(left_out);
-        if left_out.iter().any(is_meant_by_plain_text) {
-            found.extend(self.plain_mentions_of(left_out));
-        }
+        let by_path = left_out.iter().map(|file| (file.path.trim_end_matches('/'), file)).collect();
+        let mut found = self.take_links_to(&by_path);
+        found.extend(self.plain_mentions_of(&by_path));
         let starts: HashSet<_> = found.iter().map(|mention| mention.span.start).collect();
         self.outward.retain(|path| !starts.contains(&path.span.start));
         self.near_misses.retain(|miss| !starts.contains(&miss.span.start));
@@ -117,7 +126,7 @@ impl SkillDocument {
 
     /// The links that lead to one of `all_left_out`. They lose their targets, so that no other rule
     /// reports them.
-    fn take_links_to(&mut self, all_left_out: &[LeftOut]) -> Vec<LeftOutMention> {
+    fn take_links_to(&mut self, all_left_out: &LeftOutByPath) -> Vec<LeftOutMention> {
         let mut found = Vec::new();
         for (link, target) in &mut self.links {
             if link.path.starts_with('/') {
@@ -142,16 +151,13 @@ impl SkillDocument {
     }
 
     /// The places outside links where the body names a file of `all_left_out`.
-    fn plain_mentions_of(&self, all_left_out: &[LeftOut]) -> Vec<LeftOutMention> {
+    fn plain_mentions_of(&self, all_left_out: &LeftOutByPath) -> Vec<LeftOutMention> {
         let text = &self.file.text;
         let mut found = Vec::new();
         for (span, written) in named_paths(text, self.body_start()) {
             let Some((left_out, path)) = find_left_out(all_left_out, &self.folder, &written) else {
                 continue;
             };
-            if !is_meant_by_plain_text(left_out) {
-                continue;
-            }
             let names_file = !left_out.path.ends_with('/') || path::split(&path).1.contains('.');
             let is_in_link = self.links.iter().any(|(link, _)| link.span.contains(&span.start));
             if names_file && !is_in_link && !is_written_to(&text[..span.start]) {
@@ -179,25 +185,19 @@ impl SkillDocument {
 /// What `written` names among `all_left_out`, and its path in the skill. It is read from `folder`,
 /// and then from the skill's own.
 fn find_left_out<'a>(
-    all_left_out: &'a [LeftOut],
+    all_left_out: &LeftOutByPath<'a>,
     folder: &str,
     written: &str,
 ) -> Option<(&'a LeftOut, String)> {
     let written = path::split_variable(written).map_or(written, |(_, rest)| rest);
     for start in [folder, ""] {
-        if let Some(path) = path::resolve(start, written)
-            && let Some(left_out) = all_left_out.iter().find(|left_out| left_out.covers(&path))
-        {
+        let Some(path) = path::resolve(start, written) else { continue };
+        let found = path::folders(&path).chain([&*path]).find_map(|part| all_left_out.get(part));
+        if let Some(left_out) = found {
             return Some((left_out, path));
         }
     }
     None
-}
-
-/// A tool's leftover or a secret that plain text names is the one in the user's own project.
-fn is_meant_by_plain_text(left_out: &LeftOut) -> bool {
-    left_out.is_for_target
-        || matches!(left_out.reason, LeftOutReason::Ignored | LeftOutReason::Excluded)
 }
 
 fn is_history(name: &str) -> bool {

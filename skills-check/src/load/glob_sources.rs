@@ -8,7 +8,7 @@ use glob::{MatchOptions, Pattern};
 use skills_core::path;
 use skills_core::spec::{MAX_DEPTH, SKILL_MD};
 
-use super::leftovers::{is_leftover, is_put_away};
+use super::leftovers::is_leftover;
 use crate::config::Settings;
 use crate::fs::{EntryKind, FileSystem};
 
@@ -59,7 +59,7 @@ impl GlobSearch<'_> {
         for (name, _) in self.fs.entries(place)? {
             let child = place.join(&name);
             let name = name.to_string_lossy();
-            if !self.is_skipped(&child, &name) && first.matches_with(&name, OPTIONS) {
+            if !self.is_skipped(&child) && first.matches_with(&name, OPTIONS) {
                 self.visit(&child, rest, depth + 1)?;
             }
         }
@@ -83,17 +83,14 @@ impl GlobSearch<'_> {
             let child = folder.join(&name);
             let name = name.to_string_lossy();
             // It follows no link, so it meets no cycle.
-            if kind == EntryKind::Folder
-                && !name.starts_with('.')
-                && !self.is_skipped(&child, &name)
-            {
+            if kind == EntryKind::Folder && !name.starts_with('.') && !self.is_skipped(&child) {
                 self.visit(&child, parts, depth + 1)?;
             }
         }
         Ok(())
     }
 
-    fn is_skipped(&self, path: &Path, name: &str) -> bool {
-        is_leftover(name) || is_put_away(name) || self.settings.excludes(path, self.top)
+    fn is_skipped(&self, path: &Path) -> bool {
+        is_leftover(self.fs, path) || self.settings.excludes(path, self.top)
     }
 }

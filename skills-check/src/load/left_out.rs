@@ -1,8 +1,9 @@
 //! The files in a skill's folder that are no part of it.
 
 use std::fmt;
+use std::sync::Arc;
 
-use skills_core::path;
+use super::ignore::IgnoreLine;
 
 /// A file or a folder that does not ship.
 #[derive(Clone, Debug)]
@@ -12,18 +13,23 @@ pub struct LeftOut {
     /// Why.
     pub reason: LeftOutReason,
     /// Whether `reason` is about what it links to.
-    pub is_for_target: bool,
+    pub(crate) is_for_target: bool,
+    /// The line that matches it, whatever `reason` is.
+    pub(crate) ignored_by: Option<Arc<IgnoreLine>>,
+    /// Whether the author plainly meant it, so that it needs no word.
+    pub(crate) is_meant: bool,
+    pub(crate) recorded_in: Option<RecordedIn>,
+    /// The names in it, if it is a folder.
+    pub(crate) names: Vec<String>,
 }
 
 /// Why a file does not ship.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LeftOutReason {
-    /// Git ignores it.
+    /// A `.gitignore` matches it.
     Ignored,
-    /// Its name starts with a dot, it is not in git, and the text does not name it.
+    /// Its name starts with a dot.
     Hidden,
-    /// It is a backup that the text does not name.
-    Backup,
     /// A tool left it behind.
     Leftover,
     /// It looks like a secret.
@@ -34,13 +40,19 @@ pub enum LeftOutReason {
     Eval,
 }
 
+/// What says that a file which is left out belongs to the skill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RecordedIn {
+    Git,
+    LockFile,
+}
+
 impl LeftOutReason {
     /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Ignored => "ignored",
             Self::Hidden => "hidden",
-            Self::Backup => "backup",
             Self::Leftover => "leftover",
             Self::Secret => "secret",
             Self::Excluded => "excluded",
@@ -48,21 +60,30 @@ impl LeftOutReason {
         }
     }
 
-    /// Whether the `include` setting ships such a file all the same.
-    pub fn yields_to_include(self) -> bool {
-        matches!(self, Self::Ignored | Self::Hidden | Self::Backup)
+    /// Whether any glob of `include` overrides it, and not only a file's exact path.
+    pub(crate) fn yields_to_globs(self) -> bool {
+        matches!(self, Self::Ignored | Self::Hidden)
     }
 }
 
 impl LeftOut {
-    /// One whose `reason` is about itself, and not about what it links to.
     pub(super) fn new(path: String, reason: LeftOutReason) -> Self {
-        Self { path, reason, is_for_target: false }
+        let is_meant = reason == LeftOutReason::Excluded;
+        Self {
+            path,
+            reason,
+            is_for_target: false,
+            ignored_by: None,
+            is_meant,
+            recorded_in: None,
+            names: Vec::new(),
+        }
     }
 
-    /// Whether `path` is this, or is in it.
-    pub fn covers(&self, path: &str) -> bool {
-        path::inside(self.path.trim_end_matches('/'), path).is_some()
+    /// Whether some rule reports it even if the text does not name it.
+    pub(crate) fn is_always_reported(&self) -> bool {
+        let is_routine = matches!(self.reason, LeftOutReason::Leftover | LeftOutReason::Eval);
+        self.recorded_in.is_some() || (!self.is_meant && (self.is_for_target || !is_routine))
     }
 }
 
@@ -71,11 +92,8 @@ impl fmt::Display for LeftOut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let subject = if self.is_for_target { "it links to something that" } else { "it" };
         let predicate = match self.reason {
-            LeftOutReason::Ignored => "is ignored by git",
-            LeftOutReason::Hidden => {
-                "is hidden by a dot, is outside git, and is not named in the text"
-            }
-            LeftOutReason::Backup => "is a backup, and is not named in the text",
+            LeftOutReason::Ignored => "matches a .gitignore",
+            LeftOutReason::Hidden => "is hidden by a dot",
             LeftOutReason::Leftover => "was left behind by a tool",
             LeftOutReason::Secret => "looks like a secret",
             LeftOutReason::Excluded => "matches the `exclude` setting",

@@ -1,17 +1,19 @@
 //! Recognises what tools and editors leave behind.
 
 use std::ffi::OsString;
+use std::path::Path;
 
-use crate::fs::EntryKind;
+use crate::fs::{EntryKind, FileSystem};
 
-/// Whether a file or folder of this name is never part of a skill.
-pub(super) fn is_leftover(name: &str) -> bool {
-    const NAMES: [&str; 13] = [
+/// Whether the file or folder at `path` is no part of a skill, and has none in it.
+pub(super) fn is_leftover(fs: &dyn FileSystem, path: &Path) -> bool {
+    const NAMES: [&str; 14] = [
         KEPT_DIR,
         ".git",
         ".hg",
         ".svn",
         ".jj",
+        ".cargo-ok",
         "node_modules",
         "__pycache__",
         "__MACOSX",
@@ -21,32 +23,48 @@ pub(super) fn is_leftover(name: &str) -> bool {
         ".ipynb_checkpoints",
         ".tox",
     ];
+    let name = &*path.file_name().unwrap_or_default().to_string_lossy();
     let is_editors = name.ends_with('~')
         || name.starts_with(".#")
         || (name.len() > 1 && name.starts_with('#') && name.ends_with('#'));
     is_editors
         || NAMES.contains(&name)
         || name.starts_with("._")
+        || is_trash(name)
         || matches!(name.rsplit_once('.'), Some((_, "swp" | "swo" | "pyc" | "pyo" | "egg-info")))
+        || (is_backup(name) && fs.metadata(&path.with_extension("")).is_ok())
 }
 
-/// Whether a name is that of a backup. Such a file belongs to a skill only if its text names it.
+/// Whether git keeps a file of this name for itself.
+pub(super) fn is_gits_own(name: &str) -> bool {
+    matches!(name, ".git" | ".gitignore" | ".gitattributes" | ".gitmodules" | ".mailmap")
+}
+
+/// Whether a name is that of a backup. `x.md.bak` is a leftover if `x.md` is beside it.
 pub(super) fn is_backup(name: &str) -> bool {
     matches!(name.rsplit_once('.'), Some((_, "bak" | "orig" | "rej")))
 }
 
-/// Whether a folder of this name has skills that were put away. Other hidden folders, such as
-/// `.system` and `.curated`, are categories.
-pub(super) fn is_put_away(name: &str) -> bool {
-    const WORDS: [&str; 5] = ["trash", "archive", "backup", "disabled", "deleted"];
-    // These are also topics, as in `.snapshot-testing`.
-    const NAMES: [&str; 5] = ["old", "history", "snapshot", "snapshots", "stversions"];
-    if is_backup(name) {
-        return true;
-    }
-    let Some(hidden_name) = name.strip_prefix('.') else { return false };
-    let name = hidden_name.to_lowercase();
-    NAMES.contains(&name.as_str()) || WORDS.iter().any(|word| name.contains(word))
+/// Other hidden folders, such as `.system` and `.web-archive`, may be categories of skills.
+fn is_trash(name: &str) -> bool {
+    const NAMES: [&str; 14] = [
+        "trash",
+        "trashes",
+        "archive",
+        "archives",
+        "archived",
+        "backup",
+        "backups",
+        "disabled",
+        "deleted",
+        "old",
+        "history",
+        "snapshot",
+        "snapshots",
+        "stversions",
+    ];
+    name.strip_prefix('.')
+        .is_some_and(|rest| NAMES.iter().any(|known| rest.eq_ignore_ascii_case(known)))
 }
 
 /// Whether a folder with these entries is build output or a Python environment.

@@ -1,21 +1,21 @@
-//! Lists the files of one skill, and applies the limits before any is read.
+//! Lists the files of one skill in one walk, and applies the limits before any is read.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use skills_core::path;
 use skills_core::spec::{MAX_DEPTH, MAX_FILES};
 
 use super::checkout::empty_submodule;
 use super::discover::FoundSkill;
-use super::left_out::{LeftOut, LeftOutReason};
-use super::leftovers::is_made_by_tool;
-use super::named::NamedPaths;
+use super::ignore::IgnoreRules;
+use super::left_out::LeftOut;
 use super::problem::{Cause, Problem};
-use super::repository::Chooser;
 use super::shipping::{Item, Shipping};
 use super::skill::LoadedFile;
 use crate::config::{Settings, Size};
-use crate::fs::{EntryKind, FileSystem, Metadata};
+use crate::fs::{EntryKind, FileSystem, IgnoredByGit, Metadata};
 
 /// Far more than a skill within the limit on files has, unless links multiply them.
 const MAX_FOLDERS: usize = 4 * MAX_FILES;
@@ -39,54 +39,27 @@ pub(super) struct FileListing {
     pub problems: Vec<Problem>,
 }
 
-/// How much a listing had at some time.
-struct ListingLengths {
-    files: usize,
-    left_out: usize,
-    problems: usize,
-}
-
-impl FileListing {
-    fn lengths(&self) -> ListingLengths {
-        ListingLengths {
-            files: self.files.len(),
-            left_out: self.left_out.len(),
-            problems: self.problems.len(),
-        }
-    }
-
-    /// Puts `folder` in place of all that was noted in it, unless some file in it ships. `before`
-    /// is from before any link to the folder was followed, so a problem with that link goes too.
-    fn leave_out_as_a_whole(&mut self, folder: LeftOut, before: ListingLengths) {
-        if self.files.len() == before.files {
-            self.left_out.truncate(before.left_out);
-            self.problems.truncate(before.problems);
-            self.left_out.push(folder);
-        }
-    }
-}
-
-/// `named` is what is known of the paths that the skill's text names.
 pub(super) fn list(
     fs: &dyn FileSystem,
     settings: &Settings,
     skill: &FoundSkill,
+    shipping: &Shipping,
     outside_links: OutsideLinks,
-    named: &NamedPaths,
 ) -> FileListing {
-    let shipping = Shipping::new(fs, settings, skill, named);
-    let top = ListedFolder {
-        dir: skill.place.dir.clone(),
-        prefix: String::new(),
-        link_target: None,
-        folders_with_links: Vec::new(),
-        depth: 0,
-        choosers: vec![shipping.chooser.clone()],
-        is_left_out: false,
-    };
     let listing = FileListing::default();
     let mut lister =
         FileLister { fs, settings, skill, outside_links, shipping, listing, folders_entered: 0 };
+    let real = skill.place.resolved_dir.clone();
+    let top = ListedFolder {
+        dir: skill.place.dir.clone(),
+        prefix: String::new(),
+        rules: shipping.rules_in(&real),
+        git: shipping.ask_git(&real),
+        real,
+        folders_with_links: Vec::new(),
+        depth: 0,
+        left_out: None,
+    };
     lister.visit_entries(&top, &skill.entries);
     lister.finish()
 }
@@ -95,32 +68,14 @@ struct ListedFolder {
     dir: PathBuf,
     /// Its path in the skill, ending in `/` unless it is the skill's own.
     prefix: String,
-    /// Where it really is, if a link leads to it.
-    link_target: Option<PathBuf>,
+    real: PathBuf,
     /// The real folder that each link on the way to it is in.
     folders_with_links: Vec<PathBuf>,
     depth: usize,
-    /// A file ships only if each of these lets it.
-    choosers: Vec<Chooser>,
-    /// Whether it is only searched, for the files that `include` or the text names.
-    is_left_out: bool,
-}
-
-/// What becomes of a file or a folder.
-enum Shipment {
-    Ships,
-    /// A folder that is left out, but for the files in it that `include` or the text names.
-    Searched(LeftOut),
-    LeftOut(LeftOut),
-}
-
-impl Shipment {
-    fn or_stricter(self, other: Self) -> Self {
-        match (&self, &other) {
-            (Self::Ships, _) | (Self::Searched(_), Self::LeftOut(_)) => other,
-            _ => self,
-        }
-    }
+    rules: IgnoreRules,
+    git: Option<Arc<IgnoredByGit>>,
+    /// With this, it is only searched for what `include` names.
+    left_out: Option<LeftOut>,
 }
 
 struct FileLister<'a> {
@@ -128,153 +83,161 @@ struct FileLister<'a> {
     settings: &'a Settings,
     skill: &'a FoundSkill,
     outside_links: OutsideLinks,
-    shipping: Shipping<'a>,
+    shipping: &'a Shipping<'a>,
     listing: FileListing,
     /// Links can make this more than there are on disk.
     folders_entered: usize,
 }
 
 impl FileLister<'_> {
-    fn visit(&mut self, mut folder: ListedFolder) {
-        if folder.depth > MAX_DEPTH {
-            self.listing.problems.push(Problem::at(&folder.dir, Cause::TooDeep).fatal());
-            return;
-        }
-        self.folders_entered += 1;
-        match self.fs.entries(&folder.dir) {
-            Ok(entries) if is_made_by_tool(&entries) => {
-                self.listing.left_out.push(LeftOut::new(folder.prefix, LeftOutReason::Leftover));
-            }
-            Ok(entries) if entries.is_empty() => {
-                self.listing.problems.extend(empty_submodule(self.fs, &folder.dir))
-            }
-            Ok(entries) => {
-                if entries.iter().any(|(name, _)| name == ".git") {
-                    // A clone has rules of its own, but they cannot bring back a folder that is left out.
-                    if !folder.is_left_out {
-                        folder.choosers.clear();
-                    }
-                    folder.choosers.push(self.shipping.chooser_in(&self.real_dir(&folder)));
-                }
-                self.visit_entries(&folder, &entries);
-            }
-            Err(error) => {
-                self.listing.problems.push(Problem::unreadable(self.fs, &folder.dir, error))
-            }
-        }
-    }
-
     fn visit_entries(&mut self, folder: &ListedFolder, entries: &[(OsString, EntryKind)]) {
         for (name, kind) in entries {
             if self.is_full() {
                 return;
             }
-            let path = folder.dir.join(name);
-            let is_skill_md =
-                folder.depth == 0 && self.skill.place.skill_md.file_name() == Some(name);
-            let visited = if is_skill_md {
-                self.visit_skill_md(&path).map_err(Problem::fatal)
-            } else {
-                self.visit_resource(folder, name, *kind, &path)
-            };
-            if let Err(problem) = visited {
+            if let Err(problem) = self.visit_entry(folder, name, *kind) {
                 self.listing.problems.push(problem);
             }
         }
     }
 
-    fn visit_skill_md(&mut self, path: &Path) -> Result<(), Problem> {
-        self.listing.skill_md_size = Some(self.regular_file(path)?.size);
-        Ok(())
-    }
-
     /// Lists a file, enters a folder, or notes why it is left out.
-    fn visit_resource(
+    fn visit_entry(
         &mut self,
         parent: &ListedFolder,
         name: &OsStr,
         kind: EntryKind,
-        path: &Path,
     ) -> Result<(), Problem> {
-        let path_in_skill = [&parent.prefix, &*name.to_string_lossy()].concat();
+        let path = &parent.dir.join(name);
         let is_link = kind == EntryKind::Link;
         let is_folder =
             kind == EntryKind::Folder || (is_link && self.fs.is(EntryKind::Folder, path));
-        let item = Item { path_in_skill: &path_in_skill, path, is_folder };
-
-        let by_name = self.judge_by_name(&item, parent, name);
-        if let Shipment::LeftOut(left_out) = by_name {
-            self.leave_out(path, left_out);
+        let entries = if is_folder { self.fs.entries(path) } else { Ok(Vec::new()) };
+        let mut item = Item {
+            path_in_skill: &[&parent.prefix, &*name.to_string_lossy()].concat(),
+            path,
+            real: &parent.real.join(name),
+            kind,
+            entries: is_folder.then(|| entries.as_deref().unwrap_or_default()),
+            link_target: None,
+            in_left_out: parent.left_out.as_ref(),
+        };
+        if parent.depth == 0 && self.skill.place.skill_md.file_name() == Some(name) {
+            self.listing.skill_md_size =
+                Some(self.regular_file(path).map_err(Problem::fatal)?.size);
+            self.compare_with_git(&item, parent);
             return Ok(());
         }
-        if name.to_str().is_none() {
-            return Err(Problem::at(path, Cause::NameNotUnicode));
+
+        // A link that is left out for its own name is not followed, so it may lead anywhere.
+        let mut left_out = self.shipping.judge(&item, &parent.rules);
+        let link_target = match &left_out {
+            None if is_link => self.follow(path)?,
+            None if !parent.folders_with_links.is_empty() => Some(item.real.into()),
+            Some(_) if is_link && is_folder => {
+                self.fs.resolve(path).ok().filter(|target| self.may_follow(path, target))
+            }
+            _ => None,
+        };
+        if is_link && link_target.is_none() {
+            self.leave_out(&item, left_out);
+            return Ok(());
+        }
+        if link_target.is_some() {
+            item.link_target = link_target.as_deref();
+            left_out = self.shipping.judge(&item, &parent.rules);
         }
 
-        // `follow` may note a problem with the link. That is taken back if this turns out to be a
-        // folder from which nothing ships.
-        let before_following_link = self.listing.lengths();
-        let link_target = if is_link {
-            // If it is not to be followed, the problem has been noted.
-            let Some(target) = self.follow(path)? else { return Ok(()) };
-            Some(target)
-        } else {
-            parent.link_target.as_ref().map(|target| target.join(name))
-        };
-        let by_target = self.judge_by_target(&item, link_target.as_deref());
-
-        match by_name.or_stricter(by_target) {
-            Shipment::LeftOut(left_out) => self.leave_out(path, left_out),
-            Shipment::Searched(left_out) => {
-                if let Some(folder) = self.inner_folder(parent, &item, kind, link_target) {
-                    self.visit(ListedFolder { is_left_out: true, ..folder });
-                }
-                self.listing.leave_out_as_a_whole(left_out, before_following_link);
+        match left_out {
+            Some(folder) if is_folder && self.shipping.may_ship_inside(path, &folder) => {
+                self.search(parent, &item, folder);
             }
-            Shipment::Ships if is_folder => {
-                if let Some(folder) = self.inner_folder(parent, &item, kind, link_target) {
-                    self.visit(folder);
-                }
+            Some(_) => self.leave_out(&item, left_out),
+            None if name.to_str().is_none() => {
+                return Err(Problem::at(path, Cause::NameNotUnicode));
             }
-            Shipment::Ships => {
+            None if is_folder => {
+                self.enter(parent, &item, None);
+                entries.map_err(|error| Problem::unreadable(self.fs, path, error))?;
+            }
+            None => {
                 let metadata = self.regular_file(path)?;
+                self.compare_with_git(&item, parent);
+                let path_in_skill = item.path_in_skill.into();
                 self.listing.files.push(LoadedFile::unread(path_in_skill, metadata, link_target));
             }
         }
         Ok(())
     }
 
-    fn judge_by_name(&self, item: &Item, parent: &ListedFolder, name: &OsStr) -> Shipment {
-        let real_path = || self.real_dir(parent).join(name);
-        let reason_of = |chooser| self.shipping.reason(item, chooser, real_path);
-        match parent.choosers.iter().find_map(reason_of) {
-            Some(reason) => self.held_back(item, item.left_out(reason)),
-            None => Shipment::Ships,
+    fn enter(&mut self, parent: &ListedFolder, item: &Item, left_out: Option<LeftOut>) {
+        let real = item.link_target.unwrap_or(item.real);
+        let mut folders_with_links = parent.folders_with_links.clone();
+        if item.kind == EntryKind::Link {
+            folders_with_links.push(parent.real.clone());
+            // A link to a folder that the way here has passed through is a cycle.
+            if folders_with_links.iter().any(|passed| passed.starts_with(real)) {
+                return;
+            }
+        }
+        if parent.depth >= MAX_DEPTH {
+            self.listing.problems.push(Problem::at(item.path, Cause::TooDeep).fatal());
+            return;
+        }
+        self.folders_entered += 1;
+        let entries = item.entries.unwrap_or_default();
+        if entries.is_empty() {
+            self.listing.problems.extend(empty_submodule(self.fs, item.path));
+        }
+        let folder = ListedFolder {
+            dir: item.path.into(),
+            prefix: format!("{}/", item.path_in_skill),
+            real: real.into(),
+            folders_with_links,
+            depth: parent.depth + 1,
+            rules: self.shipping.rules_in(real),
+            git: self.shipping.ask_git(real),
+            left_out,
+        };
+        self.visit_entries(&folder, entries);
+    }
+
+    /// Enters a folder that is left out. If nothing in it ships, it is noted as a whole.
+    fn search(&mut self, parent: &ListedFolder, item: &Item, left_out: LeftOut) {
+        let files_before = self.listing.files.len();
+        let left_out_before = self.listing.left_out.len();
+        let problems_before = self.listing.problems.len();
+        self.enter(parent, item, Some(left_out.clone()));
+        if self.listing.files.len() == files_before {
+            self.listing.left_out.truncate(left_out_before);
+            self.listing.problems.truncate(problems_before);
+            self.leave_out(item, Some(left_out));
         }
     }
 
-    /// What a link leads to is judged again, by where it really is.
-    fn judge_by_target(&self, item: &Item, link_target: Option<&Path>) -> Shipment {
-        match link_target.and_then(|target| self.shipping.reason_for_target(item, target)) {
-            Some(reason) => self.held_back(item, item.left_out_for_target(reason)),
-            None => Shipment::Ships,
+    fn leave_out(&mut self, item: &Item, left_out: Option<LeftOut>) {
+        if let Some(mut left_out) = left_out {
+            left_out.recorded_in = self.shipping.record_of(&left_out, item.path, item.real);
+            let entries = item.entries.unwrap_or_default();
+            left_out.names =
+                entries.iter().map(|(name, _)| name.to_string_lossy().into()).collect();
+            self.listing.left_out.push(left_out);
         }
     }
 
-    fn held_back(&self, item: &Item, left_out: LeftOut) -> Shipment {
-        if self.shipping.may_ship_inside(item, left_out.reason) {
-            Shipment::Searched(left_out)
-        } else {
-            Shipment::LeftOut(left_out)
+    /// Notes it if git ignores `item`, which ships.
+    fn compare_with_git(&mut self, item: &Item, parent: &ListedFolder) {
+        let Some(git) = &parent.git else { return };
+        let Some(ignored) = self.shipping.ignored_here(item, git) else { return };
+        // The files of one ignored folder come one after another.
+        let is_repeat =
+            self.listing.problems.last().is_some_and(|last| last.location.path() == ignored);
+        if !is_repeat {
+            let path_in_source = path::between(&self.skill.source.facts.path, &ignored);
+            self.listing
+                .problems
+                .push(Problem::at(&ignored, Cause::IgnoredOnlyHere { path_in_source }));
         }
-    }
-
-    /// Only a secret is worth a finding, since it should not be there at all.
-    fn leave_out(&mut self, path: &Path, left_out: LeftOut) {
-        if left_out.reason == LeftOutReason::Secret {
-            self.listing.problems.push(Problem::at(path, Cause::Secret));
-        }
-        self.listing.left_out.push(left_out);
     }
 
     fn regular_file(&self, path: &Path) -> Result<Metadata, Problem> {
@@ -285,43 +248,6 @@ impl FileLister<'_> {
         }
     }
 
-    /// The folder that `item` is. It is `None` for a link that would lead in a circle.
-    fn inner_folder(
-        &self,
-        parent: &ListedFolder,
-        item: &Item,
-        kind: EntryKind,
-        link_target: Option<PathBuf>,
-    ) -> Option<ListedFolder> {
-        let mut folders_with_links = parent.folders_with_links.clone();
-        if kind == EntryKind::Link
-            && let Some(target) = &link_target
-        {
-            folders_with_links.push(self.real_dir(parent));
-            // A link to a folder that the way here has passed through is a cycle.
-            if folders_with_links.iter().any(|passed| passed.starts_with(target)) {
-                return None;
-            }
-        }
-        Some(ListedFolder {
-            dir: item.path.into(),
-            prefix: format!("{}/", item.path_in_skill),
-            link_target,
-            folders_with_links,
-            depth: parent.depth + 1,
-            choosers: parent.choosers.clone(),
-            is_left_out: false,
-        })
-    }
-
-    fn real_dir(&self, folder: &ListedFolder) -> PathBuf {
-        match &folder.link_target {
-            Some(target) => target.clone(),
-            // Collecting the components drops the `/` at the end of the prefix.
-            None => self.skill.place.resolved_dir.join(&folder.prefix).components().collect(),
-        }
-    }
-
     /// Where `link` leads, if it is to be followed.
     fn follow(&mut self, link: &Path) -> Result<Option<PathBuf>, Problem> {
         let target =
@@ -329,18 +255,19 @@ impl FileLister<'_> {
         if !self.stays_inside(link, &target) {
             let written = self.fs.link_text(link).unwrap_or(target.clone());
             self.listing.problems.push(Problem::at(link, Cause::OutsideLink { target: written }));
-            if self.outside_links != OutsideLinks::Follow {
-                return Ok(None);
-            }
         }
-        Ok(Some(target))
+        Ok(self.may_follow(link, &target).then_some(target))
+    }
+
+    fn may_follow(&self, link: &Path, target: &Path) -> bool {
+        self.outside_links == OutsideLinks::Follow || self.stays_inside(link, target)
     }
 
     /// Whether `link` leads to a `target` in the skill or in its skills directory, or is one of the
     /// links that the skill is made of.
     fn stays_inside(&self, link: &Path, target: &Path) -> bool {
-        let FoundSkill { place, skills_dir, .. } = self.skill;
-        if target.starts_with(&place.resolved_dir) || target.starts_with(&skills_dir.resolved) {
+        let FoundSkill { place, source, .. } = self.skill;
+        if target.starts_with(&place.resolved_dir) || target.starts_with(&source.facts.resolved) {
             return true;
         }
         let home = &self.shipping.home;

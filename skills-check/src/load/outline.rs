@@ -20,6 +20,8 @@ pub(crate) struct Outline {
     /// `None` if it cannot be used.
     pub identity: Option<Identity>,
     pub has_secret: bool,
+    /// Its files that a symbolic link leads to.
+    pub linked_files: Vec<PathBuf>,
     /// Its files, sorted.
     pub(super) paths: Vec<String>,
     /// Each Markdown file with paths that lead out.
@@ -89,6 +91,7 @@ impl Outline {
             place: skill.place.clone(),
             identity: Identity::of(skill),
             has_secret: skill.has_secret(),
+            linked_files: skill.linked_files(),
             paths: skill.files.iter().map(|file| file.path.clone()).collect(),
             documents: documents.collect(),
             name_mentions: mentions.filter(|mentions| !mentions.is_empty()).collect(),

@@ -2,7 +2,7 @@
 //! find it out in their own way.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::config::Root;
 
@@ -44,5 +44,26 @@ pub enum BuildScript {
         path: PathBuf,
         /// The skills directories that it does not watch.
         unwatched: Vec<Root>,
+        /// All that it watches.
+        watched: WatchedPaths,
     },
+}
+
+/// The paths that a build script gives to `rerun-if-changed`.
+#[derive(Clone, Debug)]
+pub struct WatchedPaths(pub(crate) Vec<String>);
+
+impl WatchedPaths {
+    /// Whether one of them is `path`, or a folder above it. All are from the package's folder.
+    pub fn cover(&self, path: &str) -> bool {
+        let path = without_dots(path);
+        self.0.iter().any(|watched| {
+            let rest = path.strip_prefix(without_dots(watched));
+            rest.is_ok_and(|rest| !rest.starts_with("..") && !rest.is_absolute())
+        })
+    }
+}
+
+fn without_dots(path: &str) -> PathBuf {
+    Path::new(path).components().filter(|part| *part != Component::CurDir).collect()
 }

@@ -37,11 +37,16 @@ pub(crate) enum Cause {
     OutsideLink {
         target: PathBuf,
     },
-    Secret,
-    /// `shared` names a file that must not ship.
-    PrivateShared(LeftOut),
-    /// Git could not say what it ignores.
-    GitFailed(io::Error),
+    /// A whole skill is left out. Its path is that in its source.
+    LeftOutSkill(LeftOut),
+    /// It ships, but git ignores it by a line that is in no `.gitignore`.
+    IgnoredOnlyHere {
+        path_in_source: String,
+    },
+    /// Cargo would notice a change to this link only if it watched `to_watch`.
+    UnwatchedLink {
+        to_watch: String,
+    },
     /// A file that is only the path that a link led to.
     LinkStub {
         target: String,

@@ -1,7 +1,5 @@
 //! Reads one skill.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use skills_core::path;
@@ -13,15 +11,15 @@ use super::document::SkillDocument;
 use super::fields::Fields;
 use super::left_out::{LeftOut, LeftOutReason};
 use super::list::{FileListing, OutsideLinks, list};
-use super::named::NamedPaths;
 use super::policy::{self, Policy};
 use super::problem::{Cause, Problem};
 use super::references::PathIndex;
 use super::secrets::has_secret_contents;
+use super::shipping::Shipping;
 use super::skill::{LoadedContents, LoadedFile, LoadedSkill};
 use crate::config::{Settings, Size};
 use crate::diagnostic::Location;
-use crate::fs::FileSystem;
+use crate::fs::{Bytes, FileSystem};
 use crate::syntax::fence::{Fence, FenceError};
 use crate::text_file::TextFile;
 
@@ -34,9 +32,10 @@ pub(crate) fn load(
     found: &FoundSkill,
     outside_links: OutsideLinks,
 ) -> LoadedSkill {
-    let FileListing { skill_md_size, files, left_out, problems } =
-        list_with_named(fs, settings, found, outside_links);
     let place = &found.place;
+    let shipping = Shipping::new(fs, settings, &found.source.facts, place);
+    let FileListing { skill_md_size, files, left_out, problems } =
+        list(fs, settings, found, &shipping, outside_links);
     let mut skill = LoadedSkill { left_out, ..LoadedSkill::unread(place.clone(), problems) };
     let Some(size) = skill_md_size else { return skill };
     let bytes = match fs.read(&place.skill_md, size) {
@@ -51,7 +50,7 @@ pub(crate) fn load(
 
     let index = PathIndex::new(files.iter().map(|file| file.path.clone()).collect());
     for file in files {
-        add_resource(fs, settings, &index, &mut skill, file);
+        add_resource(fs, settings, &shipping, &index, &mut skill, file);
     }
     let policy_file = skill.files.iter().find(|file| file.path == policy::PATH);
     skill.policy = policy_file.and_then(|file| Policy::read(&place.dir, file.head()));
@@ -60,80 +59,70 @@ pub(crate) fn load(
     LoadedSkill { skill_md: Some(skill_md), ..skill }
 }
 
-/// Lists the skill, and again if its text names a hidden file or a backup, which then ships.
-fn list_with_named(
+/// Reads as much of `file` as the rules need, and adds it to `skill` unless it has a secret in it.
+pub(super) fn add_resource(
     fs: &dyn FileSystem,
     settings: &Settings,
-    found: &FoundSkill,
-    outside_links: OutsideLinks,
-) -> FileListing {
-    let mut named = NamedPaths::default();
-    let mut searched = HashSet::new();
-    // A hidden Markdown file that is named ships, and may name more.
-    loop {
-        let listing = list(fs, settings, found, outside_links, &named);
-        if !listing.left_out.iter().any(would_ship_if_named) {
-            return listing;
-        }
-        let mut unsearched = markdown_files(settings, found, &listing);
-        unsearched.retain(|(path, _)| !searched.contains(path));
-        if unsearched.is_empty() {
-            return listing;
-        }
-        for (path, size) in unsearched {
-            let bytes = fs.read(&path, size).unwrap_or_default();
-            named.add_from(&TextFile::decode(&path, &bytes).text);
-            searched.insert(path);
-        }
-    }
-}
-
-/// The path and the size of each Markdown file. A skill that cannot be read has none.
-fn markdown_files(
-    settings: &Settings,
-    found: &FoundSkill,
-    listing: &FileListing,
-) -> Vec<(PathBuf, u64)> {
-    let Some(skill_md_size) = listing.skill_md_size else { return Vec::new() };
-    let resources = listing.files.iter().filter(|file| is_read_as_markdown(settings, file));
-    let mut files: Vec<_> =
-        resources.map(|file| (found.place.dir.join(&file.path), file.size)).collect();
-    files.push((found.place.skill_md.clone(), skill_md_size));
-    files
-}
-
-fn would_ship_if_named(left_out: &LeftOut) -> bool {
-    matches!(left_out.reason, LeftOutReason::Hidden | LeftOutReason::Backup)
-}
-
-fn is_read_as_markdown(settings: &Settings, file: &LoadedFile) -> bool {
-    path::is_markdown(&file.path) && file.size <= settings.limits.of(Size::SkillMd).as_u64()
-}
-
-fn add_resource(
-    fs: &dyn FileSystem,
-    settings: &Settings,
+    shipping: &Shipping,
     index: &PathIndex,
     skill: &mut LoadedSkill,
     file: LoadedFile,
 ) {
-    let path = file.path.clone();
-    match read_file(fs, settings, &skill.place.dir, file, index) {
-        Ok(file) => {
-            if file.size <= MAX_LINK_BYTES
-                && let Some(bytes) = file.bytes()
-            {
-                skill.problems.extend(link_stub(fs, &skill.place.dir.join(&file.path), bytes));
-            }
-            skill.files.push(file);
-        }
-        Err(problem) => {
-            if let Cause::Secret = problem.cause {
-                skill.left_out.push(LeftOut::new(path, LeftOutReason::Secret));
-            }
-            skill.problems.push(problem);
-        }
+    let path = skill.place.dir.join(&file.path);
+    let is_markdown =
+        path::is_markdown(&file.path) && file.size <= settings.limits.of(Size::SkillMd).as_u64();
+    let mut read = fs.read(&path, if is_markdown { file.size } else { file.size.min(HEAD_BYTES) });
+    if read.as_ref().is_ok_and(|head| has_shebang(head) && (head.len() as u64) < file.size) {
+        read = fs.read(&path, file.size);
     }
+    let bytes = match read {
+        Ok(bytes) => bytes,
+        Err(error) => return skill.problems.push(Problem::unreadable(fs, &path, error)),
+    };
+
+    let head = &bytes[..bytes.len().min(HEAD_BYTES as usize)];
+    let real_name = file.link_target.as_deref().and_then(|target| target.file_name()?.to_str());
+    let is_secret = |name| has_secret_contents(name, head);
+    if (is_secret(path::split(&file.path).1) || real_name.is_some_and(is_secret))
+        && !shipping.is_named_exactly(&path)
+    {
+        return skill.left_out.push(LeftOut::new(file.path, LeftOutReason::Secret));
+    }
+    if file.size <= MAX_LINK_BYTES {
+        skill.problems.extend(link_stub(fs, &path, &bytes));
+    }
+
+    let is_executable = file.is_executable || has_shebang(&bytes);
+    let (size, contents) = if is_markdown {
+        let decoded = TextFile::decode(path, &bytes).with_vars_filled(&settings.vars);
+        let size = decoded.bytes().len() as u64;
+        let fence =
+            if decoded.text.starts_with("---") { Fence::find(&decoded.text).ok() } else { None };
+        let mut document = SkillDocument::read(Arc::new(decoded), fence, &file.path, index);
+        document.is_linked = file.link_target.is_some();
+        (size, LoadedContents::Markdown(Box::new(document)))
+    } else if let Some(script) = script_with_line_feeds(&bytes) {
+        (script.len() as u64, LoadedContents::Converted(script))
+    } else {
+        (file.size, LoadedContents::Head(bytes))
+    };
+    skill.files.push(LoadedFile { size, is_executable, contents, ..file });
+}
+
+/// A script with CRLF, as it is with LF, which Unix needs to start it. One with a NUL carries an
+/// archive, and git never converts it either.
+fn script_with_line_feeds(bytes: &[u8]) -> Option<Bytes> {
+    if !has_shebang(bytes) || !bytes.contains(&b'\r') || bytes.contains(&0) {
+        return None;
+    }
+    let mut script = Vec::with_capacity(bytes.len());
+    for &byte in bytes {
+        while byte == b'\n' && script.last() == Some(&b'\r') {
+            script.pop();
+        }
+        script.push(byte);
+    }
+    (script.len() < bytes.len()).then(|| script.into())
 }
 
 fn add_body_and_fields(
@@ -173,37 +162,4 @@ fn find_fence(skill_md: &Arc<TextFile>, problems: &mut Vec<Problem>) -> Option<F
     };
     problems.push(problem(span, cause).fatal());
     None
-}
-
-/// Reads as much of `file`, which is in `dir`, as the rules need. A secret is a problem.
-pub(super) fn read_file(
-    fs: &dyn FileSystem,
-    settings: &Settings,
-    dir: &Path,
-    file: LoadedFile,
-    index: &PathIndex,
-) -> Result<LoadedFile, Problem> {
-    let path = dir.join(&file.path);
-    let is_markdown = is_read_as_markdown(settings, &file);
-    let length = if is_markdown { file.size } else { file.size.min(HEAD_BYTES) };
-    let bytes = fs.read(&path, length).map_err(|error| Problem::unreadable(fs, &path, error))?;
-    let head = &bytes[..bytes.len().min(HEAD_BYTES as usize)];
-    let real_name = file.link_target.as_deref().and_then(|target| target.file_name()?.to_str());
-    let is_secret = |name| has_secret_contents(name, head);
-    if is_secret(path::split(&file.path).1) || real_name.is_some_and(is_secret) {
-        return Err(Problem::at(&path, Cause::Secret));
-    }
-    let is_executable = file.is_executable || has_shebang(&bytes);
-    if !is_markdown {
-        return Ok(LoadedFile { is_executable, contents: LoadedContents::Head(bytes), ..file });
-    }
-
-    let decoded = TextFile::decode(path, &bytes).with_vars_filled(&settings.vars);
-    let size = decoded.bytes().len() as u64;
-    let fence =
-        if decoded.text.starts_with("---") { Fence::find(&decoded.text).ok() } else { None };
-    let mut document = SkillDocument::read(Arc::new(decoded), fence, &file.path, index);
-    document.is_linked = file.link_target.is_some();
-    let contents = LoadedContents::Markdown(Box::new(document));
-    Ok(LoadedFile { size, is_executable, contents, ..file })
 }

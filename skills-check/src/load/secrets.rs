@@ -1,9 +1,11 @@
-//! Recognises secrets, which are never bundled.
+//! Recognises secrets.
 
 use skills_core::path;
 
 use super::leftovers::is_backup;
 use crate::text_file::TextFile;
+
+const SAMPLES: [&str; 7] = ["example", "sample", "template", "tmpl", "tpl", "dist", "defaults"];
 
 /// Whether a file's name, with that of its folder, marks it as a secret.
 pub(super) fn is_secret_path(path: &str) -> bool {
@@ -14,9 +16,14 @@ pub(super) fn is_secret_path(path: &str) -> bool {
     PLACES.contains(&(parent, name)) || (has_secret_name(name) && !is_sample_of_secret(name))
 }
 
-/// Whether a file shows the form of a secret, as `.env.example` does.
-pub(super) fn is_sample_of_secret(name: &str) -> bool {
-    const SAMPLES: [&str; 7] = ["example", "sample", "template", "tmpl", "tpl", "dist", "defaults"];
+/// Whether a file is made to be copied and filled in, as `.npmrc.example` is.
+pub(super) fn is_sample(name: &str) -> bool {
+    let mut endings = name.trim_start_matches('.').split('.').skip(1);
+    endings.any(|ending| SAMPLES.contains(&ending)) || is_sample_of_secret(name)
+}
+
+/// Whether a file shows the form of a secret, as `.env-sample` does.
+fn is_sample_of_secret(name: &str) -> bool {
     let name = original_name(name);
     has_secret_name(&name)
         && !matches!(extension(&name), "p12" | "pfx")

@@ -1,19 +1,13 @@
 //! Reads the files of the `shared` setting.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use skills_core::path;
-
-use super::left_out::{LeftOut, LeftOutReason};
-use super::leftovers::is_leftover;
-use super::named::is_hidden;
 use super::place::{PlaceKind, SkillPlace};
 use super::problem::{Cause, Problem};
-use super::read::read_file;
+use super::read::add_resource;
 use super::references::PathIndex;
-use super::repository::{Chooser, Repositories};
-use super::secrets::is_secret_path;
-use super::shipping::is_evals;
+use super::shipping::{Item, Shipping, SourceFacts, TreeFacts};
 use super::skill::{LoadedFile, LoadedSkill};
 use crate::config::{Settings, Size};
 use crate::fs::{EntryKind, FileSystem};
@@ -22,10 +16,20 @@ use crate::fs::{EntryKind, FileSystem};
 pub(crate) fn load_shared(
     fs: &dyn FileSystem,
     settings: &Settings,
-    repositories: &Repositories,
+    tree: &Arc<TreeFacts>,
 ) -> LoadedSkill {
-    let dir = settings.package_dir();
-    let place = SkillPlace {
+    let mut as_skill = LoadedSkill::unread(place_of(settings.package_dir()), Vec::new());
+    for written in &settings.shared {
+        let relative = settings.root(written).map_or(written.into(), |root| root.relative);
+        if let Err(problem) = add(fs, settings, tree, relative, &mut as_skill) {
+            as_skill.problems.push(problem);
+        }
+    }
+    as_skill
+}
+
+fn place_of(dir: &Path) -> SkillPlace {
+    SkillPlace {
         dir: dir.into(),
         resolved_dir: dir.into(),
         folder: None,
@@ -35,99 +39,48 @@ pub(crate) fn load_shared(
         is_generated: false,
         is_linked: false,
         path_in_source: String::new(),
-    };
-    let mut as_skill = LoadedSkill::unread(place, Vec::new());
-    for written in &settings.shared {
-        match read(fs, settings, repositories, written) {
-            Ok(file) => as_skill.files.push(file),
-            Err(problem) => as_skill.problems.push(problem),
-        }
     }
-    as_skill
 }
 
-fn read(
+fn add(
     fs: &dyn FileSystem,
     settings: &Settings,
-    repositories: &Repositories,
-    written: &str,
-) -> Result<LoadedFile, Problem> {
-    let relative = settings.root(written).map_or(written.into(), |root| root.relative);
+    tree: &Arc<TreeFacts>,
+    relative: String,
+    as_skill: &mut LoadedSkill,
+) -> Result<(), Problem> {
     let path = settings.package_dir().join(&relative);
     let unreadable = |error| Problem::unreadable(fs, &path, error);
     let metadata = fs.metadata(&path).map_err(unreadable)?;
-    let real = fs.resolve(&path).map_err(unreadable)?;
-    if let Some(left_out) = why_private(fs, repositories, &path, &real) {
-        return Err(Problem::at(&path, Cause::PrivateShared(left_out)));
-    }
     match metadata.kind {
         EntryKind::File => {}
         EntryKind::Folder => return Err(Problem::at(&path, Cause::SharedFolder)),
         kind => return Err(Problem::at(&path, Cause::NotAFile(kind))),
     }
-    if is_secret_path(&relative) || is_secret_path(&path::display(&real)) {
-        return Err(Problem::at(&path, Cause::Secret));
+    let real = fs.resolve(&path).map_err(unreadable)?;
+
+    // Its folder stands for the source and for the skill.
+    let dir = &path.with_file_name(".");
+    let source = SourceFacts::new(fs, settings, tree, dir.clone(), dir).map_err(unreadable)?;
+    let place = SkillPlace { resolved_dir: source.resolved.clone(), ..place_of(dir) };
+    let shipping = Shipping::new(fs, settings, &source, &place);
+    let item = Item {
+        path_in_skill: &relative,
+        path: &path,
+        real: &real,
+        kind: EntryKind::File,
+        entries: None,
+        link_target: fs.link_text(&path).is_some().then_some(&real),
+        in_left_out: None,
+    };
+    if let Some(left_out) = shipping.judge_shared(&item) {
+        as_skill.left_out.push(left_out);
+        return Ok(());
     }
     if let Some(problem) = Problem::too_large(&settings.limits, Size::File, &path, metadata.size) {
         return Err(problem);
     }
     let file = LoadedFile::unread(relative, metadata, Some(real));
-    read_file(fs, settings, settings.package_dir(), file, &PathIndex::new(Vec::new()))
-}
-
-/// Why the file at `path` does not ship. To name it in `shared` says nothing for a link's target.
-fn why_private(
-    fs: &dyn FileSystem,
-    repositories: &Repositories,
-    path: &Path,
-    real: &Path,
-) -> Option<LeftOut> {
-    let is_link = fs.link_text(path).is_some();
-    let left_out = |reason| LeftOut { path: path::display(path), reason, is_for_target: is_link };
-    if real.ancestors().any(|above| is_evals(fs, above)) {
-        return Some(left_out(LeftOutReason::Eval));
-    }
-    if !is_link {
-        return None;
-    }
-    let own_folder = fs.resolve(path.parent()?).ok()?;
-    let way = path::between(&own_folder, real);
-    if way.split('/').any(is_leftover) {
-        return Some(left_out(LeftOutReason::Leftover));
-    }
-    let choosers = choosers_on_way(fs, repositories, &own_folder, real);
-
-    // A name that the target shares with the link is one that the author wrote in `shared`.
-    let (folders, _) = path::split(&way);
-    let unnamed = if real.file_name() == path.file_name() { folders } else { &way };
-    let is_outside_git = choosers.iter().any(|chooser| matches!(chooser, Chooser::Dots));
-    if is_outside_git && is_hidden(unnamed.trim_start_matches("../")) {
-        return Some(left_out(LeftOutReason::Hidden));
-    }
-
-    let is_target_ignored = choosers.iter().any(|chooser| chooser.ignores(|| real.into()));
-    // If git ignores the link's own folder too, it says nothing about this one target.
-    let own_chooser = repositories.chooser(fs, &own_folder, &own_folder);
-    if is_target_ignored && !own_chooser.ignores(|| own_folder.clone()) {
-        return Some(left_out(LeftOutReason::Ignored));
-    }
-    None
-}
-
-/// The chooser of each folder above `target`, up to one that has `start` in it too. Each has a say,
-/// since a clone does not know that it is ignored or hidden.
-fn choosers_on_way(
-    fs: &dyn FileSystem,
-    repositories: &Repositories,
-    start: &Path,
-    target: &Path,
-) -> Vec<Chooser> {
-    let mut choosers = Vec::new();
-    for folder in target.ancestors().skip(1) {
-        choosers.push(repositories.chooser(fs, folder, folder));
-        if start.starts_with(folder) {
-            break;
-        }
-    }
-    choosers
+    add_resource(fs, settings, &shipping, &PathIndex::new(Vec::new()), as_skill, file);
+    Ok(())
 }

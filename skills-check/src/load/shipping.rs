@@ -1,217 +1,418 @@
-//! Decides which files in a skill's folder ship. It is the rule of `cargo package`.
-//!
-//! In a git repository, what git ignores is left out. Outside git, so is what starts with a dot,
-//! unless the text names it. `include` overrides both. Secrets and leftovers never ship, and a link
-//! is judged by its target too.
+//! Decides which files ship. The answer follows from the tree and the settings alone, so it is the
+//! same with and without git. `docs/getting-started.md` has the rules.
 
+use std::collections::BTreeSet;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use skills_core::path;
 use skills_core::spec::{EVALS_DIR, SKILL_MD};
 
-use super::discover::FoundSkill;
-use super::left_out::{LeftOut, LeftOutReason};
-use super::leftovers::{is_backup, is_leftover, is_made_by_tool};
-use super::named::{NamedPaths, is_hidden};
-use super::repository::Chooser;
-use super::secrets::{is_sample_of_secret, is_secret_path};
-use crate::config::Settings;
-use crate::fs::{EntryKind, FileSystem};
+use super::git::{GitAnswers, has_at_or_in};
+use super::ignore::{IgnoreFiles, IgnoreLine, IgnoreRules};
+use super::left_out::{LeftOut, LeftOutReason, RecordedIn};
+use super::leftovers::{is_gits_own, is_leftover, is_made_by_tool};
+use super::locked::locked_files;
+use super::place::SkillPlace;
+use super::problem::{Cause, Problem};
+use super::secrets::{is_sample, is_secret_path};
+use crate::config::{IgnoreScope, Settings};
+use crate::fs::{EntryKind, FileSystem, IgnoredByGit};
+
+/// Under a folder of one of these names, a name with a dot is meant to be copied.
+const SAMPLE_FOLDERS: [&str; 3] = ["assets", "templates", "examples"];
+
+/// What one run learns of the tree around the skills.
+#[derive(Default)]
+pub(crate) struct TreeFacts {
+    ignore_files: IgnoreFiles,
+    /// `None` if git is not to be asked.
+    git: Option<GitAnswers>,
+    locked: OnceLock<BTreeSet<PathBuf>>,
+}
+
+impl TreeFacts {
+    pub fn new(fs: &dyn FileSystem, settings: &Settings, asks_git: bool) -> Self {
+        // What is above a published crate is somebody else's project.
+        let top =
+            if settings.is_published { fs.resolve(settings.package_dir()).ok() } else { None };
+        let asks_git = asks_git && !settings.is_published;
+        Self {
+            ignore_files: IgnoreFiles::inside(top),
+            git: asks_git.then(GitAnswers::default),
+            locked: OnceLock::new(),
+        }
+    }
+
+    /// The ignore files that were read, and those that could not be.
+    pub fn take_ignore_files(&self) -> (Vec<PathBuf>, Vec<Problem>) {
+        let mut read = Vec::new();
+        let mut problems = Vec::new();
+        for (file, error) in self.ignore_files.take_files() {
+            match error {
+                // What it would leave out might be private.
+                Some(error) => problems.push(Problem::at(&file, Cause::Io(error))),
+                None => read.push(file),
+            }
+        }
+        (read, problems)
+    }
+}
+
+/// One source, or the package's folder for the shared files.
+pub(super) struct SourceFacts {
+    /// The skills directory, from which `exclude` and `include` count.
+    pub path: PathBuf,
+    pub resolved: PathBuf,
+    /// The real path of the source itself, which may be a part of that directory.
+    start: PathBuf,
+    /// The lines that would ignore the whole source.
+    passed_over: Vec<Arc<IgnoreLine>>,
+    tree: Arc<TreeFacts>,
+}
+
+impl SourceFacts {
+    /// The source at `start`, in the skills directory at `path`.
+    pub fn new(
+        fs: &dyn FileSystem,
+        settings: &Settings,
+        tree: &Arc<TreeFacts>,
+        path: PathBuf,
+        start: &Path,
+    ) -> std::io::Result<Self> {
+        let mut source = Self {
+            resolved: fs.resolve(&path)?,
+            path,
+            start: fs.resolve(start)?,
+            passed_over: Vec::new(),
+            tree: tree.clone(),
+        };
+        let kind = fs.metadata(start)?.kind;
+        let dir = if kind == EntryKind::Folder { &source.start } else { folder_of(&source.start) };
+        source.rules_in(fs, settings, dir).pass_over(&source.start, kind, &mut source.passed_over);
+        Ok(source)
+    }
+
+    fn rules_in(&self, fs: &dyn FileSystem, settings: &Settings, dir: &Path) -> IgnoreRules {
+        match settings.ignore_scope {
+            IgnoreScope::Tree => self.tree.ignore_files.rules_in(fs, dir),
+            IgnoreScope::InsideSkills | IgnoreScope::Nowhere => IgnoreRules::default(),
+        }
+    }
+
+    /// The line that ignores `name` in the real folder `real_parent`, or what it links to.
+    pub fn line_ignoring(
+        &self,
+        fs: &dyn FileSystem,
+        settings: &Settings,
+        real_parent: &Path,
+        name: &OsStr,
+        kind: EntryKind,
+    ) -> Option<Arc<IgnoreLine>> {
+        let real = real_parent.join(name);
+        let rules = self.rules_in(fs, settings, real_parent);
+        let line = rules.line_ignoring(&real, kind, &self.passed_over);
+        if line.is_some() || kind != EntryKind::Link {
+            return line;
+        }
+        self.line_ignoring_way_to(fs, settings, &fs.resolve(&real).ok()?)
+    }
+
+    /// The line that ignores the real `path`, or a folder on the way to it from the source.
+    pub fn line_ignoring_way_to(
+        &self,
+        fs: &dyn FileSystem,
+        settings: &Settings,
+        path: &Path,
+    ) -> Option<Arc<IgnoreLine>> {
+        let mut way = path.ancestors().take_while(|part| !self.start.starts_with(part));
+        way.find_map(|part| {
+            let kind = fs.metadata(part).ok()?.kind;
+            self.rules_in(fs, settings, folder_of(part)).line_ignoring(
+                part,
+                kind,
+                &self.passed_over,
+            )
+        })
+    }
+
+    /// Whether `include` matches the `SKILL.md` at `place`, or a folder above it in the source.
+    pub fn includes_skill(&self, settings: &Settings, place: &SkillPlace) -> bool {
+        let mut parts = place.skill_md.ancestors().take_while(|part| *part != self.path);
+        parts.any(|part| settings.includes(part, &self.path))
+    }
+}
 
 /// A file or a folder in a skill.
 pub(super) struct Item<'a> {
     pub path_in_skill: &'a str,
-    /// Its path from the skills directory, as it is shown.
+    /// Its path as it is shown.
     pub path: &'a Path,
-    pub is_folder: bool,
-}
-
-impl Item<'_> {
-    pub fn left_out(&self, reason: LeftOutReason) -> LeftOut {
-        let slash = if self.is_folder { "/" } else { "" };
-        LeftOut::new(format!("{}{slash}", self.path_in_skill), reason)
-    }
-
-    pub fn left_out_for_target(&self, reason: LeftOutReason) -> LeftOut {
-        LeftOut { is_for_target: true, ..self.left_out(reason) }
-    }
+    /// Its name, in the real folder that has it.
+    pub real: &'a Path,
+    /// What that name is. A link is not followed.
+    pub kind: EntryKind,
+    /// The names in it, if it is a folder or a link to one.
+    pub entries: Option<&'a [(OsString, EntryKind)]>,
+    /// Where it really is, if it is a link or is reached through one.
+    pub link_target: Option<&'a Path>,
+    /// The folder above it, if that is left out and only searched for what `include` names.
+    pub in_left_out: Option<&'a LeftOut>,
 }
 
 /// What decides which files of one skill ship.
 pub(super) struct Shipping<'a> {
     fs: &'a dyn FileSystem,
     settings: &'a Settings,
-    skill: &'a FoundSkill,
-    named: &'a NamedPaths,
+    source: &'a SourceFacts,
+    place: &'a SkillPlace,
     /// The folder that the `SKILL.md` is really in.
     pub home: PathBuf,
-    /// The chooser for the skill's own folder.
-    pub chooser: Chooser,
+    /// The skill's own ignore files, if only those count.
+    own_ignore_files: Option<IgnoreFiles>,
+    /// The lines that would ignore the whole skill.
+    passed_over: Vec<Arc<IgnoreLine>>,
 }
 
 impl<'a> Shipping<'a> {
     pub fn new(
         fs: &'a dyn FileSystem,
         settings: &'a Settings,
-        skill: &'a FoundSkill,
-        named: &'a NamedPaths,
+        source: &'a SourceFacts,
+        place: &'a SkillPlace,
     ) -> Self {
-        let place = &skill.place;
         let real_skill_md = if place.is_linked { fs.resolve(&place.skill_md).ok() } else { None };
-        let home =
-            real_skill_md.as_deref().and_then(Path::parent).unwrap_or(&place.resolved_dir).into();
-        let mut shipping = Self { fs, settings, skill, named, home, chooser: Chooser::Dots };
-        if !place.is_generated {
-            let chooser = shipping.chooser_in(&place.resolved_dir);
-            // Git has no say in a skill that it ignores as a whole, such as a generated one.
-            let skill_md =
-                || place.resolved_dir.join(place.skill_md.file_name().unwrap_or_default());
-            shipping.chooser = if chooser.ignores(skill_md) { Chooser::Dots } else { chooser };
-        }
+        let home = real_skill_md.as_deref().map_or(&*place.resolved_dir, folder_of).into();
+        let own_ignore_files = (settings.ignore_scope == IgnoreScope::InsideSkills)
+            .then(|| IgnoreFiles::inside(Some(place.resolved_dir.clone())));
+        let passed_over = source.passed_over.clone();
+        let mut shipping =
+            Self { fs, settings, source, place, home, own_ignore_files, passed_over };
+        // A skill that such a line matches ships only if `include` has the skill, or it is loaded at run time.
+        let skill_md = place.resolved_dir.join(place.skill_md.file_name().unwrap_or_default());
+        shipping.rules_in(&place.resolved_dir).pass_over(
+            &skill_md,
+            EntryKind::File,
+            &mut shipping.passed_over,
+        );
         shipping
     }
 
-    /// The chooser for a real folder.
-    pub fn chooser_in(&self, dir: &Path) -> Chooser {
-        let skills_dir = &self.skill.skills_dir;
-        skills_dir.repositories.chooser(self.fs, dir, &skills_dir.resolved)
+    pub fn rules_in(&self, real_dir: &Path) -> IgnoreRules {
+        match &self.own_ignore_files {
+            Some(own) => own.rules_in(self.fs, real_dir),
+            None => self.source.rules_in(self.fs, self.settings, real_dir),
+        }
     }
 
-    /// Why `item` is left out under its own name. `chooser` is that of its folder, and `real` gives
-    /// its path there.
-    pub fn reason(
-        &self,
-        item: &Item,
-        chooser: &Chooser,
-        real: impl FnOnce() -> PathBuf,
-    ) -> Option<LeftOutReason> {
-        let (_, name) = path::split(item.path_in_skill);
-        if self.settings.excludes(item.path, &self.skill.skills_dir.path) {
-            Some(LeftOutReason::Excluded)
-        } else if is_leftover(name) || (item.is_folder && is_backup(name)) {
-            Some(LeftOutReason::Leftover)
-        } else if chooser.ignores(real) && !self.is_included(item) {
-            Some(LeftOutReason::Ignored)
+    /// Why `item` does not ship. `rules` are those of its folder.
+    pub fn judge(&self, item: &Item, rules: &IgnoreRules) -> Option<LeftOut> {
+        let mut reasons = Vec::from_iter(item.in_left_out.cloned());
+        if self.settings.excludes(item.path, &self.source.path) {
+            reasons = vec![LeftOut::new(String::new(), LeftOutReason::Excluded)];
         } else {
-            self.reason_by_name(item, item.path_in_skill, chooser)
+            let (folders, _) = path::split(item.path_in_skill);
+            let is_among_samples = folders.split('/').any(|name| SAMPLE_FOLDERS.contains(&name));
+            reasons.extend(self.reason(
+                item.real,
+                item.kind,
+                item.entries,
+                rules,
+                is_among_samples,
+            ));
+            reasons.extend(self.reasons_of_target(item));
         }
+        self.unless_included(item, reasons)
     }
 
-    /// Why `item` is left out for the real path that a link gives it.
-    pub fn reason_for_target(&self, item: &Item, target: &Path) -> Option<LeftOutReason> {
-        if self.is_excluded_target(target) {
-            return Some(LeftOutReason::Excluded);
+    /// The same for a file that `shared` names, which declares that it is not private.
+    pub fn judge_shared(&self, item: &Item) -> Option<LeftOut> {
+        let mut reasons = self.reasons_of_target(item);
+        if is_secret_path(&path::display(item.path)) {
+            reasons.push(LeftOut::new(String::new(), LeftOutReason::Secret));
+        } else if item.real.ancestors().any(|above| is_evals(self.fs, above)) {
+            reasons.push(LeftOut::new(String::new(), LeftOutReason::Eval));
         }
-        if !item.is_folder && is_secret_path(&path::display(target)) {
-            return Some(LeftOutReason::Secret);
-        }
-
-        // The folders that it shares with the skill say nothing against it.
-        let common = self.common_folder(target);
-        let way: Vec<_> = target.ancestors().take_while(|part| *part != common).collect();
-        if way.iter().any(|part| self.is_leftover(part)) {
-            return Some(LeftOutReason::Leftover);
-        }
-        let is_in_own_evals = path::inside(EVALS_DIR, item.path_in_skill).is_some();
-        if !is_in_own_evals && way.iter().any(|part| is_evals(self.fs, part)) {
-            return Some(LeftOutReason::Eval);
-        }
-
-        // Each folder on the way has a say, since a clone does not know that it is ignored or hidden.
-        let choosers: Vec<_> = way.iter().map(|part| self.chooser_above(part, common)).collect();
-        let is_ignored = choosers.iter().any(|chooser| chooser.ignores(|| target.into()));
-        if is_ignored && !self.is_included(item) {
-            return Some(LeftOutReason::Ignored);
-        }
-        let from_common = path::between(common, target);
-        choosers.iter().find_map(|chooser| self.reason_by_name(item, &from_common, chooser))
+        self.unless_included(item, reasons)
     }
 
-    /// The chooser for the folder that `real` is in. Git has no say if it ignores `common` as a whole.
-    fn chooser_above(&self, real: &Path, common: &Path) -> Chooser {
-        let chooser = self.chooser_in(real.parent().unwrap_or(real));
-        // If `common` is a skill, its `SKILL.md` decides. If it is not, the name stands for any file in it.
-        let ignores_all = chooser.ignores(|| common.join(SKILL_MD));
-        if ignores_all { Chooser::Dots } else { chooser }
-    }
-
-    /// The deepest folder that has both `target` and the skill in it.
-    fn common_folder<'t>(&self, target: &'t Path) -> &'t Path {
-        let has_skill = |folder: &&Path| {
-            self.home.starts_with(folder) || self.skill.place.resolved_dir.starts_with(folder)
-        };
-        target.ancestors().find(has_skill).unwrap_or(target)
-    }
-
-    /// Whether `item` is a folder in which something may ship, though it is left out for `reason`.
-    pub fn may_ship_inside(&self, item: &Item, reason: LeftOutReason) -> bool {
-        if !item.is_folder || !reason.yields_to_include() {
-            return false;
+    /// The strongest of `reasons` that `include` does not override.
+    fn unless_included(&self, item: &Item, mut reasons: Vec<LeftOut>) -> Option<LeftOut> {
+        if reasons.is_empty() {
+            return None;
         }
-        !self.settings.include.is_empty()
-            || (reason == LeftOutReason::Hidden && self.named.has_inside(item.path_in_skill))
+        if item.entries.is_none() && self.is_named_exactly(item.path) {
+            reasons.retain(|left_out| left_out.reason == LeftOutReason::Excluded);
+        } else if self.is_included(item) {
+            reasons.retain(|left_out| !left_out.reason.yields_to_globs());
+        }
+        let strongest =
+            reasons.into_iter().min_by_key(|left_out| left_out.reason.yields_to_globs())?;
+        let slash = if item.entries.is_some() { "/" } else { "" };
+        Some(LeftOut { path: format!("{}{slash}", item.path_in_skill), ..strongest })
     }
 
-    /// Why `item` is left out for the names in `path`, which is its own path or that of its target.
-    fn reason_by_name(&self, item: &Item, path: &str, chooser: &Chooser) -> Option<LeftOutReason> {
-        if !item.is_folder && is_secret_path(path) {
-            return Some(LeftOutReason::Secret);
-        }
-        let (_, name) = path::split(path);
-        let reason = if is_backup(name) && !self.named.has_file(path) {
-            LeftOutReason::Backup
-        } else if matches!(chooser, Chooser::Dots) && self.is_private_by_dot(path) {
+    /// What speaks against the last name of the `real` path. The result has no `path` yet.
+    fn reason(
+        &self,
+        real: &Path,
+        kind: EntryKind,
+        entries: Option<&[(OsString, EntryKind)]>,
+        rules: &IgnoreRules,
+        may_have_dot: bool,
+    ) -> Option<LeftOut> {
+        let name = real.file_name()?.to_string_lossy();
+        let is_file = entries.is_none();
+        let ignored_by = rules.line_ignoring(real, kind, &self.passed_over);
+        let is_shareable = may_have_dot || (is_file && (name == ".gitkeep" || is_sample(&name)));
+        let reason = if is_leftover(self.fs, real) || entries.is_some_and(is_made_by_tool) {
+            LeftOutReason::Leftover
+        } else if is_file && is_secret_path(&path::display(real)) {
+            LeftOutReason::Secret
+        } else if name.starts_with('.') && !is_shareable {
             LeftOutReason::Hidden
+        } else if ignored_by.is_some() {
+            LeftOutReason::Ignored
         } else {
             return None;
         };
-        if self.is_included(item) { None } else { Some(reason) }
+        let is_meant =
+            is_gits_own(&name) || ignored_by.as_ref().is_some_and(|line| self.is_own(line));
+        Some(LeftOut { ignored_by, is_meant, ..LeftOut::new(String::new(), reason) })
     }
 
-    /// Whether `path` is hidden, and nothing shows that it is meant to ship.
-    fn is_private_by_dot(&self, path: &str) -> bool {
-        if !is_hidden(path) || self.named.has_hidden(path) {
-            return false;
+    fn is_own(&self, line: &IgnoreLine) -> bool {
+        self.place.folder.is_some() && line.file.starts_with(&self.place.resolved_dir)
+    }
+
+    /// What speaks against each name on the way to the target of `item`. With `a/link -> ../vendor/x`,
+    /// that is `vendor` and `x`, but not the folders that have the skill in them too.
+    fn reasons_of_target(&self, item: &Item) -> Vec<LeftOut> {
+        let Some(target) = item.link_target else { return Vec::new() };
+        let mut reasons = Vec::new();
+        if self.is_excluded_target(target) {
+            reasons.push(LeftOut::new(String::new(), LeftOutReason::Excluded));
         }
-        // A sample such as `.env.example` is made to be shared.
-        let (folder, name) = path::split(path);
-        is_hidden(folder) || !is_sample_of_secret(name)
+        let has_skill =
+            |part: &Path| self.home.starts_with(part) || self.place.resolved_dir.starts_with(part);
+        let way: Vec<_> = target.ancestors().take_while(|part| !has_skill(part)).collect();
+        let is_in_own_evals = path::inside(EVALS_DIR, item.path_in_skill).is_some();
+        let mut is_among_samples = false;
+        for &part in way.iter().rev() {
+            let name = part.file_name().unwrap_or_default().to_string_lossy();
+            // A name that the item has too was judged there.
+            let may_have_dot =
+                is_among_samples || item.path_in_skill.split('/').any(|own| own == name);
+            let is_folder = part != target || item.entries.is_some();
+            let kind = if is_folder { EntryKind::Folder } else { EntryKind::File };
+            let entries = is_folder.then(|| self.fs.entries(part).unwrap_or_default());
+            let rules = self.rules_in(folder_of(part));
+            reasons.extend(self.reason(part, kind, entries.as_deref(), &rules, may_have_dot));
+            if !is_in_own_evals && is_evals(self.fs, part) {
+                reasons.push(LeftOut::new(String::new(), LeftOutReason::Eval));
+            }
+            is_among_samples |= SAMPLE_FOLDERS.contains(&&*name);
+        }
+        for left_out in &mut reasons {
+            left_out.is_for_target = true;
+            // The author made the link, so they may well expect it to ship.
+            left_out.is_meant = left_out.reason == LeftOutReason::Excluded;
+        }
+        reasons
     }
 
-    /// Whether `include` matches `item`, a folder above it in the skill, or the skill's own.
+    /// Whether `include` may have something in the folder `path`, which is `left_out`.
+    pub fn may_ship_inside(&self, path: &Path, left_out: &LeftOut) -> bool {
+        match left_out.reason {
+            LeftOutReason::Excluded => false,
+            reason if reason.yields_to_globs() => !self.settings.include.is_empty(),
+            _ => self.settings.include.has_path_in(path, &self.settings.bases(&self.source.path)),
+        }
+    }
+
+    /// Whether `include` has the exact `path`, which overrides every rule but `exclude`.
+    pub fn is_named_exactly(&self, path: &Path) -> bool {
+        self.settings.include.has_path(path, &self.settings.bases(&self.source.path))
+    }
+
+    /// Whether `include` matches `item`, or a folder above it in the skill.
     fn is_included(&self, item: &Item) -> bool {
-        let mut parts = item.path.ancestors().take(item.path_in_skill.split('/').count() + 1);
-        parts.any(|part| self.settings.includes(part, &self.skill.skills_dir.path))
+        let mut parts = item.path.ancestors().take(item.path_in_skill.split('/').count());
+        parts.any(|part| self.settings.includes(part, &self.source.path))
     }
 
     fn is_excluded_target(&self, target: &Path) -> bool {
-        let FoundSkill { place, skills_dir, .. } = self.skill;
         let package_dir = self.settings.package_dir();
         let real_package_dir = self.fs.resolve(package_dir).unwrap_or_default();
         // The globs are about paths as they are shown.
         let known = [
-            (&*place.resolved_dir, &*place.dir),
-            (&skills_dir.resolved, &skills_dir.path),
+            (&*self.place.resolved_dir, &*self.place.dir),
+            (&self.source.resolved, &self.source.path),
             (&real_package_dir, package_dir),
         ];
         for (real, shown) in known {
             if let Ok(rest) = target.strip_prefix(real) {
                 let mut parts = rest.ancestors().filter(|part| !part.as_os_str().is_empty());
                 return parts
-                    .any(|part| self.settings.excludes(&shown.join(part), &skills_dir.path));
+                    .any(|part| self.settings.excludes(&shown.join(part), &self.source.path));
             }
         }
         false
     }
 
-    fn is_leftover(&self, real: &Path) -> bool {
-        real.file_name().is_some_and(|name| is_leftover(&name.to_string_lossy()))
-            || (self.fs.is(EntryKind::Folder, real)
-                && self.fs.entries(real).is_ok_and(|entries| is_made_by_tool(&entries)))
+    /// The whole skill, as left out by `line`.
+    pub fn left_out_skill(&self, line: Arc<IgnoreLine>) -> LeftOut {
+        let place = self.place;
+        let mut left_out = LeftOut::new(String::new(), LeftOutReason::Ignored);
+        left_out.is_meant = self.is_own(&line);
+        left_out.ignored_by = Some(line);
+        let skill_md = place.resolved_dir.join(place.skill_md.file_name().unwrap_or_default());
+        left_out.recorded_in = self.record_of(&left_out, &place.skill_md, &skill_md);
+        left_out
+    }
+
+    /// What says that `left_out` belongs to the skill. It is shown as `path`, and is really at `real`.
+    pub fn record_of(&self, left_out: &LeftOut, path: &Path, real: &Path) -> Option<RecordedIn> {
+        let name = real.file_name().unwrap_or_default().to_string_lossy();
+        if left_out.reason == LeftOutReason::Excluded || is_gits_own(&name) {
+            return None;
+        }
+        let locked = self.source.tree.locked.get_or_init(|| locked_files(self.fs, self.settings));
+        if has_at_or_in(locked, &path::lexical(path)) {
+            return Some(RecordedIn::LockFile);
+        }
+        let is_only_ignored = left_out.reason == LeftOutReason::Ignored && !left_out.is_for_target;
+        let is_tracked =
+            is_only_ignored && has_at_or_in(&self.ask_git(folder_of(real))?.tracked, real);
+        is_tracked.then_some(RecordedIn::Git)
+    }
+
+    /// What git ignores around the real folder `dir`, if it is to be asked.
+    pub fn ask_git(&self, dir: &Path) -> Option<Arc<IgnoredByGit>> {
+        let git = self.source.tree.git.as_ref()?;
+        let repository = self.rules_in(dir).repository?;
+        (!self.place.is_generated)
+            .then(|| git.around(self.fs, &repository, &self.source.start, dir))
+    }
+
+    /// `item` or the folder above it that git ignores, though it ships and `include` does not ask for it.
+    pub fn ignored_here(&self, item: &Item, git: &IgnoredByGit) -> Option<PathBuf> {
+        if git.untracked.is_empty() {
+            return None;
+        }
+        let levels_up = item.real.ancestors().position(|part| git.untracked.contains(part))?;
+        let is_asked_for =
+            self.is_included(item) || self.source.includes_skill(self.settings, self.place);
+        if is_asked_for { None } else { item.path.ancestors().nth(levels_up).map(PathBuf::from) }
     }
 }
 
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
 /// Whether the real folder `real` has the tests of some skill.
-pub(super) fn is_evals(fs: &dyn FileSystem, real: &Path) -> bool {
+fn is_evals(fs: &dyn FileSystem, real: &Path) -> bool {
     real.ends_with(EVALS_DIR) && fs.is(EntryKind::File, &real.with_file_name(SKILL_MD))
 }

@@ -10,7 +10,7 @@ use super::fields::Fields;
 use super::left_out::{LeftOut, LeftOutReason};
 use super::place::SkillPlace;
 use super::policy::Policy;
-use super::problem::{Cause, Problem};
+use super::problem::Problem;
 use crate::fs::{Bytes, Metadata};
 use crate::text_file::TextFile;
 
@@ -33,7 +33,14 @@ pub(crate) struct LoadedSkill {
 
 impl LoadedSkill {
     pub fn has_secret(&self) -> bool {
-        self.problems.iter().any(|problem| matches!(problem.cause, Cause::Secret))
+        self.left_out.iter().any(|left_out| left_out.reason == LeftOutReason::Secret)
+    }
+
+    /// Its files that a symbolic link leads to.
+    pub fn linked_files(&self) -> Vec<PathBuf> {
+        let linked = self.files.iter().filter(|file| file.link_target.is_some());
+        let skill_md = self.place.is_linked.then(|| self.place.skill_md.clone());
+        linked.map(|file| self.place.dir.join(&file.path)).chain(skill_md).collect()
     }
 
     pub(super) fn unread(place: SkillPlace, problems: Vec<Problem>) -> Self {
@@ -101,6 +108,8 @@ pub struct LoadedFile {
 #[derive(Debug)]
 pub(super) enum LoadedContents {
     Head(Bytes),
+    /// A whole script, with other line ends than on disk.
+    Converted(Bytes),
     Markdown(Box<SkillDocument>),
 }
 
@@ -113,7 +122,7 @@ impl LoadedFile {
     /// Its first bytes.
     pub(crate) fn head(&self) -> &[u8] {
         match &self.contents {
-            LoadedContents::Head(head) => head,
+            LoadedContents::Head(head) | LoadedContents::Converted(head) => head,
             LoadedContents::Markdown(document) => document.file.bytes(),
         }
     }
@@ -123,14 +132,15 @@ impl LoadedFile {
         Some(self.head()).filter(|head| head.len() as u64 == self.size)
     }
 
-    /// Whether `vars` made its bytes differ from those on disk.
-    pub fn has_filled_vars(&self) -> bool {
-        self.document().is_some_and(|document| !document.file.filled_vars.is_empty())
+    /// Whether its bytes differ from those on disk, by `vars` or by a script's line ends.
+    pub fn differs_from_disk(&self) -> bool {
+        matches!(self.contents, LoadedContents::Converted(_))
+            || self.document().is_some_and(|document| !document.file.filled_vars.is_empty())
     }
 
     pub(crate) fn document(&self) -> Option<&SkillDocument> {
         match &self.contents {
-            LoadedContents::Head(_) => None,
+            LoadedContents::Head(_) | LoadedContents::Converted(_) => None,
             LoadedContents::Markdown(document) => Some(document),
         }
     }

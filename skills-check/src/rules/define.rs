@@ -1,7 +1,7 @@
 //! How a rule is written, and the data that it can look at.
 
 use super::report::RuleReport;
-use crate::config::Budget;
+use crate::config::Settings;
 use crate::diagnostic::Location;
 use crate::load::{
     EmptyRoot, Fields, Identity, LoadedSkill, Outline, PackageFacts, PathReference, Problem,
@@ -39,7 +39,7 @@ pub(crate) struct Set<'a> {
     pub rename_conflicts: &'a [RenameConflict<'a>],
     /// Each source, if nothing at all was found.
     pub empty_roots: &'a [EmptyRoot],
-    pub budget: Option<&'a Budget>,
+    pub settings: &'a Settings,
 }
 
 /// Two skills with one name.

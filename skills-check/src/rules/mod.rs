@@ -21,6 +21,7 @@ pub mod skill {
     pub mod empty_body;
     pub mod empty_submodule;
     pub mod forged_tag;
+    pub mod git_mismatch;
     pub mod hard_coded_path;
     pub mod hidden_unicode;
     pub mod invalid_encoding;
@@ -28,6 +29,7 @@ pub mod skill {
     pub mod invalid_yaml;
     pub mod invisible_text;
     pub mod invocation_mismatch;
+    pub mod left_out_file;
     pub mod lfs_pointer;
     pub mod limit_exceeded;
     pub mod link_stub;
@@ -65,6 +67,7 @@ pub mod skill {
 
     /// What several of these rules share.
     mod support {
+        pub mod left_out;
         pub mod length;
         pub mod naming;
         pub mod paths;
@@ -87,6 +90,7 @@ pub mod set {
 pub mod package {
     pub mod not_packaged;
     pub mod untracked_dir;
+    pub mod workspace_settings;
 }
 
 use crate::diagnostic::Rule;
@@ -120,6 +124,8 @@ registry! {
     skill::compatibility_too_long,
     skill::hidden_unicode,
     set::catalog_over_budget,
+    skill::git_mismatch,
+    package::workspace_settings,
     skill::not_plain_utf8,
     skill::text_before_frontmatter,
     skill::misnamed_file,
@@ -138,6 +144,7 @@ registry! {
     skill::placeholder_text,
     skill::crlf_script,
     skill::secret_file,
+    skill::left_out_file,
     package::untracked_dir,
     package::not_packaged,
     skill::unclosed_frontmatter,

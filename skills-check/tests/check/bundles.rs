@@ -100,7 +100,7 @@ fn resources_are_checked_too() {
     );
     tree.file("notes/assets/readme.md", "[the user's](docs/setup.md)\n");
     let all = tree.load();
-    assert_eq!(found(&all), "nested-skill broken-link@2 hidden-unicode@3 crlf-script@1");
+    assert_eq!(found(&all), "nested-skill broken-link@2 hidden-unicode@3");
     let executable = all.skills[0].files.iter().filter(|file| file.is_executable);
     assert_eq!(executable.map(|file| &file.path).collect::<Vec<_>>(), ["run.sh"]);
 }

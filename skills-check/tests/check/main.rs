@@ -15,5 +15,6 @@ mod precision;
 mod properties;
 mod reading;
 mod settings;
+mod shipping;
 mod support;
 mod whole;

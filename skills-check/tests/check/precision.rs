@@ -94,10 +94,10 @@ fn a_marker_is_found_wherever_the_first_bytes_of_a_long_file_end() {
 }
 
 #[test]
-fn a_link_to_a_private_key_is_broken() {
+fn a_link_to_a_private_key_raises_one_rule() {
     let tree = with_body("Read [the key](server.pem).");
     tree.file("notes/server.pem", "-----BEGIN PRIVATE KEY-----\nbWFkZSB1cA\n");
-    assert_eq!(found(&tree.load()), "broken-link@5 secret-file");
+    assert_eq!(found(&tree.load()), "secret-file");
 }
 
 #[cfg(unix)]

@@ -26,7 +26,7 @@ fn a_skill_under_another_file_name_is_reported() {
 #[test]
 fn copies_that_were_put_away_are_not_skills() {
     let tree = Tree::with_notes();
-    for folder in [".trash", ".Trash-1000", ".archive/2025", ".backup", "__MACOSX"] {
+    for folder in [".trash", ".Trash", ".archive/2025", ".backup", "__MACOSX"] {
         tree.skill(&format!("{folder}/notes"));
     }
     let all = tree.skill(".system/agenda").skill(".snapshot-testing/diff").load();
@@ -47,7 +47,7 @@ fn what_tools_leave_and_secrets_stay_out() {
     {
         tree.file(&format!("notes/{path}"), "x");
     }
-    tree.file("notes/old.bak", "x").file("notes/evals/evals.json", "{}");
+    tree.file("notes/SKILL.md.bak", "x").file("notes/evals/evals.json", "{}");
     let secrets = ["credentials.json", "client_secret_1.json", ".envrc", "PROD.ENV"];
     for name in &secrets {
         tree.file(&format!("notes/{name}"), "x");
@@ -57,15 +57,6 @@ fn what_tools_leave_and_secrets_stay_out() {
     assert_eq!(files(&all.skills[0]), ["evals/evals.json", "sample.env"]);
 }
 
-#[test]
-fn a_backup_that_the_text_names_is_kept() {
-    let tree = Tree::new();
-    tree.file("notes/SKILL.md", skill_md("notes", "", "Restore `assets/a.bak`."));
-    let all = tree.file("notes/assets/a.bak", "x").file("notes/assets/b.bak", "x").load();
-    assert_eq!((files(&all.skills[0]), &*found(&all)), (vec!["assets/a.bak"], ""));
-}
-
-#[cfg(unix)]
 #[test]
 fn every_link_keeps_its_paths() {
     let tree = Tree::new();

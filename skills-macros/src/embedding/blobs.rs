@@ -111,7 +111,8 @@ impl StoredFiles {
     ) -> Result<(), String> {
         let FileWithBytes { file: first, bytes, .. } = &copies[0];
         let Some(bytes) = bytes else { return Ok(()) };
-        let can_be_included = !first.loaded.has_filled_vars() && is_watchable(&first.path_on_disk);
+        let can_be_included =
+            !first.loaded.differs_from_disk() && is_watchable(&first.path_on_disk);
 
         if compression == Compression::Deflate
             && let Some(packed) = deflate(bytes)

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use skills_check::fs::FileSystem;
-use skills_check::load::{UsableSkill, ignore_files};
+use skills_check::load::UsableSkill;
 use skills_check::text_file::TextFile;
 use skills_core::catalog::{self, Format};
 use skills_core::path;
@@ -53,7 +52,7 @@ fn lay_out(request: &EmbedRequest, build: &Build, loaded: &Loaded) -> Result<Emb
     let stored = blobs::store(build.fs, &table.files, compression)?;
     embedding.files = stored.rows;
     embedding.blobs = stored.blobs;
-    embedding.watched = watched_files(build.fs, loaded, stored.unincluded)?;
+    embedding.watched = watched_files(loaded, stored.unincluded)?;
     embedding.catalogs = catalogs(skills);
     embedding.variables = settings.variables.clone().into_iter().collect();
     embedding.unset_variables = settings.unset_variables.iter().cloned().collect();
@@ -112,7 +111,6 @@ fn is_saved_as_it_reads(file: &TextFile) -> bool {
 
 /// The files that the result depends on, and that rustc would not see otherwise.
 fn watched_files(
-    fs: &dyn FileSystem,
     loaded: &Loaded,
     unincluded_resources: BTreeSet<PathBuf>,
 ) -> Result<Vec<String>, String> {
@@ -123,9 +121,7 @@ fn watched_files(
         }
     }
     files.extend(loaded.settings.manifests.iter().cloned());
-    for dir in &loaded.real_sources {
-        files.extend(ignore_files(fs, dir));
-    }
+    files.extend(loaded.watched.iter().cloned());
     files.iter().filter(|path| is_watchable(path)).map(|path| path_text(path)).collect()
 }
 

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use skills_check::fs::{Bytes, EntryKind, Metadata};
+use skills_check::fs::{Bytes, EntryKind, IgnoredByGit, Metadata};
 
 use super::encoding::Encode;
 use crate::build::Build;
@@ -141,6 +141,15 @@ impl Answer for (OsString, EntryKind) {
         let (name, kind) = self;
         bytes.push(*kind as u8);
         bytes.extend_from_slice(name.as_encoded_bytes());
+    }
+}
+
+impl Answer for IgnoredByGit {
+    fn push_to(&self, bytes: &mut Vec<u8>) {
+        for paths in [&self.tracked, &self.untracked] {
+            Vec::from_iter(paths.clone()).push_to(bytes);
+            bytes.push(0);
+        }
     }
 }
 

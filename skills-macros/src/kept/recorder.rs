@@ -6,7 +6,7 @@ use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use skills_check::fs::{Bytes, EntryKind, FileSystem, Metadata};
+use skills_check::fs::{Bytes, EntryKind, FileSystem, IgnoredByGit, Metadata};
 
 use super::encoding::{Encode, write_bytes};
 use super::questions::{Answer, Digested, Question};
@@ -75,7 +75,7 @@ impl FileSystem for Recorder<'_> {
         Ok(bytes)
     }
 
-    fn ignored_by_git(&self, top: &Path, dir: &Path) -> io::Result<Option<Vec<PathBuf>>> {
+    fn ignored_by_git(&self, top: &Path, dir: &Path) -> IgnoredByGit {
         let question = match (text(top), text(dir)) {
             (Some(top), Some(dir)) => Some(Question::IgnoredByGit { top, dir }),
             _ => None,

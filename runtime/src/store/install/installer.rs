@@ -228,7 +228,14 @@ impl Installer {
     fn decide<'a>(&self, skill: &Skill, files: &'a WantedFiles) -> io::Result<Decision<'a>> {
         let folder = self.folder(skill.name())?;
         let claim = match self.records().claim(skill.name()) {
-            Ok(Claim::Ours(install)) if self.is_namesake(&install, files) => Claim::AnotherTool,
+            Ok(Claim::Ours(mut install)) if install.tool_version == self.version => {
+                // One release may be built from a checkout with LF, and from one with CRLF.
+                install.record.accept_line_ends_of(files);
+                // If two binaries of one release have other files, the skills only share their name.
+                let is_namesake = self.is_of_other_binary(&install)
+                    && install.record.files != Record::of(files).files;
+                if is_namesake { Claim::AnotherTool } else { Claim::Ours(install) }
+            }
             // Force replaces a record that cannot be read.
             Err(_) if self.force => Claim::AnotherTool,
             claim => claim?,
@@ -295,13 +302,6 @@ impl Installer {
     pub(super) fn is_of_other_binary(&self, install: &Install) -> bool {
         let Some(binary) = &self.binary else { return false };
         !install.binaries.is_empty() && !install.binaries.contains(binary)
-    }
-
-    /// Whether another binary of this very release has installed other files under the same name.
-    fn is_namesake(&self, install: &Install, files: &WantedFiles) -> bool {
-        self.is_of_other_binary(install)
-            && install.tool_version == self.version
-            && install.record.files != Record::of(files).files
     }
 
     pub(super) fn skill_folder<'r>(

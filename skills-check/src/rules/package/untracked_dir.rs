@@ -1,11 +1,11 @@
 use crate::config::Root;
 use crate::diagnostic::{FixAction, Safety};
-use crate::load::{BuildScript, PackageFacts};
+use crate::load::{BuildScript, Cause, PackageFacts, Problem};
 use crate::rules::define::rule;
 use crate::rules::report::RuleReport;
 
 rule! {
-    /// No build script watches the skills directory.
+    /// No build script watches the skills directory, or a symbolic link that leads to a skill's file.
     ///
     /// Cargo notices edited and removed files by itself, but not added ones, so a new skill would
     /// be missing from the next build. The fix writes a script if there is none, and never
@@ -24,7 +24,21 @@ rule! {
     /// println!("cargo::rerun-if-changed=skills");
     /// ```
     "untracked-dir", Warn;
-    Package(check)
+    Package(check), Problem(check_link)
+}
+
+fn check_link(problem: &Problem, report: &mut RuleReport) {
+    let Cause::UnwatchedLink { to_watch } = &problem.cause else { return };
+    let mut help = format!("add this to the build script's `main`: {}", watch_statement(to_watch));
+    if to_watch == "." {
+        help += " If `target` is in this folder, first move the link into a folder of its own";
+    }
+    report
+        .problem(
+            problem,
+            "cargo cannot see if this link is pointed elsewhere, so every build embeds the skills again",
+        )
+        .help(help);
 }
 
 fn check(package: &PackageFacts, report: &mut RuleReport) {
@@ -34,7 +48,8 @@ fn check(package: &PackageFacts, report: &mut RuleReport) {
     let Some(first) = package.roots.first() else { return };
     match script {
         BuildScript::Missing => {
-            let statements: Vec<_> = package.roots.iter().map(watch_statement).collect();
+            let statements: Vec<_> =
+                package.roots.iter().map(|root| watch_statement(&root.relative)).collect();
             let main = format!("fn main() {{ {} }}", statements.join(" "));
             let create = FixAction::Create {
                 path: package.dir.join("build.rs"),
@@ -50,7 +65,7 @@ fn check(package: &PackageFacts, report: &mut RuleReport) {
                 .at_path(&first.path, NO_SCRIPT)
                 .help("remove `build = false` from Cargo.toml, and run `cargo skills init`");
         }
-        BuildScript::Present { path, unwatched } => {
+        BuildScript::Present { path, unwatched, .. } => {
             for root in unwatched {
                 let dir = &root.relative;
                 let message = format!(
@@ -58,15 +73,15 @@ fn check(package: &PackageFacts, report: &mut RuleReport) {
                 );
                 report
                     .at_path(path, message)
-                    .help(format!("add this to its `main`: {}", watch_statement(root)));
+                    .help(format!("add this to its `main`: {}", watch_statement(&root.relative)));
             }
         }
     }
 }
 
-/// The statement by which a build script watches `root`.
-pub fn watch_statement(root: &Root) -> String {
-    let line = format!("cargo::rerun-if-changed={}", root.relative);
+/// The statement by which a build script watches `path`.
+pub fn watch_statement(path: &str) -> String {
+    let line = format!("cargo::rerun-if-changed={path}");
     format!("println!({:?});", line.replace('{', "{{").replace('}', "}}"))
 }
 
@@ -75,6 +90,6 @@ pub fn build_script(roots: &[Root]) -> String {
     const PURPOSE: &str =
         "Rebuilds when a skill's file is added, which cargo does not notice by itself.";
     let lines: String =
-        roots.iter().map(|root| format!("    {}\n", watch_statement(root))).collect();
+        roots.iter().map(|root| format!("    {}\n", watch_statement(&root.relative))).collect();
     format!("//! {PURPOSE}\n\nfn main() {{\n{lines}}}\n")
 }

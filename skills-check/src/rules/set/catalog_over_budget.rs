@@ -22,7 +22,7 @@ rule! {
 }
 
 fn check(set: &Set, report: &mut RuleReport) {
-    let Some(budget) = set.budget else { return };
+    let Some(budget) = &set.settings.catalog_budget else { return };
     let offered = set.members.iter().filter(|skill| skill.is_model_invocable);
     let entries = offered.map(|skill| CatalogEntry {
         name: &skill.name,

@@ -8,21 +8,16 @@ use crate::rules::report::RuleReport;
 use crate::text_file::TextFile;
 
 rule! {
-    /// A script's `#!` line ends in a carriage return.
+    /// A script's `#!` line ends in a carriage return that cannot be removed for you.
     ///
-    /// Unix then looks for an interpreter whose name ends in one, and the script does not start.
-    /// Resources keep their bytes, so save the script with LF line ends.
+    /// Unix then looks for an interpreter whose name ends in one, and the script does not start. A
+    /// script with CRLF ships with LF. That is not so if it starts with a byte-order mark, has binary
+    /// data in it, or ends its lines in a carriage return alone.
     ///
     /// This is reported:
     ///
     /// ```text
-    /// #!/bin/sh\r\n
-    /// ```
-    ///
-    /// To keep git from changing it back, put this in `.gitattributes`:
-    ///
-    /// ```text
-    /// *.sh text eol=lf
+    /// #!/bin/sh\recho done\r
     /// ```
     "crlf-script", Warn;
     Skill(check)
@@ -38,7 +33,9 @@ fn check(skill: &LoadedSkill, report: &mut RuleReport) {
             let line = Arc::new(TextFile::decode(skill.place.dir.join(&file.path), &head[..end]));
             let message =
                 "this `#!` line ends in a carriage return, so Unix cannot start the script";
-            report.at(&line, 0..line.text.len(), message).help("save it with LF line ends");
+            report
+                .at(&line, 0..line.text.len(), message)
+                .help("save it with LF line ends, and no byte-order mark");
         }
     }
 }

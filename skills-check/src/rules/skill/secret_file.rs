@@ -1,4 +1,5 @@
-use crate::load::{Cause, Problem};
+use super::support::left_out::{LeftOutPath, check_each_file};
+use crate::load::{LeftOutReason, LoadedSkill};
 use crate::rules::define::rule;
 use crate::rules::report::RuleReport;
 
@@ -6,7 +7,8 @@ rule! {
     /// A skill contains a `.env` file, a private key, or a file such as `credentials.json`.
     ///
     /// Anyone with the binary could read it, so it is left out, whatever this rule's level. One that
-    /// git ignores is not reported. It also warns if git cannot be run to say what it ignores.
+    /// the skill's own `.gitignore` matches is not reported. To ship a fixture that only looks like
+    /// a secret, give `include` its exact path.
     ///
     /// This is reported:
     ///
@@ -20,24 +22,17 @@ rule! {
     /// skills/deploy/.env.example
     /// ```
     "secret-file", Warn;
-    Problem(check)
+    Skill(check_files)
 }
 
-fn check(problem: &Problem, report: &mut RuleReport) {
-    if let Cause::Secret = problem.cause {
-        report
-            .problem(problem, "this file looks like a secret, and is left out of the skill")
-            .help("move it out of the skills directory, or list it in `exclude`");
-    } else if let Cause::PrivateShared(left_out) = &problem.cause {
-        report
-            .problem(problem, format!("this shared file is left out, because {left_out}"))
-            .help("if it is meant to ship, put a copy in its place");
-    } else if let Cause::GitFailed(error) = &problem.cause {
-        report
-            .problem(
-                problem,
-                format!("git cannot say what it ignores here, so private files may ship: {error}"),
-            )
-            .help("install git, or list such files in `exclude`");
+fn check_files(skill: &LoadedSkill, report: &mut RuleReport) {
+    check_each_file(skill, report, check);
+}
+
+fn check(LeftOutPath { left_out, path, glob }: &LeftOutPath, report: &mut RuleReport) {
+    if left_out.reason == LeftOutReason::Secret && left_out.recorded_in.is_none() {
+        report.at_path(path, "this file looks like a secret, and is left out of the skill").help(format!(
+            "move it out of the skills directory, or list it in `exclude`; if it is no secret, add `include = [{glob:?}]`"
+        ));
     }
 }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::hash::Hash;
 use std::ops::Range;
 
-use skills_core::path;
 use skills_core::text::quoted;
 
+use super::left_out::glob_of;
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::{
     LeftOut, LeftOutMention, LeftOutReason, LoadedSkill, NearPath, PathForm, PathReference,
@@ -88,8 +88,11 @@ pub(crate) fn report_left_out(
     for document in skill.documents() {
         for mention in &document.left_out_mentions {
             let LeftOutMention { span, path, left_out, .. } = mention;
-            let is_first = seen.insert(path);
-            if !is_first || !is_wanted(mention) {
+            // In plain text, `.env` or `.gitignore` is the one in the user's own project.
+            let is_of_skill = mention.is_link
+                || matches!(left_out.reason, LeftOutReason::Ignored | LeftOutReason::Excluded);
+            let is_reported = left_out.is_always_reported() || mention.is_of_leftover();
+            if !is_of_skill || is_reported || !seen.insert(path) || !is_wanted(mention) {
                 continue;
             }
             let message = format!("{} is left out of the skill, because {left_out}", quoted(path));
@@ -105,8 +108,8 @@ pub(crate) fn report_left_out(
 }
 
 fn left_out_help(skill: &LoadedSkill, path: &str, left_out: &LeftOut) -> String {
-    if left_out.reason.yields_to_include() {
-        let glob = glob::Pattern::escape(&path::normalize(&skill.place.path_in_source, path));
+    if left_out.reason.yields_to_globs() {
+        let glob = glob_of(skill, path);
         format!(
             "if it is meant to ship, add `include = [{glob:?}]` under `[package.metadata.skills]`"
         )
