@@ -101,7 +101,6 @@ fn dirs_in_use(package: &Package, settings: &Settings) -> Vec<String> {
     }
 }
 
-/// If the manifest has no `dirs`, it gets one that starts with those `in_use`.
 /// Changes the `[package.metadata.skills]` of `package`, which is made if it is missing.
 pub fn edit_settings(package: &Package, edit: impl FnOnce(&mut Item) -> Result<()>) -> Result<()> {
     edit_manifest(package.manifest(), |manifest| {
@@ -113,6 +112,7 @@ pub fn edit_settings(package: &Package, edit: impl FnOnce(&mut Item) -> Result<(
     })
 }
 
+/// If the manifest has no `dirs`, it gets one that starts with those `in_use`.
 fn add_to_dirs(package: &Package, in_use: &[String], new_dir: &str) -> Result<()> {
     edit_settings(package, |skills| {
         let dirs = skills["dirs"].or_insert(toml_edit::value(toml_edit::Array::from_iter(in_use)));

@@ -219,12 +219,7 @@ impl<'a> Checker<'a> {
     }
 
     fn rules(&self) -> RuleRunner<'a> {
-        RuleRunner {
-            levels: &self.settings.levels,
-            base: self.base,
-            package_dir: self.settings.package_dir.as_deref().unwrap_or(self.base),
-            package: self.package,
-        }
+        RuleRunner { settings: self.settings, base: self.base, package: self.package }
     }
 
     fn read_skill(&self, found: &FoundSkill) -> SkillInProgress {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::config::Levels;
+use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Fix, Level, Location, Rule, Severity};
 use crate::load::{Cause, LoadedSkill, PackageFacts, PathReference, Problem, SkillNames};
 use crate::rules::CHECKS;
@@ -11,9 +11,8 @@ use crate::rules::report::{Overlap, RuleFinding, RuleReport};
 
 /// Runs each kind of rule on its data, and applies the levels.
 pub(super) struct RuleRunner<'a> {
-    pub levels: &'a Levels,
+    pub settings: &'a Settings,
     pub base: &'a Path,
-    pub package_dir: &'a Path,
     pub package: Option<&'a PackageFacts>,
 }
 
@@ -26,7 +25,7 @@ impl RuleRunner<'_> {
         self.run(folder, |rule, check, report| {
             // An allowed rule shows only fatal findings, and in a whole skill only a problem can be one.
             let may_be_fatal = !is_whole || matches!(check, RuleCheck::Problem(_));
-            if may_be_fatal || self.levels.of(rule, folder) != Level::Allow {
+            if may_be_fatal || self.settings.levels.of(rule, folder) != Level::Allow {
                 self.check_skill(check, skill, report);
             }
         })
@@ -106,9 +105,9 @@ impl RuleRunner<'_> {
         run: impl Fn(&Rule, RuleCheck, &mut RuleReport),
     ) -> Vec<Diagnostic> {
         let mut report = RuleReport {
-            profile: self.levels.profile,
+            profile: self.settings.levels.profile,
             base: self.base,
-            package_dir: self.package_dir,
+            settings: self.settings,
             findings: Vec::new(),
         };
         let mut diagnostics = Vec::new();
@@ -134,10 +133,10 @@ impl RuleRunner<'_> {
         folder: Option<&str>,
     ) -> Option<Diagnostic> {
         let folder = finding.folder.as_deref().or(folder);
-        let level = self.levels.of(rule, folder);
+        let level = self.settings.levels.of(rule, folder);
         let is_reported_by_another = finding.overlaps.iter().any(|overlap| match *overlap {
-            Overlap::Any(other) => self.levels.of(other, folder) > Level::Allow,
-            Overlap::AsSevere(other) => self.levels.of(other, folder) >= level,
+            Overlap::Any(other) => self.settings.levels.of(other, folder) > Level::Allow,
+            Overlap::AsSevere(other) => self.settings.levels.of(other, folder) >= level,
         });
         if is_reported_by_another {
             return None;

@@ -10,36 +10,37 @@ use skills_core::path;
 #[derive(Clone, Debug, Default)]
 pub struct Globs {
     patterns: Vec<Pattern>,
-    /// Each as it is written, without a `./` or `/` at its start.
-    written: Vec<String>,
+    pub(crate) written: Vec<String>,
 }
 
 impl Globs {
     pub(crate) fn add(&mut self, glob: &str) -> Result<(), PatternError> {
-        let glob = glob.trim_end_matches('/');
-        let anywhere = if glob.contains('/') || glob == "**" { "" } else { "**/" };
-        let glob = glob.trim_start_matches("./").trim_start_matches('/');
+        self.written.push(glob.into());
+        let anywhere = if starts_at_top(glob) || glob == "**" { "" } else { "**/" };
+        let glob = trimmed(glob);
         // `drafts/**` stands for the folder itself too, so that it is not entered.
         for pattern in glob.strip_suffix("/**").into_iter().chain([glob]) {
             self.patterns.push(Pattern::new(&format!("{anywhere}{pattern}"))?);
         }
-        self.written.push(glob.into());
         Ok(())
     }
 
     /// Whether one of them is exactly `path`, taken relative to any of `bases`.
     pub(crate) fn has_path(&self, path: &Path, bases: &[&Path]) -> bool {
-        spellings(path, bases).any(|spelling| self.written.contains(&spelling))
+        spellings(path, bases)
+            .any(|spelling| self.written.iter().any(|glob| trimmed(glob) == spelling))
     }
 
     /// Whether one of them starts with the path of `folder`.
     pub(crate) fn has_path_in(&self, folder: &Path, bases: &[&Path]) -> bool {
-        spellings(folder, bases)
-            .any(|spelling| self.written.iter().any(|glob| path::inside(&spelling, glob).is_some()))
+        spellings(folder, bases).any(|spelling| {
+            self.written.iter().any(|glob| path::inside(&spelling, trimmed(glob)).is_some())
+        })
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.patterns.is_empty()
+    /// Whether each of them is one path from the top.
+    pub(crate) fn are_all_paths(&self) -> bool {
+        self.written.iter().all(|glob| starts_at_top(glob) && !glob.contains(['*', '?', '[']))
     }
 
     /// Whether a glob matches `path`, taken relative to any of `bases`.
@@ -52,6 +53,20 @@ impl Globs {
         relative_paths
             .any(|path| self.patterns.iter().any(|glob| glob.matches_path_with(path, options)))
     }
+}
+
+fn starts_at_top(glob: &str) -> bool {
+    glob.trim_end_matches('/').contains('/')
+}
+
+fn trimmed(glob: &str) -> &str {
+    glob.trim_start_matches("./").trim_matches('/')
+}
+
+/// The glob that matches only `path`. Without a `/`, `notes` would match `a/notes` too.
+pub(crate) fn exact_glob(path: &str) -> String {
+    let start = if starts_at_top(path) { "" } else { "/" };
+    format!("{start}{}", Pattern::escape(path))
 }
 
 /// The ways to write `path` as a glob that matches nothing else.

@@ -10,6 +10,7 @@ mod settings;
 mod variables;
 
 pub use error::SettingsError;
+pub(crate) use globs::exact_glob;
 pub use levels::Levels;
 pub use limits::{Limits, Size};
 pub(crate) use manifest::Manifest;

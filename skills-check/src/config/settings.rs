@@ -29,6 +29,8 @@ pub struct Settings {
     pub declares_inheritance: bool,
     /// Whether cargo unpacked the package, from a registry or for `cargo vendor`.
     pub is_published: bool,
+    /// Whether the skills are to be copied into a package, each as a folder at the top of a source.
+    pub is_upstream: bool,
     /// Which `.gitignore` files count.
     pub ignore_scope: IgnoreScope,
     /// The `dirs` key, where it is given.
@@ -175,11 +177,6 @@ impl Settings {
     /// The folders that the globs of `include` and `exclude` start at.
     pub(crate) fn bases<'a>(&'a self, skills_dir: &'a Path) -> [&'a Path; 2] {
         [skills_dir, self.package_dir()]
-    }
-
-    /// Whether `include` has `path`, which is in `skills_dir`.
-    pub(crate) fn includes(&self, path: &Path, skills_dir: &Path) -> bool {
-        self.include.matches(path, &self.bases(skills_dir))
     }
 
     /// Whether `exclude` leaves out `path`, which is in `skills_dir`.

@@ -1,8 +1,6 @@
 //! Recognises what git leaves in place of a link or a submodule.
 
-use std::path::Path;
-
-use skills_core::path;
+use std::path::{Path, PathBuf};
 
 use super::problem::{Cause, Problem};
 use crate::fs::FileSystem;
@@ -32,16 +30,18 @@ pub(super) fn link_stub(fs: &dyn FileSystem, path: &Path, contents: &[u8]) -> Op
 pub(super) fn empty_submodule(fs: &dyn FileSystem, dir: &Path) -> Option<Problem> {
     let real = fs.resolve(dir).ok()?;
     for top in real.ancestors() {
-        let Ok(gitmodules) = fs.read_all(&top.join(".gitmodules")) else { continue };
-        let is_submodule =
-            lists_path(&String::from_utf8_lossy(&gitmodules), &path::between(top, &real));
-        return is_submodule.then(|| Problem::at(dir, Cause::EmptySubmodule));
+        if submodules(fs, top).contains(&real) {
+            return Some(Problem::at(dir, Cause::EmptySubmodule));
+        }
     }
     None
 }
 
-/// Whether the text of a `.gitmodules` has a submodule at `path`.
-fn lists_path(gitmodules: &str, path: &str) -> bool {
-    let mut settings = gitmodules.lines().filter_map(|line| line.split_once('='));
-    settings.any(|(key, value)| key.trim() == "path" && value.trim().trim_matches('"') == path)
+/// The folders that a `.gitmodules` in `dir` lists.
+pub(super) fn submodules(fs: &dyn FileSystem, dir: &Path) -> Vec<PathBuf> {
+    let bytes = fs.read_all(&dir.join(".gitmodules")).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    let settings = text.lines().filter_map(|line| line.split_once('='));
+    let paths = settings.filter(|(key, _)| key.trim() == "path");
+    paths.map(|(_, value)| dir.join(value.trim().trim_matches('"'))).collect()
 }

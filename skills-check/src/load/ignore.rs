@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glob::Pattern;
 
+use super::checkout::submodules;
 use crate::fs::{EntryKind, FileSystem};
 use crate::text_file::TextFile;
 
@@ -34,6 +35,7 @@ pub(super) struct IgnoreFiles {
 struct KnownIgnores {
     by_folder: HashMap<PathBuf, IgnoreRules>,
     files: Vec<(PathBuf, Option<io::Error>)>,
+    submodules: Vec<PathBuf>,
 }
 
 /// What counts in one folder.
@@ -94,6 +96,12 @@ impl IgnoreFiles {
         } else {
             dir.parent().map(|above| self.find_rules(fs, above, known)).unwrap_or_default()
         };
+        // A copy without `.git` still shows where a submodule starts.
+        if rules.repository.as_deref() != Some(dir) && known.submodules.iter().any(|top| top == dir)
+        {
+            rules = IgnoreRules::default();
+        }
+        known.submodules.extend(submodules(fs, dir));
         let file = dir.join(".gitignore");
         if fs.is(EntryKind::File, &file) {
             let read = fs.read_all(&file).map(|bytes| rules.add(&TextFile::decode(&file, &bytes)));
@@ -142,13 +150,10 @@ impl IgnoreRules {
         if last_match.is_negated { None } else { Some(last_match.clone()) }
     }
 
-    /// Adds to `passed_over` each line that ignores `path` or a folder above it, until none does.
+    /// Adds to `passed_over` each line that ignores `path`, until none does.
     pub fn pass_over(&self, path: &Path, kind: EntryKind, passed_over: &mut Vec<Arc<IgnoreLine>>) {
-        for part in path.ancestors() {
-            let kind = if part == path { kind } else { EntryKind::Folder };
-            while let Some(line) = self.line_ignoring(part, kind, passed_over) {
-                passed_over.push(line);
-            }
+        while let Some(line) = self.line_ignoring(path, kind, passed_over) {
+            passed_over.push(line);
         }
     }
 }

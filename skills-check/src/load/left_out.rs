@@ -66,11 +66,12 @@ impl LeftOutReason {
     }
 }
 
-impl LeftOut {
-    pub(super) fn new(path: String, reason: LeftOutReason) -> Self {
+/// It has no `path` yet.
+impl From<LeftOutReason> for LeftOut {
+    fn from(reason: LeftOutReason) -> Self {
         let is_meant = reason == LeftOutReason::Excluded;
         Self {
-            path,
+            path: String::new(),
             reason,
             is_for_target: false,
             ignored_by: None,
@@ -79,7 +80,9 @@ impl LeftOut {
             names: Vec::new(),
         }
     }
+}
 
+impl LeftOut {
     /// Whether some rule reports it even if the text does not name it.
     pub(crate) fn is_always_reported(&self) -> bool {
         let is_routine = matches!(self.reason, LeftOutReason::Leftover | LeftOutReason::Eval);

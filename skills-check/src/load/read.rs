@@ -86,7 +86,7 @@ pub(super) fn add_resource(
     if (is_secret(path::split(&file.path).1) || real_name.is_some_and(is_secret))
         && !shipping.is_named_exactly(&path)
     {
-        return skill.left_out.push(LeftOut::new(file.path, LeftOutReason::Secret));
+        return skill.left_out.push(LeftOut { path: file.path, ..LeftOutReason::Secret.into() });
     }
     if file.size <= MAX_LINK_BYTES {
         skill.problems.extend(link_stub(fs, &path, &bytes));

@@ -9,7 +9,7 @@ use super::read::add_resource;
 use super::references::PathIndex;
 use super::shipping::{Item, Shipping, SourceFacts, TreeFacts};
 use super::skill::{LoadedFile, LoadedSkill};
-use crate::config::{Settings, Size};
+use crate::config::{RootKind, Settings, Size};
 use crate::fs::{EntryKind, FileSystem};
 
 /// The shared files, as the resources of a skill in the package's folder, for the rules about files.
@@ -20,8 +20,10 @@ pub(crate) fn load_shared(
 ) -> LoadedSkill {
     let mut as_skill = LoadedSkill::unread(place_of(settings.package_dir()), Vec::new());
     for written in &settings.shared {
-        let relative = settings.root(written).map_or(written.into(), |root| root.relative);
-        if let Err(problem) = add(fs, settings, tree, relative, &mut as_skill) {
+        let root = settings.root(written).ok();
+        let is_generated = root.as_ref().is_some_and(|root| root.kind == RootKind::Generated);
+        let relative = root.map_or(written.into(), |root| root.relative);
+        if let Err(problem) = add(fs, settings, tree, relative, is_generated, &mut as_skill) {
             as_skill.problems.push(problem);
         }
     }
@@ -47,6 +49,7 @@ fn add(
     settings: &Settings,
     tree: &Arc<TreeFacts>,
     relative: String,
+    is_generated: bool,
     as_skill: &mut LoadedSkill,
 ) -> Result<(), Problem> {
     let path = settings.package_dir().join(&relative);
@@ -59,23 +62,30 @@ fn add(
     }
     let real = fs.resolve(&path).map_err(unreadable)?;
 
-    // Its folder stands for the source and for the skill.
-    let dir = &path.with_file_name(".");
+    // This folder stands for the source and for the skill, and the file is judged as if it had a link to it.
+    let dir =
+        &if is_generated { path.with_file_name(".") } else { settings.package_dir().join(".") };
     let source = SourceFacts::new(fs, settings, tree, dir.clone(), dir).map_err(unreadable)?;
-    let place = SkillPlace { resolved_dir: source.resolved.clone(), ..place_of(dir) };
+    let place = SkillPlace { resolved_dir: source.resolved.clone(), is_generated, ..place_of(dir) };
     let shipping = Shipping::new(fs, settings, &source, &place);
     let item = Item {
         path_in_skill: &relative,
         path: &path,
         real: &real,
-        kind: EntryKind::File,
+        kind: EntryKind::Link,
         entries: None,
-        link_target: fs.link_text(&path).is_some().then_some(&real),
+        link_target: Some(&real),
         in_left_out: None,
     };
-    if let Some(left_out) = shipping.judge_shared(&item) {
+    if let Some(mut left_out) = shipping.judge_shared(&item, fs.link_text(&path).is_some()) {
+        left_out.recorded_in = shipping.record_of(&left_out, &path, &real);
         as_skill.left_out.push(left_out);
         return Ok(());
+    }
+    let git = real.parent().and_then(|dir| shipping.ask_git(dir));
+    if git.is_some_and(|git| shipping.ignored_here(&item, &git).is_some()) {
+        let path_in_source = relative.clone();
+        as_skill.problems.push(Problem::at(&path, Cause::IgnoredOnlyHere { path_in_source }));
     }
     if let Some(problem) = Problem::too_large(&settings.limits, Size::File, &path, metadata.size) {
         return Err(problem);

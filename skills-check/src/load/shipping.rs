@@ -90,7 +90,11 @@ impl SourceFacts {
         };
         let kind = fs.metadata(start)?.kind;
         let dir = if kind == EntryKind::Folder { &source.start } else { folder_of(&source.start) };
-        source.rules_in(fs, settings, dir).pass_over(&source.start, kind, &mut source.passed_over);
+        let rules = source.rules_in(fs, settings, dir);
+        rules.pass_over(&source.start, kind, &mut source.passed_over);
+        for above in source.start.ancestors().skip(1) {
+            rules.pass_over(above, EntryKind::Folder, &mut source.passed_over);
+        }
         Ok(source)
     }
 
@@ -140,7 +144,7 @@ impl SourceFacts {
     /// Whether `include` matches the `SKILL.md` at `place`, or a folder above it in the source.
     pub fn includes_skill(&self, settings: &Settings, place: &SkillPlace) -> bool {
         let mut parts = place.skill_md.ancestors().take_while(|part| *part != self.path);
-        parts.any(|part| settings.includes(part, &self.path))
+        parts.any(|part| settings.include.matches(part, &settings.bases(&self.path)))
     }
 }
 
@@ -171,7 +175,7 @@ pub(super) struct Shipping<'a> {
     pub home: PathBuf,
     /// The skill's own ignore files, if only those count.
     own_ignore_files: Option<IgnoreFiles>,
-    /// The lines that would ignore the whole skill.
+    /// The lines that would ignore the whole source, or the `SKILL.md` itself.
     passed_over: Vec<Arc<IgnoreLine>>,
 }
 
@@ -210,7 +214,7 @@ impl<'a> Shipping<'a> {
     pub fn judge(&self, item: &Item, rules: &IgnoreRules) -> Option<LeftOut> {
         let mut reasons = Vec::from_iter(item.in_left_out.cloned());
         if self.settings.excludes(item.path, &self.source.path) {
-            reasons = vec![LeftOut::new(String::new(), LeftOutReason::Excluded)];
+            reasons = vec![LeftOut::from(LeftOutReason::Excluded)];
         } else {
             let (folders, _) = path::split(item.path_in_skill);
             let is_among_samples = folders.split('/').any(|name| SAMPLE_FOLDERS.contains(&name));
@@ -226,13 +230,14 @@ impl<'a> Shipping<'a> {
         self.unless_included(item, reasons)
     }
 
-    /// The same for a file that `shared` names, which declares that it is not private.
-    pub fn judge_shared(&self, item: &Item) -> Option<LeftOut> {
+    /// The same for a file that `shared` names. That name counts for more than a glob of `exclude`.
+    pub fn judge_shared(&self, item: &Item, is_link: bool) -> Option<LeftOut> {
         let mut reasons = self.reasons_of_target(item);
-        if is_secret_path(&path::display(item.path)) {
-            reasons.push(LeftOut::new(String::new(), LeftOutReason::Secret));
-        } else if item.real.ancestors().any(|above| is_evals(self.fs, above)) {
-            reasons.push(LeftOut::new(String::new(), LeftOutReason::Eval));
+        if !is_link {
+            reasons.retain(|left_out| left_out.reason != LeftOutReason::Excluded);
+            for left_out in &mut reasons {
+                left_out.is_for_target = false;
+            }
         }
         self.unless_included(item, reasons)
     }
@@ -244,7 +249,7 @@ impl<'a> Shipping<'a> {
         }
         if item.entries.is_none() && self.is_named_exactly(item.path) {
             reasons.retain(|left_out| left_out.reason == LeftOutReason::Excluded);
-        } else if self.is_included(item) {
+        } else if self.is_included(item.path) {
             reasons.retain(|left_out| !left_out.reason.yields_to_globs());
         }
         let strongest =
@@ -279,7 +284,7 @@ impl<'a> Shipping<'a> {
         };
         let is_meant =
             is_gits_own(&name) || ignored_by.as_ref().is_some_and(|line| self.is_own(line));
-        Some(LeftOut { ignored_by, is_meant, ..LeftOut::new(String::new(), reason) })
+        Some(LeftOut { ignored_by, is_meant, ..LeftOut::from(reason) })
     }
 
     fn is_own(&self, line: &IgnoreLine) -> bool {
@@ -292,11 +297,15 @@ impl<'a> Shipping<'a> {
         let Some(target) = item.link_target else { return Vec::new() };
         let mut reasons = Vec::new();
         if self.is_excluded_target(target) {
-            reasons.push(LeftOut::new(String::new(), LeftOutReason::Excluded));
+            reasons.push(LeftOut::from(LeftOutReason::Excluded));
         }
         let has_skill =
             |part: &Path| self.home.starts_with(part) || self.place.resolved_dir.starts_with(part);
-        let way: Vec<_> = target.ancestors().take_while(|part| !has_skill(part)).collect();
+        let mut way: Vec<_> = target.ancestors().take_while(|part| !has_skill(part)).collect();
+        if item.kind != EntryKind::Link {
+            // The folders above it were judged with the link that leads into them.
+            way.truncate(1);
+        }
         let is_in_own_evals = path::inside(EVALS_DIR, item.path_in_skill).is_some();
         let mut is_among_samples = false;
         for &part in way.iter().rev() {
@@ -310,7 +319,7 @@ impl<'a> Shipping<'a> {
             let rules = self.rules_in(folder_of(part));
             reasons.extend(self.reason(part, kind, entries.as_deref(), &rules, may_have_dot));
             if !is_in_own_evals && is_evals(self.fs, part) {
-                reasons.push(LeftOut::new(String::new(), LeftOutReason::Eval));
+                reasons.push(LeftOut::from(LeftOutReason::Eval));
             }
             is_among_samples |= SAMPLE_FOLDERS.contains(&&*name);
         }
@@ -324,22 +333,30 @@ impl<'a> Shipping<'a> {
 
     /// Whether `include` may have something in the folder `path`, which is `left_out`.
     pub fn may_ship_inside(&self, path: &Path, left_out: &LeftOut) -> bool {
+        let include = &self.settings.include;
         match left_out.reason {
             LeftOutReason::Excluded => false,
-            reason if reason.yields_to_globs() => !self.settings.include.is_empty(),
-            _ => self.settings.include.has_path_in(path, &self.settings.bases(&self.source.path)),
+            reason if reason.yields_to_globs() && !include.are_all_paths() => true,
+            _ => include.has_path_in(path, &self.include_bases()),
         }
     }
 
     /// Whether `include` has the exact `path`, which overrides every rule but `exclude`.
     pub fn is_named_exactly(&self, path: &Path) -> bool {
-        self.settings.include.has_path(path, &self.settings.bases(&self.source.path))
+        self.settings.include.has_path(path, &self.include_bases())
     }
 
-    /// Whether `include` matches `item`, or a folder above it in the skill.
-    fn is_included(&self, item: &Item) -> bool {
-        let mut parts = item.path.ancestors().take(item.path_in_skill.split('/').count());
-        parts.any(|part| self.settings.includes(part, &self.source.path))
+    /// A match on a folder is none on its files: `a/.claude` does not ship an ignored file in it.
+    fn is_included(&self, path: &Path) -> bool {
+        self.settings.include.matches(path, &self.include_bases())
+    }
+
+    fn include_bases(&self) -> [&Path; 2] {
+        if self.settings.is_upstream {
+            [&self.source.path, folder_of(&self.place.dir)]
+        } else {
+            self.settings.bases(&self.source.path)
+        }
     }
 
     fn is_excluded_target(&self, target: &Path) -> bool {
@@ -364,7 +381,7 @@ impl<'a> Shipping<'a> {
     /// The whole skill, as left out by `line`.
     pub fn left_out_skill(&self, line: Arc<IgnoreLine>) -> LeftOut {
         let place = self.place;
-        let mut left_out = LeftOut::new(String::new(), LeftOutReason::Ignored);
+        let mut left_out = LeftOut::from(LeftOutReason::Ignored);
         left_out.is_meant = self.is_own(&line);
         left_out.ignored_by = Some(line);
         let skill_md = place.resolved_dir.join(place.skill_md.file_name().unwrap_or_default());
@@ -403,7 +420,8 @@ impl<'a> Shipping<'a> {
         }
         let levels_up = item.real.ancestors().position(|part| git.untracked.contains(part))?;
         let is_asked_for =
-            self.is_included(item) || self.source.includes_skill(self.settings, self.place);
+            item.path.ancestors().take(levels_up + 1).any(|part| self.is_included(part))
+                || self.source.includes_skill(self.settings, self.place);
         if is_asked_for { None } else { item.path.ancestors().nth(levels_up).map(PathBuf::from) }
     }
 }

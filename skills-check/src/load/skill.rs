@@ -80,7 +80,7 @@ impl LoadedSkill {
         body.find_mentions_of(&self.left_out);
         // Evals are embedded, but the model that reads the body cannot follow a link to them.
         if self.files.iter().any(|file| file.path.starts_with(&evals)) {
-            body.find_mentions_of(&[LeftOut::new(evals, LeftOutReason::Eval)]);
+            body.find_mentions_of(&[LeftOut { path: evals, ..LeftOutReason::Eval.into() }]);
         }
     }
 

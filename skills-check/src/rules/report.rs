@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use skills_core::path;
 
+use crate::config::{Settings, exact_glob};
 use crate::diagnostic::{Fix, FixAction, Location, Profile, Rule, Safety, SharedCause};
 use crate::load::{Fields, Problem};
 use crate::text_file::TextFile;
@@ -19,8 +20,7 @@ pub(crate) struct RuleReport<'a> {
     pub profile: Profile,
     /// Paths under this folder are shown relative to it.
     pub base: &'a Path,
-    /// The folder that the paths in settings start from.
-    pub package_dir: &'a Path,
+    pub settings: &'a Settings,
     pub findings: Vec<RuleFinding>,
 }
 
@@ -96,12 +96,25 @@ impl RuleReport<'_> {
         path::display(path.strip_prefix(self.base).unwrap_or(path))
     }
 
-    /// The line of settings that puts `path` in the list under `key`.
-    pub fn setting(&self, key: &str, path: &Path) -> String {
-        let way = path::between(self.package_dir, &path::lexical(path));
-        let value = if key == "exclude" { glob::Pattern::escape(&way) } else { way };
-        format!("`{key} = [{value:?}]` under `[package.metadata.skills]`")
+    /// `path` as the settings have it.
+    pub fn in_settings(&self, path: &Path) -> String {
+        let package_dir = self.settings.package_dir.as_deref().unwrap_or(self.base);
+        path::between(package_dir, &path::lexical(path))
     }
+
+    /// The line of settings that leaves out `path`.
+    pub fn exclusion(&self, path: &Path) -> String {
+        let glob = exact_glob(&self.in_settings(path));
+        format!("{} {UNDER_TABLE}", list_line("exclude", &self.settings.exclude.written, &glob))
+    }
+}
+
+pub(crate) const UNDER_TABLE: &str = "under `[package.metadata.skills]`";
+
+/// A list with `new` at its end. A line with `new` alone would replace the workspace's list.
+pub(crate) fn list_line(key: &str, existing: &[String], new: &str) -> String {
+    let entries: Vec<&str> = existing.iter().map(String::as_str).chain([new]).collect();
+    format!("`{key} = {entries:?}`")
 }
 
 impl RuleFinding {

@@ -271,3 +271,39 @@ fn a_linked_skill_is_judged_where_it_really_is() {
     assert_eq!((names(&all), files(&all.skills[0])), (vec!["more", "notes"], vec![]));
     assert!(all.ignore_files.iter().any(|file| file.ends_with("other/.gitignore")));
 }
+
+#[test]
+fn the_suggested_line_changes_only_what_it_is_about() {
+    let tree = with_files(&["wip/private.md", ".claude/shared.json", ".claude/local.json"]);
+    tree.skill("wip").skill("draft").file("wip/wip-keys.txt", "1").file("../.gitignore", "wip*");
+    tree.file("notes/.gitignore", "wip\nlocal.json");
+    let before = tree.load_with("exclude = ['draft']");
+    let helps: Vec<_> = before.diagnostics.iter().filter_map(|found| found.help.clone()).collect();
+    assert!(helps[1].contains(r#"`include = ["/wip"]`"#), "{helps:?}");
+    assert!(helps[1].contains(r#"`exclude = ["draft", "/wip"]`"#), "{helps:?}");
+
+    let after = tree.load_with("exclude = ['draft']\ninclude = ['/wip', 'notes/.claude']");
+    let expected =
+        ["skills/notes/.claude/shared.json", "skills/notes/SKILL.md", "skills/wip/SKILL.md"];
+    assert_eq!(Vec::from_iter(shipped(&after)), expected);
+}
+
+#[test]
+fn a_shared_file_that_is_ignored_does_not_ship() {
+    let tree = Tree::with_notes();
+    tree.file("notes/SKILL.md", skill_md("notes", "", "See [this](../../private/a.md)."));
+    tree.file("../private/a.md", "Mine.").file("../.gitignore", "private/");
+    let ignored = tree.load_with("shared = ['private/a.md']");
+    assert!(ignored.skills[0].shared.is_empty());
+    assert!(found(&ignored).contains("left-out-file"), "{}", found(&ignored));
+    let included = tree.load_with("shared = ['private/a.md']\ninclude = ['private/a.md']");
+    assert_eq!((included.skills[0].shared.len(), &*found(&included)), (1, ""));
+}
+
+#[test]
+fn a_submodule_has_only_its_own_ignore_files_also_without_git() {
+    let tree = with_files(&["lib/x.py"]);
+    tree.file("../.gitignore", "lib/")
+        .file("../.gitmodules", "[submodule]\n\tpath = skills/notes\n");
+    assert_eq!(files(&tree.load().skills[0]), ["lib/x.py"]);
+}

@@ -31,7 +31,8 @@ fn check_link(problem: &Problem, report: &mut RuleReport) {
     let Cause::UnwatchedLink { to_watch } = &problem.cause else { return };
     let mut help = format!("add this to the build script's `main`: {}", watch_statement(to_watch));
     if to_watch == "." {
-        help += " If `target` is in this folder, first move the link into a folder of its own";
+        help =
+            format!("move the link into a folder of its own; or, if `target` is elsewhere, {help}");
     }
     report
         .problem(

@@ -47,6 +47,6 @@ fn among_copies(owner: &Outline, copy: &Outline, report: &RuleReport) -> Option<
     }
     Some(common_folder(
         format!("in {} have the names of skills in other folders", quoted(&report.shown(folder))),
-        format!("if they are copies, add {}", report.setting("exclude", folder)),
+        format!("if they are copies, add {}", report.exclusion(folder)),
     ))
 }

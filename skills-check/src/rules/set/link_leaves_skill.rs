@@ -8,6 +8,7 @@ use crate::fs::EntryKind;
 use crate::load::{PathDestination, PathForm, PathReference};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, RuleReport};
+use crate::rules::report::{UNDER_TABLE, list_line};
 
 rule! {
     /// A link, a path in backticks, or a path under `${CLAUDE_PLUGIN_ROOT}` leads to a file that is in
@@ -53,7 +54,8 @@ fn check(references: &[PathReference], report: &mut RuleReport) {
         } else if target.ends_with(SKILL_MD) {
             "embed that skill too".into()
         } else {
-            format!("move the file into a skill, or add {}", report.setting("shared", target))
+            let line = list_line("shared", &report.settings.shared, &report.in_settings(target));
+            format!("move the file into a skill, or add {line} {UNDER_TABLE}")
         };
         report
             .at(&document.file, path.span.clone(), message)

@@ -1,6 +1,7 @@
 use super::support::left_out::{
     LeftOutPath, check_each_file, check_whole_skill, include_or_exclude, why,
 };
+use crate::config::exact_glob;
 use crate::load::{Cause, LoadedSkill, Problem, RecordedIn};
 use crate::rules::define::rule;
 use crate::rules::report::RuleReport;
@@ -31,12 +32,9 @@ fn check_files(skill: &LoadedSkill, report: &mut RuleReport) {
 fn check_problem(problem: &Problem, report: &mut RuleReport) {
     check_whole_skill(problem, report, check_tracked);
     if let Cause::IgnoredOnlyHere { path_in_source } = &problem.cause {
-        let help = include_or_exclude(&glob::Pattern::escape(path_in_source));
+        let help = include_or_exclude(&exact_glob(path_in_source), report);
         report
-            .problem(
-                problem,
-                "git ignores this on this machine alone, so it would ship only from here",
-            )
+            .problem(problem, "git ignores this, so it would ship from this machine alone")
             .help(format!("add it to a .gitignore; or, {help}"));
     }
 }
@@ -44,6 +42,7 @@ fn check_problem(problem: &Problem, report: &mut RuleReport) {
 fn check_tracked(LeftOutPath { left_out, path, glob }: &LeftOutPath, report: &mut RuleReport) {
     if left_out.recorded_in == Some(RecordedIn::Git) {
         let message = format!("git tracks this, but it {}", why(left_out, report));
-        report.at_path(path, message).help(include_or_exclude(glob));
+        let help = include_or_exclude(glob, report);
+        report.at_path(path, message).help(help);
     }
 }

@@ -48,12 +48,15 @@ fn check(LeftOutPath { left_out, path, glob }: &LeftOutPath, report: &mut RuleRe
     }
     let start = if is_locked { "skills.lock records this, but it" } else { "this" };
     let message = format!("{start} {}", why(left_out, report));
-    let finding = report.at_path(path, message).help(include_or_exclude(glob)).fatal_if(is_locked);
-    if left_out.path.ends_with('/') && !left_out.reason.yields_to_globs() {
-        finding.help(format!(
-            "give `include` the exact path of each file in it, or add `exclude = [{glob:?}]`"
-        ));
-    }
+    let help = if left_out.path.ends_with('/') && !left_out.reason.yields_to_globs() {
+        format!(
+            "give `include` the exact path of each file in it, or add {}",
+            report.exclusion(path)
+        )
+    } else {
+        include_or_exclude(glob, report)
+    };
+    let finding = report.at_path(path, message).help(help).fatal_if(is_locked);
     if left_out.recorded_in == Some(RecordedIn::Git) {
         finding.overlaps(Overlap::Any(&git_mismatch::RULE));
     }
@@ -67,7 +70,7 @@ fn check_named_leftovers(skill: &LoadedSkill, report: &mut RuleReport) {
             if seen.len() < MAX_FINDINGS && seen.insert(&mention.path) {
                 let message =
                     format!("{} is left out, because {}", quoted(&mention.path), mention.left_out);
-                let help = include_or_exclude(&glob_of(skill, &mention.path));
+                let help = include_or_exclude(&glob_of(skill, &mention.path, report), report);
                 report.at(&document.file, mention.span.clone(), message).help(help);
             }
         }

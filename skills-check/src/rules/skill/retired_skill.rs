@@ -38,7 +38,7 @@ fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     let mut above = skill.place.dir.ancestors().skip(1).zip(category.rsplit('/'));
     let Some((folder, _)) = above.find(|(_, name)| is_retired(name)) else { return };
     let shown = quoted(&report.shown(folder));
-    let help = format!("to leave it out, add {}", report.setting("exclude", folder));
+    let help = format!("to leave it out, add {}", report.exclusion(folder));
     report
         .at_path(&skill.place.skill_md, format!("this skill is in {shown}, but is still embedded"))
         .help(&help)

@@ -66,7 +66,7 @@ fn among_dead_links(problem: &Problem, report: &RuleReport) -> Option<SharedCaus
         return None;
     }
     let home = link.parent()?.parent()?;
-    let setting = report.setting("exclude", home);
+    let setting = report.exclusion(home);
     Some(common_folder(
         format!("in {} have a {SKILL_MD} that is a link to nothing", quoted(&report.shown(home))),
         format!("correct the links, or leave out the whole folder with {setting}"),

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use glob::Pattern;
 use skills_core::path;
 use skills_core::text::quoted;
 
+use crate::config::exact_glob;
 use crate::load::{Cause, LeftOut, LeftOutReason, LoadedSkill, Problem};
-use crate::rules::report::{MAX_FINDINGS, RuleReport};
+use crate::rules::report::{MAX_FINDINGS, RuleReport, UNDER_TABLE, list_line};
 
 const MAX_NAMES: usize = 5;
 
@@ -24,7 +24,8 @@ type LeftOutCheck = fn(&LeftOutPath, &mut RuleReport);
 pub(crate) fn check_each_file(skill: &LoadedSkill, report: &mut RuleReport, check: LeftOutCheck) {
     for left_out in skill.left_out.iter().filter(|left_out| left_out.is_always_reported()) {
         let path = &skill.place.dir.join(left_out.path.trim_end_matches('/'));
-        check(&LeftOutPath { left_out, path, glob: glob_of(skill, &left_out.path) }, report);
+        let glob = glob_of(skill, &left_out.path, report);
+        check(&LeftOutPath { left_out, path, glob }, report);
         if report.findings.len() >= MAX_FINDINGS {
             return;
         }
@@ -35,14 +36,18 @@ pub(crate) fn check_whole_skill(problem: &Problem, report: &mut RuleReport, chec
     if let Cause::LeftOutSkill(left_out) = &problem.cause
         && left_out.is_always_reported()
     {
-        let glob = Pattern::escape(&left_out.path);
+        let glob = exact_glob(&left_out.path);
         check(&LeftOutPath { left_out, path: problem.location.path(), glob }, report);
     }
 }
 
 /// The glob for `path` in `skill`.
-pub(crate) fn glob_of(skill: &LoadedSkill, path: &str) -> String {
-    Pattern::escape(&path::normalize(&skill.place.path_in_source, path))
+pub(crate) fn glob_of(skill: &LoadedSkill, path: &str, report: &RuleReport) -> String {
+    let folder = match &skill.place.folder {
+        Some(folder) if report.settings.is_upstream => folder,
+        _ => &skill.place.path_in_source,
+    };
+    exact_glob(&path::normalize(folder, path))
 }
 
 /// "is left out, because …", with the line of the `.gitignore` and some of what a folder has.
@@ -60,8 +65,12 @@ pub(crate) fn why(left_out: &LeftOut, report: &RuleReport) -> String {
 }
 
 /// Both lines that settle whether `glob` ships.
-pub(crate) fn include_or_exclude(glob: &str) -> String {
-    format!(
-        "under `[package.metadata.skills]`, add `include = [{glob:?}]` to ship it, or `exclude = [{glob:?}]` to leave it out"
-    )
+pub(crate) fn include_or_exclude(glob: &str, report: &RuleReport) -> String {
+    let settings = report.settings;
+    if settings.package_dir.is_none() && !settings.is_upstream {
+        return "move or rename it, or change what ignores it; only in a package can `include` and `exclude` settle this".into();
+    }
+    let include = list_line("include", &settings.include.written, glob);
+    let exclude = list_line("exclude", &settings.exclude.written, glob);
+    format!("{UNDER_TABLE}, add {include} to ship it, or {exclude} to leave it out")
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use skills_core::text::quoted;
 
-use super::left_out::glob_of;
+use super::left_out::{glob_of, include_or_exclude};
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::{
     LeftOut, LeftOutMention, LeftOutReason, LoadedSkill, NearPath, PathForm, PathReference,
@@ -96,9 +96,8 @@ pub(crate) fn report_left_out(
                 continue;
             }
             let message = format!("{} is left out of the skill, because {left_out}", quoted(path));
-            report
-                .at(&document.file, span.clone(), message)
-                .help(left_out_help(skill, path, left_out));
+            let help = left_out_help(skill, path, left_out, report);
+            report.at(&document.file, span.clone(), message).help(help);
             reported += 1;
             if reported == MAX_FINDINGS {
                 return;
@@ -107,12 +106,14 @@ pub(crate) fn report_left_out(
     }
 }
 
-fn left_out_help(skill: &LoadedSkill, path: &str, left_out: &LeftOut) -> String {
+fn left_out_help(
+    skill: &LoadedSkill,
+    path: &str,
+    left_out: &LeftOut,
+    report: &RuleReport,
+) -> String {
     if left_out.reason.yields_to_globs() {
-        let glob = glob_of(skill, path);
-        format!(
-            "if it is meant to ship, add `include = [{glob:?}]` under `[package.metadata.skills]`"
-        )
+        include_or_exclude(&glob_of(skill, path, report), report)
     } else if left_out.reason == LeftOutReason::Excluded {
         "take it out of `exclude`, or out of the text".into()
     } else {
