@@ -72,8 +72,3 @@ impl FromIterator<Self> for Excerpt {
         whole
     }
 }
-
-/// Where the line that contains the offset `at` starts.
-pub(super) fn line_start(text: &str, at: usize) -> usize {
-    text[..at].rfind('\n').map_or(0, |newline| newline + 1)
-}

@@ -1,50 +1,58 @@
 //! Checks the flags that stand alone in a sentence, as `--force` does.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use clap::Command;
 
+use super::excerpt::Excerpt;
 use super::grammar::Grammar;
-use super::ignore::is_ignored;
-use super::markdown::InlineCode;
+use super::invocation;
 use super::mismatch::Mismatch;
-use super::other_programs::OtherPrograms;
+use super::pages::CheckedPage;
+use super::script::{ShownCommand, ShownIn};
 use super::spelling::long_flag;
 
-pub(super) struct FlagChecker<'a> {
+pub(super) struct FlagChecker {
     program: String,
     /// Each long flag of the program, at any depth, without its dashes.
     own_flags: BTreeSet<String>,
-    others: &'a OtherPrograms,
 }
 
-impl<'a> FlagChecker<'a> {
-    pub fn new(grammar: &Grammar, others: &'a OtherPrograms) -> Self {
-        Self { program: grammar.typed_name(&[]), own_flags: long_flags(grammar.root()), others }
+impl FlagChecker {
+    pub fn new(grammar: &Grammar) -> Self {
+        Self { program: grammar.typed_name(&[]), own_flags: long_flags(grammar.root()) }
     }
 
-    /// The unknown flags at the start of `inline`, unless they may be another program's.
-    pub fn check(&self, inline: &InlineCode, file: &str) -> Vec<Mismatch> {
-        let mut mismatches = self.unknown_flags(inline);
-        if mismatches.is_empty() || self.is_near_other_program(inline, file) {
-            return Vec::new();
+    /// The unknown flags in those sections of `page` whose `commands` all run the program.
+    pub fn check(
+        &self,
+        grammar: &Grammar,
+        page: &CheckedPage,
+        commands: &[ShownCommand],
+    ) -> Vec<Mismatch> {
+        let sections = own_sections(grammar, page, commands);
+        let mut mismatches = Vec::new();
+        for code in &page.code.inline {
+            mismatches.extend(self.unknown_flags(code));
         }
-        mismatches.retain(|mismatch| !is_ignored(file, &mismatch.span));
+        mismatches.retain(|Mismatch { span, .. }| {
+            sections.contains(&page.code.section_at(span.start)) && !page.ignored.covers(span)
+        });
         mismatches
     }
 
-    fn unknown_flags(&self, inline: &InlineCode) -> Vec<Mismatch> {
+    /// The unknown flags at the start of `code`.
+    fn unknown_flags(&self, code: &Excerpt) -> Vec<Mismatch> {
         let mut mismatches = Vec::new();
         let mut start = 0;
-        for word in inline.code.text.split([' ', ',', '/', '|']) {
+        for word in code.text.split([' ', ',', '/', '|']) {
             if !word.is_empty() && !word.starts_with('-') {
                 break;
             }
             if let Some(name) = long_flag(word)
                 && !self.own_flags.contains(name)
-                && !self.others.has_flag(name)
             {
-                let span = inline.code.span_in_file(start..start + "--".len() + name.len());
+                let span = code.span_in_file(start..start + "--".len() + name.len());
                 let message = format!("no command of `{}` has the flag `--{name}`", self.program);
                 let mut mismatch = Mismatch::new("unknown-flag", span, message);
                 mismatch.suggest_flag(name, self.own_flags.iter().map(String::as_str));
@@ -54,10 +62,38 @@ impl<'a> FlagChecker<'a> {
         }
         mismatches
     }
+}
 
-    fn is_near_other_program(&self, inline: &InlineCode, file: &str) -> bool {
-        self.others.is_any_named_in(&file[inline.paragraph.clone()])
-            || self.others.is_any_named_in(&file[inline.heading.clone()])
+/// The sections that run the program and no other. Elsewhere, a flag could be anyone's.
+fn own_sections(
+    grammar: &Grammar,
+    page: &CheckedPage,
+    commands: &[ShownCommand],
+) -> HashSet<usize> {
+    let mut own = HashSet::new();
+    let mut others = HashSet::new();
+    for shown in commands {
+        let section = page.code.section_at(shown.command.span().start);
+        if invocation::own_arguments(&shown.command.words, grammar).is_some() {
+            own.insert(section);
+        } else if may_run_other_program(grammar, shown) {
+            others.insert(section);
+        }
+    }
+    &own - &others
+}
+
+fn may_run_other_program(grammar: &Grammar, shown: &ShownCommand) -> bool {
+    let [first, arguments @ ..] = shown.command.words.as_slice() else { return false };
+    if first.text.starts_with('-') || grammar.is_program_name(&first.text) {
+        return false;
+    }
+    match shown.shown_in {
+        ShownIn::Block => true,
+        // One word may be any name or value, and a sentence may leave out the program's name.
+        ShownIn::Sentence => {
+            !arguments.is_empty() && grammar.root().find_subcommand(&first.text).is_none()
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use skills_core::text::without_html_blocks;
 
 use super::excerpt::Excerpt;
-use super::ignore::is_below_ignore_comment;
+use super::ignore::IgnoredLines;
 use super::script::after_prompt;
 
 /// How many indented blocks, one inside the other, are still read as Markdown.
@@ -15,16 +15,10 @@ const MAX_DEPTH: usize = 8;
 /// All the code of a page, except what is below an ignore comment.
 #[derive(Default)]
 pub(super) struct PageCode {
-    pub inline: Vec<InlineCode>,
+    pub inline: Vec<Excerpt>,
     pub fenced: Vec<FencedCode>,
-}
-
-pub(super) struct InlineCode {
-    pub code: Excerpt,
-    /// Where its paragraph, list item, table row or heading is in the page.
-    pub paragraph: Range<usize>,
-    /// Where the heading above it is in the page.
-    pub heading: Range<usize>,
+    /// Where each heading starts in the page.
+    headings: Vec<usize>,
 }
 
 pub(super) struct FencedCode {
@@ -42,15 +36,19 @@ impl PageCode {
         found
     }
 
+    /// The number of the section that has the offset `at`. A heading of any level starts one.
+    pub fn section_at(&self, at: usize) -> usize {
+        self.headings.partition_point(|&start| start <= at)
+    }
+
     /// Adds the code in `markdown`, which is inside `depth` indented blocks.
     fn add_from(&mut self, markdown: &Excerpt, depth: usize) {
         let mut ignored_until = 0;
         let mut open_block = None;
-        let mut paragraph = 0..0;
-        let mut heading = 0..0;
+        let ignored = IgnoredLines::find(&markdown.text);
         let text = without_html_blocks(&markdown.text);
         for (event, range) in Parser::new_ext(&text, Options::ENABLE_TABLES).into_offset_iter() {
-            if can_be_ignored(&event) && is_below_ignore_comment(&markdown.text, range.start) {
+            if can_be_ignored(&event) && ignored.is_below_comment(range.start) {
                 ignored_until = ignored_until.max(range.end);
             }
             if range.start < ignored_until || range.is_empty() {
@@ -58,17 +56,9 @@ impl PageCode {
             }
             match event {
                 Event::Start(Tag::Heading { .. }) => {
-                    heading = markdown.span_in_file(range);
-                    paragraph = heading.clone();
+                    self.headings.push(markdown.span_in_file(range).start);
                 }
-                Event::Start(Tag::Paragraph | Tag::Item | Tag::TableHead | Tag::TableRow) => {
-                    paragraph = markdown.span_in_file(range);
-                }
-                Event::Code(_) => self.inline.push(InlineCode {
-                    code: between_backticks(&markdown.slice(range)),
-                    paragraph: paragraph.clone(),
-                    heading: heading.clone(),
-                }),
+                Event::Code(_) => self.inline.push(between_backticks(&markdown.slice(range))),
                 Event::Start(Tag::CodeBlock(kind)) => open_block = Some((kind, Excerpt::default())),
                 Event::Text(_) => {
                     if let Some((_, code)) = &mut open_block {

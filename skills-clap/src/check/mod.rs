@@ -15,7 +15,6 @@ mod ignore;
 mod invocation;
 mod markdown;
 mod mismatch;
-mod other_programs;
 mod pages;
 mod placeholder;
 mod report;

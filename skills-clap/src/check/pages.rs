@@ -10,6 +10,7 @@ use skills_runtime::__private::source_path;
 use skills_runtime::Skill;
 
 use super::excerpt::Excerpt;
+use super::ignore::IgnoredLines;
 use super::markdown::PageCode;
 use super::mismatch::Mismatch;
 
@@ -21,6 +22,9 @@ pub(super) struct CheckedPage {
     pub path: String,
     pub text: String,
     pub code: PageCode,
+    pub ignored: IgnoredLines,
+    /// The offset of each line break in `text`.
+    pub line_breaks: Vec<usize>,
 }
 
 /// The pages, and for each file that cannot be read an empty page with the reason.
@@ -105,8 +109,14 @@ impl PageLoader {
         }
         let decoded = text::decode(bytes).unwrap_or_else(Into::into);
         let text = decoded.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let code = PageCode::find(&Excerpt::of(&text, body_start(&text)));
-        self.pages.push(CheckedPage { skill: skill.into(), path: self.shown(path), text, code });
+        self.pages.push(CheckedPage {
+            skill: skill.into(),
+            path: self.shown(path),
+            code: PageCode::find(&Excerpt::of(&text, body_start(&text))),
+            ignored: IgnoredLines::find(&text),
+            line_breaks: text.match_indices('\n').map(|(at, _)| at).collect(),
+            text,
+        });
     }
 
     fn add_unreadable(&mut self, path: &Path, message: &str) {

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use super::excerpt::line_start;
 use super::ignore::IGNORE_COMMENT;
 use super::mismatch::Mismatch;
 use super::pages::CheckedPage;
 use crate::terminal::visible;
+
+/// A longer line is not drawn, since each of its findings would hold a copy of it.
+const MAX_DRAWN_BYTES: usize = 2000;
 
 /// Something in a skill that the program would refuse. `Display` draws it with its line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +22,7 @@ pub struct Finding {
 
 impl Finding {
     pub(super) fn new(page: &CheckedPage, mismatch: &Mismatch) -> Self {
-        let line = 1 + page.text[..mismatch.span.start].matches('\n').count();
+        let line = 1 + page.line_breaks.partition_point(|&at| at < mismatch.span.start);
         Self {
             skill: page.skill.clone(),
             path: page.path.clone(),
@@ -62,9 +64,12 @@ fn draw(page: &CheckedPage, mismatch: &Mismatch, line: usize) -> String {
     let margin = " ".repeat(line.to_string().len());
     let mut drawn = format!("error[{rule}]: {message}\n{margin}--> {}", page.path);
 
-    let start = line_start(&page.text, span.start);
-    let source = page.text[start..].split('\n').next().unwrap_or_default();
-    if !source.is_empty() {
+    let start = if line == 1 { 0 } else { page.line_breaks[line - 2] + 1 };
+    let end = page.line_breaks.get(line - 1).copied().unwrap_or(page.text.len());
+    let source = &page.text[start..end];
+    if source.len() > MAX_DRAWN_BYTES {
+        drawn += &format!(":{line}");
+    } else if !source.is_empty() {
         let columns_before = |at: usize| source[..source.len().min(at - start)].chars().count();
         let indent = columns_before(span.start);
         let width = columns_before(span.end) - indent;

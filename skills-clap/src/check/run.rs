@@ -8,21 +8,12 @@ use super::blocks::BlockParser;
 use super::excerpt::Excerpt;
 use super::flags::FlagChecker;
 use super::grammar::Grammar;
-use super::ignore::is_ignored;
 use super::mismatch::Mismatch;
-use super::other_programs::OtherPrograms;
 use super::pages::CheckedPage;
 use super::report::{Finding, Report};
-use super::script::{ShownIn, scripts_in};
-use super::shell::{self, ShellCommand};
-use super::{invocation, whole, words};
+use super::script::{ShownCommand, ShownIn, scripts_in};
+use super::{invocation, shell, whole, words};
 use crate::reference::{HEADER, visible_subcommands};
-
-/// A command of any program that a page shows.
-struct ShownCommand {
-    command: ShellCommand,
-    shown_in: ShownIn,
-}
 
 /// What came of checking the program's own commands on one page.
 #[derive(Default)]
@@ -35,31 +26,19 @@ struct PageResult {
 
 /// Checks the command lines, and the flags that stand alone.
 pub(super) fn check_commands(grammar: &mut Grammar, pages: &[CheckedPage]) -> Report {
-    let commands_by_page: Vec<_> = pages.iter().map(|page| commands_of(page, grammar)).collect();
-    let mut others = OtherPrograms::default();
-    for shown in commands_by_page.iter().flatten() {
-        others.learn_from(&shown.command, shown.shown_in, grammar);
-    }
-    let flag_checker = FlagChecker::new(grammar, &others);
-
+    let flag_checker = FlagChecker::new(grammar);
     let mut report = Report {
         program: grammar.typed_name(&[]),
         unmentioned: subcommand_paths(grammar.root()),
         ..Report::default()
     };
-    for (page, commands) in pages.iter().zip(&commands_by_page) {
+    for page in pages {
+        let commands = commands_of(page, grammar);
         let mut result = PageResult::default();
-        for shown in commands {
-            result.check_command(grammar, shown, &page.text);
+        for shown in &commands {
+            result.check_command(grammar, shown, page);
         }
-        // A page that only runs other programs, with their own flags, is about those.
-        let is_about_others = result.checked == 0
-            && commands.iter().any(|shown| others.is_given_flag_by(&shown.command));
-        if !is_about_others {
-            for inline in &page.code.inline {
-                result.mismatches.extend(flag_checker.check(inline, &page.text));
-            }
-        }
+        result.mismatches.extend(flag_checker.check(grammar, page, &commands));
         result.add_to(&mut report, page);
     }
     report
@@ -79,18 +58,18 @@ pub(super) fn check_blocks(parsers: &[BlockParser], page: &CheckedPage, report: 
 
 impl PageResult {
     /// Does nothing for another program's command, or for one with an ignore comment.
-    fn check_command(&mut self, grammar: &mut Grammar, shown: &ShownCommand, file: &str) {
+    fn check_command(&mut self, grammar: &mut Grammar, shown: &ShownCommand, page: &CheckedPage) {
         let command = &shown.command;
         let Some(arguments) = invocation::own_arguments(&command.words, grammar) else { return };
-        if is_ignored(file, &command.span()) {
+        if page.ignored.covers(&command.span()) {
             return;
         }
         self.checked += 1;
-        let (parsed, mismatches) = words::check(grammar, arguments, file);
+        let (parsed, mismatches) = words::check(grammar, arguments, &page.text);
         if !mismatches.is_empty() {
             self.mismatches.extend(mismatches);
         } else if shown.shown_in == ShownIn::Block
-            && let Some(mismatch) = whole::check(grammar, command, &parsed, file)
+            && let Some(mismatch) = whole::check(grammar, command, &parsed, &page.text)
         {
             self.mismatches.push(mismatch);
         }
@@ -127,7 +106,7 @@ fn commands_of(page: &CheckedPage, grammar: &Grammar) -> Vec<ShownCommand> {
         }
     };
     for inline in &page.code.inline {
-        add(&inline.code, ShownIn::Sentence);
+        add(inline, ShownIn::Sentence);
     }
     for block in &page.code.fenced {
         for script in scripts_in(&block.code, &block.language()) {

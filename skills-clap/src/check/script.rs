@@ -1,6 +1,7 @@
 //! Finds the shell code in a block, without its prompts and output.
 
 use super::excerpt::Excerpt;
+use super::shell::ShellCommand;
 
 /// The languages of a block that has only commands.
 const SHELLS: [&str; 8] = ["!", "sh", "bash", "zsh", "shell", "shellscript", "ksh", "fish"];
@@ -9,6 +10,12 @@ const SESSIONS: [&str; 6] =
     ["", "console", "terminal", "shell-session", "shellsession", "sh-session"];
 /// A typed line with one of these at its end goes on in the next.
 const CONTINUATIONS: [&str; 5] = ["\\", "|", "&&", " do", " then"];
+
+/// A command of any program that a page shows.
+pub(super) struct ShownCommand {
+    pub command: ShellCommand,
+    pub shown_in: ShownIn,
+}
 
 /// Where a page shows a command.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 //! It stops at words, since a skill's fragments are often no whole script. `shlex` and `shell-words`
 //! know neither operators nor where a word stands, and the full parsers bring dozens of crates.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::excerpt::Excerpt;
@@ -284,13 +285,13 @@ fn ends_word(c: char) -> bool {
 /// `script` with spaces for the text of each here-document, and `<` for its `<<`.
 fn without_here_documents(script: &str) -> String {
     let mut lines: Vec<_> = script.split_inclusive('\n').map(String::from).collect();
+    let last_index: HashMap<_, _> = script.lines().map(str::trim).zip(0..).collect();
     for index in 0..lines.len() {
         let Some(delimiter) = here_document_delimiter(&lines[index]) else { continue };
-        let first = index + 1;
-        let Some(length) = lines[first..].iter().position(|line| line.trim() == delimiter) else {
-            continue;
-        };
-        for line in &mut lines[first..=first + length] {
+        // Without this bound, each `<<` that nothing ends would search all the lines below it.
+        let Some(&last) = last_index.get(delimiter).filter(|&&last| last > index) else { continue };
+        let end = (index + 1..last).find(|&at| lines[at].trim() == delimiter).unwrap_or(last);
+        for line in &mut lines[index + 1..=end] {
             *line = " ".repeat(line.len() - 1) + "\n";
         }
     }

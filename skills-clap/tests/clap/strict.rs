@@ -1,6 +1,7 @@
 //! What `Check` adds to unknown words: whole commands, lone flags, alternatives, files and blocks.
 
 use std::fs;
+use std::time::{Duration, Instant};
 
 use clap::{Arg, Command};
 use skills_clap::{Check, Report};
@@ -96,26 +97,66 @@ fn a_wrong_value_that_looks_like_its_flag_gives_one_finding() {
 }
 
 #[test]
-fn a_lone_flag_must_exist_unless_it_is_another_programs() {
+fn a_lone_flag_must_exist_where_its_section_runs_only_the_program() {
     let stale = "no command of `tool` has the flag `--ownr`; did you mean `--owner`?";
     for page in [
-        "Pass `--ownr`.",
-        "```sh\ncargo install tool\n```\n\nAt `no such note`, use no `-o, --ownr`.",
+        "Pass `--ownr` to `tool add`.",
+        "```sh\ntool list\n```\n\nIn `notes.txt`, use no `-o, --ownr`.",
         "Run `tool add`.\n\n| Flag |\n|-|\n| `--ownr=NAME` |",
-        "`add --ownr`\n\n`--ownr x`",
+        "`tool list`, then `add hello`\n\n`--ownr x`",
+        "`git push`\n\n## `tool add`\n\nPass `--ownr`.\n\n## Then\n\n`git pull`",
     ] {
         assert_eq!(messages(&report(page)), stale, "{page}");
     }
     for page in [
-        "`--force`, `--everything`, `--fetch`, `--help`, `--`, `--no-*` and `--<name>`",
+        "`tool list`: `--force`, `--everything`, `--fetch`, `--help`, `--`, `--no-*` and `--<name>`",
+        "Pass `--ownr`.",
         "Run `git push`, perhaps with `--tags-too`.",
-        "`git push --mirror`\n\nNever use `--mirror`.",
-        "`git push`\n\n## Using Git\n\nNever use `--mirror`.",
-        "```sh\nmake --silent\n```\n\nAdd `--jobs`.",
-        "It has no `--ownr`. <!-- skills-clap: ignore -->",
+        "`tool list`\n\n`git push --mirror`\n\nNever use `--mirror`.",
+        "`tool list`, `git push`\n\n## Using Git\n\nNever use `--mirror`.",
+        "```sh\ntool list\nmake\n```\n\nAdd `--jobs`.",
+        "Run `tool list` and `scripts/export.py notes`.\n\nAdd `--pdf`.",
+        "`tool add` has no `--ownr`. <!-- skills-clap: ignore -->",
     ] {
         assert_eq!(messages(&report(page)), "", "{page}");
     }
+}
+
+#[test]
+fn a_page_may_explain_the_flags_of_a_script_that_another_page_runs() {
+    let skill = Skill::builder("notes", "Keeps notes.")
+        .body("```sh\ntool list\npython scripts/export.py\n```")
+        .resource("export.md", b"Run `tool list` first.\n\n## Options\n\n- `--pdf`".to_vec())
+        .build()
+        .unwrap();
+    skills_clap::check([&skill], command()).assert_ok();
+}
+
+#[test]
+fn the_time_grows_in_line_with_the_page() {
+    for (start, piece, findings) in [
+        ("`tool list`\n", "Pass `--all` or `--zzz` here.\n", 1),
+        ("`tool list` ", "Pass `--all` or `--zzz` here. ", 1),
+        ("", "`tool zzz` is one of many commands on this line. ", 1),
+        ("```sh\n", "cat <<NEVER\n", 0),
+    ] {
+        let time = |count: usize| {
+            let page = format!("{start}{}", piece.repeat(count));
+            let started = Instant::now();
+            assert_eq!(report(&page).findings().len(), findings * count, "{piece}");
+            started.elapsed()
+        };
+        // The square would take 64 times as long. A busy machine gets three tries.
+        let is_linear = (0..3).any(|_| time(8000) < time(1000) * 16 + Duration::from_millis(100));
+        assert!(is_linear, "{piece}");
+    }
+}
+
+#[test]
+fn a_very_long_line_is_named_and_not_drawn() {
+    let report = report(&format!("`tool zzz` {}", "word ".repeat(500)));
+    let drawn = report.findings()[0].to_string();
+    assert!(drawn.contains("guide.md:1\n") && !drawn.contains("word"), "{drawn}");
 }
 
 #[test]
