@@ -183,7 +183,7 @@ pub(super) struct TaskReport {
 impl TaskReport {
     /// Why the blocks in files of instructions were left alone.
     pub fn block_conflicts(&self) -> impl Iterator<Item = &Conflict> {
-        self.instruction_files.iter().filter_map(|(_, result)| match result {
+        self.instruction_files.values().filter_map(|result| match result {
             Ok(Outcome::Refused(conflict)) => Some(conflict),
             _ => None,
         })
