@@ -210,6 +210,12 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     })
 }
 
+/// Whether `c` can be in a name. From Thai on, scripts leave no space around a Latin word.
+pub(crate) fn is_part_of_word(c: char) -> bool {
+    matches!(c, 'a'..='z' | 'A'..='Z' | '0'..='9' | '-' | '_')
+        || (matches!(c, '\u{c0}'..'\u{e00}') && c.is_alphanumeric())
+}
+
 /// `span`, moved forward.
 pub(crate) fn shift(span: Range<usize>, by: usize) -> Range<usize> {
     span.start + by..span.end + by

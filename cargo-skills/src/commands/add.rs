@@ -34,7 +34,7 @@ pub fn run(arguments: &AddArguments, out: &mut Printer) -> Result<Verdict> {
     // A lock that cannot be read should not wait for the fetch.
     LockFile::read(package.dir())?;
     let names: Vec<_> = arguments.skill.iter().chain(&source.skill).cloned().collect();
-    let upstream = Upstream::open(&source, Wanted::Named(&names), &target.settings)?;
+    let upstream = Upstream::open(&source, Wanted::Named(&names), &target.settings_for_upstream())?;
     let chosen = choice::select(&upstream, &names);
     if names.is_empty() || chosen.is_err() {
         mention_findings_outside_skills(&upstream)?;

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use skills_check::diagnostic::Diagnostic;
 use skills_check::fix::{FileChange, FixPlan};
 use skills_core::path;
+use skills_core::spec::SKILL_MD;
 use skills_write::{Lock, real_path, remove_partials, single};
 
 use crate::output::{counted, tell};
@@ -22,6 +23,8 @@ pub enum Protection {
     Added,
     /// A tool installed it, and would refuse to update it after an edit.
     Installed,
+    /// Its skill has a signature, which an edit would break.
+    Signed,
 }
 
 /// Knows which files of a target must not be fixed.
@@ -55,12 +58,23 @@ impl<'a> Guard<'a> {
             Some(Protection::Added)
         } else if real.ancestors().any(skills_runtime::__private::is_installed) {
             Some(Protection::Installed)
+        } else if is_in_signed_skill(&real) {
+            Some(Protection::Signed)
         } else if found.permissions().readonly() {
             Some(Protection::ReadOnly)
         } else {
             None
         }
     }
+}
+
+/// Whether a skill around `file` has a signature beside its `SKILL.md`, such as `skill.oms.sig`.
+fn is_in_signed_skill(file: &Path) -> bool {
+    const ENDINGS: [&str; 5] = [".sig", ".asc", ".minisig", ".sigstore", ".sigstore.json"];
+    let skills = file.ancestors().filter(|dir| dir.join(SKILL_MD).is_file());
+    let mut entries = skills.filter_map(|dir| dir.read_dir().ok()).flatten().flatten();
+    entries
+        .any(|entry| ENDINGS.iter().any(|end| entry.file_name().to_string_lossy().ends_with(end)))
 }
 
 fn added_files(target: &Target) -> HashSet<PathBuf> {
@@ -93,6 +107,7 @@ fn added_files(target: &Target) -> HashSet<PathBuf> {
 pub fn mention_withdrawn(counts: &BTreeMap<Protection, usize>) {
     for (protection, &count) in counts {
         let place = match protection {
+            Protection::Signed => "signed skills, since an edit would break the signature",
             Protection::ReadOnly => "read-only files",
             Protection::Added => {
                 "skills that skills.lock records, since `update` would then refuse them"

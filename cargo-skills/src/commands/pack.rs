@@ -134,7 +134,11 @@ impl PackArguments {
         if self.kind == Kind::Skill {
             target.settings.levels.profile = Profile::Anthropic;
         }
-        let checked = target.load();
+        let mut checked = target.load();
+        if !checked.required_roots.is_empty() {
+            target.roots.append(&mut checked.required_roots);
+            checked = target.load();
+        }
         if !has_errors(&checked.diagnostics)
             && let Some(duplicate) = checked.duplicates.first()
         {

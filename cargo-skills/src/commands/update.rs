@@ -85,9 +85,10 @@ fn by_source(names: &[String], lock_file: &LockFile) -> BTreeMap<String, Vec<Loc
 
 /// Each source that can be read. One that is down must not hold up the others.
 fn fetch(sources: &BTreeMap<String, Vec<Locked>>, target: &Target) -> BTreeMap<String, Upstream> {
+    let settings = target.settings_for_upstream();
     let mut upstreams = BTreeMap::new();
     for (spelled, skills) in sources {
-        match fetch_one(skills, &target.settings) {
+        match fetch_one(skills, &settings) {
             Ok(upstream) => {
                 upstreams.insert(spelled.clone(), upstream);
             }

@@ -183,7 +183,6 @@ impl Packer<'_> {
             }
             plan.removed.push(name.clone());
         }
-        plan.refuse_broken_links(pieces, entries);
         Ok(plan)
     }
 
@@ -289,23 +288,6 @@ fn explain(name: &str, folder: &Path, refusal: &Refusal) -> String {
 }
 
 impl PackPlan<'_> {
-    /// Refuses each skill that requires one which will not be in the output.
-    fn refuse_broken_links(&mut self, pieces: &[Piece], entries: &PackEntries) {
-        let mut in_output = names_of(pieces);
-        let removed = BTreeSet::from_iter(&self.removed);
-        let staying = entries.keys().filter(|name| !removed.contains(name));
-        in_output.extend(staying.map(String::as_str));
-        for Piece { skill, .. } in pieces {
-            if let Some(absent) = skill.requires().find(|name| !in_output.contains(name)) {
-                self.refusals.push(format!(
-                    "{} links to {}, which is not packed; give its path too",
-                    quoted(skill.name()),
-                    quoted(absent)
-                ));
-            }
-        }
-    }
-
     /// What the record must say at `progress`, if it says `entries` of the skills that do not change.
     fn entries_at(&self, progress: Progress, entries: &PackEntries) -> PackEntries {
         let mut entries = entries.clone();

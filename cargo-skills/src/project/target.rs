@@ -58,6 +58,15 @@ impl Target {
         self.load_roots(&self.roots)
     }
 
+    /// Its settings for skills from elsewhere, which may require those that it has.
+    pub fn settings_for_upstream(&self) -> Settings {
+        let mut settings = self.settings.clone();
+        for skill in self.load().skills {
+            settings.add_external(&skill.name);
+        }
+        settings
+    }
+
     /// Reads other skills under the same settings.
     pub fn load_roots(&self, roots: &[Root]) -> Checked {
         self.checker(&Disk, Purpose::Show).run_with(roots, &Threads)

@@ -136,3 +136,25 @@ fn no_fix_is_promised_twice_for_a_value_with_a_variable() {
         );
     }
 }
+
+#[test]
+fn an_old_name_is_replaced_everywhere_but_in_a_signed_skill() {
+    let folder = Folder::new();
+    let stale = |name, old| {
+        let frontmatter =
+            format!("when_to_use: After {old}.\nmetadata:\n  requires-skills: {old}\n");
+        skill_md(name, &frontmatter, &format!("Run `{old}`, and then {old}.\n"))
+    };
+    folder
+        .write(
+            "felling/SKILL.md",
+            skill_md("felling", "metadata:\n  renamed-from: tree-cutting\n", "Go.\n"),
+        )
+        .write("open/SKILL.md", stale("open", "tree-cutting"))
+        .write("signed/SKILL.md", stale("signed", "tree-cutting"))
+        .write("signed/skill.oms.sig", "{}");
+    let run = folder.run("check . --fix --unsafe-fixes");
+    assert_eq!(folder.read("open/SKILL.md"), stale("open", "felling"));
+    assert_eq!(folder.read("signed/SKILL.md"), stale("signed", "tree-cutting"));
+    assert!(run.stderr.contains("left 4 problems in signed skills"), "{}", run.stderr);
+}

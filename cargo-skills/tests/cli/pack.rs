@@ -141,9 +141,15 @@ fn a_shared_file_comes_along_and_each_link_works_where_it_lands() {
     assert_eq!(archive.collect::<Vec<_>>(), expected);
     assert_eq!(folder.check("dist/skills"), "0");
 
-    let alone = folder.run("pack skills/notes --as plugin --out other");
+    let requires = "metadata:\n  requires-skills: notes\n";
+    folder
+        .write("skills/work/plan/SKILL.md", skill_md("plan", requires, "Go.\n"))
+        .skill("skills/spare");
+    let alone = folder.run("pack skills/work/plan --as plugin --out other");
+    assert!(alone.stdout.contains("Packed 3 skills"), "{}{}", alone.stdout, alone.stderr);
+    assert_eq!(folder.check("other/skills"), "0");
     assert!(
-        alone.status == 1 && alone.stderr.contains("`notes` links to `rules`, which is not packed")
+        folder.path("other/skills/rules").exists() && !folder.path("other/skills/spare").exists()
     );
 }
 

@@ -162,7 +162,6 @@ fn the_ignore_files_above_a_published_crate_do_not_count() {
 #[test]
 fn a_file_that_the_text_names_is_never_left_out_in_silence() {
     for (body, expected) in [
-        ("Read `token.json`.", "0 warning:missing-file"),
         ("Run `scripts/local.py`, and [read it](scripts/local.py).", "0 warning:broken-link"),
         ("Read [the answers](evals/a.json).", "0 warning:broken-link"),
         ("Save it to `token.json`. The user's `config/token.json` is another.", "0"),

@@ -189,7 +189,11 @@ fn descriptions_are_alike_from_four_words_in_five() {
                 format!("---\nname: {name}\ndescription: {description}\n---\nGo.\n"),
             );
         }
-        assert_eq!(folder.check(". -A vague-description"), expected, "{mail}");
+        assert_eq!(
+            folder.check(". -A vague-description -W similar-description"),
+            expected,
+            "{mail}"
+        );
     }
 }
 

@@ -299,16 +299,19 @@ fn a_clean_checkout_with_crlf_has_its_commit() {
 }
 
 #[test]
-fn a_skill_that_is_needed_by_name_comes_along_and_one_that_is_only_mentioned_does_not() {
+fn a_skill_that_is_declared_comes_along_and_one_that_is_only_mentioned_does_not() {
     for source in ["URL", "../source"] {
         let world = World::new();
-        let body = "You must use the `check-list` skill. See also the `rules` skill.\n";
-        write_skill(&world, "source/skills/work/plan", body);
+        let requires = "metadata:\n  requires-skills: check-list mine\n";
+        let text = skill_md("plan", requires, "You must use the `rules` skill.\n");
+        world.0.write("source/skills/work/plan/SKILL.md", text);
         write_skill(&world, "source/skills/home/check-list", "Tick each of `items.txt`.\n");
         world.0.write("source/skills/home/check-list/items.txt", "One.\n");
         world.commit();
+        world.refuses(&format!("add {source} --skill plan"), "missing-requirement");
+        write_skill(&world, "app/skills/mine", "Go.\n");
         let said = succeeds(&world, &format!("add {source} --skill plan"));
-        assert!(!said.contains("unknown-skill") && !said.contains("link"), "{said}");
+        assert!(!said.contains("link"), "{said}");
         assert_eq!(world.0.read("app/skills/check-list/items.txt"), "One.\n");
         assert_eq!(world.lock()["skills"].as_object().unwrap().len(), 2);
         world.refuses("remove check-list", "plan");

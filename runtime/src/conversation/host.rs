@@ -181,14 +181,18 @@ impl Conversation {
     }
 
     /// Replaces what is loaded with what was saved under `key` in `state`. A skill that is no
-    /// longer in the registry is remembered, in case it comes back.
+    /// longer in the registry is remembered, in case it comes back. One that has the saved name
+    /// under `renamed-from` takes its place.
     ///
     /// # Errors
     ///
     /// If `key` holds no state that this release can read. The conversation is then unchanged.
     pub fn restore_state(&mut self, state: &Value, key: &str) -> Result<(), StateError> {
         let saved = state.get(key).ok_or(StateError::Missing)?;
-        self.state = State::restore(saved)?;
+        let mut state = State::restore(saved)?;
+        let snapshot = self.registry().snapshot();
+        state.follow_renames(|name| snapshot.successor_of(name));
+        self.state = state;
         Ok(())
     }
 }

@@ -107,6 +107,16 @@ impl State {
         self.active.retain(|active| active.name != name);
     }
 
+    /// Gives each skill the name of its successor. If that one is loaded too, the later load stays.
+    pub fn follow_renames<'a>(&mut self, successor_of: impl Fn(&str) -> Option<&'a Skill>) {
+        for mut active in std::mem::take(&mut self.active) {
+            if let Some(successor) = successor_of(&active.name) {
+                active.name = successor.name().into();
+            }
+            self.mark_loaded(active);
+        }
+    }
+
     pub fn save(&self) -> Value {
         json!({"version": FORMAT_VERSION, "active": self.active})
     }

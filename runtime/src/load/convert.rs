@@ -8,7 +8,7 @@ use skills_check::config::{IgnoreScope, Root, Settings};
 use skills_check::diagnostic::Level;
 use skills_check::fs::{FileSystem, Memory};
 use skills_check::load::{LoadedFile, SkillPlace, UsableSkill};
-use skills_check::rules::set::{rename_conflict, unknown_skill};
+use skills_check::rules::set::{missing_requirement, rename_conflict, unknown_skill};
 
 use super::report::LoadReport;
 use crate::skill::handle::{OwnedSkill, Repr};
@@ -21,6 +21,7 @@ pub(super) fn settings() -> Settings {
     settings.ignore_scope = IgnoreScope::InsideSkills;
     // A name may be that of a skill from another of the registry's sources.
     settings.levels.lints.push((&unknown_skill::RULE, Level::Allow));
+    settings.levels.lints.push((&missing_requirement::RULE, Level::Allow));
     // A user may keep an edited copy of a skill beside its successor.
     settings.levels.lints.push((&rename_conflict::RULE, Level::Allow));
     settings

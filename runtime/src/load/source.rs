@@ -34,13 +34,13 @@ pub(super) fn read(
         return Ok((Vec::new(), LoadReport { untrusted, ..LoadReport::default() }));
     }
 
-    let (checked, mut diagnostics) = check(source);
+    let (mut checked, mut diagnostics) = check(source);
+    if let Some(namespace) = &source.namespace {
+        add_namespace(&mut checked, namespace);
+    }
     let mut skills = Vec::new();
     let mut own_copies = HashSet::new();
-    for mut skill in checked {
-        if let Some(namespace) = &source.namespace {
-            add_namespace(&mut skill, namespace);
-        }
+    for skill in checked {
         let dir = skill.place.dir.clone();
         let installed_by = unedited_install(&skill.place.resolved_dir);
         let found = OnDisk { installed_by, skill: from_disk(skill, source.origin) };
@@ -138,16 +138,21 @@ fn check_namespace(source: &Source) -> Result<(), LoadError> {
     Err(LoadError::new(LoadReport::new(vec![finding])))
 }
 
-/// Renames `skill`, and also the skills in its links, since they are of the same source.
-fn add_namespace(skill: &mut UsableSkill, namespace: &str) {
+/// Renames `skills`, also where one requires another. A skill of another source keeps its name.
+fn add_namespace(skills: &mut [UsableSkill], namespace: &str) {
     let prefix = format!("{namespace}:");
-    let in_namespace =
-        |name: &str| format!("{prefix}{}", name.strip_prefix(&prefix).unwrap_or(name));
-    let mut links = Vec::new();
-    for (path, name) in value::map(&skill.links).entries() {
-        links.push(path.to_owned());
-        links.push(in_namespace(name.as_str().unwrap_or_default()));
+    let own_names: HashSet<_> = skills.iter().map(|skill| skill.name.clone()).collect();
+    let in_namespace = |name: &str| {
+        let needs_prefix = own_names.contains(name) && !name.starts_with(&prefix);
+        if needs_prefix { format!("{prefix}{name}") } else { name.to_owned() }
+    };
+    for skill in skills {
+        let mut links = Vec::new();
+        for (path, name) in value::map(&skill.links).entries() {
+            links.push((in_namespace(name.as_str().unwrap_or_default()), path));
+        }
+        links.sort();
+        skill.links = value::strings(links.iter().flat_map(|(name, path)| [*path, name]));
+        skill.name = in_namespace(&skill.name);
     }
-    skill.links = value::strings(links.iter().map(String::as_str));
-    skill.name = in_namespace(&skill.name);
 }

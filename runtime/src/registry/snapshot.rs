@@ -126,6 +126,22 @@ impl Snapshot {
             || self.superset.as_ref().is_some_and(|superset| superset.is_taken(name))
     }
 
+    /// The one skill that was called `name`, if no skill has that name now.
+    pub fn successor_of(&self, name: &str) -> Option<&Skill> {
+        if self.is_taken(name) {
+            return None;
+        }
+        let old_name = name::without_namespace(name);
+        let namespace = &name[..name.len() - old_name.len()];
+        let mut successors = self.skills().filter(|skill| {
+            let own_name = skill.name().strip_prefix(namespace);
+            own_name == Some(name::without_namespace(skill.name()))
+                && skill.old_names().contains(&old_name)
+        });
+        let only = successors.next()?;
+        if successors.next().is_none() { Some(only) } else { None }
+    }
+
     /// Each wanted case in which a skill hides a different one. It reads the files of the two to
     /// compare them, but only if the case is wanted.
     pub fn shadowed(&self, is_wanted: &dyn Fn(&Shadowed) -> bool) -> Vec<Shadowed> {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, io};
 
+use skills_core::declared::{REQUIRES_SKILLS, names_at};
 use skills_core::spec::{
     self, DISABLE_MODEL_INVOCATION, MAX_COMPATIBILITY, MAX_DESCRIPTION, MAX_FILE_SIZE, SKILL_MD,
     USER_INVOCABLE,
@@ -207,6 +208,20 @@ impl SkillBuilder {
         }
     }
 
+    /// The links of the base, and one to each other skill that the packed `frontmatter` requires.
+    fn links(&self, frontmatter: &str) -> String {
+        let inherited = self.base.iter().flat_map(Skill::links);
+        let mut links: Vec<_> = inherited.map(|link| (link.skill, link.path.to_owned())).collect();
+        for required in names_at(value::map(frontmatter), REQUIRES_SKILLS) {
+            let is_it = |name| name == required || name::without_namespace(name) == required;
+            if !links.iter().any(|(name, _)| is_it(name)) {
+                links.push((required, format!("../{required}")));
+            }
+        }
+        links.sort();
+        value::strings(links.iter().flat_map(|(name, path)| [path, *name]))
+    }
+
     fn assemble(&self) -> Result<OwnedSkill, String> {
         let description = self.fill_in(&self.description);
         self.check_fields(&description)?;
@@ -215,6 +230,7 @@ impl SkillBuilder {
 
         let frontmatter = self.frontmatter();
         let before_body = self.text_before_body(&frontmatter);
+        let frontmatter = frontmatter.pack();
         let body = self.fill_in(&self.body).replace("\r\n", "\n");
         let tools: Vec<_> = self.all_tools().map(|tool| self.fill_in(tool)).collect();
         let base = self.base.as_ref();
@@ -222,7 +238,8 @@ impl SkillBuilder {
         Ok(OwnedSkill {
             name: self.name.clone(),
             description,
-            frontmatter: frontmatter.pack(),
+            links: self.links(&frontmatter),
+            frontmatter,
             allowed_tools: value::strings(tools.iter().map(String::as_str)),
             body_start: before_body.len(),
             text: before_body + &body,
@@ -231,7 +248,6 @@ impl SkillBuilder {
             user_invocable: self.user_invocable,
             irregularity: None,
             category: base.and_then(Skill::category).unwrap_or_default().into(),
-            links: base.map(Skill::packed_links).unwrap_or_default().into(),
             files,
             shared: shared.into_iter().map(OwnedFile::from_resource).collect(),
             checkout: base.and_then(Skill::checkout),

@@ -1,8 +1,8 @@
-//! What a skill's text says of other skills.
+//! What a skill says of other skills.
 
 use std::collections::{HashSet, VecDeque};
 
-use skills_core::value;
+use skills_core::{declared, value};
 
 use super::handle::Skill;
 
@@ -18,8 +18,8 @@ pub(crate) struct LinkToSkill<'a> {
 impl Skill {
     /// The names of the other skills that it needs, sorted.
     ///
-    /// A skill is needed if a path leads into it, as `../other/SKILL.md` does, or if the text names
-    /// it and says so: "You must first use the `other` skill". A "see also" does not count.
+    /// Those are the skills under `requires-skills` in its `metadata`, and those that a path leads
+    /// into, as `../other/SKILL.md` does. The wording of the text has no say.
     pub fn requires(&self) -> impl Iterator<Item = &str> + Clone {
         // The links are sorted by name, so a repeat comes straight after the first.
         let mut previous = None;
@@ -31,9 +31,8 @@ impl Skill {
     }
 
     /// The names under `renamed-from`.
-    #[cfg(feature = "extract")]
     pub(crate) fn old_names(&self) -> Vec<&str> {
-        skills_core::declared::old_names(self.frontmatter())
+        declared::old_names(self.frontmatter())
     }
 
     pub(crate) fn links(&self) -> impl Iterator<Item = LinkToSkill<'_>> + Clone {

@@ -116,6 +116,29 @@ fn state_is_saved_and_restored() {
 }
 
 #[test]
+fn a_saved_skill_resumes_under_its_new_name_unless_another_has_the_old_one() {
+    let skill = |name: &str| Skill::builder(name, "Plans the week.").body("Go.");
+    let old = skill("plans").build().unwrap();
+    let new = skill("planning").metadata("renamed-from", "plans");
+    let new = new.metadata("requires-skills", "notes, agenda").build().unwrap();
+    assert_eq!(Vec::from_iter(new.requires()), ["agenda", "notes"]);
+    let chat_with = |skills: &[&Skill]| {
+        let registry = Registry::new();
+        for &skill in skills {
+            registry.add(skill.clone());
+        }
+        registry.conversation()
+    };
+    let mut before = chat_with(&[&old]);
+    before.activate("plans").unwrap();
+    for (skills, expected) in [(&[&new][..], "planning"), (&[&new, &old], "plans")] {
+        let mut resumed = chat_with(skills);
+        resumed.restore_state(&before.save_state("ours"), "ours").unwrap();
+        assert_eq!(active(&resumed), [expected]);
+    }
+}
+
+#[test]
 fn version_1_state_opens_whole() {
     let saved: Value =
         serde_json::from_str(include_str!("../fixtures/formats/state-v1.json")).unwrap();

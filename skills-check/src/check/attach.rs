@@ -6,12 +6,7 @@ use std::sync::Arc;
 
 use skills_core::{path, value};
 
-use crate::load::{
-    Linker, LoadedFile, PathDestination, PathReference, SharedFile, SharedLinkTarget, UsableSkill,
-};
-
-/// The skills that one skill requires: the name of each, and a path to it from that skill's folder.
-type RequiredSkills<'a> = BTreeSet<(&'a str, String)>;
+use crate::load::{Linker, LoadedFile, PathDestination, PathReference, SharedFile, UsableSkill};
 
 pub(super) struct Attacher<'a, 'set> {
     linker: &'a Linker<'set>,
@@ -30,62 +25,27 @@ impl<'a, 'set> Attacher<'a, 'set> {
         Self { linker, package_dir, shared, shared_by_parent: HashMap::new() }
     }
 
-    /// `needed` are the skills that its text asks for by name.
+    /// `declared` are the skills that it declares that it requires.
     pub fn attach(
         &mut self,
         skill: &mut UsableSkill,
         references: &[PathReference],
-        needed: &[&str],
+        declared: &[String],
     ) {
         skill.shared = self.shared_files(skill, references);
 
-        let mut required = self.linked_skills(references);
-        for &name in needed {
-            let is_linked = required.iter().any(|(linked, _)| *linked == name);
-            if !is_linked {
+        let linked = self.linker.linked_skills(references).into_iter();
+        let mut required: BTreeSet<_> =
+            linked.filter_map(|(other, path)| Some((other.name()?, path))).collect();
+        let mut names: HashSet<_> = required.iter().map(|(name, _)| *name).collect();
+        for name in declared {
+            if *name != skill.name && names.insert(name) {
                 required.insert((name, format!("../{name}")));
-                skill.needed_by_name.push(name.into());
+                skill.needed_by_name.push(name.clone());
             }
         }
         skill.links =
             value::strings(required.iter().flat_map(|(name, path)| [path.as_str(), name]));
-    }
-
-    /// The skills that `references` lead to, directly or through shared files.
-    fn linked_skills<'r>(&'r self, references: &[PathReference<'r>]) -> RequiredSkills<'r> {
-        let mut required = RequiredSkills::new();
-        let mut shared_to_follow = Vec::new();
-        for reference in references {
-            match reference.destination {
-                PathDestination::Skill { skill, relative_path } => {
-                    if let Some(name) = skill.name() {
-                        required.insert((name, relative_path.to_owned()));
-                    }
-                }
-                PathDestination::Shared { index, relative_path } => {
-                    shared_to_follow.push((index, relative_path.to_owned()));
-                }
-                _ => {}
-            }
-        }
-        // A shared file travels with the skill, so what it links to must be there too.
-        let mut followed = HashSet::new();
-        while let Some((index, path_to_file)) = shared_to_follow.pop() {
-            if !followed.insert(index) {
-                continue;
-            }
-            for (path, target) in self.linker.follow_shared(index, &path_to_file) {
-                match target {
-                    SharedLinkTarget::Skill(skill) => {
-                        if let Some(name) = skill.name() {
-                            required.insert((name, path));
-                        }
-                    }
-                    SharedLinkTarget::Shared(index) => shared_to_follow.push((index, path)),
-                }
-            }
-        }
-        required
     }
 
     /// Every shared file by its shortest path from `skill`, and by each other path that the text uses.

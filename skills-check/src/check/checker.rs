@@ -16,7 +16,7 @@ use crate::load::{
     PackageFacts, SkillNames, SkillPlace, TreeFacts, UsableSkill,
 };
 use crate::rules::define::Set;
-use crate::rules::set::unknown_skill;
+use crate::rules::set::{missing_requirement, unknown_skill};
 use crate::rules::skill::{git_mismatch, missing_description, symlink_escape};
 
 /// Where skills are read from, and how they are judged.
@@ -62,6 +62,8 @@ pub struct Checked {
     pub ignore_files: Vec<PathBuf>,
     /// Whether a symbolic link chooses what ships, and cargo would not see it being changed.
     pub has_unwatched_link: bool,
+    /// For skills that were picked to be shown: the others that they require, directly or not.
+    pub required_roots: Vec<Root>,
     /// The findings, by file and then by position.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -87,6 +89,7 @@ struct SetInProgress {
     shared_findings: Vec<Diagnostic>,
     has_secret: bool,
     ignore_files: Vec<PathBuf>,
+    required_roots: Vec<Root>,
     /// Whether some fix that is offered would give a skill another name.
     may_rename: bool,
 }
@@ -150,11 +153,9 @@ impl<'a> Checker<'a> {
         let may_rename =
             self.purpose == Purpose::Review && skills.iter().any(SkillInProgress::has_rename_fix);
         let mut whole_set: Vec<_> = skills.iter().map(|skill| skill.outline.clone()).collect();
-        if may_rename || whole_set.iter().any(|skill| skill.may_refer_to_others()) {
-            let others = neighbours::find(self.fs, self.settings, &tree, roots, &whole_set);
-            let outlines = workers.map(&others, |found| Outline::of(&self.load(found)));
-            whole_set.extend(outlines.into_iter().map(Arc::new));
-        }
+        let others = neighbours::find(self.fs, self.settings, &tree, roots, &whole_set);
+        let outlines = workers.map(&others, |found| Outline::of(&self.load(found)));
+        whole_set.extend(outlines.into_iter().map(Arc::new));
         let has_secret = shared.has_secret() || whole_set.iter().any(|skill| skill.has_secret);
         let shared = shared.files.into_iter().map(Arc::new).collect();
         SetInProgress {
@@ -165,13 +166,13 @@ impl<'a> Checker<'a> {
             shared_findings,
             has_secret,
             ignore_files,
+            required_roots: Vec::new(),
             may_rename,
         }
     }
 
     /// Follows the paths and the names that lead from each skill to others.
     fn link(&self, set: &mut SetInProgress) {
-        let names = SkillNames::new(self.fs, self.settings, &set.whole_set);
         let linker = Linker::new(self.fs, self.settings, &set.whole_set, &set.shared);
         let mut attacher = Attacher::new(&linker, self.settings.package_dir(), &set.shared);
         let lacks_a_source = self.lacks_a_source();
@@ -182,10 +183,16 @@ impl<'a> Checker<'a> {
             }
             findings.extend(self.rules().references(&references, outline.place.folder.as_deref()));
             if let Some(usable) = usable {
-                attacher.attach(usable, &references, &names.needed_by(outline));
+                attacher.attach(usable, &references, &outline.required);
             }
         }
-        if !lacks_a_source && !self.settings.levels.is_off(&unknown_skill::RULE) {
+        if self.purpose == Purpose::Show {
+            set.required_roots = neighbours::required(&linker, &set.whole_set, set.skills.len());
+        }
+        let is_off = |rule| self.settings.levels.is_off(rule);
+        let checks_names = !is_off(&unknown_skill::RULE) || !is_off(&missing_requirement::RULE);
+        if checks_names && !lacks_a_source {
+            let names = SkillNames::new(self.fs, self.settings, &set.whole_set);
             self.report_unknown_names(&mut set.skills, &set.discovery.skills, &names);
         }
     }
@@ -196,6 +203,7 @@ impl<'a> Checker<'a> {
             found: set.skills.len(),
             has_secret: set.has_secret,
             ignore_files: set.ignore_files,
+            required_roots: set.required_roots,
             has_unwatched_link: set
                 .discovery
                 .problems
@@ -260,7 +268,7 @@ impl<'a> Checker<'a> {
         names: &SkillNames,
     ) {
         for (skill, found) in skills.iter_mut().zip(found) {
-            if names.has_mention_of_missing(&skill.outline) {
+            if names.may_find_fault_in(&skill.outline) {
                 // The text was not kept, so that a large set does not stay in memory.
                 let loaded = self.load(found);
                 skill.findings.extend(self.rules().names(&loaded, names));

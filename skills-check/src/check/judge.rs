@@ -5,9 +5,10 @@ use std::path::Path;
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Fix, Level, Location, Rule, Severity};
 use crate::load::{Cause, LoadedSkill, PackageFacts, PathReference, Problem, SkillNames};
-use crate::rules::CHECKS;
 use crate::rules::define::{RuleCheck, Set};
 use crate::rules::report::{Overlap, RuleFinding, RuleReport};
+use crate::rules::{ALL, CHECKS};
+use crate::syntax::allow_comment::allowed_at;
 
 /// Runs each kind of rule on its data, and applies the levels.
 pub(super) struct RuleRunner<'a> {
@@ -108,6 +109,7 @@ impl RuleRunner<'_> {
             profile: self.settings.levels.profile,
             base: self.base,
             settings: self.settings,
+            rules: ALL,
             findings: Vec::new(),
         };
         let mut diagnostics = Vec::new();
@@ -153,7 +155,10 @@ impl RuleRunner<'_> {
             Level::Warn => Severity::Warning,
             Level::Allow => return None,
         };
-        if let Location::Span(file, _) = &location {
+        if let Location::Span(file, span) = &location {
+            if severity == Severity::Warning && allowed_at(file, span.start).contains(&rule.id) {
+                return None;
+            }
             fix = fix.and_then(|fix| Some(Fix { change: fix.change.for_file(file)?, ..fix }));
         }
         let path = location.path().strip_prefix(self.base).unwrap_or(location.path()).into();

@@ -11,7 +11,7 @@ use super::workers::Workers;
 use crate::config::{Root, RootKind, Settings};
 use crate::diagnostic::{Diagnostic, Fix, FixAction};
 use crate::fs::{EntryKind, FileSystem};
-use crate::load::{self, FoundSkill, Outline, TreeFacts};
+use crate::load::{self, FoundSkill, Linker, Outline, SkillPlace, TreeFacts};
 use crate::text_file::TextFile;
 
 /// The skills beside those that were picked on the command line.
@@ -30,6 +30,40 @@ pub(super) fn find(
         load::discover(fs, settings, tree, &roots_around(fs, settings, roots, checked)).skills;
     found.retain(|skill| !known.contains(&skill.place.skill_md));
     found
+}
+
+/// The neighbours that the first `picked` skills of `whole_set` require, directly or not.
+pub(super) fn required(linker: &Linker, whole_set: &[Arc<Outline>], picked: usize) -> Vec<Root> {
+    let (picked, neighbours) = whole_set.split_at(picked);
+    if neighbours.is_empty() {
+        return Vec::new();
+    }
+    // Of two with one name, the first counts.
+    let mut by_name: HashMap<_, _> =
+        neighbours.iter().rev().filter_map(|skill| Some((skill.name()?, &**skill))).collect();
+    let mut seen: HashSet<_> = picked.iter().filter_map(|skill| skill.name()).collect();
+    let mut pending: Vec<&Outline> = picked.iter().map(|skill| &**skill).collect();
+    let mut roots = Vec::new();
+    while let Some(skill) = pending.pop() {
+        let linked = linker.linked_skills(&linker.follow(skill));
+        let declared = skill.required.iter().filter_map(|name| by_name.remove(name.as_str()));
+        for other in linked.into_iter().map(|(other, _)| other).chain(declared) {
+            if other.name().is_some_and(|name| seen.insert(name)) {
+                roots.push(root_of(&other.place));
+                pending.push(other);
+            }
+        }
+    }
+    roots
+}
+
+/// The root that picks only the skill at `place`.
+fn root_of(place: &SkillPlace) -> Root {
+    let path = place.own_path();
+    let depth = Path::new(&place.path_in_source).iter().count();
+    let home = path.ancestors().nth(depth).map(PathBuf::from);
+    let kind = if depth == 0 { RootKind::Source } else { RootKind::Picked { home } };
+    Root { kind, ..Root::at(path) }
 }
 
 /// The folders in which the picked `roots` have neighbours. A root's home is its skills directory.

@@ -1,7 +1,8 @@
 //! Recognises what git leaves in place of a link or a submodule.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::ignore::submodules;
 use super::problem::{Cause, Problem};
 use crate::fs::FileSystem;
 
@@ -35,13 +36,4 @@ pub(super) fn empty_submodule(fs: &dyn FileSystem, dir: &Path) -> Option<Problem
         }
     }
     None
-}
-
-/// The folders that a `.gitmodules` in `dir` lists.
-pub(super) fn submodules(fs: &dyn FileSystem, dir: &Path) -> Vec<PathBuf> {
-    let bytes = fs.read_all(&dir.join(".gitmodules")).unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes);
-    let settings = text.lines().filter_map(|line| line.split_once('='));
-    let paths = settings.filter(|(key, _)| key.trim() == "path");
-    paths.map(|(_, value)| dir.join(value.trim().trim_matches('"'))).collect()
 }

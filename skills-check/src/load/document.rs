@@ -8,8 +8,8 @@ use skills_core::path;
 
 use super::left_out::{LeftOut, LeftOutReason};
 use super::references::{
-    LinkTarget, NearMiss, OutwardPath, PathIndex, ScannedDocument, UnresolvedPaths, decode,
-    is_written_to, named_paths, unresolved_paths,
+    LinkTarget, NearMiss, OutwardPath, PathIndex, PlainPath, ScannedDocument, absent_paths, decode,
+    outward_paths, plain_paths,
 };
 use crate::syntax::fence::Fence;
 use crate::syntax::markdown::{self, Link, Markdown};
@@ -28,8 +28,6 @@ pub(crate) struct SkillDocument {
     pub blocks: Vec<Range<usize>>,
     pub headings: Vec<Range<usize>>,
     pub comments: Vec<Range<usize>>,
-    /// Whether it tells people about the skill and its past, so that its paths need not exist.
-    pub is_history: bool,
     /// Paths outside links that are nearly those of bundled files.
     pub near_misses: Vec<NearMiss>,
     pub outward: Vec<OutwardPath>,
@@ -70,13 +68,8 @@ impl SkillDocument {
         let start = fence.as_ref().map_or(0, |fence| fence.body_start);
         let (folder, name) = path::split(path);
         let Markdown { links, code, blocks, headings, comments } = markdown::parse(text, start);
-        let is_history = is_history(name);
         let with_target = |link: Link| {
-            let target = if is_history {
-                LinkTarget::Unrelated
-            } else {
-                LinkTarget::of(&link.path, folder, index)
-            };
+            let target = LinkTarget::of(&link.path, folder, index);
             (link, target)
         };
         let links: Vec<_> = links.into_iter().map(with_target).collect();
@@ -91,8 +84,9 @@ impl SkillDocument {
             comments: &comments,
             index,
         };
-        let UnresolvedPaths { near_misses, outward } =
-            if is_history { UnresolvedPaths::default() } else { unresolved_paths(&scanned) };
+        let mut outward = outward_paths(&scanned);
+        let (near_misses, absent) = absent_paths(&scanned);
+        outward.extend(absent);
         Self {
             near_misses,
             outward,
@@ -101,7 +95,6 @@ impl SkillDocument {
             blocks,
             headings,
             comments,
-            is_history,
             file,
             folder: folder.into(),
             fence,
@@ -112,7 +105,7 @@ impl SkillDocument {
 
     /// Notes where it names one of `left_out`. Those paths are then no longer taken to be missing.
     pub(super) fn find_mentions_of(&mut self, left_out: &[LeftOut]) {
-        if left_out.is_empty() || self.is_history {
+        if left_out.is_empty() {
             return;
         }
         let by_path = left_out.iter().map(|file| (file.path.trim_end_matches('/'), file)).collect();
@@ -152,15 +145,14 @@ impl SkillDocument {
 
     /// The places outside links where the body names a file of `all_left_out`.
     fn plain_mentions_of(&self, all_left_out: &LeftOutByPath) -> Vec<LeftOutMention> {
-        let text = &self.file.text;
+        let links: Vec<_> = self.links.iter().map(|(link, _)| link.span.clone()).collect();
         let mut found = Vec::new();
-        for (span, written) in named_paths(text, self.body_start()) {
-            let Some((left_out, path)) = find_left_out(all_left_out, &self.folder, &written) else {
+        for PlainPath { span, written, .. } in plain_paths(&self.file.text, self.body_start()) {
+            let Some((left_out, path)) = find_left_out(all_left_out, &self.folder, written) else {
                 continue;
             };
             let names_file = !left_out.path.ends_with('/') || path::split(&path).1.contains('.');
-            let is_in_link = self.links.iter().any(|(link, _)| link.span.contains(&span.start));
-            if names_file && !is_in_link && !is_written_to(&text[..span.start]) {
+            if names_file && !markdown::is_within(&links, span.start) {
                 found.push(LeftOutMention {
                     span,
                     path,
@@ -198,9 +190,4 @@ fn find_left_out<'a>(
         }
     }
     None
-}
-
-fn is_history(name: &str) -> bool {
-    let name = name.to_lowercase();
-    name.starts_with("changelog") || matches!(&*name, "changes.md" | "history.md" | "skill-card.md")
 }

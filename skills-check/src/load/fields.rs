@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
-use skills_core::declared::split_names;
+use skills_core::declared::{OPENCLAW_REQUIRES, REQUIRES_SKILLS, split_names};
 use skills_core::spec::Irregularity;
 use skills_core::value::ValueKind;
 
@@ -46,6 +47,15 @@ pub(crate) enum Description<'a> {
 pub(crate) struct DeclaredName {
     pub name: String,
     pub span: Range<usize>,
+}
+
+/// The skills that a `SKILL.md` with this `text` declares that it requires. It is for fetching them
+/// before the set is checked.
+pub fn required_names(text: &str) -> Vec<String> {
+    let file = Arc::new(TextFile::decode("", text.as_bytes()));
+    let Ok(fence) = Fence::find(&file.text) else { return Vec::new() };
+    let fields = Fields::read(&file, fence, &SkillPlace::at(Path::new("")), &Limits::default());
+    fields.map(|fields| fields.required_names()).unwrap_or_default()
 }
 
 impl Fields {
@@ -168,6 +178,12 @@ impl Fields {
             }
         }
         names
+    }
+
+    /// The skills that it declares that it requires.
+    pub fn required_names(&self) -> Vec<String> {
+        let declared = [REQUIRES_SKILLS, OPENCLAW_REQUIRES].map(|keys| self.declared_names(keys));
+        declared.into_iter().flatten().map(|declared| declared.name).collect()
     }
 
     pub fn allowed_tools(&self) -> Vec<String> {

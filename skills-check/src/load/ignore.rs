@@ -8,7 +8,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glob::Pattern;
 
-use super::checkout::submodules;
 use crate::fs::{EntryKind, FileSystem};
 use crate::text_file::TextFile;
 
@@ -122,6 +121,15 @@ fn is_repository(fs: &dyn FileSystem, dir: &Path) -> bool {
     fs.metadata(&git).is_ok_and(|found| {
         found.kind == EntryKind::File || fs.is(EntryKind::File, &git.join("HEAD"))
     })
+}
+
+/// The folders that a `.gitmodules` in `dir` lists.
+pub(super) fn submodules(fs: &dyn FileSystem, dir: &Path) -> Vec<PathBuf> {
+    let bytes = fs.read_all(&dir.join(".gitmodules")).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    let settings = text.lines().filter_map(|line| line.split_once('='));
+    let paths = settings.filter(|(key, _)| key.trim() == "path");
+    paths.map(|(_, value)| dir.join(value.trim().trim_matches('"'))).collect()
 }
 
 impl IgnoreRules {

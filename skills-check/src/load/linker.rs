@@ -1,7 +1,7 @@
 //! Follows the paths that leave a skill, through the whole set.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,6 +15,7 @@ use super::references::{OutwardPath, PathForm, decode, installed_path};
 use super::skill::LoadedFile;
 use crate::config::{DEFAULT_DIR, Settings};
 use crate::fs::{EntryKind, FileSystem};
+use crate::syntax::allow_comment::allowed_at;
 
 /// A path that leaves its skill, and where it leads.
 pub(crate) struct PathReference<'a> {
@@ -26,6 +27,11 @@ pub(crate) struct PathReference<'a> {
 impl PathReference<'_> {
     pub fn leads_nowhere(&self) -> bool {
         matches!(self.destination, PathDestination::Nowhere { .. })
+    }
+
+    /// Whether a comment may allow a finding about it, which then cannot stand for others like it.
+    pub fn has_allow_comment(&self) -> bool {
+        !allowed_at(&self.document.file, self.path.span.start).is_empty()
     }
 
     /// What to write in its place, if it leads nowhere and something fits.
@@ -55,7 +61,7 @@ pub(crate) enum PathDestination<'a> {
 }
 
 /// What a shared file links to.
-pub(crate) enum SharedLinkTarget<'a> {
+enum SharedLinkTarget<'a> {
     Skill(&'a Outline),
     /// The shared file of this index.
     Shared(usize),
@@ -72,7 +78,7 @@ pub(crate) struct Linker<'a> {
     by_disk_path: HashMap<OsString, &'a Outline>,
     /// By where each would be if all the sources were one folder.
     by_merged_path: HashMap<String, &'a Outline>,
-    /// By the name and by the folder of each.
+    /// By the name, the old names and the folder of each.
     by_name: HashMap<&'a str, Vec<&'a Outline>>,
     /// By the path of each file that they have. It is made when first needed.
     by_file: OnceCell<HashMap<&'a str, Vec<&'a Outline>>>,
@@ -97,7 +103,8 @@ impl<'a> Linker<'a> {
         for skill in skills {
             linker.by_disk_path.entry(lexical(skill.place.own_path()).into()).or_insert(skill);
             linker.by_merged_path.entry(skill.merged_path()).or_insert(skill);
-            for name in skill.names() {
+            let old_names = skill.identity.iter().flat_map(|identity| &identity.old_names);
+            for name in skill.names().into_iter().chain(old_names.map(|(name, _)| name.as_str())) {
                 linker.by_name.entry(name).or_default().push(skill);
             }
         }
@@ -119,9 +126,43 @@ impl<'a> Linker<'a> {
         references
     }
 
+    /// The skills that `references` lead to, directly or through shared files, each with the way to it.
+    pub fn linked_skills<'s>(
+        &'s self,
+        references: &[PathReference<'s>],
+    ) -> Vec<(&'s Outline, String)> {
+        let mut skills = Vec::new();
+        let mut shared_to_follow = Vec::new();
+        for reference in references {
+            match reference.destination {
+                PathDestination::Skill { skill, relative_path } => {
+                    skills.push((skill, relative_path.into()))
+                }
+                PathDestination::Shared { index, relative_path } => {
+                    shared_to_follow.push((index, relative_path.to_owned()));
+                }
+                _ => {}
+            }
+        }
+        // A shared file travels with the skill, so what it links to must be there too.
+        let mut followed = HashSet::new();
+        while let Some((index, path_to_file)) = shared_to_follow.pop() {
+            if !followed.insert(index) {
+                continue;
+            }
+            for (path, target) in self.follow_shared(index, &path_to_file) {
+                match target {
+                    SharedLinkTarget::Skill(skill) => skills.push((skill, path)),
+                    SharedLinkTarget::Shared(index) => shared_to_follow.push((index, path)),
+                }
+            }
+        }
+        skills
+    }
+
     /// Where the links of the shared file with this `index` lead. `path_to_file` leads to that file
     /// from a skill's folder, and each result has its own path from the same folder.
-    pub fn follow_shared(
+    fn follow_shared(
         &self,
         index: usize,
         path_to_file: &str,
@@ -181,7 +222,7 @@ impl<'a> Linker<'a> {
         match path.form {
             PathForm::Mention => None,
             PathForm::InPlugin => self.outside(written),
-            PathForm::Own | PathForm::Unplaced => self.misplaced(written),
+            PathForm::Own | PathForm::MaybeOwn => self.misplaced(written),
             PathForm::Link | PathForm::Backticks => self.not_embedded(written, own_files),
         }
     }
@@ -293,19 +334,10 @@ impl<'a> Linker<'a> {
             return None;
         }
 
-        let owners = self.skills_with_file(file);
-        if names_an_owner(&written.document.file.text, owners) {
+        if names_an_owner(&written.document.file.text, self.skills_with_file(file)) {
             return None;
         }
-        if let [owner] = owners {
-            let correction =
-                Correction { path: written.rewritten_to(owner, file), is_certain: false };
-            return Some(PathDestination::Nowhere { correction: Some(correction) });
-        }
-        if is_meant_as_own {
-            return Some(PathDestination::Nowhere { correction: None });
-        }
-        None
+        Some(PathDestination::Nowhere { correction: None })
     }
 
     /// The file that `path` names from a folder above the skill, up to the one that has its source.

@@ -14,7 +14,7 @@ mod linker;
 mod links;
 mod list;
 mod locked;
-mod names;
+mod mentions;
 mod outline;
 mod package;
 mod place;
@@ -32,23 +32,23 @@ mod usable;
 
 pub(crate) use discover::{Discovery, EmptyRoot, FoundSkill, discover};
 pub(crate) use document::{LeftOutMention, SkillDocument};
-pub(crate) use fields::{Description, Fields};
+pub use fields::required_names;
+pub(crate) use fields::{DeclaredName, Description, Fields};
 pub(crate) use left_out::RecordedIn;
 pub use left_out::{LeftOut, LeftOutReason};
 pub use leftovers::KEPT_DIR;
-pub(crate) use linker::{Linker, PathDestination, PathReference, SharedLinkTarget};
+pub(crate) use linker::{Linker, PathDestination, PathReference};
 pub(crate) use links::unwatched_links;
 pub(crate) use list::OutsideLinks;
 pub use locked::{LOCK_FILE, vendored_dirs};
-pub use names::needed_names;
-pub(crate) use names::{NameMention, name_mentions};
+pub(crate) use mentions::name_mentions;
 pub(crate) use outline::{Identity, Outline};
 pub use package::{BuildScript, PackageFacts, WatchedPaths};
 pub use place::{PlaceKind, SkillPlace};
 pub(crate) use problem::{Cause, Problem};
 pub(crate) use read::load;
 pub(crate) use references::{
-    LinkTarget, NearPath, PathForm, has_samples, installed_path, is_written_to,
+    LinkTarget, NearPath, PathForm, has_samples, installed_path, is_page_or_script,
 };
 pub(crate) use shared::load_shared;
 pub(crate) use shipping::TreeFacts;

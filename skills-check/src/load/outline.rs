@@ -7,8 +7,8 @@ use skills_core::declared::RENAMED_FROM;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 
-use super::fields::DeclaredName;
-use super::names::{NameMention, name_mentions};
+use super::fields::{DeclaredName, Fields};
+use super::mentions::{NameMention, name_mentions};
 use super::place::{PlaceKind, SkillPlace};
 use super::references::OutwardPath;
 use super::skill::LoadedSkill;
@@ -26,8 +26,10 @@ pub(crate) struct Outline {
     pub(super) paths: Vec<String>,
     /// Each Markdown file with paths that lead out.
     pub(super) documents: Vec<DocumentOutline>,
-    /// For each Markdown file, the words that may name skills.
-    pub(super) name_mentions: Vec<Vec<NameMention>>,
+    /// The skills that it declares that it requires.
+    pub required: Vec<String>,
+    /// The words that may name skills.
+    pub(super) mentions: Vec<NameMention>,
 }
 
 /// What a catalog says of a skill, and where that is written.
@@ -86,7 +88,6 @@ impl Outline {
             is_linked: document.is_linked || skill.place.is_linked,
             outward: document.outward.clone(),
         });
-        let mentions = name_mentions(skill).map(|(_, mentions)| mentions);
         Self {
             place: skill.place.clone(),
             identity: Identity::of(skill),
@@ -94,13 +95,9 @@ impl Outline {
             linked_files: skill.linked_files(),
             paths: skill.files.iter().map(|file| file.path.clone()).collect(),
             documents: documents.collect(),
-            name_mentions: mentions.filter(|mentions| !mentions.is_empty()).collect(),
+            required: skill.fields.iter().flat_map(Fields::required_names).collect(),
+            mentions: skill.documents().flat_map(name_mentions).collect(),
         }
-    }
-
-    /// Whether its text may refer to another skill, by a path or by a name.
-    pub fn may_refer_to_others(&self) -> bool {
-        self.outward_candidates().next().is_some() || !self.name_mentions.is_empty()
     }
 
     pub fn name(&self) -> Option<&str> {

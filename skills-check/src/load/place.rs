@@ -38,6 +38,21 @@ pub enum PlaceKind {
 }
 
 impl SkillPlace {
+    /// A place that only stands for a skill.
+    pub(super) fn at(dir: &Path) -> Self {
+        Self {
+            dir: dir.into(),
+            resolved_dir: dir.into(),
+            folder: None,
+            skill_md: dir.into(),
+            category: None,
+            kind: PlaceKind::Folder,
+            is_generated: false,
+            is_linked: false,
+            path_in_source: String::new(),
+        }
+    }
+
     /// How many folders are between its source and it.
     pub(crate) fn category_depth(&self) -> usize {
         self.category.as_ref().map_or(0, |category| category.split('/').count())

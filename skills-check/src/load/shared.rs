@@ -1,9 +1,8 @@
 //! Reads the files of the `shared` setting.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use super::place::{PlaceKind, SkillPlace};
+use super::place::SkillPlace;
 use super::problem::{Cause, Problem};
 use super::read::add_resource;
 use super::references::PathIndex;
@@ -18,7 +17,7 @@ pub(crate) fn load_shared(
     settings: &Settings,
     tree: &Arc<TreeFacts>,
 ) -> LoadedSkill {
-    let mut as_skill = LoadedSkill::unread(place_of(settings.package_dir()), Vec::new());
+    let mut as_skill = LoadedSkill::unread(SkillPlace::at(settings.package_dir()), Vec::new());
     for written in &settings.shared {
         let root = settings.root(written).ok();
         let is_generated = root.as_ref().is_some_and(|root| root.kind == RootKind::Generated);
@@ -28,20 +27,6 @@ pub(crate) fn load_shared(
         }
     }
     as_skill
-}
-
-fn place_of(dir: &Path) -> SkillPlace {
-    SkillPlace {
-        dir: dir.into(),
-        resolved_dir: dir.into(),
-        folder: None,
-        skill_md: dir.into(),
-        category: None,
-        kind: PlaceKind::Folder,
-        is_generated: false,
-        is_linked: false,
-        path_in_source: String::new(),
-    }
 }
 
 fn add(
@@ -66,7 +51,8 @@ fn add(
     let dir =
         &if is_generated { path.with_file_name(".") } else { settings.package_dir().join(".") };
     let source = SourceFacts::new(fs, settings, tree, dir.clone(), dir).map_err(unreadable)?;
-    let place = SkillPlace { resolved_dir: source.resolved.clone(), is_generated, ..place_of(dir) };
+    let place =
+        SkillPlace { resolved_dir: source.resolved.clone(), is_generated, ..SkillPlace::at(dir) };
     let shipping = Shipping::new(fs, settings, &source, &place);
     let item = Item {
         path_in_skill: &relative,

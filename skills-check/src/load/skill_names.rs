@@ -1,288 +1,172 @@
-//! Matches names to the skills of a set.
+//! Matches the names that skills use to the skills of a set.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::hash::Hash;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use skills_core::path;
-use skills_core::spec::SKILL_MD;
+use skills_core::{path, suggest};
 
-use super::names::{Cue, NameMention, Phrase, Series};
+use super::mentions::NameMention;
 use super::outline::Outline;
 use crate::config::Settings;
 use crate::fs::{EntryKind, FileSystem};
 
-/// The names that a set has, and those that its text uses for skills which it lacks.
+/// Near names are found for this many missing ones, since each is compared with every skill.
+const MAX_COMPARED: usize = 100;
+/// How many near names a finding offers.
+const MAX_NEAR: usize = 3;
+/// The other parts of a plugin that are called by name, as a folder and an extension.
+const PLUGIN_PARTS: [(&str, &str); 5] = [
+    ("commands", "md"),
+    ("agents", "md"),
+    ("workflows", "js"),
+    (".claude/commands", "md"),
+    (".claude/agents", "md"),
+];
+
+/// The names that a set has, and those that its skills use and it lacks.
 pub(crate) struct SkillNames<'a> {
     external: &'a [glob::Pattern],
-    /// The name of each skill that can be used.
-    pub usable_names: BTreeSet<&'a str>,
-    /// Names that are no mistake either: the folders of the skills, those inside and above them,
-    /// and the commands that skills define.
-    other_names: HashSet<&'a str>,
-    /// The namespaces and the phrases that the set keeps for skills.
+    /// The name of each skill. One that cannot be read goes by its folder's.
+    names: BTreeSet<&'a str>,
+    /// The new name for each under `renamed-from`.
+    pub renamed: HashMap<&'a str, &'a str>,
+    /// What stands before `:` in the names of skills.
     namespaces: HashSet<&'a str>,
-    phrases: HashSet<Phrase>,
-    /// The names that are meant as those of skills, though the set has no such skills.
-    missing: HashMap<&'a str, Proof>,
-}
-
-/// What shows that an unknown name is meant as a skill's.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Proof {
-    /// It is in a phrase that the set keeps for skills. That says nothing of its other uses.
-    Phrase,
-    Clear,
-}
-
-/// The different names that are written in one way.
-#[derive(Default)]
-struct Tally<'a> {
-    known: HashSet<&'a str>,
-    unknown: HashSet<&'a str>,
-}
-
-impl Tally<'_> {
-    /// Whether so many are skills that the rest must be meant as skills too.
-    fn is_mostly_skills(&self) -> bool {
-        self.known.len() >= 2 && self.known.len() >= 2 * self.unknown.len()
-    }
-
-    /// Whether at least half are skills. That is enough where there is another sign too.
-    fn is_half_skills(&self) -> bool {
-        self.known.len() >= self.unknown.len()
-    }
+    /// The names that some text uses for skills which the set lacks, with the `SKILL.md` that it belongs to.
+    missing: HashSet<(&'a Path, &'a str)>,
+    near: HashMap<&'a str, Vec<&'a str>>,
 }
 
 impl<'a> SkillNames<'a> {
     pub fn new(fs: &dyn FileSystem, settings: &'a Settings, skills: &'a [Arc<Outline>]) -> Self {
-        let mentions: Vec<_> =
-            skills.iter().flat_map(|skill| skill.name_mentions.iter().flatten()).collect();
-        let folders = skills.iter().flat_map(|skill| folders_of(skill));
-        let definitions = mentions.iter().filter(|mention| mention.is_definition);
-        let mut names = Self {
+        let mut set = Self {
             external: &settings.external,
-            usable_names: skills.iter().filter_map(|skill| skill.name()).collect(),
-            other_names: folders.chain(definitions.map(|mention| mention.name.as_str())).collect(),
+            names: skills.iter().filter_map(|skill| skill.names().first().copied()).collect(),
+            renamed: HashMap::new(),
             namespaces: HashSet::new(),
-            phrases: HashSet::new(),
-            missing: HashMap::new(),
+            missing: HashSet::new(),
+            near: HashMap::new(),
         };
-        names.learn_namespaces(&mentions);
-        names.learn_phrases(&mentions);
-        for skill in skills {
-            for in_document in &skill.name_mentions {
-                names.find_missing(fs, skill, in_document);
-            }
-        }
-        names
-    }
-
-    fn learn_namespaces(&mut self, mentions: &[&'a NameMention]) {
-        let namespaced: Vec<_> = mentions
-            .iter()
-            .filter_map(|&mention| Some((mention.namespace.as_deref()?, mention)))
-            .collect();
-        for (namespace, tally) in self.tally(namespaced.iter().copied()) {
-            if tally.is_half_skills() {
-                self.namespaces.insert(namespace);
-            }
-        }
-
-        let topics: HashSet<_> =
-            self.usable_names.iter().flat_map(|name| long_words(name)).collect();
-        for (namespace, mention) in namespaced {
-            let is_of_skills = match mention.cue {
-                Cue::Skill => !mention.is_command,
-                // `superpowers:writing-plans` is a skill if others are about plans, and `md:grid-cols-2` is not.
-                Cue::Namespaced => {
-                    self.other_names.contains(namespace)
-                        || long_words(&mention.name).any(|word| topics.contains(word))
+        for identity in skills.iter().filter_map(|skill| skill.identity.as_ref()) {
+            for (old_name, _) in identity.old_names.iter() {
+                if set.lacks(old_name) {
+                    set.renamed.insert(old_name, &identity.name);
                 }
-                Cue::None | Cue::Name | Cue::Folder => false,
-            };
-            if is_of_skills {
-                self.namespaces.insert(namespace);
             }
         }
-    }
+        set.find_namespaces(skills);
 
-    fn learn_phrases(&mut self, mentions: &[&'a NameMention]) {
-        let in_phrases = mentions.iter().filter_map(|&mention| Some((mention.phrase?, mention)));
-        for (phrase, tally) in self.tally(in_phrases) {
-            if tally.is_mostly_skills() {
-                self.phrases.insert(phrase);
-            }
-        }
-    }
-
-    /// Notes each unknown name that is meant as a skill's. `mentions` are from one document of `skill`.
-    fn find_missing(&mut self, fs: &dyn FileSystem, skill: &Outline, mentions: &'a [NameMention]) {
-        let tallies = self.tally_series(mentions);
-        for mention in mentions {
-            if !self.is_unknown(mention) {
+        let folders: HashSet<_> = skills.iter().flat_map(|skill| folders_of(skill)).collect();
+        let mut wanted = BTreeSet::new();
+        for skill in skills {
+            wanted.extend(skill.required.iter().map(String::as_str).filter(|name| set.lacks(name)));
+            let mentioned = skill.mentions.iter().filter(|mention| set.lacks_mentioned(mention));
+            let names: BTreeSet<_> = mentioned.map(NameMention::name).collect();
+            if names.is_empty() {
                 continue;
             }
-            let Some(proof) = self.proof_from(mention, &tallies) else { continue };
-            let is_proved_already =
-                self.missing.get(&*mention.name).is_some_and(|&known| known >= proof);
-            if !is_proved_already && !is_other_part(fs, skill, &mention.name) {
-                self.missing.insert(&mention.name, proof);
+            let own_parts: HashSet<_> = skill.paths.iter().flat_map(|file| stems(file)).collect();
+            for name in names {
+                let is_other_thing = folders.contains(name)
+                    || own_parts.contains(name)
+                    || is_in_plugin(fs, skill, name);
+                if !is_other_thing && !set.renamed.contains_key(name) {
+                    set.missing.insert((&skill.place.skill_md, name));
+                    wanted.insert(name);
+                }
+            }
+        }
+        for name in wanted.into_iter().take(MAX_COMPARED) {
+            let candidates = set.names.iter().copied().filter(|other| is_near(name, other));
+            set.near.insert(name, suggest::nearest(name, candidates, MAX_NEAR));
+        }
+        set
+    }
+
+    /// `superpowers:` is for skills if the text says so, or if at least half the names after it are
+    /// skills with a hyphen. `test:unit` and `md:grid-cols-2` are not.
+    fn find_namespaces(&mut self, skills: &'a [Arc<Outline>]) {
+        let mut names_after = BTreeMap::<_, BTreeSet<_>>::new();
+        for mention in skills.iter().flat_map(|skill| &skill.mentions) {
+            let Some((namespace, name)) = mention.written.split_once(':') else { continue };
+            names_after.entry(namespace).or_default().insert(name);
+            if mention.is_called_skill {
+                self.namespaces.insert(namespace);
+            }
+        }
+        for (namespace, names) in names_after {
+            let unknown = names.iter().filter(|name| self.lacks(name)).count();
+            let known =
+                names.iter().filter(|name| name.contains('-') && self.names.contains(*name));
+            if known.count() >= unknown.max(1) {
+                self.namespaces.insert(namespace);
             }
         }
     }
 
-    fn proof_from(&self, mention: &NameMention, tallies: &HashMap<Series, Tally>) -> Option<Proof> {
-        let is_clear = matches!(mention.cue, Cue::Folder | Cue::Skill)
-            || self.is_in_skill_namespace(mention)
-            || is_among_skills(mention, tallies);
-        if is_clear {
-            Some(Proof::Clear)
-        } else if self.has_phrase(mention) {
-            Some(Proof::Phrase)
-        } else {
-            None
-        }
+    /// Whether `name` is neither in the set nor in `external`.
+    pub fn lacks(&self, name: &str) -> bool {
+        !self.names.contains(name) && !self.external.iter().any(|pattern| pattern.matches(name))
     }
 
-    /// The other skills of the set that the text of `skill` says it needs.
-    pub fn needed_by<'s>(&self, skill: &'s Outline) -> Vec<&'s str> {
-        let mut needed = Vec::new();
-        for mention in skill.name_mentions.iter().flatten() {
-            let name = mention.name.as_str();
-            let is_other_skill = self.usable_names.contains(name) && skill.name() != Some(name);
-            let is_from_elsewhere = mention.namespace.is_some() && self.is_external(mention);
-            if is_other_skill && !is_from_elsewhere && mention.is_needed() {
-                needed.push(name);
-            }
-        }
-        needed
+    fn lacks_mentioned(&self, mention: &NameMention) -> bool {
+        let namespace = mention.written.split_once(':').map(|(namespace, _)| namespace);
+        let is_skill =
+            mention.is_called_skill || namespace.is_some_and(|own| self.namespaces.contains(own));
+        is_skill && self.lacks(mention.name()) && self.lacks(&mention.written)
     }
 
-    pub fn has_mention_of_missing(&self, skill: &Outline) -> bool {
-        !self.missing.is_empty()
-            && skill
-                .name_mentions
-                .iter()
-                .any(|mentions| !self.mentions_of_missing(mentions).is_empty())
+    /// Whether `mention`, in the skill with this `SKILL.md`, is of a skill that the set never had.
+    pub fn is_missing(&self, skill_md: &Path, mention: &NameMention) -> bool {
+        self.missing.contains(&(skill_md, mention.name())) && self.lacks_mentioned(mention)
     }
 
-    /// Picks from the `mentions` of one document those that send the reader to a missing skill.
-    pub fn mentions_of_missing<'m>(&self, mentions: &'m [NameMention]) -> Vec<&'m NameMention> {
-        let tallies = self.tally_series(mentions);
-        mentions.iter().filter(|mention| self.means_missing_skill(mention, &tallies)).collect()
+    /// Whether the text of `skill` must be read again to report a name in it.
+    pub fn may_find_fault_in(&self, skill: &Outline) -> bool {
+        !self.renamed.is_empty()
+            || skill.required.iter().any(|name| self.lacks(name))
+            || skill.mentions.iter().any(|mention| self.is_missing(&skill.place.skill_md, mention))
     }
 
-    /// Once one place has shown that a name is a skill's, a weaker sign is enough in the others.
-    fn means_missing_skill(&self, mention: &NameMention, tallies: &HashMap<Series, Tally>) -> bool {
-        let has_skills = |series: &Series| series.is_of_skills || !tallies[series].known.is_empty();
-        let has_sign = match self.missing.get(&*mention.name) {
-            None => return false,
-            Some(Proof::Phrase) => self.has_phrase(mention),
-            Some(Proof::Clear) => {
-                matches!(mention.cue, Cue::Name | Cue::Namespaced | Cue::Skill)
-                    || mention.series.iter().any(has_skills)
-            }
-        };
-        // `bug:triage` is a label, even if a skill was called `triage`.
-        let is_other_kind = mention.cue != Cue::Skill
-            && mention.namespace.is_some()
-            && !self.is_in_skill_namespace(mention);
-        has_sign && !is_other_kind && self.is_unknown(mention)
-    }
-
-    fn is_in_skill_namespace(&self, mention: &NameMention) -> bool {
-        mention.namespace.as_deref().is_some_and(|namespace| self.namespaces.contains(namespace))
-    }
-
-    fn has_phrase(&self, mention: &NameMention) -> bool {
-        mention.phrase.is_some_and(|phrase| self.phrases.contains(&phrase))
-    }
-
-    fn is_known(&self, name: &str) -> bool {
-        self.usable_names.contains(name) || self.other_names.contains(name)
-    }
-
-    fn is_external(&self, mention: &NameMention) -> bool {
-        self.external.iter().any(|pattern| pattern.matches(&mention.written()))
-    }
-
-    fn is_unknown(&self, mention: &NameMention) -> bool {
-        !self.is_known(&mention.name)
-            && !self.is_external(mention)
-            && !self.external.iter().any(|pattern| pattern.matches(&mention.name))
-    }
-
-    fn tally_series<'p>(&self, mentions: &'p [NameMention]) -> HashMap<Series, Tally<'p>> {
-        let members = mentions
-            .iter()
-            .flat_map(|mention| mention.series.iter().map(move |series| (*series, mention)));
-        let mut tallies = self.tally(members);
-        // `init` and `status` may be skills, and yet be listed as something else.
-        for (_, tally) in tallies.iter_mut().filter(|(series, _)| !series.is_of_skills) {
-            tally.known.retain(|name| name.contains('-'));
-        }
-        tallies
-    }
-
-    /// Sorts the names under each key into those of skills and the unknown ones.
-    fn tally<'p, K: Eq + Hash>(
-        &self,
-        members: impl Iterator<Item = (K, &'p NameMention)>,
-    ) -> HashMap<K, Tally<'p>> {
-        let mut tallies = HashMap::<K, Tally>::new();
-        for (key, mention) in members {
-            let tally = tallies.entry(key).or_default();
-            if self.usable_names.contains(&*mention.name) {
-                tally.known.insert(&mention.name);
-            } else if self.is_unknown(mention) {
-                tally.unknown.insert(&mention.name);
-            }
-        }
-        tallies
+    /// The names of the set that are most like `name`.
+    pub fn near(&self, name: &str) -> &[&'a str] {
+        self.near.get(name).map_or(&[], Vec::as_slice)
     }
 }
 
-fn long_words(name: &str) -> impl Iterator<Item = &str> {
-    name.split('-').filter(|word| word.len() > 4)
-}
-
-fn is_among_skills(mention: &NameMention, tallies: &HashMap<Series, Tally>) -> bool {
-    mention.series.iter().any(|series| {
-        let tally = &tallies[series];
-        if series.is_of_skills {
-            tally.is_half_skills()
-        } else {
-            tally.is_mostly_skills() && mention.is_compound()
-        }
-    })
-}
-
-/// The names of the skill's own folder, of those of the skills inside it, and of its categories.
+/// The names of the skill's own folder, of its categories, and of the skills inside it.
 fn folders_of(skill: &Outline) -> impl Iterator<Item = &str> {
-    let inner = skill.paths.iter().filter_map(|file| folder_of_inner_skill(file));
+    let inner = skill.paths.iter().filter_map(|file| file.strip_suffix("/SKILL.md"));
     let above = skill.place.category.iter().flat_map(|category| category.split('/'));
-    skill.place.folder.as_deref().into_iter().chain(inner).chain(above)
+    skill
+        .place
+        .folder
+        .as_deref()
+        .into_iter()
+        .chain(above)
+        .chain(inner.map(|folder| path::split(folder).1))
 }
 
-fn folder_of_inner_skill(file: &str) -> Option<&str> {
-    let folder = file.strip_suffix(SKILL_MD)?.strip_suffix('/')?;
-    let (_, name) = path::split(folder);
-    Some(name)
+/// Each name in `path`, without its extension.
+fn stems(path: &str) -> impl Iterator<Item = &str> {
+    path.split('/').filter_map(|name| name.split('.').next())
 }
 
-/// Whether `name` is that of a page of `skill`, or of a command or an agent of its plugin.
-fn is_other_part(fs: &dyn FileSystem, skill: &Outline, name: &str) -> bool {
-    const PLUGIN_FOLDERS: [&str; 4] = ["commands", "agents", ".claude/commands", ".claude/agents"];
-    let file_name = format!("{name}.md");
-    if skill.paths.iter().any(|file| path::split(file).1 == file_name) {
-        return true;
-    }
-    let has_file = |plugin: &Path| {
-        PLUGIN_FOLDERS
-            .iter()
-            .any(|folder| fs.is(EntryKind::File, &plugin.join(folder).join(&file_name)))
+/// Whether `name` is that of a command, an agent or a workflow of the plugin around `skill`.
+fn is_in_plugin(fs: &dyn FileSystem, skill: &Outline, name: &str) -> bool {
+    let has_part = |plugin: &Path| {
+        PLUGIN_PARTS.iter().any(|(folder, extension)| {
+            fs.is(EntryKind::File, &plugin.join(format!("{folder}/{name}.{extension}")))
+        })
     };
-    skill.place.dir.ancestors().take(skill.place.category_depth() + 3).any(has_file)
+    skill.place.dir.ancestors().take(skill.place.category_depth() + 3).any(has_part)
+}
+
+/// Whether two names differ by a slip, or have a word in common.
+fn is_near(name: &str, other: &str) -> bool {
+    let shares_word =
+        name.split('-').any(|word| word.len() > 3 && other.contains(word.trim_end_matches('s')));
+    let may_be_slip = name.len().abs_diff(other.len()) <= 2;
+    shares_word || (may_be_slip && suggest::distance(name, other) <= other.len().div_ceil(3))
 }

@@ -54,9 +54,8 @@ pub(super) fn inspect(fs: &dyn FileSystem, path: &Path, below_top: &str) -> Opti
 }
 
 fn is_like_skill_md(name: &str) -> bool {
-    // `skill-ideas.md` is a page about skills.
-    name.starts_with("SKILL")
-        || name.to_lowercase().strip_prefix("skill").is_some_and(|rest| !rest.contains(['-', '_']))
+    // `skill-ideas.md` and `SKILL_TEMPLATE.md` are pages about skills.
+    name.to_lowercase().strip_prefix("skill").is_some_and(|rest| !rest.contains(['-', '_']))
 }
 
 /// The rest of the first line of `yaml` that starts with `key`, without quotes.

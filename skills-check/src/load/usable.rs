@@ -41,7 +41,7 @@ pub struct UsableSkill {
     /// Each way from its folder to a skill that it requires, and then that skill's name:
     /// [packed](skills_core::value) as a map, and sorted by name.
     pub links: String,
-    /// The skills in `links` that its text asks for only by name. They may be in any folder.
+    /// The skills in `links` that it only declares. They may be in any folder, or in no source at hand.
     pub needed_by_name: Vec<String>,
     /// The shared files, sorted by path. Skills that reach them in the same way have one list.
     pub shared: Arc<[SharedFile]>,

@@ -19,7 +19,7 @@ pub(crate) enum RuleCheck {
     Fields(fn(&Fields, &mut RuleReport)),
     /// Runs on the paths that leave each skill, once the whole set is read.
     References(fn(&[PathReference], &mut RuleReport)),
-    /// Runs on each skill that names a skill which the set lacks.
+    /// Runs on each skill that may name a skill which the set lacks.
     Names(fn(&LoadedSkill, &SkillNames, &mut RuleReport)),
     /// Runs once, on all the skills.
     Set(fn(&Set, &mut RuleReport)),

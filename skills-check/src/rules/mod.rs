@@ -34,6 +34,7 @@ pub mod skill {
     pub mod limit_exceeded;
     pub mod link_stub;
     pub mod list_for_text;
+    pub mod maybe_missing_file;
     pub mod misnamed_file;
     pub mod misplaced_key;
     pub mod missing_description;
@@ -58,6 +59,7 @@ pub mod skill {
     pub mod unclosed_fence;
     pub mod unclosed_frontmatter;
     pub mod unknown_key;
+    pub mod unknown_rule;
     pub mod unportable_path;
     pub mod unreadable;
     pub mod unused_file;
@@ -80,6 +82,7 @@ pub mod set {
     pub mod duplicate_name;
     pub mod link_leaves_skill;
     pub mod link_to_hidden_skill;
+    pub mod missing_requirement;
     pub mod no_skills;
     pub mod rename_conflict;
     pub mod similar_description;
@@ -119,6 +122,7 @@ registry! {
     skill::name_mismatch,
     set::duplicate_name,
     set::rename_conflict,
+    set::missing_requirement,
     skill::missing_description,
     skill::description_too_long,
     skill::compatibility_too_long,
@@ -138,6 +142,7 @@ registry! {
     set::link_to_hidden_skill,
     set::unknown_skill,
     skill::missing_file,
+    skill::maybe_missing_file,
     skill::body_too_long,
     skill::vague_description,
     set::similar_description,
@@ -165,6 +170,7 @@ registry! {
     skill::retired_skill,
     skill::list_for_text,
     skill::forged_tag,
+    skill::unknown_rule,
     skill::unknown_key,
     skill::non_string_metadata,
     skill::tag_in_description,

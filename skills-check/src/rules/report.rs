@@ -21,6 +21,8 @@ pub(crate) struct RuleReport<'a> {
     /// Paths under this folder are shown relative to it.
     pub base: &'a Path,
     pub settings: &'a Settings,
+    /// Every rule.
+    pub rules: &'static [&'static Rule],
     pub findings: Vec<RuleFinding>,
 }
 

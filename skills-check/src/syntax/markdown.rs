@@ -51,7 +51,8 @@ pub(crate) struct Markdown {
 
 /// Parses `text` from `start` on.
 pub(crate) fn parse(text: &str, start: usize) -> Markdown {
-    let body = &text[start..];
+    // A model reads on below `<Good>` as it does anywhere else, and so finds the same fences and links.
+    let body = &without_html_blocks(&text[start..]);
     let mut found = Markdown::default();
     let mut events = Parser::new_ext(body, Options::ENABLE_FOOTNOTES).into_offset_iter();
     while let Some((event, span_in_body)) = events.next() {

@@ -1,5 +1,6 @@
 //! The grammars of a skill's files. They turn text into data, and know nothing of rules.
 
+pub(crate) mod allow_comment;
 pub(crate) mod fence;
 pub(crate) mod frontmatter;
 pub(crate) mod invocation;

@@ -108,15 +108,9 @@ fn resources_are_checked_too() {
 #[test]
 fn prose_that_nearly_names_a_file() {
     let tree = Tree::new();
-    let body = "Read AGENDA.md.\nRun scripts/extarct.py\nSee README.md and DESIGN.md, and write scripts/step-2.py\n";
+    let body = "Read AGENDA.md.\nRun scripts/extarct.py\nSee README.md and DESIGN.md\n";
     tree.file("notes/SKILL.md", skill_md("notes", "", body));
-    for path in [
-        "agenda.md",
-        "readme.md",
-        "scripts/extract.py",
-        "scripts/step-1.py",
-        "references/design.md",
-    ] {
+    for path in ["agenda.md", "readme.md", "scripts/extract.py", "references/design.md"] {
         tree.file(&format!("notes/{path}"), "x");
     }
     assert_eq!(found(&tree.load()), "missing-file@5 missing-file@6");

@@ -85,7 +85,6 @@ fn references() {
         Safe,
         &file("[a](./references/guide.md#top \"t\")\n`scripts/fill.py`\n"),
     );
-    assert_fix(&file("Run scripts/fill now.\n"), Unsafe, &file("Run scripts/fill.py now.\n"));
 }
 
 #[test]

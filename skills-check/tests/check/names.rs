@@ -18,126 +18,73 @@ fn required(tree: &Tree, settings: &str) -> Vec<String> {
 }
 
 #[test]
-fn a_name_that_is_plainly_a_skills_must_exist() {
+fn a_name_in_one_of_the_certain_forms_must_exist() {
     for body in [
         "Use the `making-plans` skill.",
-        "Use the making-plans skill.",
-        "Next, use the `making-plans`\nskill.",
-        "Use\u{a0}the\u{a0}`making-plans`\u{a0}skill.",
-        "Use the skill named `making-plans`.",
-        "Use the Skill tool to invoke `making-plans`.",
-        "Use the `making-plans` and `code-review` skills.",
-        "Run `/making-plans --fast` now.",
-        "For big jobs (e.g. moves), use the `making-plans` skill.",
-        "Hand off to the making-plans skill.",
-        "The `plans` skill has more.",
-        "Invoke the **making-plans** skill.",
-        "Load the skill `making-plans`.",
-        "Call `Skill(making-plans)`.",
-        "**REQUIRED SUB-SKILL:** Use superpowers:making-plans",
-        "Use `superpowers:making-plans` first.",
-        "After team:code-review comes team:plans.",
-        "Run `/making-plans` to start.",
-        "Then run /making-plans.",
-        "先使用 `making-plans` 技能。",
-        "Try `writing-plans`, `making-plans` or `code-review`.",
-        "## Related skills\n\n- **making-plans**: for plans",
-        "- `writing-plans` first\n- `code-review` next\n- `making-plans` last",
-        "| Task | Skill |\n|---|---|\n| Plan | `plans` |\n| Meet | `agenda` |",
+        "Use the **`/making-plans`**\nskill.",
+        "Use the `tools:making-plans` skill.",
+        "Run tools:code-review, and then tools:making-plans.",
     ] {
-        let findings = found(&with_body(body).load());
+        let all = with_body(body).load();
+        assert_eq!(found(&all), "unknown-skill@5", "{body}");
         assert!(
-            findings.starts_with("unknown-skill@") && !findings.contains(' '),
-            "{body}: {findings}"
+            all.diagnostics[0].help.as_ref().unwrap().contains("did you mean `writing-plans`?")
         );
+        assert_eq!(found(&with_body(body).load_with("external = ['making-*']")), "");
     }
 }
 
 #[test]
 fn any_other_word_is_left_alone() {
     for body in [
-        "Use the right skill, or use the built-in skill.",
-        "Write a `research` skill. Create the `my-notes` skill.",
-        "For example, use the `making-plans` skill.",
-        "Use `/health-check` endpoints, see `/api-docs`, and run `/compact`.",
-        "Run `build:web-app`, and use `node:fs` with host:port.",
-        "Use `hover:bg-blue-500`, and use `$primary-color`.",
-        "Edit the skill `description`, and use `/add-dir` to add a folder.",
-        "Use first-person, and use **carve-out**.",
-        "```text\nUse the `making-plans` skill.\n```",
-        "<!-- Use the `making-plans` skill. -->",
-        "Use the [`making-plans` skill](https://example.com/making-plans).",
-        "Ask `plan-reviewer` + `code-review` skill.",
-        "## Related skills\n\n- **pricing-page tips**: see `code-review`\n- **writing-plans**: first",
-        "## Key skills\n\n- **problem-solving**\n- **team-work**",
-        "- `agenda` prints it\n- `show-all` prints more\n- `code-review` starts one",
-        "### /notes:make-list\n\nRun `/notes:make-list` to start.",
+        "Load the per-tree skill, and **this** skill, and `/quick-prune`.",
+        "Run `npm run test:unit`. Add the labels `bug:agenda` and `bug:open`.",
+        "Use the `agenda` skill, the `seal` skill, and the `survey` skill.",
+        "```\nUse the `making-plans` skill.\n```\n\n<!-- tools:code-review tools:other -->",
+        "| `code-review` | `writing-plans` | `making-plans` |",
     ] {
-        assert_eq!(found(&with_body(body).load()), "", "{body}");
+        let tree = with_body(body);
+        tree.file("notes/references/seal/README.md", "Go.").file("../commands/survey.md", "Go.");
+        assert_eq!(found(&tree.load()), "", "{body}");
     }
 }
 
 #[test]
-fn a_rename_is_reported_on_every_stale_line_with_the_near_names() {
-    let tree = with_body(
-        "Use the `write-plans` skill.\n\nLater, see write-plans.\n\nThe `write-plans` tool is another thing.\n",
-    );
-    tree.file("agenda/guide.md", "Hand it to **write-plans**.\n");
-    let checked = tree.load();
-    assert_eq!(found(&checked), "unknown-skill@1 unknown-skill@5 unknown-skill@7");
-    assert!(
-        checked.diagnostics[0].help.as_ref().unwrap().starts_with("did you mean `writing-plans`?"),
-        "{}",
-        messages(&checked)
-    );
+fn each_line_with_a_declared_old_name_gets_one_finding() {
+    let body = "Then tree-cutting takes over.\n先用tree-cutting再说。\n```\n/fell\n```\n**fell**\n\
+                [it](../tree-cutting/SKILL.md)\nThey fell. See tree-cutting.md, or no-tree-cutting.";
+    let tree = with_body(body);
+    let renamed = "metadata:\n  renamed-from: [tree-cutting, fell]\n";
+    let all =
+        tree.file("felling/SKILL.md", skill_md("felling", renamed, "Once tree-cutting.")).load();
+    let expected =
+        "unknown-skill@5 unknown-skill@6 unknown-skill@8 unknown-skill@10 broken-link@11";
+    assert_eq!(found(&all), expected, "{}", messages(&all));
+    for finding in &all.diagnostics {
+        assert!(finding.fix.is_some() && finding.help.as_ref().unwrap().contains("felling"));
+    }
 }
 
 #[test]
-fn a_skill_from_elsewhere_or_another_part_of_the_plugin_is_no_finding() {
-    let tree = with_body(
-        "Use the `pdf` skill. Use superpowers:test-first. Run `/make-list`. Use the `inner` skill.\n",
-    );
-    tree.file("../commands/make-list.md", "List.\n").file("notes/assets/inner/SKILL.md", "");
-    assert_eq!(found(&tree.load()), "unknown-skill@5 unknown-skill@5");
-    assert_eq!(found(&tree.load_with("external = ['pdf', 'superpowers:*']")), "");
-}
-
-#[test]
-fn a_skill_is_required_only_if_the_text_says_that_it_is_needed() {
-    for body in [
-        "**REQUIRED SUB-SKILL:** Use superpowers:writing-plans",
-        "You must first use the writing-plans skill.",
-        "Before starting, load the `writing-plans` skill.",
-        "**Step 1:** Use the `writing-plans` skill.",
-        "You MUST use the `writing-plans` skill, do not skip it.",
-        "## Required skills\n\n| Skill |\n|---|\n| `writing-plans` |",
-        "This requires the `writing-plans` skill.",
-        "The `writing-plans` skill is required.",
-        "2. Run `/writing-plans` to make the plan.",
-        "## Prerequisites\n\n- `writing-plans`",
-        "必须先使用 `writing-plans` 技能。",
+fn only_a_declaration_or_a_path_makes_a_requirement() {
+    let tree = with_body("You must use the `agenda` skill, no exceptions.");
+    assert_eq!(required(&tree, ""), [""; 0]);
+    for (metadata, names, findings) in [
+        ("requires-skills: code-review, agenda notes", &["agenda", "code-review"][..], ""),
+        ("requires-skills: [agenda, pdf]", &["agenda", "pdf"], ""),
+        (
+            "requires-skills:\n    - agenda\n    - agendas",
+            &["agenda", "agendas"],
+            "missing-requirement@7",
+        ),
+        ("openclaw: {requires: {skills: [agenda, mail]}}", &["agenda", "mail"], "unknown-skill@5"),
+        ("requires-skills: {agenda: 1}", &[], "wrong-type@5"),
     ] {
-        assert_eq!(required(&with_body(body), ""), ["writing-plans"], "{body}");
+        tree.file(
+            "notes/SKILL.md",
+            skill_md("notes", &format!("metadata:\n  {metadata}\n"), "Go."),
+        );
+        assert_eq!(required(&tree, "external = ['pdf']"), names);
+        assert_eq!(found(&tree.load_with("external = ['pdf']")), findings, "{metadata}");
     }
-    for body in [
-        "See also the `writing-plans` skill.",
-        "## Related skills\n\n- Use `writing-plans` to plan.",
-        "For plans, use the `writing-plans` skill.",
-        "Use the `writing-plans` skill if the task is large.",
-        "Do not\nuse the `writing-plans` skill.",
-        "Use the `writing-plans` skill\nif it is large.",
-        "This doesn't require the `writing-plans` skill.",
-        "- If it is large:\n  - Use the `writing-plans` skill.",
-        "Large task? Use the `writing-plans` skill.",
-        "The `writing-plans` skill must call this skill first.",
-        "## Alternatives\n\nUse the `writing-plans` skill.",
-        "Do not use the `writing-plans` skill.",
-        "This is required by the `writing-plans` skill.",
-        "You must run `agenda` in a shell.",
-        "| Plan | Use `writing-plans` |",
-    ] {
-        assert_eq!(required(&with_body(body), ""), [""; 0], "{body}");
-    }
-    let namesake = with_body("You must use superpowers:writing-plans.");
-    assert_eq!(required(&namesake, "external = ['superpowers:*']"), [""; 0]);
 }

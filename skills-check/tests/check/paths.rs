@@ -23,7 +23,6 @@ fn an_absent_file_that_is_plainly_the_skills_own() {
         "Run `$CLAUDE_SKILL_DIR/tools/gone.sh`.",
         "Read `references/ovens.md`.",
         "Read this skill's `references/ovens.md`.",
-        "Run `scripts/plan.py`.",
         "Run `cp -p references/ovens.md .`.",
     ] {
         let findings = found(&with_body(body).load());
@@ -35,12 +34,9 @@ fn an_absent_file_that_is_plainly_the_skills_own() {
 fn any_other_path_is_the_users() {
     for body in [
         "Edit `src/main.rs` and `scripts/deploy.sh`.",
-        "Save it as `references/ovens.md`.",
-        "Run `cp -p mine.md references/ovens.md`.",
         "```sh\ncat > references/ovens.md\n```",
-        "Read `references/<topic>.md`, such as `references/foo.md`.",
-        "Copy `references/guide.md` to `references/topic-name.md`.",
-        "See `baking`'s\n`references/ovens.md`, or `references/trays.md` in the baking skill.",
+        "Read `references/<topic>.md`, and `references/prices.csv`.",
+        "Run `scripts/plan.py` in the other repository.",
         "The agenda skill has `scripts/plan.py`.",
         "Run `~/.claude/skills/other/references/guide.md`.",
     ] {
@@ -49,29 +45,38 @@ fn any_other_path_is_the_users() {
 }
 
 #[test]
-fn a_hard_coded_path_is_shortened_safely_only_in_a_link() {
+fn a_path_is_rewritten_only_where_no_shell_reads_it() {
     for (body, expected) in [
-        ("Run ~/.claude/skills/notes/scripts/fill.py.", "Run scripts/fill.py."),
-        ("Run `$HOME/.codex/skills/notes/scripts/fill.py`", "Run `scripts/fill.py`"),
-        ("See [it](skills/notes/references/guide.md)", "See [it](references/guide.md)"),
-        ("`cat <~/.claude/skills/notes/scripts/fill.py`", "`cat <scripts/fill.py`"),
+        ("See [it](skills/notes/references/guide.md)", Some("See [it](references/guide.md)")),
+        ("Read references/guides.md.", Some("Read references/guide.md.")),
+        ("Run `python skills/notes/scripts/fill.py`.", None),
+        ("Run `$HOME/.codex/skills/notes/scripts/fill.py`", None),
+        ("Run `scripts/fill`, or `python scripts/FILL.py`.", None),
     ] {
         let text = skill_md("notes", "", body);
-        let after = |safety| {
-            String::from_utf8(fixed(text.as_bytes(), &Settings::default(), safety)).unwrap()
-        };
-        assert_eq!(after(Safety::Unsafe), skill_md("notes", "", expected));
-        assert_eq!(after(Safety::Safe) != text, body.contains("]("), "{body}");
+        let after = fixed(text.as_bytes(), &Settings::default(), Safety::Unsafe);
+        assert_eq!(
+            String::from_utf8(after).unwrap(),
+            skill_md("notes", "", expected.unwrap_or(body))
+        );
     }
 }
 
 #[test]
-fn a_broken_link_is_given_its_namesake_and_records_are_skipped() {
+fn a_broken_link_is_given_its_namesake_and_is_found_in_any_page() {
     let tree = with_body("See [it](docs/old/guide.md).");
-    tree.file("notes/CHANGELOG.md", "[a](gone.md)").file("notes/skill-card.md", "[a](gone.md)");
-    let all = tree.load();
-    assert_eq!(found(&all), "broken-link@5", "{}", messages(&all));
+    let all = tree.file("notes/changelog.md", "[a](path-to-market.md)").load();
+    assert_eq!(found(&all), "broken-link@5 broken-link@1", "{}", messages(&all));
     assert!(all.diagnostics[0].help.as_ref().unwrap().contains("`references/guide.md`"));
+}
+
+#[test]
+fn a_comment_allows_a_warning_on_one_line_and_never_an_error() {
+    let allow = "<!-- skills: allow body-too-long, broken-link -->";
+    let tree = with_body(&format!("{allow}\n[a](a.md)\n[a](a.md)\n[b](b.md) {allow}\n[c](c.md)"));
+    assert_eq!(found(&tree.load()), "broken-link@7 broken-link@9");
+    let denied = tree.load_with("lints = { broken-link = 'deny' }");
+    assert_eq!(found(&denied), "broken-link@6 broken-link@7 broken-link@8 broken-link@9");
 }
 
 #[test]
@@ -81,7 +86,7 @@ fn safe_fixes_leave_what_may_mean_something_else() {
         ("", "`cat > references/GUIDE.md`"),
         ("", "`python scripts/FILL.py`"),
         ("user_invocable: false\n", "Go."),
-        ("", "Append to references/GUIDE.md. Update the project's references/GUIDE.md."),
+        ("", "Read references/guide.md, and update the project's references/GUIDE.md."),
         ("", "Run \"/Users/me/Application Support/Claude/skills/notes/scripts/fill.py\"."),
         ("", &format!("Now: !`{script}`")),
         ("", &format!("`cd \"$PROJECT\" && {script}`")),
@@ -96,7 +101,7 @@ fn safe_fixes_leave_what_may_mean_something_else() {
 
 #[test]
 fn a_hard_coded_link_is_rewritten_from_its_own_folder() {
-    let tree = with_body("Go.");
+    let tree = with_body("Read docs/a.md.");
     let all = tree.file("notes/docs/a.md", "[a](skills/notes/references/guide.md)").load();
     assert_eq!(all.diagnostics[0].help.as_deref(), Some("write `../references/guide.md`"));
 }

@@ -69,12 +69,7 @@ impl PathIndex {
     pub fn has(&self, path: &str) -> bool {
         path.is_empty()
             || self.paths.binary_search_by(|known| known.as_str().cmp(path)).is_ok()
-            || self.has_folder(&format!("{path}/"))
-    }
-
-    /// Whether the skill has a file in `folder`, which ends in `/`.
-    pub fn has_folder(&self, folder: &str) -> bool {
-        self.under(folder).next().is_some()
+            || self.under(&format!("{path}/")).next().is_some()
     }
 
     /// Whether the skill has a file in `folder` whose name ends in `.extension`.

@@ -53,6 +53,10 @@ impl LinkTarget {
         }
     }
 
+    pub fn is_in_skill(&self) -> bool {
+        matches!(self, Self::Bundled | Self::Mistyped(_))
+    }
+
     /// A link that should be to `near`, after `variable`.
     fn mistyped(variable: &str, near: NearPath) -> Self {
         Self::Mistyped(NearPath { path: format!("{variable}{}", encode(&near.path)), ..near })
@@ -97,7 +101,7 @@ pub(super) fn is_placeholder(path: &str) -> bool {
     is_bare_word
         || path.contains(['{', '}', '<', '>', '$', '*', '[', '|', '…', ',', '='])
         || path.contains("...")
-        || path.replace('-', "/").contains("path/to/")
+        || path.contains("path/to/")
         || path.split(['/', '.', '-', '_']).any(is_filler)
 }
 

@@ -21,6 +21,19 @@ pub(crate) struct OutwardPath {
     pub candidates: Vec<String>,
 }
 
+impl OutwardPath {
+    /// Whether it is a link, or `../NAME/SKILL.md` in backticks. Any other path that leaves the skill
+    /// may be in the user's project.
+    pub fn is_reported_if_dead(&self) -> bool {
+        let is_sibling = |path: &String| {
+            let name = path.strip_prefix("../").and_then(|rest| rest.strip_suffix("/SKILL.md"));
+            name.is_some_and(|name| name != ".." && !name.contains('/'))
+        };
+        self.form == PathForm::Link
+            || (self.form == PathForm::Backticks && self.candidates.iter().any(is_sibling))
+    }
+}
+
 /// How sure it is that the author means a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PathForm {
@@ -30,8 +43,8 @@ pub(crate) enum PathForm {
     Mention,
     /// Outside a link, and plainly meant as a file of the skill itself.
     Own,
-    /// Outside a link, in a folder that skills often have and this one may not.
-    Unplaced,
+    /// Outside a link, and perhaps meant as one.
+    MaybeOwn,
     /// Under the variable for the folder of the plugin that the skill came in.
     InPlugin,
 }
@@ -40,7 +53,7 @@ pub(crate) enum PathForm {
 const MAX_PLUGIN_DEPTH: usize = 3;
 
 /// The links that lead to nothing in the skill, and the paths that climb or start in the plugin's folder.
-pub(super) fn outward_paths(document: &ScannedDocument) -> Vec<OutwardPath> {
+pub(crate) fn outward_paths(document: &ScannedDocument) -> Vec<OutwardPath> {
     let mut found = outward_links(document);
     found.extend(climbing_paths(document));
     if has_samples(document.folder) || is_sample_output(document) {
@@ -73,7 +86,7 @@ fn climbing_paths(document: &ScannedDocument) -> Vec<OutwardPath> {
     let mut found = Vec::new();
     for span in climbing_words(document.text, document.start) {
         let written = &document.text[span.clone()];
-        if is_in_link(document, span.start) || document.index.finds(document.folder, written) {
+        if document.is_in_link(span.start) || document.index.finds(document.folder, written) {
             continue;
         }
         let is_code =
@@ -97,11 +110,6 @@ fn candidates(folder: &str, written: &str) -> Vec<String> {
     let mut candidates = vec![path::normalize(folder, written), path::normalize("", written)];
     candidates.dedup();
     candidates
-}
-
-fn is_in_link(document: &ScannedDocument, at: usize) -> bool {
-    let next = document.links.partition_point(|(link, _)| link.span.end <= at);
-    document.links.get(next).is_some_and(|(link, _)| link.span.contains(&at))
 }
 
 /// Whether the document shows what the skill makes: it is in a folder of its own, and all its links

@@ -21,3 +21,10 @@ pub(crate) struct ScannedDocument<'a> {
     pub comments: &'a [Range<usize>],
     pub index: &'a PathIndex,
 }
+
+impl ScannedDocument<'_> {
+    pub fn is_in_link(&self, at: usize) -> bool {
+        let next = self.links.partition_point(|(link, _)| link.span.end <= at);
+        self.links.get(next).is_some_and(|(link, _)| link.span.contains(&at))
+    }
+}

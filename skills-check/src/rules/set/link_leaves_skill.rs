@@ -7,8 +7,7 @@ use skills_core::text::quoted;
 use crate::fs::EntryKind;
 use crate::load::{PathDestination, PathForm, PathReference};
 use crate::rules::define::rule;
-use crate::rules::report::{MAX_FINDINGS, RuleReport};
-use crate::rules::report::{UNDER_TABLE, list_line};
+use crate::rules::report::{MAX_FINDINGS, RuleReport, UNDER_TABLE, list_line};
 
 rule! {
     /// A link, a path in backticks, or a path under `${CLAUDE_PLUGIN_ROOT}` leads to a file that is in
@@ -35,15 +34,19 @@ rule! {
 
 fn check(references: &[PathReference], report: &mut RuleReport) {
     let mut seen = HashSet::new();
-    for PathReference { document, path, destination } in references {
+    for reference in references {
+        let PathReference { document, path, destination } = reference;
         let PathDestination::Outside { path: target, kind } = destination else { continue };
         // `cd ../..` names a folder that happens to exist.
         let is_in_passing = *kind == EntryKind::Folder && path.form != PathForm::Link;
-        if is_in_passing || !seen.insert(lexical(target)) {
+        if is_in_passing || seen.contains(&lexical(target)) {
             continue;
         }
-        if seen.len() > MAX_FINDINGS {
+        if report.findings.len() == MAX_FINDINGS {
             return;
+        }
+        if !reference.has_allow_comment() {
+            seen.insert(lexical(target));
         }
         let what = if path.form == PathForm::Link { "link to" } else { "path" };
         let message = format!("the {what} {} leads out of the skill", quoted(&path.written));

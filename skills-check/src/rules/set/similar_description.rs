@@ -20,7 +20,7 @@ rule! {
     /// notes:    Turns meeting notes into action items. Use when the user shares notes.
     /// minutes:  Turns meeting notes into action items. Use when a user shares notes.
     /// ```
-    "similar-description", Warn;
+    "similar-description", Allow;
     Set(check)
 }
 

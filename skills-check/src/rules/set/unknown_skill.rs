@@ -1,17 +1,27 @@
-use skills_core::suggest;
+use std::ops::Range;
+
+use skills_core::declared::{OPENCLAW_REQUIRES, RENAMED_FROM, REQUIRES_SKILLS};
 use skills_core::text::quoted;
 
-use crate::load::{LoadedSkill, NameMention, SkillNames, name_mentions};
+use super::missing_requirement::{help, report_missing};
+use crate::diagnostic::{Edit, FixAction, Safety};
+use crate::load::{LoadedSkill, SkillDocument, SkillNames, name_mentions};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, RuleReport};
+use crate::syntax::markdown::is_within;
+use crate::text_file::is_part_of_word;
 
 rule! {
-    /// The text sends the model to a skill by its name, and the set has no skill of that name.
+    /// The text names a skill, and the set has no skill of that name.
     ///
     /// This is what is left when a skill is renamed or removed. A word counts as a skill's name if
-    /// the text calls it a skill, tells the reader to run `/name`, gives it a namespace that the set
-    /// uses, or lists it among other skills. Each line that uses such a name is then reported. Code
-    /// blocks and examples are not read.
+    /// it is in backticks before "skill", if it has a namespace that the set uses for skills
+    /// (`superpowers:brainstorming`), or if it is under `metadata.openclaw.requires.skills`. The names
+    /// of the skill's own files and folders, and of its plugin's commands, do not count.
+    ///
+    /// If a skill declares its old name with `renamed-from`, that name is reported wherever another
+    /// skill has it as a whole word, and an unsafe fix writes the new one. An old name without a
+    /// hyphen counts only in backticks, in bold, in a link or after `/`.
     ///
     /// This is reported if no skill is called `writing-plans`:
     ///
@@ -26,57 +36,126 @@ rule! {
     /// external = ["writing-plans", "superpowers:*"]
     /// ```
     "unknown-skill", Warn;
-    Names(check)
+    Names(check_declared), Names(check_mentions), Names(check_old_names)
 }
 
-/// How many near names a finding offers.
-const MAX_NEAR: usize = 3;
+fn check_declared(skill: &LoadedSkill, names: &SkillNames, report: &mut RuleReport) {
+    report_missing(skill, OPENCLAW_REQUIRES, names, report);
+}
 
-fn check(skill: &LoadedSkill, skill_names: &SkillNames, report: &mut RuleReport) {
-    for (document, mentions) in name_mentions(skill) {
-        let file = &document.file;
-        let mut reported = Vec::new();
-        for mention in skill_names.mentions_of_missing(&mentions) {
-            let (number, line) = file.line_at(mention.span.start);
-            let place = (number, &mention.name);
-            // The rules for paths report that line.
-            let is_in_path = file.text[line].contains(&format!("../{}/", mention.name));
-            if is_in_path || reported.contains(&place) {
+fn check_mentions(skill: &LoadedSkill, names: &SkillNames, report: &mut RuleReport) {
+    for document in skill.documents() {
+        let mut mentions = name_mentions(document);
+        mentions.retain(|mention| names.is_missing(&skill.place.skill_md, mention));
+        mentions.dedup_by_key(|mention| {
+            (document.file.line_at(mention.span.start).0, mention.written.clone())
+        });
+        for mention in mentions.iter().take(MAX_FINDINGS) {
+            let message = format!("there is no skill called {}", quoted(&mention.written));
+            let help = help(&mention.written, names.near(mention.name()), report);
+            report.at(&document.file, mention.span.clone(), message).help(help);
+        }
+    }
+}
+
+fn check_old_names(skill: &LoadedSkill, names: &SkillNames, report: &mut RuleReport) {
+    if names.renamed.is_empty() {
+        return;
+    }
+    let declared = skill.fields.iter().flat_map(|fields| fields.declared_names(&[RENAMED_FROM]));
+    let own_old_names: Vec<_> = declared.map(|declared| declared.name).collect();
+    for document in skill.documents() {
+        let text = &document.file.text;
+        let elsewhere = reported_elsewhere(skill, document);
+        let mut start = 0;
+        let mut reported = 0;
+        for piece in text.split_inclusive(|c| !is_part_of_word(c)) {
+            let word = piece.trim_end_matches(|c| !is_part_of_word(c));
+            let span = start..start + word.len();
+            start += piece.len();
+            let Some(&new_name) = names.renamed.get(word) else { continue };
+            if own_old_names.iter().any(|own| own == word)
+                || is_within(&elsewhere, span.start)
+                || !is_name(document, &span)
+            {
                 continue;
             }
-            reported.push(place);
-            let message = format!("there is no skill called {}", quoted(&mention.written()));
-            report.at(file, mention.span.clone(), message).help(help(mention, skill_names));
-            if reported.len() == MAX_FINDINGS {
+            let message = format!("the skill {} is now called {}", quoted(word), quoted(new_name));
+            let fix = replacement(skill, document, Edit::new(span.clone(), new_name));
+            let finding = report
+                .at(&document.file, span, message)
+                .help(format!("write {}", quoted(new_name)));
+            if let Some(fix) = fix {
+                finding.fix(Safety::Unsafe, fix);
+            }
+            reported += 1;
+            if reported == MAX_FINDINGS {
                 break;
             }
         }
     }
 }
 
-fn help(mention: &NameMention, skill_names: &SkillNames) -> String {
-    let declare = format!(
-        "if it comes from elsewhere, add `external = [{:?}]` under `[package.metadata.skills]`",
-        mention.written()
-    );
-    let candidates =
-        skill_names.usable_names.iter().copied().filter(|other| is_near(&mention.name, other));
-    let near: Vec<_> =
-        suggest::nearest(&mention.name, candidates, MAX_NEAR).into_iter().map(quoted).collect();
-    if near.is_empty() {
-        declare
-    } else {
-        format!("did you mean {}? Or, {declare}", near.join(" or "))
+/// The declarations and the links of `document`, in order. Other checks judge the names in them.
+fn reported_elsewhere(skill: &LoadedSkill, document: &SkillDocument) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    if let Some(fields) =
+        skill.fields.as_ref().filter(|fields| fields.file.path == document.file.path)
+    {
+        for keys in [REQUIRES_SKILLS, OPENCLAW_REQUIRES] {
+            spans.extend(fields.declared_names(keys).into_iter().map(|declared| declared.span));
+        }
     }
+    spans.extend(
+        document
+            .outward
+            .iter()
+            .filter(|path| path.is_reported_if_dead())
+            .map(|path| path.span.clone()),
+    );
+    spans.extend(
+        document
+            .links
+            .iter()
+            .filter(|(_, target)| target.is_in_skill())
+            .filter_map(|(link, _)| link.path_span.clone()),
+    );
+    spans.sort_by_key(|span| span.start);
+    spans
 }
 
-/// Whether two names differ by a slip, or have a word in common.
-fn is_near(name: &str, other: &str) -> bool {
-    let shares_word =
-        name.split('-').any(|word| word.len() > 3 && other.contains(word.trim_end_matches('s')));
-    // Edit distance is slow in an unoptimized macro, so most names are ruled out before it.
-    let shares_an_end =
-        name.get(..2) == other.get(..2) || name.bytes().last() == other.bytes().last();
-    let may_be_slip = shares_an_end && name.len().abs_diff(other.len()) <= 2;
-    shares_word || (may_be_slip && suggest::distance(name, other) <= other.len().div_ceil(3))
+/// Whether the old name at `span` stands for the skill, and is not a common word or a file's name.
+fn is_name(document: &SkillDocument, span: &Range<usize>) -> bool {
+    let text = &document.file.text;
+    let before = &text[..span.start];
+    let after = &text[span.end..];
+    if after
+        .strip_prefix('.')
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic()))
+    {
+        return false;
+    }
+    let is_between = |open: &str, close: &str| before.ends_with(open) && after.starts_with(close);
+    text[span.clone()].contains('-')
+        || is_between("`", "`")
+        || is_between(":", "`")
+        || is_between("**", "**")
+        || is_between("[", "]")
+        || before.ends_with('/')
+}
+
+/// The fix that makes `edit`. A linked file has none, since it may belong to other sets too.
+fn replacement(skill: &LoadedSkill, document: &SkillDocument, edit: Edit) -> Option<FixAction> {
+    if document.is_linked {
+        return None;
+    }
+    if edit.span.start >= document.body_start() {
+        return Some(FixAction::Body(vec![edit]));
+    }
+    let fields = skill.fields.as_ref().filter(|fields| fields.file.path == document.file.path)?;
+    let keys = fields.frontmatter.root.entries().map(|(key, _)| key);
+    let key = keys
+        .filter(|key| key.span.as_ref().is_some_and(|span| span.end <= edit.span.start))
+        .last()?;
+    Some(FixAction::fields(edit, &[&key.text]))
 }

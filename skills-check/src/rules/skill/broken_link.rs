@@ -10,7 +10,7 @@ rule! {
     ///
     /// The model will ask for the file and get an error. Links in code, placeholders, and links in
     /// files under `assets/`, `templates/` or `examples/` are taken for samples unless they nearly
-    /// match a file. Changelogs and `skill-card.md` are skipped. The fix corrects case, slashes, and
+    /// match a file. The fix corrects case, slashes, and
     /// the number of `../` before another skill. Other guesses, such as the one bundled file with
     /// the same name, are unsafe.
     ///
@@ -52,7 +52,7 @@ fn check_left_out(skill: &LoadedSkill, report: &mut RuleReport) {
 
 fn check_missing(references: &[PathReference], report: &mut RuleReport) {
     for in_file in references.chunk_by(|a, b| std::ptr::eq(a.document, b.document)) {
-        let broken = dead_ends(in_file, &[PathForm::Link], |reference| &reference.path.written);
+        let broken = dead_ends(in_file, PathForm::Link, |reference| &reference.path.written);
         for reference in broken {
             let message = message(&reference.path.written);
             report_dead_end(reference, message, "add the file, or remove the link", report);

@@ -41,7 +41,7 @@ fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     let all: Vec<_> = skill.body.iter().map(|body| (SKILL_MD, body)).chain(resources).collect();
     let anchors: HashMap<_, _> =
         all.iter().map(|&(path, document)| (path, anchors(document))).collect();
-    for &(path, document) in all.iter().filter(|(_, document)| !document.is_history) {
+    for &(path, document) in &all {
         let dead = document.links.iter().filter_map(|(link, _)| {
             let anchor = AnchorLink::of(link, path, &document.folder)?;
             anchor.is_dead(&anchors).then_some((link, anchor))

@@ -45,6 +45,9 @@ fn check(skill: &LoadedSkill, report: &mut RuleReport) {
         let in_prose = brackets.filter(|&at| !is_within(code, at) && !is_within(blocks, at));
         let forged = in_prose.filter_map(|at| Some(at..at + forged_length(&file.text[at..])?));
         for span in forged.take(MAX_FINDINGS) {
+            if is_in_template(&file.text[file.line_at(span.start).1.start..span.start]) {
+                continue;
+            }
             let message = format!(
                 "{} imitates the frame around a tool's result",
                 quoted(&file.text[span.clone()])
@@ -52,6 +55,11 @@ fn check(skill: &LoadedSkill, report: &mut RuleReport) {
             report.at(file, span, message).help("describe it in words, or quote it as code");
         }
     }
+}
+
+/// Whether the line `before` a tag ends inside `{{ … }}`, as in the chat template of a model.
+fn is_in_template(before: &str) -> bool {
+    before.rsplit_once("{{").is_some_and(|(_, inside)| !inside.contains("}}"))
 }
 
 /// The length of the start of such a tag, if `text` starts with one.

@@ -2,10 +2,11 @@ use std::ops::Range;
 use std::path::Path;
 
 use skills_core::path;
-use skills_core::text::{head, quoted};
+use skills_core::spec::SKILL_MD;
+use skills_core::text::quoted;
 
 use super::support::paths::correct_path;
-use crate::load::{Fields, LoadedSkill, NearPath, SkillDocument, installed_path, is_written_to};
+use crate::load::{Fields, LoadedSkill, NearPath, SkillDocument, installed_path};
 use crate::rules::define::rule;
 use crate::rules::report::{MAX_FINDINGS, RuleReport};
 use crate::syntax::markdown::is_within;
@@ -16,9 +17,10 @@ rule! {
     /// repository.
     ///
     /// That path does not exist where the skill is embedded, or installed for another client.
-    /// Agents take a relative path from the skill's folder, and the fix writes that. It is safe
-    /// only in a link, since a shell reads a relative path from whatever folder it is in. A page
-    /// that lists several places for one file, or says to install the skill in that place, is not reported.
+    /// Agents take a relative path from the skill's folder. The fix writes that in a link. It leaves a
+    /// command alone, since a shell reads a relative path from whatever folder it is in. Only the
+    /// `SKILL.md` and the pages that it names are read. A page that lists several places for one file,
+    /// or also names that folder of skills by itself, is not reported.
     ///
     /// This is reported:
     ///
@@ -50,12 +52,8 @@ fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     let name = skill.fields.as_ref().and_then(Fields::name);
     let names: Vec<_> = name.into_iter().chain(skill.place.folder.as_deref()).collect();
     for document in skill.documents() {
-        // A README tells people how to install the skill.
-        if document.is_history || document.file.path.ends_with("README.md") {
-            continue;
-        }
         let found = installed_paths(skill, &names, document);
-        if found.is_empty() {
+        if found.is_empty() || !is_for_the_model(skill, document) {
             continue;
         }
         let install_folders = places_to_install(document);
@@ -82,7 +80,7 @@ fn installed_paths<'a>(
         let written = &text[span.clone()];
         let Some(file) = installed_path(written, names) else { continue };
         let is_bundled = skill.files.binary_search_by(|own| own.path.as_str().cmp(file)).is_ok();
-        if is_bundled && !is_written_to(line_before(text, span.start)) {
+        if is_bundled {
             found.push(InstalledPath { span, written, file });
         }
         if found.len() == MAX_FINDINGS {
@@ -92,23 +90,23 @@ fn installed_paths<'a>(
     found
 }
 
-fn report_path(document: &SkillDocument, path: &InstalledPath, report: &mut RuleReport) {
-    let before = line_before(&document.file.text, path.span.start);
-    // A link starts at its own file, and any other path at the skill's folder.
-    let is_link = before.trim_end().ends_with("]:") || before.ends_with("](");
-    let start = if is_link { document.folder.as_str() } else { "" };
-    let near = NearPath {
-        path: path::between(Path::new(start), Path::new(path.file)),
-        is_certain: document
-            .links
-            .iter()
-            .any(|(link, _)| link.path_span.as_ref() == Some(&path.span)),
-    };
-    let is_whole = path.written.starts_with(['~', '$', '/']) || !ends_in_path(before);
+/// A README, or a page that the `SKILL.md` never names, is for the people who keep the skill.
+fn is_for_the_model(skill: &LoadedSkill, document: &SkillDocument) -> bool {
+    let name = document.file.path.file_name().unwrap_or_default().to_string_lossy();
+    let is_named = skill.body.as_ref().is_some_and(|body| body.body().contains(&*name));
+    name.eq_ignore_ascii_case(SKILL_MD) || (is_named && name != "README.md")
+}
 
+fn report_path(document: &SkillDocument, path: &InstalledPath, report: &mut RuleReport) {
+    let is_link =
+        document.links.iter().any(|(link, _)| link.path_span.as_ref() == Some(&path.span));
+    // A link starts at its own file, and any other path at the skill's folder.
+    let start = if is_link { document.folder.as_str() } else { "" };
+    let near =
+        NearPath { path: path::between(Path::new(start), Path::new(path.file)), is_certain: true };
     let message = format!("{} is there only if the skill is in that place", quoted(path.written));
     let finding = report.at(&document.file, path.span.clone(), message);
-    correct_path(finding, document, is_whole.then(|| path.span.clone()), &near);
+    correct_path(finding, document, is_link.then(|| path.span.clone()), &near);
 }
 
 /// Whether the text gives several places for `file`, as a list of where to look for it does.
@@ -122,26 +120,10 @@ fn has_several_places(file: &str, found: &[InstalledPath]) -> bool {
     places.any(|place| place != first)
 }
 
-/// The folders of skills that the page tells people to copy something into.
+/// The folders of skills that the page names by themselves, as it does to say where to install one.
 fn places_to_install(document: &SkillDocument) -> Vec<&str> {
-    let text = &document.file.text;
-    let is_place = |span: &Range<usize>| {
-        text[span.clone()].ends_with("skills/") && is_written_to(line_before(text, span.start))
-    };
-    let places = words_with_skills(document).into_iter().filter(is_place);
-    places.take(MAX_FINDINGS).map(|span| &text[span]).collect()
-}
-
-/// The line up to `at`, or the end of a long one.
-fn line_before(text: &str, at: usize) -> &str {
-    let start = head(text, at.saturating_sub(200)).len();
-    text[start..at].rsplit('\n').next().unwrap_or_default()
-}
-
-/// Whether `before` may end in the first part of a path with a space in it.
-fn ends_in_path(before: &str) -> bool {
-    let since_quote = before.rsplit(['"', '\'', '`']).next().unwrap_or_default();
-    since_quote.split(' ').any(|word| word.starts_with(['/', '~', '$']) && word.contains('/'))
+    let words = words_with_skills(document).into_iter().map(|span| &document.file.text[span]);
+    words.filter(|word| word.ends_with("/skills/")).take(MAX_FINDINGS).collect()
 }
 
 /// Each word of the body that has `skills/` in it.

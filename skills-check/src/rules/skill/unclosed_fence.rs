@@ -35,32 +35,62 @@ rule! {
 
 fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     for SkillDocument { file, blocks, .. } in skill.documents() {
-        // After the first, code and prose have changed places.
-        if let Some((opening, message)) = blocks.iter().find_map(|block| unclosed(file, block)) {
-            report
-                .at(file, opening, message)
-                .help("close it; if a block has another inside, make the outer fences longer");
-        }
+        let mut fenced =
+            blocks.iter().filter_map(|block| Some((block, fence_of(&file.text[block.clone()])?)));
+        // After the first that is not closed, code and prose have changed places.
+        let Some((block, fence, ending)) =
+            fenced.find_map(|(block, fence)| Some((block, fence, bad_ending(file, block, fence)?)))
+        else {
+            continue;
+        };
+        let message = match ending {
+            BadEnding::InnerFence => "this code block is not closed before the next one opens",
+            BadEnding::EndOfFile => "this code block is never closed",
+            BadEnding::OnlyForParsers => continue,
+        };
+        report
+            .at(file, block.start..block.start + fence.len(), message)
+            .help("close it; if a block has another inside, make the outer fences longer");
     }
 }
 
-/// The opening fence of `block` and the message about it, if the block is not closed as it was meant to be.
-fn unclosed(file: &TextFile, block: &Range<usize>) -> Option<(Range<usize>, &'static str)> {
+/// What ends a block in place of its own closing fence.
+enum BadEnding {
+    InnerFence,
+    EndOfFile,
+    /// A line at the margin of a list item, or a fence in a here-document. A reader pairs the fences anyway.
+    OnlyForParsers,
+}
+
+fn bad_ending(file: &TextFile, block: &Range<usize>, fence: &str) -> Option<BadEnding> {
     let text = file.text[block.clone()].trim_end();
-    let fence = fence_of(text)?;
     // In an item of a list, each line has the indent of the block.
     let (_, first_line) = file.line_at(block.start);
     let indent = &file.text[first_line.start..block.start];
-    let mut lines = text.lines().skip(1).map(|line| line.strip_prefix(indent).unwrap_or(line));
-    let ends_file = file.text[block.end..].trim_start().is_empty();
-    let message = if lines.any(|line| opens_block(line, fence)) {
-        "this code block is not closed before the next one opens"
-    } else if ends_file && !is_closed(text, fence) {
-        "this code block is never closed"
+    let mut has_here_document = false;
+    for line in text.lines().skip(1) {
+        has_here_document |= starts_here_document(line);
+        if opens_block(line.strip_prefix(indent).unwrap_or(line), fence) {
+            return Some(if has_here_document {
+                BadEnding::OnlyForParsers
+            } else {
+                BadEnding::InnerFence
+            });
+        }
+    }
+    if is_closed(text, fence) {
+        None
+    } else if file.text[block.end..].trim_start().is_empty() {
+        Some(BadEnding::EndOfFile)
     } else {
-        return None;
-    };
-    Some((block.start..block.start + fence.len(), message))
+        Some(BadEnding::OnlyForParsers)
+    }
+}
+
+/// As in `cat <<'END'`.
+fn starts_here_document(line: &str) -> bool {
+    let Some((_, rest)) = line.split_once("<<") else { return false };
+    rest.trim_start_matches(['-', ' ', '\'', '"']).starts_with(|c: char| c.is_ascii_uppercase())
 }
 
 /// The backticks or tildes that `text` starts with, if they are enough for a fence.

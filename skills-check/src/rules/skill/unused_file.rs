@@ -28,7 +28,7 @@ rule! {
 }
 
 /// Files that are there for people or for clients, and not for the model.
-const FOR_OTHERS: [&str; 5] = ["LICENSE", "LICENCE", "NOTICE", "README", "agents/"];
+const FOR_OTHERS: [&str; 6] = ["LICENSE", "LICENCE", "NOTICE", "README", "agents/", "evals/"];
 
 fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     let Some(skill_md) = &skill.skill_md else { return };

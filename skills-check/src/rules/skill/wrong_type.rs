@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use skills_core::declared::RENAMED_FROM;
+use skills_core::declared::{RENAMED_FROM, REQUIRES_SKILLS};
 use skills_core::spec::{Key, ValueShape};
 use skills_core::text::quoted;
 use skills_core::value::{ValueKind, parse_flag};
@@ -68,11 +68,14 @@ fn check_values(fields: &Fields, report: &mut RuleReport) {
 }
 
 fn check_declarations(fields: &Fields, report: &mut RuleReport) {
-    let Some((span, value)) = fields.metadata_at(&[RENAMED_FROM]) else { return };
-    if !value.fits(ValueShape::Tools) {
-        report
-            .at(&fields.file, span, format!("`{RENAMED_FROM}` must be text or a list of names"))
-            .help("write the names with spaces between them");
+    for keys in [REQUIRES_SKILLS, &[RENAMED_FROM]] {
+        if let Some((span, value)) = fields.metadata_at(keys)
+            && !value.fits(ValueShape::Tools)
+        {
+            report
+                .at(&fields.file, span, format!("`{}` must be text or a list of names", keys[0]))
+                .help("write the names with spaces between them");
+        }
     }
 }
 

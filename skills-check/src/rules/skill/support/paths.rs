@@ -10,7 +10,7 @@ use super::left_out::{glob_of, include_or_exclude};
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::{
     LeftOut, LeftOutMention, LeftOutReason, LoadedSkill, NearPath, PathForm, PathReference,
-    SkillDocument,
+    SkillDocument, is_page_or_script,
 };
 use crate::rules::report::{MAX_FINDINGS, RuleFinding, RuleReport};
 
@@ -43,20 +43,35 @@ pub(crate) fn report_dead_end(
     offer(finding, span, &correction.path, Safety::unsafe_if(!correction.is_certain));
 }
 
-/// The `references` in one of `forms` that lead nowhere. One `target` that is wrong in many places is
+/// Reports the paths in `form` that name no file of the skill.
+pub(crate) fn report_missing_files(
+    references: &[PathReference],
+    form: PathForm,
+    report: &mut RuleReport,
+) {
+    for reference in dead_ends(references, form, |reference| &reference.path.candidates) {
+        let message = format!("the skill has no {}", quoted(&reference.path.written));
+        report_dead_end(reference, message, "add the file, or remove the path", report);
+    }
+}
+
+/// The `references` in `form` that lead nowhere. One `target` that is wrong in many places is
 /// one mistake, unless each place can be fixed.
 pub(crate) fn dead_ends<'r, 'a, T: Eq + Hash>(
     references: &'r [PathReference<'a>],
-    forms: &[PathForm],
+    form: PathForm,
     target: impl Fn(&'r PathReference<'a>) -> T,
 ) -> Vec<&'r PathReference<'a>> {
     let mut seen = HashSet::new();
     let mut found = Vec::new();
     for reference in references {
-        if !forms.contains(&reference.path.form) || !reference.leads_nowhere() {
+        if reference.path.form != form || !reference.leads_nowhere() {
             continue;
         }
-        if reference.correction().is_none() {
+        if found.len() == MAX_FINDINGS {
+            break;
+        }
+        if reference.correction().is_none() && !reference.has_allow_comment() {
             let is_repeat = !seen.insert(target(reference));
             if is_repeat {
                 continue;
@@ -64,7 +79,6 @@ pub(crate) fn dead_ends<'r, 'a, T: Eq + Hash>(
         }
         found.push(reference);
     }
-    found.truncate(MAX_FINDINGS);
     found
 }
 
@@ -88,9 +102,10 @@ pub(crate) fn report_left_out(
     for document in skill.documents() {
         for mention in &document.left_out_mentions {
             let LeftOutMention { span, path, left_out, .. } = mention;
-            // In plain text, `.env` or `.gitignore` is the one in the user's own project.
-            let is_of_skill = mention.is_link
-                || matches!(left_out.reason, LeftOutReason::Ignored | LeftOutReason::Excluded);
+            // In plain text, `.env` is the user's own, and `out/a.json` is what a script makes.
+            let is_by_choice =
+                matches!(left_out.reason, LeftOutReason::Ignored | LeftOutReason::Excluded);
+            let is_of_skill = mention.is_link || (is_by_choice && is_page_or_script(path));
             let is_reported = left_out.is_always_reported() || mention.is_of_leftover();
             if !is_of_skill || is_reported || !seen.insert(path) || !is_wanted(mention) {
                 continue;
