@@ -3,7 +3,7 @@
 use std::path::{self, PathBuf};
 use std::{env, io};
 
-use skills_check::fs::{Disk, FileSystem};
+use skills_read::fs::{Disk, FileSystem};
 
 pub(crate) struct Build<'a> {
     pub fs: &'a dyn FileSystem,

@@ -17,18 +17,23 @@ pub(crate) fn misuse(error: &syn::Error) -> TokenStream {
     errors(&[error.to_string()], error.span())
 }
 
-/// Items that raise each warning. On stable Rust, only the use of something deprecated can.
-pub(crate) fn warnings(notes: &[String], span: Span) -> TokenStream {
+/// An item that raises one warning with all the `lines`. On stable Rust, only the use of something
+/// deprecated can.
+pub(crate) fn warnings(lines: &[String], span: Span) -> TokenStream {
+    if lines.is_empty() {
+        return TokenStream::new();
+    }
+    let note = format!("`cargo skills check` explains these findings:\n{}", lines.join("\n"));
     let usage = quote_spanned!(span=> SKILL_WARNING);
-    // Only the lints table may make one fatal: `warn(warnings)` undoes `-D warnings` here.
-    quote! {#(
+    // Only the lints table may make it fatal: `warn(warnings)` undoes `-D warnings` here.
+    quote! {
         #[warn(warnings, deprecated)]
         const _: () = {
-            #[deprecated(note = #notes)]
+            #[deprecated(note = #note)]
             const SKILL_WARNING: () = ();
             #usage
         };
-    )*}
+    }
 }
 
 /// A type in place of the enum, which raises `errors` and makes every use of it pass in silence.

@@ -1,8 +1,8 @@
 //! The procedural macros of `skills-runtime`, which documents and re-exports them.
 //!
-//! A call takes this path. `expand` parses it with `input`, and asks `kept` for its result. If that
-//! is missing or out of date, `load` reads and checks the skills, and `embedding` lays them out as
-//! plain data. `expand` then writes that data as code, or `fallback` writes the errors.
+//! A call takes this path. `expand` parses it with `input`, `load` reads and checks the skills, and
+//! `embedding` lays them out as plain data. `expand` then writes that data as code, or `fallback`
+//! writes the errors.
 
 mod build;
 mod doctests;
@@ -10,7 +10,6 @@ mod embedding;
 mod expand;
 mod fallback;
 mod input;
-mod kept;
 mod load;
 mod messages;
 

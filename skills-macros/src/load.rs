@@ -5,12 +5,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use skills_check::check::{Checked, Checker, inspect_build_script, read_settings};
-use skills_check::config::{Root, Settings, Unset};
-use skills_check::fs::{EntryKind, FileSystem};
-use skills_check::load::{BuildScript, PackageFacts, UsableSkill};
-use skills_check::rules::package::untracked_dir;
 use skills_core::path;
+use skills_read::check::{Checked, Checker, InOrder, inspect_build_script, read_settings};
+use skills_read::config::{Root, Settings, Unset};
+use skills_read::fs::{EntryKind, FileSystem};
+use skills_read::load::{BuildScript, PackageFacts, UsableSkill};
+use skills_read::rules::untracked_dir;
+
+#[cfg(feature = "lint")]
+use skills_lint::Lints;
+#[cfg(not(feature = "lint"))]
+use skills_read::check::NoLinter as Lints;
 
 use crate::build::Build;
 use crate::input::EmbedRequest;
@@ -26,7 +31,6 @@ pub(crate) struct Loaded {
     pub sources: Vec<String>,
     /// Where the sources are, with every link resolved. Generated sources are left out.
     pub real_sources: Vec<PathBuf>,
-    pub has_secret: bool,
     /// The files that rustc must watch, besides the skills' own and the manifests.
     pub watched: Vec<PathBuf>,
 }
@@ -46,6 +50,13 @@ fn try_load(request: &EmbedRequest, build: &Build) -> Result<Loaded, String> {
     if let Some(unset) = settings.bind(&sources, build.variable).first() {
         return Err(format!("`vars` in Cargo.toml cannot be filled in: {unset}"));
     }
+    if let Some(setting) = settings.levels.denial_for_linter()
+        && !cfg!(feature = "lint")
+    {
+        return Err(format!(
+            "{setting} in Cargo.toml needs the linter; turn on the `lint` feature of skills-runtime"
+        ));
+    }
     let roots = find_roots(&settings, &sources)?;
 
     let package_dir = settings.package_dir();
@@ -53,21 +64,21 @@ fn try_load(request: &EmbedRequest, build: &Build) -> Result<Loaded, String> {
     let package = PackageFacts::new(package_dir, &roots, build_script, None);
     let checker =
         Checker { base: package_dir, package: Some(&package), ..Checker::new(build.fs, &settings) };
-    let checked = checker.run(&roots);
+    let checked = checker.run_with(&roots, &InOrder, &Lints);
 
     let mut messages = BuildMessages::of(checked.diagnostics, build.fs, package_dir);
     if settings.compress {
         messages.require_compress_feature(request);
     }
     let real_sources = real_sources(build.fs, &roots, &checked.skills);
-    let Checked { skills, has_secret, has_unwatched_link, ignore_files: mut watched, .. } = checked;
+    let Checked { skills, has_unwatched_link, ignore_files: mut watched, .. } = checked;
     if has_unwatched_link {
         watched.push(
             always_newer_file(build)
                 .map_err(|error| format!("cannot write in OUT_DIR: {error}"))?,
         );
     }
-    Ok(Loaded { skills, messages, settings, sources, real_sources, has_secret, watched })
+    Ok(Loaded { skills, messages, settings, sources, real_sources, watched })
 }
 
 /// A file that is dated in the future. To watch it makes cargo run the macro in every build.

@@ -3,16 +3,17 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use skills_check::diagnostic::{Diagnostic, Severity, merge_shared_causes};
-use skills_check::fs::FileSystem;
-use skills_check::load::vendored_dirs;
-use skills_check::render::{self, Style};
-use skills_check::rules::package::untracked_dir;
+use skills_core::escape::terminal_line;
 use skills_core::path::lexical;
+use skills_read::diagnostic::{Diagnostic, Severity, merge_shared_causes};
+use skills_read::fs::FileSystem;
+use skills_read::load::vendored_dirs;
+use skills_read::render::{self, Style};
+use skills_read::rules::untracked_dir;
 
 use crate::input::EmbedRequest;
 
-const MAX_WARNINGS: usize = 10;
+const MAX_WARNINGS: usize = 50;
 const NO_FEATURE: &str =
     "`compress = true` in Cargo.toml needs the `compress` feature of skills-runtime";
 
@@ -20,11 +21,12 @@ const NO_FEATURE: &str =
 #[derive(Default)]
 pub(crate) struct BuildMessages {
     pub errors: Vec<String>,
+    /// One line each.
     pub warnings: Vec<String>,
 }
 
 impl BuildMessages {
-    /// Every error in `diagnostics`, and the first few warnings about the package's own skills.
+    /// Every error in `diagnostics`, and the first warnings about the package's own skills.
     pub fn of(diagnostics: Vec<Diagnostic>, fs: &dyn FileSystem, package_dir: &Path) -> Self {
         let (errors, mut warnings): (Vec<_>, Vec<_>) =
             diagnostics.into_iter().partition(|found| found.severity == Severity::Error);
@@ -59,17 +61,21 @@ fn drop_vendored(warnings: &mut Vec<Diagnostic>, fs: &dyn FileSystem, package_di
     });
 }
 
-/// At most [`MAX_WARNINGS`] messages, and then one that counts the rest.
+/// At most [`MAX_WARNINGS`] lines, and then one that counts the rest.
 fn first_warnings(mut warnings: Vec<Diagnostic>) -> Vec<String> {
     // `untracked-dir` explains a stale build, so it goes first and is never cut off.
     warnings.sort_by_key(|found| *found.rule != untracked_dir::RULE);
-    let mut shown: Vec<_> = warnings.iter().take(MAX_WARNINGS).map(message).collect();
-    let hidden = warnings.len() - shown.len();
-    if hidden > 0 {
-        let plural = if hidden == 1 { "" } else { "s" };
-        shown.push(format!("{hidden} more warning{plural}; `cargo skills check` shows them all"));
+    let mut shown: Vec<_> = warnings.iter().take(MAX_WARNINGS).map(line).collect();
+    if warnings.len() > MAX_WARNINGS {
+        shown.push(format!("and {} more", warnings.len() - MAX_WARNINGS));
     }
     shown
+}
+
+fn line(found: &Diagnostic) -> String {
+    let help = found.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+    let line = format!("{}: [{}] {}{help}", render::place(found), found.rule.id, found.message);
+    terminal_line(&line).into_owned()
 }
 
 /// The finding without its severity, which rustc puts in front: `error[id]: …` becomes `[id] …`.

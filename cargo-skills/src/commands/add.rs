@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use skills_check::render;
+use skills_read::render;
 
 use super::vendoring::{Options, VendorReport};
 use super::verdict::Verdict;

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::{ArgGroup, ArgMatches, Args, ValueEnum};
 use rayon::prelude::*;
-use skills_check::diagnostic::{self, Diagnostic, Level, Rule, Safety, Severity, find_rule};
-use skills_check::fix::{FixPlan, withdraw_unworkable};
-use skills_check::fs::Disk;
-use skills_check::load::PackageFacts;
-use skills_check::rules;
+use skills_lint::fix::{FixPlan, withdraw_unworkable};
+use skills_read::diagnostic::{self, Diagnostic, Level, Safety, Severity, find_rule};
+use skills_read::fs::Disk;
+use skills_read::load::PackageFacts;
+use skills_read::rules;
 
 use super::fix::{self, Applied, Guard};
 use super::verdict::Verdict;
@@ -178,7 +178,7 @@ impl CheckArguments {
     }
 
     /// The levels of `-A`, `-W` and `-D`, in the order given.
-    fn levels(&self, matches: &ArgMatches) -> Result<Vec<(&'static Rule, Level)>> {
+    fn levels(&self, matches: &ArgMatches) -> Result<Vec<(&'static str, Level)>> {
         let mut by_position = BTreeMap::new();
         for (flag, ids, level) in [
             ("allow", &self.allow, Level::Allow),
@@ -191,7 +191,7 @@ impl CheckArguments {
                 if level == Level::Deny && id == "warnings" {
                     continue;
                 }
-                let rule = find_rule(id, rules::ALL).map_err(|message| anyhow!(message))?;
+                let rule = find_rule(id, &rules::all_ids()).map_err(|message| anyhow!(message))?;
                 by_position.insert(position, (rule, level));
             }
         }

@@ -2,8 +2,10 @@
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use skills_check::diagnostic::{Profile, Rule, find_rule};
-use skills_check::rules;
+use skills_core::lints::LINTER_RULES;
+use skills_lint::all_rules;
+use skills_read::diagnostic::{Profile, Rule, find_rule};
+use skills_read::rules;
 
 use super::verdict::Verdict;
 use crate::output::Printer;
@@ -19,18 +21,20 @@ pub struct ExplainArguments {
 
 pub fn run(arguments: &ExplainArguments, out: &mut Printer) -> Result<Verdict> {
     if let Some(id) = &arguments.rule {
-        let rule = find_rule(id, rules::ALL).map_err(|message| anyhow!(message))?;
-        out.lines(&section(rule));
+        let id = find_rule(id, &rules::all_ids()).map_err(|message| anyhow!(message))?;
+        for rule in all_rules().filter(|rule| rule.id == id) {
+            out.lines(&section(rule));
+        }
     } else if arguments.all {
         out.lines(
             "# Rules\n\nThis page is the output of `cargo skills explain --all`. \
              [Settings](cli.md#settings) says how to\nchange a level.",
         );
-        for rule in rules::ALL {
+        for rule in all_rules() {
             out.lines(&format!("\n{}", section(rule)));
         }
     } else {
-        for rule in rules::ALL {
+        for rule in all_rules() {
             out.lines(&format!(
                 "{:24} {:5}  {}",
                 rule.id,
@@ -53,6 +57,9 @@ fn section(rule: &Rule) -> String {
         if rule.level(profile) != rule.level(Profile::Default) {
             levels += &format!(" With `--profile {name}`: `{}`.", rule.level(profile).as_str());
         }
+    }
+    if LINTER_RULES.contains(&rule.id) {
+        levels += " A build runs it only with the feature `lint`.";
     }
     format!("## {}\n\n{}\n\n{levels}", rule.id, rule.explanation())
 }

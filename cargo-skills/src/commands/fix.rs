@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use skills_check::diagnostic::Diagnostic;
-use skills_check::fix::{FileChange, FixPlan};
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
+use skills_lint::fix::{FileChange, FixPlan};
+use skills_read::diagnostic::Diagnostic;
 use skills_write::{Lock, real_path, remove_partials, single};
 
 use crate::output::{counted, tell};
@@ -70,8 +70,10 @@ impl<'a> Guard<'a> {
 
 /// Whether a skill around `file` has a signature beside its `SKILL.md`, such as `skill.oms.sig`.
 fn is_in_signed_skill(file: &Path) -> bool {
-    const ENDINGS: [&str; 5] = [".sig", ".asc", ".minisig", ".sigstore", ".sigstore.json"];
-    let skills = file.ancestors().filter(|dir| dir.join(SKILL_MD).is_file());
+    const ENDINGS: [&str; 5] = [".sig", ".md.asc", ".minisig", ".sigstore", ".sigstore.json"];
+    let skills = file
+        .ancestors()
+        .filter(|dir| [SKILL_MD, "skill.md"].iter().any(|name| dir.join(name).is_file()));
     let mut entries = skills.filter_map(|dir| dir.read_dir().ok()).flatten().flatten();
     entries
         .any(|entry| ENDINGS.iter().any(|end| entry.file_name().to_string_lossy().ends_with(end)))

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use skills_check::check::{inspect_build_script, read_settings};
-use skills_check::config::Root;
-use skills_check::fs::Disk;
-use skills_check::load::BuildScript;
-use skills_check::rules::package::untracked_dir::{self, watch_statement};
+use skills_read::check::{inspect_build_script, read_settings};
+use skills_read::config::Root;
+use skills_read::fs::Disk;
+use skills_read::load::BuildScript;
+use skills_read::rules::untracked_dir::{self, watch_statement};
 use skills_write::single;
 
 use super::verdict::Verdict;

@@ -4,10 +4,10 @@ use anyhow::Result;
 use bytesize::ByteSize;
 use clap::Args;
 use serde_json::json;
-use skills_check::load::{self, LeftOut};
 use skills_core::catalog::{self, CatalogEntry};
 use skills_core::escape::terminal_line;
 use skills_core::text::shorten;
+use skills_read::load::{self, LeftOut};
 use skills_runtime::__private::as_embedded;
 use skills_runtime::{Format, Registry, Skill, Value, ValueKind, estimate_tokens};
 

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use skills_check::check::Checker;
-use skills_check::config::{Root, Settings};
-use skills_check::diagnostic::Severity;
-use skills_check::fs::Memory;
-use skills_check::rules::skill::placeholder_text;
 use skills_core::text::quoted;
 use skills_core::{name, path};
+use skills_lint::Lints;
+use skills_lint::rules::placeholder_text;
+use skills_read::check::{Checker, InOrder};
+use skills_read::config::{Root, Settings};
+use skills_read::diagnostic::Severity;
+use skills_read::fs::Memory;
 
 use super::verdict::Verdict;
 use crate::output::{Printer, tell};
@@ -39,7 +40,9 @@ pub fn run(arguments: &NewArguments, out: &mut Printer) -> Result<Verdict> {
         scaffold::files(&arguments.name, arguments.description.as_deref(), &arguments.extras);
     let unwritten =
         Memory::from_iter(files.iter().map(|(path, text)| (path, text.clone().into_bytes())));
-    let findings = Checker::new(&unwritten, &Settings::default()).run(&[Root::at("")]).diagnostics;
+    let findings = Checker::new(&unwritten, &Settings::default())
+        .run_with(&[Root::at("")], &InOrder, &Lints)
+        .diagnostics;
     if let Some(error) = findings.iter().find(|finding| finding.severity == Severity::Error) {
         bail!("{}", error.message);
     }

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use serde_json::{Value, json};
-use skills_check::check::Checked;
-use skills_check::diagnostic::{Diagnostic, Profile, merge_shared_causes};
-use skills_check::load::UsableSkill;
 use skills_core::text::quoted;
 use skills_core::{path, value};
+use skills_read::check::Checked;
+use skills_read::diagnostic::{Diagnostic, Profile, merge_shared_causes};
+use skills_read::load::UsableSkill;
 use skills_runtime::__private::as_embedded;
 use skills_write::Edits;
 

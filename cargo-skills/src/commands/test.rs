@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::{Value, json};
-use skills_check::config::{Root, RootKind};
-use skills_check::load::UsableSkill;
+use skills_read::config::{Root, RootKind};
+use skills_read::load::UsableSkill;
 use skills_runtime::__private::as_embedded;
 use skills_runtime::Registry;
 

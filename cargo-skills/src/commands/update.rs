@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use skills_check::config::Settings;
 use skills_core::text::quoted;
+use skills_read::config::Settings;
 
 use super::vendoring::{Options, VendorReport, check_locked};
 use super::verdict::Verdict;

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::{Value, json};
-use skills_check::diagnostic::Diagnostic;
 use skills_core::suggest;
 use skills_core::text::quoted;
+use skills_read::diagnostic::Diagnostic;
 use skills_write::Edits;
 
 use super::step_report;

@@ -1,9 +1,9 @@
 //! What `list`, `show`, `prompt` and `search` share: skills as the runtime would hold them.
 
 use anyhow::Result;
-use skills_check::check::Checked;
-use skills_check::diagnostic::Severity;
-use skills_check::render;
+use skills_read::check::Checked;
+use skills_read::diagnostic::Severity;
+use skills_read::render;
 use skills_runtime::__private::as_embedded;
 use skills_runtime::Registry;
 

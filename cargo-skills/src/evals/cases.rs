@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use skills_check::load::{PlaceKind, UsableSkill};
 use skills_core::text::{quoted, shorten};
+use skills_read::load::{PlaceKind, UsableSkill};
 
 use super::files;
 use super::request::Request;

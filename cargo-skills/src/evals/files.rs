@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use skills_check::fs::{Disk, EntryKind, FileSystem};
+use skills_read::fs::{Disk, EntryKind, FileSystem};
 
 /// Other folders in `evals/` have the inputs of tasks, which may be any JSON.
 const CASE_FOLDERS: [&str; 4] = ["evals", "evals/scenarios", "evals/tasks", "evaluations"];

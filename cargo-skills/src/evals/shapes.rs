@@ -6,9 +6,9 @@ use anyhow::{Result, anyhow, bail};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use skills_check::fs::{Disk, FileSystem};
-use skills_check::text_file::TextFile;
 use skills_core::text::quoted;
+use skills_read::fs::{Disk, FileSystem};
+use skills_read::text_file::TextFile;
 
 use super::files::is_yaml;
 use super::request::{NESTING_KEYS, QUERY_KEYS, Request, VERDICT_KEYS, WrittenRequest, meant_by};

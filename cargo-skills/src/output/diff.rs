@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use similar::TextDiff;
-use skills_check::fix::{FileChange, FixPlan};
-use skills_check::text_file::TextFile;
 use skills_core::escape::terminal_line;
+use skills_lint::fix::{FileChange, FixPlan};
+use skills_read::text_file::TextFile;
 
 use super::terminal::Printer;
 

@@ -2,9 +2,9 @@
 
 use clap::ValueEnum;
 use serde_json::{Value, json};
-use skills_check::diagnostic::{Diagnostic, Safety, Severity};
-use skills_check::render;
 use skills_core::path;
+use skills_read::diagnostic::{Diagnostic, Safety, Severity};
+use skills_read::render;
 
 use super::terminal::{Printer, counted};
 use super::{github, sarif, text};

@@ -1,9 +1,9 @@
 //! Workflow commands, which GitHub Actions shows beside the code.
 
-use skills_check::diagnostic::Diagnostic;
-use skills_check::render;
 use skills_core::escape::terminal_line;
 use skills_core::path;
+use skills_read::diagnostic::Diagnostic;
+use skills_read::render;
 
 use super::terminal::without_workflow_commands;
 

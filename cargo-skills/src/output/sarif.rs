@@ -4,9 +4,10 @@ use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
-use skills_check::diagnostic::{Diagnostic, Level, Location, Profile, Rule};
-use skills_check::{render, rules};
 use skills_core::path;
+use skills_lint::all_rules;
+use skills_read::diagnostic::{Diagnostic, Level, Location, Profile, Rule};
+use skills_read::render;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
 
@@ -18,7 +19,7 @@ pub fn log(diagnostics: &[Diagnostic]) -> Value {
             "tool": {"driver": {
                 "name": env!("CARGO_PKG_NAME"),
                 "version": env!("CARGO_PKG_VERSION"),
-                "rules": rules::ALL.iter().copied().map(descriptor).collect::<Vec<_>>(),
+                "rules": all_rules().map(descriptor).collect::<Vec<_>>(),
             }},
             "columnKind": "unicodeCodePoints",
             "results": diagnostics.iter().map(result).collect::<Vec<_>>(),
@@ -47,7 +48,7 @@ fn result(found: &Diagnostic) -> Value {
     });
     json!({
         "ruleId": found.rule.id,
-        "ruleIndex": rules::ALL.iter().position(|rule| *rule == found.rule),
+        "ruleIndex": all_rules().position(|rule| rule == found.rule),
         "level": found.severity.to_string(),
         "message": {"text": render::message_and_help(found, without_links)},
         "locations": [{"physicalLocation": location}],

@@ -8,8 +8,8 @@ use anstream::{AutoStream, ColorChoice};
 use anyhow::Context;
 use clap::ValueEnum;
 use serde_json::Value;
-use skills_check::render::Style;
 use skills_core::escape::{is_unprintable, terminal_line};
+use skills_read::render::Style;
 
 /// The output of a command that has only these two.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

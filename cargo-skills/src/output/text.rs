@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use skills_check::diagnostic::Diagnostic;
-use skills_check::render;
 use skills_core::escape::terminal_line;
+use skills_read::diagnostic::Diagnostic;
+use skills_read::render;
 
 use super::terminal::Printer;
 

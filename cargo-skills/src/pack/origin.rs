@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use skills_check::config::{Root, RootKind};
 use skills_core::path;
+use skills_read::config::{Root, RootKind};
 use skills_write::{Digest, real_path};
 
 use crate::project::Target;

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
-use skills_check::text_file::TextFile;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
+use skills_read::text_file::TextFile;
 use skills_write::{remove_partials, single};
 
 use super::kind::Kind;

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use skills_check::check::read_settings;
-use skills_check::fs::Disk;
-use skills_check::load::UsableSkill;
 use skills_core::path;
+use skills_read::check::read_settings;
+use skills_read::fs::Disk;
+use skills_read::load::UsableSkill;
 use skills_write::{SourcePaths, real_path};
 
 use super::kind::Kind;

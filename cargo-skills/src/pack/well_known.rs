@@ -7,9 +7,9 @@ use anyhow::{Context, Result, ensure};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use skills_check::text_file::TextFile;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
+use skills_read::text_file::TextFile;
 use skills_runtime::Skill;
 use skills_write::{Digest, WantedFiles, single};
 

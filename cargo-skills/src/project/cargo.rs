@@ -7,10 +7,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::{Dependency, DependencyKind, Metadata, MetadataCommand};
 use clap::Args;
-use skills_check::check::read_settings;
-use skills_check::config::{RootKind, Settings};
-use skills_check::fs::Disk;
 use skills_core::suggest;
+use skills_read::check::read_settings;
+use skills_read::config::{RootKind, Settings};
+use skills_read::fs::Disk;
 
 pub const RUNTIME: &str = "skills-runtime";
 

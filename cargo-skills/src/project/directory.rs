@@ -7,8 +7,8 @@ use std::os::windows::fs::symlink_dir as symlink;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use skills_check::config::{DEFAULT_DIR, Settings};
 use skills_core::path;
+use skills_read::config::{DEFAULT_DIR, Settings};
 use toml_edit::{Item, Table};
 
 use super::cargo::Package;

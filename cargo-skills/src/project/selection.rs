@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use skills_check::check::read_settings;
-use skills_check::config::{DEFAULT_DIR, Root, RootKind, Settings, Unset};
-use skills_check::fs::Disk;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
+use skills_read::check::read_settings;
+use skills_read::config::{DEFAULT_DIR, Root, RootKind, Settings, Unset};
+use skills_read::fs::Disk;
 
 use super::cargo::{Packages, Workspace, WorkspaceExtent};
 use super::target::Target;

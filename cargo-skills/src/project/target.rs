@@ -4,13 +4,15 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use skills_check::check::{Checked, Checker, Purpose, inspect_build_script, read_settings};
-use skills_check::config::{Root, Settings, Unset};
-use skills_check::fs::{Disk, FileSystem};
-use skills_check::load;
-use skills_check::rules::package::{not_packaged, untracked_dir};
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
+use skills_lint::Lints;
+use skills_lint::rules::not_packaged;
+use skills_read::check::{Checked, Checker, Purpose, inspect_build_script, read_settings};
+use skills_read::config::{Root, Settings, Unset};
+use skills_read::fs::{Disk, FileSystem};
+use skills_read::load;
+use skills_read::rules::untracked_dir;
 
 use super::cargo::{Package, Workspace};
 use super::packaged;
@@ -62,19 +64,23 @@ impl Target {
     pub fn settings_for_upstream(&self) -> Settings {
         let mut settings = self.settings.clone();
         for skill in self.load().skills {
-            settings.add_external(&skill.name);
+            settings.at_hand.insert(skill.name);
         }
         settings
     }
 
     /// Reads other skills under the same settings.
     pub fn load_roots(&self, roots: &[Root]) -> Checked {
-        self.checker(&Disk, Purpose::Show).run_with(roots, &Threads)
+        self.checker(&Disk, Purpose::Show).run_with(roots, &Threads, &Lints)
     }
 
     /// Runs every rule on the skills in `fs`.
     pub fn check(&self, fs: &dyn FileSystem, package: Option<&load::PackageFacts>) -> Checked {
-        Checker { package, ..self.checker(fs, Purpose::Review) }.run_with(&self.roots, &Threads)
+        Checker { package, ..self.checker(fs, Purpose::Review) }.run_with(
+            &self.roots,
+            &Threads,
+            &Lints,
+        )
     }
 
     fn checker<'a>(&'a self, fs: &'a dyn FileSystem, purpose: Purpose) -> Checker<'a> {

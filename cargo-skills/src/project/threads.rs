@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
-use skills_check::check::Workers;
+use skills_read::check::Workers;
 
 /// A shorter run shows no counter.
 const QUIET: Duration = Duration::from_millis(300);

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::{env, fs};
 
-use skills_check::config::{RootKind, Settings, Unset};
+use skills_read::config::{RootKind, Settings, Unset};
 
 use super::cargo::Package;
 use super::manifest::{item_at, read_toml};

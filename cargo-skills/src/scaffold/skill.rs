@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use skills_check::rules::skill::placeholder_text::FILLER_MARK;
-use skills_check::syntax::yaml::scalar;
 use skills_core::path;
 use skills_core::spec::{SKILL_MD, has_shebang};
+use skills_lint::rules::placeholder_text::FILLER_MARK;
+use skills_read::syntax::yaml::scalar;
 use skills_write::{
     Change, Deleted, Edits, Job, Lock, Plan, Record, SkillFolder, SourcePaths, WantedFile,
     WantedFiles,

@@ -316,5 +316,18 @@ fn a_skill_that_is_declared_comes_along_and_one_that_is_only_mentioned_does_not(
         assert_eq!(world.lock()["skills"].as_object().unwrap().len(), 2);
         world.refuses("remove check-list", "plan");
         succeeds(&world, "update");
+
+        std::fs::remove_dir_all(world.0.path("source/skills/home")).unwrap();
+        let renamed = skill_md("ticks", "metadata:\n  renamed-from: check-list\n", "Tick.\n");
+        let text = skill_md("plan", "metadata:\n  requires-skills: ticks\n", "Go.\n");
+        world
+            .0
+            .write("source/skills/ticks/SKILL.md", renamed)
+            .write("source/skills/work/plan/SKILL.md", text);
+        world.commit();
+        world.refuses("update plan", "remove check-list");
+        succeeds(&world, "remove --force check-list");
+        succeeds(&world, "update plan");
+        succeeds(&world, "check -A untracked-dir");
     }
 }

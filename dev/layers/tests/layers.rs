@@ -43,7 +43,7 @@ fn crate_roots(parent: &str) -> Vec<PathBuf> {
 fn no_two_types_have_one_name() {
     let mut seen = BTreeSet::new();
     let mut repeated = Vec::new();
-    for root in crate_roots("") {
+    for root in [crate_roots(""), crate_roots("internal")].concat() {
         for name in Crate::read(&root).types() {
             if !seen.insert(name.to_owned()) {
                 repeated.push(name.to_owned());
@@ -56,7 +56,7 @@ fn no_two_types_have_one_name() {
 
 #[test]
 fn no_crate_has_an_import_cycle() {
-    let roots = [crate_roots(""), crate_roots("examples")].concat();
+    let roots = [crate_roots(""), crate_roots("internal"), crate_roots("examples")].concat();
     assert!(roots.len() >= 10);
     for root in roots {
         assert_eq!(Crate::read(&root).cycles(), [""; 0], "{}", root.display());
@@ -71,20 +71,10 @@ fn a_cycle_is_found_through_a_re_export() {
 
 #[test]
 fn the_checker_reads_and_then_judges() {
-    let own = library("skills-check");
+    let own = library("internal/read");
     assert_layers(
         &own,
-        &[
-            "text_file",
-            "syntax",
-            "diagnostic",
-            "config",
-            "fs",
-            "load",
-            "rules",
-            "check",
-            "fix render",
-        ],
+        &["text_file", "syntax", "diagnostic", "config", "fs", "load", "rules", "check", "render"],
     );
     assert_eq!(own.users_of("std::fs"), ["fs::disk"]);
     assert_eq!(own.users_of("serde_yaml"), ["syntax::yaml::parser"]);
@@ -118,12 +108,12 @@ fn the_runtime_keeps_the_checker_in_one_layer() {
             "crate",
         ],
     );
-    let users = own.users_of("skills_check");
+    let users = own.users_of("skills_read");
     assert!(!users.is_empty() && users.iter().all(|user| user.starts_with("load")), "{users:?}");
 }
 
 #[test]
 fn the_core_reads_nothing_and_the_macros_stay_testable() {
-    assert_eq!(library("skills-core").users_of("std::fs"), [""; 0]);
+    assert_eq!(library("internal/core").users_of("std::fs"), [""; 0]);
     assert_eq!(library("skills-macros").users_of("proc_macro"), [""]);
 }

@@ -6,6 +6,7 @@ pub mod arguments;
 pub mod catalog;
 pub mod declared;
 pub mod escape;
+pub mod lints;
 pub mod name;
 pub mod path;
 pub mod requirements;

@@ -73,5 +73,7 @@ pub fn without_html_blocks(markdown: &str) -> String {
 
 fn starts_with_tag(line: &str) -> bool {
     let Some(tag) = line.trim_start().strip_prefix('<') else { return false };
-    tag.trim_start_matches('/').starts_with(char::is_alphabetic)
+    // Our own comment must not hide the rest of its line.
+    let is_before_text = tag.starts_with("!-- skills:") && !tag.trim_end().ends_with("-->");
+    is_before_text || tag.trim_start_matches('/').starts_with(char::is_alphabetic)
 }

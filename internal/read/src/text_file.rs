@@ -74,7 +74,7 @@ impl TextFile {
     }
 
     /// The text up to `end`, as a file that can be kept when the rest is dropped.
-    pub(crate) fn head(&self, end: usize) -> Self {
+    pub fn head(&self, end: usize) -> Self {
         Self {
             path: self.path.clone(),
             text: self.text[..end].into(),
@@ -108,7 +108,7 @@ impl TextFile {
     }
 
     /// The number, from 1, and the span of the line that contains `offset`.
-    pub(crate) fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
+    pub fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
         let starts = self.line_starts.get_or_init(|| line_starts(&self.text));
         let number = starts.partition_point(|&start| start <= offset);
         let start = starts[number - 1];
@@ -171,7 +171,7 @@ fn line_starts(text: &str) -> Vec<usize> {
 }
 
 /// What ends the first line of `typed`.
-pub(crate) fn line_end(typed: &str) -> &'static str {
+pub fn line_end(typed: &str) -> &'static str {
     match typed.find('\n') {
         Some(end) if typed[..end].ends_with('\r') => "\r\n",
         None if typed.contains('\r') => "\r",
@@ -201,7 +201,7 @@ fn with_line_feeds(typed: &str) -> Cow<'_, str> {
 }
 
 /// Each line of `text` with its offset, without the line feed.
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let mut next_start = 0;
     text.split_terminator('\n').map(move |line| {
         let start = next_start;
@@ -211,23 +211,18 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
 }
 
 /// Whether `c` can be in a name. From Thai on, scripts leave no space around a Latin word.
-pub(crate) fn is_part_of_word(c: char) -> bool {
+pub fn is_part_of_word(c: char) -> bool {
     matches!(c, 'a'..='z' | 'A'..='Z' | '0'..='9' | '-' | '_')
         || (matches!(c, '\u{c0}'..'\u{e00}') && c.is_alphanumeric())
 }
 
 /// `span`, moved forward.
-pub(crate) fn shift(span: Range<usize>, by: usize) -> Range<usize> {
+pub fn shift(span: Range<usize>, by: usize) -> Range<usize> {
     span.start + by..span.end + by
 }
 
 /// The run of characters around `at` that `is_part` accepts. It starts no earlier than `from`.
-pub(crate) fn run_around(
-    text: &str,
-    from: usize,
-    at: usize,
-    is_part: fn(char) -> bool,
-) -> Range<usize> {
+pub fn run_around(text: &str, from: usize, at: usize, is_part: fn(char) -> bool) -> Range<usize> {
     let before_run = text[from..at].trim_end_matches(is_part);
     let after_run = text[at..].trim_start_matches(is_part);
     from + before_run.len()..text.len() - after_run.len()

@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use skills_check::check::Checker;
-use skills_check::config::{IgnoreScope, Root, Settings};
-use skills_check::diagnostic::Level;
-use skills_check::fs::{FileSystem, Memory};
-use skills_check::load::{LoadedFile, SkillPlace, UsableSkill};
-use skills_check::rules::set::{missing_requirement, rename_conflict, unknown_skill};
+use skills_read::check::Checker;
+use skills_read::config::{IgnoreScope, Root, Settings};
+use skills_read::diagnostic::Level;
+use skills_read::fs::{FileSystem, Memory};
+use skills_read::load::{LoadedFile, SkillPlace, UsableSkill};
+use skills_read::rules::{missing_requirement, rename_conflict};
 
 use super::report::LoadReport;
 use crate::skill::handle::{OwnedSkill, Repr};
@@ -20,10 +20,9 @@ pub(super) fn settings() -> Settings {
     let mut settings = Settings::default();
     settings.ignore_scope = IgnoreScope::InsideSkills;
     // A name may be that of a skill from another of the registry's sources.
-    settings.levels.lints.push((&unknown_skill::RULE, Level::Allow));
-    settings.levels.lints.push((&missing_requirement::RULE, Level::Allow));
+    settings.levels.lints.push((missing_requirement::RULE.id, Level::Allow));
     // A user may keep an edited copy of a skill beside its successor.
-    settings.levels.lints.push((&rename_conflict::RULE, Level::Allow));
+    settings.levels.lints.push((rename_conflict::RULE.id, Level::Allow));
     settings
 }
 

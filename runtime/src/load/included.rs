@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use include_dir::{Dir, DirEntry};
-use skills_check::fs::Memory;
+use skills_read::fs::Memory;
 
 use super::convert::from_memory;
 use super::report::{LoadError, LoadReport, Strictness};

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use skills_check::check::{Checked, Checker, read_settings};
-use skills_check::config::Settings;
-use skills_check::diagnostic::Severity;
-use skills_check::fs::{EntryKind, FileSystem};
-use skills_check::load::{SkillPlace, UsableSkill};
 use skills_core::path;
+use skills_read::check::{Checked, Checker, read_settings};
+use skills_read::config::Settings;
+use skills_read::diagnostic::Severity;
+use skills_read::fs::{EntryKind, FileSystem};
+use skills_read::load::{SkillPlace, UsableSkill};
 
 use super::convert::as_checked;
 use super::report::LoadReport;

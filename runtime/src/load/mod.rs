@@ -1,4 +1,4 @@
-//! Skills that are read at run time. Nothing else in this crate uses `skills-check`.
+//! Skills that are read at run time. Nothing else in this crate uses `skills-read`.
 
 mod convert;
 #[cfg(feature = "fs")]
@@ -17,6 +17,6 @@ mod watched;
 #[cfg(feature = "fs")]
 pub(crate) use convert::from_disk;
 pub use report::{LoadError, LoadReport, Strictness};
-pub use skills_check::diagnostic::Severity;
+pub use skills_read::diagnostic::Severity;
 #[cfg(feature = "fs")]
-pub(crate) use skills_check::load::UsableSkill;
+pub(crate) use skills_read::load::UsableSkill;

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use skills_check::diagnostic::{Diagnostic, Severity};
-use skills_check::render;
 use skills_core::{escape, path};
+use skills_read::diagnostic::{Diagnostic, Severity};
+use skills_read::render;
 
 use crate::finding::Finding;
 use crate::registry::Shadowed;

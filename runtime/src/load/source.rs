@@ -4,15 +4,15 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use skills_check::check::Checker;
-use skills_check::config::{Root, Settings};
-use skills_check::diagnostic::{Diagnostic, Level, Location, Severity};
-use skills_check::fs::Disk;
-use skills_check::load::UsableSkill;
-use skills_check::rules::set::no_skills;
-use skills_check::rules::skill::{invalid_name, symlink_escape};
 use skills_core::text::quoted;
 use skills_core::{name, value};
+use skills_read::check::Checker;
+use skills_read::config::{Root, Settings};
+use skills_read::diagnostic::{Diagnostic, Level, Location, Severity};
+use skills_read::fs::Disk;
+use skills_read::load::UsableSkill;
+use skills_read::rules::no_skills;
+use skills_read::rules::{invalid_name, symlink_escape};
 
 use super::convert::{self, from_disk};
 use super::report::{LoadError, LoadReport, Strictness};
@@ -90,7 +90,7 @@ fn settings(source: &Source) -> Settings {
         settings.shared = source.shared.iter().map(as_written).collect();
     }
     if source.follows_outside_links {
-        settings.levels.lints.push((&symlink_escape::RULE, Level::Allow));
+        settings.levels.lints.push((symlink_escape::RULE.id, Level::Allow));
     }
     settings
 }

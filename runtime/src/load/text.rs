@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use skills_check::fs::Memory;
 use skills_core::spec::SKILL_MD;
+use skills_read::fs::Memory;
 
 use super::convert::from_memory;
 use super::report::{LoadError, LoadReport, Strictness};

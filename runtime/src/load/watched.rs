@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use skills_check::fs::{Bytes, Disk, EntryKind, FileSystem, IgnoredByGit, Metadata};
+use skills_read::fs::{Bytes, Disk, EntryKind, FileSystem, IgnoredByGit, Metadata};
 
 /// The time and the size of a file or a folder, if it exists.
 type TimeAndSize = Option<(Option<SystemTime>, u64)>;

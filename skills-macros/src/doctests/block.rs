@@ -1,6 +1,6 @@
 //! Turns one Rust block into the Markdown of a test that is compiled, and never run.
 
-use skills_check::syntax::markdown::FencedBlock;
+use skills_read::syntax::markdown::FencedBlock;
 
 /// Rustdoc drops a comment that follows the last statement.
 const LAST_ITEM: &str = "\nconst _: () = ();";

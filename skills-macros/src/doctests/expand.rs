@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use skills_check::load::UsableSkill;
-use skills_check::syntax::markdown::fenced_blocks;
-use skills_check::text_file::TextFile;
 use skills_core::path;
 use skills_core::spec::is_eval;
+use skills_read::load::UsableSkill;
+use skills_read::syntax::markdown::fenced_blocks;
+use skills_read::text_file::TextFile;
 
 use super::block::RustBlock;
 use crate::build::Build;

@@ -7,8 +7,8 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use skills_check::fs::FileSystem;
 use skills_core::path;
+use skills_read::fs::FileSystem;
 
 use super::data::{Blob, EmbeddedBytes, FileRow, Storage};
 use super::paths::{is_watchable, path_text};

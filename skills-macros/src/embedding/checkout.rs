@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use skills_check::fs::FileSystem;
 use skills_core::path;
+use skills_read::fs::FileSystem;
 
 use super::data::CheckoutPaths;
 use crate::build::Build;

@@ -24,8 +24,6 @@ pub(crate) struct Embedding {
     /// In the formats XML, Markdown and list.
     pub catalogs: Vec<String>,
     pub checkout: Option<CheckoutPaths>,
-    /// Whether a secret was found, and so may have been read.
-    pub has_secret: bool,
 }
 
 pub(crate) struct SkillRow {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use skills_check::load::UsableSkill;
-use skills_check::text_file::TextFile;
 use skills_core::catalog::{self, Format};
 use skills_core::path;
+use skills_read::load::UsableSkill;
+use skills_read::text_file::TextFile;
 
 use super::blobs::{self, Compression};
 use super::checkout::checkout_paths;
@@ -57,7 +57,6 @@ fn lay_out(request: &EmbedRequest, build: &Build, loaded: &Loaded) -> Result<Emb
     embedding.variables = settings.variables.clone().into_iter().collect();
     embedding.unset_variables = settings.unset_variables.iter().cloned().collect();
     embedding.checkout = checkout_paths(build, loaded);
-    embedding.has_secret = loaded.has_secret;
     Ok(embedding)
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use skills_check::load::{LoadedFile, UsableSkill};
+use skills_read::load::{LoadedFile, UsableSkill};
 
 #[derive(Default)]
 pub(super) struct FileTable<'a> {

@@ -8,14 +8,14 @@ use quote::{ToTokens, format_ident, quote};
 use crate::build::Build;
 use crate::embedding::{Blob, CheckoutPaths, EmbeddedBytes, Embedding, FileRow, SkillRow, Storage};
 use crate::input::EmbedRequest;
-use crate::{fallback, kept};
+use crate::{embedding, fallback};
 
 pub(crate) fn skills(input: TokenStream, build: &Build) -> TokenStream {
     let request = match syn::parse2::<EmbedRequest>(input) {
         Ok(request) => request,
         Err(error) => return fallback::misuse(&error),
     };
-    let embedding = kept::embedding(&request, build);
+    let embedding = embedding::make(&request, build);
     let warnings = fallback::warnings(&embedding.warnings, request.span());
     let value = if embedding.errors.is_empty() {
         expression(&request, &embedding)
@@ -165,7 +165,7 @@ fn embedded_skill(skill: &SkillRow) -> TokenStream {
 #[cfg(all(test, unix))]
 mod tests {
     use quote::quote;
-    use skills_check::fs::Memory;
+    use skills_read::fs::Memory;
 
     use crate::build::Build;
 

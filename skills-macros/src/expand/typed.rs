@@ -13,7 +13,7 @@ use super::data;
 use crate::build::Build;
 use crate::embedding::{Embedding, SkillRow};
 use crate::input::{AttributeArguments, EmbedRequest, SkillsEnum};
-use crate::{fallback, kept};
+use crate::{embedding, fallback};
 
 const DERIVES: [&str; 8] =
     ["Clone", "Copy", "Debug", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
@@ -45,7 +45,7 @@ pub(crate) fn enumeration(input: TokenStream, build: &Build) -> TokenStream {
 fn try_enumeration(input: TokenStream, build: &Build) -> syn::Result<TokenStream> {
     let request: EmbedRequest = syn::parse2(input)?;
     let skills_enum = SkillsEnum::parse(request.item.clone())?;
-    let mut embedding = kept::embedding(&request, build);
+    let mut embedding = embedding::make(&request, build);
     let variants = variants(&embedding.skills, &embedding.package_dir, &mut embedding.errors);
     let warnings = fallback::warnings(&embedding.warnings, request.span());
     let items = if embedding.errors.is_empty() {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::attach::Attacher;
 use super::judge::RuleRunner;
+use super::linter::{LinkedSet, Linter, NoLinter};
 use super::name_owners::NameOwners;
 use super::neighbours;
 use super::workers::{InOrder, Workers};
@@ -12,12 +12,11 @@ use crate::config::{Root, Settings};
 use crate::diagnostic::{Diagnostic, Level, Severity};
 use crate::fs::FileSystem;
 use crate::load::{
-    self, Cause, Discovery, FoundSkill, Linker, LoadedFile, LoadedSkill, Outline, OutsideLinks,
+    self, Attacher, Discovery, FoundSkill, Linker, LoadedFile, LoadedSkill, Outline, OutsideLinks,
     PackageFacts, SkillNames, SkillPlace, TreeFacts, UsableSkill,
 };
 use crate::rules::define::Set;
-use crate::rules::set::{missing_requirement, unknown_skill};
-use crate::rules::skill::{git_mismatch, missing_description, symlink_escape};
+use crate::rules::{git_mismatch, missing_description, symlink_escape};
 
 /// Where skills are read from, and how they are judged.
 #[derive(Clone, Copy)]
@@ -56,8 +55,6 @@ pub struct Checked {
     pub broken: Vec<SkillPlace>,
     /// How many were found, usable or not.
     pub found: usize,
-    /// Whether a secret was found, and so may have been read, whatever the level of `secret-file`.
-    pub has_secret: bool,
     /// The `.gitignore` files that had a say.
     pub ignore_files: Vec<PathBuf>,
     /// Whether a symbolic link chooses what ships, and cargo would not see it being changed.
@@ -77,40 +74,17 @@ impl Checked {
     }
 }
 
-/// What a run knows so far.
-struct SetInProgress {
+/// What a run knows so far. Each list starts with the checked skills, in the order of `discovery.skills`.
+struct SetInProgress<Notes> {
     discovery: Discovery,
-    /// In the order of `discovery.skills`.
-    skills: Vec<SkillInProgress>,
-    /// The outlines of `skills`, and of the neighbours that they may refer to or affect.
-    whole_set: Vec<Arc<Outline>>,
+    /// After the checked skills come the neighbours that they may refer to or affect.
+    outlines: Vec<Arc<Outline>>,
+    notes: Vec<Notes>,
+    /// Each skill itself, if it can be used and the caller wants it.
+    usable: Vec<Option<UsableSkill>>,
+    findings: Vec<Vec<Diagnostic>>,
     /// The files of the `shared` setting.
     shared: Vec<Arc<LoadedFile>>,
-    shared_findings: Vec<Diagnostic>,
-    has_secret: bool,
-    ignore_files: Vec<PathBuf>,
-    required_roots: Vec<Root>,
-    /// Whether some fix that is offered would give a skill another name.
-    may_rename: bool,
-}
-
-/// What a run knows of one skill. Each step adds to it.
-struct SkillInProgress {
-    /// Other skills look at the outline while the fields below change.
-    outline: Arc<Outline>,
-    /// The skill itself, if it can be used and the caller wants it.
-    usable: Option<UsableSkill>,
-    findings: Vec<Diagnostic>,
-}
-
-impl SkillInProgress {
-    fn has_error(&self) -> bool {
-        self.findings.iter().any(|finding| finding.severity == Severity::Error)
-    }
-
-    fn has_rename_fix(&self) -> bool {
-        self.findings.iter().any(neighbours::has_rename_fix)
-    }
 }
 
 impl<'a> Checker<'a> {
@@ -119,24 +93,76 @@ impl<'a> Checker<'a> {
         Self { fs, settings, base: Path::new(""), package: None, purpose: Purpose::Use }
     }
 
-    /// Reads and checks the skills under `roots`.
+    /// Reads the skills under `roots`, and runs the build's rules.
     pub fn run(&self, roots: &[Root]) -> Checked {
-        self.run_with(roots, &InOrder)
+        self.run_with(roots, &InOrder, &NoLinter)
     }
 
-    /// As [`run`](Self::run), with `workers` to share out the skills.
-    pub fn run_with(&self, roots: &[Root], workers: &impl Workers) -> Checked {
-        let mut set = self.read(roots, workers);
-        self.link(&mut set);
-        self.judge(set, workers)
+    /// As [`run`](Self::run), with `workers` to share out the skills, and with the rules of `linter` too.
+    pub fn run_with(
+        &self,
+        roots: &[Root],
+        workers: &impl Workers,
+        linter: &impl Linter,
+    ) -> Checked {
+        let Self { settings, base, package, .. } = *self;
+        let rules = RuleRunner { settings, base, package, more_rules: linter.rules() };
+        let mut checked = Checked::default();
+        let mut set = self.read(roots, &rules, workers, linter, &mut checked);
+
+        let linker = Linker::new(self.fs, settings, &set.outlines, &set.shared);
+        let names = SkillNames::new(settings, &set.outlines);
+        let linked = LinkedSet {
+            fs: self.fs,
+            rules: &rules,
+            skills: &set.outlines,
+            linker: &linker,
+            names: if self.lacks_a_source() { None } else { Some(&names) },
+            read_again: &|index| self.load(&set.discovery.skills[index]),
+        };
+        self.link(&linked, &set.shared, &mut set.usable, &mut set.findings);
+        linter.judge(&linked, &set.notes, &mut set.findings, workers);
+        if self.purpose == Purpose::Show {
+            checked.required_roots = neighbours::required(&linker, &set.outlines, checked.found);
+        }
+
+        for (skill, findings) in set.outlines.iter().zip(set.findings) {
+            if findings.iter().any(|finding| finding.severity == Severity::Error) {
+                checked.broken.push(skill.place.clone());
+            }
+            checked.diagnostics.extend(findings);
+        }
+        self.judge_set(
+            set.outlines.iter().zip(set.usable).collect(),
+            &set.discovery,
+            &rules,
+            &mut checked,
+        );
+        checked.sort();
+        checked
     }
 
     /// Finds and reads the skills, and runs the rules that need only one.
-    fn read(&self, roots: &[Root], workers: &impl Workers) -> SetInProgress {
+    fn read<L: Linter>(
+        &self,
+        roots: &[Root],
+        rules: &RuleRunner,
+        workers: &impl Workers,
+        linter: &L,
+        checked: &mut Checked,
+    ) -> SetInProgress<L::Notes> {
         let asks_git = !self.settings.levels.is_off(&git_mismatch::RULE);
         let tree = Arc::new(TreeFacts::new(self.fs, self.settings, asks_git));
         let mut discovery = load::discover(self.fs, self.settings, &tree, roots);
-        let skills = workers.map(&discovery.skills, |found| self.read_skill(found));
+        let read = workers.map(&discovery.skills, |found| {
+            let loaded = self.load(found);
+            let findings = rules.skill(&loaded);
+            let notes = linter.notes(&loaded);
+            let (outline, usable) = self.condense(loaded);
+            (outline, usable, findings, notes)
+        });
+        let (mut outlines, usable, findings, mut notes): (Vec<_>, _, _, Vec<_>) =
+            read.into_iter().collect();
 
         let shared = load::load_shared(self.fs, self.settings, &tree);
         let (ignore_files, unread) = tree.take_ignore_files();
@@ -144,108 +170,67 @@ impl<'a> Checker<'a> {
         if let Some(package) = self.package {
             let mut paths = shared.linked_files();
             paths.extend(package.roots.iter().map(|root| root.path.clone()));
-            let written_by_hand = skills.iter().filter(|skill| !skill.outline.place.is_generated);
-            paths.extend(written_by_hand.flat_map(|skill| skill.outline.linked_files.clone()));
-            discovery.problems.extend(load::unwatched_links(self.fs, package, &paths));
+            let written_by_hand = outlines.iter().filter(|skill| !skill.place.is_generated);
+            paths.extend(written_by_hand.flat_map(|skill| skill.linked_files.clone()));
+            let unwatched = load::unwatched_links(self.fs, package, &paths);
+            checked.has_unwatched_link = !unwatched.is_empty();
+            discovery.problems.extend(unwatched);
         }
-        let shared_findings = self.rules().skill(&shared);
+        checked.found = outlines.len();
+        checked.ignore_files = ignore_files;
+        checked.diagnostics = rules.skill(&shared);
 
-        let may_rename =
-            self.purpose == Purpose::Review && skills.iter().any(SkillInProgress::has_rename_fix);
-        let mut whole_set: Vec<_> = skills.iter().map(|skill| skill.outline.clone()).collect();
-        let others = neighbours::find(self.fs, self.settings, &tree, roots, &whole_set);
-        let outlines = workers.map(&others, |found| Outline::of(&self.load(found)));
-        whole_set.extend(outlines.into_iter().map(Arc::new));
-        let has_secret = shared.has_secret() || whole_set.iter().any(|skill| skill.has_secret);
+        let others = neighbours::find(self.fs, self.settings, &tree, roots, &outlines);
+        for (outline, its_notes) in workers.map(&others, |found| {
+            let loaded = self.load(found);
+            (Arc::new(Outline::of(&loaded)), linter.notes(&loaded))
+        }) {
+            outlines.push(outline);
+            notes.push(its_notes);
+        }
         let shared = shared.files.into_iter().map(Arc::new).collect();
-        SetInProgress {
-            discovery,
-            skills,
-            whole_set,
-            shared,
-            shared_findings,
-            has_secret,
-            ignore_files,
-            required_roots: Vec::new(),
-            may_rename,
-        }
+        SetInProgress { discovery, outlines, notes, usable, findings, shared }
     }
 
-    /// Follows the paths and the names that lead from each skill to others.
-    fn link(&self, set: &mut SetInProgress) {
-        let linker = Linker::new(self.fs, self.settings, &set.whole_set, &set.shared);
-        let mut attacher = Attacher::new(&linker, self.settings.package_dir(), &set.shared);
-        let lacks_a_source = self.lacks_a_source();
-        for SkillInProgress { outline, usable, findings } in &mut set.skills {
-            let mut references = linker.follow(outline);
-            if lacks_a_source {
-                references.retain(|reference| !reference.may_lead_to_another_source());
+    /// Follows the paths and the requirements that lead from each skill to others.
+    fn link(
+        &self,
+        set: &LinkedSet,
+        shared: &[Arc<LoadedFile>],
+        usable: &mut [Option<UsableSkill>],
+        findings: &mut [Vec<Diagnostic>],
+    ) {
+        let mut attacher = Attacher::new(set.linker, self.settings.package_dir(), shared);
+        for (index, findings) in findings.iter_mut().enumerate() {
+            let skill = &set.skills[index];
+            let mut references = set.linker.follow(skill);
+            match set.names {
+                None => references.retain(|reference| !reference.may_lead_to_another_source()),
+                Some(_) if skill.required().is_empty() => {}
+                Some(names) => findings.extend(set.rules.requirements(skill, names)),
             }
-            findings.extend(self.rules().references(&references, outline.place.folder.as_deref()));
-            if let Some(usable) = usable {
-                attacher.attach(usable, &references, &outline.required);
+            if !references.is_empty() {
+                findings.extend(set.rules.references(&references, skill.place.folder.as_deref()));
+            }
+            if let Some(usable) = &mut usable[index] {
+                attacher.attach(usable, &references, skill.required());
             }
         }
-        if self.purpose == Purpose::Show {
-            set.required_roots = neighbours::required(&linker, &set.whole_set, set.skills.len());
-        }
-        let is_off = |rule| self.settings.levels.is_off(rule);
-        let checks_names = !is_off(&unknown_skill::RULE) || !is_off(&missing_requirement::RULE);
-        if checks_names && !lacks_a_source {
-            let names = SkillNames::new(self.fs, self.settings, &set.whole_set);
-            self.report_unknown_names(&mut set.skills, &set.discovery.skills, &names);
-        }
     }
 
-    /// Gathers the findings and the skills, and runs the rules about the set.
-    fn judge(&self, mut set: SetInProgress, workers: &impl Workers) -> Checked {
-        let mut checked = Checked {
-            found: set.skills.len(),
-            has_secret: set.has_secret,
-            ignore_files: set.ignore_files,
-            required_roots: set.required_roots,
-            has_unwatched_link: set
-                .discovery
-                .problems
-                .iter()
-                .any(|problem| matches!(problem.cause, Cause::UnwatchedLink { .. })),
-            diagnostics: set.shared_findings,
-            ..Checked::default()
-        };
-        for skill in &mut set.skills {
-            if skill.has_error() {
-                checked.broken.push(skill.outline.place.clone());
-            }
-            checked.diagnostics.append(&mut skill.findings);
-        }
-        if set.may_rename {
-            neighbours::keep_used_names(self.fs, &mut checked.diagnostics, &set.whole_set, workers);
-        }
-        self.judge_set(set.skills, &set.discovery, &mut checked);
-        checked.sort();
-        checked
-    }
-
-    fn rules(&self) -> RuleRunner<'a> {
-        RuleRunner { settings: self.settings, base: self.base, package: self.package }
-    }
-
-    fn read_skill(&self, found: &FoundSkill) -> SkillInProgress {
-        let loaded = self.load(found);
+    /// What is kept of a skill once its own rules have run.
+    fn condense(&self, loaded: LoadedSkill) -> (Arc<Outline>, Option<UsableSkill>) {
         let mut outline = Outline::of(&loaded);
-        let findings = self.rules().skill(&loaded);
-
         // Lowering `missing-description` is how a user says that such a skill is of use.
         let lacks_description =
             outline.identity.as_ref().is_some_and(|identity| identity.description.is_empty());
-        let folder = found.place.folder.as_deref();
-        let level = self.settings.levels.of(&missing_description::RULE, folder);
+        let level =
+            self.settings.levels.of(&missing_description::RULE, loaded.place.folder.as_deref());
         if lacks_description && level == Level::Deny {
             outline.identity = None;
         }
         let is_kept = outline.identity.is_some() && self.purpose != Purpose::Review;
-        let usable = if is_kept { UsableSkill::new(loaded) } else { None };
-        SkillInProgress { outline: Arc::new(outline), usable, findings }
+        (Arc::new(outline), if is_kept { UsableSkill::new(loaded) } else { None })
     }
 
     /// Lowering `symlink-escape` is how a user says that outside files may be read.
@@ -260,22 +245,6 @@ impl<'a> Checker<'a> {
         load::load(self.fs, self.settings, found, outside_links)
     }
 
-    /// Reports where a skill names one that the set lacks. `found` is in the order of `skills`.
-    fn report_unknown_names(
-        &self,
-        skills: &mut [SkillInProgress],
-        found: &[FoundSkill],
-        names: &SkillNames,
-    ) {
-        for (skill, found) in skills.iter_mut().zip(found) {
-            if names.may_find_fault_in(&skill.outline) {
-                // The text was not kept, so that a large set does not stay in memory.
-                let loaded = self.load(found);
-                skill.findings.extend(self.rules().names(&loaded, names));
-            }
-        }
-    }
-
     /// Whether one of the package's sources could not be found. A path or a name may lead into it.
     fn lacks_a_source(&self) -> bool {
         self.purpose != Purpose::Use && self.settings.roots().len() < self.settings.dirs().len()
@@ -284,26 +253,27 @@ impl<'a> Checker<'a> {
     /// Gives each name to one skill, moves the skills into `checked`, and runs the rules about the set.
     fn judge_set(
         &self,
-        mut skills: Vec<SkillInProgress>,
+        mut skills: Vec<(&Arc<Outline>, Option<UsableSkill>)>,
         discovery: &Discovery,
+        rules: &RuleRunner,
         checked: &mut Checked,
     ) {
         // Of two with one name, the deeper is more likely the copy.
-        skills.sort_by_key(|skill| skill.outline.place.category_depth());
+        skills.sort_by_key(|(outline, _)| outline.place.category_depth());
         let mut names = NameOwners::new(self.alternatives());
         let mut members = Vec::new();
         let mut reviewed = Vec::new();
         let mut outlines = Vec::new();
-        for SkillInProgress { outline, usable, .. } in &mut skills {
+        for (outline, usable) in skills {
             let outline: &Outline = outline;
             let Some(identity) = &outline.identity else { continue };
             outlines.push(outline);
             let is_first = names.claim(&identity.name, outline);
             if !is_first {
-                checked.duplicates.extend(usable.take());
+                checked.duplicates.extend(usable);
                 continue;
             }
-            checked.skills.extend(usable.take());
+            checked.skills.extend(usable);
             members.push(identity);
             if self.purpose == Purpose::Review {
                 reviewed.push(outline);
@@ -319,7 +289,7 @@ impl<'a> Checker<'a> {
             empty_roots: &discovery.empty_roots,
             settings: self.settings,
         };
-        checked.diagnostics.extend(self.rules().set(&set, &discovery.problems));
+        checked.diagnostics.extend(rules.set(&set, &discovery.problems));
     }
 
     /// The folders that may use the same names. One build has none, since it embeds all that it reads.

@@ -4,17 +4,19 @@ use std::path::Path;
 
 use crate::config::Settings;
 use crate::diagnostic::{Diagnostic, Fix, Level, Location, Rule, Severity};
-use crate::load::{Cause, LoadedSkill, PackageFacts, PathReference, Problem, SkillNames};
-use crate::rules::define::{RuleCheck, Set};
+use crate::load::{Cause, LoadedSkill, Outline, PackageFacts, PathReference, Problem, SkillNames};
+use crate::rules::TABLE;
+use crate::rules::define::{RuleCheck, RuleTable, Set};
 use crate::rules::report::{Overlap, RuleFinding, RuleReport};
-use crate::rules::{ALL, CHECKS};
 use crate::syntax::allow_comment::allowed_at;
 
 /// Runs each kind of rule on its data, and applies the levels.
-pub(super) struct RuleRunner<'a> {
+pub struct RuleRunner<'a> {
     pub settings: &'a Settings,
     pub base: &'a Path,
     pub package: Option<&'a PackageFacts>,
+    /// The rules to run besides the build's.
+    pub more_rules: RuleTable,
 }
 
 impl RuleRunner<'_> {
@@ -68,13 +70,34 @@ impl RuleRunner<'_> {
         })
     }
 
-    /// What is wrong with the names of other skills in `skill`.
-    pub fn names(&self, skill: &LoadedSkill, skill_names: &SkillNames) -> Vec<Diagnostic> {
+    /// What is wrong with the requirements that `skill` declares.
+    pub fn requirements(&self, skill: &Outline, names: &SkillNames) -> Vec<Diagnostic> {
         self.run(skill.place.folder.as_deref(), |_, check, report| {
-            if let RuleCheck::Names(check) = check {
-                check(skill, skill_names, report);
+            if let RuleCheck::Requirements(check) = check {
+                check(skill, names, report);
             }
         })
+    }
+
+    /// What `check` finds, as findings of `rule` about the skill in `folder`.
+    pub fn one(
+        &self,
+        rule: &'static Rule,
+        folder: Option<&str>,
+        check: impl FnOnce(&mut RuleReport),
+    ) -> Vec<Diagnostic> {
+        let mut report = self.report();
+        check(&mut report);
+        report
+            .findings
+            .into_iter()
+            .filter_map(|finding| self.apply_level(rule, finding, folder))
+            .collect()
+    }
+
+    fn report(&self) -> RuleReport<'_> {
+        let Self { settings, base, .. } = self;
+        RuleReport { profile: settings.levels.profile, base, settings, findings: Vec::new() }
     }
 
     /// What is wrong beyond any one skill. `problems` were met in the search for the skills.
@@ -105,15 +128,9 @@ impl RuleRunner<'_> {
         folder: Option<&str>,
         run: impl Fn(&Rule, RuleCheck, &mut RuleReport),
     ) -> Vec<Diagnostic> {
-        let mut report = RuleReport {
-            profile: self.settings.levels.profile,
-            base: self.base,
-            settings: self.settings,
-            rules: ALL,
-            findings: Vec::new(),
-        };
+        let mut report = self.report();
         let mut diagnostics = Vec::new();
-        for &(rule, checks) in CHECKS {
+        for &(rule, checks) in TABLE.iter().chain(self.more_rules) {
             for &check in checks {
                 run(rule, check, &mut report);
             }

@@ -1,10 +1,10 @@
 //! Loads skills, runs the rules on them, and applies the levels.
 
-mod attach;
 #[cfg(feature = "build-script")]
 mod build_script;
 mod checker;
 mod judge;
+mod linter;
 mod name_owners;
 mod neighbours;
 mod settings;
@@ -13,5 +13,7 @@ mod workers;
 #[cfg(feature = "build-script")]
 pub use build_script::inspect_build_script;
 pub use checker::{Checked, Checker, Purpose};
+pub use judge::RuleRunner;
+pub use linter::{LinkedSet, Linter, NoLinter};
 pub use settings::read_settings;
 pub use workers::{InOrder, Workers};

@@ -7,12 +7,9 @@ use std::sync::Arc;
 use skills_core::path::{climbs, lexical};
 use skills_core::spec::SKILL_MD;
 
-use super::workers::Workers;
 use crate::config::{Root, RootKind, Settings};
-use crate::diagnostic::{Diagnostic, Fix, FixAction};
 use crate::fs::{EntryKind, FileSystem};
 use crate::load::{self, FoundSkill, Linker, Outline, SkillPlace, TreeFacts};
-use crate::text_file::TextFile;
 
 /// The skills beside those that were picked on the command line.
 pub(super) fn find(
@@ -46,7 +43,8 @@ pub(super) fn required(linker: &Linker, whole_set: &[Arc<Outline>], picked: usiz
     let mut roots = Vec::new();
     while let Some(skill) = pending.pop() {
         let linked = linker.linked_skills(&linker.follow(skill));
-        let declared = skill.required.iter().filter_map(|name| by_name.remove(name.as_str()));
+        let declared =
+            skill.required().iter().filter_map(|required| by_name.remove(&*required.name));
         for other in linked.into_iter().map(|(other, _)| other).chain(declared) {
             if other.name().is_some_and(|name| seen.insert(name)) {
                 roots.push(root_of(&other.place));
@@ -109,57 +107,4 @@ fn linked_skill_dirs(fs: &dyn FileSystem, skills: &[Arc<Outline>]) -> BTreeSet<P
         }
     }
     dirs
-}
-
-/// Whether the fix for `finding` gives its skill another name.
-pub(super) fn has_rename_fix(finding: &Diagnostic) -> bool {
-    let Some(Fix { change: FixAction::Fields { edit, keys }, .. }) = &finding.fix else {
-        return false;
-    };
-    keys == &["name"] && !edit.span.is_empty()
-}
-
-/// Takes back each fix that would change a name which the text of another skill has. `whole_set`
-/// has the skills that were checked, and their neighbours.
-pub(super) fn keep_used_names(
-    fs: &dyn FileSystem,
-    diagnostics: &mut [Diagnostic],
-    whole_set: &[Arc<Outline>],
-    workers: &impl Workers,
-) {
-    let renames = diagnostics.iter().filter(|finding| has_rename_fix(finding));
-    let files_to_fix: HashSet<_> = renames.map(|finding| finding.location.path()).collect();
-    let mut skill_md_by_name = HashMap::new();
-    for skill in whole_set {
-        if let Some(name) = skill.name()
-            && files_to_fix.contains(&*skill.place.skill_md)
-        {
-            skill_md_by_name.insert(name, &*skill.place.skill_md);
-        }
-    }
-
-    let mentioned = workers.map(whole_set, |skill| others_mentioned(fs, skill, &skill_md_by_name));
-    let mentioned: HashSet<_> = mentioned.into_iter().flatten().collect();
-    for finding in diagnostics {
-        if has_rename_fix(finding) && mentioned.contains(finding.location.path()) {
-            finding.fix = None;
-        }
-    }
-}
-
-/// The `SKILL.md` of each other skill in `skill_md_by_name` whose name is in the text of `skill`.
-fn others_mentioned<'a>(
-    fs: &dyn FileSystem,
-    skill: &Outline,
-    skill_md_by_name: &HashMap<&str, &'a Path>,
-) -> HashSet<&'a Path> {
-    let mut mentioned = HashSet::new();
-    // Keeping every text for this rare case would take four times the memory.
-    for path in skill.markdown_files() {
-        let text = TextFile::decode(&path, &fs.read_all(&path).unwrap_or_default()).text;
-        let words = text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_'));
-        mentioned.extend(words.filter_map(|word| skill_md_by_name.get(word).copied()));
-    }
-    mentioned.remove(&*skill.place.skill_md);
-    mentioned
 }

@@ -10,11 +10,11 @@ use skills_core::path;
 #[derive(Clone, Debug, Default)]
 pub struct Globs {
     patterns: Vec<Pattern>,
-    pub(crate) written: Vec<String>,
+    pub written: Vec<String>,
 }
 
 impl Globs {
-    pub(crate) fn add(&mut self, glob: &str) -> Result<(), PatternError> {
+    pub fn add(&mut self, glob: &str) -> Result<(), PatternError> {
         self.written.push(glob.into());
         let anywhere = if starts_at_top(glob) || glob == "**" { "" } else { "**/" };
         let glob = trimmed(glob);
@@ -44,7 +44,7 @@ impl Globs {
     }
 
     /// Whether a glob matches `path`, taken relative to any of `bases`.
-    pub(crate) fn matches(&self, path: &Path, bases: &[&Path]) -> bool {
+    pub fn matches(&self, path: &Path, bases: &[&Path]) -> bool {
         if self.patterns.is_empty() {
             return false;
         }

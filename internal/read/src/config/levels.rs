@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
+use skills_core::lints::LINTER_RULES;
+
 use crate::diagnostic::{Level, Profile, Rule};
 
-/// Levels for some rules. The last that names a rule counts.
-pub(super) type RuleLevels = Vec<(&'static Rule, Level)>;
+/// Levels for some rules, by their names. The last that names a rule counts.
+pub(super) type RuleLevels = Vec<(&'static str, Level)>;
 
 /// Every source of levels. Each field beats those above it.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +32,23 @@ impl Levels {
             .unwrap_or_else(|| rule.level(self.profile))
     }
 
+    /// The setting that makes one of the linter's rules an error, if there is one.
+    pub fn denial_for_linter(&self) -> Option<String> {
+        if matches!(self.profile, Profile::Spec | Profile::Anthropic) {
+            return Some("`profile`".into());
+        }
+        let is_denied_in = |levels: &RuleLevels, id: &str| {
+            levels
+                .iter()
+                .rfind(|(named, _)| *named == id)
+                .is_some_and(|(_, level)| *level == Level::Deny)
+        };
+        let is_denied = |id: &&&str| {
+            self.overrides.values().chain([&self.lints]).any(|levels| is_denied_in(levels, id))
+        };
+        LINTER_RULES.iter().find(is_denied).map(|id| format!("`{id} = \"deny\"`"))
+    }
+
     /// Whether `rule` is allowed for every skill, so that its facts need not be gathered.
     pub fn is_off(&self, rule: &Rule) -> bool {
         let is_allowed_in = |folder| self.of(rule, folder) == Level::Allow;
@@ -38,6 +57,6 @@ impl Levels {
 }
 
 fn level_in(levels: &RuleLevels, rule: &Rule) -> Option<Level> {
-    let (_, level) = levels.iter().rfind(|(named, _)| *named == rule)?;
+    let (_, level) = levels.iter().rfind(|(named, _)| *named == rule.id)?;
     Some(*level)
 }

@@ -29,7 +29,7 @@ pub enum Size {
 pub struct Limits(BTreeMap<Size, ByteSize>);
 
 impl Limits {
-    pub(super) fn extend(&mut self, other: Self) {
+    pub fn extend(&mut self, other: Self) {
         self.0.extend(other.0);
     }
 

@@ -15,7 +15,7 @@ use super::globs::Globs;
 use super::levels::RuleLevels;
 use super::limits::Limits;
 use super::settings::{Budget, Settings};
-use crate::diagnostic::{Level, Location, Profile, Rule, find_rule};
+use crate::diagnostic::{Level, Location, Profile, find_rule};
 use crate::text_file::TextFile;
 
 /// One key of the table. Each is read alone, so that one mistake does not hide the next.
@@ -74,7 +74,7 @@ impl Manifest {
         &self,
         section: &str,
         settings: &mut Settings,
-        rules: &[&'static Rule],
+        rules: &[&'static str],
     ) -> Result<(), SettingsError> {
         let mut reader =
             SettingsReader { settings, manifest: &self.0, rules, mistakes: Vec::new() };
@@ -103,7 +103,7 @@ fn find<'a, 'i>(
 struct SettingsReader<'a> {
     settings: &'a mut Settings,
     manifest: &'a Arc<TextFile>,
-    rules: &'a [&'static Rule],
+    rules: &'a [&'static str],
     mistakes: Vec<(Location, String)>,
 }
 
@@ -209,7 +209,7 @@ impl SettingsReader<'_> {
         None
     }
 
-    fn rule(&mut self, id: &Spanned<String>) -> Option<&'static Rule> {
+    fn rule(&mut self, id: &Spanned<String>) -> Option<&'static str> {
         match find_rule(id.get_ref(), self.rules) {
             Ok(rule) => Some(rule),
             Err(message) => {

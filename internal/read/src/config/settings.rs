@@ -41,13 +41,15 @@ pub struct Settings {
     pub shared: Vec<String>,
     /// The skills that these name, and that come from elsewhere.
     pub external: Vec<glob::Pattern>,
-    pub(crate) exclude: Globs,
+    /// More of those, which the command knows to exist.
+    pub at_hand: BTreeSet<String>,
+    pub exclude: Globs,
     /// The files that ship though they would be left out.
     pub include: Globs,
     /// The `vars` key, as it is written.
     pub(crate) written_vars: Vars,
     /// What is filled in, once the variables are [bound](Self::bind).
-    pub(crate) vars: Vars,
+    pub vars: Vars,
     /// The values that were [bound](Self::bind).
     pub variables: Variables,
     /// The names that had no value then.
@@ -81,7 +83,7 @@ pub enum IgnoreScope {
 pub struct Budget {
     /// In estimated tokens.
     pub tokens: usize,
-    pub(crate) location: Location,
+    pub location: Location,
 }
 
 impl Settings {
@@ -93,11 +95,6 @@ impl Settings {
     /// The package's folder, or the empty path.
     pub fn package_dir(&self) -> &Path {
         self.package_dir.as_deref().unwrap_or(Path::new(""))
-    }
-
-    /// Declares that the skill called `name` comes from elsewhere.
-    pub fn add_external(&mut self, name: &str) {
-        self.external.extend(glob::Pattern::new(&glob::Pattern::escape(name)));
     }
 
     /// The sources in `dirs`, as they are written.

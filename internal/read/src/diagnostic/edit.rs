@@ -17,7 +17,7 @@ pub enum Safety {
 }
 
 impl Safety {
-    pub(crate) fn unsafe_if(is_guess: bool) -> Self {
+    pub fn unsafe_if(is_guess: bool) -> Self {
         if is_guess { Self::Unsafe } else { Self::Safe }
     }
 }
@@ -59,7 +59,7 @@ pub enum FixAction {
 }
 
 impl FixAction {
-    pub(crate) fn fields(edit: Edit, keys: &[&str]) -> Self {
+    pub fn fields(edit: Edit, keys: &[&str]) -> Self {
         Self::Fields { edit, keys: keys.iter().map(|&key| key.into()).collect() }
     }
 
@@ -83,12 +83,12 @@ impl FixAction {
 /// A replacement in the text of a [`TextFile`].
 #[derive(Clone, Debug)]
 pub struct Edit {
-    pub(crate) span: Range<usize>,
-    pub(crate) text: String,
+    pub span: Range<usize>,
+    pub text: String,
 }
 
 impl Edit {
-    pub(crate) fn new(span: Range<usize>, text: impl Into<String>) -> Self {
+    pub fn new(span: Range<usize>, text: impl Into<String>) -> Self {
         Self { span, text: text.into() }
     }
 

@@ -20,7 +20,7 @@ pub enum Location {
 }
 
 impl Location {
-    pub(crate) fn span(source: &Arc<TextFile>, span: Range<usize>) -> Self {
+    pub fn span(source: &Arc<TextFile>, span: Range<usize>) -> Self {
         Self::Span(source.clone(), span)
     }
 
@@ -40,7 +40,7 @@ impl Location {
         }
     }
 
-    pub(crate) fn offset(&self) -> Option<usize> {
+    pub fn offset(&self) -> Option<usize> {
         match self {
             Self::Path(_) => None,
             Self::Span(_, span) => Some(span.start),
@@ -79,7 +79,7 @@ pub struct SharedCause {
     /// What is true of them all. It follows their number, as in "12 skills …".
     pub(crate) statement: String,
     /// What ends it for them all.
-    pub(crate) help: String,
+    pub help: String,
     /// Fewer findings than this are clearer one by one.
     pub(crate) min_count: usize,
 }

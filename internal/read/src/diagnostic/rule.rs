@@ -47,10 +47,10 @@ pub enum Profile {
 pub struct Rule {
     /// Its name in settings and in output.
     pub id: &'static str,
-    pub(crate) default_level: Level,
+    pub default_level: Level,
     /// The profiles in which it has another level.
-    pub(crate) profiles: &'static [(Profile, Level)],
-    pub(crate) doc: &'static str,
+    pub profiles: &'static [(Profile, Level)],
+    pub doc: &'static str,
 }
 
 impl Rule {
@@ -88,11 +88,8 @@ impl fmt::Debug for Rule {
     }
 }
 
-/// The rule called `id`, or a message that suggests one.
-pub fn find_rule(id: &str, rules: &[&'static Rule]) -> Result<&'static Rule, String> {
-    if let Some(rule) = rules.iter().find(|rule| rule.id == id) {
-        return Ok(rule);
-    }
-    let ids: Vec<_> = rules.iter().map(|rule| rule.id).collect();
-    Err(format!("unknown rule {}; {}", quoted(id), suggest::advice(id, &ids)))
+/// `id` as it is among `ids`, or a message that suggests another.
+pub fn find_rule(id: &str, ids: &[&'static str]) -> Result<&'static str, String> {
+    let found = ids.iter().copied().find(|known| *known == id);
+    found.ok_or_else(|| format!("unknown rule {}; {}", quoted(id), suggest::advice(id, ids)))
 }

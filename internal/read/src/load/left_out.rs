@@ -1,9 +1,7 @@
 //! The files in a skill's folder that are no part of it.
 
 use std::fmt;
-use std::sync::Arc;
-
-use super::ignore::IgnoreLine;
+use std::path::PathBuf;
 
 /// A file or a folder that does not ship.
 #[derive(Clone, Debug)]
@@ -14,13 +12,13 @@ pub struct LeftOut {
     pub reason: LeftOutReason,
     /// Whether `reason` is about what it links to.
     pub(crate) is_for_target: bool,
-    /// The line that matches it, whatever `reason` is.
-    pub(crate) ignored_by: Option<Arc<IgnoreLine>>,
+    /// The file and the number of the line that matches it, whatever `reason` is.
+    pub(crate) ignored_by: Option<(PathBuf, usize)>,
     /// Whether the author plainly meant it, so that it needs no word.
     pub(crate) is_meant: bool,
     pub(crate) recorded_in: Option<RecordedIn>,
     /// The names in it, if it is a folder.
-    pub(crate) names: Vec<String>,
+    pub names: Vec<String>,
 }
 
 /// Why a file does not ship.
@@ -42,7 +40,7 @@ pub enum LeftOutReason {
 
 /// What says that a file which is left out belongs to the skill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum RecordedIn {
+pub enum RecordedIn {
     Git,
     LockFile,
 }

@@ -51,7 +51,7 @@ pub enum BuildScript {
 
 /// The paths that a build script gives to `rerun-if-changed`.
 #[derive(Clone, Debug)]
-pub struct WatchedPaths(pub(crate) Vec<String>);
+pub struct WatchedPaths(pub Vec<String>);
 
 impl WatchedPaths {
     /// Whether one of them is `path`, or a folder above it. All are from the package's folder.

@@ -39,7 +39,7 @@ pub enum PlaceKind {
 
 impl SkillPlace {
     /// A place that only stands for a skill.
-    pub(super) fn at(dir: &Path) -> Self {
+    pub fn at(dir: &Path) -> Self {
         Self {
             dir: dir.into(),
             resolved_dir: dir.into(),
@@ -54,7 +54,7 @@ impl SkillPlace {
     }
 
     /// How many folders are between its source and it.
-    pub(crate) fn category_depth(&self) -> usize {
+    pub fn category_depth(&self) -> usize {
         self.category.as_ref().map_or(0, |category| category.split('/').count())
     }
 

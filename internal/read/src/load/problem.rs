@@ -12,7 +12,7 @@ use crate::fs::{EntryKind, FileSystem};
 
 /// Something that loading met. A rule turns it into a finding.
 #[derive(Debug)]
-pub(crate) struct Problem {
+pub struct Problem {
     pub location: Location,
     pub cause: Cause,
     /// Whether a skill is lost, or a part of one that its author cannot have meant to leave out.
@@ -20,7 +20,7 @@ pub(crate) struct Problem {
 }
 
 #[derive(Debug)]
-pub(crate) enum Cause {
+pub enum Cause {
     Io(io::Error),
     DanglingLink {
         target: PathBuf,
@@ -76,15 +76,15 @@ pub(crate) enum Cause {
 }
 
 impl Problem {
-    pub(super) fn new(location: Location, cause: Cause) -> Self {
+    pub fn new(location: Location, cause: Cause) -> Self {
         Self { location, cause, is_fatal: false }
     }
 
-    pub(super) fn at(path: &Path, cause: Cause) -> Self {
+    pub fn at(path: &Path, cause: Cause) -> Self {
         Self::new(Location::Path(path.into()), cause)
     }
 
-    pub(super) fn unreadable(fs: &dyn FileSystem, path: &Path, error: io::Error) -> Self {
+    pub(crate) fn unreadable(fs: &dyn FileSystem, path: &Path, error: io::Error) -> Self {
         match fs.link_text(path) {
             Some(target) if fs.metadata(path).is_err() => {
                 Self::at(path, Cause::DanglingLink { target, error })
@@ -94,7 +94,7 @@ impl Problem {
     }
 
     /// The problem with `what` at `path`, if its `size` is past the limit.
-    pub(super) fn too_large(limits: &Limits, what: Size, path: &Path, size: u64) -> Option<Self> {
+    pub(crate) fn too_large(limits: &Limits, what: Size, path: &Path, size: u64) -> Option<Self> {
         let limit = limits.of(what);
         if size <= limit.as_u64() {
             return None;
@@ -102,14 +102,14 @@ impl Problem {
         Some(Self::at(path, Cause::TooLarge { what, size, limit }).fatal())
     }
 
-    pub(super) fn fatal(self) -> Self {
+    pub(crate) fn fatal(self) -> Self {
         Self { is_fatal: true, ..self }
     }
 }
 
 /// How far below a folder of skills something may be, and still be meant as a skill.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Reach {
+pub enum Reach {
     BesideSkills,
     OneFolderDown,
     Anywhere,

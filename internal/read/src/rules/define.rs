@@ -2,7 +2,7 @@
 
 use super::report::RuleReport;
 use crate::config::Settings;
-use crate::diagnostic::Location;
+use crate::diagnostic::{Location, Rule};
 use crate::load::{
     EmptyRoot, Fields, Identity, LoadedSkill, Outline, PackageFacts, PathReference, Problem,
     SkillNames,
@@ -10,7 +10,7 @@ use crate::load::{
 
 /// A pure function from some data to findings.
 #[derive(Clone, Copy)]
-pub(crate) enum RuleCheck {
+pub enum RuleCheck {
     /// Runs on each thing that could not be read.
     Problem(fn(&Problem, &mut RuleReport)),
     /// Runs on each skill.
@@ -19,8 +19,8 @@ pub(crate) enum RuleCheck {
     Fields(fn(&Fields, &mut RuleReport)),
     /// Runs on the paths that leave each skill, once the whole set is read.
     References(fn(&[PathReference], &mut RuleReport)),
-    /// Runs on each skill that may name a skill which the set lacks.
-    Names(fn(&LoadedSkill, &SkillNames, &mut RuleReport)),
+    /// Runs on each skill that declares a requirement, once the whole set is read.
+    Requirements(fn(&Outline, &SkillNames, &mut RuleReport)),
     /// Runs once, on all the skills.
     Set(fn(&Set, &mut RuleReport)),
     /// Runs once, if the skills are a cargo package's.
@@ -30,7 +30,7 @@ pub(crate) enum RuleCheck {
 }
 
 /// The skills of one run.
-pub(crate) struct Set<'a> {
+pub struct Set<'a> {
     /// Sorted by name. No two share one.
     pub members: &'a [&'a Identity],
     /// The same skills if they are under review, and else none. A build does not compare them.
@@ -43,14 +43,14 @@ pub(crate) struct Set<'a> {
 }
 
 /// Two skills with one name.
-pub(crate) struct DuplicateName<'a> {
+pub struct DuplicateName<'a> {
     /// The skill that keeps the name.
     pub owner: &'a Outline,
     pub copy: &'a Outline,
 }
 
 /// A name under `renamed-from` that `other` has too, as its name or as an old one.
-pub(crate) struct RenameConflict<'a> {
+pub struct RenameConflict<'a> {
     pub skill: &'a Outline,
     pub old_name: &'a str,
     pub location: &'a Location,
@@ -59,11 +59,12 @@ pub(crate) struct RenameConflict<'a> {
 
 /// Defines the rule of a file. Its doc comment is what `cargo skills explain` shows, and the
 /// tests run the `yaml` and `markdown` blocks in it: the first must be found, and the second not.
+#[macro_export]
 macro_rules! rule {
     (
         $(#[doc = $doc:literal])+
         $id:literal, $level:ident $(, $profile:ident => $profile_level:ident)*;
-        $($kind:ident($check:path)),+
+        $($kind:ident($check:path)),*
     ) => {
         /// The rule's name, levels and explanation.
         pub static RULE: $crate::diagnostic::Rule = $crate::diagnostic::Rule {
@@ -75,7 +76,18 @@ macro_rules! rule {
             doc: concat!($($doc, "\n"),+),
         };
         pub(crate) const CHECKS: &[$crate::rules::define::RuleCheck] =
-            &[$($crate::rules::define::RuleCheck::$kind($check)),+];
+            &[$($crate::rules::define::RuleCheck::$kind($check)),*];
     };
 }
-pub(crate) use rule;
+
+/// Each rule of a crate, with its checks.
+pub type RuleTable = &'static [(&'static Rule, &'static [RuleCheck])];
+
+/// Defines the list of a crate's rules, from the names of their modules.
+#[macro_export]
+macro_rules! registry {
+    ($($rule:ident,)+) => {
+        /// In the order of the documentation.
+        pub static TABLE: $crate::rules::define::RuleTable = &[$((&$rule::RULE, $rule::CHECKS)),+];
+    };
+}

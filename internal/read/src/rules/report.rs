@@ -12,22 +12,20 @@ use crate::load::{Fields, Problem};
 use crate::text_file::TextFile;
 
 /// The most findings that one rule reports in one file.
-pub(crate) const MAX_FINDINGS: usize = 100;
+pub const MAX_FINDINGS: usize = 100;
 
 /// Collects the findings of one rule.
-pub(crate) struct RuleReport<'a> {
+pub struct RuleReport<'a> {
     /// The client that the skills must suit.
     pub profile: Profile,
     /// Paths under this folder are shown relative to it.
     pub base: &'a Path,
     pub settings: &'a Settings,
-    /// Every rule.
-    pub rules: &'static [&'static Rule],
     pub findings: Vec<RuleFinding>,
 }
 
 /// What a rule found. `check` makes a diagnostic of it, or drops it.
-pub(crate) struct RuleFinding {
+pub struct RuleFinding {
     pub location: Location,
     pub message: String,
     pub help: Option<String>,
@@ -40,7 +38,7 @@ pub(crate) struct RuleFinding {
 }
 
 /// Another rule that reports the same mistake. One mistake should give one finding.
-pub(crate) enum Overlap {
+pub enum Overlap {
     /// Drop this finding unless that rule is allowed.
     Any(&'static Rule),
     /// Drop this finding unless that rule is less severe.

@@ -1,33 +1,46 @@
-//! The comment `<!-- skills: allow RULE -->`.
+//! The comment `<!-- skills: allow RULE -->`. It is read by lines, so it also works in a frontmatter.
 
 use skills_core::declared::split_names;
 
 use crate::text_file::TextFile;
 
+/// A longer line is not searched, since that takes time for each finding on it.
+const MAX_LINE: usize = 10_000;
+const MAX_LINES_ABOVE: usize = 10;
+
 /// The rules that are allowed on the line of `file` which has `offset`.
-pub(crate) fn allowed_at(file: &TextFile, offset: usize) -> Vec<&str> {
-    let (_, line) = file.line_at(offset);
-    let above = file.text[..line.start].lines().rev().take_while(|line| is_only_a_comment(line));
+pub fn allowed_at(file: &TextFile, offset: usize) -> Vec<&str> {
     let mut rules = Vec::new();
-    for line in above.chain([&file.text[line.clone()]]) {
-        for comment in line.split("<!--").skip(1) {
-            rules.extend(allowed_in(comment).unwrap_or_default());
+    let (_, mut line) = file.line_at(offset);
+    for lines_above in 0..MAX_LINES_ABOVE {
+        let text = &file.text[line.clone()];
+        if text.len() > MAX_LINE || (lines_above > 0 && !has_only_comments(text)) {
+            break;
         }
+        for (start, _) in text.match_indices("<!--") {
+            if !text[..start].ends_with('`') {
+                rules.extend(allowed_in(&text[start..]).unwrap_or_default());
+            }
+        }
+        let Some(end_of_previous) = line.start.checked_sub(1) else { break };
+        (_, line) = file.line_at(end_of_previous);
     }
     rules
 }
 
-/// The rules that `comment` names, if it is one that allows some.
-pub(crate) fn allowed_in(comment: &str) -> Option<Vec<&str>> {
-    let text = comment.trim_start_matches("<!--").split("-->").next()?;
-    let rules = text.trim_start().strip_prefix("skills:")?.trim_start().strip_prefix("allow")?;
-    Some(split_names(rules).collect())
+/// The rules that `comment` names, if it is one that allows some. A reason may follow them after `--`.
+pub fn allowed_in(comment: &str) -> Option<Vec<&str>> {
+    let text = comment.strip_prefix("<!--")?.split("--").next()?;
+    let mut words = split_names(text.trim_start().strip_prefix("skills:")?);
+    (words.next()? == "allow").then(|| words.collect())
 }
 
-/// It may be in a quotation, or in a comment of the frontmatter.
-fn is_only_a_comment(line: &str) -> bool {
-    let Some(comment) = line.trim_start_matches([' ', '\t', '>', '#']).strip_prefix("<!--") else {
+/// They may be in a quotation, an item of a list, or a comment of the frontmatter.
+fn has_only_comments(line: &str) -> bool {
+    let Some(comments) =
+        line.trim_start_matches([' ', '\t', '>', '#', '-', '*']).strip_prefix("<!--")
+    else {
         return false;
     };
-    comment.split_once("-->").is_some_and(|(_, after)| after.trim().is_empty())
+    comments.split("<!--").all(|comment| comment.trim_end().ends_with("-->"))
 }

@@ -9,7 +9,7 @@ const MAX_TITLE_LINES: usize = 3;
 
 /// Where the frontmatter is.
 #[derive(Clone, Debug)]
-pub(crate) struct Fence {
+pub struct Fence {
     /// The opening dashes. Whatever is before them should not be there.
     pub opening: Range<usize>,
     pub yaml: Range<usize>,
@@ -17,7 +17,7 @@ pub(crate) struct Fence {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum FenceError {
+pub enum FenceError {
     Absent,
     /// With the opening dashes.
     Unclosed(Range<usize>),

@@ -12,7 +12,7 @@ use crate::text_file::shift;
 
 /// A frontmatter that could be read. Every span is an offset into the whole file.
 #[derive(Clone, Debug)]
-pub(crate) struct Frontmatter {
+pub struct Frontmatter {
     pub fence: Fence,
     pub root: YamlNode,
     /// What had to be repaired before the YAML parsed.
@@ -104,7 +104,7 @@ fn has_word_starting_with(source: &str, mark: char) -> bool {
 }
 
 /// A key with its value.
-pub(crate) struct FrontmatterField<'a> {
+pub struct FrontmatterField<'a> {
     pub key: &'a YamlNode,
     pub key_span: Range<usize>,
     pub value: &'a YamlNode,

@@ -16,14 +16,13 @@ const SEPARATORS: [char; 4] = [':', '=', ' ', '\t'];
 
 /// A key, with the value at which it keeps the skill from someone.
 #[derive(Clone, Copy)]
-pub(crate) struct Restriction {
+pub struct Restriction {
     pub key: &'static str,
     pub value: bool,
 }
 
-pub(crate) const FROM_MODEL: Restriction =
-    Restriction { key: DISABLE_MODEL_INVOCATION, value: true };
-pub(crate) const FROM_USER: Restriction = Restriction { key: USER_INVOCABLE, value: false };
+pub const FROM_MODEL: Restriction = Restriction { key: DISABLE_MODEL_INVOCATION, value: true };
+pub const FROM_USER: Restriction = Restriction { key: USER_INVOCABLE, value: false };
 
 impl Restriction {
     /// Whether the key itself restricts, if it is there. A value that cannot be read is taken to.

@@ -9,7 +9,7 @@ use crate::text_file::shift;
 
 /// A link or an image. Every span is an offset into the whole file.
 #[derive(Clone, Debug)]
-pub(crate) struct Link {
+pub struct Link {
     /// The destination, without its fragment or query.
     pub path: String,
     /// What follows the `#`.
@@ -37,7 +37,7 @@ impl Link {
 
 /// What the rules need of a file's Markdown. Each list is in order.
 #[derive(Debug, Default)]
-pub(crate) struct Markdown {
+pub struct Markdown {
     /// Every link and image outside code.
     pub links: Vec<Link>,
     /// Each piece of inline code, with its backticks.
@@ -49,8 +49,15 @@ pub(crate) struct Markdown {
     pub comments: Vec<Range<usize>>,
 }
 
+impl Markdown {
+    pub fn is_in_link(&self, at: usize) -> bool {
+        let next = self.links.partition_point(|link| link.span.end <= at);
+        self.links.get(next).is_some_and(|link| link.span.contains(&at))
+    }
+}
+
 /// Parses `text` from `start` on.
-pub(crate) fn parse(text: &str, start: usize) -> Markdown {
+pub fn parse(text: &str, start: usize) -> Markdown {
     // A model reads on below `<Good>` as it does anywhere else, and so finds the same fences and links.
     let body = &without_html_blocks(&text[start..]);
     let mut found = Markdown::default();
@@ -169,7 +176,7 @@ fn comments_in(text: &str, html: Range<usize>) -> Vec<Range<usize>> {
 }
 
 /// Whether `at` is in one of `spans`, which are in order.
-pub(crate) fn is_within(spans: &[Range<usize>], at: usize) -> bool {
+pub fn is_within(spans: &[Range<usize>], at: usize) -> bool {
     let next = spans.partition_point(|span| span.end <= at);
     spans.get(next).is_some_and(|span| span.contains(&at))
 }

@@ -1,17 +1,18 @@
 //! YAML, with each scalar's type, text and place, and recovery from the usual mistakes.
 
-pub(crate) mod escapes;
+pub mod escapes;
 mod first_pass;
 mod intent;
 mod node;
-pub(crate) mod outline;
+pub mod outline;
 mod parser;
 mod quote;
-pub(crate) mod recover;
+pub mod recover;
 mod scalars;
 mod second_pass;
 
-pub(crate) use node::YamlNode;
-pub(crate) use parser::{YamlError, parse, parse_record};
-pub(crate) use quote::requote;
+pub use node::YamlNode;
+pub use parser::YamlError;
+pub(crate) use parser::{parse, parse_record};
+pub use quote::requote;
 pub use quote::scalar;

@@ -8,7 +8,7 @@ use skills_core::tool_list;
 use skills_core::value::{self, ValueKind};
 
 #[derive(Clone, Debug)]
-pub(crate) struct YamlNode {
+pub struct YamlNode {
     pub kind: ValueKind,
     /// A scalar's text as written, without quotes or escapes.
     pub text: String,

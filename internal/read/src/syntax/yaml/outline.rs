@@ -12,7 +12,7 @@ const COLONS: [char; 2] = [':', '：'];
 
 /// A value written after a `key:` or a `-`, with the lines that continue it.
 #[derive(Debug)]
-pub(crate) struct Leaf<'a> {
+pub struct Leaf<'a> {
     /// Without quotes. Empty for a list item.
     pub key: &'a str,
     pub is_top_level: bool,
@@ -31,7 +31,7 @@ impl Leaf<'_> {
 }
 
 /// Every value in `source`, in order, apart from the maps and lists that hold them.
-pub(crate) fn leaves(source: &str) -> Vec<Leaf<'_>> {
+pub fn leaves(source: &str) -> Vec<Leaf<'_>> {
     let margin = margin(source);
     let mut leaves = Vec::new();
     let mut lines = lines(source).peekable();

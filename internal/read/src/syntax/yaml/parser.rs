@@ -19,7 +19,7 @@ const BRACKETS_PER_STEP: usize = 1024;
 const MAX_SCALARS_WITH_SURROGATES: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum YamlError {
+pub enum YamlError {
     Syntax { offset: usize, problem: String },
     Limit(String),
 }
@@ -35,7 +35,7 @@ impl YamlError {
 }
 
 /// Parses `source`. A character may be written as a surrogate pair, as it is in JSON.
-pub(crate) fn parse(source: &str) -> Result<YamlNode, YamlError> {
+pub fn parse(source: &str) -> Result<YamlNode, YamlError> {
     let mut source = Cow::Borrowed(source);
     for _ in 0..MAX_SCALARS_WITH_SURROGATES {
         let result = parse_strictly(&source);

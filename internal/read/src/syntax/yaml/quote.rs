@@ -23,7 +23,7 @@ fn reads_back_unquoted(text: &str) -> bool {
 }
 
 /// Puts quotes around a value as it was typed. Its line breaks stay, and fold as they did before.
-pub(crate) fn requote(typed: &str) -> String {
+pub fn requote(typed: &str) -> String {
     let single_quotes_save_escapes = typed.contains(['"', '\\'])
         && !typed.contains('\'')
         && !typed.contains(|c| c != '\n' && needs_yaml_escape(c));

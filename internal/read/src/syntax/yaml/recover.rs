@@ -16,7 +16,7 @@ const MAX_REPAIRS: usize = 32;
 
 /// An edit without which the YAML does not parse.
 #[derive(Clone, Debug)]
-pub(crate) struct Repair {
+pub struct Repair {
     pub span: Range<usize>,
     pub replacement: String,
     /// Whether the author may have meant something else.

@@ -1,0 +1,122 @@
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use percent_encoding::percent_decode_str;
+use skills_core::path;
+use skills_core::spec::SKILL_MD;
+use skills_core::text::quoted;
+
+use skills_read::load::{LoadedSkill, SkillDocument};
+use skills_read::rule;
+use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
+use skills_read::syntax::markdown::Link;
+
+rule! {
+    /// The `#anchor` of a link matches no heading of the file that it leads to.
+    ///
+    /// The heading was probably renamed. Anchors are made as GitHub makes them.
+    ///
+    /// This is reported:
+    ///
+    /// ```markdown
+    /// See [the steps](#steps).
+    ///
+    /// ## What to do
+    /// ```
+    ///
+    /// Write this instead:
+    ///
+    /// ```markdown
+    /// See [the steps](#what-to-do).
+    ///
+    /// ## What to do
+    /// ```
+    "dead-anchor", Allow;
+    Skill(check)
+}
+
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+    let resources =
+        skill.files.iter().filter_map(|file| Some((file.path.as_str(), file.document()?)));
+    let all: Vec<_> = skill.body.iter().map(|body| (SKILL_MD, body)).chain(resources).collect();
+    let anchors: HashMap<_, _> =
+        all.iter().map(|&(path, document)| (path, anchors(document))).collect();
+    for &(path, document) in &all {
+        let dead = document.markdown().links.iter().filter_map(|link| {
+            let anchor = AnchorLink::of(link, path, &document.folder)?;
+            anchor.is_dead(&anchors).then_some((link, anchor))
+        });
+        for (link, AnchorLink { file, fragment }) in dead.take(MAX_FINDINGS) {
+            let message =
+                format!("{} has no heading for {}", quoted(&file), quoted(&format!("#{fragment}")));
+            report
+                .at(&document.file, link.span.clone(), message)
+                .help("correct the anchor, or remove it");
+        }
+    }
+}
+
+/// Where a link with a `#` leads.
+struct AnchorLink {
+    /// The path of the file in the skill.
+    file: String,
+    /// In lowercase.
+    fragment: String,
+}
+
+impl AnchorLink {
+    /// `link` is in the file at `path`, which is in `folder`.
+    fn of(link: &Link, path: &str, folder: &str) -> Option<Self> {
+        let fragment = decode(link.fragment.as_deref()?).to_lowercase();
+        let file = if link.path.is_empty() {
+            path.into()
+        } else {
+            path::normalize(folder, &decode(&link.path))
+        };
+        Some(Self { file, fragment })
+    }
+
+    /// A link to a file that is not in `anchors_by_file` is for other rules.
+    fn is_dead(&self, anchors_by_file: &HashMap<&str, HashSet<String>>) -> bool {
+        let Some(anchors) = anchors_by_file.get(&*self.file) else { return false };
+        !anchors.contains(&self.fragment) && !matches!(&*self.fragment, "" | "top")
+    }
+}
+
+fn decode(written: &str) -> Cow<'_, str> {
+    percent_decode_str(written).decode_utf8_lossy()
+}
+
+fn anchors(document: &SkillDocument) -> HashSet<String> {
+    let text = &document.file.text;
+    let mut anchors = HashSet::new();
+    let mut repeats = HashMap::<_, usize>::new();
+    for heading in &document.markdown().headings {
+        let slug = slug(&text[heading.clone()]);
+        let count = repeats.entry(slug.clone()).or_default();
+        anchors.insert(if *count == 0 { slug } else { format!("{slug}-{count}") });
+        *count += 1;
+    }
+    for (opening, closing) in [("id=\"", '"'), ("name=\"", '"'), ("{#", '}')] {
+        for rest in text.split(opening).skip(1) {
+            if let Some((anchor, _)) = rest.split_once(closing) {
+                anchors.insert(anchor.to_lowercase());
+            }
+        }
+    }
+    anchors
+}
+
+/// The anchor that a heading gets.
+fn slug(heading: &str) -> String {
+    let title = heading.lines().next().unwrap_or_default().trim_matches(['#', ' ']);
+    // Of a link in a heading, only the label counts.
+    let mut parts = title.split("](");
+    let mut visible = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (_, after_target) = part.split_once(')').unwrap_or_default();
+        visible += after_target;
+    }
+    let is_dropped = |c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_' | '\u{fe0f}');
+    visible.to_lowercase().replace(' ', "-").replace(is_dropped, "")
+}

@@ -1,0 +1,39 @@
+use skills_read::load::Fields;
+use skills_read::rule;
+use skills_read::rules::report::RuleReport;
+
+rule! {
+    /// Nothing follows the frontmatter.
+    ///
+    /// A model that loads the skill gets no instructions.
+    ///
+    /// This is reported:
+    ///
+    /// ```markdown
+    /// ---
+    /// name: notes
+    /// description: Turns meeting notes into action items.
+    /// ---
+    /// ```
+    ///
+    /// Write this instead:
+    ///
+    /// ```markdown
+    /// ---
+    /// name: notes
+    /// description: Turns meeting notes into action items.
+    /// ---
+    /// List each action.
+    /// ```
+    "empty-body", Warn;
+    Fields(check)
+}
+
+fn check(fields: &Fields, report: &mut RuleReport) {
+    let fence = &fields.frontmatter.fence;
+    if fields.file.text[fence.body_start..].trim().is_empty() {
+        report
+            .at(&fields.file, fence.yaml.end..fence.yaml.end + 3, "the skill has no instructions")
+            .help("write them below this line");
+    }
+}

@@ -1,0 +1,120 @@
+use std::ops::Range;
+
+use skills_read::load::LoadedSkill;
+use skills_read::rule;
+use skills_read::rules::report::RuleReport;
+use skills_read::text_file::{TextFile, is_part_of_word};
+
+rule! {
+    /// A code block is never closed.
+    ///
+    /// The rest of the file then reads as code. A block that has another inside it ends too early
+    /// unless its fence is the longer one, and is reported too.
+    ///
+    /// This is reported:
+    ///
+    /// ```markdown
+    /// ~~~sh
+    /// ls notes
+    ///
+    /// Then list each action.
+    /// ```
+    ///
+    /// Write this instead:
+    ///
+    /// ```markdown
+    /// ~~~sh
+    /// ls notes
+    /// ~~~
+    ///
+    /// Then list each action.
+    /// ```
+    "unclosed-fence", Warn;
+    Skill(check)
+}
+
+fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+    for document in skill.documents() {
+        let file = &document.file;
+        let blocks = &document.markdown().blocks;
+        let mut fenced =
+            blocks.iter().filter_map(|block| Some((block, fence_of(&file.text[block.clone()])?)));
+        // After the first that is not closed, code and prose have changed places.
+        let Some((block, fence, ending)) =
+            fenced.find_map(|(block, fence)| Some((block, fence, bad_ending(file, block, fence)?)))
+        else {
+            continue;
+        };
+        let message = match ending {
+            BadEnding::InnerFence => "this code block is not closed before the next one opens",
+            BadEnding::EndOfFile => "this code block is never closed",
+            BadEnding::OnlyForParsers => continue,
+        };
+        report
+            .at(file, block.start..block.start + fence.len(), message)
+            .help("close it; if a block has another inside, make the outer fences longer");
+    }
+}
+
+/// What ends a block in place of its own closing fence.
+enum BadEnding {
+    InnerFence,
+    EndOfFile,
+    /// A line at the margin of a list item, or a fence in a here-document. A reader pairs the fences anyway.
+    OnlyForParsers,
+}
+
+fn bad_ending(file: &TextFile, block: &Range<usize>, fence: &str) -> Option<BadEnding> {
+    let text = file.text[block.clone()].trim_end();
+    // In an item of a list, each line has the indent of the block.
+    let (_, first_line) = file.line_at(block.start);
+    let indent = &file.text[first_line.start..block.start];
+    let mut here_document_end = None;
+    for line in text.lines().skip(1) {
+        if opens_block(line.strip_prefix(indent).unwrap_or(line), fence) {
+            return Some(if here_document_end.is_some() {
+                BadEnding::OnlyForParsers
+            } else {
+                BadEnding::InnerFence
+            });
+        }
+        here_document_end = match here_document_end {
+            Some(end) if line.trim() == end => None,
+            open => open.or_else(|| end_of_here_document(line)),
+        };
+    }
+    if is_closed(text, fence) {
+        None
+    } else if file.text[block.end..].trim_start().is_empty() {
+        Some(BadEnding::EndOfFile)
+    } else {
+        Some(BadEnding::OnlyForParsers)
+    }
+}
+
+/// The `END` of `cat <<'END'`.
+fn end_of_here_document(line: &str) -> Option<&str> {
+    let (_, rest) = line.split_once("<<")?;
+    let word = rest.split_whitespace().find(|word| *word != "-")?.trim_matches(['-', '\'', '"']);
+    word.chars().all(is_part_of_word).then_some(word)
+}
+
+/// The backticks or tildes that `text` starts with, if they are enough for a fence.
+fn fence_of(text: &str) -> Option<&str> {
+    let mark = text.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
+    let length = text.len() - text.trim_start_matches(mark).len();
+    (length >= 3).then(|| &text[..length])
+}
+
+/// Whether `line` is a fence with a language, whose own closing fence would close `outer`.
+fn opens_block(line: &str, outer: &str) -> bool {
+    let Some(inner) = fence_of(line).filter(|inner| inner.starts_with(outer)) else { return false };
+    let info = &line[inner.len()..];
+    info.starts_with(|c: char| c.is_ascii_alphabetic()) && !info.contains(outer)
+}
+
+fn is_closed(block: &str, fence: &str) -> bool {
+    let Some((_, last_line)) = block.rsplit_once('\n') else { return false };
+    let closing = last_line.trim_start_matches([' ', '\t', '>']);
+    closing.starts_with(fence) && fence_of(closing) == Some(closing)
+}

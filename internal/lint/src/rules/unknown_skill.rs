@@ -1,0 +1,190 @@
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use skills_core::declared::{OPENCLAW_REQUIRES, RENAMED_FROM, REQUIRES_SKILLS};
+use skills_core::text::{head, quoted};
+
+use crate::names::name_mentions;
+use skills_read::diagnostic::{Edit, FixAction, Safety};
+use skills_read::load::{LoadedSkill, Outline, SkillDocument, SkillNames, decode};
+use skills_read::rule;
+use skills_read::rules::missing_requirement::{help, report_missing};
+use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
+use skills_read::syntax::markdown::is_within;
+use skills_read::text_file::is_part_of_word;
+
+rule! {
+    /// The text names a skill, and the set has no skill of that name.
+    ///
+    /// This is what is left when a skill is renamed or removed. A word counts as a skill's name if
+    /// it is in backticks before "skill", if it has a namespace that the set uses for skills
+    /// (`superpowers:brainstorming`), or if it is under `metadata.openclaw.requires.skills`. The names
+    /// of the skill's own files and folders, and of its plugin's commands, do not count.
+    ///
+    /// If a skill declares its old name with `renamed-from`, that name is reported wherever another
+    /// skill has it as a whole word, and an unsafe fix writes the new one. An old name without a
+    /// hyphen counts only in backticks, in bold, in a link, or as `/name` or `../name`. Web addresses do not
+    /// count, and the fix leaves other paths alone.
+    ///
+    /// This is reported if no skill is called `writing-plans`:
+    ///
+    /// ```text
+    /// Next, use the `writing-plans` skill.
+    /// ```
+    ///
+    /// Correct the name. If the skill comes from somewhere else, say so in `Cargo.toml`:
+    ///
+    /// ```toml
+    /// [package.metadata.skills]
+    /// external = ["writing-plans", "superpowers:*"]
+    /// ```
+    "unknown-skill", Warn;
+    Requirements(check_declared)
+}
+
+fn check_declared(skill: &Outline, names: &SkillNames, report: &mut RuleReport) {
+    report_missing(skill, OPENCLAW_REQUIRES, names, report);
+}
+
+/// Reports where `skill` has one of the `missing` names, or an old one.
+pub(crate) fn check_text(
+    skill: &LoadedSkill,
+    missing: &BTreeSet<&str>,
+    names: &SkillNames,
+    report: &mut RuleReport,
+) {
+    check_old_names(skill, names, report);
+    for document in skill.documents() {
+        let mut mentions = name_mentions(document);
+        mentions.retain(|mention| missing.contains(&*mention.written));
+        mentions.dedup_by_key(|mention| {
+            (document.file.line_at(mention.span.start).0, mention.written.clone())
+        });
+        for mention in mentions.iter().take(MAX_FINDINGS) {
+            let message = format!("there is no skill called {}", quoted(&mention.written));
+            let help = help(&mention.written, &names.near(mention.name()), report);
+            report.at(&document.file, mention.span.clone(), message).help(help);
+        }
+    }
+}
+
+fn check_old_names(skill: &LoadedSkill, names: &SkillNames, report: &mut RuleReport) {
+    if names.renamed.is_empty() {
+        return;
+    }
+    let declared = skill.fields.iter().flat_map(|fields| fields.declared_names(&[RENAMED_FROM]));
+    let own_old_names: Vec<_> = declared.map(|declared| declared.name).collect();
+    for document in skill.documents() {
+        let text = &document.file.text;
+        let elsewhere = reported_elsewhere(skill, document);
+        let mut start = 0;
+        let mut reported = 0;
+        for piece in text.split_inclusive(|c| !is_part_of_word(c)) {
+            let word = piece.trim_end_matches(|c| !is_part_of_word(c));
+            let span = start..start + word.len();
+            start += piece.len();
+            let Some(&new_name) = names.renamed.get(word) else { continue };
+            if own_old_names.iter().any(|own| own == word) || is_within(&elsewhere, span.start) {
+                continue;
+            }
+            let Some(usage) = usage(skill, document, &span, names) else { continue };
+            let message = format!("the skill {} is now called {}", quoted(word), quoted(new_name));
+            let fix = replacement(skill, document, Edit::new(span.clone(), new_name));
+            let finding = report
+                .at(&document.file, span, message)
+                .help(format!("write {}", quoted(new_name)));
+            if let (Usage::Name, Some(fix)) = (usage, fix) {
+                finding.fix(Safety::Unsafe, fix);
+            }
+            reported += 1;
+            if reported == MAX_FINDINGS {
+                break;
+            }
+        }
+    }
+}
+
+/// The declarations and the links of `document`, in order. Other checks judge the names in them.
+fn reported_elsewhere(skill: &LoadedSkill, document: &SkillDocument) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    if let Some(fields) =
+        skill.fields.as_ref().filter(|fields| fields.file.path == document.file.path)
+    {
+        for keys in [REQUIRES_SKILLS, OPENCLAW_REQUIRES] {
+            spans.extend(fields.declared_names(keys).into_iter().map(|declared| declared.span));
+        }
+    }
+    spans.extend(
+        document
+            .outward
+            .iter()
+            .filter(|path| path.is_reported_if_dead())
+            .map(|path| path.span.clone()),
+    );
+    let own_links = document
+        .markdown()
+        .links
+        .iter()
+        .filter(|link| skill.index.finds(&document.folder, &decode(&link.path)));
+    spans.extend(own_links.filter_map(|link| link.path_span.clone()));
+    spans.sort_by_key(|span| span.start);
+    spans
+}
+
+/// How a text uses an old name.
+enum Usage {
+    Name,
+    /// In a path that may also work as it is, so that no fix may change it.
+    InPath,
+}
+
+/// `None` if the word at `span` is a common one, or part of an address or of the name of a bundled file.
+fn usage(
+    skill: &LoadedSkill,
+    document: &SkillDocument,
+    span: &Range<usize>,
+    names: &SkillNames,
+) -> Option<Usage> {
+    const MAX_PATH: usize = 512;
+    let text = &document.file.text;
+    let before = &text[head(text, span.start.saturating_sub(MAX_PATH)).len()..span.start];
+    let after = head(&text[span.end..], MAX_PATH);
+    let is_in_path = |c| is_part_of_word(c) || matches!(c, '/' | '.' | ':' | '@' | '#');
+    let lead = &before[before.trim_end_matches(is_in_path).len()..];
+    let tail = after[..after.len() - after.trim_start_matches(is_in_path).len()]
+        .trim_end_matches(['.', ':']);
+    let whole = &text[span.start - lead.len()..span.end + tail.len()];
+
+    let is_address = lead.contains("://") || lead.contains(['@', '#']);
+    let is_from_elsewhere = lead.ends_with(':') && !names.lacks(whole);
+    let is_bundled = whole.contains('/') && skill.index.finds(&document.folder, whole);
+    if is_address || is_from_elsewhere || is_bundled || tail.starts_with('.') {
+        return None;
+    }
+    let is_between = |open: &str, close: &str| before.ends_with(open) && after.starts_with(close);
+    let is_called = (lead == "/" && tail.is_empty()) || lead.ends_with("../");
+    let is_marked = is_between("`", "`")
+        || is_between(":", "`")
+        || is_between("**", "**")
+        || is_between("[", "]");
+    if !is_called && !is_marked && !text[span.clone()].contains('-') {
+        return None;
+    }
+    Some(if whole.contains('/') && !is_called { Usage::InPath } else { Usage::Name })
+}
+
+/// The fix that makes `edit`. A linked file has none, since it may belong to other sets too.
+fn replacement(skill: &LoadedSkill, document: &SkillDocument, edit: Edit) -> Option<FixAction> {
+    if document.is_linked {
+        return None;
+    }
+    if edit.span.start >= document.body_start() {
+        return Some(FixAction::Body(vec![edit]));
+    }
+    let fields = skill.fields.as_ref().filter(|fields| fields.file.path == document.file.path)?;
+    let keys = fields.frontmatter.root.entries().map(|(key, _)| key);
+    let key = keys
+        .filter(|key| key.span.as_ref().is_some_and(|span| span.end <= edit.span.start))
+        .last()?;
+    Some(FixAction::fields(edit, &[&key.text]))
+}

@@ -1,0 +1,25 @@
+use skills_core::spec::MAX_COMPATIBILITY;
+
+use super::support::length::check_length;
+use crate::load::Fields;
+use crate::rule;
+use crate::rules::report::RuleReport;
+
+rule! {
+    /// `compatibility` has more than 500 characters.
+    ///
+    /// The specification allows no more. Name what the skill needs, and move the rest into the
+    /// body.
+    ///
+    /// This is reported:
+    ///
+    /// ```text
+    /// compatibility: Needs git. To install it on Debian, run …     for 100 words
+    /// ```
+    "compatibility-too-long", Deny;
+    Fields(check)
+}
+
+fn check(fields: &Fields, report: &mut RuleReport) {
+    check_length(fields, "compatibility", MAX_COMPATIBILITY, report);
+}

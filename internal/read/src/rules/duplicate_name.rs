@@ -1,0 +1,53 @@
+use skills_core::text::quoted;
+
+use crate::diagnostic::{Profile, SharedCause};
+use crate::load::{Identity, Outline};
+use crate::rule;
+use crate::rules::define::{DuplicateName, Set};
+use crate::rules::report::{RuleReport, common_folder};
+
+rule! {
+    /// Two skills have the same name.
+    ///
+    /// Only one could ever be loaded, so this is an error at every level. Rename one, or leave it
+    /// out with `exclude`. If two folders are embedded under different `cfg`s, list them in the
+    /// `alternatives` setting, and `cargo skills check` lets them share names.
+    ///
+    /// This is reported:
+    ///
+    /// ```text
+    /// skills/home/notes/SKILL.md     name: notes
+    /// skills/work/notes/SKILL.md     name: notes
+    /// ```
+    "duplicate-name", Deny, Spec => Warn;
+    Set(check)
+}
+
+fn check(set: &Set, report: &mut RuleReport) {
+    // The reference validator looks at one skill at a time, so `check --profile spec` only warns.
+    // A build fails under any profile, since it could embed only one of the two.
+    let is_review = !set.reviewed.is_empty();
+    let only_warns = is_review && report.profile == Profile::Spec;
+    for DuplicateName { owner, copy } in set.duplicates {
+        let Some(Identity { name, location, .. }) = &copy.identity else { continue };
+        let shown_owner = report.shown(&owner.place.skill_md);
+        let message = format!("the name {} is already that of {shown_owner}", quoted(name));
+        let shared_cause = among_copies(owner, copy, report);
+        let finding = report.add(location.clone(), message).fatal_if(!only_warns);
+        finding.help("rename one, or leave it out with `exclude`");
+        finding.folder = copy.place.folder.clone();
+        finding.shared_cause = shared_cause;
+    }
+}
+
+/// What to say if the folder that `copy` is in, and `owner` is not, has many such copies.
+fn among_copies(owner: &Outline, copy: &Outline, report: &RuleReport) -> Option<SharedCause> {
+    let folder = copy.place.dir.parent()?;
+    if owner.place.dir.starts_with(folder) {
+        return None;
+    }
+    Some(common_folder(
+        format!("in {} have the names of skills in other folders", quoted(&report.shown(folder))),
+        format!("if they are copies, add {}", report.exclusion(folder)),
+    ))
+}
