@@ -26,32 +26,39 @@
 //!
 //! # Features
 //!
-//! With none of them, a binary holds no YAML, Markdown, async or network code.
+//! With `default-features = false`, the crate has only the macros, [`Skills`], [`Skill`] and the catalogs.
+//! With the default feature too, a binary holds no YAML, Markdown, async or network code.
 //!
 //! | Feature | Adds |
 //! |---|---|
+//! | `agent` (default) | `Registry`, `Conversation`, providers and search |
 //! | `extract` | `Skill::extract`, so that scripts can run, and the `cache` and `install` modules |
-//! | `parse` | `Skill::parse`, for the text of a `SKILL.md` |
-//! | `fs` | Both of those, and `Registry::load` and `Registry::live`, for skills on disk |
-//! | `scripts` | `extract`, and `Conversation::with_scripts`, a tool that runs a skill's scripts |
+//! | `parse` | `agent`, and `Skill::parse`, for the text of a `SKILL.md` |
+//! | `fs` | All three of those, and `Registry::load` and `Registry::live`, for skills on disk |
+//! | `scripts` | `agent`, `extract`, and `Conversation::with_scripts`, a tool that runs a skill's scripts |
 //! | `compress` | The `compress = true` setting |
-//! | `include_dir` | `Registry::add_include_dir` |
+//! | `include_dir` | `parse`, and `Registry::add_include_dir` |
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
+// A few private methods serve only the agent loop. The default build still finds dead code.
+#![cfg_attr(not(feature = "agent"), allow(dead_code))]
 
 // Each layer imports only those above it in this list.
 mod callback;
+#[cfg(any(feature = "agent", feature = "extract"))]
 mod table;
 
 #[cfg(feature = "parse")]
 mod finding;
 mod skill;
 
+#[cfg(feature = "agent")]
 mod search;
 
 #[cfg(feature = "extract")]
 mod client;
 
+#[cfg(feature = "agent")]
 mod registry;
 
 #[cfg(feature = "extract")]
@@ -63,6 +70,7 @@ mod load;
 #[cfg(feature = "scripts")]
 mod scripts;
 
+#[cfg(feature = "agent")]
 mod conversation;
 
 #[doc(hidden)]
@@ -73,6 +81,7 @@ mod macros;
 
 #[cfg(feature = "extract")]
 pub use client::{Client, project_root};
+#[cfg(feature = "agent")]
 pub use conversation::{
     Conversation, Disclosure, ErrorKind, Image, InvalidDisclosure, InvalidToolName, Layout,
     MissingTool, Output, Provider, StateError, Tool, ToolDefinition, ToolError, ToolNames,
@@ -81,6 +90,7 @@ pub use conversation::{
 pub use finding::Finding;
 #[cfg(feature = "parse")]
 pub use load::{LoadError, LoadReport, Severity, Strictness};
+#[cfg(feature = "agent")]
 pub use registry::{Registry, SearchHit, Shadowed};
 #[cfg(feature = "fs")]
 pub use registry::{Source, Trust};

@@ -7,6 +7,7 @@ pub use core::{include_bytes as bytes, include_str as text};
 pub use skills_core::spec::Irregularity;
 pub use skills_macros::{embed, embed_enum};
 
+#[cfg(feature = "agent")]
 use crate::conversation::{Conversation, Provider};
 pub use crate::skill::Skill;
 pub use crate::skill::embedded::{EmbeddedFile, EmbeddedSkill, MacroCall, ProjectMarks, USUAL};
@@ -89,11 +90,13 @@ pub fn is_installed(dir: &std::path::Path) -> bool {
 
 /// `conversation`, offering each of its tools even while no skill needs it. `max_result_bytes` holds
 /// unless the host has set a limit.
+#[cfg(feature = "agent")]
 pub fn for_server(conversation: Conversation, max_result_bytes: usize) -> Conversation {
     conversation.for_server(max_result_bytes)
 }
 
 /// Each provider, with the names that the command line takes for it.
+#[cfg(feature = "agent")]
 pub fn providers() -> impl Iterator<Item = (Provider, &'static [&'static str])> {
     Provider::ALL.iter().map(|&provider| (provider, provider.row().names))
 }
