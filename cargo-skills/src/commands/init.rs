@@ -29,6 +29,9 @@ pub struct InitArguments {
     /// Keep the skills in this folder [default: skills, in the package or at the workspace's root]
     #[arg(long, value_name = "DIR")]
     dir: Option<PathBuf>,
+    /// Set up a command-line tool, which compiles no agent loop
+    #[arg(long)]
+    clap: bool,
     #[command(flatten)]
     packages: Packages,
 }
@@ -56,7 +59,7 @@ pub fn run(arguments: &InitArguments, out: &mut Printer) -> Result<Verdict> {
     let target = Target::to_change(package.clone())?;
     let roots = Root::written_by_hand(&target.roots);
     create_folders(&roots, &target, out)?;
-    add_dependency(&package, source, out)?;
+    add_dependency(&package, source, !arguments.clap, out)?;
     declare_inheritance(&package, &target, out)?;
     create_gitignore(&package, &target, out)?;
     set_up_build_script(&package, &roots, &target, out)?;
@@ -96,10 +99,11 @@ fn create_folders(roots: &[Root], target: &Target, out: &mut Printer) -> Result<
 fn add_dependency(
     package: &Package,
     source: Option<RuntimeSource>,
+    has_agent: bool,
     out: &mut Printer,
 ) -> Result<()> {
     if let Some(source) = source {
-        let line = dependency::add(package, &source)?;
+        let line = dependency::add(package, &source, has_agent)?;
         out.line(&format!("Added {line}"));
     } else if package.runtime().is_some_and(|runtime| runtime.optional) {
         out.line(&format!(

@@ -119,20 +119,33 @@ impl RuntimeSource {
 }
 
 /// Adds the dependency, keeping the rest of the manifest as it is. Returns the new line.
-pub fn add(package: &Package, source: &RuntimeSource) -> Result<String> {
+pub fn add(package: &Package, source: &RuntimeSource, has_agent: bool) -> Result<String> {
     let name = match source {
         RuntimeSource::ForAllTargets { name, .. } => name,
         _ => RUNTIME,
     };
+    let mut value = source.value();
+    if !has_agent {
+        let mut table = match value {
+            Value::InlineTable(table) => table,
+            version => InlineTable::from_iter([("version", version)]),
+        };
+        // Cargo lets only the workspace's own entry turn default features off.
+        if !table.contains_key("workspace") {
+            table.insert("default-features", false.into());
+        }
+        table.fmt();
+        value = table.into();
+    }
     edit_manifest(package.manifest(), |manifest| {
         let dependencies = manifest.entry("dependencies").or_insert(toml_edit::table());
         let dependencies = dependencies
             .as_table_like_mut()
             .context("`dependencies` in Cargo.toml is not a table")?;
-        dependencies.insert(name, Item::Value(source.value()));
+        dependencies.insert(name, Item::Value(value.clone()));
         Ok(())
     })?;
-    Ok(format!("{name} = {}", source.value()))
+    Ok(format!("{name} = {value}"))
 }
 
 /// The first dependency called `name` in any table under `[target]`.

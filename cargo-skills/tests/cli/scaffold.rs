@@ -25,6 +25,13 @@ fn a_new_user_gets_from_init_to_a_running_program() {
 }
 
 #[test]
+fn init_leaves_the_agent_loop_out_of_a_command_line_tool() {
+    let folder = Folder::new();
+    folder.package(".", "tool", "").run("init --clap --git https://example.com/skills.git");
+    assert!(folder.read("Cargo.toml").contains("skills.git\", default-features = false }\n"));
+}
+
+#[test]
 fn init_takes_another_source_and_leaves_a_build_script_alone() {
     let folder = Folder::new();
     let script = "fn main() { println!(\"cargo:rerun-if-changed=a.c\"); }\n";
