@@ -13,7 +13,6 @@ use skills_read::rules::untracked_dir;
 
 use crate::input::EmbedRequest;
 
-const MAX_WARNINGS: usize = 50;
 const NO_FEATURE: &str =
     "`compress = true` in Cargo.toml needs the `compress` feature of skills-runtime";
 
@@ -26,14 +25,16 @@ pub(crate) struct BuildMessages {
 }
 
 impl BuildMessages {
-    /// Every error in `diagnostics`, and the first warnings about the package's own skills.
+    /// Every error in `diagnostics`, and the warnings about the package's own skills.
     pub fn of(diagnostics: Vec<Diagnostic>, fs: &dyn FileSystem, package_dir: &Path) -> Self {
         let (errors, mut warnings): (Vec<_>, Vec<_>) =
             diagnostics.into_iter().partition(|found| found.severity == Severity::Error);
         drop_vendored(&mut warnings, fs, package_dir);
+        // `untracked-dir` explains a stale build, so it goes first.
+        warnings.sort_by_key(|found| *found.rule != untracked_dir::RULE);
         Self {
             errors: merge_shared_causes(errors).iter().map(message).collect(),
-            warnings: first_warnings(merge_shared_causes(warnings)),
+            warnings: merge_shared_causes(warnings).iter().map(line).collect(),
         }
     }
 
@@ -59,17 +60,6 @@ fn drop_vendored(warnings: &mut Vec<Diagnostic>, fs: &dyn FileSystem, package_di
         let is_vendored = path.ancestors().any(|dir| vendored.contains(dir));
         !is_vendored || *found.rule == untracked_dir::RULE
     });
-}
-
-/// At most [`MAX_WARNINGS`] lines, and then one that counts the rest.
-fn first_warnings(mut warnings: Vec<Diagnostic>) -> Vec<String> {
-    // `untracked-dir` explains a stale build, so it goes first and is never cut off.
-    warnings.sort_by_key(|found| *found.rule != untracked_dir::RULE);
-    let mut shown: Vec<_> = warnings.iter().take(MAX_WARNINGS).map(line).collect();
-    if warnings.len() > MAX_WARNINGS {
-        shown.push(format!("and {} more", warnings.len() - MAX_WARNINGS));
-    }
-    shown
 }
 
 fn line(found: &Diagnostic) -> String {

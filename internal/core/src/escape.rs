@@ -50,6 +50,9 @@ pub fn xml_attribute(text: &str) -> String {
 /// Joins the lines of `text` with spaces, so that it cannot start an entry of its own.
 pub fn one_line(text: &str) -> Cow<'_, str> {
     const BREAKS: [char; 7] = ['\n', '\r', '\x0b', '\x0c', '\u{85}', '\u{2028}', '\u{2029}'];
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.into();
+    }
     let spell_out_control = |c: char| (c.is_control() && c != '\t').then(|| spelled_out(c));
     let Some((first_line, later_lines)) = text.split_once(BREAKS) else {
         return replace(text, spell_out_control);

@@ -70,16 +70,21 @@ fn with_the_build_script_additions_rebuild_too() {
 }
 
 #[test]
-fn warnings_are_capped_and_only_the_lints_table_makes_them_fatal() {
+fn one_warning_has_every_finding_and_only_the_lints_table_makes_them_fatal() {
     let project = Project::new("warned");
     let links: String = (0..13).map(|index| format!("[a](gone-{index}.md)\n")).collect();
     project.write("skills/notes/SKILL.md", skill_md("notes", &links));
     let run = project.succeed("rustc --bin warned -- -D warnings");
-    assert_eq!(run.stderr.matches("[broken-link]").count(), 10, "{}", run.stderr);
-    assert!(
-        run.stderr.contains("3 more warnings")
-            && run.stderr.contains("--> skills/notes/SKILL.md:5:5")
-    );
+    assert_eq!(run.stderr.matches("[broken-link]").count(), 13, "{}", run.stderr);
+    assert_eq!(run.stderr.matches("use of deprecated").count(), 1, "{}", run.stderr);
+    assert!(run.stderr.contains("skills/notes/SKILL.md:5:5: [broken-link]"));
+
+    for setting in
+        ["lints.empty-body = 'deny'", "overrides.a.empty-body = 'deny'", "profile = 'spec'"]
+    {
+        let run = project.settings("warned", setting).cargo("build");
+        assert!(!run.ok && run.stderr.contains("turn on the `lint` feature"), "{}", run.stderr);
+    }
 
     let denied = project.settings("warned", "lints.broken-link = 'deny'").cargo("build");
     assert!(!denied.ok && denied.stderr.contains("due to 13 previous errors"), "{}", denied.stderr);

@@ -3,7 +3,7 @@ use skills_core::text::quoted;
 
 use skills_read::diagnostic::{Edit, FixAction, Safety};
 use skills_read::load::LoadedSkill;
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::RuleReport;
 use skills_read::text_file::shift;
 

@@ -1,7 +1,7 @@
 use skills_core::tokens;
 
 use skills_read::load::LoadedSkill;
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::RuleReport;
 
 rule! {

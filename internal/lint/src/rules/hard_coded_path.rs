@@ -6,7 +6,7 @@ use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
 use skills_read::load::{Fields, LoadedSkill, NearPath, SkillDocument, installed_path};
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
 use skills_read::rules::support::paths::correct_path;
 use skills_read::syntax::markdown::is_within;

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use skills_read::load::{LoadedSkill, SkillDocument};
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
 use skills_read::text_file::{lines, shift};
 

@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use skills_core::text::quoted;
 
 use skills_read::load::{PathDestination, PathForm, PathReference, PlaceKind};
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {

@@ -1,4 +1,4 @@
-use skills_read::rule;
+use skills_read::rules::define::rule;
 
 rule! {
     /// A path outside a link looks like that of a bundled file, and names nothing that ships.

@@ -2,7 +2,7 @@ use skills_core::spec::SKILL_MD;
 
 use skills_read::diagnostic::{FixAction, Safety};
 use skills_read::load::{LoadedSkill, PlaceKind};
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::RuleReport;
 
 rule! {

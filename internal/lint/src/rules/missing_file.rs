@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use skills_core::text::quoted;
 use skills_read::diagnostic::Safety;
 use skills_read::load::{LeftOutReason, LoadedSkill, Outline, PathForm, PathReference};
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
 use skills_read::rules::support::paths::{offer, report_dead_end, report_left_out};
 use skills_read::syntax::allow_comment::allowed_at;

@@ -38,7 +38,7 @@ pub mod unused_file;
 pub mod upload_limit;
 pub mod vague_description;
 
-skills_read::registry! {
+skills_read::rules::define::registry! {
     not_plain_utf8,
     text_before_frontmatter,
     misnamed_file,

@@ -6,7 +6,7 @@ use skills_core::path;
 use skills_core::spec::{SKILL_MD, is_eval};
 
 use skills_read::load::{LoadedFile, LoadedSkill, SkillDocument, has_samples};
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::RuleReport;
 
 rule! {

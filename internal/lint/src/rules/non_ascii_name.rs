@@ -2,7 +2,7 @@ use skills_core::name;
 use skills_core::text::quoted;
 
 use skills_read::load::Fields;
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::RuleReport;
 use skills_read::rules::support::naming::at_name;
 

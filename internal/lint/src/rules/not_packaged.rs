@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use skills_read::load::{LoadedSkill, PackageFacts};
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::RuleReport;
 
 rule! {

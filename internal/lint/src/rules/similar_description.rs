@@ -3,8 +3,8 @@ use std::collections::HashMap;
 use skills_core::text::quoted;
 
 use skills_read::load::{Identity, Outline};
-use skills_read::rule;
 use skills_read::rules::define::Set;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::RuleReport;
 
 rule! {

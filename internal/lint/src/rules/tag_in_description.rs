@@ -1,5 +1,5 @@
 use skills_read::load::Fields;
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::RuleReport;
 
 rule! {

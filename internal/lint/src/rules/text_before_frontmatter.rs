@@ -1,6 +1,6 @@
 use skills_read::diagnostic::{Edit, FixAction, Safety};
 use skills_read::load::{LoadedSkill, SkillDocument};
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::RuleReport;
 use skills_read::syntax::fence::Fence;
 

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use skills_read::load::LoadedSkill;
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::RuleReport;
 use skills_read::text_file::{TextFile, is_part_of_word};
 

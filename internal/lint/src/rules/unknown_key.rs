@@ -2,7 +2,7 @@ use skills_core::spec::{Key, ValueShape};
 use skills_core::text::quoted;
 
 use skills_read::load::Fields;
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::misspelled_key;
 use skills_read::rules::report::{MAX_FINDINGS, Overlap, RuleReport};
 

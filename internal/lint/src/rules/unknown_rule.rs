@@ -1,8 +1,8 @@
 use skills_core::suggest;
 use skills_core::text::quoted;
 use skills_read::load::LoadedSkill;
-use skills_read::rule;
 use skills_read::rules::all_ids;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
 use skills_read::syntax::allow_comment::allowed_in;
 

@@ -7,7 +7,7 @@ use skills_core::text::{head, quoted};
 use crate::names::name_mentions;
 use skills_read::diagnostic::{Edit, FixAction, Safety};
 use skills_read::load::{LoadedSkill, Outline, SkillDocument, SkillNames, decode};
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::missing_requirement::{help, report_missing};
 use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
 use skills_read::syntax::markdown::is_within;

@@ -4,7 +4,7 @@ use skills_core::path;
 use skills_core::text::quoted;
 
 use skills_read::load::LoadedSkill;
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {

@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use skills_core::path;
 
 use skills_read::load::LoadedSkill;
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::RuleReport;
 
 rule! {

@@ -2,7 +2,7 @@ use skills_core::path;
 use skills_core::spec::{SKILL_MD, is_eval};
 
 use skills_read::load::LoadedSkill;
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {

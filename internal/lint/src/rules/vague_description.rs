@@ -1,7 +1,7 @@
 use skills_core::text::quoted;
 
 use skills_read::load::{Description, Fields};
-use skills_read::rule;
+use skills_read::rules::define::rule;
 use skills_read::rules::report::RuleReport;
 use skills_read::rules::truncated_value::cuts;
 

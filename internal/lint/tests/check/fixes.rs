@@ -107,7 +107,7 @@ fn encodings() {
     // An edit would have to write the other bytes back, so these wait until they are UTF-8.
     let legacy: Vec<_> = file("licence").chars().map(|c| c as u8).collect();
     assert_eq!(fixed(&legacy, &settings, Unsafe), legacy);
-    settings.levels.flags.push((&not_plain_utf8::RULE, Level::Allow));
+    settings.levels.flags.push((not_plain_utf8::RULE.id, Level::Allow));
     assert_eq!(fixed(&utf16(&file("licence")), &settings, Safe), utf16(&file("licence")));
 
     let marked = |key| format!("\u{feff}{}", file(key)).into_bytes();

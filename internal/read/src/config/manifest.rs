@@ -27,8 +27,8 @@ enum ManifestSetting {
     Include(Vec<Spanned<String>>),
     Compress(bool),
     CatalogBudget(Spanned<usize>),
-    Lints(Lints),
-    Overrides(BTreeMap<String, Lints>),
+    Lints(WrittenLevels),
+    Overrides(BTreeMap<String, WrittenLevels>),
     Limits(Limits),
     Vars(BTreeMap<String, String>),
     Shared(Vec<String>),
@@ -38,7 +38,7 @@ enum ManifestSetting {
     Workspace(bool),
 }
 
-type Lints = BTreeMap<Spanned<String>, Spanned<String>>;
+type WrittenLevels = BTreeMap<Spanned<String>, Spanned<String>>;
 
 /// A `Cargo.toml`.
 pub(crate) struct Manifest(pub Arc<TextFile>);
@@ -186,7 +186,7 @@ impl SettingsReader<'_> {
         self.mistake(glob.span(), format!("{} is no glob: {}", quoted(glob.get_ref()), error.msg));
     }
 
-    fn levels(&mut self, lints: Lints) -> RuleLevels {
+    fn levels(&mut self, lints: WrittenLevels) -> RuleLevels {
         let mut levels = RuleLevels::new();
         for (id, word) in lints {
             let level = self.level(&word);

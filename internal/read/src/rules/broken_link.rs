@@ -1,8 +1,8 @@
 use skills_core::text::quoted;
 
+use super::define::rule;
 use super::support::paths::{correct_path, dead_ends, report_dead_end, report_left_out};
 use crate::load::{LinkTarget, LoadedSkill, PathForm, PathReference};
-use crate::rule;
 use crate::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {

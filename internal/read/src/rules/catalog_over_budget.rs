@@ -1,7 +1,7 @@
 use skills_core::catalog::{self, CatalogEntry, Format};
 use skills_core::tokens;
 
-use crate::rule;
+use super::define::rule;
 use crate::rules::define::Set;
 use crate::rules::report::RuleReport;
 

@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use skills_core::spec::has_shebang;
 
+use super::define::rule;
 use crate::load::LoadedSkill;
-use crate::rule;
 use crate::rules::report::RuleReport;
 use crate::text_file::TextFile;
 

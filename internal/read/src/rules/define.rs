@@ -60,7 +60,7 @@ pub struct RenameConflict<'a> {
 /// Defines the rule of a file. Its doc comment is what `cargo skills explain` shows, and the
 /// tests run the `yaml` and `markdown` blocks in it: the first must be found, and the second not.
 #[macro_export]
-macro_rules! rule {
+macro_rules! define_rule {
     (
         $(#[doc = $doc:literal])+
         $id:literal, $level:ident $(, $profile:ident => $profile_level:ident)*;
@@ -85,9 +85,11 @@ pub type RuleTable = &'static [(&'static Rule, &'static [RuleCheck])];
 
 /// Defines the list of a crate's rules, from the names of their modules.
 #[macro_export]
-macro_rules! registry {
+macro_rules! define_registry {
     ($($rule:ident,)+) => {
         /// In the order of the documentation.
         pub static TABLE: $crate::rules::define::RuleTable = &[$((&$rule::RULE, $rule::CHECKS)),+];
     };
 }
+
+pub use {define_registry as registry, define_rule as rule};

@@ -1,8 +1,8 @@
 use skills_core::spec::MAX_DESCRIPTION;
 
+use super::define::rule;
 use super::support::length::check_length;
 use crate::load::Fields;
-use crate::rule;
 use crate::rules::report::RuleReport;
 
 rule! {

@@ -1,8 +1,8 @@
 use skills_core::text::quoted;
 
+use super::define::rule;
 use crate::diagnostic::{Profile, SharedCause};
 use crate::load::{Identity, Outline};
-use crate::rule;
 use crate::rules::define::{DuplicateName, Set};
 use crate::rules::report::{RuleReport, common_folder};
 

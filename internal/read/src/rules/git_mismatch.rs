@@ -1,9 +1,9 @@
+use super::define::rule;
 use super::support::left_out::{
     LeftOutPath, check_each_file, check_whole_skill, include_or_exclude, why,
 };
 use crate::config::exact_glob;
 use crate::load::{Cause, LoadedSkill, Problem, RecordedIn};
-use crate::rule;
 use crate::rules::report::RuleReport;
 
 rule! {

@@ -3,8 +3,8 @@ use std::ops::Range;
 use skills_core::escape::{BIDI_CONTROLS, is_bidi_control, is_tag};
 use skills_core::text::quoted;
 
+use super::define::rule;
 use crate::load::{Fields, LoadedSkill, SkillDocument};
-use crate::rule;
 use crate::rules::report::{MAX_FINDINGS, RuleReport};
 use crate::text_file::{lines, shift};
 

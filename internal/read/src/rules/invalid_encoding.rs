@@ -1,6 +1,6 @@
+use super::define::rule;
 use crate::diagnostic::Location;
 use crate::load::{Cause, Problem};
-use crate::rule;
 use crate::rules::report::RuleReport;
 use crate::text_file::Encoding;
 

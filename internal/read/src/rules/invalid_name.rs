@@ -1,9 +1,9 @@
 use skills_core::name;
 use skills_core::text::quoted;
 
+use super::define::rule;
 use super::support::naming::{at_name, rename_to_folder};
 use crate::load::{Fields, PlaceKind};
-use crate::rule;
 use crate::rules::report::RuleReport;
 
 rule! {

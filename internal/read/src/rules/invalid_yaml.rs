@@ -1,6 +1,6 @@
+use super::define::rule;
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::{Cause, Fields, Problem};
-use crate::rule;
 use crate::rules::report::RuleReport;
 use crate::syntax::invocation::{FROM_MODEL, FROM_USER};
 

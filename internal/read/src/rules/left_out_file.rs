@@ -2,12 +2,12 @@ use std::collections::HashSet;
 
 use skills_core::text::quoted;
 
+use super::define::rule;
 use super::git_mismatch;
 use super::support::left_out::{
     LeftOutPath, check_each_file, check_whole_skill, glob_of, include_or_exclude, why,
 };
 use crate::load::{LeftOutReason, LoadedSkill, Problem, RecordedIn};
-use crate::rule;
 use crate::rules::report::{MAX_FINDINGS, Overlap, RuleReport};
 
 rule! {

@@ -1,5 +1,5 @@
+use super::define::rule;
 use crate::load::LoadedSkill;
-use crate::rule;
 use crate::rules::report::RuleReport;
 
 rule! {

@@ -1,10 +1,10 @@
 use bytesize::ByteSize;
 use skills_core::spec::{MAX_DEPTH, MAX_FILES, MAX_SKILLS};
 
+use super::define::rule;
 use crate::config::Size;
 use crate::diagnostic::Profile;
 use crate::load::{Cause, LoadedSkill, Problem};
-use crate::rule;
 use crate::rules::report::RuleReport;
 
 rule! {

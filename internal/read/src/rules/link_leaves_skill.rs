@@ -4,9 +4,9 @@ use skills_core::path::lexical;
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
+use super::define::rule;
 use crate::fs::EntryKind;
 use crate::load::{PathDestination, PathForm, PathReference};
-use crate::rule;
 use crate::rules::report::{MAX_FINDINGS, RuleReport, UNDER_TABLE, list_line};
 
 rule! {

@@ -1,7 +1,7 @@
 use skills_core::text::quoted;
 
+use super::define::rule;
 use crate::load::{Cause, Problem};
-use crate::rule;
 use crate::rules::report::RuleReport;
 
 rule! {

@@ -1,5 +1,5 @@
+use super::define::rule;
 use crate::load::Fields;
-use crate::rule;
 use crate::rules::report::RuleReport;
 use crate::syntax::invocation::{FROM_MODEL, FROM_USER, Restriction};
 

@@ -1,7 +1,7 @@
+use super::define::rule;
 use super::lfs_pointer::POINTER_START;
 use crate::diagnostic::{Edit, FixAction, Location, Profile, Safety};
 use crate::load::{Cause, Fields, Problem};
-use crate::rule;
 use crate::rules::report::RuleReport;
 
 rule! {

@@ -1,9 +1,9 @@
 use skills_core::name;
 
+use super::define::rule;
 use super::misspelled_key::meant_key;
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::{Fields, PlaceKind};
-use crate::rule;
 use crate::rules::report::RuleReport;
 use crate::syntax::yaml::scalar;
 

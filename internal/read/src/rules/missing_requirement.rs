@@ -1,9 +1,9 @@
 use skills_core::declared::REQUIRES_SKILLS;
 use skills_core::text::quoted;
 
+use super::define::rule;
 use crate::diagnostic::{Edit, FixAction, Location, Safety};
 use crate::load::{Outline, Requirement, SkillNames};
-use crate::rule;
 use crate::rules::report::{MAX_FINDINGS, RuleReport, UNDER_TABLE, list_line};
 
 rule! {

@@ -3,9 +3,9 @@ use skills_core::spec::{KEYS, Key};
 use skills_core::suggest::distance;
 use skills_core::text::quoted;
 
+use super::define::rule;
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::Fields;
-use crate::rule;
 use crate::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {

@@ -48,7 +48,7 @@ pub mod untracked_dir;
 pub mod workspace_settings;
 pub mod wrong_type;
 
-crate::registry! {
+define::registry! {
     no_skills,
     unreadable,
     limit_exceeded,

@@ -1,11 +1,11 @@
 use skills_core::name;
 use skills_core::text::quoted;
 
+use super::define::rule;
 use super::invalid_name;
 use super::support::naming::{at_name, rename_to_folder};
 use crate::diagnostic::Profile;
 use crate::load::{Fields, PlaceKind};
-use crate::rule;
 use crate::rules::report::{Overlap, RuleReport};
 
 rule! {

@@ -1,4 +1,4 @@
-use crate::rule;
+use super::define::rule;
 use crate::rules::define::Set;
 use crate::rules::report::RuleReport;
 

@@ -1,6 +1,6 @@
 use skills_core::text::quoted;
 
-use crate::rule;
+use super::define::rule;
 use crate::rules::define::{RenameConflict, Set};
 use crate::rules::report::RuleReport;
 

@@ -1,6 +1,6 @@
+use super::define::rule;
 use super::support::left_out::{LeftOutPath, check_each_file};
 use crate::load::{LeftOutReason, LoadedSkill};
-use crate::rule;
 use crate::rules::report::RuleReport;
 
 rule! {

@@ -2,9 +2,9 @@ use std::ops::Range;
 
 use skills_core::text::quoted;
 
+use super::define::rule;
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::Fields;
-use crate::rule;
 use crate::rules::report::{MAX_FINDINGS, RuleReport};
 use crate::syntax::yaml::requote;
 

@@ -2,8 +2,8 @@ use std::ops::Range;
 
 use skills_core::spec::Key;
 
+use super::define::rule;
 use crate::load::Fields;
-use crate::rule;
 use crate::rules::report::RuleReport;
 use crate::text_file::{lines, shift};
 

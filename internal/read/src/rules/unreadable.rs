@@ -1,10 +1,10 @@
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
+use super::define::rule;
 use crate::diagnostic::SharedCause;
 use crate::fs::EntryKind;
 use crate::load::{Cause, Problem};
-use crate::rule;
 use crate::rules::report::{RuleReport, common_folder};
 
 rule! {

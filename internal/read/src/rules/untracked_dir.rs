@@ -1,7 +1,7 @@
+use super::define::rule;
 use crate::config::Root;
 use crate::diagnostic::{FixAction, Safety};
 use crate::load::{BuildScript, Cause, PackageFacts, Problem};
-use crate::rule;
 use crate::rules::report::RuleReport;
 
 rule! {

@@ -5,9 +5,9 @@ use skills_core::spec::{Key, ValueShape};
 use skills_core::text::quoted;
 use skills_core::value::{ValueKind, parse_flag};
 
+use super::define::rule;
 use crate::diagnostic::{Edit, FixAction, Profile, Safety};
 use crate::load::{Cause, Description, Fields, Problem};
-use crate::rule;
 use crate::rules::report::{RuleFinding, RuleReport};
 use crate::syntax::yaml::requote;
 

@@ -56,7 +56,7 @@ impl Restriction {
     fn find_anywhere(self, text: &str, frontmatter: &Frontmatter) -> Option<Range<usize>> {
         let Fence { body_start, opening, .. } = &frontmatter.fence;
         let end = body_start + second_frontmatter_length(&text[*body_start..]);
-        for (start, line) in lines(&text[..end]) {
+        for (start, line) in lines(&text[..end]).filter(|(_, line)| may_have_key(line)) {
             if let Some(span) = self.find_on_line(line) {
                 return Some(shift(span, start));
             }
@@ -108,6 +108,11 @@ impl Restriction {
     fn is_value(self, typed: &str) -> bool {
         parse_flag(typed) == Some(self.value)
     }
+}
+
+/// Both keys have "voca" in them. A search for one letter is quick even in an unoptimized macro.
+fn may_have_key(line: &str) -> bool {
+    line.contains('V') || line.match_indices('v').any(|(at, _)| line[at..].starts_with("voca"))
 }
 
 fn without_comment(line: &str) -> &str {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -34,7 +35,6 @@ pub(crate) struct IgnoreFiles {
 struct KnownIgnores {
     by_folder: HashMap<PathBuf, IgnoreRules>,
     files: Vec<(PathBuf, Option<io::Error>)>,
-    submodules: Vec<PathBuf>,
 }
 
 /// What counts in one folder.
@@ -44,6 +44,8 @@ pub(crate) struct IgnoreRules {
     lines: Arc<[Arc<IgnoreLine>]>,
     /// The nearest folder with a `.git`, from this one upward.
     pub repository: Option<Arc<Path>>,
+    /// The folders that the nearest `.gitmodules` lists.
+    submodules: Arc<[PathBuf]>,
 }
 
 /// One line of a `.gitignore`.
@@ -96,11 +98,13 @@ impl IgnoreFiles {
             dir.parent().map(|above| self.find_rules(fs, above, known)).unwrap_or_default()
         };
         // A copy without `.git` still shows where a submodule starts.
-        if rules.repository.as_deref() != Some(dir) && known.submodules.iter().any(|top| top == dir)
-        {
+        if rules.submodules.iter().any(|top| top == dir) {
             rules = IgnoreRules::default();
         }
-        known.submodules.extend(submodules(fs, dir));
+        let listed = submodules(fs, dir);
+        if !listed.is_empty() {
+            rules.submodules = listed.into();
+        }
         let file = dir.join(".gitignore");
         if fs.is(EntryKind::File, &file) {
             let read = fs.read_all(&file).map(|bytes| rules.add(&TextFile::decode(&file, &bytes)));
@@ -133,6 +137,12 @@ pub(crate) fn submodules(fs: &dyn FileSystem, dir: &Path) -> Vec<PathBuf> {
 }
 
 impl IgnoreRules {
+    /// Whether the same rules hold in the folder `dir` below, which has these `entries`.
+    pub fn hold_in(&self, dir: &Path, entries: &[(OsString, EntryKind)]) -> bool {
+        !entries.iter().any(|(name, _)| name.as_encoded_bytes().starts_with(b".git"))
+            && !self.submodules.iter().any(|top| top == dir)
+    }
+
     fn add(&mut self, file: &TextFile) {
         let mut lines = self.lines.to_vec();
         for (index, text) in file.text.lines().enumerate() {

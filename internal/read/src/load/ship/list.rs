@@ -194,14 +194,19 @@ impl FileLister<'_> {
         if entries.is_empty() {
             self.listing.problems.extend(empty_submodule(self.fs, item.path));
         }
+        let (rules, git) = if item.kind != EntryKind::Link && parent.rules.hold_in(real, entries) {
+            (parent.rules.clone(), parent.git.clone())
+        } else {
+            (self.shipping.rules_in(real), self.shipping.ask_git(real))
+        };
         let folder = ListedFolder {
             dir: item.path.into(),
             prefix: format!("{}/", item.path_in_skill),
             real: real.into(),
             folders_with_links,
             depth: parent.depth + 1,
-            rules: self.shipping.rules_in(real),
-            git: self.shipping.ask_git(real),
+            rules,
+            git,
             left_out,
         };
         self.visit_entries(&folder, entries);
