@@ -36,6 +36,7 @@
 //! | `parse` | `agent`, and `Skill::parse`, for the text of a `SKILL.md` |
 //! | `fs` | All three of those, and `Registry::load` and `Registry::live`, for skills on disk |
 //! | `scripts` | `agent`, `extract`, and `Conversation::with_scripts`, a tool that runs a skill's scripts |
+//! | `lint` | The rules of `cargo skills check` that only give advice, in the build too |
 //! | `compress` | The `compress = true` setting |
 //! | `include_dir` | `parse`, and `Registry::add_include_dir` |
 
