@@ -1,5 +1,7 @@
 //! A conversation, and the answer to a tool call.
 
+use std::sync::OnceLock;
+
 use serde_json::Value;
 
 use super::options::ConversationOptions;
@@ -7,7 +9,7 @@ use super::reply::{ErrorKind, Output, ToolError, quoted};
 use super::state::State;
 use super::tool::Tool;
 use super::tools::arguments::{ToolArguments, invalid};
-use super::view::View;
+use super::view::{FirstPrompt, View};
 use super::{names, next_step};
 use crate::registry::Registry;
 use crate::skill::Skill;
@@ -39,6 +41,8 @@ pub struct Conversation {
     registry: Registry,
     pub(super) options: ConversationOptions,
     pub(super) state: State,
+    /// With a stable prompt, it is set when the host first asks for the prompt or the tools.
+    pub(super) first_prompt: OnceLock<FirstPrompt>,
 }
 
 impl Registry {
@@ -48,6 +52,7 @@ impl Registry {
             registry: self.clone(),
             options: ConversationOptions::default(),
             state: State::default(),
+            first_prompt: OnceLock::new(),
         }
     }
 }
@@ -72,10 +77,14 @@ impl Conversation {
         names::find(&self.options, tool).is_some()
     }
 
-    /// What to tell a model that called `tool`, if that is no tool but the name of a skill.
+    /// What to tell a model that called `tool`, if that is the name of a skill, or of a
+    /// [deferred tool](Self::with_deferred_tools) that is not offered yet.
     #[must_use]
     pub fn hint(&self, tool: &str) -> Option<String> {
         let view = self.view();
+        if let Some(skills) = view.skills_awaited_by(&self.state, tool) {
+            return Some(next_step::for_deferred_tool(&view, tool, &skills));
+        }
         let load = self.options.tool(Tool::Load)?;
         let meant_by = |name| view.snapshot.meant_by(name, Skill::is_model_invocable);
         // A model may also write `code-review` as it would write a tool's name, `Code_Review`.
@@ -155,11 +164,11 @@ impl Conversation {
     }
 
     pub(super) fn view(&self) -> View<'_> {
-        View::new(&self.registry, &self.options)
+        View::new(&self.registry, &self.options, self.first_prompt.get())
     }
 
     /// The view, and the state to change beside it.
     pub(super) fn split(&mut self) -> (View<'_>, &mut State) {
-        (View::new(&self.registry, &self.options), &mut self.state)
+        (View::new(&self.registry, &self.options, self.first_prompt.get()), &mut self.state)
     }
 }

@@ -55,7 +55,8 @@ impl Conversation {
 
     /// The items for the `tools` array of a request to `provider`.
     ///
-    /// `load_skill` takes the names as an enum, unless they are deferred or pass the provider's limits.
+    /// `load_skill` takes the names as an enum, unless they are deferred or pass the provider's limits, or
+    /// the prompt is [stable](Self::with_stable_prompt).
     #[must_use]
     pub fn tools_json(&self, provider: Provider) -> Vec<Value> {
         let api = provider.row();
@@ -74,7 +75,7 @@ impl Conversation {
     }
 
     fn definitions(&self, api: &ProviderRow) -> Vec<ToolDefinition> {
-        let view = self.view();
+        let view = self.prompt_view();
         let schemas = SchemaWriter { view: &view, api, strict: self.is_strict(api) };
         let mut definitions = Vec::new();
         for &tool in Tool::ALL {
@@ -136,7 +137,8 @@ impl SchemaWriter<'_> {
     fn offered_skill(&self) -> Value {
         let mut schema = self.property(&Parameter::Skill);
         let names: Vec<_> = self.view.snapshot.offered().map(Skill::name).collect();
-        if (self.api.takes_enum)(&names, self.strict) && !self.view.defers() {
+        let has_every_name = !self.view.defers() && !self.view.options.has_stable_prompt;
+        if has_every_name && (self.api.takes_enum)(&names, self.strict) {
             schema["enum"] = names.into();
         }
         schema

@@ -82,7 +82,8 @@ impl Conversation {
     }
 
     /// The full text of each active skill again, in the order of loading. Put them back in the
-    /// chat after compacting it.
+    /// chat after compacting it. A skill from before the last [`end_turn`](Self::end_turn) says
+    /// that it is no new request.
     pub fn reinject(&mut self) -> Vec<Output> {
         let (view, state) = self.split();
         let skills: Vec<_> = view.active(state).cloned().collect();

@@ -8,7 +8,9 @@ use imagesize::ImageSize;
 /// Anthropic takes 5 MB in base64, which is the lowest of the providers' limits.
 const MAX_BYTES: usize = 3_750_000;
 /// Anthropic refuses a longer side, and then every later request, since the image stays in the chat.
-const MAX_PIXELS: usize = 8000;
+const MAX_SIDE: usize = 8000;
+/// The same, once a chat has over 20 images.
+pub(super) const SAFE_SIDE: usize = 2000;
 
 /// A PNG, JPEG, GIF or WebP file that the model asked to read.
 #[derive(Clone, PartialEq, Eq)]
@@ -16,17 +18,19 @@ pub struct Image {
     media_type: &'static str,
     base64: String,
     caption: String,
+    /// Whether a side is longer than [`SAFE_SIDE`].
+    pub(super) is_large: bool,
 }
 
-/// The width and the height, if `bytes` are an image with a side that is too long to send.
-pub(super) fn excess_size(bytes: &[u8]) -> Option<ImageSize> {
-    imagesize::blob_size(bytes).ok().filter(|size| size.width.max(size.height) > MAX_PIXELS)
+/// The width and the height, if `bytes` are an image with a side of more than `pixels`.
+pub(super) fn size_above(pixels: usize, bytes: &[u8]) -> Option<ImageSize> {
+    imagesize::blob_size(bytes).ok().filter(|size| size.width.max(size.height) > pixels)
 }
 
 impl Image {
     /// It goes by the first bytes, because a provider refuses an image under the wrong type.
     pub(super) fn of(bytes: &[u8], caption: String) -> Option<Self> {
-        if bytes.len() > MAX_BYTES || excess_size(bytes).is_some() {
+        if bytes.len() > MAX_BYTES || size_above(MAX_SIDE, bytes).is_some() {
             return None;
         }
         let media_type = match bytes {
@@ -36,7 +40,8 @@ impl Image {
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "image/webp",
             _ => return None,
         };
-        Some(Self { media_type, base64: BASE64_STANDARD.encode(bytes), caption })
+        let is_large = size_above(SAFE_SIDE, bytes).is_some();
+        Some(Self { media_type, base64: BASE64_STANDARD.encode(bytes), caption, is_large })
     }
 
     /// Its type, such as `image/png`.

@@ -166,7 +166,12 @@ impl Presentation<'_> {
             lines.push(format!("- {}", one_line(file.path())));
         }
         if count > self.listed_resources {
-            lines.push(format!("... and {} more", count - self.listed_resources));
+            let how = if self.read_tool.is_some() {
+                ". To list them, read \".\" or a folder"
+            } else {
+                ""
+            };
+            lines.push(format!("... and {} more{how}", count - self.listed_resources));
         }
         lines
     }

@@ -6,6 +6,7 @@ use super::reply::{ErrorKind, ToolError, quoted};
 use super::state::State;
 use super::tool::Tool;
 use super::view::View;
+use crate::skill::Skill;
 
 /// `error`, from calling `tool` with `arguments`, and the next step.
 pub(super) fn add(
@@ -80,4 +81,21 @@ pub(super) fn unknown_tool(view: &View, state: &State, name: &str) -> ToolError 
     };
     ToolError::new(ErrorKind::UnknownTool, format!("There is no tool {}.", quoted(name)))
         .with_next_step(&step)
+}
+
+/// What to tell a model that called `tool` before it loaded one of `skills`.
+pub(super) fn for_deferred_tool(view: &View, tool: &str, skills: &[&Skill]) -> String {
+    const MAX_NAMED: usize = 5;
+    let tool = quoted(tool);
+    // A skill that is hidden from the model is not given away.
+    let offered = skills.iter().filter(|skill| skill.is_model_invocable());
+    let names: Vec<_> = offered.take(MAX_NAMED).map(|skill| quoted(skill.name())).collect();
+    let parameter = &view.options.names.parameter;
+    match view.options.tool(Tool::Load) {
+        Some(load) if !names.is_empty() => format!(
+            "The tool {tool} comes with a skill. Call {load} with {parameter} {} first, and follow what it returns.",
+            names.join(" or ")
+        ),
+        _ => format!("The tool {tool} is not available just now. Go on without it."),
+    }
 }

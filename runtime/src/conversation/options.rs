@@ -35,6 +35,9 @@ pub(crate) struct ConversationOptions {
     pub has_chosen_tools: bool,
     /// `None` leaves it to the provider's row.
     pub strict_tools: Option<bool>,
+    pub has_stable_prompt: bool,
+    /// The host's tools that wait for a skill.
+    pub deferred_tools: HashSet<String>,
     pub substitutes: bool,
     pub variables: BTreeMap<String, String>,
     #[cfg(feature = "scripts")]
@@ -59,6 +62,8 @@ impl Default for ConversationOptions {
             tools: [Tool::Load, Tool::ReadResource, Tool::List, Tool::Search].into(),
             has_chosen_tools: false,
             strict_tools: None,
+            has_stable_prompt: false,
+            deferred_tools: HashSet::new(),
             substitutes: false,
             variables: BTreeMap::new(),
             #[cfg(feature = "scripts")]

@@ -6,6 +6,7 @@ use std::fmt;
 use skills_core::escape::terminal_line;
 
 use super::chat::Conversation;
+use super::host_tools::{stands_for, tool_of_rule};
 use super::substitution::fill_variables;
 use crate::skill::Skill;
 
@@ -29,7 +30,37 @@ impl Conversation {
     pub fn end_turn(&mut self) {
         for active in &mut self.state.active {
             active.turn_ended = true;
+            active.has_earlier_arguments = active.has_arguments();
         }
+    }
+
+    /// Names tools of the host that wait for a skill. Ask [`offers`](Self::offers) before each request.
+    ///
+    /// ```
+    /// # use skills_runtime::{Registry, Skill};
+    /// let skill = Skill::builder("tickets", "Files tickets.").allowed_tools(["open_ticket"]).body("Go.");
+    /// let registry = Registry::from_iter([skill.build()?]);
+    /// let mut conversation = registry.conversation().with_deferred_tools(["open_ticket"]);
+    /// assert!(!conversation.offers("open_ticket"));
+    /// conversation.activate("tickets")?;
+    /// assert!(conversation.offers("open_ticket"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_deferred_tools(
+        mut self,
+        tools: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        self.options.deferred_tools = tools.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Whether the host should send its `tool` now. A [deferred](Self::with_deferred_tools) one is
+    /// offered while a loaded skill names it in `allowed-tools`, also after [`end_turn`](Self::end_turn).
+    /// One that no skill names is always offered, as is any other tool.
+    #[must_use]
+    pub fn offers(&self, tool: &str) -> bool {
+        !self.options.deferred_tools.contains(tool)
+            || self.view().skills_awaited_by(&self.state, tool).is_none()
     }
 
     /// Each tool that a skill names in `allowed-tools`, and that is not among the host's `tools`.
@@ -45,7 +76,10 @@ impl Conversation {
         for skill in view.snapshot.skills() {
             let mut seen = HashSet::new();
             for tool in skill.allowed_tools().map(tool_of_rule) {
-                if seen.insert(tool) && !self.handles(tool) && !names_any_of(tool, &host_tools) {
+                if seen.insert(tool)
+                    && !self.handles(tool)
+                    && !host_tools.iter().any(|own| stands_for(tool, own))
+                {
                     missing.push(MissingTool { skill: skill.name().into(), tool: tool.into() });
                 }
             }
@@ -72,21 +106,6 @@ impl Conversation {
         rules.retain(|rule| seen.insert(rule.clone()));
         rules
     }
-}
-
-/// `Bash`, for the rule `Bash(git *)`.
-fn tool_of_rule(rule: &str) -> &str {
-    rule.split('(').next().unwrap_or(rule).trim()
-}
-
-/// Whether `name` stands for one of `tools`. `mcp__server` and `mcp__server__*` stand for each tool
-/// of a server.
-fn names_any_of(name: &str, tools: &[String]) -> bool {
-    let prefix = match name.split_once('*') {
-        Some((before_star, _)) => before_star.to_owned(),
-        None => format!("{name}__"),
-    };
-    tools.iter().any(|tool| tool == name || tool.starts_with(&prefix))
 }
 
 /// A tool that a skill names and the host lacks. It displays as a line for the user.

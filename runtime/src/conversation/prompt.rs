@@ -14,11 +14,12 @@ use crate::skill::Skill;
 
 impl Conversation {
     /// Short instructions and the catalog, to add to the system prompt. It is empty if no skill is
-    /// offered. It changes only when the registry does, so it can be cached by the provider.
+    /// offered. It changes only when the registry does, so it can be cached by the provider. A
+    /// [stable](Self::with_stable_prompt) one never changes, and is never empty.
     #[must_use]
     pub fn system_prompt(&self) -> String {
-        let view = self.view();
-        if !view.snapshot.offers_any() {
+        let view = self.prompt_view();
+        if !view.snapshot.offers_any() && !self.options.has_stable_prompt {
             return String::new();
         }
         let mut parts = vec![instructions(&view), undescribed(&view), descriptions(&view)];

@@ -153,7 +153,7 @@ fn anthropic_tool(
 }
 
 fn anthropic_result(call: &ProviderCall, reply: &ToolReply) -> Value {
-    let content = match reply.image {
+    let content = match reply.image.filter(|image| !image.is_large) {
         Some(image) => json!([
             {"type": "text", "text": image.caption()},
             {

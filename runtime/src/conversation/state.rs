@@ -1,5 +1,6 @@
 //! Which skills a conversation has loaded, and the saved form of that.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::{fmt, io};
 
@@ -14,6 +15,9 @@ const FORMAT_VERSION: u64 = 1;
 pub(crate) struct State {
     /// In the order of loading.
     pub active: Vec<ActiveSkill>,
+    /// What `take_changes` last said of each skill: its fingerprint, or `None` that it was removed.
+    #[serde(default)]
+    pub told: BTreeMap<String, Option<String>>,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -32,6 +36,12 @@ pub(crate) struct ActiveSkill {
     /// Whether the model chose `arguments`, and so may take them back.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_models_arguments: bool,
+    /// Whether `arguments` are from a turn that is over, even if the skill was loaded again since.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_earlier_arguments: bool,
+    /// Whether the last load was answered with "already loaded", so that the next gives the text.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub was_withheld: bool,
 }
 
 impl ActiveSkill {
@@ -44,6 +54,23 @@ impl ActiveSkill {
             arguments,
             turn_ended: false,
             has_models_arguments: false,
+            has_earlier_arguments: false,
+            was_withheld: false,
+        }
+    }
+
+    pub fn has_arguments(&self) -> bool {
+        self.arguments.as_ref().is_some_and(|arguments| !arguments.is_empty())
+    }
+
+    /// What must stand before its text, if that would read as a new request.
+    pub fn note(&self) -> &'static str {
+        if self.has_earlier_arguments || (self.turn_ended && self.has_arguments()) {
+            "[The arguments in this skill are from an earlier turn, which is finished. They are not a new request, so do not carry them out again.]\n\n"
+        } else if self.turn_ended {
+            "[This skill is from an earlier turn, which is finished. It is here for reference, and is not a new request.]\n\n"
+        } else {
+            ""
         }
     }
 
@@ -118,7 +145,11 @@ impl State {
     }
 
     pub fn save(&self) -> Value {
-        json!({"version": FORMAT_VERSION, "active": self.active})
+        let mut saved = json!({"version": FORMAT_VERSION, "active": self.active});
+        if !self.told.is_empty() {
+            saved["told"] = json!(self.told);
+        }
+        saved
     }
 
     pub fn restore(saved: &Value) -> Result<Self, StateError> {

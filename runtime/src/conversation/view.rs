@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fmt, io};
 
 use super::disclosure::Disclosure;
 use super::options::ConversationOptions;
@@ -24,16 +24,45 @@ pub(crate) struct View<'a> {
     defers: OnceCell<bool>,
 }
 
+/// What a stable prompt was made from.
+#[derive(Clone)]
+pub(super) struct FirstPrompt {
+    snapshot: Arc<Snapshot>,
+    defers: bool,
+}
+
+impl FirstPrompt {
+    pub fn of(view: &View) -> Self {
+        Self { snapshot: view.snapshot.clone(), defers: view.defers() }
+    }
+}
+
+impl fmt::Debug for FirstPrompt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FirstPrompt").finish_non_exhaustive()
+    }
+}
+
 /// Where a skill is on disk, if it has a folder or there is a cache to make one in.
 pub(super) type Directory = Option<io::Result<PathBuf>>;
 
 impl<'o> View<'o> {
-    pub fn new(registry: &Registry, options: &'o ConversationOptions) -> Self {
+    /// The skills of now. With a `first` prompt, the model still has the tools that went with that.
+    pub(super) fn new(
+        registry: &Registry,
+        options: &'o ConversationOptions,
+        first: Option<&FirstPrompt>,
+    ) -> Self {
         let mut snapshot = registry.snapshot();
         if !options.filters.is_empty() {
             snapshot = Arc::new(snapshot.filtered(|skill| options.passes_filters(skill)));
         }
-        Self { snapshot, options, defers: OnceCell::new() }
+        let defers = first.map_or_else(OnceCell::new, |first| first.defers.into());
+        Self { snapshot, options, defers }
+    }
+
+    pub(super) fn of_prompt(first: &FirstPrompt, options: &'o ConversationOptions) -> Self {
+        Self { snapshot: first.snapshot.clone(), options, defers: first.defers.into() }
     }
 
     /// Whether the catalog is left out of the prompt.

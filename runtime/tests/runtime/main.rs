@@ -12,6 +12,7 @@ mod install;
 mod invoking;
 mod layers;
 mod links;
+mod long_chats;
 mod offering;
 mod properties;
 mod providers;

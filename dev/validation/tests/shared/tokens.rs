@@ -1,7 +1,9 @@
 //! Token counts by real tokenizers.
 
 use serde_json::{Value, json};
-use skills_runtime::{Disclosure, Provider, Registry, Skill, Source, Strictness, estimate_tokens};
+use skills_runtime::{
+    Conversation, Disclosure, Provider, Registry, Skill, Source, Strictness, estimate_tokens,
+};
 use validation::shared;
 
 fn skills(dir: &str) -> Vec<Skill> {
@@ -76,4 +78,42 @@ fn loading_on_demand_costs_a_fraction_of_inlining() {
         );
         assert!(total * 3 < inlined);
     }
+}
+
+#[test]
+fn deferred_tools_cost_nothing_until_their_skill_is_loaded() {
+    let tools: Vec<_> =
+        (0..100).map(|index| format!("service_{}_action_{}", index / 5, index % 5)).collect();
+    let skill = |(index, tools): (usize, &[String])| {
+        let description = format!("Works with service {index}. Use when the user asks about it.");
+        Skill::builder(format!("service-{index}"), description)
+            .allowed_tools(tools.to_vec())
+            .body("Go.")
+            .build()
+            .unwrap()
+    };
+    let registry: Registry = tools.chunks(5).enumerate().map(skill).collect();
+    let count = |conversation: &Conversation| {
+        let mut definitions = conversation.tools_json(Provider::Anthropic);
+        for name in tools.iter().filter(|name| conversation.offers(name)) {
+            let properties = json!({
+                "id": {"type": "string", "description": "The record to work on."},
+                "note": {"type": "string", "description": "A note to store with it."},
+            });
+            let schema = json!({"type": "object", "properties": properties, "required": ["id"]});
+            definitions.push(json!({"name": name, "description": "Changes one record, and returns it as it then is.", "input_schema": schema}));
+        }
+        tiktoken_rs::o200k_base_singleton()
+            .encode_ordinary(&Value::from(definitions).to_string())
+            .len()
+    };
+    let all = count(&registry.conversation());
+    let mut conversation = registry.conversation().with_deferred_tools(tools.clone());
+    let at_first = count(&conversation);
+    conversation.activate("service-3").unwrap();
+    let with_one = count(&conversation);
+    println!(
+        "tools: 100 in 20 skills: all {all}; deferred {at_first}; with one skill loaded {with_one}"
+    );
+    assert!(at_first < with_one && with_one * 10 < all);
 }

@@ -28,9 +28,12 @@ fn call(view: &View, state: &mut State, arguments: &ToolArguments) -> Result<Out
     let directory = view.directory(state, skill);
     active.fingerprint = fingerprint_of_load(view, skill, &active, &directory);
     if let Some(earlier) = state.active.iter_mut().find(|earlier| earlier.is_same_load_as(&active))
+        && !earlier.was_withheld
     {
+        // The host may have dropped the text without telling us, so the model can insist.
+        earlier.was_withheld = true;
         earlier.turn_ended = active.turn_ended;
-        return Ok(already_loaded(skill));
+        return Ok(already_loaded(view, skill));
     }
     Ok(present(view, state, skill, active, &directory))
 }
@@ -46,9 +49,12 @@ fn fingerprint_of_load(
     fingerprint(skill, &text, directory)
 }
 
-fn already_loaded(skill: &Skill) -> Output {
+fn already_loaded(view: &View, skill: &Skill) -> Output {
     let name = quoted(skill.name());
-    let text = format!("The skill {name} is already loaded. Follow its instructions above.");
+    let load = view.options.names.of(Tool::Load);
+    let text = format!(
+        "The skill {name} is already loaded. Follow its instructions above. Only if they are gone, call {load} again."
+    );
     Output::new(text, json!({"name": skill.name(), "already_loaded": true}))
 }
 
@@ -96,7 +102,9 @@ pub(crate) fn present(
     directory: &Directory,
 ) -> Output {
     let text = view.text(skill, active.arguments.as_deref(), directory);
-    state.mark_loaded(ActiveSkill { fingerprint: fingerprint(skill, &text, directory), ..active });
+    let note = active.note();
+    let fingerprint = fingerprint(skill, &text, directory);
+    state.mark_loaded(ActiveSkill { fingerprint, was_withheld: false, ..active });
     let presentation = Presentation {
         skill,
         text: &text,
@@ -104,11 +112,12 @@ pub(crate) fn present(
         listed_resources: view.options.listed_resources,
         read_tool: view.options.tool(Tool::ReadResource),
     };
+    let limit = view.options.result_bytes() - note.len();
     let (shown, page) = match &view.options.envelope {
-        Some(envelope) => in_envelope(view, &presentation, envelope),
-        None => in_layout(view, &presentation),
+        Some(envelope) => in_envelope(view, &presentation, envelope, limit),
+        None => in_layout(view, &presentation, limit),
     };
-    Output::new(shown, data(&presentation, &page))
+    Output::new([note, &shown].concat(), data(&presentation, &page))
 }
 
 fn data(presentation: &Presentation, page: &ResultPage) -> Value {
@@ -133,8 +142,11 @@ fn data(presentation: &Presentation, page: &ResultPage) -> Value {
 
 /// The result's text, and the part of the body that is in it. The model gets the rest of a long
 /// body by reading `SKILL.md` from an offset.
-fn in_layout<'a>(view: &View, presentation: &Presentation<'a>) -> (String, ResultPage<'a>) {
-    let limit = view.options.result_bytes();
+fn in_layout<'a>(
+    view: &View,
+    presentation: &Presentation<'a>,
+    limit: usize,
+) -> (String, ResultPage<'a>) {
     let frame = view.options.layout.frame(presentation, limit / 2);
     let room = limit.saturating_sub(frame.before.len() + frame.after.len());
     let page = page(view, SKILL_MD, &presentation.text[..frame.body.end], frame.body.start, room);
@@ -146,10 +158,10 @@ fn in_envelope<'a>(
     view: &View,
     presentation: &Presentation<'a>,
     envelope: &Envelope,
+    limit: usize,
 ) -> (String, ResultPage<'a>) {
     // A wrapper that leaves less room than this passes the limit, so that the model gets somewhere.
     const MIN_ROOM: usize = 192;
-    let limit = view.options.result_bytes();
     let mut room = limit;
     loop {
         let page = page(view, SKILL_MD, presentation.text, presentation.body().start, room);

@@ -6,10 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use percent_encoding::percent_decode_str;
+use skills_core::escape::one_line;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
+use skills_core::text::head;
 
-use crate::conversation::reply::{ToolError, quoted};
+use super::paging::page;
+use crate::conversation::reply::{ErrorKind, ToolError, quoted};
 use crate::conversation::state::State;
 use crate::conversation::view::View;
 use crate::skill::{Resource, Skill};
@@ -20,12 +23,14 @@ pub(super) struct LocatedFile<'a> {
     pub file: Option<Resource<'a>>,
 }
 
-/// The file that the model means when it names `skill` and the path `asked`.
+/// The file that the model means when it names `skill` and the path `asked`. For a folder, the
+/// error lists its files from `offset` on.
 pub(super) fn locate<'a>(
     view: &'a View<'a>,
     state: &State,
     skill: &'a Skill,
     asked: &str,
+    offset: usize,
 ) -> Result<LocatedFile<'a>, ToolError> {
     // A file's real name may have a `#`, a `%` or a backslash in it.
     if let Some(file) = skill.served_resource(asked.strip_prefix("./").unwrap_or(asked)) {
@@ -54,8 +59,10 @@ pub(super) fn locate<'a>(
         return Ok(found);
     }
     Err(match locator.in_other_skill(skill, &path) {
-        Some((other, rest)) => no_such_file(other, rest, rest),
-        None => no_such_file(skill, asked, &path),
+        Some((other, rest)) => as_folder(view, other, asked, rest, offset)
+            .unwrap_or_else(|| no_such_file(other, rest, rest)),
+        None => as_folder(view, skill, asked, &path, offset)
+            .unwrap_or_else(|| no_such_file(skill, asked, &path)),
     })
 }
 
@@ -216,15 +223,32 @@ fn without_link_syntax(written: &str) -> String {
     percent_decode_str(&written).decode_utf8_lossy().into()
 }
 
+/// The error with the files in `path`, if that is a folder of `skill`. The model wrote it as `asked`.
+fn as_folder(
+    view: &View,
+    skill: &Skill,
+    asked: &str,
+    path: &str,
+    offset: usize,
+) -> Option<ToolError> {
+    // For the next step, which follows the list.
+    const KEPT_FREE: usize = 300;
+    let inside = skill.served_resources().filter(|file| path::inside(path, file.path()).is_some());
+    let list: String = inside.map(|file| format!("\n- {}", one_line(file.path()))).collect();
+    if list.is_empty() {
+        return None;
+    }
+    let statement = format!("{} is a folder. Name a file in it:", quoted(asked));
+    let room = view.options.result_bytes().saturating_sub(statement.len() + KEPT_FREE);
+    // A name that the last page cut is given again whole.
+    let start = head(&list, offset.saturating_add(1)).rfind('\n').unwrap_or_default();
+    let names = page(view, asked, &list, start, room).with_note();
+    Some(ToolError::new(ErrorKind::NotFound, statement + &names))
+}
+
 /// The error for `path`, which the model wrote as `asked`.
 fn no_such_file(skill: &Skill, asked: &str, path: &str) -> ToolError {
     let paths = skill.served_resources().map(|file| file.path());
-    let inside = paths.clone().filter(|own| path::inside(path, own).is_some());
-    let is_folder = inside.clone().next().is_some();
-    if is_folder {
-        let statement = format!("{} is a folder. Name a file in it.", quoted(asked));
-        return ToolError::not_found(&statement, path, inside);
-    }
     let statement = format!("The skill {} has no file {}.", quoted(skill.name()), quoted(asked));
     ToolError::not_found(&statement, path, paths.chain([SKILL_MD]))
 }

@@ -32,6 +32,13 @@ impl Tool {
     /// What it is called, if the model is offered it just now.
     pub(super) fn offered_as<'a>(self, view: &View<'a>, state: &State) -> Option<&'a str> {
         let name = view.options.tool(self)?;
+        if view.options.has_stable_prompt {
+            // Any skill may come later, so only a tool that no skill could need is left out.
+            let finds_skills = matches!(self, Self::List | Self::Search);
+            let is_wanted =
+                !finds_skills || view.options.has_chosen_tools || view.describes_only_pinned();
+            return is_wanted.then_some(name);
+        }
         let spec = self.spec();
         let is_wanted = view.options.has_chosen_tools || (spec.can_help)(view, state);
         (is_wanted && (spec.can_answer)(view, state)).then_some(name)

@@ -12,9 +12,9 @@ use super::arguments::{ToolArguments, invalid};
 use super::locate::{LocatedFile, locate};
 use super::paging::page;
 use super::spec::{Parameter, ToolSpec, with_any_usable_skill};
-use crate::conversation::image::{Image, excess_size};
+use crate::conversation::image::{Image, SAFE_SIDE, size_above};
 use crate::conversation::reply::{ErrorKind, Output, ToolError, quoted};
-use crate::conversation::state::State;
+use crate::conversation::state::{ActiveSkill, State};
 use crate::conversation::view::View;
 use crate::skill::resource::as_text;
 use crate::skill::{Resource, Skill};
@@ -50,7 +50,7 @@ fn call(view: &View, state: &mut State, arguments: &ToolArguments) -> Result<Out
     let asked = arguments.text("path")?;
     let offset = arguments.offset()?;
     let named_skill = view.usable(state, name)?;
-    let LocatedFile { skill, file } = locate(view, state, named_skill, asked)?;
+    let LocatedFile { skill, file } = locate(view, state, named_skill, asked, offset)?;
     let path = file.map_or(SKILL_MD, |file| file.path());
     let bytes = match file {
         Some(file) => read(file)?,
@@ -71,12 +71,15 @@ fn call(view: &View, state: &mut State, arguments: &ToolArguments) -> Result<Out
     let start = head(text, offset).len();
     // The next call names the same skill as this one, so its path must start there too.
     let next_path = if skill.name() == named_skill.name() { path } else { asked };
-    let page = page(view, next_path, text, start, view.options.result_bytes());
+    let active =
+        state.get(skill.name()).filter(|active| file.is_none() && active.has_earlier_arguments);
+    let note = active.map_or("", ActiveSkill::note);
+    let page = page(view, next_path, text, start, view.options.result_bytes() - note.len());
     // Some providers refuse an empty result.
     let shown = if page.content.is_empty() {
         format!("[End of file, at {size} bytes.]")
     } else {
-        page.with_note()
+        [note, &page.with_note()].concat()
     };
     let data = json!({
         "name": skill.name(),
@@ -118,7 +121,7 @@ fn skill_md_as_loaded(
 /// Says what the file is and where. If it is an image, that is sent along.
 fn describe_binary(view: &View, state: &State, skill: &Skill, path: &str, bytes: &[u8]) -> Output {
     let size = bytes.len();
-    let what = match excess_size(bytes) {
+    let what = match size_above(SAFE_SIDE, bytes) {
         Some(ImageSize { width, height }) => {
             format!("an image of {width} by {height} pixels, which is too large to show")
         }

@@ -137,7 +137,7 @@ fn own_file<'a>(
     skill: &'a Skill,
     asked: &str,
 ) -> Result<Resource<'a>, ToolError> {
-    if let Ok(LocatedFile { skill: owner, file: Some(file) }) = locate(view, state, skill, asked)
+    if let Ok(LocatedFile { skill: owner, file: Some(file) }) = locate(view, state, skill, asked, 0)
         && let Some(script) = owner.served_resource(file.path())
     {
         if owner.name() == skill.name() {
