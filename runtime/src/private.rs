@@ -141,6 +141,14 @@ mod installing {
         Client::all().filter(|client| agents.contains(client.name())).collect()
     }
 
+    pub fn install_keeping(
+        installer: &Installer,
+        lock: &mut Option<skills_write::Lock>,
+        skill: &Skill,
+    ) -> io::Result<Outcome> {
+        installer.install_keeping(lock, skill)
+    }
+
     pub fn forget_agents(installer: &Installer, name: &str) -> io::Result<()> {
         installer.forget_agents(name)
     }

@@ -18,11 +18,12 @@ use crate::digest::Digest;
 use crate::disposable::remove_file;
 use crate::inspect::{Occupant, changed_error, is_bytecode, names_in, nearest_folder, occupant};
 use crate::lock::Lock;
-use crate::partial::{Partial, remove_partials};
+use crate::partial::Partial;
 use crate::steps::{JobStep, steps_in_order};
 
 /// Changes that are being carried out.
 pub struct Job<'a> {
+    lock: &'a Lock,
     steps: VecDeque<JobStep<'a>>,
     /// The files that are written and not yet in place, in the order of the steps that place them.
     written: VecDeque<Partial>,
@@ -32,7 +33,7 @@ impl<'a> Job<'a> {
     /// Puts the steps of `changes` in order. Their surveys must have been made under `lock`.
     pub fn new(lock: &'a Lock, changes: impl IntoIterator<Item = &'a Change<'a>>) -> Self {
         let changes: Vec<_> = changes.into_iter().collect();
-        Self { steps: steps_in_order(lock, &changes).into(), written: VecDeque::new() }
+        Self { lock, steps: steps_in_order(lock, &changes).into(), written: VecDeque::new() }
     }
 
     /// Takes every step. `store` must write the records, each in one step.
@@ -52,7 +53,7 @@ impl<'a> Job<'a> {
     pub fn step(&mut self, store: impl FnOnce(Progress) -> io::Result<()>) -> io::Result<()> {
         let Some(step) = self.steps.pop_front() else { return Ok(()) };
         match step {
-            JobStep::RemovePartials(dir) => remove_partials(&dir),
+            JobStep::RemovePartials(dir) => self.lock.clean(&dir),
             JobStep::WritePartial { folder, path, file } => self.write_partial(folder, path, file),
             JobStep::Store(progress) => store(progress),
             JobStep::Perform { folder, operation } => self.perform(folder, operation),

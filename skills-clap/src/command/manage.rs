@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use skills_core::declared::old_names;
 use skills_runtime::__private::{
-    agents_of, earlier_installs, for_agents, forget_agents, installed_with, remove_earlier_install,
-    retire_after, update_all,
+    agents_of, earlier_installs, for_agents, forget_agents, install_keeping, installed_with,
+    remove_earlier_install, retire_after, update_all,
 };
 use skills_runtime::install::{Conflict, Installer, Outcome, Status};
 use skills_runtime::{Client, Skill, Skills};
-use skills_write::real_path;
+use skills_write::{Lock, real_path};
 
 use super::folders::AgentFolder;
 use super::results::{SkillResult, SkillResults};
@@ -26,7 +26,7 @@ pub(super) struct FolderManager<'a> {
     pub named_agents: &'a [Client],
     pub program: &'a Program,
     pub embedded: &'a Skills,
-    /// The embedded skills that the program offers.
+    /// The embedded skills that the program offers, sorted by name.
     pub offered: &'a [&'static Skill],
     /// This installer is never forced, since `force` does not reach every skill.
     pub installer: Installer,
@@ -48,9 +48,13 @@ impl FolderManager<'_> {
         let downgrade = if means_all && !self.force { self.downgrade_refusal() } else { None };
 
         let mut results = SkillResults::new();
+        // One lock serves all the skills, since each new lock lists the whole folder again.
+        let mut lock = None;
         for skill in chosen {
-            results.push((skill.name().into(), self.install_one(skill, downgrade.as_ref())));
+            let result = self.install_one(&mut lock, skill, downgrade.as_ref());
+            results.push((skill.name().into(), result));
         }
+        drop(lock);
         let written =
             results.iter().filter(|(_, result)| result.as_ref().is_ok_and(SkillResult::is_written));
         let written = written.map(|(name, _)| name.as_str()).collect();
@@ -67,7 +71,12 @@ impl FolderManager<'_> {
     }
 
     /// `downgrade` is the refusal to give if a newer version of the tool has installed here.
-    fn install_one(&self, skill: &Skill, downgrade: Option<&Outcome>) -> io::Result<SkillResult> {
+    fn install_one(
+        &self,
+        lock: &mut Option<Lock>,
+        skill: &Skill,
+        downgrade: Option<&Outcome>,
+    ) -> io::Result<SkillResult> {
         if self.is_linked(skill) {
             return Ok(SkillResult::Linked);
         }
@@ -93,7 +102,7 @@ impl FolderManager<'_> {
             }
         }
         let was_unrecorded_copy = status == Some(Status::Current) && !installer.has_record(name);
-        let result = SkillResult::Outcome(installer.install(skill)?);
+        let result = SkillResult::Outcome(install_keeping(&installer, lock, skill)?);
         // Installing adopts an identical copy only if the tool's old installer wrote it.
         if was_unrecorded_copy {
             return Ok(self.marked_if_own_copy(skill, result));
@@ -276,7 +285,8 @@ impl FolderManager<'_> {
     }
 
     fn find_offered(&self, name: &str) -> Option<&'static Skill> {
-        self.offered.iter().copied().find(|skill| skill.name() == name)
+        let index = self.offered.binary_search_by_key(&name, |skill| skill.name()).ok()?;
+        Some(self.offered[index])
     }
 
     /// The named skills that the tool has a record of here. Those of the package's other binaries

@@ -156,12 +156,22 @@ impl Installer {
     ///
     /// As for [`status`](Self::status), and if a file cannot be written.
     pub fn install(&self, skill: &Skill) -> io::Result<Outcome> {
+        self.install_keeping(&mut None, skill)
+    }
+
+    /// Takes `lock` if the caller has none yet, and leaves it held for the next skill.
+    pub(crate) fn install_keeping(
+        &self,
+        lock: &mut Option<Lock>,
+        skill: &Skill,
+    ) -> io::Result<Outcome> {
         // A name that cannot be a folder's is refused before anything is written.
         self.folder(skill.name())?;
-        if !self.dry_run {
+        if lock.is_none() && !self.dry_run {
             fs::create_dir_all(&self.dir)?;
+            *lock = self.lock()?;
         }
-        self.install_under(self.lock()?.as_ref(), skill)
+        self.install_under(lock.as_ref(), skill)
     }
 
     /// Without a lock, it only tells the outcome.
@@ -198,7 +208,7 @@ impl Installer {
                     install.tool_version.clone_from(&self.version);
                 }
             }
-            records.write(skill.name(), install.clone())
+            records.write(lock, skill.name(), install.clone())
         })?;
         Ok(outcome)
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use fs_err as fs;
 use semver::Version;
 use serde::{Deserialize, Serialize};
-use skills_write::{Ledger, LedgerFormat, Record, folder_name, metadata, remove_partials};
+use skills_write::{Ledger, LedgerFormat, Lock, Record, folder_name, metadata};
 
 pub(crate) const RECORDS_DIR: &str = ".skills-install";
 
@@ -124,16 +124,15 @@ impl<'a> Records<'a> {
         }
     }
 
-    /// The caller must hold the lock, here and for [`remove`](Self::remove).
-    pub fn write(&self, name: &str, install: Install) -> io::Result<()> {
-        remove_partials(&self.dir)?;
+    pub fn write(&self, lock: &Lock, name: &str, install: Install) -> io::Result<()> {
+        lock.clean(&self.dir)?;
         Ledger::replacing(&self.file(name))?
             .save(Install { owner: self.owner.into(), ..install })?;
         Ok(())
     }
 
-    pub fn remove(&self, name: &str) -> io::Result<()> {
-        remove_partials(&self.dir)?;
+    pub fn remove(&self, lock: &Lock, name: &str) -> io::Result<()> {
+        lock.clean(&self.dir)?;
         fs::remove_file(self.file(name))?;
         // It fails while other records are left.
         let _ = fs::remove_dir(&self.dir);

@@ -87,10 +87,10 @@ impl Installer {
 
     /// Notes that the skill called `name` is no longer installed for this installer's agents.
     pub(crate) fn forget_agents(&self, name: &str) -> io::Result<()> {
-        let Some(_lock) = self.lock()? else { return Ok(()) };
+        let Some(lock) = self.lock()? else { return Ok(()) };
         let Some(mut install) = self.records().ours(name) else { return Ok(()) };
         install.agents.retain(|agent| !self.agents.contains(agent));
-        self.records().write(name, install)
+        self.records().write(&lock, name, install)
     }
 
     fn remove_alone(&self, name: &str, reason: Reason) -> io::Result<Outcome> {
@@ -203,8 +203,8 @@ impl Installer {
         };
         install.binaries.remove(binary);
         let is_still_shipped = !install.binaries.is_empty();
-        if is_still_shipped && lock.is_some() {
-            self.records().write(name, install)?;
+        if is_still_shipped && let Some(lock) = lock {
+            self.records().write(lock, name, install)?;
         }
         Ok(is_still_shipped)
     }
@@ -245,8 +245,8 @@ impl Installer {
                 return Ok(Outcome::Refused(Conflict::Foreign));
             }
             // What a link leads to may be anyone's, so force removes only the record.
-            if lock.is_some() {
-                records.remove(name)?;
+            if let Some(lock) = lock {
+                records.remove(lock, name)?;
             }
             return Ok(Outcome::RemovedExceptAdditions);
         }
@@ -280,20 +280,21 @@ impl Installer {
             Progress::Starting => {
                 let starting = Install { record: change.record_at(progress), ..install.clone() };
                 // If this fails the disk may be full, which is a reason to go on.
-                let _ = records.write(name, starting);
+                let _ = records.write(lock, name, starting);
                 Ok(())
             }
-            Progress::Finished if record_stays => records
-                .write(name, Install { uninstalled: install.uninstalled, ..Install::default() }),
-            Progress::Finished => records.remove(name),
+            Progress::Finished if record_stays => records.write(
+                lock,
+                name,
+                Install { uninstalled: install.uninstalled, ..Install::default() },
+            ),
+            Progress::Finished => records.remove(lock, name),
         })
     }
 
     /// Once the tool's last skill has gone, nothing could bring one back, so it leaves no record.
     fn forget_uninstalls(&self, lock: Option<&Lock>) -> io::Result<()> {
-        if lock.is_none() {
-            return Ok(());
-        }
+        let Some(lock) = lock else { return Ok(()) };
         let records = self.records();
         let mut uninstalled = Vec::new();
         for name in records.names()? {
@@ -304,7 +305,7 @@ impl Installer {
             }
         }
         for name in uninstalled {
-            records.remove(&name)?;
+            records.remove(lock, &name)?;
         }
         Ok(())
     }
