@@ -30,6 +30,7 @@ impl Conversation {
     pub fn end_turn(&mut self) {
         for active in &mut self.state.active {
             active.turn_ended = true;
+            active.was_withheld = false;
             active.has_earlier_arguments = active.has_arguments();
         }
     }

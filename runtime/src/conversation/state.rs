@@ -39,7 +39,7 @@ pub(crate) struct ActiveSkill {
     /// Whether `arguments` are from a turn that is over, even if the skill was loaded again since.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_earlier_arguments: bool,
-    /// Whether the last load was answered with "already loaded", so that the next gives the text.
+    /// Whether the last load in this turn was answered with "already loaded", so that the next gives the text.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub was_withheld: bool,
 }

@@ -41,7 +41,7 @@ fn the_listing_says_how_many_more_there_are() {
             .ends_with("  scripts/19\n  ... (truncated at 20 files)")
     );
     let output = load(&mut conversation, "many").unwrap();
-    assert!(output.text().contains("- scripts/19\n... and 5 more\n"));
+    assert!(output.text().contains("- scripts/19\n... and 5 more. To list them, read \".\""));
     assert_eq!(output.data()["more_resources"], 5);
 }
 
@@ -166,7 +166,7 @@ fn resources_are_text_or_described() {
         read(&mut conversation, "notes", "scripts")
             .unwrap_err()
             .to_string()
-            .contains("Available: scripts/count.sh. Call")
+            .contains("in it:\n- scripts/count.sh\nCall")
     );
 }
 

@@ -93,12 +93,13 @@ fn bodies_stay_verbatim_unless_the_host_asks() {
 fn only_other_arguments_load_a_skill_again() {
     let mut conversation = chat(skill("fix", "Fix $0.")).with_substitution();
     conversation.slash("/fix 1").unwrap().unwrap();
-    let repeats = [json!(null), json!("1"), json!(2), json!("2"), json!("")].map(|arguments| {
+    let repeats = [json!("1"), json!(2), json!("2"), json!(null), json!("")].map(|arguments| {
         let output =
             conversation.call("load_skill", &json!({"name": "fix", "arguments": arguments}));
         output.unwrap().data()["already_loaded"] == true
     });
-    assert_eq!(repeats, [true, true, false, true, false]);
+    // The fourth is the same load as the third, so the model insists.
+    assert_eq!(repeats, [true, false, true, false, false]);
 }
 
 #[test]
@@ -132,7 +133,8 @@ fn paging_reinjecting_and_saving_keep_the_arguments() {
 
     let stored = serde_json::from_str(include_str!("../fixtures/formats/state-v1-arguments.json"));
     resumed.restore_state(&stored.unwrap(), "skills").unwrap();
-    assert_eq!(resumed.reinject(), [loaded]);
+    let text = resumed.reinject()[0].text().to_owned();
+    assert!(text.contains("not a new request") && text.contains(&loaded.text()[..100]), "{text}");
 }
 
 #[test]

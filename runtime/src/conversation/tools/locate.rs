@@ -233,7 +233,9 @@ fn as_folder(
 ) -> Option<ToolError> {
     // For the next step, which follows the list.
     const KEPT_FREE: usize = 300;
-    let inside = skill.served_resources().filter(|file| path::inside(path, file.path()).is_some());
+    let inside = skill
+        .served_resources()
+        .filter(|file| path.is_empty() || path::inside(path, file.path()).is_some());
     let list: String = inside.map(|file| format!("\n- {}", one_line(file.path()))).collect();
     if list.is_empty() {
         return None;
