@@ -21,8 +21,9 @@
 ///
 /// # Errors
 ///
-/// Each finding of a rule at `deny` is a compile error, and each at `warn` is a warning that
-/// `-D warnings` does not make fatal. Set levels in `[package.metadata.skills.lints]`.
+/// Each finding of a rule at `deny` is a compile error. Those at `warn` come in one warning, which
+/// `-D warnings` does not make fatal. Set levels in `[package.metadata.skills.lints]`. The rules that
+/// only give advice are run by `cargo skills check`, and here with the feature `lint`.
 ///
 /// # Limits
 ///

@@ -54,7 +54,8 @@ fn try_load(request: &EmbedRequest, build: &Build) -> Result<Loaded, String> {
         && !cfg!(feature = "lint")
     {
         return Err(format!(
-            "{setting} in Cargo.toml needs the linter; turn on the `lint` feature of skills-runtime"
+            "{setting} in Cargo.toml needs the linter; turn on the `lint` feature of skills-runtime, \
+             or pass that to `cargo skills check` as a flag instead"
         ));
     }
     let roots = find_roots(&settings, &sources)?;

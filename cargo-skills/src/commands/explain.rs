@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use skills_core::lints::LINTER_RULES;
+use skills_core::lints::needs_lint_feature;
 use skills_lint::all_rules;
 use skills_read::diagnostic::{Profile, Rule, find_rule};
 use skills_read::rules;
@@ -58,7 +58,7 @@ fn section(rule: &Rule) -> String {
             levels += &format!(" With `--profile {name}`: `{}`.", rule.level(profile).as_str());
         }
     }
-    if LINTER_RULES.contains(&rule.id) {
+    if needs_lint_feature(rule.id) {
         levels += " A build runs it only with the feature `lint`.";
     }
     format!("## {}\n\n{}\n\n{levels}", rule.id, rule.explanation())

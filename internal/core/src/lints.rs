@@ -2,7 +2,6 @@
 
 /// In the order of the documentation.
 pub const LINTER_RULES: &[&str] = &[
-    "not-plain-utf8",
     "text-before-frontmatter",
     "misnamed-file",
     "non-ascii-name",
@@ -37,3 +36,9 @@ pub const LINTER_RULES: &[&str] = &[
     "dead-anchor",
     "upload-limit",
 ];
+
+/// Whether a build runs the rule `id` only with the feature `lint`. Two are for the command alone:
+/// one asks cargo, and the other compares skills in pairs.
+pub fn needs_lint_feature(id: &str) -> bool {
+    LINTER_RULES.contains(&id) && !matches!(id, "not-packaged" | "similar-description")
+}

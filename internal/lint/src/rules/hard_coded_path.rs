@@ -5,7 +5,9 @@ use skills_core::path;
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
-use skills_read::load::{Fields, LoadedSkill, NearPath, SkillDocument, installed_path};
+use skills_read::load::{
+    Fields, LoadedSkill, NearPath, OutwardPath, PathForm, SkillDocument, installed_path,
+};
 use skills_read::rules::define::rule;
 use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
 use skills_read::rules::support::paths::correct_path;
@@ -58,7 +60,10 @@ fn check(skill: &LoadedSkill, report: &mut RuleReport) {
         }
         let install_folders = places_to_install(document);
         for path in &found {
-            let is_excused = is_within(&document.markdown().comments, path.span.start)
+            let is_dead_link =
+                |dead: &OutwardPath| dead.form == PathForm::Link && dead.span == path.span;
+            let is_excused = document.outward.iter().any(is_dead_link)
+                || is_within(&document.markdown().comments, path.span.start)
                 || install_folders.iter().any(|folder| path.written.starts_with(folder))
                 || has_several_places(path.file, &found);
             if !is_excused {

@@ -22,7 +22,6 @@ pub mod nested_skill;
 pub mod non_ascii_name;
 pub mod non_string_metadata;
 pub mod not_packaged;
-pub mod not_plain_utf8;
 pub mod placeholder_text;
 pub mod reserved_name;
 pub mod retired_skill;
@@ -39,7 +38,6 @@ pub mod upload_limit;
 pub mod vague_description;
 
 skills_read::rules::define::registry! {
-    not_plain_utf8,
     text_before_frontmatter,
     misnamed_file,
     non_ascii_name,

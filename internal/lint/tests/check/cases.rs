@@ -136,6 +136,7 @@ fn references_that_are_wrong() {
         ("![a](assets/logo.png)", "broken-link@5"),
         ("[a](<references/my guide.md>)", "broken-link@5"),
         ("[a](references\\guide.md)", "broken-link@5"),
+        ("[a](\u{a0}references/guide.md)", "broken-link@5"),
         ("[a](references/gone)", "broken-link@5"),
         ("[a][g]\n\n[g]: references/gone.md", "broken-link@7"),
         ("[a]({baseDir}/references/GUIDE.md)", "broken-link@5"),

@@ -1,9 +1,9 @@
 //! What each fix writes.
 
-use skills_lint::rules::not_plain_utf8;
 use skills_read::config::Settings;
 use skills_read::diagnostic::Level;
 use skills_read::diagnostic::Safety::{self, Safe, Unsafe};
+use skills_read::rules::not_plain_utf8;
 
 use crate::invariants::{fixed, read};
 use crate::support::{DESCRIPTION, found, skill_md};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use skills_core::lints::LINTER_RULES;
+use skills_core::lints::needs_lint_feature;
 
 use crate::diagnostic::{Level, Profile, Rule};
 
@@ -26,27 +26,27 @@ impl Levels {
     /// The level of `rule` for the skill in `folder`.
     pub fn of(&self, rule: &Rule, folder: Option<&str>) -> Level {
         let overrides = folder.and_then(|folder| self.overrides.get(folder));
-        level_in(&self.flags, rule)
-            .or_else(|| level_in(overrides?, rule))
-            .or_else(|| level_in(&self.lints, rule))
+        level_in(&self.flags, rule.id)
+            .or_else(|| level_in(overrides?, rule.id))
+            .or_else(|| level_in(&self.lints, rule.id))
             .unwrap_or_else(|| rule.level(self.profile))
     }
 
     /// The setting that makes one of the linter's rules an error, if there is one.
     pub fn denial_for_linter(&self) -> Option<String> {
-        if matches!(self.profile, Profile::Spec | Profile::Anthropic) {
-            return Some("`profile`".into());
+        match self.profile {
+            Profile::Spec => return Some(r#"`profile = "spec"`"#.into()),
+            Profile::Anthropic => return Some(r#"`profile = "anthropic"`"#.into()),
+            Profile::Default | Profile::Pedantic => {}
         }
-        let is_denied_in = |levels: &RuleLevels, id: &str| {
-            levels
-                .iter()
-                .rfind(|(named, _)| *named == id)
-                .is_some_and(|(_, level)| *level == Level::Deny)
-        };
-        let is_denied = |id: &&&str| {
-            self.overrides.values().chain([&self.lints]).any(|levels| is_denied_in(levels, id))
-        };
-        LINTER_RULES.iter().find(is_denied).map(|id| format!("`{id} = \"deny\"`"))
+        for levels in self.overrides.values().chain([&self.lints]) {
+            for (id, _) in levels {
+                if needs_lint_feature(id) && level_in(levels, id) == Some(Level::Deny) {
+                    return Some(format!(r#"`{id} = "deny"`"#));
+                }
+            }
+        }
+        None
     }
 
     /// Whether `rule` is allowed for every skill, so that its facts need not be gathered.
@@ -56,7 +56,7 @@ impl Levels {
     }
 }
 
-fn level_in(levels: &RuleLevels, rule: &Rule) -> Option<Level> {
-    let (_, level) = levels.iter().rfind(|(named, _)| *named == rule.id)?;
+fn level_in(levels: &RuleLevels, id: &str) -> Option<Level> {
+    let (_, level) = levels.iter().rfind(|(named, _)| *named == id)?;
     Some(*level)
 }

@@ -23,7 +23,7 @@ pub use parse::index::{NearPath, PathIndex};
 pub use parse::link::{
     LinkTarget, decode, has_samples, installed_path, is_placeholder, is_usual_folder,
 };
-pub use parse::outward::PathForm;
+pub use parse::outward::{OutwardPath, PathForm};
 pub use parse::plain::{PlainPath, plain_paths};
 pub(crate) use parse::read::load;
 pub(crate) use parse::shared::load_shared;

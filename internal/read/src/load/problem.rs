@@ -38,7 +38,7 @@ pub enum Cause {
         target: PathBuf,
     },
     /// A whole skill is left out. Its path is that in its source.
-    LeftOutSkill(LeftOut),
+    LeftOutSkill(Box<LeftOut>),
     /// It ships, but git ignores it by a line that is in no `.gitignore`.
     IgnoredOnlyHere {
         path_in_source: String,

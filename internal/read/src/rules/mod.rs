@@ -37,6 +37,7 @@ pub mod missing_requirement;
 pub mod misspelled_key;
 pub mod name_mismatch;
 pub mod no_skills;
+pub mod not_plain_utf8;
 pub mod rename_conflict;
 pub mod secret_file;
 pub mod stray_skill_file;
@@ -71,6 +72,7 @@ define::registry! {
     catalog_over_budget,
     git_mismatch,
     workspace_settings,
+    not_plain_utf8,
     truncated_value,
     misspelled_key,
     broken_link,

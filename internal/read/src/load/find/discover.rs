@@ -269,7 +269,7 @@ impl SkillSearch<'_> {
                 let left_out = LeftOut { path, ..shipping.left_out_skill(line) };
                 self.found
                     .problems
-                    .push(Problem::at(place.own_path(), Cause::LeftOutSkill(left_out)));
+                    .push(Problem::at(place.own_path(), Cause::LeftOutSkill(left_out.into())));
             }
             _ => self.found.skills.push(skill),
         }

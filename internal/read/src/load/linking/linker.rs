@@ -232,9 +232,14 @@ impl<'a> Linker<'a> {
         own_files: &FilesByName,
     ) -> Option<PathDestination<'a>> {
         let WrittenPath { skill, path, .. } = written;
-        // `hard-coded-path` reports a path to where the skill's own file would be installed.
-        if installed_path(&path.written, &skill.names()).is_some_and(|file| skill.has(file)) {
-            return None;
+        // As in `skills/notes/a.md`, from the skill `notes`. Outside a link, a shell may well find that.
+        if let Some(file) =
+            installed_path(&path.written, &skill.names()).filter(|file| skill.has(file))
+        {
+            let correction =
+                Some(Correction { path: written.rewritten_to(skill, file), is_certain: true });
+            return (path.form == PathForm::Link)
+                .then_some(PathDestination::Nowhere { correction });
         }
         if let Some(outside) = self.outside(written) {
             return Some(outside);

@@ -22,8 +22,9 @@ pub struct SkillDocument {
     pub folder: String,
     /// Its frontmatter. The Markdown starts below it.
     pub fence: Option<Fence>,
-    /// Its links. It is empty if none can lead anywhere but to a bundled file or to the web.
-    pub links: Vec<(Link, LinkTarget)>,
+    /// Its links with their targets, unless all plainly lead to a bundled file or to the web.
+    /// [`markdown`](Self::markdown) always has them all.
+    pub(crate) links: Vec<(Link, LinkTarget)>,
     /// Parsing is most of the work, and a build seldom needs it.
     markdown: OnceLock<Markdown>,
     pub outward: Vec<OutwardPath>,

@@ -69,24 +69,26 @@ pub(crate) fn may_have_loose_link(text: &str, folder: &str, index: &PathIndex) -
         if !is_link {
             return false;
         }
-        let destination = after[1..].trim_start();
+        let destination = after[1..].trim_start_matches([' ', '\t', '\n']);
         if ["https://", "http://", "#"].iter().any(|start| destination.starts_with(start)) {
             return false;
         }
         let is_plain = |c| matches!(c, 'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '-' | '.' | '/');
         let rest = destination.trim_start_matches(is_plain);
         let path = &destination[..destination.len() - rest.len()];
-        !(rest.starts_with([')', '#', ' ', '\n']) && index.finds(folder, path))
+        let is_whole = rest.starts_with([')', '#', ' ', '\n']);
+        !is_whole || !index.finds(folder, path)
     })
 }
 
 /// Whether the `]:` after `before` may be that of `[label]: path`, and not of `def f() -> list[int]:`.
 fn may_define_link(before: &str) -> bool {
-    let Some(opening) = before.rfind(['[', ']', '\n']).filter(|&at| before[at..].starts_with('['))
-    else {
-        return true;
-    };
-    !before[..opening].ends_with(|c: char| c.is_ascii_alphanumeric())
+    let before_label = before.trim_end_matches(|c| !matches!(c, '[' | ']' | '\n'));
+    match before_label.strip_suffix('[') {
+        Some(before_bracket) => !before_bracket.ends_with(|c: char| c.is_ascii_alphanumeric()),
+        // The label may have a line break or a `\]` in it.
+        None => true,
+    }
 }
 
 /// Whether the files in `folder` are samples of output, whose links belong to the user's project.

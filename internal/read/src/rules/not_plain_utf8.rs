@@ -1,8 +1,8 @@
-use skills_read::diagnostic::{FixAction, Safety};
-use skills_read::load::{LoadedSkill, SkillDocument};
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
-use skills_read::text_file::Encoding;
+use super::define::rule;
+use crate::diagnostic::{FixAction, Safety};
+use crate::load::{LoadedSkill, SkillDocument};
+use crate::rules::report::RuleReport;
+use crate::text_file::Encoding;
 
 rule! {
     /// A `SKILL.md` has a byte-order mark or is UTF-16, or a bundled Markdown file is not UTF-8.
