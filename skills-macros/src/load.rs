@@ -25,6 +25,8 @@ use crate::messages::BuildMessages;
 #[derive(Default)]
 pub(crate) struct Loaded {
     pub skills: Vec<UsableSkill>,
+    /// The folders of those that have errors.
+    pub broken: Vec<String>,
     pub messages: BuildMessages,
     pub settings: Settings,
     /// The paths that were asked for, as they are written.
@@ -72,6 +74,7 @@ fn try_load(request: &EmbedRequest, build: &Build) -> Result<Loaded, String> {
         messages.require_compress_feature(request);
     }
     let real_sources = real_sources(build.fs, &roots, &checked.skills);
+    let broken = checked.broken.iter().filter_map(|place| place.folder.clone()).collect();
     let Checked { skills, has_unwatched_link, ignore_files: mut watched, .. } = checked;
     if has_unwatched_link {
         watched.push(
@@ -79,7 +82,7 @@ fn try_load(request: &EmbedRequest, build: &Build) -> Result<Loaded, String> {
                 .map_err(|error| format!("cannot write in OUT_DIR: {error}"))?,
         );
     }
-    Ok(Loaded { skills, messages, settings, sources, real_sources, watched })
+    Ok(Loaded { skills, broken, messages, settings, sources, real_sources, watched })
 }
 
 /// A file that is dated in the future. To watch it makes cargo run the macro in every build.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use skills_read::check::{inspect_build_script, read_settings};
 use skills_read::config::Root;
@@ -18,6 +18,24 @@ use crate::project::dependency::{self, RuntimeSource};
 use crate::project::directory::{Choice, edit_settings};
 use crate::project::{Package, Packages, RUNTIME, Target, Workspace};
 
+const CLAP_CODE: &str = "
+Add this variant to the enum of your subcommands, here called `Cli`:
+
+    /// Install this tool's skills for your coding agents
+    Skills(skills_clap::SkillsCommand),
+
+Handle it in a `main` that returns `ExitCode`:
+
+    Cli::Skills(command) => command.run(&SKILLS, skills_clap::program!()),
+
+And keep the skills true with a test:
+
+    #[test]
+    fn the_skills_match_the_command_line() {
+        use clap::CommandFactory;
+        skills_clap::check(SKILLS, Cli::command()).assert_ok();
+    }";
+
 #[derive(Args)]
 pub struct InitArguments {
     /// Take skills-runtime from this git repository [default: where this program came from]
@@ -29,7 +47,7 @@ pub struct InitArguments {
     /// Keep the skills in this folder [default: skills, in the package or at the workspace's root]
     #[arg(long, value_name = "DIR")]
     dir: Option<PathBuf>,
-    /// Set up a command-line tool, which compiles no agent loop
+    /// Set up a command-line tool: add clap and skills-clap, and leave out the agent loop
     #[arg(long)]
     clap: bool,
     #[command(flatten)]
@@ -60,11 +78,24 @@ pub fn run(arguments: &InitArguments, out: &mut Printer) -> Result<Verdict> {
     let roots = Root::written_by_hand(&target.roots);
     create_folders(&roots, &target, out)?;
     add_dependency(&package, source, !arguments.clap, out)?;
+    if arguments.clap {
+        let Some(lines) = dependency::add_for_clap(&package)? else {
+            bail!(
+                "cannot tell where {RUNTIME} comes from; add skills-clap from the same place, and run this without --clap"
+            );
+        };
+        for line in lines {
+            out.line(&format!("Added {line}"));
+        }
+    }
     declare_inheritance(&package, &target, out)?;
     create_gitignore(&package, &target, out)?;
     set_up_build_script(&package, &roots, &target, out)?;
     out.lines("\nNext, run `cargo skills new NAME`, and embed the skills:\n");
     out.lines("    static SKILLS: skills_runtime::Skills = skills_runtime::include_skills!();");
+    if arguments.clap {
+        out.lines(CLAP_CODE);
+    }
     Ok(Verdict::Clean)
 }
 

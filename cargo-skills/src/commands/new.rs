@@ -9,13 +9,13 @@ use skills_core::{name, path};
 use skills_lint::Lints;
 use skills_lint::rules::placeholder_text;
 use skills_read::check::{Checker, InOrder};
-use skills_read::config::{Root, Settings};
+use skills_read::config::{DEFAULT_DIR, Root, Settings};
 use skills_read::diagnostic::Severity;
 use skills_read::fs::Memory;
 
 use super::verdict::Verdict;
 use crate::output::{Printer, tell};
-use crate::project::{Packages, Target, Workspace};
+use crate::project::{Package, Packages, Target, Workspace};
 use crate::scaffold::{self, Extras};
 
 #[derive(Args)]
@@ -75,7 +75,13 @@ impl NewArguments {
         if let Some(parent) = &self.parent {
             return Ok(parent.clone());
         }
-        let package = Workspace::open(&self.packages)?.single(&self.packages)?;
+        let workspace = Workspace::open(&self.packages)?;
+        let package = match workspace.single(&self.packages) {
+            Err(error) if self.packages.package.is_empty() => {
+                only_member_with_skills(&workspace).ok_or(error)?
+            }
+            chosen => chosen?,
+        };
         let target = Target::to_change(package)?;
         let existing = target.load().skills;
         let wanted = name::normalize(&self.name);
@@ -88,4 +94,12 @@ impl NewArguments {
         }
         Ok(target.relative(&target.writable_root()?).into())
     }
+}
+
+fn only_member_with_skills(workspace: &Workspace) -> Option<Package> {
+    let has_skills =
+        |member: &Package| member.runtime().is_some() || member.dir().join(DEFAULT_DIR).is_dir();
+    let mut members = workspace.members().filter(has_skills);
+    let only = members.next()?;
+    if members.next().is_none() { Some(only) } else { None }
 }

@@ -42,6 +42,12 @@ impl Client {
         let config = if endpoint.is_loopback() { config.proxy(None) } else { config };
         #[cfg(feature = "https")]
         let config = if endpoint.url.scheme_str() == Some("https") {
+            // It fails only if a provider is installed already.
+            #[allow(
+                deprecated,
+                reason = "ring lacks post-quantum key exchange, but builds far faster"
+            )]
+            let _ = rustls::crypto::ring::default_provider().install_default();
             config.tls_config(trusted_roots()?)
         } else {
             config

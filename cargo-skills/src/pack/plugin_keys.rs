@@ -13,6 +13,10 @@ use crate::project::Package;
 /// `claude plugin validate` refuses a name that starts with one of these words, or has `official` beside one.
 pub(super) const RESERVED_WORDS: [&str; 3] = ["claude", "anthropic", "anthropics"];
 
+/// `claude plugin marketplace add` refuses these.
+const RESERVED_NAMES: [&str; 5] =
+    ["agent-skills", "builtin", "healthcare", "inline", "life-sciences"];
+
 pub(super) struct Keys {
     /// The name as the package or the folder has it, which may be reserved.
     pub wanted_name: String,
@@ -66,7 +70,11 @@ fn unreserved(name: &str) -> Option<String> {
         };
     }
     let rest = rest.join("-");
-    Some(if rest == name { rest } else { format!("{rest}-plugin") })
+    Some(if rest == name && !RESERVED_NAMES.contains(&name) {
+        rest
+    } else {
+        format!("{rest}-plugin")
+    })
 }
 
 fn of_package(package: &Package) -> Map<String, Value> {

@@ -18,7 +18,7 @@ pub const RUNTIME: &str = "skills-runtime";
 pub struct Packages {
     /// The package to work on
     #[arg(short, long, value_name = "NAME")]
-    package: Vec<String>,
+    pub package: Vec<String>,
     /// The Cargo.toml of the package or workspace
     #[arg(long, value_name = "PATH")]
     manifest_path: Option<PathBuf>,

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use percent_encoding::percent_decode_str;
 use skills_core::path;
-use toml_edit::{DocumentMut, InlineTable, Item, Value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
 
 use super::cargo::{Package, RUNTIME};
 use super::manifest::{edit_manifest, item_at, read_toml};
 use crate::credentials::without_credentials;
 
+const SKILLS_CLAP: &str = "skills-clap";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Where the runtime comes from.
@@ -146,6 +147,70 @@ pub fn add(package: &Package, source: &RuntimeSource, has_agent: bool) -> Result
         Ok(())
     })?;
     Ok(format!("{name} = {value}"))
+}
+
+/// Adds clap, and `skills-clap` from where the runtime comes from, unless the package has them.
+/// Returns the new lines, or `None` if the runtime is not under `[dependencies]` by its own name.
+pub fn add_for_clap(package: &Package) -> Result<Option<Vec<String>>> {
+    let Some(source) = source_of_skills_clap(package)? else { return Ok(None) };
+    let with_feature = |mut entry: InlineTable, feature: &str| {
+        entry.insert("features", Array::from_iter([feature]).into());
+        entry
+    };
+    let wanted = [
+        (
+            "dependencies",
+            "clap",
+            with_feature(InlineTable::from_iter([("version", "4")]), "derive"),
+        ),
+        ("dependencies", SKILLS_CLAP, source.clone()),
+        ("dev-dependencies", SKILLS_CLAP, with_feature(source, "check")),
+    ];
+    let mut lines = Vec::new();
+    edit_manifest(package.manifest(), |manifest| {
+        for (section, name, mut entry) in wanted {
+            let table = manifest.entry(section).or_insert(toml_edit::table()).as_table_like_mut();
+            let table =
+                table.with_context(|| format!("`{section}` in Cargo.toml is not a table"))?;
+            if !table.contains_key(name) {
+                entry.fmt();
+                lines.push(format!("{name} = {entry} to [{section}]"));
+                table.insert(name, toml_edit::value(entry));
+            }
+        }
+        Ok(())
+    })?;
+    Ok(Some(lines))
+}
+
+/// The keys that say where the runtime is, changed to lead to `skills-clap` beside it.
+fn source_of_skills_clap(package: &Package) -> Result<Option<InlineTable>> {
+    let manifest = read_toml(package.manifest())?;
+    let root = read_toml(&package.workspace_root.join("Cargo.toml"))?;
+    let inherits = item_at(&manifest, &["dependencies", RUNTIME, "workspace"]).is_some();
+    let runtime = if inherits {
+        item_at(&root, &["workspace", "dependencies", RUNTIME])
+    } else {
+        item_at(&manifest, &["dependencies", RUNTIME])
+    };
+    let Some(runtime) = runtime else { return Ok(None) };
+    let mut source = InlineTable::new();
+    for key in ["git", "branch", "tag", "rev", "registry"] {
+        if let Some(text) = runtime.get(key).and_then(Item::as_str) {
+            source.insert(key, text.into());
+        }
+    }
+    if let Some(dir) = runtime.get("path").and_then(Item::as_str) {
+        let mut dir = Path::new(dir).with_file_name(SKILLS_CLAP);
+        if inherits && dir.is_relative() {
+            dir = path::between(package.dir(), &path::lexical(&package.workspace_root.join(dir)))
+                .into();
+        }
+        source.insert("path", path::display(&dir).into());
+    } else if !source.contains_key("git") {
+        source.insert("version", VERSION.into());
+    }
+    Ok(Some(source))
 }
 
 /// The first dependency called `name` in any table under `[target]`.

@@ -29,6 +29,33 @@ fn init_leaves_the_agent_loop_out_of_a_command_line_tool() {
     let folder = Folder::new();
     folder.package(".", "tool", "").run("init --clap --git https://example.com/skills.git");
     assert!(folder.read("Cargo.toml").contains("skills.git\", default-features = false }\n"));
+    let manifest = folder.read("Cargo.toml");
+    let entry = "skills-clap = { git = \"https://example.com/skills.git\"";
+    assert!(
+        manifest.contains(&format!("{entry} }}\n")) && manifest.contains("\nclap = "),
+        "{manifest}"
+    );
+    assert!(
+        manifest.ends_with(&format!("[dev-dependencies]\n{entry}, features = [\"check\"] }}\n")),
+        "{manifest}"
+    );
+}
+
+#[test]
+fn new_at_the_root_of_a_workspace_takes_the_only_member_with_skills() {
+    let folder = Folder::new();
+    folder.write("Cargo.toml", "[workspace]\nmembers = ['a', 'healthcare']\n");
+    for name in ["a", "healthcare"] {
+        folder
+            .write(&format!("{name}/Cargo.toml"), format!("[package]\nname = '{name}'\n"))
+            .write(&format!("{name}/src/lib.rs"), "");
+    }
+    assert_eq!(folder.skill("healthcare/skills/notes").run("new plans").status, 0);
+    assert!(folder.path("healthcare/skills/plans/SKILL.md").exists());
+    // Claude Code reserves that name.
+    let packed = folder.run("pack -p healthcare --as plugin --out out");
+    assert!(packed.stderr.contains("called `healthcare-plugin`"), "{}", packed.stderr);
+    assert_eq!(folder.skill("a/skills/other").run("new more").status, 2);
 }
 
 #[test]

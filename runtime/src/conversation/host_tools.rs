@@ -12,8 +12,10 @@ impl View<'_> {
         if !self.options.deferred_tools.contains(tool) || self.active(state).any(names_it) {
             return None;
         }
-        let skills: Vec<_> = self.snapshot.skills().filter(|skill| names_it(skill)).collect();
-        if skills.is_empty() { None } else { Some(skills) }
+        // To disable a skill, or to keep it from a sub-agent, must not unlock its tools.
+        self.snapshot
+            .has_any(&names_it)
+            .then(|| self.snapshot.skills().filter(|skill| names_it(skill)).collect())
     }
 }
 
@@ -25,7 +27,7 @@ pub(super) fn tool_of_rule(rule: &str) -> &str {
 /// Whether `name` stands for `tool`. `mcp__server` and `mcp__server__*` stand for each tool of a server.
 pub(super) fn stands_for(name: &str, tool: &str) -> bool {
     match name.split_once('*') {
-        Some((before_star, _)) => tool.starts_with(before_star),
+        Some((start, end)) => tool.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
         None => {
             tool.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with("__"))
         }

@@ -57,7 +57,8 @@ impl Conversation {
 
     /// Whether the host should send its `tool` now. A [deferred](Self::with_deferred_tools) one is
     /// offered while a loaded skill names it in `allowed-tools`, also after [`end_turn`](Self::end_turn).
-    /// One that no skill names is always offered, as is any other tool.
+    /// One that no skill names is always offered, as is any other tool. A skill that is disabled or
+    /// filtered out still counts as naming its tools, which then stay away.
     #[must_use]
     pub fn offers(&self, tool: &str) -> bool {
         !self.options.deferred_tools.contains(tool)

@@ -111,6 +111,7 @@ impl Conversation {
     /// assert!(!helper.system_prompt().contains("code-review"));
     /// ```
     pub fn with_filter(mut self, keep: impl Fn(&Skill) -> bool + Send + Sync + 'static) -> Self {
+        self.drop_first_prompt();
         self.options.filters.push(Filter::new(Arc::new(keep)));
         self
     }

@@ -1,7 +1,6 @@
 //! A prompt that never changes, and the messages that tell the model what did.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, OnceLock};
 
 use skills_core::escape::{one_line, xml};
 
@@ -9,6 +8,9 @@ use super::chat::Conversation;
 use super::state::fingerprint;
 use super::view::{FirstPrompt, View};
 use crate::skill::Skill;
+
+/// Past this, a message gives only the names of the skills.
+const MAX_DESCRIBED_BYTES: usize = 16 * 1024;
 
 impl Conversation {
     /// Keeps [`system_prompt`](Self::system_prompt) and the [tools](Self::tools), byte for byte, as
@@ -32,11 +34,15 @@ impl Conversation {
     /// ```
     pub fn with_stable_prompt(mut self) -> Self {
         self.options.has_stable_prompt = true;
-        if self.first_prompt.get().is_some() {
-            self.first_prompt = OnceLock::new();
+        self.drop_first_prompt();
+        self
+    }
+
+    /// Has the prompt made anew. That outdates what was told of the old one.
+    pub(super) fn drop_first_prompt(&mut self) {
+        if self.first_prompt.take().is_some() {
             self.state.told.clear();
         }
-        self
     }
 
     /// A message for the model with the skills that were added, changed or removed since the prompt
@@ -49,12 +55,17 @@ impl Conversation {
         let first = self.prompt_view().snapshot;
         let (view, state) = self.split();
         let now = view.snapshot.clone();
-        if Arc::ptr_eq(&first, &now) && state.told.is_empty() {
-            return None;
-        }
 
         let names = first.offered().chain(now.offered()).map(Skill::name);
-        let names: BTreeSet<_> = names.chain(state.told.keys().map(String::as_str)).collect();
+        let mut names: BTreeSet<_> = names.chain(state.told.keys().map(String::as_str)).collect();
+        // The prompt need not have a skill that was loaded, as when the user called for it.
+        names.extend(
+            state
+                .active
+                .iter()
+                .map(|active| active.name.as_str())
+                .filter(|name| now.get(name).is_none()),
+        );
         let mut changes = SkillChanges::default();
         let mut told = Vec::new();
         for name in names {
@@ -70,9 +81,11 @@ impl Conversation {
             if is_same {
                 continue;
             }
+            let is_short = changes.added.len() + changes.changed.len() < MAX_DESCRIBED_BYTES;
+            let entry = |skill| if is_short { entry(&view, skill) } else { item(name) };
             match skill {
-                Some(skill) if was_there => changes.changed += &entry(&view, skill),
-                Some(skill) => changes.added += &entry(&view, skill),
+                Some(skill) if was_there => changes.changed += &entry(skill),
+                Some(skill) => changes.added += &entry(skill),
                 None => changes.removed += &item(name),
             }
             told.push((name.to_owned(), skill.map(version)));

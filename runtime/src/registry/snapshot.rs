@@ -19,6 +19,8 @@ pub(crate) struct Snapshot {
     shadowed: Vec<Shadowed>,
     parent: Option<Arc<Self>>,
     disabled: HashSet<String>,
+    /// The skills that would be in `own` if they were not disabled.
+    switched_off: Vec<Skill>,
     /// The embedded set that has exactly these skills, and so has their catalogs ready.
     precomputed: Option<Skills>,
     index: OnceLock<IndexedSkills>,
@@ -65,7 +67,8 @@ impl Snapshot {
     }
 
     fn add_strongest_of_each_name(&mut self, mut weakest_first: Vec<&Skill>) {
-        weakest_first.retain(|skill| !self.is_disabled(skill.name()));
+        let disabled = weakest_first.extract_if(.., |skill| self.is_disabled(skill.name()));
+        self.switched_off = disabled.cloned().collect();
         // The sort is stable, so the strongest of each name stays last.
         weakest_first.sort_by(|a, b| a.name().cmp(b.name()));
 
@@ -124,6 +127,13 @@ impl Snapshot {
         self.get(name).is_some()
             || self.is_disabled(name)
             || self.superset.as_ref().is_some_and(|superset| superset.is_taken(name))
+    }
+
+    /// Whether `test` holds for any skill, even one that is disabled or filtered out.
+    pub fn has_any(&self, test: &dyn Fn(&Skill) -> bool) -> bool {
+        let wider = self.parent.as_ref().or(self.superset.as_ref());
+        self.own.iter().chain(&self.switched_off).any(test)
+            || wider.is_some_and(|wider| wider.has_any(test))
     }
 
     /// The one skill that was called `name`, if no skill has that name now.

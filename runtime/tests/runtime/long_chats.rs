@@ -25,11 +25,10 @@ fn follow(message: &str, known: &mut BTreeSet<String>) {
             continue;
         };
         let name = entry.split(':').next().unwrap();
-        assert_eq!(known.contains(name), !heading.contains("added"), "{message}");
         if heading.contains("removed") {
             known.remove(name);
         } else {
-            known.insert(name.into());
+            assert_eq!(known.insert(name.into()), heading.contains("added"), "{message}");
         }
     }
 }
@@ -134,6 +133,10 @@ fn a_deferred_tool_comes_and_goes_with_its_skill() {
     resumed.forget("tickets");
     resumed.activate("ship").unwrap();
     assert_eq!(offers(&resumed), [false, false, true, true, true]);
+
+    assert_eq!(offers(&chat.fork().with_filter(|_| false)), [false, false, false, true, true]);
+    chat.registry().disable("tickets");
+    assert_eq!(offers(&chat), [false, false, false, true, true]);
 }
 
 #[test]
@@ -143,7 +146,8 @@ fn a_request_of_a_finished_turn_says_so_wherever_it_comes_back() {
     assert_eq!(chat.reinject()[0].text(), typed.text());
     chat.end_turn();
     let reinjected = chat.reinject().remove(0);
-    assert!(load(&mut chat, "ship").unwrap().text().contains("already loaded"));
+    let withheld = load(&mut chat, "ship").unwrap().text().to_owned();
+    assert!(withheld.contains("already loaded") && withheld.contains("not a new request"));
     let loaded_again = load(&mut chat, "ship").unwrap();
     let read_again = read(&mut chat, "ship", "SKILL.md").unwrap();
     for output in [reinjected, loaded_again, read_again, chat.reinject().remove(0)] {
@@ -168,7 +172,7 @@ fn every_name_in_a_folder_can_be_reached() {
             let page = chat.call("read_skill_resource", &call).unwrap_err().to_string();
             seen.extend(page.lines().filter_map(|line| Some(line.strip_prefix("- ")?.to_owned())));
             offset = page
-                .split_once("and offset ")
+                .split_once("with offset ")
                 .and_then(|(_, rest)| rest.split('.').next()?.parse::<usize>().ok());
         }
         assert!(paths.iter().all(|path| seen.contains(path)));

@@ -15,3 +15,4 @@ mod strict;
 mod subcommand;
 #[cfg(unix)]
 mod tool;
+mod value_enum;

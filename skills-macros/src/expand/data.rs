@@ -15,6 +15,9 @@ pub(crate) fn skills(input: TokenStream, build: &Build) -> TokenStream {
         Ok(request) => request,
         Err(error) => return fallback::misuse(&error),
     };
+    if build.is_editor {
+        return for_editor(&request);
+    }
     let embedding = embedding::make(&request, build);
     let warnings = fallback::warnings(&embedding.warnings, request.span());
     let value = if embedding.errors.is_empty() {
@@ -23,6 +26,11 @@ pub(crate) fn skills(input: TokenStream, build: &Build) -> TokenStream {
         fallback::errors(&embedding.errors, request.span())
     };
     quote!({ #warnings #value })
+}
+
+/// An empty `Skills`. An editor needs only the type, and a finding there would stay after its repair.
+pub(super) fn for_editor(request: &EmbedRequest) -> TokenStream {
+    expression(request, &Embedding { catalogs: vec![String::new(); 3], ..Embedding::default() })
 }
 
 /// An expression of type `Skills`, for an `embedding` without errors.
@@ -182,6 +190,7 @@ mod tests {
         let fs = Memory::from_iter(files.map(|(path, text)| (path, text.as_bytes())));
         let build = Build {
             fs: &fs,
+            is_editor: false,
             variable: &|name| {
                 ["CARGO_MANIFEST_DIR", "OUT_DIR"].contains(&name).then(|| "/app".into())
             },

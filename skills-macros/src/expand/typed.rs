@@ -1,6 +1,6 @@
 //! `#[skills]`: an enum with a variant for each skill.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use proc_macro2::{Span, TokenStream};
@@ -11,14 +11,32 @@ use syn::{DeriveInput, Ident};
 
 use super::data;
 use crate::build::Build;
-use crate::embedding::{Embedding, SkillRow};
+use crate::embedding::SkillRow;
 use crate::input::{AttributeArguments, EmbedRequest, SkillsEnum};
+use crate::load::{Loaded, load};
 use crate::{embedding, fallback};
 
 const DERIVES: [&str; 8] =
     ["Clone", "Copy", "Debug", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
 /// Identifiers that a variant cannot take: a keyword, and the enum's own constants.
 const RESERVED: [&str; 3] = ["Self", "ALL", "SKILLS"];
+
+/// One skill in the enum.
+struct Variant {
+    ident: Ident,
+    name: String,
+    description: String,
+}
+
+impl Variant {
+    fn new(ident: &str, name: &str, description: &str) -> Self {
+        Self {
+            ident: Ident::new(ident, Span::call_site()),
+            name: name.into(),
+            description: description.into(),
+        }
+    }
+}
 
 /// Checks the attribute's use, and hands it to the runtime, which adds what it knows of the build.
 pub(crate) fn forward(arguments: TokenStream, item: TokenStream) -> TokenStream {
@@ -45,11 +63,15 @@ pub(crate) fn enumeration(input: TokenStream, build: &Build) -> TokenStream {
 fn try_enumeration(input: TokenStream, build: &Build) -> syn::Result<TokenStream> {
     let request: EmbedRequest = syn::parse2(input)?;
     let skills_enum = SkillsEnum::parse(request.item.clone())?;
+    if build.is_editor {
+        let variants = variants_for_editor(&request, build);
+        return Ok(enum_with_impls(&skills_enum, &request, &data::for_editor(&request), &variants));
+    }
     let mut embedding = embedding::make(&request, build);
     let variants = variants(&embedding.skills, &embedding.package_dir, &mut embedding.errors);
     let warnings = fallback::warnings(&embedding.warnings, request.span());
     let items = if embedding.errors.is_empty() {
-        enum_with_impls(&skills_enum, &request, &embedding, &variants)
+        enum_with_impls(&skills_enum, &request, &data::expression(&request, &embedding), &variants)
     } else {
         fallback::stand_in(&skills_enum, &fallback::errors(&embedding.errors, request.span()))
     };
@@ -59,22 +81,29 @@ fn try_enumeration(input: TokenStream, build: &Build) -> syn::Result<TokenStream
 fn enum_with_impls(
     skills_enum: &SkillsEnum,
     request: &EmbedRequest,
-    embedding: &Embedding,
-    variants: &[Ident],
+    skills: &TokenStream,
+    variants: &[Variant],
 ) -> TokenStream {
     let DeriveInput { attrs, vis, ident, .. } = &skills_enum.0;
     let runtime = &request.runtime;
-    let skills = data::expression(request, embedding);
     let derives = DERIVES
         .iter()
         .filter(|name| !skills_enum.derives(name))
         .map(|name| Ident::new(name, Span::call_site()));
-    let docs = embedding.skills.iter().map(|skill| documentation(&skill.description));
+    let is_value_enum = skills_enum.derives("ValueEnum");
+    let declarations = variants.iter().map(|Variant { ident, name, description }| {
+        let doc = documentation(description);
+        // clap would take the name from the variant, and the help from the escaped Markdown.
+        let help = escape::terminal_line(&escape::one_line(description)).into_owned();
+        let for_clap = is_value_enum.then(|| quote!(#[value(name = #name, help = #help)]));
+        quote!(#[doc = #doc] #for_clap #ident)
+    });
+    let variants = variants.iter().map(|variant| &variant.ident);
     quote! {
         #(#attrs)*
         #[derive(#(::core::prelude::v1::#derives),*)]
         #vis enum #ident {
-            #(#[doc = #docs] #variants,)*
+            #(#declarations,)*
         }
 
         impl #ident {
@@ -114,7 +143,7 @@ fn enum_with_impls(
 }
 
 /// A variant for each skill. A name that gives none, or another's, is added to `errors`.
-fn variants(skills: &[SkillRow], package_dir: &str, errors: &mut Vec<String>) -> Vec<Ident> {
+fn variants(skills: &[SkillRow], package_dir: &str, errors: &mut Vec<String>) -> Vec<Variant> {
     let mut names_by_variant = HashMap::new();
     let mut variants = Vec::new();
     for skill in skills {
@@ -130,7 +159,21 @@ fn variants(skills: &[SkillRow], package_dir: &str, errors: &mut Vec<String>) ->
                 "{first} and {name} would both be the variant `{variant}`; rename one"
             ));
         }
-        variants.push(Ident::new(&variant, Span::call_site()));
+        variants.push(Variant::new(&variant, &skill.name, &skill.description));
+    }
+    variants
+}
+
+/// A variant for each skill that can have one. A skill that cannot be read goes by its folder's name.
+fn variants_for_editor(request: &EmbedRequest, build: &Build) -> Vec<Variant> {
+    let Loaded { skills, broken, .. } = load(request, build);
+    let usable = skills.iter().map(|skill| (&skill.name, skill.description.as_str()));
+    let mut seen = HashSet::new();
+    let mut variants = Vec::new();
+    for (name, description) in usable.chain(broken.iter().map(|folder| (folder, ""))) {
+        if let Some(variant) = variant(name).filter(|variant| seen.insert(variant.clone())) {
+            variants.push(Variant::new(&variant, name, description));
+        }
     }
     variants
 }

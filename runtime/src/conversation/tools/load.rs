@@ -33,7 +33,8 @@ fn call(view: &View, state: &mut State, arguments: &ToolArguments) -> Result<Out
         // The host may have dropped the text without telling us, so the model can insist.
         earlier.was_withheld = true;
         earlier.turn_ended = active.turn_ended;
-        return Ok(already_loaded(view, skill));
+        earlier.has_earlier_arguments = active.has_earlier_arguments;
+        return Ok(already_loaded(view, &active));
     }
     Ok(present(view, state, skill, active, &directory))
 }
@@ -49,13 +50,14 @@ fn fingerprint_of_load(
     fingerprint(skill, &text, directory)
 }
 
-fn already_loaded(view: &View, skill: &Skill) -> Output {
-    let name = quoted(skill.name());
+fn already_loaded(view: &View, active: &ActiveSkill) -> Output {
+    let name = quoted(&active.name);
+    let note = active.note();
     let load = view.options.names.of(Tool::Load);
     let text = format!(
-        "The skill {name} is already loaded. Follow its instructions above. Only if they are gone, call {load} again."
+        "{note}The skill {name} is already loaded. Follow its instructions above. Only if they are gone, call {load} again."
     );
-    Output::new(text, json!({"name": skill.name(), "already_loaded": true}))
+    Output::new(text, json!({"name": active.name, "already_loaded": true}))
 }
 
 /// What the conversation is to remember of `skill` once the model has loaded it. The caller adds

@@ -9,9 +9,7 @@ use percent_encoding::percent_decode_str;
 use skills_core::escape::one_line;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
-use skills_core::text::head;
 
-use super::paging::page;
 use crate::conversation::reply::{ErrorKind, ToolError, quoted};
 use crate::conversation::state::State;
 use crate::conversation::view::View;
@@ -24,7 +22,7 @@ pub(super) struct LocatedFile<'a> {
 }
 
 /// The file that the model means when it names `skill` and the path `asked`. For a folder, the
-/// error lists its files from `offset` on.
+/// error lists its files from the one of the index `offset` on.
 pub(super) fn locate<'a>(
     view: &'a View<'a>,
     state: &State,
@@ -231,21 +229,26 @@ fn as_folder(
     path: &str,
     offset: usize,
 ) -> Option<ToolError> {
-    // For the next step, which follows the list.
+    // For the offset and the next step, which follow the list.
     const KEPT_FREE: usize = 300;
     let inside = skill
         .served_resources()
         .filter(|file| path.is_empty() || path::inside(path, file.path()).is_some());
-    let list: String = inside.map(|file| format!("\n- {}", one_line(file.path()))).collect();
-    if list.is_empty() {
+    let paths: Vec<_> = inside.map(|file| one_line(file.path())).collect();
+    if paths.is_empty() {
         return None;
     }
-    let statement = format!("{} is a folder. Name a file in it:", quoted(asked));
-    let room = view.options.result_bytes().saturating_sub(statement.len() + KEPT_FREE);
-    // A name that the last page cut is given again whole.
-    let start = head(&list, offset.saturating_add(1)).rfind('\n').unwrap_or_default();
-    let names = page(view, asked, &list, start, room).with_note();
-    Some(ToolError::new(ErrorKind::NotFound, statement + &names))
+    let mut text = format!("{} is a folder. Name a file in it:", quoted(asked));
+    let room = view.options.result_bytes() - KEPT_FREE;
+    for (index, path) in paths.iter().enumerate().skip(offset) {
+        if index > offset && text.len() + path.len() > room {
+            text +=
+                &format!("\nFor the other {}, ask again with offset {index}.", paths.len() - index);
+            break;
+        }
+        text += &format!("\n- {path}");
+    }
+    Some(ToolError::new(ErrorKind::NotFound, text))
 }
 
 /// The error for `path`, which the model wrote as `asked`.

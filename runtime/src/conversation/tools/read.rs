@@ -71,8 +71,9 @@ fn call(view: &View, state: &mut State, arguments: &ToolArguments) -> Result<Out
     let start = head(text, offset).len();
     // The next call names the same skill as this one, so its path must start there too.
     let next_path = if skill.name() == named_skill.name() { path } else { asked };
-    let active =
-        state.get(skill.name()).filter(|active| file.is_none() && active.has_earlier_arguments);
+    let active = state
+        .get(skill.name())
+        .filter(|active| file.is_none() && (active.by_user || active.has_earlier_arguments));
     let note = active.map_or("", ActiveSkill::note);
     let page = page(view, next_path, text, start, view.options.result_bytes() - note.len());
     // Some providers refuse an empty result.
