@@ -19,6 +19,8 @@ mod providers;
 mod registry;
 mod scratch;
 #[cfg(unix)]
+mod script_limits;
+#[cfg(unix)]
 mod scripts;
 mod search;
 mod sources;

@@ -1,4 +1,4 @@
-//! The script runner. `examples/agent` tests its limits of time and output, through a real agent.
+//! The script runner. `script_limits.rs` tests what may run, and for how long.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
