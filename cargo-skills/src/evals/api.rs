@@ -32,8 +32,17 @@ pub(super) struct Reply {
 impl Reply {
     /// Whether the model ended it, and no limit, filter or error did.
     pub fn has_good_end(&self) -> bool {
-        const GOOD_ENDS: [&str; 6] =
-            ["end_turn", "tool_use", "stop_sequence", "stop", "tool_calls", "completed"];
+        // Some servers that copy OpenAI say `eos` or `eos_token` where it says `stop`.
+        const GOOD_ENDS: [&str; 8] = [
+            "end_turn",
+            "tool_use",
+            "stop_sequence",
+            "stop",
+            "eos",
+            "eos_token",
+            "tool_calls",
+            "completed",
+        ];
         self.end.as_deref().is_some_and(|end| GOOD_ENDS.contains(&end))
     }
 }

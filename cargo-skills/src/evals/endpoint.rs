@@ -10,6 +10,8 @@ use super::api::Api;
 /// A shorter value of a gateway's header is no secret, and hiding it would garble messages.
 const MIN_SECRET_BYTES: usize = 8;
 const HIDDEN_SECRET: &str = "[API key]";
+const ANTHROPIC_HOST: &str = "api.anthropic.com";
+const OPENAI_HOST: &str = "api.openai.com";
 
 pub struct Endpoint {
     pub api: Api,
@@ -78,6 +80,23 @@ fn request_url(api: Api, base: &str) -> Result<Uri> {
     Ok(url)
 }
 
+/// Keeps one provider's key from the other's host. Anthropic also serves Chat Completions, so this
+/// mistake is an easy one.
+fn refuse_other_providers_host(api: Api, url: &Uri) -> Result<()> {
+    let (other_host, other_provider) = match api {
+        Api::Anthropic => (OPENAI_HOST, "openai-responses"),
+        Api::OpenAiChat | Api::OpenAiResponses => (ANTHROPIC_HOST, "anthropic"),
+    };
+    // A name with a dot at its end is the same host.
+    let host = url.host().unwrap_or_default().trim_end_matches('.');
+    ensure!(
+        !host.eq_ignore_ascii_case(other_host),
+        "a key from {} is not sent to {other_host}; use --provider {other_provider} for that host",
+        variable(api, "*")
+    );
+    Ok(())
+}
+
 impl Endpoint {
     pub fn resolve(model: &str, api: Option<Api>, base_url: Option<&str>) -> Result<Self> {
         // Guessing could send one provider's key to another's server.
@@ -92,8 +111,8 @@ impl Endpoint {
             None if credentials.is_empty() => {
                 bail!("set {}, or pass --base-url for a local server", variable(api, "API_KEY"))
             }
-            None if api == Api::Anthropic => "https://api.anthropic.com".into(),
-            None => "https://api.openai.com/v1".into(),
+            None if api == Api::Anthropic => format!("https://{ANTHROPIC_HOST}"),
+            None => format!("https://{OPENAI_HOST}/v1"),
         };
         let url = request_url(api, &base)?;
         let mut endpoint =
@@ -107,6 +126,9 @@ impl Endpoint {
         if api == Api::Anthropic {
             endpoint.headers.insert("anthropic-version", HeaderValue::from_static("2023-06-01"));
             endpoint.add_gateway_headers(&setting(api, "CUSTOM_HEADERS").unwrap_or_default())?;
+        }
+        if !endpoint.secrets.is_empty() {
+            refuse_other_providers_host(api, &endpoint.url)?;
         }
         Ok(endpoint)
     }
@@ -153,7 +175,22 @@ impl Endpoint {
 
 #[cfg(test)]
 mod tests {
-    use super::{Api, request_url};
+    use super::{Api, refuse_other_providers_host, request_url};
+
+    #[test]
+    fn a_key_is_not_for_the_other_providers_host() {
+        for (api, base, is_allowed) in [
+            (Api::OpenAiChat, "https://api.anthropic.com/v1", false),
+            (Api::OpenAiResponses, "https://me@API.Anthropic.com.:443/v1", false),
+            (Api::Anthropic, "https://api.openai.com/v1", false),
+            (Api::Anthropic, "https://api.anthropic.com", true),
+            (Api::OpenAiChat, "https://api.openai.com/v1", true),
+            (Api::OpenAiChat, "http://localhost/api.anthropic.com", true),
+        ] {
+            let url = request_url(api, base).unwrap();
+            assert_eq!(refuse_other_providers_host(api, &url).is_ok(), is_allowed, "{base}");
+        }
+    }
 
     #[test]
     fn a_bad_port_is_refused() {

@@ -182,6 +182,16 @@ fn only_a_known_good_end_proves_that_a_skill_stays_unloaded() {
 }
 
 #[test]
+fn eos_is_a_normal_end() {
+    let folder = garden(&json!([case("bake", false)]));
+    for reason in ["eos", "eos_token"] {
+        let (url, _requests) = serve(vec![ends("openai", reason.into())]);
+        let run = ask(&folder, "openai", &url, "--runs 1");
+        assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
+    }
+}
+
+#[test]
 fn a_gateway_gets_its_query_and_headers_and_is_obeyed() {
     let folder = garden(&json!([case("sum up", true)]));
     let refusal =
