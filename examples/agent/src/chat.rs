@@ -1,154 +1,106 @@
 //! The agent loop.
 
-use std::num::NonZeroU32;
+use anyhow::{Context, Result, bail};
+use serde_json::{Value, json};
+use skills_runtime::{Conversation, Provider};
 
-use anyhow::{Context, Result, bail, ensure};
-use serde_json::Value;
-use skills_runtime::Conversation;
+use crate::model::Model;
+use crate::{Builtin, bump, printable};
 
-use crate::api::{self, Reply, Request, ToolCall};
-use crate::endpoint::Endpoint;
-use crate::http::Client;
-use crate::options::Options;
-use crate::terminal;
-
-const MAX_TRACE_CHARS: usize = 200;
+const PROVIDER: Provider = Provider::OpenAiChat;
+const MAX_REPLIES: usize = 10;
 
 pub struct Chat {
-    client: Client,
-    instructions: String,
-    max_rounds: NonZeroU32,
-    max_tokens: Option<NonZeroU32>,
+    model: Model,
     conversation: Conversation,
-    /// The messages so far, in the provider's own format.
-    history: Vec<Value>,
+    /// Earlier messages are never edited, so that the provider can serve them from its cache.
+    messages: Vec<Value>,
 }
 
 impl Chat {
-    pub fn new(endpoint: Endpoint, conversation: Conversation, options: &Options) -> Result<Self> {
-        let directory = std::env::current_dir().context("cannot find the working directory")?;
-        let instructions = format!(
-            "You are an assistant in a terminal. Answer briefly. \
-             The user's working directory is {directory:?}."
+    pub fn new(model: Model, conversation: Conversation) -> Self {
+        // The prompt is stable, so it is written once.
+        let system = format!(
+            "You help Rust programmers. Answer briefly. Load {} before you choose a version.\n\n{}",
+            Builtin::NextVersion.skill().name(),
+            conversation.system_prompt()
         );
-        Ok(Self {
-            client: Client::new(endpoint, options.request_timeout),
-            instructions,
-            max_rounds: options.max_rounds,
-            max_tokens: options.max_tokens,
-            conversation,
-            history: Vec::new(),
-        })
+        Self { model, conversation, messages: vec![json!({"role": "system", "content": system})] }
     }
 
-    /// Answers one request. If that fails, the chat is left as it was before.
+    /// Answers one request. If that fails, the chat is left as it was.
     pub fn turn(&mut self, request: &str) -> Result<()> {
-        let history_length = self.history.len();
+        let report = self.conversation.registry().reload()?;
+        if !report.is_empty() {
+            eprintln!("{report}");
+        }
+        let length = self.messages.len();
         let conversation = self.conversation.clone();
-        let result = self.try_turn(request.trim());
+        let result = self.try_turn(request);
         if result.is_err() {
             // Both go back, or a skill would count as loaded after its text was dropped.
-            self.history.truncate(history_length);
+            self.messages.truncate(length);
             self.conversation = conversation;
         }
+        self.conversation.end_turn();
         result
     }
 
     /// Asks the model and answers its tool calls, until it replies without one.
     fn try_turn(&mut self, request: &str) -> Result<()> {
-        ensure!(!request.is_empty(), "the request is empty");
-        self.conversation.end_turn();
-        let text = self.expand_slash_command(request)?;
-        self.history.push(api::user_message(&text));
+        // The model learns of new and removed skills from a message, since the prompt stays as it is.
+        if let Some(changes) = self.conversation.take_changes() {
+            self.messages.push(json!({"role": "user", "content": changes}));
+        }
+        let text = match self.conversation.slash(request) {
+            Some(skill) => skill?.text().to_owned(),
+            None => request.to_owned(),
+        };
+        self.messages.push(json!({"role": "user", "content": text}));
 
-        let max_rounds = self.max_rounds.get();
-        for round in 1..=max_rounds {
-            let reply = self.ask_model()?;
-            show_reply(&reply)?;
-            self.history.extend(reply.messages);
-            if reply.calls.is_empty() {
+        for _ in 0..MAX_REPLIES {
+            let reply = self.model.reply(&self.messages, &self.tools())?;
+            if let Some(text) = reply["content"].as_str().filter(|text| !text.is_empty()) {
+                println!("{}", printable(text));
+            }
+            let calls = reply["tool_calls"].as_array().cloned().unwrap_or_default();
+            self.messages.push(reply);
+            if calls.is_empty() {
                 return Ok(());
             }
-            // After the last round, the model would never see the results.
-            if round < max_rounds {
-                self.answer_calls(&reply.calls);
+            for call in &calls {
+                let result = self.answer(call)?;
+                self.messages.push(result);
             }
         }
-        bail!("the model was still calling tools after {max_rounds} rounds (see --max-rounds)")
+        bail!("the model was still calling tools after {MAX_REPLIES} replies")
     }
 
-    /// The text of the skill if `request` starts with `/NAME`, and otherwise `request` itself.
-    fn expand_slash_command(&mut self, request: &str) -> Result<String> {
-        if let Some(loaded) = self.conversation.slash(request) {
-            return Ok(loaded?.text().into());
+    fn tools(&self) -> Vec<Value> {
+        let mut tools = self.conversation.tools_json(PROVIDER);
+        if self.conversation.offers(bump::NAME) {
+            tools.push(bump::definition());
         }
-        // A `/word` that names no skill is a typo, unless a second slash makes it a path.
-        let first_word = request.split_whitespace().next().unwrap_or_default();
-        if let Some(name) = first_word.strip_prefix('/')
-            && !name.contains('/')
-        {
-            // This is called only for its error, so it works on a copy.
-            self.conversation.clone().activate(name)?;
-        }
-        Ok(request.into())
+        tools
     }
 
-    fn ask_model(&self) -> Result<Reply> {
-        let Endpoint { api, model, .. } = self.client.endpoint();
-        let tools = self.conversation.tools_json(api.provider());
-        let system = format!("{}\n\n{}", self.instructions, self.conversation.system_prompt());
-        let request = Request {
-            model,
-            max_tokens: self.max_tokens,
-            system: system.trim_end(),
-            tools: &tools,
-            history: &self.history,
+    /// The message that answers a tool call. A tool's error goes to the model, which can try again.
+    fn answer(&mut self, call: &Value) -> Result<Value> {
+        let name = call["function"]["name"].as_str().unwrap_or_default();
+        let arguments = call["function"]["arguments"].as_str().unwrap_or_default();
+        eprintln!("{}", printable(&format!("[{name}] {arguments}")));
+
+        if let Some(result) = self.conversation.answer(PROVIDER, call) {
+            return Ok(result);
+        }
+        let outcome = if name == bump::NAME && self.conversation.offers(name) {
+            bump::call(arguments).map_err(|error| error.to_string())
+        } else {
+            // The hint names the skill to load, if the call came too early or is of a skill's name.
+            let hint = self.conversation.hint(name);
+            Err(hint.unwrap_or_else(|| format!("There is no tool {name:?}.")))
         };
-        let response = self.client.post(&api.body(&request))?;
-        api.reply(&response)
+        let result = PROVIDER.tool_result(call, outcome.as_deref().map_err(String::as_str));
+        result.context("the model sent a malformed tool call")
     }
-
-    fn answer_calls(&mut self, calls: &[ToolCall]) {
-        let results = calls.iter().filter_map(|call| self.answer(call)).collect();
-        let messages = self.client.endpoint().api.result_messages(results);
-        self.history.extend(messages);
-    }
-
-    /// Answer your own tools here, and add their definitions in `ask_model`.
-    fn answer(&mut self, call: &ToolCall) -> Option<Value> {
-        let trace = format!("[{}] {}", call.name, call.arguments);
-        terminal::note(&terminal::summary(&trace, MAX_TRACE_CHARS));
-        let provider = self.client.endpoint().api.provider();
-        if let Some(result) = self.conversation.answer(provider, &call.sent) {
-            return Some(result);
-        }
-        provider.tool_result(&call.sent, Err(&self.unknown_tool_error(&call.name)))
-    }
-
-    fn unknown_tool_error(&self, name: &str) -> String {
-        // Models sometimes call a skill as if it were a tool.
-        if let Some(hint) = self.conversation.hint(name) {
-            return hint;
-        }
-        let tools = self.conversation.tools();
-        let known: Vec<_> = tools.iter().map(|tool| tool.name()).collect();
-        format!("There is no tool {name:?}. The tools are {}.", known.join(", "))
-    }
-}
-
-/// Prints the model's words. It fails if the turn cannot go on from `reply`.
-fn show_reply(reply: &Reply) -> Result<()> {
-    let has_text = !reply.text.trim().is_empty();
-    let has_calls = !reply.calls.is_empty();
-    if has_text {
-        terminal::answer(&reply.text)?;
-    }
-    if reply.is_cut_off {
-        // Half a tool call can still look valid.
-        let cause = "the reply was cut off by a token limit (see --max-tokens)";
-        ensure!(has_text && !has_calls, cause);
-        terminal::note(&format!("warning: {cause}"));
-    }
-    ensure!(has_text || has_calls, "the model's reply is empty");
-    Ok(())
 }

@@ -1,85 +1,107 @@
 //! A small command-line agent that carries its skills in its binary.
 
-mod api;
+mod bump;
 mod chat;
-mod endpoint;
-mod http;
-mod input;
-mod options;
-mod script;
-mod skills;
-mod terminal;
+mod model;
 
 use std::io::{self, IsTerminal};
-use std::process::ExitCode;
+use std::path::PathBuf;
+use std::{env, process};
 
 use anyhow::Result;
 use clap::Parser;
-use skills_runtime::cache;
+use skills_runtime::{Registry, ScriptRequest, ScriptRunner, Source};
 
 use chat::Chat;
-use endpoint::Endpoint;
-use input::{Input, Line};
-use options::Options;
+use model::Model;
 
-fn main() -> ExitCode {
-    match run(&Options::parse()) {
-        Ok(status) => status,
-        Err(error) => {
-            terminal::error(&error);
-            ExitCode::from(2)
-        }
-    }
+/// The macro adds a variant for each skill, so code that names a deleted skill does not compile.
+#[skills_runtime::skills("skills")]
+enum Builtin {}
+
+/// A small agent with Agent Skills. Start a request with /NAME to load a skill yourself.
+#[derive(Parser)]
+struct Options {
+    /// One request to answer. Without it, each line of standard input is a request
+    request: Option<String>,
+
+    /// A server with OpenAI's Chat Completions, whose key, if any, is in AGENT_API_KEY
+    /// [default: a scripted model]
+    #[arg(long, value_name = "URL", requires = "model")]
+    base_url: Option<String>,
+
+    /// The model to ask on that server
+    #[arg(long, requires = "base_url")]
+    model: Option<String>,
+
+    /// A folder of more skills, which is read again before each request
+    #[arg(long, value_name = "DIR")]
+    skills: Option<PathBuf>,
 }
 
-fn run(options: &Options) -> Result<ExitCode> {
-    let endpoint = Endpoint::resolve(options)?;
-    let registry = skills::load(options.trust_project)?;
-    let input = Input::default();
-    let scripts = script::runner(options, input.clone())?;
-    let mut conversation = registry.conversation().with_substitution().with_scripts(scripts);
-    let cache_dir = options.cache_dir.clone().or_else(|| cache::user_dir(env!("CARGO_PKG_NAME")));
-    if let Some(dir) = cache_dir {
-        conversation = conversation.with_cache_dir(dir);
+fn main() -> Result<()> {
+    let options = Options::parse();
+    let model = match (options.base_url, options.model) {
+        (Some(base_url), Some(name)) => {
+            // Not OPENAI_API_KEY, which would then go to whichever server is named.
+            let key = env::var("AGENT_API_KEY").ok().filter(|key| !key.is_empty());
+            Model::Server { base_url, name, key }
+        }
+        _ => Model::Scripted,
+    };
+
+    let registry = Registry::from(&Builtin::SKILLS);
+    if let Some(dir) = options.skills {
+        // `Chat::turn` reloads the folder, and reports its problems then.
+        let _ = registry.load(Source::dir(dir))?;
     }
-    let mut chat = Chat::new(endpoint, conversation, options)?;
-    match &options.prompt {
-        Some(words) => Ok(answer_one(&mut chat, &words.join(" "))),
-        None => answer_each_line(&mut chat, &input),
+    let conversation = registry
+        .conversation()
+        .with_stable_prompt()
+        .with_deferred_tools([bump::NAME])
+        .with_scripts(script_runner()?);
+    let mut chat = Chat::new(model, conversation);
+
+    if let Some(request) = options.request {
+        return chat.turn(&request);
     }
+    while let Some(request) = read_line("> ")? {
+        if request.is_empty() {
+            continue;
+        }
+        if let Err(error) = chat.turn(&request) {
+            eprintln!("Error: {}", printable(&format!("{error:#}")));
+        }
+    }
+    Ok(())
 }
 
-fn answer_one(chat: &mut Chat, request: &str) -> ExitCode {
-    match chat.turn(request) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            terminal::error(&error);
-            ExitCode::FAILURE
-        }
-    }
+fn script_runner() -> Result<ScriptRunner> {
+    let runner = ScriptRunner::new(user_approves);
+    // Ctrl-C does not reach a script, which would otherwise outlive the agent.
+    let running = runner.clone();
+    ctrlc::set_handler(move || {
+        running.stop_all();
+        process::exit(130);
+    })?;
+    Ok(runner)
 }
 
-/// Goes on after a turn that fails, but then ends with a failure.
-fn answer_each_line(chat: &mut Chat, input: &Input) -> Result<ExitCode> {
-    let mut status = ExitCode::SUCCESS;
-    loop {
-        if io::stdin().is_terminal() {
-            terminal::prompt("> ")?;
-        }
-        let outcome = match input.line()? {
-            Line::End => return Ok(status),
-            Line::Text(line) if line.is_empty() => continue,
-            Line::Text(line) => chat.turn(&line),
-            Line::NotUtf8 => Err(anyhow::anyhow!("the line is not UTF-8")),
-        };
-        match outcome {
-            Ok(()) => {}
-            // Nobody would see the answers to further requests.
-            Err(error) if error.is::<terminal::OutputClosed>() => return Err(error),
-            Err(error) => {
-                terminal::error(&error);
-                status = ExitCode::FAILURE;
-            }
-        }
+fn user_approves(request: &ScriptRequest) -> bool {
+    eprintln!("The model wants to run {request}.");
+    matches!(read_line("Allow it? [y/N] "), Ok(Some(answer)) if answer == "y")
+}
+
+/// The next line of standard input, or `None` at its end.
+fn read_line(prompt: &str) -> io::Result<Option<String>> {
+    if io::stdin().is_terminal() {
+        eprint!("{prompt}");
     }
+    let line = io::stdin().lines().next().transpose()?;
+    Ok(line.map(|line| line.trim().to_owned()))
+}
+
+/// Keeps a model's or a server's text from acting on the terminal.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }
