@@ -39,7 +39,7 @@ impl Conversation {
     ///
     /// ```
     /// # use skills_runtime::{Registry, Skill};
-    /// let skill = Skill::builder("tickets", "Files tickets.").allowed_tools(["open_ticket"]).body("Go.");
+    /// let skill = Skill::builder("tickets", "Files tickets.").allowed_tool("open_ticket").body("Go.");
     /// let registry = Registry::from_iter([skill.build()?]);
     /// let mut conversation = registry.conversation().with_deferred_tools(["open_ticket"]);
     /// assert!(!conversation.offers("open_ticket"));

@@ -86,8 +86,10 @@ fn deferred_tools_cost_nothing_until_their_skill_is_loaded() {
         (0..100).map(|index| format!("service_{}_action_{}", index / 5, index % 5)).collect();
     let skill = |(index, tools): (usize, &[String])| {
         let description = format!("Works with service {index}. Use when the user asks about it.");
-        Skill::builder(format!("service-{index}"), description)
-            .allowed_tools(tools.to_vec())
+        let builder = Skill::builder(format!("service-{index}"), description);
+        tools
+            .iter()
+            .fold(builder, |builder, tool| builder.allowed_tool(tool))
             .body("Go.")
             .build()
             .unwrap()
