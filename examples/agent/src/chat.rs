@@ -4,8 +4,10 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 use skills_runtime::{Conversation, Provider};
 
+use crate::builtin::Builtin;
+use crate::bump;
 use crate::model::Model;
-use crate::{Builtin, bump, printable};
+use crate::terminal::printable;
 
 const PROVIDER: Provider = Provider::OpenAiChat;
 const MAX_REPLIES: usize = 10;

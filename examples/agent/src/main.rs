@@ -1,10 +1,11 @@
 //! A small command-line agent that carries its skills in its binary.
 
+mod builtin;
 mod bump;
 mod chat;
 mod model;
+mod terminal;
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::{env, process};
 
@@ -12,12 +13,10 @@ use anyhow::Result;
 use clap::Parser;
 use skills_runtime::{Registry, ScriptRequest, ScriptRunner, Source};
 
+use builtin::Builtin;
 use chat::Chat;
 use model::Model;
-
-/// The macro adds a variant for each skill, so code that names a deleted skill does not compile.
-#[skills_runtime::skills("skills")]
-enum Builtin {}
+use terminal::{printable, read_line};
 
 /// A small agent with Agent Skills. Start a request with /NAME to load a skill yourself.
 #[derive(Parser)]
@@ -90,18 +89,4 @@ fn script_runner() -> Result<ScriptRunner> {
 fn user_approves(request: &ScriptRequest) -> bool {
     eprintln!("The model wants to run {request}.");
     matches!(read_line("Allow it? [y/N] "), Ok(Some(answer)) if answer == "y")
-}
-
-/// The next line of standard input, or `None` at its end.
-fn read_line(prompt: &str) -> io::Result<Option<String>> {
-    if io::stdin().is_terminal() {
-        eprint!("{prompt}");
-    }
-    let line = io::stdin().lines().next().transpose()?;
-    Ok(line.map(|line| line.trim().to_owned()))
-}
-
-/// Keeps a model's or a server's text from acting on the terminal.
-fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }

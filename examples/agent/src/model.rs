@@ -5,7 +5,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use crate::{Builtin, bump, printable};
+use crate::builtin::Builtin;
+use crate::bump;
+use crate::terminal::printable;
 
 pub enum Model {
     /// Plays the same three replies for any request, so that the agent runs with no key.
