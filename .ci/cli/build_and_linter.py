@@ -55,7 +55,8 @@ def build(package: Path, *flags: str) -> tuple[Findings, bytes]:
         text = json.loads(line).get("message", {}).get("message", "")
         if error := re.match(r"\[([a-z0-9-]+)\] .*\n *--> (.*)", text):
             found.add(("error", error[1], error[2]))
-        found |= {("warning", rule, place) for place, rule in re.findall(r"^(.*?): \[([a-z0-9-]+)\] ", text, re.M)}
+        warnings = re.findall(r"^(.*?): \[([a-z0-9-]+)\] ", text, re.MULTILINE)
+        found |= {("warning", rule, place) for place, rule in warnings}
     assert (done.returncode != 0) == bool(errors(found)), done.stderr
     return found, b"" if done.returncode else subprocess.check_output(TARGET / "debug/both")
 
@@ -63,7 +64,7 @@ def build(package: Path, *flags: str) -> tuple[Findings, bytes]:
 def check(package: Path) -> Findings:
     command = [sys.argv[1], "check", "--format", "short"]
     text = subprocess.run(command, capture_output=True, text=True, check=False, cwd=package).stdout
-    lines = re.findall(r"^(.*?): (error|warning)\[([a-z0-9-]+)\]: ", text, re.M)
+    lines = re.findall(r"^(.*?): (error|warning)\[([a-z0-9-]+)\]: ", text, re.MULTILINE)
     return {(severity, rule, place) for place, severity, rule in lines}
 
 
@@ -75,7 +76,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, tarfile.open(SHARED / "wild-skills.tar.xz") as archive:
         archive.extractall(scratch, filter="tar")
         sources = [folder for folder in sorted(Path(scratch, "wild-skills").iterdir()) if folder.is_dir()]
-        sources.append(shutil.copytree(SHARED / "real-skills/skills", Path(scratch, "published"), copy_function=shutil.copy))
+        sources.append(shutil.copytree(SHARED / "real-skills/skills", Path(scratch, "published")))
         package = Path(scratch, "both")
         (package / "src").mkdir(parents=True)
         (package / "Cargo.toml").write_text(MANIFEST)
@@ -89,7 +90,7 @@ def main() -> None:
             plain, output = build(package)
             assert linted == check(package), (source.name, linted ^ check(package))
             assert plain <= linted and errors(plain) == errors(linted) and output == linted_output, source.name
-            print(f"{source.name}: {len(linted)} findings, {len(plain)} without the linter, {len(errors(plain))} errors")
+            print(f"{source.name}: {len(linted)} findings, {len(plain)} without `lint`, {len(errors(plain))} errors")
             (package / "skills").rename(source)
 
 
