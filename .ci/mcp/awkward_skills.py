@@ -36,7 +36,7 @@ ODD_FILES = {
     "what?#[x]{y}|^`<\">.txt": "delimiters\n",
     "it's+a=b&c;d,(e)@f:g.txt": "sub-delimiters\n",
     "line\nbreak.txt": "control character\n",
-    ".hidden": "dot\n",
+    "assets/.hidden": "dot\n",
     "empty": "",
     "bom.txt": "\ufeffmark\r\n",
     "nul.txt": "a\0b",

@@ -61,6 +61,9 @@ pub fn run(arguments: &NewArguments, out: &mut Printer) -> Result<Verdict> {
 }
 
 fn check_name(name: &str) -> Result<()> {
+    if cfg!(windows) && name::fault(name).is_none() && path::is_special_on_windows(name) {
+        bail!("Windows cannot have a folder called {}; choose another name", quoted(name));
+    }
     let Some(problem) = name::fault(name) else { return Ok(()) };
     let advice = match name::slug(name) {
         Some(slug) => format!("try `{slug}`"),

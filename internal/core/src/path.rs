@@ -151,7 +151,24 @@ pub fn display(path: &Path) -> String {
     let shown = path.to_string_lossy();
     match &*shown {
         "" => ".".into(),
-        _ if cfg!(windows) => shown.trim_start_matches(r"\\?\").replace('\\', "/"),
+        _ if cfg!(windows) => with_slashes(&shown),
         _ => shown.into_owned(),
+    }
+}
+
+/// A path of Windows without its verbatim prefix: `\\?\UNC\server\a` becomes `//server/a`.
+fn with_slashes(path: &str) -> String {
+    match path.strip_prefix(r"\\?\UNC") {
+        Some(on_server) => format!("/{}", on_server.replace('\\', "/")),
+        None => path.trim_start_matches(r"\\?\").replace('\\', "/"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_verbatim_path_keeps_its_server() {
+        assert_eq!(super::with_slashes(r"\\?\UNC\server\a"), "//server/a");
+        assert_eq!(super::with_slashes(r"\\?\C:\a"), "C:/a");
     }
 }

@@ -16,9 +16,11 @@ use crate::skill::Skill;
 use crate::store::cache;
 
 /// Few programs start without these.
-const INHERITED: [&str; 2] = ["PATH", "SYSTEMROOT"];
-/// Python would otherwise lose what it printed before a time-out, and write files beside the script.
-const FOR_PYTHON: [(&str, &str); 2] = [("PYTHONUNBUFFERED", "1"), ("PYTHONDONTWRITEBYTECODE", "1")];
+const INHERITED: [&str; 3] = ["PATH", "PATHEXT", "SYSTEMROOT"];
+/// Python would otherwise lose what it printed before a time-out, write files beside the script,
+/// and on Windows print in a code page that has no `✓`.
+const FOR_PYTHON: [(&str, &str); 3] =
+    [("PYTHONUTF8", "1"), ("PYTHONUNBUFFERED", "1"), ("PYTHONDONTWRITEBYTECODE", "1")];
 
 type Approve = dyn Fn(&ScriptRequest) -> bool + Send + Sync;
 
@@ -66,7 +68,7 @@ impl ScriptRunner {
         }
     }
 
-    /// Adds to the environment of scripts. Of your own, they get only `PATH` and `SYSTEMROOT`.
+    /// Adds to the environment of scripts. Of your own, they get only `PATH`, `PATHEXT` and `SYSTEMROOT`.
     /// Unless you set `HOME`, it is an empty folder that is new for each run.
     pub fn with_env(
         mut self,
