@@ -96,11 +96,10 @@ impl Conversation {
 
     /// What the prompt and the definitions of the tools are made from.
     pub(super) fn prompt_view(&self) -> View<'_> {
-        let view = self.view();
         if !self.options.has_stable_prompt {
-            return view;
+            return self.view();
         }
-        let first = self.first_prompt.get_or_init(|| FirstPrompt::of(&view));
+        let first = self.first_prompt.get_or_init(|| FirstPrompt::of(&self.view()));
         View::of_prompt(first, &self.options)
     }
 }

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use skills_read::load::UsableSkill;
+
 #[derive(Default)]
 pub(crate) struct Embedding {
-    /// If there are any, only `warnings`, `package_dir`, `sources` and `skills` are filled in too.
+    /// If there are any, only `warnings`, `package_dir`, `sources`, `skills` and `rows` are filled in too.
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
     pub package_dir: String,
@@ -15,7 +17,9 @@ pub(crate) struct Embedding {
     /// The variables that a default stands in for. Setting one must cause a rebuild too.
     pub unset_variables: Vec<String>,
     /// Sorted by name.
-    pub skills: Vec<SkillRow>,
+    pub skills: Vec<UsableSkill>,
+    /// One for each of `skills`.
+    pub rows: Vec<SkillRow>,
     /// The files of all the skills.
     pub files: Vec<FileRow>,
     pub blobs: Vec<Blob>,
@@ -26,18 +30,8 @@ pub(crate) struct Embedding {
     pub checkout: Option<CheckoutPaths>,
 }
 
+/// How a skill's text and files get into the binary.
 pub(crate) struct SkillRow {
-    pub name: String,
-    pub description: String,
-    pub frontmatter: String,
-    pub allowed_tools: String,
-    pub links: String,
-    pub category: Option<String>,
-    /// The name of a variant of `Irregularity`.
-    pub irregularity: Option<String>,
-    pub model_invocable: bool,
-    pub user_invocable: bool,
-    pub body_start: usize,
     /// Where its `SKILL.md` is.
     pub path: String,
     /// That path from the package's folder, unless that would tell of the build machine.

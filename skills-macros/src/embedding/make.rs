@@ -21,7 +21,7 @@ use crate::load::{Loaded, load};
 pub(crate) fn make(request: &EmbedRequest, build: &Build) -> Embedding {
     let mut loaded = load(request, build);
     let mut embedding = match lay_out(request, build, &loaded) {
-        Ok(embedding) => embedding,
+        Ok(embedding) => Embedding { skills: loaded.skills, ..embedding },
         Err(error) => {
             loaded.messages.errors.push(error);
             Embedding::default()
@@ -40,7 +40,7 @@ fn lay_out(request: &EmbedRequest, build: &Build, loaded: &Loaded) -> Result<Emb
 
     let mut embedding = Embedding { package_dir: path_text(package_dir)?, ..Embedding::default() };
     for (skill, ranges) in skills.iter().zip(&table.ranges) {
-        embedding.skills.push(skill_row(skill, ranges, package_dir)?);
+        embedding.rows.push(skill_row(skill, ranges, package_dir)?);
     }
     if !loaded.messages.errors.is_empty() {
         // That is enough for `#[skills]` to report the names that cannot be variants too.
@@ -67,16 +67,6 @@ fn skill_row(
 ) -> Result<SkillRow, String> {
     let source = &skill.source;
     let mut row = SkillRow {
-        name: skill.name.clone(),
-        description: skill.description.clone(),
-        frontmatter: skill.frontmatter.clone(),
-        allowed_tools: skill.allowed_tools.clone(),
-        links: skill.links.clone(),
-        category: skill.place.category.clone(),
-        irregularity: skill.irregularity.map(|kind| format!("{kind:?}")),
-        model_invocable: skill.model_invocable,
-        user_invocable: skill.user_invocable,
-        body_start: skill.body_start,
         path: path_text(&source.path)?,
         relative_path: path_in_package(skill, package_dir),
         text: None,

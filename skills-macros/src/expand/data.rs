@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use skills_read::load::UsableSkill;
 
 use crate::build::Build;
 use crate::embedding::{Blob, CheckoutPaths, EmbeddedBytes, Embedding, FileRow, SkillRow, Storage};
@@ -44,7 +45,7 @@ pub(super) fn expression(request: &EmbedRequest, embedding: &Embedding) -> Token
     let files = embedding.files.iter().map(embedded_file);
     let checkout = embedding.checkout.as_ref().map_or(quote!(p::None), project_marks);
     let skill_count = embedding.skills.len();
-    let records = embedding.skills.iter().map(embedded_skill);
+    let records = embedding.skills.iter().zip(&embedding.rows).map(embedded_skill);
     let catalogs = &embedding.catalogs;
     let origin = if request.is_release { quote!(p::None) } else { macro_call(embedding) };
     quote!({
@@ -121,20 +122,21 @@ fn project_marks(CheckoutPaths { package, sources }: &CheckoutPaths) -> TokenStr
 }
 
 /// Only what differs from `USUAL` is written, because each token costs the macro time.
-fn embedded_skill(skill: &SkillRow) -> TokenStream {
-    let SkillRow { name, description, frontmatter, allowed_tools, body_start, links, path, .. } =
+fn embedded_skill((skill, row): (&UsableSkill, &SkillRow)) -> TokenStream {
+    let UsableSkill { name, description, frontmatter, allowed_tools, body_start, links, .. } =
         skill;
+    let path = &row.path;
     let mut fields = quote! {
         name: #name,
         description: #description,
         frontmatter: #frontmatter,
         body_start: #body_start,
     };
-    fields.extend(match &skill.text {
+    fields.extend(match &row.text {
         Some(text) => quote!(text: #text,),
         None => quote!(text: text!(#path),),
     });
-    if let Some(original) = skill.original.as_ref().map(bytes) {
+    if let Some(original) = row.original.as_ref().map(bytes) {
         fields.extend(quote!(original: p::Some(#original),));
     }
     if !allowed_tools.is_empty() {
@@ -147,24 +149,24 @@ fn embedded_skill(skill: &SkillRow) -> TokenStream {
         fields.extend(quote!(user_invocable: false,));
     }
     if let Some(kind) = &skill.irregularity {
-        let kind = format_ident!("{kind}");
+        let kind = format_ident!("{}", format!("{kind:?}"));
         fields.extend(quote!(irregularity: p::Some(p::Irregularity::#kind),));
     }
-    if let Some(source) = &skill.relative_path {
+    if let Some(source) = &row.relative_path {
         fields.extend(quote!(source: #source,));
     }
-    if let Some(category) = &skill.category {
+    if let Some(category) = &skill.place.category {
         fields.extend(quote!(category: #category,));
     }
     if !links.is_empty() {
         fields.extend(quote!(links: #links,));
     }
-    if !skill.own.is_empty() {
-        let Range { start, end } = &skill.own;
+    if !row.own.is_empty() {
+        let Range { start, end } = &row.own;
         fields.extend(quote!(own: (#start, #end),));
     }
-    if !skill.shared.is_empty() {
-        let Range { start, end } = &skill.shared;
+    if !row.shared.is_empty() {
+        let Range { start, end } = &row.shared;
         fields.extend(quote!(shared: (#start, #end),));
     }
     quote!(EmbeddedSkill { #fields ..USUAL })

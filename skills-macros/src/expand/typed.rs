@@ -1,17 +1,16 @@
 //! `#[skills]`: an enum with a variant for each skill.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use skills_core::text::quoted;
 use skills_core::{escape, name, path};
+use skills_read::load::UsableSkill;
 use syn::{DeriveInput, Ident};
 
 use super::data;
 use crate::build::Build;
-use crate::embedding::SkillRow;
 use crate::input::{AttributeArguments, EmbedRequest, SkillsEnum};
 use crate::load::{Loaded, load};
 use crate::{embedding, fallback};
@@ -143,7 +142,7 @@ fn enum_with_impls(
 }
 
 /// A variant for each skill. A name that gives none, or another's, is added to `errors`.
-fn variants(skills: &[SkillRow], package_dir: &str, errors: &mut Vec<String>) -> Vec<Variant> {
+fn variants(skills: &[UsableSkill], package_dir: &str, errors: &mut Vec<String>) -> Vec<Variant> {
     let mut names_by_variant = HashMap::new();
     let mut variants = Vec::new();
     for skill in skills {
@@ -179,8 +178,8 @@ fn variants_for_editor(request: &EmbedRequest, build: &Build) -> Vec<Variant> {
 }
 
 /// How an error names a skill.
-fn name_with_file(skill: &SkillRow, package_dir: &str) -> String {
-    let file = Path::new(&skill.path);
+fn name_with_file(skill: &UsableSkill, package_dir: &str) -> String {
+    let file = &skill.source.path;
     let file = path::display(file.strip_prefix(package_dir).unwrap_or(file));
     escape::terminal_line(&format!("{} ({file})", quoted(&skill.name))).into_owned()
 }

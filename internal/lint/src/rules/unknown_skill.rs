@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use skills_core::declared::{OPENCLAW_REQUIRES, RENAMED_FROM, REQUIRES_SKILLS};
-use skills_core::text::{head, quoted};
+use skills_core::text::{self, head, quoted};
 
 use crate::names::name_mentions;
 use skills_read::diagnostic::{Edit, FixAction, Safety};
@@ -147,7 +147,7 @@ fn usage(
 ) -> Option<Usage> {
     const MAX_PATH: usize = 512;
     let text = &document.file.text;
-    let before = &text[head(text, span.start.saturating_sub(MAX_PATH)).len()..span.start];
+    let before = text::tail(&text[..span.start], MAX_PATH);
     let after = head(&text[span.end..], MAX_PATH);
     let is_in_path = |c| is_part_of_word(c) || matches!(c, '/' | '.' | ':' | '@' | '#');
     let lead = &before[before.trim_end_matches(is_in_path).len()..];

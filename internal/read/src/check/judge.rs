@@ -79,13 +79,17 @@ impl RuleRunner<'_> {
         })
     }
 
-    /// What `check` finds, as findings of `rule` about the skill in `folder`.
+    /// What `check` finds, as findings of `rule` about the skill in `folder`. It is not run if
+    /// that rule is allowed, so none of its findings may be fatal.
     pub fn one(
         &self,
         rule: &'static Rule,
         folder: Option<&str>,
         check: impl FnOnce(&mut RuleReport),
     ) -> Vec<Diagnostic> {
+        if self.settings.levels.of(rule, folder) == Level::Allow {
+            return Vec::new();
+        }
         let mut report = self.report();
         check(&mut report);
         report

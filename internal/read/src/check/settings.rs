@@ -27,14 +27,15 @@ pub fn read_settings(fs: &dyn FileSystem, path: &Path) -> Result<Settings, Setti
     let root = if settings.is_published { None } else { workspace_above(fs, &own, dir) };
     let above = root.as_ref().map(|root| read(fs, &root.join(MANIFEST))).transpose()?;
     let workspace = above.as_ref().unwrap_or(&own);
-    workspace.apply("workspace", &mut settings, &rules::all_ids())?;
+    let rule_ids = rules::all_ids();
+    workspace.apply("workspace", &mut settings, &rule_ids)?;
     if let Some(root) = root {
         settings.manifests.push(root.join(MANIFEST));
         rebase_inherited_paths(fs, &mut settings, dir, &root);
     }
     let workspace_vars: Vec<_> = settings.written_vars.keys().cloned().collect();
     settings.declares_inheritance = false;
-    own.apply("package", &mut settings, &rules::all_ids())?;
+    own.apply("package", &mut settings, &rule_ids)?;
 
     if !workspace.has(&["workspace", "metadata", "skills"]) {
         return if settings.declares_inheritance {
