@@ -151,11 +151,12 @@ fn is_skill_md(path: &Path) -> bool {
 /// An absolute path without `..`, whose ancestors are therefore real. Its last part stays as it
 /// is, since a linked skill folder goes by the link's name.
 fn absolute(path: &Path) -> std::io::Result<PathBuf> {
-    let path: PathBuf = std::path::absolute(path)?.components().collect();
+    let path: PathBuf = std::path::absolute(path::ordinary(path))?.components().collect();
     match path.ancestors().find(|ancestor| ancestor.ends_with("..")) {
         Some(upward) => {
             let rest = path.strip_prefix(upward).unwrap_or(&path);
-            Ok(upward.canonicalize()?.components().chain(rest.components()).collect())
+            let real = upward.canonicalize()?;
+            Ok(path::ordinary(&real).components().chain(rest.components()).collect())
         }
         None => Ok(path),
     }

@@ -97,8 +97,8 @@ fn colour_only_where_it_is_wanted() {
     assert!(!is_coloured("auto", &[]) && !is_coloured("auto", &["CLICOLOR_FORCE", "NO_COLOR"]));
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs `:` in a file name")]
 fn text_from_a_skill_is_never_obeyed() {
     let folder = Folder::new();
     let name = r#""\e[2J\u009b\n::error::a\r##[group]\u202e""#;
@@ -216,7 +216,7 @@ fn paths_for_github_are_from_the_root_of_the_repository() {
     let folder = Folder::new();
     folder.write(".git/HEAD", "").write("app/notes/SKILL.md", skill_md("Notes", "", "Go."));
     let run = |format: &str| {
-        let mut command = folder.command(&format!("check notes --format {format}"));
+        let mut command = folder.command(&format!("check ../app/notes --format {format}"));
         Run::of(command.current_dir(folder.path("app")))
     };
     assert!(run("github").stdout.starts_with("::error file=app/notes/SKILL.md,"));

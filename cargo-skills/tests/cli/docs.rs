@@ -29,6 +29,7 @@ fn the_rules_page_is_what_explain_prints() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn the_first_pages_show_real_output() {
     let guide = |text| block_with("docs/getting-started.md", text);
     let folder = Folder::new();

@@ -22,6 +22,7 @@ fn a_diff_shows_every_change_and_makes_none() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a rename that changes only the case")]
 fn a_second_run_changes_nothing_and_a_rename_needs_asking_for() {
     let folder = untidy();
     assert_eq!(folder.check(". --fix"), "1 error:invalid-name");
@@ -40,32 +41,28 @@ fn a_second_run_changes_nothing_and_a_rename_needs_asking_for() {
     assert_eq!(folder.read("notes/SKILL.md"), after);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn modes_links_and_mixed_line_ends_stay() {
-    use std::fs::{self, Permissions};
-    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::fs;
 
     let folder = Folder::new();
     folder.write(
         "source.md",
         format!("\u{feff}{}", skill_md("notes", "licence: MIT\r\n", "One.\r\nTwo.\n")),
     );
-    fs::set_permissions(folder.path("source.md"), Permissions::from_mode(0o640)).unwrap();
+    portable::set_mode(folder.path("source.md"), 0o640);
     fs::create_dir(folder.path("notes")).unwrap();
-    symlink("../source.md", folder.path("notes/SKILL.md")).unwrap();
+    portable::symlink("../source.md", folder.path("notes/SKILL.md")).unwrap();
     assert_eq!(folder.check("notes --fix"), "0");
     assert_eq!(folder.read("source.md"), skill_md("notes", "license: MIT\r\n", "One.\r\nTwo.\n"));
-    assert_eq!(folder.path("source.md").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(portable::mode(folder.path("source.md")), 0o640);
     assert!(folder.path("notes/SKILL.md").is_symlink());
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn a_file_that_has_another_place_or_is_read_only_keeps_its_text() {
-    use std::fs::{self, Permissions};
-    use std::os::unix::fs::{PermissionsExt, symlink};
-
     let folder = Folder::new();
     // Both paths are right where the files really are.
     folder
@@ -74,10 +71,10 @@ fn a_file_that_has_another_place_or_is_read_only_keeps_its_text() {
     folder
         .write("skills/a/guide.md", "")
         .write("real/beta/SKILL.md", "---\ndescription: Does the chores of a second.\n---\nGo.\n");
-    symlink("../../real/a/SKILL.md", folder.path("skills/a/SKILL.md")).unwrap();
-    symlink("../real/beta", folder.path("skills/b")).unwrap();
+    portable::symlink("../../real/a/SKILL.md", folder.path("skills/a/SKILL.md")).unwrap();
+    portable::symlink("../real/beta", folder.path("skills/b")).unwrap();
     folder.write("skills/c/SKILL.md", skill_md("c", "licence: MIT\n", "Go.\n"));
-    fs::set_permissions(folder.path("skills/c/SKILL.md"), Permissions::from_mode(0o444)).unwrap();
+    portable::set_mode(folder.path("skills/c/SKILL.md"), 0o444);
     let before = folder.tree();
     let run = folder.run("check skills --fix --unsafe-fixes");
     assert_eq!(folder.tree(), before);
@@ -86,8 +83,8 @@ fn a_file_that_has_another_place_or_is_read_only_keeps_its_text() {
     );
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_run_that_cannot_write_a_file_says_what_it_did_and_what_is_left() {
     let folder = Folder::new();
     for (name, lines) in [("a", 1), ("b", 300), ("c", 1)] {

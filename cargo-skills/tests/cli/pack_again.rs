@@ -1,7 +1,6 @@
 //! `pack`, into a folder that has something in it.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use serde_json::Value;
 
@@ -71,26 +70,27 @@ fn an_edit_or_a_namesake_needs_force_and_a_deleted_file_does_not() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs modes")]
 fn a_script_that_force_takes_over_gets_its_execute_bit() {
-    use std::os::unix::fs::PermissionsExt;
-
     let folder = package();
     pack(&folder, "plugin", "skills/two");
     folder.write("skills/one/run.sh", "#!/bin/sh\n");
     folder.write("out/skills/one/SKILL.md", "mine").write("out/skills/one/run.sh", "#!/bin/sh\n");
     assert_eq!(pack(&folder, "plugin", "--force"), 0);
-    let mode = folder.path("out/skills/one/run.sh").metadata().unwrap().permissions().mode();
+    let mode = portable::mode(folder.path("out/skills/one/run.sh"));
     assert_eq!(mode & 0o100, 0o100);
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn what_the_user_added_to_a_plugin_or_an_index_stays() {
     let folder = package();
     pack(&folder, "plugin", "");
     pack(&folder, "well-known", "");
     let manifest = folder.path("out/.claude-plugin/plugin.json");
     fs::remove_file(&manifest).unwrap();
-    symlink(folder.write("real.json", r#"{"name": "app"}"#).path("real.json"), &manifest).unwrap();
+    portable::symlink(folder.write("real.json", r#"{"name": "app"}"#).path("real.json"), &manifest)
+        .unwrap();
     folder.write(
         INDEX,
         folder.read(INDEX).replacen('[', r#"[{"name": "mine", "url": "/elsewhere.zip"},"#, 1),
@@ -106,6 +106,7 @@ fn what_the_user_added_to_a_plugin_or_an_index_stays() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn no_source_is_replaced_even_by_force() {
     let folder = Folder::new();
     folder
@@ -120,7 +121,7 @@ fn no_source_is_replaced_even_by_force() {
         .skill("plugin/skills/two")
         .write("plugin/skills/two/evals/a.json", "[]")
         .skill("linking/skills/own");
-    symlink("../../plugin/skills/two", folder.path("linking/skills/two")).unwrap();
+    portable::symlink("../../plugin/skills/two", folder.path("linking/skills/two")).unwrap();
     folder.write("plugin/skills/two/SKILL.md", skill_md("two", "", "For {{v}}.\n"));
     folder.package("linking", "plugin", "[package.metadata.skills]\nvars = { v = '1' }");
     let before = folder.tree();

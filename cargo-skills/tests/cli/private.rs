@@ -1,7 +1,6 @@
 //! No private file or password gets out, by any way.
 
 use std::io::{Cursor, Read};
-use std::os::unix::fs::symlink;
 
 use crate::support::{BUILD_SCRIPT, Folder, Run, repository, skill_md};
 
@@ -53,7 +52,7 @@ fn plant(folder: &Folder, dir: &str) {
         ("tests", "evals"),
         ("pages/evals", "../evals"),
     ] {
-        symlink(target, folder.path(&format!("{dir}/{link}"))).unwrap();
+        portable::symlink(target, folder.path(&format!("{dir}/{link}"))).unwrap();
     }
 }
 
@@ -69,6 +68,7 @@ fn unpacked(bytes: &[u8]) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn a_planted_secret_is_in_no_binary_archive_plugin_index_install_lock_or_message() {
     let folder = Folder::new();
     let runtime = repository().join("runtime");
@@ -89,7 +89,8 @@ fn a_planted_secret_is_in_no_binary_archive_plugin_index_install_lock_or_message
         [("notes/token.json", "notes/t.txt"), ("tools/.private/a.txt", "tools/p.txt")]
     {
         folder.write(&format!("skills/{file}"), MARK);
-        symlink(file.split_once('/').unwrap().1, folder.path(&format!("skills/{link}"))).unwrap();
+        portable::symlink(file.split_once('/').unwrap().1, folder.path(&format!("skills/{link}")))
+            .unwrap();
     }
 
     let mut runs = vec![folder.cargo("run --quiet")];
@@ -160,6 +161,7 @@ fn the_ignore_files_above_a_published_crate_do_not_count() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_file_that_the_text_names_is_never_left_out_in_silence() {
     for (body, expected) in [
         ("Run `scripts/local.py`, and [read it](scripts/local.py).", "0 warning:broken-link"),
@@ -179,6 +181,7 @@ fn a_file_that_the_text_names_is_never_left_out_in_silence() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn a_shared_link_is_judged_by_its_target() {
     for target in ["token.json", "skills/notes/evals/a.json", ".git/description", "clone/a.md"] {
         let folder = Folder::new();
@@ -187,7 +190,7 @@ fn a_shared_link_is_judged_by_its_target() {
         git(&folder, "init --quiet");
         git(&folder, "init --quiet clone");
         folder.write(".gitignore", "token.json\nclone/").write(target, MARK);
-        symlink(target, folder.path("GUIDE.md")).unwrap();
+        portable::symlink(target, folder.path("GUIDE.md")).unwrap();
         assert!(folder.check("").contains("left-out-file"), "{target}");
         assert_eq!(folder.run("pack --as skill --out dist").status, 0);
         let archive = std::fs::read(folder.path("dist/notes.skill")).unwrap();
@@ -196,6 +199,7 @@ fn a_shared_link_is_judged_by_its_target() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_source_deep_in_an_ignored_folder_ships() {
     let folder = Folder::new();
     folder.skill("made/x/skills/notes").write(".gitignore", "made");
@@ -204,6 +208,7 @@ fn a_source_deep_in_an_ignored_folder_ships() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn a_clone_in_a_folder_that_is_left_out_stays_out() {
     for (clone, is_in_git) in [("private", true), (".private", false)] {
         let folder = Folder::new();
@@ -214,7 +219,7 @@ fn a_clone_in_a_folder_that_is_left_out_stays_out() {
         if is_in_git {
             git(folder.write(".gitignore", "private/\n"), "init --quiet");
         }
-        symlink(format!("{clone}/a.txt"), folder.path("skills/notes/b.txt")).unwrap();
+        portable::symlink(format!("{clone}/a.txt"), folder.path("skills/notes/b.txt")).unwrap();
         assert_eq!(folder.run("pack --as skill --out dist").status, 0);
         let packed = unpacked(&std::fs::read(folder.path("dist/notes.skill")).unwrap());
         assert!(packed.contains("Wanted.") && !packed.contains(MARK), "{clone}");
@@ -222,22 +227,28 @@ fn a_clone_in_a_folder_that_is_left_out_stays_out() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn a_shared_link_to_a_hidden_file_stays_out() {
     let folder = Folder::new();
     folder.package(".", "app", "[package.metadata.skills]\nshared = ['GUIDE.md']\n");
     folder.write("skills/notes/SKILL.md", skill_md("notes", "", "Read `../../GUIDE.md`."));
-    symlink(".private/a.md", folder.write(".private/a.md", MARK).path("GUIDE.md")).unwrap();
+    portable::symlink(".private/a.md", folder.write(".private/a.md", MARK).path("GUIDE.md"))
+        .unwrap();
     assert_eq!(folder.run("pack --as skill --out dist").status, 0);
     assert!(!unpacked(&std::fs::read(folder.path("dist/notes.skill")).unwrap()).contains(MARK));
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn a_hidden_file_that_is_shared_under_its_own_name_ships() {
     let folder = Folder::new();
     folder.package("app", "app", "[package.metadata.skills]\nshared = ['.editorconfig']\n");
     folder.write("app/skills/notes/SKILL.md", skill_md("notes", "", "Read `../../.editorconfig`."));
-    symlink("../.editorconfig", folder.write(".editorconfig", "Wanted.").path("app/.editorconfig"))
-        .unwrap();
+    portable::symlink(
+        "../.editorconfig",
+        folder.write(".editorconfig", "Wanted.").path("app/.editorconfig"),
+    )
+    .unwrap();
     let run = folder.run("pack --manifest-path app/Cargo.toml --as skill --out dist");
     assert_eq!(run.status, 0, "{}", run.stderr);
     assert!(unpacked(&std::fs::read(folder.path("dist/notes.skill")).unwrap()).contains("Wanted."));

@@ -30,6 +30,7 @@ fn output(folder: &Folder, arguments: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn generated_skills() {
     let folder = Folder::new();
     folder.package(".", "generator", "").run("init");
@@ -44,6 +45,7 @@ fn generated_skills() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn cargo_is_asked_where_generated_skills_are() {
     let folder = Folder::new();
     folder.package(".", "app", block("# Cargo.toml")).write("build.rs", block("// build.rs"));
@@ -60,6 +62,7 @@ fn cargo_is_asked_where_generated_skills_are() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn a_build_says_that_its_script_watches_only_one_source() {
     let folder = Folder::new();
     folder.package(".", "half-watched", "").skill("skills/notes").skill("more/rules").run("init");
@@ -71,6 +74,7 @@ fn a_build_says_that_its_script_watches_only_one_source() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn a_library_exports_its_skills() {
     let folder = Folder::new();
     folder.package(".", "importer", "[dependencies]\nmy-library.path = 'library'\n[workspace]\n");
@@ -82,8 +86,8 @@ fn a_library_exports_its_skills() {
     assert_eq!(output(&folder, "run --quiet"), format!("  - notes: {DESCRIPTION}\n"));
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn skills_at_the_root_survive_packaging() {
     for command in
         [block("cargo skills init").trim().strip_prefix("cargo skills ").unwrap(), "init"]
@@ -106,6 +110,7 @@ fn skills_at_the_root_survive_packaging() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn a_workspace_uses_every_kind_of_source_at_once() {
     let folder = Folder::new();
     folder.write(

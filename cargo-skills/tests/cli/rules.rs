@@ -51,13 +51,14 @@ impl Fixture {
             fs::create_dir_all(folder.path(path)).unwrap();
         }
         for (path, target) in &self.links {
-            std::os::unix::fs::symlink(target, folder.path(path)).unwrap();
+            portable::symlink(target, folder.path(path)).unwrap();
         }
         folder
     }
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn every_rule_has_a_fixture_with_its_message_and_fix() {
     let listing = Folder::new().run("explain").stdout;
     let mut rules: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()).collect();

@@ -3,6 +3,7 @@
 use crate::support::{DESCRIPTION, Folder, Run, repository};
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn a_new_user_gets_from_init_to_a_running_program() {
     let folder = Folder::new();
     folder.package(".", "first-steps", "\n[dependencies] # ours\n");
@@ -121,8 +122,8 @@ fn any_description_is_kept_and_filler_is_pointed_out() {
     assert_eq!(folder.check("plain"), "0 warning:placeholder-text");
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn new_leaves_no_folder_if_it_cannot_write() {
     let folder = Folder::new();
     let mut shell = folder.program("sh");
@@ -131,8 +132,8 @@ fn new_leaves_no_folder_if_it_cannot_write() {
     assert_eq!((run.status, folder.path("").read_dir().unwrap().count()), (2, 0), "{}", run.stderr);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn new_can_be_run_again_after_a_kill() {
     let folder = Folder::new();
     let mut shell = folder.skill("skills/other").program("sh");

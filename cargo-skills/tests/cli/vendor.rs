@@ -1,12 +1,12 @@
 //! `cargo skills add` and `update`, on repositories made here.
 
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
 
-use crate::support::skill_md;
+use crate::support::{Folder, Run, skill_md};
 use crate::world::World;
 
 #[test]
+#[cfg_attr(windows, ignore = "needs modes")]
 fn a_skill_comes_with_what_it_requires_and_an_update_shows_what_changed() {
     let world = World::new();
     world.0.write("source/skills/broken/SKILL.md", "No frontmatter.");
@@ -16,10 +16,7 @@ fn a_skill_comes_with_what_it_requires_and_an_update_shows_what_changed() {
         (added.status, &world.lock()["skills"]["rules"]["commit"]),
         (0, &first.as_str().into())
     );
-    assert_ne!(
-        fs::metadata(world.0.path("app/skills/notes/run.sh")).unwrap().permissions().mode() & 0o100,
-        0
-    );
+    assert_ne!(portable::mode(world.0.path("app/skills/notes/run.sh")) & 0o100, 0);
 
     fs::remove_file(world.0.path("source/skills/notes/old.md")).unwrap();
     world
@@ -39,6 +36,7 @@ fn a_skill_comes_with_what_it_requires_and_an_update_shows_what_changed() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn an_edit_stays_without_force_and_converted_line_ends_are_none() {
     let world = World::new();
     world.run("add ../source");
@@ -55,6 +53,7 @@ fn an_edit_stays_without_force_and_converted_line_ends_are_none() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_refusal_changes_nothing() {
     let world = World::new();
     world.0.skill("app/skills/mine/rules");
@@ -69,6 +68,7 @@ fn a_refusal_changes_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn no_link_is_followed_out_of_the_source() {
     for (link, target, cause) in [
         ("skills/notes/a.txt", "../../../private/SKILL.md", "out of the source"),
@@ -81,7 +81,7 @@ fn no_link_is_followed_out_of_the_source() {
             "app",
             "[package.metadata.skills.lints]\nsymlink-escape = 'allow'\n",
         );
-        symlink(target, world.0.path(&format!("source/{link}"))).unwrap();
+        portable::symlink(target, world.0.path(&format!("source/{link}"))).unwrap();
         let run = world.run("add ../source");
         assert!(!world.0.path(&format!("app/{link}")).exists(), "{}", run.stdout);
         assert!((run.stdout + &run.stderr).contains(cause), "{link} to {target}");
@@ -89,6 +89,7 @@ fn no_link_is_followed_out_of_the_source() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn no_filter_runs_and_a_short_commit_is_found() {
     let world = World::new();
     let ran = world.0.path("ran");
@@ -105,6 +106,7 @@ fn no_filter_runs_and_a_short_commit_is_found() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn links_across_categories_and_from_one_folder_still_work() {
     let world = World::new();
     assert_eq!(world.run("add ../source/skills/notes").status, 0);
@@ -127,6 +129,7 @@ fn links_across_categories_and_from_one_folder_still_work() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn version_1_of_the_lock_opens_and_is_not_trusted() {
     let world = World::new();
     let lock = include_str!("../../../runtime/tests/fixtures/formats/skills-lock-v1.json");
@@ -148,6 +151,7 @@ fn version_1_of_the_lock_opens_and_is_not_trusted() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_kill_or_a_full_disk_leaves_no_half_of_anything() {
     for limit in ["trap '' XFSZ; ulimit -f 8;", "ulimit -c 0; ulimit -f 8;"] {
         let world = World::new();
@@ -173,6 +177,7 @@ fn a_kill_or_a_full_disk_leaves_no_half_of_anything() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn force_replaces_one_skill_and_nothing_around_it() {
     let world = World::new();
     world.0.skill("app/skills/rules/blog");
@@ -187,6 +192,7 @@ fn force_replaces_one_skill_and_nothing_around_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs modes")]
 fn an_update_takes_an_execute_bit_and_goes_on_past_a_lost_source() {
     let world = World::new();
     world
@@ -197,15 +203,20 @@ fn an_update_takes_an_execute_bit_and_goes_on_past_a_lost_source() {
     assert!(world.run("add ../gone").stderr.contains("looks proprietary"));
     world.run("add URL");
     fs::remove_dir_all(world.0.path("gone")).unwrap();
-    fs::set_permissions(
-        world.0.path("source/skills/notes/old.md"),
-        fs::Permissions::from_mode(0o755),
-    )
-    .unwrap();
+    portable::set_mode(world.0.path("source/skills/notes/old.md"), 0o755);
     world.commit();
     assert_eq!(world.run("update").status, 2);
-    assert_ne!(
-        fs::metadata(world.0.path("app/skills/notes/old.md")).unwrap().permissions().mode() & 0o100,
-        0
-    );
+    assert_ne!(portable::mode(world.0.path("app/skills/notes/old.md")) & 0o100, 0);
+}
+
+#[test]
+fn a_folder_is_added_updated_and_removed_without_git() {
+    let folder = Folder::new();
+    folder.package("app", "app", "").skill("source/notes");
+    let run = |arguments| Run::of(folder.command(arguments).current_dir(folder.path("app"))).status;
+    assert_eq!(run("add ../source"), 0);
+    assert!(folder.read("app/skills.lock").contains(r#""../source""#));
+    folder.write("source/notes/more/new.md", "New.");
+    assert_eq!((run("update"), &*folder.read("app/skills/notes/more/new.md")), (0, "New."));
+    assert_eq!((run("remove notes"), folder.path("app/skills/notes").exists()), (0, false));
 }

@@ -1,7 +1,6 @@
 //! What `add`, `update` and `remove` must never lose.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::fs;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -9,16 +8,17 @@ use crate::support::{Run, skill_md};
 use crate::world::World;
 
 fn mode(world: &World, path: &str) -> u32 {
-    world.0.path(path).metadata().unwrap().permissions().mode() & 0o777
+    portable::mode(world.0.path(path))
 }
 
 /// Moves `path` to `to`, and leaves a link to it.
 fn move_and_link(world: &World, path: &str, to: &str) {
     fs::rename(world.0.path(path), world.0.path(to)).unwrap();
-    symlink(world.0.path(to), world.0.path(path)).unwrap();
+    portable::symlink(world.0.path(to), world.0.path(path)).unwrap();
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn an_update_leaves_folders_modes_and_links_in_place() {
     let world = World::new();
     world.run("add ../source");
@@ -26,8 +26,8 @@ fn an_update_leaves_folders_modes_and_links_in_place() {
     move_and_link(&world, "app/skills.lock", "moved.lock");
     world.0.write("moved/.git/HEAD", "mine");
     fs::create_dir(world.0.path("moved/empty")).unwrap();
-    symlink("old.md", world.0.path("moved/link.md")).unwrap();
-    fs::set_permissions(world.0.path("moved/old.md"), Permissions::from_mode(0o600)).unwrap();
+    portable::symlink("old.md", world.0.path("moved/link.md")).unwrap();
+    portable::set_mode(world.0.path("moved/old.md"), 0o600);
     world.0.write("source/skills/notes/old.md", "New.\n");
     let lock = world.0.read("moved.lock");
 
@@ -43,6 +43,7 @@ fn an_update_leaves_folders_modes_and_links_in_place() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn force_reaches_only_the_named_skill_that_would_be_refused() {
     let world = World::new();
     world.run("add ../source");
@@ -70,6 +71,7 @@ fn force_reaches_only_the_named_skill_that_would_be_refused() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn an_edit_that_is_saved_during_a_fetch_stays() {
     let world = World::new();
     world.run("add URL#main --skill rules");
@@ -88,6 +90,7 @@ fn an_edit_that_is_saved_during_a_fetch_stays() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn corrected_line_ends_arrive() {
     let world = World::new();
     world
@@ -107,6 +110,7 @@ fn corrected_line_ends_arrive() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn six_adds_at_once_are_all_recorded() {
     let world = World::new();
     let start = |index| {
@@ -125,6 +129,7 @@ fn six_adds_at_once_are_all_recorded() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn after_a_kill_the_next_update_finishes_and_blames_nobody() {
     let world = World::new();
     let release = |number: u32| {
@@ -161,13 +166,14 @@ fn after_a_kill_the_next_update_finishes_and_blames_nobody() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs modes")]
 fn nothing_changes_if_the_lock_cannot_be_written_or_has_a_conflict() {
     let world = World::new();
     world.run("add ../source");
     world.0.write("source/skills/notes/old.md", "New.\n");
-    fs::set_permissions(world.0.path("app/skills.lock"), Permissions::from_mode(0o444)).unwrap();
+    portable::set_mode(world.0.path("app/skills.lock"), 0o444);
     world.refuses("update", "is read-only");
-    fs::set_permissions(world.0.path("app/skills.lock"), Permissions::from_mode(0o644)).unwrap();
+    portable::set_mode(world.0.path("app/skills.lock"), 0o644);
     world.0.write(
         "app/skills.lock",
         world.0.read("app/skills.lock").replacen("\n", "\n<<<<<<< HEAD\n", 1),
@@ -178,12 +184,13 @@ fn nothing_changes_if_the_lock_cannot_be_written_or_has_a_conflict() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn members_that_share_a_folder_do_not_blame_each_other() {
     let world = World::new();
     world.0.write("app/Cargo.toml", "[workspace]\nmembers = ['a', 'b']\n").skill("app/skills/own");
     world.0.package("app/a", "a", "").package("app/b", "b", "");
     for member in ["a", "b"] {
-        symlink("../skills", world.0.path(&format!("app/{member}/skills"))).unwrap();
+        portable::symlink("../skills", world.0.path(&format!("app/{member}/skills"))).unwrap();
         assert_eq!(world.run(&format!("add ../source -p {member}")).status, 0);
     }
     for (member, text) in [("a", "1"), ("b", "2"), ("b", "3"), ("a", "4")] {
@@ -202,6 +209,7 @@ fn members_that_share_a_folder_do_not_blame_each_other() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_file_that_a_vendored_gitignore_hid_comes_back() {
     let world = World::new();
     world
@@ -219,6 +227,7 @@ fn a_file_that_a_vendored_gitignore_hid_comes_back() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn remove_takes_only_what_add_wrote() {
     let world = World::new();
     world.run("add ../source");
@@ -248,12 +257,13 @@ fn remove_takes_only_what_add_wrote() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn an_identical_copy_and_a_linked_source_stay() {
     let world = World::new();
     world.0.write("app/skills/rules/SKILL.md", world.0.read("source/skills/rules/SKILL.md"));
     assert!(world.run("add ../source").stdout.contains("rules: up to date; this copy is your own"));
     fs::remove_dir_all(world.0.path("app/skills/notes")).unwrap();
-    symlink("../../source/skills/notes", world.0.path("app/skills/notes")).unwrap();
+    portable::symlink("../../source/skills/notes", world.0.path("app/skills/notes")).unwrap();
     assert_eq!(world.run("remove notes rules --force").status, 0);
     assert!(
         world.0.path("app/skills/rules/SKILL.md").exists()
@@ -262,6 +272,7 @@ fn an_identical_copy_and_a_linked_source_stay() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn fix_leaves_an_added_skill_so_that_it_still_updates() {
     let world = World::new();
     world.0.write("source/skills/rules/SKILL.md", skill_md("rules", "licence: MIT\n", "Go.\n"));
@@ -278,6 +289,7 @@ fn fix_leaves_an_added_skill_so_that_it_still_updates() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_moved_skill_is_followed_and_a_namesake_is_not() {
     let world = World::new();
     world.0.write("source/skills/rules/SKILL.md", skill_md("rules", "licence: MIT\n", "Go.\n"));

@@ -1,7 +1,6 @@
 //! `add` and `update` take the skill that was meant, whole, from any kind of repository.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use crate::support::skill_md;
 use crate::world::World;
@@ -25,6 +24,7 @@ fn serve_as(world: &World, url: &str) {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_namesake_is_never_taken_in_silence() {
     for source in ["URL", "../source"] {
         let world = World::new();
@@ -51,6 +51,7 @@ fn a_namesake_is_never_taken_in_silence() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn an_update_follows_a_move_and_mentions_a_new_skill_once() {
     let world = World::new();
     world.0.skill("source/skills/unwanted");
@@ -69,6 +70,7 @@ fn an_update_follows_a_move_and_mentions_a_new_skill_once() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_required_skill_keeps_its_source_and_its_pin() {
     let world = World::new();
     world.git("tag v1");
@@ -101,6 +103,7 @@ fn a_required_skill_keeps_its_source_and_its_pin() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn each_part_of_a_url_counts() {
     for (repository, rest, reference) in [
         (
@@ -127,13 +130,14 @@ fn each_part_of_a_url_counts() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn the_users_git_settings_and_the_hash_of_the_repository_do_not_matter() {
     for format in ["sha1", "sha256"] {
         let world = World::new();
         fs::remove_dir_all(world.0.path("source/.git")).unwrap();
         world.git(&format!("init --object-format={format}"));
         world.0.write("source/common/forms/a.md", "Form.\n");
-        symlink("../../common/forms", world.0.path("source/skills/rules/forms")).unwrap();
+        portable::symlink("../../common/forms", world.0.path("source/skills/rules/forms")).unwrap();
         let commit = world.commit();
         world
             .0
@@ -150,6 +154,7 @@ fn the_users_git_settings_and_the_hash_of_the_repository_do_not_matter() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_required_skill_with_a_translation_is_fetched_whole() {
     let world = World::new();
     world.0.write("source/skills/rules/SKILL.de.md", "Los.\n");
@@ -159,6 +164,7 @@ fn a_required_skill_with_a_translation_is_fetched_whole() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_server_without_shallow_fetches_works() {
     let world = World::new();
     world.git("update-server-info");
@@ -168,6 +174,7 @@ fn a_server_without_shallow_fetches_works() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_pointer_or_a_submodule_is_refused_with_the_cause() {
     let world = World::new();
     world.0.write("source/skills/rules/logo.png", "version https://git-lfs.github.com/spec/v1\n");
@@ -189,6 +196,7 @@ fn a_pointer_or_a_submodule_is_refused_with_the_cause() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn only_what_the_skills_need_is_fetched() {
     let world = World::new();
     world
@@ -216,6 +224,7 @@ fn only_what_the_skills_need_is_fetched() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn the_licence_above_is_copied_and_only_committed_files_have_a_commit() {
     for source in ["URL", "../source/skills", "../source/skills/notes"] {
         let world = World::new();
@@ -243,6 +252,7 @@ fn the_licence_above_is_copied_and_only_committed_files_have_a_commit() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_password_that_an_earlier_release_stored_leaves_the_lock() {
     let world = World::new();
     succeeds(&world, "add URL");
@@ -254,6 +264,7 @@ fn a_password_that_an_earlier_release_stored_leaves_the_lock() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn a_skill_is_fetched_with_all_that_it_needs_however_its_paths_are_written() {
     let world = World::new();
     write_skill(&world, "source/tools/a", "[k](../c++/k/SKILL.md) [s](../my%20dir/s/SKILL.md)");
@@ -261,7 +272,7 @@ fn a_skill_is_fetched_with_all_that_it_needs_however_its_paths_are_written() {
         world.0.skill(dir).write(&format!("{dir}/more.md"), "More.");
     }
     world.0.write("source/legal/LICENSE", "MIT License");
-    symlink("legal/LICENSE", world.0.path("source/LICENSE")).unwrap();
+    portable::symlink("legal/LICENSE", world.0.path("source/LICENSE")).unwrap();
     world.commit();
     succeeds(&world, "add URL --skill ./tools/a");
     assert_eq!(world.0.read("app/skills/a/LICENSE"), "MIT License");
@@ -270,6 +281,7 @@ fn a_skill_is_fetched_with_all_that_it_needs_however_its_paths_are_written() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_namesake_in_the_same_source_replaces_nothing_unasked() {
     let world = World::new();
     write_skill(&world, "source/examples/demo", "Read `../rules/SKILL.md`.");
@@ -283,6 +295,7 @@ fn a_namesake_in_the_same_source_replaces_nothing_unasked() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_pin_is_not_dropped_in_silence() {
     let world = World::new();
     world.git("tag v1");
@@ -291,6 +304,7 @@ fn a_pin_is_not_dropped_in_silence() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_clean_checkout_with_crlf_has_its_commit() {
     let world = World::new();
     world.git("clone --config core.autocrlf=true . ../clone");
@@ -299,6 +313,7 @@ fn a_clean_checkout_with_crlf_has_its_commit() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_skill_that_is_declared_comes_along_and_one_that_is_only_mentioned_does_not() {
     for source in ["URL", "../source"] {
         let world = World::new();
@@ -330,4 +345,29 @@ fn a_skill_that_is_declared_comes_along_and_one_that_is_only_mentioned_does_not(
         succeeds(&world, "update plan");
         succeeds(&world, "check -A untracked-dir");
     }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs links")]
+fn links_of_a_commit_are_followed_as_the_system_would_and_a_loop_is_refused() {
+    let world = World::new();
+    world
+        .0
+        .write("source/skills/rules/deep/er/a.md", "A.")
+        .write("source/skills/rules/deep/b.md", "B.");
+    for (target, link) in [
+        ("skills", "everything"),
+        ("/etc/hostname", "absolute"),
+        ("deep/er", "skills/rules/short"),
+        ("short/../b.md", "skills/rules/b.md"),
+        ("round/x", "skills/notes/round"),
+    ] {
+        portable::symlink(target, world.0.path("source").join(link)).unwrap();
+    }
+    world.commit();
+    world.refuses("add URL --skill notes", "round");
+    assert_eq!(world.run("add URL --skill rules").status, 0);
+    let added =
+        ["b.md", "short/a.md"].map(|file| world.0.read(&format!("app/skills/rules/{file}")));
+    assert_eq!(added, ["B.", "A."]);
 }

@@ -122,7 +122,6 @@ fn a_failed_turn_is_forgotten_and_its_error_hides_the_key() {
     assert!(chat.finish().contains("bad key [API key]"));
 }
 
-#[cfg(unix)]
 #[test]
 fn a_script_runs_only_if_the_user_agrees() {
     for (answer, expected) in [("y", "well formed"), ("", "did not allow")] {
@@ -135,7 +134,6 @@ fn a_script_runs_only_if_the_user_agrees() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn a_script_gets_neither_the_users_input_nor_the_key() {
     let dir = tempfile::tempdir().unwrap();

@@ -100,8 +100,13 @@ pub fn lexical(path: &Path) -> PathBuf {
 }
 
 /// The way from the folder `from` to `to`, with `/`. Both are [`lexical`].
+/// No way leads from `C:\` to `D:\`, so there it is all of `to`.
 pub fn between(from: &Path, to: &Path) -> String {
-    let common = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+    let (from, to) = (&*ordinary(from), &*ordinary(to));
+    let common = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    if common == 0 && to.is_absolute() {
+        return display(to);
+    }
     let steps_up = from.iter().count() - common;
     let mut parts = vec![Cow::from(".."); steps_up];
     parts.extend(to.iter().skip(common).map(|part| part.to_string_lossy()));
@@ -148,27 +153,42 @@ pub fn join(root: &Path, path: &str) -> PathBuf {
 
 /// A path of this system as messages show it: with `/` everywhere.
 pub fn display(path: &Path) -> String {
-    let shown = path.to_string_lossy();
-    match &*shown {
+    let path = ordinary(path);
+    match &*path.to_string_lossy() {
         "" => ".".into(),
-        _ if cfg!(windows) => with_slashes(&shown),
-        _ => shown.into_owned(),
+        shown if cfg!(windows) => shown.replace('\\', "/"),
+        shown => shown.into(),
     }
 }
 
-/// A path of Windows without its verbatim prefix: `\\?\UNC\server\a` becomes `//server/a`.
-fn with_slashes(path: &str) -> String {
-    match path.strip_prefix(r"\\?\UNC") {
-        Some(on_server) => format!("/{}", on_server.replace('\\', "/")),
-        None => path.trim_start_matches(r"\\?\").replace('\\', "/"),
+/// `path` without the prefix that `canonicalize` gives it on Windows, so that it can be compared with
+/// a typed one: `\\?\C:\a` becomes `C:\a`, and `\\?\UNC\server\a` becomes `\\server\a`.
+pub fn ordinary(path: &Path) -> Cow<'_, Path> {
+    if cfg!(windows)
+        && let Some(rest) = path.to_str().and_then(|text| text.strip_prefix(r"\\?\"))
+    {
+        return match rest.strip_prefix(r"UNC\") {
+            Some(on_server) => PathBuf::from(format!(r"\\{on_server}")).into(),
+            None => Path::new(rest).into(),
+        };
     }
+    path.into()
 }
 
-#[cfg(test)]
+#[cfg(all(test, windows))]
 mod tests {
+    use super::*;
+
     #[test]
     fn a_verbatim_path_keeps_its_server() {
-        assert_eq!(super::with_slashes(r"\\?\UNC\server\a"), "//server/a");
-        assert_eq!(super::with_slashes(r"\\?\C:\a"), "C:/a");
+        assert_eq!(display(Path::new(r"\\?\UNC\server\a")), "//server/a");
+        assert_eq!(display(Path::new(r"\\?\C:\a")), "C:/a");
+    }
+
+    #[test]
+    fn a_way_leads_only_within_a_drive() {
+        let from = Path::new(r"c:\app");
+        assert_eq!(between(from, Path::new(r"\\?\C:\skills\pdf")), "../skills/pdf");
+        assert_eq!(between(from, Path::new(r"D:\skills")), "D:/skills");
     }
 }

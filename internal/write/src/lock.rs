@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::fs::TryLockError;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -22,19 +21,12 @@ pub struct Lock {
 impl Lock {
     /// Waits for the lock of `dir`, which must exist.
     pub fn wait(dir: &Path) -> io::Result<Self> {
-        let handle = handle(dir)?;
-        handle.lock()?;
-        Ok(Self::holding(dir, handle))
+        Ok(Self::holding(dir, system::wait(dir)?))
     }
 
     /// Takes the lock of `dir`, unless another writer has it.
     pub fn if_free(dir: &Path) -> io::Result<Option<Self>> {
-        let handle = handle(dir)?;
-        match handle.file().try_lock() {
-            Ok(()) => Ok(Some(Self::holding(dir, handle))),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(error)) => Err(error),
-        }
+        Ok(system::if_free(dir)?.map(|handle| Self::holding(dir, handle)))
     }
 
     /// Removes the half-written files that a killed run left in `dir`. No other run can leave more
@@ -52,15 +44,68 @@ impl Lock {
     }
 }
 
-#[cfg(unix)]
-fn handle(dir: &Path) -> io::Result<fs::File> {
-    fs::File::open(dir)
+#[cfg(not(windows))]
+mod system {
+    use std::fs::TryLockError;
+
+    use super::{Path, fs, io};
+
+    pub fn wait(dir: &Path) -> io::Result<fs::File> {
+        let handle = fs::File::open(dir)?;
+        handle.lock()?;
+        Ok(handle)
+    }
+
+    pub fn if_free(dir: &Path) -> io::Result<Option<fs::File>> {
+        let handle = fs::File::open(dir)?;
+        match handle.file().try_lock() {
+            Ok(()) => Ok(Some(handle)),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(error),
+        }
+    }
 }
 
-/// Windows cannot lock a directory, so a file in the user's temporary folder stands for it.
-#[cfg(not(unix))]
-fn handle(dir: &Path) -> io::Result<fs::File> {
-    let id = crate::digest::Digest::of(fs::canonicalize(dir)?.as_os_str().as_encoded_bytes());
-    let path = std::env::temp_dir().join(format!("skills-install-{id}.lock"));
-    fs::OpenOptions::new().create(true).write(true).truncate(false).open(path)
+/// Windows cannot lock a folder. So the lock is a file in it that only one process can have open, and
+/// that Windows deletes when it is closed, also after a kill.
+#[cfg(windows)]
+mod system {
+    use std::os::windows::fs::OpenOptionsExt;
+    use std::thread::sleep;
+    use std::time::Duration;
+
+    use super::{Path, fs, io};
+    use crate::partial::cannot_write;
+
+    /// It ends like an editor's backup, so that it is never part of a skill.
+    const LOCK_FILE: &str = ".skills-lock~";
+    const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    const PAUSE: Duration = Duration::from_millis(20);
+
+    pub fn wait(dir: &Path) -> io::Result<fs::File> {
+        loop {
+            match if_free(dir)? {
+                Some(handle) => return Ok(handle),
+                None => sleep(PAUSE),
+            }
+        }
+    }
+
+    pub fn if_free(dir: &Path) -> io::Result<Option<fs::File>> {
+        let path = dir.join(LOCK_FILE);
+        let mut options = std::fs::OpenOptions::new();
+        options.create(true).write(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
+        let mut opened = options.open(&path);
+        // Access is also denied for the moment in which the last writer's file is being deleted.
+        if opened.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied) {
+            sleep(PAUSE);
+            opened = options.open(&path);
+        }
+        match opened {
+            Ok(handle) => Ok(Some(fs::File::from_parts(handle, path))),
+            Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
+            Err(error) => Err(cannot_write(&path, &error)),
+        }
+    }
 }

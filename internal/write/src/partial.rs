@@ -2,13 +2,14 @@
 
 use std::fs::{Metadata, Permissions};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fs_err as fs;
 use tempfile::TempPath;
 
 use crate::contents::WantedFile;
 use crate::inspect::names_in;
+use crate::place::real_path;
 
 pub(crate) const PREFIX: &str = ".partial-";
 /// It ends like an editor's backup, so that one which a kill leaves is never part of a skill.
@@ -41,7 +42,7 @@ impl Partial {
         builder.prefix(PREFIX).rand_bytes(RANDOM_LETTERS).suffix(SUFFIX);
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
-        let (handle, path) = builder.tempfile_in(dir)?.into_parts();
+        let (handle, path) = builder.tempfile_in(long(dir))?.into_parts();
         // Closed before it is renamed: a file that is open for writing cannot be run.
         fs::File::from_parts(handle, destination).write_all(bytes)?;
         Ok(Self(path))
@@ -66,16 +67,24 @@ impl Partial {
 
     /// Takes the place of the file or link at `path`, if there is one.
     pub fn replace(self, path: &Path) -> io::Result<()> {
-        self.0.persist(path).map_err(|failure| cannot_write(path, &failure.error))
+        self.0.persist(long(path)).map_err(|failure| cannot_write(path, &failure.error))
     }
 
     /// Becomes `path`, unless something is there.
     pub fn create(self, path: &Path) -> io::Result<()> {
-        self.0.persist_noclobber(path).map_err(|failure| cannot_write(path, &failure.error))
+        self.0.persist_noclobber(long(path)).map_err(|failure| cannot_write(path, &failure.error))
     }
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
+/// `path` in the form in which Windows takes more than 260 characters. `tempfile` does not see to that.
+fn long(path: &Path) -> PathBuf {
+    match (path.parent(), path.file_name()) {
+        (Some(dir), Some(name)) if cfg!(windows) => real_path(dir).join(name),
+        _ => path.into(),
+    }
+}
+
+pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("cannot write `{}`: {error}", path.display()))
 }
 

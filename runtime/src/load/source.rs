@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use skills_core::text::quoted;
-use skills_core::{name, value};
+use skills_core::{name, path, value};
 use skills_read::check::Checker;
 use skills_read::config::{Root, Settings};
 use skills_read::diagnostic::{Diagnostic, Level, Location, Severity};
@@ -84,7 +84,7 @@ fn check(source: &Source) -> (Vec<UsableSkill>, Vec<Diagnostic>) {
 fn settings(source: &Source) -> Settings {
     let mut settings = convert::settings();
     // In the setting, one `$` would start a variable.
-    let as_written = |file: &PathBuf| file.to_string_lossy().replace('$', "$$");
+    let as_written = |file: &PathBuf| path::display(file).replace('$', "$$");
     // A plugin that is not installed has no shared files either.
     if source.dirs.iter().any(|dir| dir.exists()) {
         settings.shared = source.shared.iter().map(as_written).collect();

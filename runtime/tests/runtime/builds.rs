@@ -6,6 +6,7 @@ use crate::scratch::{BUILD_SCRIPT, MAIN, Project, manifest, target_dir};
 use crate::support::skill_md;
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn without_a_build_script_it_warns_and_still_follows_what_it_embedded() {
     let project = Project::new("unwatched");
     fs::remove_file(project.path("build.rs")).unwrap();
@@ -38,6 +39,7 @@ fn without_a_build_script_it_warns_and_still_follows_what_it_embedded() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn with_the_build_script_additions_rebuild_too() {
     let project = Project::new("watched");
     assert!(!project.succeed("run").stderr.contains("warning"));
@@ -70,6 +72,7 @@ fn with_the_build_script_additions_rebuild_too() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn one_warning_has_every_finding_and_only_the_lints_table_makes_them_fatal() {
     let project = Project::new("warned");
     let links: String = (0..13).map(|index| format!("[a](gone-{index}.md)\n")).collect();
@@ -91,6 +94,7 @@ fn one_warning_has_every_finding_and_only_the_lints_table_makes_them_fatal() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn a_build_shows_the_errors_of_an_added_skill_and_not_its_warnings() {
     let project = Project::new("vendored");
     project
@@ -105,6 +109,7 @@ fn a_build_shows_the_errors_of_an_added_skill_and_not_its_warnings() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn odd_files_keep_their_bytes_and_odd_text_stays_text() {
     let project = Project::new("odd");
     let crlf = skill_md("crlf", "One.\nTwo.\n").replace('\n', "\r\n");
@@ -133,6 +138,7 @@ fn odd_files_keep_their_bytes_and_odd_text_stays_text() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn works_in_a_library_of_a_workspace_under_another_name_and_strict_lints() {
     let project = Project::empty();
     project.write("Cargo.toml", "[workspace]\nmembers = ['app', 'library']\nresolver = '2'\n");
@@ -165,6 +171,7 @@ fn works_in_a_library_of_a_workspace_under_another_name_and_strict_lints() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn a_release_binary_has_each_file_once_compressed_if_asked_and_no_path() {
     let project = Project::new("shipped");
     let text = "A sentence that only this file has. ".repeat(1000);
@@ -198,13 +205,13 @@ fn a_release_binary_has_each_file_once_compressed_if_asked_and_no_path() {
     assert_eq!(count("debug", &text), 1, "a debug build does not compress");
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn bad_input_is_refused_as_the_command_line_refuses_it() {
     let project = Project::new("refused");
     let pipe = project.path("skills/notes/pipe");
     assert!(std::process::Command::new("mkfifo").arg(pipe).status().unwrap().success());
-    std::os::unix::fs::symlink("loop", project.path("skills/notes/loop")).unwrap();
+    portable::symlink("loop", project.path("skills/notes/loop")).unwrap();
     let huge = fs::File::create(project.path("skills/notes/huge.bin")).unwrap();
     huge.set_len((64 << 20) + 1).unwrap();
     project.write("skills/deep/SKILL.md", format!("---\na: {}\n---\n", "[".repeat(50_000)));
@@ -216,6 +223,7 @@ fn bad_input_is_refused_as_the_command_line_refuses_it() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn a_screenshot_with_an_odd_space_does_not_rebuild_for_ever() {
     let project = Project::new("odd-space");
     project.write("skills/notes/at 9.41\u{202f}AM.png", "pixels");
@@ -224,6 +232,7 @@ fn a_screenshot_with_an_odd_space_does_not_rebuild_for_ever() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn a_default_gives_way_once_its_variable_is_set() {
     let project = Project::new("defaults");
     project.settings("defaults", "vars.version = '${NOTES_VERSION:-dev}'");
@@ -233,6 +242,7 @@ fn a_default_gives_way_once_its_variable_is_set() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn an_ignore_file_is_watched() {
     let project = Project::new("ignoring");
     project.write(".gitignore", "").write("skills/notes/a.log", "1");
@@ -241,8 +251,8 @@ fn an_ignore_file_is_watched() {
     assert!(!run.stdout.contains("a.log") && run.stderr.contains("[left-out-file]"));
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn the_line_that_a_link_asks_for_makes_cargo_see_it() {
     let project = Project::new("relinked");
     project
@@ -251,7 +261,7 @@ fn the_line_that_a_link_asks_for_makes_cargo_see_it() {
         .write("docs/2.md", "");
     let point = |link: &str, target: &str| {
         let _ = fs::remove_file(project.path(link));
-        std::os::unix::fs::symlink(target, project.path(link)).unwrap();
+        portable::symlink(target, project.path(link)).unwrap();
     };
     for version in ["v1", "v2"] {
         project.write(&format!("{version}/more/SKILL.md"), skill_md("more", version));
@@ -275,6 +285,7 @@ fn the_line_that_a_link_asks_for_makes_cargo_see_it() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn a_member_says_that_it_inherits_and_then_fails_without_its_workspace() {
     let project = Project::empty();
     project.write(

@@ -19,6 +19,7 @@ fn library(name: &str, arguments: &str) -> Project {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn rust_blocks_are_compiled_and_never_run() {
     let project = library("whole-blocks", "\"skills\"");
     let body = "```rust\npanic!(\"{}\", \"two\nlines\");\n```\n\n```\nnot Rust\n```\n\n\
@@ -44,6 +45,7 @@ fn rust_blocks_are_compiled_and_never_run() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn with_imports_only_this_crates_use_lines_count() {
     let project = library("only-imports", "\"skills\", imports");
     let body = "```rust\nuse other::Thing;\nuse shelf::...; use shelf::Book;\nuse shelf::{\n    Book, // again\n    open, ...\n};\nlet x = ...\n```\n";

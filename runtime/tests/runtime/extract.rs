@@ -1,6 +1,5 @@
 //! Writing skills to the cache.
 
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant, SystemTime};
@@ -22,10 +21,7 @@ fn assert_whole(skill: &Skill, folder: &Path) {
     for file in skill.resources() {
         let path = folder.join(file.path());
         assert!(*fs::read(&path).unwrap() == *file.read().unwrap(), "{}", file.path());
-        assert_eq!(
-            path.symlink_metadata().unwrap().permissions().mode() & 0o100 != 0,
-            file.is_executable()
-        );
+        assert_eq!(portable::mode(path) & 0o100 != 0, cfg!(unix) && file.is_executable());
     }
 }
 
@@ -39,14 +35,14 @@ fn repairs_damage_and_keeps_what_scripts_left() {
     fs::remove_dir_all(folder.join("assets")).unwrap();
     fs::remove_file(folder.join("SKILL.md")).unwrap();
     write(&folder, "SKILL.md/inner", "in the way");
-    fs::set_permissions(folder.join("scripts/count.sh"), fs::Permissions::from_mode(0o644))
-        .unwrap();
+    portable::set_mode(folder.join("scripts/count.sh"), 0o644);
     assert_eq!(notes().extract(dir.path().join("new/cache")).unwrap(), folder);
     assert_whole(notes(), &folder);
     assert!(folder.join("scripts/output.log").exists());
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn never_writes_outside_the_cache() {
     let dir = tempdir().unwrap();
     let outside = tempdir().unwrap();
@@ -55,7 +51,7 @@ fn never_writes_outside_the_cache() {
     for (path, target) in [("references/guide.md", "guide.md"), ("references", ""), ("", "")] {
         let link = folder.join(path).components().collect::<std::path::PathBuf>();
         fs::remove_file(&link).or_else(|_| fs::remove_dir_all(&link)).unwrap();
-        symlink(outside.path().join(target), &link).unwrap();
+        portable::symlink(outside.path().join(target), &link).unwrap();
         assert_whole(notes(), &notes().extract(dir.path()).unwrap());
         assert!(!link.is_symlink());
     }
@@ -105,7 +101,7 @@ fn old_versions_go_only_by_pruning() {
     }
     let day = Duration::from_secs(86_400);
     for folder in folders.iter().chain(&others[..4]) {
-        fs::File::open(folder).unwrap().set_modified(SystemTime::now() - 2 * day).unwrap();
+        portable::open_folder(folder).set_modified(SystemTime::now() - 2 * day).unwrap();
     }
     versions[2].extract(dir.path()).unwrap();
     assert_eq!(
@@ -138,6 +134,7 @@ fn worker(cache: &Path, limits: &str) -> Command {
 
 /// Also what each worker process does.
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn one_process_runs_its_script() {
     let own_cache;
     let cache = match env::var_os(WORKER_CACHE) {
@@ -156,6 +153,7 @@ fn one_process_runs_its_script() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn sixteen_processes_at_once_with_some_killed_part_way() {
     let dir = tempdir().unwrap();
     let partials =
@@ -184,6 +182,7 @@ fn sixteen_processes_at_once_with_some_killed_part_way() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_write_that_fails_part_way_leaves_nothing_behind() {
     let dir = tempdir().unwrap();
     // A limit on file size makes writes fail as a full disk does.

@@ -7,6 +7,7 @@ fn without_features(name: &str, rest: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn the_default_runtime_serves_skills() {
     let project = Project::new("featureless");
     project.write("Cargo.toml", without_features("featureless", "serde_json = '1'\n"));
@@ -37,6 +38,7 @@ fn the_default_runtime_serves_skills() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn a_build_dependency_cannot_turn_compression_on() {
     let project = Project::new("build-only");
     let runtime = env!("CARGO_MANIFEST_DIR");

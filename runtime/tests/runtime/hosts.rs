@@ -103,8 +103,8 @@ fn a_name_works_with_or_without_its_namespace() {
     assert!(error.to_string().contains("the namespace `My Plugin` contains ' '"), "{error}");
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn each_file_may_link_to_a_store_path_of_its_own() {
     let dir = tempfile::tempdir().unwrap();
     let skills = dir.path().join("skills");
@@ -114,8 +114,7 @@ fn each_file_may_link_to_a_store_path_of_its_own() {
         ("store/b2-source/guide.md", "guide.md", "North."),
     ] {
         write(dir.path(), stored, text);
-        std::os::unix::fs::symlink(dir.path().join(stored), skills.join("maps").join(name))
-            .unwrap();
+        portable::symlink(dir.path().join(stored), skills.join("maps").join(name)).unwrap();
     }
     let registry = Registry::new();
     assert!(!registry.load(Source::user_dir(&skills)).unwrap().is_empty());

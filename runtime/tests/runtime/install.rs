@@ -141,15 +141,15 @@ fn version_1_records_open() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn neither_a_name_nor_a_link_leads_outside() {
     let ours = version(&[("sub/a", "1")]);
     let (dir, installer) = installed(&ours);
     let outside = tempdir().unwrap();
     write(outside.path(), "a", "1");
     fs::remove_dir_all(dir.path().join("notes/sub")).unwrap();
-    std::os::unix::fs::symlink(outside.path(), dir.path().join("notes/sub")).unwrap();
+    portable::symlink(outside.path(), dir.path().join("notes/sub")).unwrap();
     assert_eq!(installer.uninstall("notes").unwrap(), edited("sub/a"));
     let forced = installer.force();
     forced.install(&version(&[("sub/b", "2")])).unwrap();
@@ -188,6 +188,7 @@ fn force_replaces_only_the_files_that_a_namesake_has_too() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn corrected_line_ends_are_an_update() {
     let (dir, installer) = installed(&version(&[("run.sh", "#!/bin/sh\r\n")]));
     assert_eq!(
@@ -209,8 +210,8 @@ fn a_skill_on_disk_is_not_installed_over_itself() {
     assert_eq!(outcome.unwrap(), Outcome::Refused(Conflict::Source));
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn the_tools_own_skills_folder_is_not_emptied_for_an_old_record() {
     let dir = tempdir().unwrap();
     write(dir.path(), "Cargo.toml", "[package]\nname = \"tool\"\n");
@@ -220,7 +221,7 @@ fn the_tools_own_skills_folder_is_not_emptied_for_an_old_record() {
         "skills/.skills-install/notes.json",
         include_str!("../fixtures/formats/install-v1.json"),
     );
-    std::os::unix::fs::symlink("skills", dir.path().join("linked")).unwrap();
+    portable::symlink("skills", dir.path().join("linked")).unwrap();
     let outcome = Installer::new("tool", dir.path().join("linked")).force().uninstall("notes");
     assert_eq!(outcome.unwrap(), Outcome::Refused(Conflict::Source));
 }

@@ -4,7 +4,6 @@ mod builds;
 mod conversation;
 mod doctests;
 mod embedded;
-#[cfg(unix)]
 mod extract;
 mod features;
 mod hosts;
@@ -18,9 +17,7 @@ mod properties;
 mod providers;
 mod registry;
 mod scratch;
-#[cfg(unix)]
 mod script_limits;
-#[cfg(unix)]
 mod scripts;
 mod search;
 mod sources;

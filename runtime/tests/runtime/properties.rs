@@ -104,11 +104,10 @@ proptest! {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn what_is_swapped_in_after_loading_is_not_read() {
     use std::fs;
-    use std::os::unix::fs::symlink;
 
     let dir = tempfile::tempdir().unwrap();
     let at = |path: &str| dir.path().join(path);
@@ -125,8 +124,8 @@ fn what_is_swapped_in_after_loading_is_not_read() {
         fs::remove_file(at("skills/notes").join(path)).unwrap();
     }
     fs::remove_dir(at("skills/notes/folder")).unwrap();
-    symlink(at("outside/file.txt"), at("skills/notes/file.txt")).unwrap();
-    symlink(at("outside"), at("skills/notes/folder")).unwrap();
+    portable::symlink(at("outside/file.txt"), at("skills/notes/file.txt")).unwrap();
+    portable::symlink(at("outside"), at("skills/notes/folder")).unwrap();
     assert!(
         std::process::Command::new("mkfifo")
             .arg(at("skills/notes/pipe.txt"))

@@ -27,8 +27,8 @@ fn call(provider: Provider, name: &str, input: &Value) -> Value {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_command_a_link_and_a_script() {
     for provider in PROVIDERS {
         let runner = skills_runtime::ScriptRunner::new(|_| true);

@@ -56,12 +56,12 @@ fn project_beats_user_beats_built_in_in_any_order_of_loading() {
     assert_eq!(origin(), Origin::User);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn one_folder_under_several_names_is_reported_once() {
     let home = tempdir().unwrap();
     write(home.path(), ".agents/skills/notes/SKILL.md", skill_md("other", "Go.\n"));
-    std::os::unix::fs::symlink(".agents", home.path().join(".claude")).unwrap();
+    portable::symlink(".agents", home.path().join(".claude")).unwrap();
     let registry = Registry::new();
     assert_eq!(registry.load(Source::user_in(home.path())).unwrap().findings().len(), 1);
     assert!(

@@ -1,10 +1,10 @@
 //! Which scripts may run, and that none can outlast its time, fill the context or hang the host.
 
 use std::path::Path;
+use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use rustix::process::{Pid, test_kill_process};
 use serde_json::json;
 use skills_runtime::{Conversation, ErrorKind, Registry, ScriptRunner, Source, ToolError, Trust};
 
@@ -42,17 +42,19 @@ fn eventually(condition: impl Fn() -> bool) -> bool {
     condition()
 }
 
-fn child(dir: &Path) -> Option<Pid> {
-    Pid::from_raw(fs::read_to_string(dir.join("child")).ok()?.trim().parse().ok()?)
+fn child(dir: &Path) -> Option<u32> {
+    fs::read_to_string(dir.join("child")).ok()?.trim().parse().ok()
 }
 
 #[track_caller]
 fn assert_child_ends(dir: &Path) {
-    let child = child(dir).unwrap();
-    assert!(eventually(|| test_kill_process(child).is_err()), "the child is still running");
+    let probe = format!("kill -0 {}", child(dir).unwrap());
+    let has_ended = || !Command::new("sh").args(["-c", &probe]).output().unwrap().status.success();
+    assert!(eventually(has_ended), "the child is still running");
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn the_time_limit_ends_the_script_and_its_children() {
     let dir = tempfile::tempdir().unwrap();
     let runner = runner_in(dir.path()).with_time_limit(Duration::from_secs(2));
@@ -64,6 +66,7 @@ fn the_time_limit_ends_the_script_and_its_children() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_child_that_holds_the_output_open_does_not_hang_the_host() {
     let dir = tempfile::tempdir().unwrap();
     let output = run(&format!("{START_CHILD}; echo done"), runner_in(dir.path()));
@@ -82,6 +85,7 @@ fn a_child_that_leaves_the_process_group_is_ended_too() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn stop_all_on_a_clone_ends_a_running_script() {
     let dir = tempfile::tempdir().unwrap();
     let runner = runner_in(dir.path());
@@ -94,6 +98,7 @@ fn stop_all_on_a_clone_ends_a_running_script() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn long_output_is_cut_and_the_script_still_finishes() {
     let output = run("printf '%01000000d' 0", ScriptRunner::new(|_| true)).unwrap();
     let half = "0".repeat(32_768);
@@ -101,6 +106,7 @@ fn long_output_is_cut_and_the_script_still_finishes() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn endless_output_does_not_put_off_the_time_limit() {
     let runner = ScriptRunner::new(|_| true).with_time_limit(Duration::from_secs(1));
     let error = run("while :; do printf '%01000d' 0; done", runner).unwrap_err();
@@ -108,6 +114,7 @@ fn endless_output_does_not_put_off_the_time_limit() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn output_need_not_be_text() {
     let runner = ScriptRunner::new(|_| true);
     assert_eq!(run(r"printf 'a\377'", runner.clone()).unwrap(), "a\u{fffd}");
@@ -115,6 +122,7 @@ fn output_need_not_be_text() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_failure_gives_the_status_and_the_output_but_not_the_source() {
     let runner = ScriptRunner::new(|_| true);
     let error = run("# source text\necho out; echo err >&2; exit 3\n", runner.clone());
@@ -125,6 +133,7 @@ fn a_failure_gives_the_status_and_the_output_but_not_the_source() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_refused_script_is_not_extracted() {
     let dir = tempfile::tempdir().unwrap();
     let cache = dir.path().join("cache");
@@ -134,6 +143,7 @@ fn a_refused_script_is_not_extracted() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn only_a_listed_script_of_a_usable_skill_runs() {
     let temporary = tempfile::tempdir().unwrap();
     let dir = temporary.path();
@@ -147,7 +157,7 @@ fn only_a_listed_script_of_a_usable_skill_runs() {
         write(dir, path, ": > ran");
     }
     let outside = dir.join("outside.sh");
-    std::os::unix::fs::symlink(&outside, dir.join("user/tool/link.sh")).unwrap();
+    portable::symlink(&outside, dir.join("user/tool/link.sh")).unwrap();
     let registry = Registry::new();
     let _ = registry.load(Source::user_dir(dir.join("user"))).unwrap();
     let _ = registry.load(Source::project_dir(dir.join("project"), Trust::Untrusted)).unwrap();
@@ -189,6 +199,7 @@ fn bad_arguments_are_explained_before_the_user_is_asked() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn arguments_cannot_redraw_the_question() {
     let runner = ScriptRunner::new(|request| {
         let question = request.to_string();

@@ -48,6 +48,7 @@ fn nothing_runs_without_a_runner_and_its_approval() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn the_host_sets_the_environment_and_the_folder() {
     let dir = tempfile::tempdir().unwrap();
     let runner =
@@ -58,6 +59,7 @@ fn the_host_sets_the_environment_and_the_folder() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn output_fits_in_a_result() {
     let script = r"i=0; while [ $((i += 1)) -lt 900 ]; do printf '\377'; done; exit 1";
     let conversation = chat(script, ScriptRunner::new(|_| true)).with_max_result_bytes(1024);
@@ -66,6 +68,7 @@ fn output_fits_in_a_result() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn the_end_of_one_script_spares_another() {
     let runner = ScriptRunner::new(|_| true);
     let slow = chat("sleep 1; echo done", runner.clone());
@@ -77,6 +80,7 @@ fn the_end_of_one_script_spares_another() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn what_runs_is_what_was_checked_and_approved() {
     let skills = tempfile::tempdir().unwrap();
     let cache = tempfile::tempdir().unwrap();
@@ -95,6 +99,7 @@ fn what_runs_is_what_was_checked_and_approved() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn long_output_keeps_its_start_and_its_end() {
     let runner = ScriptRunner::new(|_| true).with_max_output_bytes(12);
     let output = run(chat("echo first; printf %01000d 0; echo; echo total", runner), "run.sh");
@@ -102,6 +107,7 @@ fn long_output_keeps_its_start_and_its_end() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn the_files_that_a_script_writes_survive_and_are_named() {
     let cache = tempfile::tempdir().unwrap();
     let script = "echo a > out.txt; echo b > ~/report.txt; echo c > ~/.history";
@@ -121,6 +127,7 @@ fn the_files_that_a_script_writes_survive_and_are_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn home_is_empty_and_goes_with_the_run() {
     let output = run(chat("ls -A ~; printf %s ~", ScriptRunner::new(|_| true)), "run.sh").unwrap();
     assert!(output.ends_with("/home") && output.starts_with('/'), "{output}");
@@ -141,6 +148,7 @@ fn programs(names: &[&str]) -> tempfile::TempDir {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn inline_dependencies_go_to_uv_unless_the_host_chooses() {
     let script =
         "#!/usr/bin/env python3\r\n# /// script\r\n# dependencies = [\"rich\"]\r\n# ///\r\n";
@@ -164,6 +172,7 @@ fn inline_dependencies_go_to_uv_unless_the_host_chooses() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_change_to_a_bundled_file_outlasts_the_repair_of_the_cache() {
     let cache = tempfile::tempdir().unwrap();
     let conversation = chat("echo '# row' >> run.sh", ScriptRunner::new(|_| true));
@@ -173,4 +182,16 @@ fn a_change_to_a_bundled_file_outlasts_the_repair_of_the_cache() {
     conversation.activate("tool").unwrap();
     assert!(fs::read_to_string(&changed).unwrap().ends_with("# row\n"));
     fs::remove_dir_all(changed.ancestors().nth(2).unwrap()).unwrap();
+}
+
+/// Python on Windows uses cp1252 unless it is told otherwise.
+#[test]
+#[cfg(windows)]
+fn python_reads_and_prints_utf_8() {
+    let script = "import os\nprint('✓', open(os.path.join(os.path.dirname(__file__), 'a.txt')).read(), end='')";
+    let skill =
+        builder("tool").resource("run.py", script.as_bytes()).resource("a.txt", "café".as_bytes());
+    let registry = Registry::from_iter([skill.build().unwrap()]);
+    let conversation = registry.conversation().with_scripts(ScriptRunner::new(|_| true));
+    assert_eq!(run(conversation, "run.py").unwrap(), "✓ café");
 }

@@ -32,6 +32,7 @@ const EDITS: &str = r#"
     }"#;
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn a_debug_build_follows_edits_and_a_release_build_has_no_path() {
     let project = Project::new("live");
     let settings = "[package.metadata.skills]\nexclude = ['*.log']\nvars.v = '$CARGO_PKG_NAME'\n";
@@ -52,8 +53,8 @@ fn a_debug_build_follows_edits_and_a_release_build_has_no_path() {
     assert!(!has_path());
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn bare_rustc_builds_from_a_folder_of_links() {
     let project = Project::new("linked");
     let messages = project.succeed("build --message-format json").stdout;
@@ -69,7 +70,7 @@ fn bare_rustc_builds_from_a_folder_of_links() {
         ("skills/notes/SKILL.md", "store/1"),
         ("skills/notes/a.txt", "store/2/a"),
     ] {
-        std::os::unix::fs::symlink(project.path(target), sandbox.path().join(link)).unwrap();
+        portable::symlink(project.path(target), sandbox.path().join(link)).unwrap();
     }
     let mut rustc = Command::new("rustc");
     rustc.args(["main.rs", "--edition", "2021", "-L"]).arg(target_dir().join("debug/deps"));

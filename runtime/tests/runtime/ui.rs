@@ -16,6 +16,7 @@ fn copy(from: &Path, to: &Path) {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs a compiler")]
 fn messages() {
     // The macro looks beside the manifest of trybuild's own package.
     let skills = Path::new(env!("CARGO_TARGET_TMPDIR"))

@@ -86,17 +86,15 @@ fn a_tool_can_recognise_what_its_own_installer_wrote() {
     assert_eq!(listing(&dir.path().join("notes")), [".by-tool", "SKILL.md", "a"]);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs modes")]
 fn a_script_that_is_taken_over_gets_its_execute_bit() {
-    use std::os::unix::fs::PermissionsExt;
-
     let dir = tempdir().unwrap();
     write(dir.path(), "notes/SKILL.md", "old");
     write(dir.path(), "notes/run", "#!/bin/sh\n");
     let installer = tool(2, dir.path()).with_earlier_installs(|_| true);
     assert_eq!(installer.install(&version(&[("run", "#!/bin/sh\n")])).unwrap(), Outcome::Updated);
-    let mode = dir.path().join("notes/run").metadata().unwrap().permissions().mode();
+    let mode = portable::mode(dir.path().join("notes/run"));
     assert_eq!(mode & 0o100, 0o100);
 }
 
@@ -192,19 +190,18 @@ fn a_dry_run_tells_the_outcome_and_writes_nothing() {
     assert_eq!(dry.status(&skill).unwrap(), Status::Current);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn links_in_the_skills_directory_stay() {
-    use std::os::unix::fs::symlink;
     let dir = tempdir().unwrap();
     let elsewhere = tempdir().unwrap();
     let skill = version(&[]);
     let installer = tool(1, dir.path());
     copy(&skill, elsewhere.path());
-    symlink(elsewhere.path().join("notes"), dir.path().join("notes")).unwrap();
+    portable::symlink(elsewhere.path().join("notes"), dir.path().join("notes")).unwrap();
     assert_eq!(installer.install(&skill).unwrap(), Outcome::Unchanged);
 
-    symlink(elsewhere.path(), dir.path().join(".skills-install")).unwrap();
+    portable::symlink(elsewhere.path(), dir.path().join(".skills-install")).unwrap();
     let next = version(&[("a", "2")]);
     assert_eq!(installer.install(&next).unwrap(), Outcome::Refused(Conflict::Foreign));
     let error = installer.install(&builder("other").build().unwrap()).unwrap_err();

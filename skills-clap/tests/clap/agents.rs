@@ -14,7 +14,6 @@ fn has_notes(machine: &Machine, dir: &str) -> bool {
 fn what_people_type_works() {
     let names: BTreeSet<_> = Client::all().map(Client::name).collect();
     assert_eq!(names.len(), Client::all().count());
-    let setup = "export COPILOT_HOME=$HOME/moved;";
     for (flags, dir) in [
         ("-g --agent claude", "home/.claude/skills"),
         ("--global --agent pi", "home/.agents/skills"),
@@ -24,7 +23,10 @@ fn what_people_type_works() {
         ("--agent roo", "project/.roo/skills"),
     ] {
         let machine = Machine::with(&[]);
-        assert_eq!(machine.run_after(setup, &format!("2 skills install {flags}")).status, 0);
+        let moved = machine.path("home/moved").display().to_string();
+        let run =
+            machine.run_with(&[("COPILOT_HOME", &moved)], &format!("2 skills install {flags}"));
+        assert_eq!(run.status, 0);
         assert!(has_notes(&machine, dir), "{flags}");
     }
     let machine = Machine::with(&["home/.openclaw"]);
@@ -91,15 +93,13 @@ fn the_author_chooses_what_is_offered() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn an_agent_that_was_not_named_loses_nothing_in_silence() {
     let machine =
         Machine::with(&["home/.codex", "home/.claude", "home/.roo", "project/.claude/skills"]);
     machine.run("2 skills install --agent cursor roo");
-    std::os::unix::fs::symlink(
-        "../../.agents/skills/notes",
-        machine.path("project/.claude/skills/notes"),
-    )
-    .unwrap();
+    portable::symlink("../../.agents/skills/notes", machine.path("project/.claude/skills/notes"))
+        .unwrap();
     for flags in [" --dry-run", ""] {
         let run = machine.run(&format!("2 skills uninstall --agent cursor{flags}"));
         assert!(run.err.contains("lose it too: claude-code, codex\n"), "{}", run.err);
@@ -175,7 +175,7 @@ fn the_old_installers_copies_go_whatever_their_name_or_folder() {
     assert!(saved.starts_with("guide.md."), "{saved}");
     let copy =
         machine.path("home/.codex/skills/.skills-install/removed/notes/references").join(saved);
-    assert_eq!(std::os::unix::fs::MetadataExt::mode(&copy.metadata().unwrap()) & 0o077, 0);
+    assert_eq!(portable::mode(&copy) & 0o077, 0);
     assert_eq!(machine.read("home/.codex/skills/theirs/SKILL.md").unwrap(), "theirs");
     assert_eq!(run("2 skills install -g"), "home/.agents/skills (codex)\n  notes: unchanged\n");
 }
@@ -254,13 +254,14 @@ fn the_hosts_flags_force_and_widen_nothing_unasked() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn an_old_copy_is_never_saved_through_a_link() {
     let machine = Machine::with(&["elsewhere", "home/.agents/skills/.skills-install"]);
     for file in ["SKILL.md", ".tool"] {
         machine.write(&format!("home/.agents/skills/tool-notes/{file}"), "old");
     }
     let saved = machine.path("home/.agents/skills/.skills-install/removed");
-    std::os::unix::fs::symlink(machine.path("elsewhere"), saved).unwrap();
+    portable::symlink(machine.path("elsewhere"), saved).unwrap();
     assert_eq!(machine.run_as("earlier", "2 skills install -g --agent codex").status, 2);
     assert_eq!(machine.names("elsewhere"), "");
     assert_eq!(machine.read("home/.agents/skills/tool-notes/SKILL.md").unwrap(), "old");

@@ -1,7 +1,6 @@
 //! `--agents-md`.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use crate::tool::Machine;
 
@@ -43,9 +42,10 @@ fn each_agents_file_gets_one_block_and_is_left_as_it_was() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn two_tools_share_a_file_and_a_link_stays_a_link() {
     let machine = Machine::with(&["home/.claude", "home/.codex"]);
-    symlink("AGENTS.md", machine.path("project/CLAUDE.md")).unwrap();
+    portable::symlink("AGENTS.md", machine.path("project/CLAUDE.md")).unwrap();
     machine.run("2 skills install --agents-md");
     machine.run_as("other-tool", "3 skills install extra --agents-md");
     assert_eq!(machine.read(AGENTS_MD).unwrap().matches("skills:begin").count(), 2);
@@ -87,6 +87,7 @@ fn a_stored_block_still_opens() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn a_file_that_cannot_take_a_block_is_left_with_the_cause() {
     let open = "Mine.\n<!-- skills:begin tool v1 0 -->\nMine too.\n";
     for (text, cause) in [("M\0y\0", "save it as UTF-8"), (open, "line 2: this block has no end")] {
@@ -97,7 +98,7 @@ fn a_file_that_cannot_take_a_block_is_left_with_the_cause() {
         assert_eq!(machine.read(AGENTS_MD).unwrap(), text);
     }
     let machine = Machine::with(&[]);
-    symlink("../home/.profile", machine.path(AGENTS_MD)).unwrap();
+    portable::symlink("../home/.profile", machine.path(AGENTS_MD)).unwrap();
     assert_eq!(machine.run("2 skills install --agents-md").status, 2);
     assert_eq!(machine.names("home"), "");
 }

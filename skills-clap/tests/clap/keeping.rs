@@ -1,13 +1,13 @@
 //! What the subcommand and `refresh` must keep: sources, the user's copies, and required skills.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use crate::tool::Machine;
 
 const SKILLS: &str = "project/.agents/skills";
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn the_source_is_never_written_or_removed() {
     // Any checkout of this package.
     let machine = Machine::with(&["home/.codex", "project/tests/fixtures", "project/.agents"]);
@@ -16,7 +16,7 @@ fn the_source_is_never_written_or_removed() {
     fs::write(machine.path("project/Cargo.toml"), "[package]\nname = 'skills-clap' # ours\n")
         .unwrap();
     fs::rename(machine.path(SKILLS), machine.path(source)).unwrap();
-    symlink("../tests/fixtures/first", machine.path(SKILLS)).unwrap();
+    portable::symlink("../tests/fixtures/first", machine.path(SKILLS)).unwrap();
     let edited = format!("{source}/rules/SKILL.md");
     fs::write(machine.path(&edited), "being written").unwrap();
 

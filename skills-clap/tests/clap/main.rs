@@ -10,9 +10,7 @@ mod kills;
 mod program;
 mod properties;
 mod reference;
-#[cfg(unix)]
 mod strict;
 mod subcommand;
-#[cfg(unix)]
 mod tool;
 mod value_enum;

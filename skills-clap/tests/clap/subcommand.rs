@@ -38,11 +38,14 @@ fn two_versions_never_lose_a_users_file() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn each_folder_of_the_detected_agents_is_used_once() {
     let machine = Machine::with(&["home/.codex", "home/.cursor", "elsewhere", "config/opencode"]);
-    let setup = "export CLAUDE_CONFIG_DIR=$HOME/../elsewhere XDG_CONFIG_HOME=$HOME/../config;";
+    let claude = machine.path("elsewhere").display().to_string();
+    let config = machine.path("config").display().to_string();
+    let variables = [("CLAUDE_CONFIG_DIR", &*claude), ("XDG_CONFIG_HOME", &*config)];
     let folders = |call| {
-        let out = machine.run_after(setup, call).out.replace("home/../", "");
+        let out = machine.run_with(&variables, call).out;
         out.lines().filter(|line| !line.starts_with(' ')).collect::<Vec<_>>().join("; ")
     };
     assert_eq!(
@@ -57,7 +60,7 @@ fn each_folder_of_the_detected_agents_is_used_once() {
     assert_eq!(folders("2 skills install --agent kiro-cli"), "project/.kiro/skills (kiro-cli)");
     assert!(folders("2 skills uninstall").ends_with("; project/.kiro/skills"));
 
-    std::os::unix::fs::symlink(".agents", machine.path("project/.windsurf")).unwrap();
+    portable::symlink(".agents", machine.path("project/.windsurf")).unwrap();
     assert_eq!(
         folders("2 skills status --agent windsurf amp"),
         "project/.windsurf/skills (windsurf, amp)"
@@ -137,6 +140,7 @@ fn refresh_says_what_it_updated_and_never_fails() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn the_old_version_can_follow_an_update_that_was_killed_or_filled_the_disk() {
     // A limit on file size fails the write of `form.md`, and its signal kills unless it is ignored.
     for (limit, status) in [("trap '' XFSZ; ulimit -f 2;", 2), ("ulimit -c 0; ulimit -f 2;", -1)] {
@@ -185,10 +189,10 @@ fn the_host_may_have_global_flags_of_the_same_names() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn one_agents_folder_or_skill_may_be_a_link_to_anothers() {
-    let link = |machine: &Machine, target, path| {
-        std::os::unix::fs::symlink(target, machine.path(path)).unwrap()
-    };
+    let link =
+        |machine: &Machine, target, path| portable::symlink(target, machine.path(path)).unwrap();
     let machine = Machine::with(&["home/.claude", "home/.codex", "project/.claude"]);
     link(&machine, "../.agents/skills", "project/.claude/skills");
     assert_eq!(

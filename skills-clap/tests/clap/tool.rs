@@ -73,7 +73,9 @@ impl Machine {
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join(path)
+        // On macOS the temporary folder is behind a link, which the tool does not print.
+        let top = self.0.path();
+        if cfg!(unix) { top.canonicalize().unwrap().join(path) } else { top.join(path) }
     }
 
     pub fn read(&self, path: &str) -> Option<String> {
@@ -87,7 +89,7 @@ impl Machine {
 
     /// Runs the tool as an author of this kind has set it up. See [`main`].
     pub fn run_as(&self, author: &str, call: &str) -> Run {
-        self.run_after(&format!("export AUTHOR={author};"), call)
+        self.run_with(&[("AUTHOR", author)], call)
     }
 
     /// The names in a folder, sorted and with spaces between them.
@@ -101,23 +103,39 @@ impl Machine {
 
     /// `call` is the major version, and then the arguments.
     pub fn run(&self, call: &str) -> Run {
-        self.run_after("", call)
+        self.run_with(&[], call)
+    }
+
+    /// The same, with these variables.
+    pub fn run_with(&self, variables: &[(&str, &str)], call: &str) -> Run {
+        let mut tool = Command::new(env::current_exe().unwrap());
+        self.start(tool.env_clear().envs(variables.iter().copied()), call)
     }
 
     /// Runs the shell commands in `setup` first. They may set `WRAPPER` to a command that starts the tool.
     pub fn run_after(&self, setup: &str, call: &str) -> Run {
-        let output = Command::new("/bin/sh")
-            .args(["-c", &format!("{setup} exec $WRAPPER \"$0\" --exact tool::main --nocapture")])
-            .arg(env::current_exe().unwrap())
-            .env_clear()
-            .env("HOME", self.path("home"))
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", &format!("{setup} exec $WRAPPER \"$0\" \"$@\"")]);
+        self.start(shell.arg(env::current_exe().unwrap()).env_clear(), call)
+    }
+
+    fn start(&self, command: &mut Command, call: &str) -> Run {
+        let output = command
+            .args(["--exact", "tool::main", "--nocapture"])
+            .env(if cfg!(windows) { "USERPROFILE" } else { "HOME" }, self.path("home"))
             .env(CALL, call)
             .current_dir(self.path("project/src"))
             .output()
             .unwrap();
         let root = self.path("").display().to_string();
-        let [out, err] = [output.stdout, output.stderr]
-            .map(|bytes| String::from_utf8(bytes).unwrap().replace(&root, ""));
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| {
+            let text = String::from_utf8(bytes).unwrap().replace(&root, "");
+            if cfg!(windows) {
+                text.replace('\\', "/").replace(&root.replace('\\', "/"), "")
+            } else {
+                text
+            }
+        });
         Run {
             status: output.status.code().unwrap_or(-1),
             out: out.split_once(START).unwrap().1.into(),

@@ -134,11 +134,11 @@ fn unused_files() {
     );
 }
 
-#[cfg(unix)]
 mod links {
     use super::*;
 
     #[test]
+    #[cfg_attr(windows, ignore = "needs links")]
     fn a_linked_skill_is_read_once_under_its_own_name() {
         let tree = Tree::new();
         tree.skill("../vendor/notes")
@@ -155,6 +155,7 @@ mod links {
     }
 
     #[test]
+    #[cfg_attr(windows, ignore = "needs links")]
     fn a_resource_may_link_within_the_skills_directory_only() {
         let tree = Tree::with_notes();
         tree.file("common/style.md", "x").file("../private.txt", "x").file("common/.env", "A=1");

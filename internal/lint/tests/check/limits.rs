@@ -103,6 +103,7 @@ fn folder_depth() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn what_is_no_regular_file_is_refused_without_waiting() {
     let tree = Tree::with_notes();
     tree.link("notes/loop", "loop")

@@ -6,7 +6,6 @@ mod examples;
 mod fixes;
 mod invariants;
 mod invocation;
-#[cfg(unix)]
 mod limits;
 mod links;
 mod names;

@@ -100,8 +100,8 @@ fn a_link_to_a_private_key_raises_one_rule() {
     assert_eq!(found(&tree.load()), "secret-file");
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn two_links_of_one_skill_are_not_counted_as_two_skills() {
     let tree = with_body("Go.");
     tree.file("../RULES.md", "Be brief.\n");

@@ -93,6 +93,7 @@ proptest! {
 
     /// The trees have no dot names, leftovers or secrets, of which git knows nothing.
     #[test]
+    #[cfg_attr(wine, ignore = "needs git")]
     fn the_files_are_those_of_git_with_and_without_it(
         paths in btree_set(file_path(), 8..24),
         ignore_files in btree_map(select(vec!["..", ".", "one", "one/a", "cat", "cat/two"]), vec(ignore_line(), 1..5), 1..4),
@@ -126,6 +127,7 @@ proptest! {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_line_that_ignores_the_source_is_passed_over_and_the_others_count() {
     for lines in ["*\n*.log", "*.log\nskills/", "*.log\n/skills\ns*s"] {
         let tree = with_files(&["a.log", "b.txt", ".claude/settings.local.json"]);
@@ -166,6 +168,7 @@ fn a_dot_hides_a_name_whatever_the_text_says() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn an_ignored_skill_stays_out_and_include_brings_it_without_its_own_ignored_files() {
     let tree = Tree::with_notes();
     tree.skill("wip")
@@ -205,6 +208,7 @@ fn only_an_exact_path_ships_a_secret_or_a_leftover() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn git_only_says_where_another_machine_would_differ() {
     let tree = with_files(&["lib/old.js", "mine/a.txt", "mine/b.txt"]);
     git(&tree, "init --quiet");
@@ -259,8 +263,8 @@ fn a_script_ships_with_line_feeds_unless_it_carries_an_archive() {
     assert!(!archive.differs_from_disk() && found(&all).is_empty());
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn a_linked_skill_is_judged_where_it_really_is() {
     let tree = Tree::with_notes();
     tree.skill("../other/more")

@@ -77,10 +77,9 @@ impl Tree {
         )
     }
 
-    #[cfg(unix)]
     pub fn link(&self, path: &str, target: &str) -> &Self {
         fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
-        std::os::unix::fs::symlink(target, self.path(path)).unwrap();
+        portable::symlink(target, self.path(path)).unwrap();
         self
     }
 

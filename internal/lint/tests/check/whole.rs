@@ -58,6 +58,7 @@ fn what_tools_leave_and_secrets_stay_out() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn every_link_keeps_its_paths() {
     let tree = Tree::new();
     tree.skill("../store/notes").file("../store/notes/references/a.md", "x").file("common/b", "x");

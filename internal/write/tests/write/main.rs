@@ -1,5 +1,4 @@
-//! The tests of this crate, in one binary. They make links and modes.
-#![cfg(unix)]
+//! The tests of this crate, in one binary.
 
 mod properties;
 mod rules;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use proptest::collection::{btree_map, vec};
@@ -12,7 +11,7 @@ use proptest::test_runner::{Config, RngSeed};
 use skills_core::path;
 use skills_write::{Deleted, Edits, WantedFile, WantedFiles};
 
-use crate::support::{End, OnDisk, World, files, node, set_mode};
+use crate::support::{End, OnDisk, World, files, node};
 
 /// Some are the folders of others, so that a file can become a folder and the reverse.
 const PATHS: [&str; 7] = ["SKILL.md", "a", "d", "d/x", "d/y", "d/e", "d/e/z"];
@@ -42,7 +41,10 @@ fn version() -> impl Strategy<Value = WantedFiles<'static>> {
 
 fn acts() -> impl Strategy<Value = Vec<(&'static str, Act)>> {
     use Act::*;
-    let acts = vec![Write, Copy, Delete, MakeFolder, LinkToFile, LinkToFolder, MakePrivate];
+    let mut acts = vec![Write, Copy, Delete, MakeFolder];
+    if cfg!(unix) {
+        acts.extend([LinkToFile, LinkToFolder, MakePrivate]);
+    }
     let paths = [&PATHS[..], &["mine", "d/mine", "d/e/mine"]].concat();
     vec((select(paths), select(acts)), 0..4)
 }
@@ -86,14 +88,14 @@ fn prepare(
         match (act, next.get(path)) {
             (Act::Delete, _) => continue,
             (Act::MakePrivate, _) if is_ours => {
-                set_mode(&file, 0o600);
+                portable::set_mode(&file, 0o600);
                 belongings.private.push(path);
                 continue;
             }
             (Act::Copy, Some(wanted)) if !is_ours => fs::write(&file, &wanted.bytes).unwrap(),
             (Act::MakeFolder, _) => fs::create_dir(&file).unwrap(),
-            (Act::LinkToFile, _) => symlink(to_outside(path).join("x"), &file).unwrap(),
-            (Act::LinkToFolder, _) => symlink(to_outside(path), &file).unwrap(),
+            (Act::LinkToFile, _) => portable::symlink(to_outside(path).join("x"), &file).unwrap(),
+            (Act::LinkToFolder, _) => portable::symlink(to_outside(path), &file).unwrap(),
             _ => fs::write(&file, format!("mine at {path}")).unwrap(),
         }
         let made = node(&file);
@@ -149,7 +151,7 @@ fn assert_finished(world: &World, wanted: &WantedFiles, belongings: &Belongings)
         }
     }
     for (path, node) in world.tree().iter().filter(|(path, _)| !path.starts_with("outside")) {
-        let own = path.strip_prefix("skill").unwrap_or(path).to_str().unwrap();
+        let own = &*path::display(path.strip_prefix("skill").unwrap_or(path));
         let is_explained = wanted.contains_key(own) || belongings.added.contains_key(own);
         assert!(is_explained || !matches!(node, OnDisk::File(..)), "{own} is left over");
     }
@@ -157,7 +159,8 @@ fn assert_finished(world: &World, wanted: &WantedFiles, belongings: &Belongings)
 
 proptest! {
     #![proptest_config(Config {
-        cases: 300,
+        // Wine takes a second for each.
+        cases: if cfg!(wine) { 20 } else { 300 },
         rng_seed: RngSeed::Fixed(17),
         failure_persistence: None,
         ..Config::default()

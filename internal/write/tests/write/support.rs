@@ -1,5 +1,4 @@
 use std::collections::BTreeMap;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -133,10 +132,6 @@ pub fn node(path: &Path) -> OnDisk {
     } else if found.is_symlink() {
         OnDisk::Link(path.read_link().unwrap())
     } else {
-        OnDisk::File(fs::read(path).unwrap(), found.permissions().mode() & 0o777)
+        OnDisk::File(fs::read(path).unwrap(), portable::mode(path))
     }
-}
-
-pub fn set_mode(path: &Path, mode: u32) {
-    fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
 }
