@@ -365,7 +365,8 @@ fn links_of_a_commit_are_followed_as_the_system_would_and_a_loop_is_refused() {
         portable::symlink(target, world.0.path("source").join(link)).unwrap();
     }
     world.commit();
-    world.refuses("add URL --skill notes", "round");
+    let refused = world.run("add URL --skill notes");
+    assert!(refused.status > 0 && refused.stdout.contains("notes/round"), "{}", refused.stdout);
     assert_eq!(world.run("add URL --skill rules").status, 0);
     let added =
         ["b.md", "short/a.md"].map(|file| world.0.read(&format!("app/skills/rules/{file}")));
