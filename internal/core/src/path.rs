@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Ways to write the skill's own folder.
 pub const FOLDER_VARIABLES: [&str; 8] = [
     "<skill-dir>/",
@@ -20,6 +22,11 @@ pub const ANY_FOLDER: &str = "_";
 /// A path's folder, with its slash, and its name.
 pub fn split(path: &str) -> (&str, &str) {
     path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+/// The NFC form. macOS may store `é` as `e` and an accent, where a keyboard types one character.
+pub fn composed(path: &str) -> Cow<'_, str> {
+    if path.is_ascii() { path.into() } else { path.nfc().collect() }
 }
 
 /// Each folder above `path`, the outermost first.

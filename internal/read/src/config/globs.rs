@@ -6,7 +6,7 @@ use glob::{MatchOptions, Pattern, PatternError};
 use skills_core::path;
 
 /// As in a `.gitignore`: a glob with a `/` before its end starts at the top, and any other matches
-/// at every depth.
+/// at every depth. Globs and paths are compared in their [composed](path::composed) form.
 #[derive(Clone, Debug, Default)]
 pub struct Globs {
     patterns: Vec<Pattern>,
@@ -17,7 +17,7 @@ impl Globs {
     pub fn add(&mut self, glob: &str) -> Result<(), PatternError> {
         self.written.push(glob.into());
         let anywhere = if starts_at_top(glob) || glob == "**" { "" } else { "**/" };
-        let glob = trimmed(glob);
+        let glob = &*path::composed(trimmed(glob));
         // `drafts/**` stands for the folder itself too, so that it is not entered.
         for pattern in glob.strip_suffix("/**").into_iter().chain([glob]) {
             self.patterns.push(Pattern::new(&format!("{anywhere}{pattern}"))?);
@@ -27,14 +27,17 @@ impl Globs {
 
     /// Whether one of them is exactly `path`, taken relative to any of `bases`.
     pub(crate) fn has_path(&self, path: &Path, bases: &[&Path]) -> bool {
-        spellings(path, bases)
-            .any(|spelling| self.written.iter().any(|glob| trimmed(glob) == spelling))
+        spellings(path, bases).any(|spelling| {
+            self.written.iter().any(|glob| path::composed(trimmed(glob)) == spelling)
+        })
     }
 
     /// Whether one of them starts with the path of `folder`.
     pub(crate) fn has_path_in(&self, folder: &Path, bases: &[&Path]) -> bool {
         spellings(folder, bases).any(|spelling| {
-            self.written.iter().any(|glob| path::inside(&spelling, trimmed(glob)).is_some())
+            self.written
+                .iter()
+                .any(|glob| path::inside(&spelling, &path::composed(trimmed(glob))).is_some())
         })
     }
 
@@ -49,9 +52,8 @@ impl Globs {
             return false;
         }
         let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-        let mut relative_paths = bases.iter().filter_map(|base| path.strip_prefix(base).ok());
-        relative_paths
-            .any(|path| self.patterns.iter().any(|glob| glob.matches_path_with(path, options)))
+        relative_paths(path, bases)
+            .any(|path| self.patterns.iter().any(|glob| glob.matches_with(&path, options)))
     }
 }
 
@@ -71,6 +73,10 @@ pub(crate) fn exact_glob(path: &str) -> String {
 
 /// The ways to write `path` as a glob that matches nothing else.
 fn spellings(path: &Path, bases: &[&Path]) -> impl Iterator<Item = String> {
-    let relative = bases.iter().filter_map(|base| path.strip_prefix(base).ok()).map(path::display);
-    relative.flat_map(|path| [Pattern::escape(&path), path])
+    relative_paths(path, bases).flat_map(|path| [Pattern::escape(&path), path])
+}
+
+fn relative_paths(path: &Path, bases: &[&Path]) -> impl Iterator<Item = String> {
+    let relative = bases.iter().filter_map(|base| path.strip_prefix(base).ok());
+    relative.map(|path| path::composed(&path::display(path)).into_owned())
 }

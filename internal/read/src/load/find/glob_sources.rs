@@ -26,6 +26,7 @@ pub(crate) fn matches(
     top: &Path,
     glob: &str,
 ) -> io::Result<BTreeSet<PathBuf>> {
+    let glob = path::composed(glob);
     let parts = glob.split('/').filter(|part| !part.is_empty()).map(Pattern::new);
     let Ok(parts) = parts.collect::<Result<Vec<_>, _>>() else { return Ok(BTreeSet::new()) };
     let mut search = GlobSearch { fs, settings, top, found: BTreeSet::new() };
@@ -59,7 +60,7 @@ impl GlobSearch<'_> {
         for (name, _) in self.fs.entries(place)? {
             let child = place.join(&name);
             let name = name.to_string_lossy();
-            if !self.is_skipped(&child) && first.matches_with(&name, OPTIONS) {
+            if !self.is_skipped(&child) && first.matches_with(&path::composed(&name), OPTIONS) {
                 self.visit(&child, rest, depth + 1)?;
             }
         }

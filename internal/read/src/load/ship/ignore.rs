@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glob::Pattern;
+use skills_core::path::composed;
 
 use crate::fs::{EntryKind, FileSystem};
 use crate::text_file::TextFile;
@@ -162,8 +163,24 @@ impl IgnoreRules {
             return None;
         }
         let names: Vec<_> = path.iter().map(|name| name.to_string_lossy()).collect();
+        let line = self.line_ignoring_names(&names, kind, passed_over);
+        if line.is_some() || path.as_os_str().is_ascii() {
+            return line;
+        }
+        // Git on macOS composes names first (`core.precomposeUnicode`), and elsewhere it does not.
+        // What either would ignore is left out on every system.
+        let names: Vec<_> = names.iter().map(|name| composed(name)).collect();
+        self.line_ignoring_names(&names, kind, passed_over)
+    }
+
+    fn line_ignoring_names(
+        &self,
+        names: &[Cow<str>],
+        kind: EntryKind,
+        passed_over: &[Arc<IgnoreLine>],
+    ) -> Option<Arc<IgnoreLine>> {
         let last_match = self.lines.iter().rfind(|line| {
-            line.matches(&names, kind) && !passed_over.iter().any(|other| Arc::ptr_eq(other, line))
+            line.matches(names, kind) && !passed_over.iter().any(|other| Arc::ptr_eq(other, line))
         })?;
         if last_match.is_negated { None } else { Some(last_match.clone()) }
     }
