@@ -34,7 +34,7 @@ impl Choice {
         let shared = package.workspace_root.join(DEFAULT_DIR);
         let has_none = settings.dirs.is_none() && own.symlink_metadata().is_err();
         let dir = match asked {
-            Some(dir) => path::lexical(&std::path::absolute(dir)?),
+            Some(dir) => spelled_like(package.dir(), path::lexical(&std::path::absolute(dir)?)),
             None if has_none && shared.is_dir() && !shared.join("Cargo.toml").exists() => shared,
             None => return Ok(None),
         };
@@ -85,6 +85,24 @@ impl Choice {
         })?;
         Ok(target)
     }
+}
+
+/// `dir`, with the folders that it shares with `package_dir` spelled as they are there. If `/tmp` is
+/// a link, `/tmp/app/skills` becomes `/private/tmp/app/skills`. Links further down keep their names.
+fn spelled_like(package_dir: &Path, dir: PathBuf) -> PathBuf {
+    let ancestors: Vec<_> = dir.ancestors().collect();
+    for shared in package_dir.ancestors() {
+        let Ok(real_shared) = shared.canonicalize() else { continue };
+        for above in ancestors.iter().rev() {
+            if let Ok(real) = above.canonicalize()
+                && let Ok(inside) = real.strip_prefix(&real_shared)
+                && let Ok(rest) = dir.strip_prefix(above)
+            {
+                return shared.iter().chain(inside).chain(rest).collect();
+            }
+        }
+    }
+    dir
 }
 
 fn is_same_folder(one: &Path, other: &Path) -> bool {

@@ -154,6 +154,48 @@ fn init_takes_a_folder_in_the_package() {
 }
 
 #[test]
+#[cfg(unix)]
+fn init_sees_through_a_link_above_the_folder() {
+    let init = |dir: &str| {
+        let folder = Folder::new();
+        folder.package("real/app", "app", "");
+        std::os::unix::fs::symlink("real", folder.path("link")).unwrap();
+        let mut command = folder.command("init --dir");
+        command.arg(folder.path(dir)).current_dir(folder.path("real/app"));
+        assert_eq!(crate::support::Run::of(&mut command).status, 0);
+        (folder.read("real/app/Cargo.toml"), folder.path("real/app/skills").read_link().ok())
+    };
+    let (manifest, link) = init("link/app/agent");
+    assert!(manifest.contains("dirs = [\"agent\"]"), "{manifest}");
+    assert_eq!(link, None);
+    assert_eq!(init("link/common").1, Some("../common".into()));
+}
+
+#[test]
+fn a_decomposed_name_is_left_out_like_a_composed_one() {
+    let composed = "caf\u{e9}.txt";
+    let decomposed = "cafe\u{301}.txt";
+    for (name, ignored, excluded, included, ships) in [
+        (decomposed, "other", "other", "other", true),
+        (decomposed, composed, "other", "other", false),
+        (decomposed, "cafe*", "other", "other", false),
+        (decomposed, "other", composed, "other", false),
+        (composed, "other", decomposed, "other", false),
+        (decomposed, "*.txt", "other", composed, true),
+    ] {
+        let folder = Folder::new();
+        let settings = format!(
+            "[package.metadata.skills]\nexclude = ['{excluded}']\ninclude = ['{included}']\n"
+        );
+        folder.package(".", "app", &settings).skill("skills/notes").write(".gitignore", ignored);
+        folder.write(&format!("skills/notes/{name}"), "Private.");
+        assert_eq!(folder.run("pack --as plugin --out out").status, 0);
+        let copies = folder.tree().into_values().filter(|bytes| bytes == b"Private.").count();
+        assert_eq!(copies, 1 + usize::from(ships), "{ignored} {excluded} {included}");
+    }
+}
+
+#[test]
 fn init_keeps_the_comments_in_dirs() {
     let folder = Folder::new();
     let settings = "[package.metadata.skills]\ndirs = [\n  # Ours.\n  'a', # First.\n] # Last.\n";
