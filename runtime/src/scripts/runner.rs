@@ -136,27 +136,9 @@ impl ScriptRunner {
         if cfg!(windows) {
             command.env("USERPROFILE", home);
         }
-        command.envs(python_folders(self.python_user_base(launcher)));
+        command.envs(python_folders());
         command.envs(&self.env);
         command
-    }
-
-    /// Asks the Python that `launcher` starts, if any, where `pip install --user` puts packages.
-    /// That depends on the system, and on macOS also on Python's version and build.
-    fn python_user_base(&self, launcher: &Launcher) -> Option<PathBuf> {
-        let python = launcher.words.iter().position(|word| {
-            let name = Path::new(word).file_stem().unwrap_or_default().to_string_lossy();
-            name == "py" || name.starts_with("python")
-        })?;
-        let mut command = Command::new(&launcher.words[0]);
-        command.args(&launcher.words[1..=python]);
-        command.args(["-ISX", "utf8", "-c", "import site; print(site.getuserbase())"]);
-        command.env_clear().envs(&self.env);
-        for name in ["HOME", "USERPROFILE", "APPDATA"] {
-            command.envs(env::var_os(name).map(|value| (name, value)));
-        }
-        let answer = String::from_utf8(command.output().ok()?.stdout).ok()?;
-        Some(PathBuf::from(answer.trim_end())).filter(|base| base.is_absolute())
     }
 
     pub(crate) fn run(&self, command: Command, max_bytes: usize) -> io::Result<ScriptRun> {
@@ -166,12 +148,15 @@ impl ScriptRunner {
 
 /// The variables that lead Python and uv to the user's packages and interpreters, which they would
 /// otherwise look for under the empty `HOME`. Those folders have none of the user's keys.
-fn python_folders(user_base: Option<PathBuf>) -> Vec<(&'static str, PathBuf)> {
+fn python_folders() -> Vec<(&'static str, PathBuf)> {
     let home = if cfg!(unix) { env::home_dir() } else { None };
     let local = home.map(|home| home.join(".local"));
-    // A shell script may start Python too. Outside macOS and Windows, every Python has the same base.
-    let common_base = if cfg!(target_os = "macos") { None } else { local.clone() };
-    let packages = user_base.or(common_base);
+    let packages = match env::consts::OS {
+        "windows" => env::var_os("APPDATA").map(|dir| Path::new(&dir).join("Python")),
+        // Each build of Python has its own folder there, so `Scratch` links to them all.
+        "macos" => None,
+        _ => local.clone(),
+    };
     let interpreters = local.map(|local| local.join("share/uv/python"));
     let uv_cache = cache::of_all_programs().map(|dir| dir.join("uv"));
 
@@ -233,29 +218,5 @@ impl fmt::Display for ScriptRequest<'_> {
             skill.origin(),
             skill.name()
         )
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn user_base(command: &[&str]) -> Option<PathBuf> {
-        let runner = ScriptRunner::new(|_| true).with_interpreter("py", command);
-        runner.python_user_base(&runner.launcher("a.py", b"").unwrap())
-    }
-
-    #[test]
-    #[cfg(unix)]
-    fn the_interpreter_says_where_the_users_packages_are() {
-        let answer = "echo /Users/a/Library/Python/3.9";
-        let base = user_base(&["sh", "-c", answer, "python3"]);
-        assert_eq!(base, Some("/Users/a/Library/Python/3.9".into()));
-        assert_eq!(user_base(&["sh", "-c", answer, "node"]), None);
-    }
-
-    #[test]
-    fn a_missing_interpreter_gives_no_folder() {
-        assert_eq!(user_base(&["python-that-is-missing"]), None);
     }
 }

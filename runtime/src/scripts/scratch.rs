@@ -20,6 +20,10 @@ impl Scratch {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let scratch = Self(builder.prefix("skill-run-").tempdir()?);
         fs::create_dir(scratch.home())?;
+        #[cfg(target_os = "macos")]
+        if let Some(real_home) = std::env::home_dir() {
+            link_python_packages(&real_home, &scratch.home())?;
+        }
         Ok(scratch)
     }
 
@@ -85,4 +89,31 @@ impl Scratch {
         fs::copy(file, &copy).ok()?;
         Some(copy)
     }
+}
+
+/// Lets Python find under `home` what `pip install --user` has put under `real_home`.
+#[cfg(any(target_os = "macos", all(test, unix)))]
+fn link_python_packages(real_home: &Path, home: &Path) -> io::Result<()> {
+    for (parent, name) in [("Library", "Python"), (".local", "lib")] {
+        let packages = real_home.join(parent).join(name);
+        if packages.is_dir() {
+            fs::create_dir(home.join(parent))?;
+            std::os::unix::fs::symlink(packages, home.join(parent).join(name))?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(all(test, unix))]
+#[test]
+fn linked_packages_are_found_and_outlast_the_run() {
+    let real_home = tempfile::tempdir().unwrap();
+    let package = "Library/Python/3.9/lib/python/site-packages/rich";
+    fs::create_dir_all(real_home.path().join(package)).unwrap();
+    let scratch = Scratch(tempfile::tempdir().unwrap());
+    fs::create_dir(scratch.home()).unwrap();
+    link_python_packages(real_home.path(), &scratch.home()).unwrap();
+    assert!(scratch.home().join(package).is_dir());
+    let before = scratch.inventory(None);
+    assert!(scratch.finish(&before, None).is_empty() && real_home.path().join(package).is_dir());
 }

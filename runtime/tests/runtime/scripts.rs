@@ -187,11 +187,13 @@ fn a_change_to_a_bundled_file_outlasts_the_repair_of_the_cache() {
 /// Python on Windows uses cp1252 unless it is told otherwise.
 #[test]
 #[cfg(windows)]
-fn python_reads_and_prints_utf_8() {
-    let script = "import os\nprint('✓', open(os.path.join(os.path.dirname(__file__), 'a.txt')).read(), end='')";
+fn python_reads_and_prints_utf_8_and_finds_the_users_packages() {
+    let script =
+        "import site, sys\nprint('✓', open(sys.path[0] + '/a.txt').read(), site.USER_BASE, end='')";
     let skill =
         builder("tool").resource("run.py", script.as_bytes()).resource("a.txt", "café".as_bytes());
     let registry = Registry::from_iter([skill.build().unwrap()]);
     let conversation = registry.conversation().with_scripts(ScriptRunner::new(|_| true));
-    assert_eq!(run(conversation, "run.py").unwrap(), "✓ café");
+    let expected = format!(r"✓ café {}\Python", std::env::var("APPDATA").unwrap());
+    assert_eq!(run(conversation, "run.py").unwrap(), expected);
 }
