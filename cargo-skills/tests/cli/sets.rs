@@ -154,12 +154,12 @@ fn init_takes_a_folder_in_the_package() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "needs links")]
 fn init_sees_through_a_link_above_the_folder() {
     let init = |dir: &str| {
         let folder = Folder::new();
         folder.package("real/app", "app", "");
-        std::os::unix::fs::symlink("real", folder.path("link")).unwrap();
+        portable::symlink("real", folder.path("link")).unwrap();
         let mut command = folder.command("init --dir");
         command.arg(folder.path(dir)).current_dir(folder.path("real/app"));
         assert_eq!(crate::support::Run::of(&mut command).status, 0);
