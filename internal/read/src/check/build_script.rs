@@ -3,7 +3,8 @@
 use std::io;
 use std::path::Path;
 
-use proc_macro2::{Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use syn::parse::{ParseStream, Parser};
 
 use super::settings::{MANIFEST, read};
 use crate::config::Root;
@@ -91,7 +92,14 @@ impl BuildScriptWords {
 
 /// A doc comment arrives as `[doc = "…"]`.
 fn is_doc_comment(group: &Group) -> bool {
-    syn::parse2::<syn::MetaNameValue>(group.stream()).is_ok_and(|meta| meta.path.is_ident("doc"))
+    let key = |input: ParseStream| {
+        let key: Ident = input.parse()?;
+        input.parse::<syn::Token![=]>()?;
+        input.parse::<TokenStream>()?;
+        Ok(key)
+    };
+    group.delimiter() == Delimiter::Bracket
+        && key.parse2(group.stream()).is_ok_and(|key| key == "doc")
 }
 
 #[cfg(test)]
