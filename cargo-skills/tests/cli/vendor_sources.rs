@@ -349,7 +349,7 @@ fn a_skill_that_is_declared_comes_along_and_one_that_is_only_mentioned_does_not(
 
 #[test]
 #[cfg_attr(windows, ignore = "needs links")]
-fn links_of_a_commit_are_followed_as_the_system_would_and_a_loop_is_refused() {
+fn links_of_a_commit_are_followed_name_by_name_and_a_loop_is_refused() {
     let world = World::new();
     world
         .0
@@ -371,4 +371,29 @@ fn links_of_a_commit_are_followed_as_the_system_would_and_a_loop_is_refused() {
     let added =
         ["b.md", "short/a.md"].map(|file| world.0.read(&format!("app/skills/rules/{file}")));
     assert_eq!(added, ["B.", "A."]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs links")]
+fn a_linked_skill_is_found_by_its_name_and_has_the_licence_of_its_real_folder() {
+    let world = World::new();
+    world.0.skill("source/node_modules/x/a").write("source/node_modules/x/a/more.md", "More.");
+    world.0.write("source/node_modules/x/LICENSE", "Theirs").write("source/LICENSE", "Ours");
+    let page = skill_md("b", "", "Read [the rules](../rules/SKILL.md).");
+    world.0.write("source/docs/page.md", page).write("source/skills/b/.gitkeep", "");
+    for (target, link) in [("../node_modules/x/a", "a"), ("../../docs/page.md", "b/SKILL.md")] {
+        portable::symlink(target, world.0.path("source/skills").join(link)).unwrap();
+    }
+    world.commit();
+    for skill in ["./skills/a", "b"] {
+        let run = world.run(&format!("add URL --skill {skill}"));
+        assert!(
+            run.status == 0 && !run.stdout.contains("broken-link"),
+            "{}{}",
+            run.stdout,
+            run.stderr
+        );
+    }
+    assert_eq!(world.0.read("app/skills/a/LICENSE"), "Theirs");
+    assert!(world.0.path("app/skills/rules/SKILL.md").exists());
 }

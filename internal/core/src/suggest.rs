@@ -36,6 +36,7 @@ pub fn advice(word: &str, candidates: &[&str]) -> String {
         Some(best) if best.contains(word) || distance(word, best) <= best.len().div_ceil(3) => {
             format!("did you mean `{best}`?")
         }
+        _ if candidates.is_empty() => "there are none".into(),
         _ => format!("expected one of `{}`", candidates.join("`, `")),
     }
 }

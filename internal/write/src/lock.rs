@@ -81,6 +81,7 @@ mod system {
     const LOCK_FILE: &str = ".skills-lock~";
     const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
     const ERROR_SHARING_VIOLATION: i32 = 32;
+    const MAX_RETRIES: usize = 10;
     const PAUSE: Duration = Duration::from_millis(20);
 
     pub fn wait(dir: &Path) -> io::Result<fs::File> {
@@ -98,9 +99,11 @@ mod system {
         options.create(true).write(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
         let mut opened = options.open(&path);
         // Access is also denied for the moment in which the last writer's file is being deleted.
-        if opened.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied) {
-            sleep(PAUSE);
-            opened = options.open(&path);
+        for _ in 0..MAX_RETRIES {
+            if opened.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied) {
+                sleep(PAUSE);
+                opened = options.open(&path);
+            }
         }
         match opened {
             Ok(handle) => Ok(Some(fs::File::from_parts(handle, path))),
