@@ -1,4 +1,4 @@
-//! Finds which modules of a crate use which, and which types they define.
+//! Finds which modules of a crate use which.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -19,8 +19,6 @@ struct Module {
     imports: BTreeMap<String, ItemPath>,
     /// Every path that is written in it.
     paths: Vec<ItemPath>,
-    /// The structs, enums, traits and aliases that it defines.
-    types: Vec<String>,
 }
 
 impl Crate {
@@ -29,11 +27,6 @@ impl Crate {
         let mut own = Self::default();
         own.add(Vec::new(), root.parent().unwrap(), &parse(root));
         own
-    }
-
-    /// The name of each type that the crate defines.
-    pub fn types(&self) -> impl Iterator<Item = &str> {
-        self.0.values().flat_map(|module| &module.types).map(String::as_str)
     }
 
     /// Each module, with another one that defines something that it uses.
@@ -154,17 +147,6 @@ impl Module {
 }
 
 impl Visit<'_> for Module {
-    fn visit_item(&mut self, item: &Item) {
-        match item {
-            Item::Struct(own) => self.types.push(own.ident.to_string()),
-            Item::Enum(own) => self.types.push(own.ident.to_string()),
-            Item::Trait(own) => self.types.push(own.ident.to_string()),
-            Item::Type(own) => self.types.push(own.ident.to_string()),
-            _ => {}
-        }
-        visit::visit_item(self, item);
-    }
-
     fn visit_use_tree(&mut self, tree: &UseTree) {
         self.import(Vec::new(), tree);
     }

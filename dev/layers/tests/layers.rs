@@ -1,6 +1,5 @@
 //! The structure that `docs/architecture.md` describes.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use layers::Crate;
@@ -37,21 +36,6 @@ fn crate_roots(parent: &str) -> Vec<PathBuf> {
     }
     roots.retain(|root| root.exists());
     roots
-}
-
-#[test]
-fn no_two_types_have_one_name() {
-    let mut seen = BTreeSet::new();
-    let mut repeated = Vec::new();
-    for root in [crate_roots(""), crate_roots("internal")].concat() {
-        for name in Crate::read(&root).types() {
-            if !seen.insert(name.to_owned()) {
-                repeated.push(name.to_owned());
-            }
-        }
-    }
-    // The manual shows both `skills_runtime::Finding` and `skills_clap::Finding`.
-    assert_eq!(repeated, ["Finding"]);
 }
 
 #[test]

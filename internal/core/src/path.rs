@@ -72,6 +72,26 @@ pub fn split_variable(written: &str) -> Option<(&'static str, &str)> {
     FOLDER_VARIABLES.iter().find_map(|&variable| Some((variable, written.strip_prefix(variable)?)))
 }
 
+/// Whether `c` can be in a path that stands in prose or in code.
+pub fn is_path_character(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | '/')
+}
+
+/// Whether `c` next to a path makes it a longer one. Prose in Chinese leaves no space around a path.
+pub fn continues_path(c: char) -> bool {
+    c.is_ascii() && is_path_character(c)
+}
+
+/// What leads up to a path that follows `before` in a text: a variable for the skill's folder, or `""`.
+/// A `./` between the two is passed over. It is `None` in the middle of a path, as after `a/`.
+pub fn variable_before(before: &str) -> Option<&'static str> {
+    let before = before.strip_suffix("./").unwrap_or(before);
+    if !before.ends_with(continues_path) {
+        return Some("");
+    }
+    FOLDER_VARIABLES.into_iter().find(|variable| before.ends_with(variable))
+}
+
 /// `path`, written so that it can stand in a link. Letters outside ASCII stay readable.
 pub fn encode(path: &str) -> String {
     let mut written = String::new();

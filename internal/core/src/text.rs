@@ -57,23 +57,12 @@ fn decode_utf16(bytes: &[u8], to_unit: fn([u8; 2]) -> u16) -> Result<String, Str
     String::from_utf16(&units).map_err(|_| String::from_utf16_lossy(&units))
 }
 
-/// `markdown`, with `(` for the `<` of a tag that starts a line. A tag such as `<example>` would make
-/// HTML of the lines below it, but a model reads them as Markdown. Every offset stays the same.
-pub fn without_html_blocks(markdown: &str) -> String {
-    let mut out = String::with_capacity(markdown.len());
-    for line in markdown.split_inclusive('\n') {
-        if starts_with_tag(line) {
-            out += &line.replacen('<', "(", 1);
-        } else {
-            out += line;
-        }
-    }
-    out
-}
-
-fn starts_with_tag(line: &str) -> bool {
-    let Some(tag) = line.trim_start().strip_prefix('<') else { return false };
-    // Our own comment must not hide the rest of its line.
-    let is_before_text = tag.starts_with("!-- skills:") && !tag.trim_end().ends_with("-->");
-    is_before_text || tag.trim_start_matches('/').starts_with(char::is_alphabetic)
+/// Each line of `text` with its offset, without the line feed.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    let mut next_start = 0;
+    text.split_terminator('\n').map(move |line| {
+        let start = next_start;
+        next_start += line.len() + 1;
+        (start, line)
+    })
 }

@@ -200,16 +200,6 @@ fn with_line_feeds(typed: &str) -> Cow<'_, str> {
     text.into()
 }
 
-/// Each line of `text` with its offset, without the line feed.
-pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    let mut next_start = 0;
-    text.split_terminator('\n').map(move |line| {
-        let start = next_start;
-        next_start += line.len() + 1;
-        (start, line)
-    })
-}
-
 /// Whether `c` can be in a name. From Thai on, scripts leave no space around a Latin word.
 pub fn is_part_of_word(c: char) -> bool {
     matches!(c, 'a'..='z' | 'A'..='Z' | '0'..='9' | '-' | '_')

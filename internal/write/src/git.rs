@@ -3,10 +3,9 @@
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::Path;
-use std::process::Command;
 
-use skills_core::path;
 use skills_core::spec::SKILL_MD;
+use skills_core::{git, path};
 
 use crate::place::real_path;
 
@@ -31,20 +30,18 @@ fn ignored_among<'a>(
     let top = folder.ancestors().find(|above| above.join(".git").exists()).unwrap_or(folder);
     // A repository of our own, so that the project need have none, and its settings run nothing.
     let repository = tempfile::tempdir()?;
-    git(repository.path(), top, folder).args(["init", "--quiet", "--template="]).output()?;
-    let output = git(repository.path(), top, folder)
+    let in_repository = || {
+        let mut command = git::command(folder);
+        command.env("GIT_DIR", repository.path()).env("GIT_WORK_TREE", path::display(top));
+        command
+    };
+    in_repository().args(["init", "--quiet", "--template="]).output()?;
+    let output = in_repository()
         .args(["check-ignore", "--no-index", "--stdin", "-z"])
         .stdin(list_in_file(paths)?)
         .output()?;
     let answer = String::from_utf8_lossy(&output.stdout);
     Ok(answer.split('\0').filter_map(|path| path.strip_prefix("./")).map(String::from).collect())
-}
-
-fn git(repository: &Path, work_tree: &Path, current_dir: &Path) -> Command {
-    let mut git = Command::new("git");
-    git.env("GIT_DIR", repository).env("GIT_WORK_TREE", path::display(work_tree));
-    git.env_remove("GIT_COMMON_DIR").env_remove("GIT_INDEX_FILE").current_dir(current_dir);
-    git
 }
 
 /// A temporary file with a NUL after each path, ready to be read.

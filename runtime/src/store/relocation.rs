@@ -7,7 +7,7 @@ use std::io;
 use std::path::Path;
 
 use percent_encoding::percent_decode;
-use skills_core::path::{self, FOLDER_VARIABLES};
+use skills_core::path;
 use skills_core::spec::SKILL_MD;
 use skills_write::WantedFiles;
 
@@ -198,13 +198,7 @@ fn spelling_at<'s>(
     spellings: &'s [PathSpelling],
 ) -> Option<(&'s PathSpelling, usize)> {
     let (before, rest) = text.split_at(start);
-    // `./x` is the path `x`. Of a `../`, a dot is left, and so that still counts as part of a path.
-    let before_path = before.strip_suffix("./").unwrap_or(before);
-    let follows_folder_variable = ends_in_folder_variable(before_path);
-    let is_inside_a_path = before_path.ends_with(is_path_character) && !follows_folder_variable;
-    if is_inside_a_path {
-        return None;
-    }
+    let follows_folder_variable = !path::variable_before(before)?.is_empty();
     for spelling in spellings {
         if follows_folder_variable && !spelling.starts_at_skill {
             continue;
@@ -214,11 +208,6 @@ fn spelling_at<'s>(
         }
     }
     None
-}
-
-fn ends_in_folder_variable(text: &str) -> bool {
-    // Each variable ends in a slash, so most places need only this first test.
-    text.ends_with('/') && FOLDER_VARIABLES.iter().any(|variable| text.ends_with(variable))
 }
 
 /// How many bytes at the start of `text` spell `path`, as it is or with a link's escapes.
@@ -234,7 +223,7 @@ fn length_of(path: &str, text: &str) -> Option<usize> {
     let after = text.get(length..)?;
     // A full stop may follow, but no more of a name.
     let is_whole =
-        after.starts_with('/') || !after.trim_start_matches('.').starts_with(is_path_character);
+        after.starts_with('/') || !after.trim_start_matches('.').starts_with(path::continues_path);
     is_whole.then_some(length)
 }
 
@@ -245,8 +234,4 @@ fn strip_byte(text: &[u8], byte: u8) -> Option<&[u8]> {
     }
     let (escape, rest) = text.split_at_checked(3)?;
     percent_decode(escape).eq([byte]).then_some(rest)
-}
-
-fn is_path_character(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.' | '/')
 }

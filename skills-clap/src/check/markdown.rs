@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
-use skills_core::text::without_html_blocks;
+use skills_core::markdown::without_html_blocks;
 
 use super::excerpt::Excerpt;
 use super::ignore::IgnoredLines;

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use skills_core::delimiters::Delimiters;
 use skills_core::spec::SKILL_MD;
 use skills_core::{path, text};
 use skills_runtime::__private::source_path;
@@ -63,7 +64,7 @@ impl PageLoader {
             None => self.package_dir.join(skill.name()).join(SKILL_MD),
         };
         self.add(skill.name(), &skill_md, skill.skill_md());
-        for file in skill.resources().filter(|file| is_markdown(Path::new(file.path()))) {
+        for file in skill.resources().filter(|file| path::is_markdown(file.path())) {
             let path = skill_md.with_file_name(file.path());
             match file.read() {
                 Ok(bytes) => self.add(skill.name(), &path, &bytes),
@@ -96,7 +97,7 @@ impl PageLoader {
         let mut has_markdown = false;
         for entry in fs::read_dir(path)? {
             let inner = entry?.path();
-            if is_markdown(&inner) || is_worth_entering(&inner) {
+            if path::is_markdown(&inner.to_string_lossy()) || is_worth_entering(&inner) {
                 has_markdown |= self.read_path(&inner);
             }
         }
@@ -109,10 +110,11 @@ impl PageLoader {
         }
         let decoded = text::decode(bytes).unwrap_or_else(Into::into);
         let text = decoded.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let body_start = Delimiters::find(&text).map_or(0, |found| found.body_start);
         self.pages.push(CheckedPage {
             skill: skill.into(),
             path: self.shown(path),
-            code: PageCode::find(&Excerpt::of(&text, body_start(&text))),
+            code: PageCode::find(&Excerpt::of(&text, body_start)),
             ignored: IgnoredLines::find(&text),
             line_breaks: text.match_indices('\n').map(|(at, _)| at).collect(),
             text,
@@ -133,29 +135,6 @@ impl PageLoader {
 fn enclosing_skill(file: &Path) -> String {
     let folder = file.ancestors().find(|dir| dir.join(SKILL_MD).is_file());
     folder.and_then(Path::file_name).unwrap_or_default().to_string_lossy().into()
-}
-
-/// Where the text below any frontmatter starts.
-fn body_start(text: &str) -> usize {
-    let is_delimiter = |line: &str| line.trim_end() == "---";
-    let mut lines = text.split_inclusive('\n');
-    let first_line = lines.next().unwrap_or_default();
-    if !is_delimiter(first_line) {
-        return 0;
-    }
-    let mut end = first_line.len();
-    for line in lines {
-        end += line.len();
-        if is_delimiter(line) {
-            return end;
-        }
-    }
-    0
-}
-
-fn is_markdown(file: &Path) -> bool {
-    let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
-    ["md", "markdown", "mdx"].iter().any(|known| extension == *known)
 }
 
 /// Hidden folders and tools' folders have other people's Markdown.

@@ -1,5 +1,6 @@
 //! The frontmatter's own text, for what the parsed tree does not show.
 
+use skills_core::delimiters::Delimiters;
 use skills_runtime::Skill;
 
 use crate::OmissionKind::Frontmatter;
@@ -15,19 +16,14 @@ pub(super) fn check(skill: &Skill) -> Result<(), OmissionCause> {
     let Ok(text) = str::from_utf8(skill.skill_md()) else {
         return Err(Frontmatter.because("its SKILL.md is not UTF-8"));
     };
-    let mut characters = 0;
-    for (index, with_end) in text.split_inclusive('\n').enumerate() {
-        let line = without_line_end(with_end);
-        check_characters(line)?;
-        if index == 0 {
-            check_delimiter(line)?;
-        } else if line.trim_end() == "---" {
-            // Clients allow blanks after the closing `---`, but not after the opening one.
-            check_delimiter(line.trim_end_matches([' ', '\t']))?;
-            break;
-        }
-        characters += with_end.chars().count();
+    let found = Delimiters::find(text).ok();
+    let head = found.as_ref().map_or(text, |found| &text[..found.body_start]).replace("\r\n", "\n");
+    check_characters(&head)?;
+    // Clients allow blanks after the closing `---`, but not after the opening one.
+    if !head.starts_with("---\n") || !head.trim_end_matches([' ', '\t', '\n']).ends_with("\n---") {
+        return Err(Frontmatter.because("a `---` line of its frontmatter has something after it"));
     }
+    let characters = found.map_or(0, |found| text[..found.yaml.end].chars().count());
     if characters > MAX_CHARACTERS {
         let reason = format!("its frontmatter has more than {MAX_CHARACTERS} characters");
         return Err(Frontmatter.because(reason));
@@ -35,22 +31,11 @@ pub(super) fn check(skill: &Skill) -> Result<(), OmissionCause> {
     Ok(())
 }
 
-fn without_line_end(line: &str) -> &str {
-    line.strip_suffix("\r\n").or(line.strip_suffix('\n')).unwrap_or(line)
-}
-
-fn check_characters(line: &str) -> Result<(), OmissionCause> {
-    match line.chars().find(|c| AMBIGUOUS.contains(c)) {
+fn check_characters(head: &str) -> Result<(), OmissionCause> {
+    match head.chars().find(|c| AMBIGUOUS.contains(c)) {
         Some(found) => Err(Frontmatter.because(format!(
             "its frontmatter holds the character {found:?}, which YAML parsers read differently"
         ))),
         None => Ok(()),
     }
-}
-
-fn check_delimiter(line: &str) -> Result<(), OmissionCause> {
-    if line != "---" {
-        return Err(Frontmatter.because("a `---` line of its frontmatter has something after it"));
-    }
-    Ok(())
 }

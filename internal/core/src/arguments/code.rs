@@ -1,5 +1,7 @@
 //! Follows the code in a body, to find the places where `$1` has a meaning of its own.
 
+use crate::markdown::{closes_fence, opening_fence};
+
 const SHELLS: [&str; 6] = ["", "sh", "bash", "zsh", "shell", "console"];
 /// In these, `$1` has no meaning of its own.
 const DATA_LANGUAGES: [&str; 8] = ["text", "txt", "markdown", "md", "json", "yaml", "yml", "toml"];
@@ -40,17 +42,13 @@ impl<'a> CodeContext<'a> {
 
     pub fn start_line(&mut self, line: &'a str) {
         let line = line.trim();
-        let info = line.trim_start_matches(['`', '~']);
-        let marks = &line[..line.len() - info.len()];
         let Some(fence) = self.fence else {
-            let opens_block = marks.len() >= 3 && !info.contains('`');
-            if opens_block {
-                *self = Self::in_block(marks, info);
+            if let Some((fence, info)) = opening_fence(line) {
+                *self = Self::in_block(fence, info);
             }
             return;
         };
-        let closes_block = marks.starts_with(fence) && info.is_empty();
-        if closes_block {
+        if closes_fence(line, fence) {
             *self = Self::default();
         } else if self.is_shell {
             self.has_own_numbers |= line.starts_with("#!");

@@ -2,7 +2,7 @@
 
 use skills_core::value::ValueKind;
 
-use skills_read::syntax::fence::Fence;
+use skills_core::delimiters::Delimiters;
 use skills_read::syntax::frontmatter::Frontmatter;
 use skills_read::syntax::invocation::{FROM_MODEL, FROM_USER, Restriction};
 
@@ -28,8 +28,8 @@ pub(super) fn stays_hidden(before: &str, after: &str) -> bool {
 }
 
 fn read_frontmatter(text: &str) -> Option<Frontmatter> {
-    let fence = Fence::find(text).ok()?;
-    Frontmatter::read(text, fence).ok()
+    let delimiters = Delimiters::find(text).ok()?;
+    Frontmatter::read(text, delimiters).ok()
 }
 
 /// Whether `after` reads as `before` does, outside `scope`.
@@ -42,7 +42,7 @@ pub(super) fn keeps_the_rest(before: &str, after: &str, scope: EditScope) -> boo
 }
 
 fn yaml_text(text: &str) -> Option<&str> {
-    Fence::find(text).ok().map(|fence| &text[fence.yaml])
+    Delimiters::find(text).ok().map(|delimiters| &text[delimiters.yaml])
 }
 
 /// Whether only the values of `edited_keys` differ, and at least `repairs_made` fewer repairs are
@@ -55,8 +55,8 @@ fn keeps_other_fields(
 ) -> bool {
     let Some(old) = read_frontmatter(before) else { return false };
     let Some(new) = read_frontmatter(after) else { return false };
-    let is_same_above = before[..old.fence.yaml.start] == after[..new.fence.yaml.start];
-    let is_same_below = before[old.fence.yaml.end..] == after[new.fence.yaml.end..];
+    let is_same_above = before[..old.delimiters.yaml.start] == after[..new.delimiters.yaml.start];
+    let is_same_below = before[old.delimiters.yaml.end..] == after[new.delimiters.yaml.end..];
     is_same_above
         && is_same_below
         && other_fields(&old, edited_keys) == other_fields(&new, edited_keys)

@@ -1,11 +1,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use skills_core::text::lines;
 use skills_read::load::{LoadedFile, LoadedSkill, SkillDocument};
 use skills_read::rules::define::rule;
 use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
 use skills_read::syntax::markdown::{Markdown, is_within};
-use skills_read::text_file::{TextFile, lines};
+use skills_read::text_file::TextFile;
 
 rule! {
     /// A file still has a marker of a merge conflict.

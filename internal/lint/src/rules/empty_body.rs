@@ -30,10 +30,14 @@ rule! {
 }
 
 fn check(fields: &Fields, report: &mut RuleReport) {
-    let fence = &fields.frontmatter.fence;
-    if fields.file.text[fence.body_start..].trim().is_empty() {
+    let delimiters = &fields.frontmatter.delimiters;
+    if fields.file.text[delimiters.body_start..].trim().is_empty() {
         report
-            .at(&fields.file, fence.yaml.end..fence.yaml.end + 3, "the skill has no instructions")
+            .at(
+                &fields.file,
+                delimiters.yaml.end..delimiters.yaml.end + 3,
+                "the skill has no instructions",
+            )
             .help("write them below this line");
     }
 }

@@ -1,9 +1,10 @@
 use std::ops::Range;
 
+use skills_core::text::lines;
 use skills_read::load::{LoadedSkill, SkillDocument};
 use skills_read::rules::define::rule;
 use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
-use skills_read::text_file::{lines, shift};
+use skills_read::text_file::shift;
 
 rule! {
     /// Markdown has a run of zero-width characters or variation selectors.

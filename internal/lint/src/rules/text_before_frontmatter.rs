@@ -1,8 +1,8 @@
+use skills_core::delimiters::Delimiters;
 use skills_read::diagnostic::{Edit, FixAction, Safety};
 use skills_read::load::{LoadedSkill, SkillDocument};
 use skills_read::rules::define::rule;
 use skills_read::rules::report::RuleReport;
-use skills_read::syntax::fence::Fence;
 
 rule! {
     /// Blank lines, a comment or a title stand above the opening `---`.
@@ -35,8 +35,10 @@ rule! {
 }
 
 fn check(skill: &LoadedSkill, report: &mut RuleReport) {
-    let Some(SkillDocument { file, fence: Some(fence), .. }) = &skill.body else { return };
-    let Fence { opening, body_start, .. } = fence;
+    let Some(SkillDocument { file, delimiters: Some(delimiters), .. }) = &skill.body else {
+        return;
+    };
+    let Delimiters { opening, body_start, .. } = delimiters;
     let preamble = &file.text[..opening.start];
     if preamble.is_empty() {
         return;

@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use skills_core::markdown::{closes_fence, opening_fence};
 use skills_read::load::LoadedSkill;
 use skills_read::rules::define::rule;
 use skills_read::rules::report::RuleReport;
@@ -99,22 +100,20 @@ fn end_of_here_document(line: &str) -> Option<&str> {
     word.chars().all(is_part_of_word).then_some(word)
 }
 
-/// The backticks or tildes that `text` starts with, if they are enough for a fence.
-fn fence_of(text: &str) -> Option<&str> {
-    let mark = text.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
-    let length = text.len() - text.trim_start_matches(mark).len();
-    (length >= 3).then(|| &text[..length])
+/// The backticks or tildes that open `block`, unless it is an indented one.
+fn fence_of(block: &str) -> Option<&str> {
+    let (fence, _) = opening_fence(block.lines().next()?)?;
+    block.starts_with(fence).then_some(fence)
 }
 
 /// Whether `line` is a fence with a language, whose own closing fence would close `outer`.
 fn opens_block(line: &str, outer: &str) -> bool {
-    let Some(inner) = fence_of(line).filter(|inner| inner.starts_with(outer)) else { return false };
-    let info = &line[inner.len()..];
-    info.starts_with(|c: char| c.is_ascii_alphabetic()) && !info.contains(outer)
+    line.starts_with(outer)
+        && opening_fence(line)
+            .is_some_and(|(_, info)| info.starts_with(|c: char| c.is_ascii_alphabetic()))
 }
 
 fn is_closed(block: &str, fence: &str) -> bool {
     let Some((_, last_line)) = block.rsplit_once('\n') else { return false };
-    let closing = last_line.trim_start_matches([' ', '\t', '>']);
-    closing.starts_with(fence) && fence_of(closing) == Some(closing)
+    closes_fence(last_line.trim_start_matches([' ', '\t', '>']), fence)
 }

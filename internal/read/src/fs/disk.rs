@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use skills_core::path;
+use skills_core::{git, path};
 
 use super::system::{Bytes, EntryKind, FileSystem, IgnoredByGit, Metadata};
 
@@ -62,17 +62,13 @@ impl FileSystem for Disk {
 
 /// The command that lists what git ignores in `dir`, in the repository at `top`.
 fn list_ignored_command(top: &Path, dir: &Path) -> Command {
-    let mut git = Command::new("git");
+    let mut git = git::command(top);
     // Naming the repository spares git its test of the owner, which fails in many containers.
     git.args(["--git-dir=.git", "--work-tree=.", "--literal-pathspecs"]);
-    // This command runs no hook or filter, and only the monitor could start a program.
-    git.args(["-c", "core.fsmonitor=false"]);
     git.args(["ls-files", "-z", "-t", "--cached", "--others", "--directory"]);
     git.args(["--ignored", "--exclude-standard"]);
     git.arg("--").arg(path::display(dir.strip_prefix(top).unwrap_or(dir)));
-    // In a hook, these are about the commit that is being made.
-    git.env_remove("GIT_INDEX_FILE").env_remove("GIT_COMMON_DIR");
-    git.env("GIT_NO_LAZY_FETCH", "1").current_dir(top);
+    git.env("GIT_NO_LAZY_FETCH", "1");
     git
 }
 

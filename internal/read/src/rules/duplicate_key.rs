@@ -28,7 +28,7 @@ rule! {
 
 fn check(fields: &Fields, report: &mut RuleReport) {
     for key in fields.frontmatter.duplicates.iter().take(MAX_FINDINGS) {
-        let span = key.span.clone().unwrap_or(fields.frontmatter.fence.opening.clone());
+        let span = key.span.clone().unwrap_or(fields.frontmatter.delimiters.opening.clone());
         let message = format!("{} is given more than once", quoted(&key.text));
         report.at(&fields.file, span, message).help("remove one of them");
     }

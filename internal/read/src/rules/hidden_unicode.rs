@@ -1,12 +1,12 @@
 use std::ops::Range;
 
 use skills_core::escape::{BIDI_CONTROLS, is_bidi_control, is_tag};
-use skills_core::text::quoted;
+use skills_core::text::{lines, quoted};
 
 use super::define::rule;
 use crate::load::{Fields, LoadedSkill, SkillDocument};
 use crate::rules::report::{MAX_FINDINGS, RuleReport};
-use crate::text_file::{lines, shift};
+use crate::text_file::shift;
 
 rule! {
     /// A `SKILL.md` or a bundled Markdown file contains a bidirectional control (U+202A to U+202E,
@@ -46,7 +46,7 @@ fn check_text(skill: &LoadedSkill, report: &mut RuleReport) {
 
 /// Reports a hidden character that the frontmatter has only as an escape, such as `\u202e`.
 fn check_escapes(fields: &Fields, report: &mut RuleReport) {
-    let yaml = &fields.file.text[fields.frontmatter.fence.yaml.clone()];
+    let yaml = &fields.file.text[fields.frontmatter.delimiters.yaml.clone()];
     if !yaml.contains('\\') || first_hidden(yaml).is_some() {
         return;
     }

@@ -54,8 +54,8 @@ fn check(problem: &Problem, report: &mut RuleReport) {
 }
 
 fn check_opening(fields: &Fields, report: &mut RuleReport) {
-    let fence = &fields.frontmatter.fence;
-    let blanks = fence.opening.end..fence.yaml.start - 1;
+    let delimiters = &fields.frontmatter.delimiters;
+    let blanks = delimiters.opening.end..delimiters.yaml.start - 1;
     if report.profile == Profile::Anthropic && !blanks.is_empty() {
         let message =
             "Anthropic's validator finds no frontmatter, because a space follows this `---`";

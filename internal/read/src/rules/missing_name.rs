@@ -52,7 +52,7 @@ fn check(fields: &Fields, report: &mut RuleReport) {
 
     let has_key = fields.frontmatter.field("name").is_some();
     if !has_key && !fields.is_linked && !has_misspelled_name_key(fields) {
-        let top = fields.frontmatter.fence.yaml.start;
+        let top = fields.frontmatter.delimiters.yaml.start;
         finding.fix(Safety::Safe, FixAction::fields(Edit::new(top..top, line + "\n"), &["name"]));
     }
 }

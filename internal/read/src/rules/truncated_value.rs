@@ -55,7 +55,7 @@ fn check(fields: &Fields, report: &mut RuleReport) {
 pub fn cuts(fields: &Fields) -> Vec<Cut<'_>> {
     let text = &fields.file.text;
     let frontmatter = &fields.frontmatter;
-    if !text[frontmatter.fence.yaml.clone()].contains('#') {
+    if !text[frontmatter.delimiters.yaml.clone()].contains('#') {
         return Vec::new();
     }
     let at_risk = frontmatter

@@ -1,11 +1,12 @@
 use std::ops::Range;
 
 use skills_core::spec::Key;
+use skills_core::text::lines;
 
 use super::define::rule;
 use crate::load::Fields;
 use crate::rules::report::RuleReport;
-use crate::text_file::{lines, shift};
+use crate::text_file::shift;
 
 rule! {
     /// The closing `---` is missing or is glued to a value, so the frontmatter runs on to a later
@@ -47,7 +48,7 @@ rule! {
 }
 
 fn check(fields: &Fields, report: &mut RuleReport) {
-    let yaml = fields.frontmatter.fence.yaml.clone();
+    let yaml = fields.frontmatter.delimiters.yaml.clone();
     let text = &fields.file.text[yaml.clone()];
     let (span, message, help) = if let Some(span) = glued_dashes(text) {
         (span, "this `---` does not close the frontmatter", "put it on a line of its own")

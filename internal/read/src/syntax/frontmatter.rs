@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use skills_core::delimiters::Delimiters;
 use skills_core::value::ValueKind;
 
-use super::fence::Fence;
 use super::yaml::outline::{Leaf, leaves};
 use super::yaml::recover::{self, Repair};
 use super::yaml::{self, YamlError, YamlNode};
@@ -13,7 +13,7 @@ use crate::text_file::shift;
 /// A frontmatter that could be read. Every span is an offset into the whole file.
 #[derive(Clone, Debug)]
 pub struct Frontmatter {
-    pub fence: Fence,
+    pub delimiters: Delimiters,
     pub root: YamlNode,
     /// What had to be repaired before the YAML parsed.
     pub repairs: Vec<Repair>,
@@ -23,10 +23,10 @@ pub struct Frontmatter {
 }
 
 impl Frontmatter {
-    /// Parses the YAML inside `fence`, recovering it if its intent is clear.
-    pub fn read(text: &str, fence: Fence) -> Result<Self, YamlError> {
-        let source = &text[fence.yaml.clone()];
-        let start = fence.yaml.start;
+    /// Parses the YAML inside `delimiters`, recovering it if its intent is clear.
+    pub fn read(text: &str, delimiters: Delimiters) -> Result<Self, YamlError> {
+        let source = &text[delimiters.yaml.clone()];
+        let start = delimiters.yaml.start;
         let (mut root, mut repairs) = match yaml::parse(source) {
             Ok(root) => (root, Vec::new()),
             Err(error) => recover::recover(source, error).map_err(|error| error.shifted(start))?,
@@ -46,7 +46,7 @@ impl Frontmatter {
         let mut duplicates = Vec::new();
         root.drop_duplicates(&mut duplicates);
         let has_merges = root.apply_merges();
-        Ok(Self { fence, root, repairs, duplicates, has_merges })
+        Ok(Self { delimiters, root, repairs, duplicates, has_merges })
     }
 
     /// The top-level entry under `key`.
@@ -56,7 +56,7 @@ impl Frontmatter {
 
     /// Every top-level entry.
     pub fn fields(&self) -> impl Iterator<Item = FrontmatterField<'_>> {
-        let fallback = self.fence.opening.clone();
+        let fallback = self.delimiters.opening.clone();
         self.root.entries().map(move |(key, value)| FrontmatterField {
             key_span: key.span.clone().unwrap_or(fallback.clone()),
             key,
@@ -72,12 +72,12 @@ impl Frontmatter {
 
     /// The value under `key`, or the opening `---` if there is none.
     pub fn span_of(&self, key: &str) -> Range<usize> {
-        self.field(key).map_or(self.fence.opening.clone(), |field| field.span())
+        self.field(key).map_or(self.delimiters.opening.clone(), |field| field.span())
     }
 
     /// The top-level values as they were typed in `text`, which is the whole file.
     pub fn typed_values<'a>(&self, text: &'a str) -> impl Iterator<Item = Leaf<'a>> + use<'a> {
-        let yaml = self.fence.yaml.clone();
+        let yaml = self.delimiters.yaml.clone();
         let top = leaves(&text[yaml.clone()]).into_iter().filter(|leaf| leaf.is_top_level);
         top.map(move |leaf| Leaf { value: shift(leaf.value, yaml.start), ..leaf })
     }
@@ -87,7 +87,7 @@ impl Frontmatter {
         if self.has_merges {
             return true;
         }
-        let source = &text[self.fence.yaml.clone()];
+        let source = &text[self.delimiters.yaml.clone()];
         if !has_word_starting_with(source, '&') && !has_word_starting_with(source, '!') {
             return false;
         }

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use skills_core::delimiters::Delimiters;
 use skills_core::spec::{DISABLE_MODEL_INVOCATION, USER_INVOCABLE};
+use skills_core::text::lines;
 use skills_core::value::{ValueKind, parse_flag};
 
-use super::fence::Fence;
 use super::frontmatter::Frontmatter;
 use super::yaml::YamlNode;
-use crate::text_file::{lines, shift};
+use crate::text_file::shift;
 
 const QUOTES: [char; 2] = ['"', '\''];
 /// What people put between a key and its value.
@@ -54,7 +55,7 @@ impl Restriction {
 
     /// The span of the key, wherever it is set above the body's own text, or under `metadata`.
     fn find_anywhere(self, text: &str, frontmatter: &Frontmatter) -> Option<Range<usize>> {
-        let Fence { body_start, opening, .. } = &frontmatter.fence;
+        let Delimiters { body_start, opening, .. } = &frontmatter.delimiters;
         let end = body_start + second_frontmatter_length(&text[*body_start..]);
         for (start, line) in lines(&text[..end]).filter(|(_, line)| may_have_key(line)) {
             if let Some(span) = self.find_on_line(line) {

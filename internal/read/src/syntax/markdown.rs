@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
-use skills_core::text::without_html_blocks;
+use skills_core::markdown::without_html_blocks;
 
 use crate::text_file::shift;
 

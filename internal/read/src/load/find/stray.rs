@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use skills_core::delimiters::{DelimiterError, Delimiters};
 use skills_core::name;
 use skills_core::path::is_markdown;
 
 use crate::fs::{EntryKind, FileSystem};
 use crate::load::problem::{Cause, Problem, Reach};
 use crate::load::ship::checkout::{MAX_LINK_BYTES, link_stub};
-use crate::syntax::fence::{Fence, FenceError};
 use crate::text_file::TextFile;
 
 /// How much of a file is searched for a frontmatter.
@@ -28,7 +28,8 @@ const OTHER_KINDS: [&str; 9] = [
 ];
 
 pub(crate) fn opens_with_frontmatter(fs: &dyn FileSystem, path: &Path) -> bool {
-    peek(fs, path).is_some_and(|head| !matches!(Fence::find(&head.text), Err(FenceError::Absent)))
+    peek(fs, path)
+        .is_some_and(|head| !matches!(Delimiters::find(&head.text), Err(DelimiterError::Absent)))
 }
 
 /// The problem with the file at `path`, which is `below_top` in its source and in no skill.
@@ -39,8 +40,10 @@ pub(crate) fn inspect(fs: &dyn FileSystem, path: &Path, below_top: &str) -> Opti
         return None;
     }
     let head = peek(fs, path)?;
-    let Ok(fence) = Fence::find(&head.text) else { return link_stub(fs, path, head.bytes()) };
-    let yaml = &head.text[fence.yaml];
+    let Ok(delimiters) = Delimiters::find(&head.text) else {
+        return link_stub(fs, path, head.bytes());
+    };
+    let yaml = &head.text[delimiters.yaml];
     if !may_be_skill || value_after(yaml, "description:").is_none() {
         return None;
     }

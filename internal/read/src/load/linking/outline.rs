@@ -53,7 +53,7 @@ impl Identity {
     fn of(skill: &LoadedSkill) -> Option<Self> {
         let fields = skill.fields.as_ref()?;
         let frontmatter = &fields.frontmatter;
-        let head = Arc::new(fields.file.head(frontmatter.fence.body_start));
+        let head = Arc::new(fields.file.head(frontmatter.delimiters.body_start));
         let located = |DeclaredName { name, span }| (name, Location::Span(head.clone(), span));
         let mut required = Vec::new();
         for keys in [REQUIRES_SKILLS, OPENCLAW_REQUIRES] {

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use skills_core::delimiters::Delimiters;
 use skills_core::path;
 
 use super::index::PathIndex;
@@ -11,7 +12,6 @@ use super::link::{LinkTarget, decode, may_have_loose_link};
 use super::outward::{OutwardPath, ScannedDocument, outward_paths};
 use super::plain::{PlainPath, plain_paths};
 use crate::load::left_out::{LeftOut, LeftOutReason};
-use crate::syntax::fence::Fence;
 use crate::syntax::markdown::{self, Link, Markdown};
 use crate::text_file::TextFile;
 
@@ -21,7 +21,7 @@ pub struct SkillDocument {
     /// Its folder inside the skill, which is empty or ends in `/`.
     pub folder: String,
     /// Its frontmatter. The Markdown starts below it.
-    pub fence: Option<Fence>,
+    pub delimiters: Option<Delimiters>,
     /// Its links with their targets, unless all plainly lead to a bundled file or to the web.
     /// [`markdown`](Self::markdown) always has them all.
     pub(crate) links: Vec<(Link, LinkTarget)>,
@@ -57,14 +57,14 @@ impl SkillDocument {
     /// Reads the file whose path inside the skill is `path`.
     pub(crate) fn read(
         file: Arc<TextFile>,
-        fence: Option<Fence>,
+        delimiters: Option<Delimiters>,
         path: &str,
         index: &PathIndex,
     ) -> Self {
         let mut document = Self {
             file,
             folder: path::split(path).0.into(),
-            fence,
+            delimiters,
             links: Vec::new(),
             markdown: OnceLock::new(),
             outward: Vec::new(),
@@ -159,7 +159,7 @@ impl SkillDocument {
 
     /// Where the Markdown starts, below any frontmatter.
     pub fn body_start(&self) -> usize {
-        self.fence.as_ref().map_or(0, |fence| fence.body_start)
+        self.delimiters.as_ref().map_or(0, |delimiters| delimiters.body_start)
     }
 
     pub fn body(&self) -> &str {

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use skills_core::declared::{OPENCLAW_REQUIRES, REQUIRES_SKILLS, split_names};
+use skills_core::delimiters::Delimiters;
 use skills_core::spec::Irregularity;
 use skills_core::value::ValueKind;
 
@@ -13,7 +14,6 @@ use crate::config::{Limits, Size};
 use crate::diagnostic::Location;
 use crate::load::place::{PlaceKind, SkillPlace};
 use crate::load::problem::{Cause, Problem};
-use crate::syntax::fence::Fence;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::invocation::{FROM_MODEL, FROM_USER};
 use crate::syntax::yaml::escapes::has_surrogates;
@@ -53,8 +53,9 @@ pub struct DeclaredName {
 /// before the set is checked.
 pub fn required_names(text: &str) -> Vec<String> {
     let file = Arc::new(TextFile::decode("", text.as_bytes()));
-    let Ok(fence) = Fence::find(&file.text) else { return Vec::new() };
-    let fields = Fields::read(&file, fence, &SkillPlace::at(Path::new("")), &Limits::default());
+    let Ok(delimiters) = Delimiters::find(&file.text) else { return Vec::new() };
+    let fields =
+        Fields::read(&file, delimiters, &SkillPlace::at(Path::new("")), &Limits::default());
     let Ok(fields) = fields else { return Vec::new() };
     let declared = [REQUIRES_SKILLS, OPENCLAW_REQUIRES].map(|keys| fields.declared_names(keys));
     declared.into_iter().flatten().map(|declared| declared.name).collect()
@@ -63,18 +64,18 @@ pub fn required_names(text: &str) -> Vec<String> {
 impl Fields {
     pub(crate) fn read(
         file: &Arc<TextFile>,
-        fence: Fence,
+        delimiters: Delimiters,
         place: &SkillPlace,
         limits: &Limits,
     ) -> Result<Self, Problem> {
-        let opening = fence.opening.clone();
-        let yaml = fence.yaml.clone();
+        let opening = delimiters.opening.clone();
+        let yaml = delimiters.yaml.clone();
         if let Some(problem) =
             Problem::too_large(limits, Size::Frontmatter, &file.path, yaml.len() as u64)
         {
             return Err(Problem { location: Location::span(file, opening), ..problem });
         }
-        let (span, cause) = match Frontmatter::read(&file.text, fence) {
+        let (span, cause) = match Frontmatter::read(&file.text, delimiters) {
             Ok(frontmatter) if frontmatter.root.kind == ValueKind::Map => {
                 return Ok(Self {
                     file: file.clone(),
@@ -201,7 +202,7 @@ impl Fields {
     pub fn irregularity(&self) -> Option<Irregularity> {
         let text = &self.file.text;
         let frontmatter = &self.frontmatter;
-        let Fence { opening, yaml, body_start } = &frontmatter.fence;
+        let Delimiters { opening, yaml, body_start } = &frontmatter.delimiters;
         let fences = [&text[..yaml.start], &text[yaml.end..*body_start]];
         if !self.file.is_plain() {
             Some(Irregularity::Encoding)

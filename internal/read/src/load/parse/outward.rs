@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use skills_core::path::{self, FOLDER_VARIABLES};
+use skills_core::path;
 
 use super::index::PathIndex;
 use super::link::{LinkTarget, decode, has_samples, is_usual_folder};
@@ -171,13 +171,9 @@ fn strip_plugin_variable(after_dollar: &str) -> Option<&str> {
     after_default.trim_start_matches(['}', '"']).strip_prefix('/')
 }
 
-fn is_part_of_path(c: char) -> bool {
-    c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | '/')
-}
-
 /// The start of `text`, as far as it can be a path.
 fn leading_path(text: &str) -> &str {
-    &text[..text.find(|c| !is_part_of_path(c)).unwrap_or(text.len())]
+    &text[..text.find(|c| !path::is_path_character(c)).unwrap_or(text.len())]
 }
 
 /// Each path that starts with `../`, perhaps after a variable for the skill's folder.
@@ -192,23 +188,13 @@ fn climbing_words(text: &str, start: usize) -> Vec<Range<usize>> {
         }
         let word = without_prose_after(leading_path(&text[dots..]));
         last_word_end = dots + word.len();
-        if let Some(path_start) = start_of_climbing_path(before_dots) {
+        if let Some(variable) = path::variable_before(before_dots) {
+            let path_start =
+                before_dots.strip_suffix("./").unwrap_or(before_dots).len() - variable.len();
             found.push(path_start..dots + word.trim_end_matches('.').len());
         }
     }
     found
-}
-
-/// Where a path starts whose `../` follows `before_dots`. It is `None` in the middle of a path, as in `a/../b`.
-fn start_of_climbing_path(before_dots: &str) -> Option<usize> {
-    let before = before_dots.strip_suffix("./").unwrap_or(before_dots);
-    for variable in FOLDER_VARIABLES {
-        if before.ends_with(variable) {
-            return Some(before.len() - variable.len());
-        }
-    }
-    let is_in_longer_path = before.ends_with(|c: char| c.is_ascii() && is_part_of_path(c));
-    if is_in_longer_path { None } else { Some(before.len()) }
 }
 
 /// Prose in some scripts goes on without a space, but a path ends at its extension.

@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use skills_core::text::lines;
 use skills_core::value::{ValueKind, parse_flag};
 
 use crate::syntax::yaml;
-use crate::text_file::{TextFile, lines};
+use crate::text_file::TextFile;
 
 pub(crate) const PATH: &str = "agents/openai.yaml";
 const KEY: &str = "allow_implicit_invocation";

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use skills_core::delimiters::{DelimiterError, Delimiters};
 use skills_core::path;
 use skills_core::spec::{SKILL_MD, has_shebang};
 
@@ -20,7 +21,6 @@ use crate::load::ship::checkout::{MAX_LINK_BYTES, link_stub};
 use crate::load::ship::list::{FileListing, ListedFile, OutsideLinks, list};
 use crate::load::ship::secrets::has_secret_contents;
 use crate::load::ship::shipping::Shipping;
-use crate::syntax::fence::{Fence, FenceError};
 use crate::text_file::TextFile;
 
 /// How much is read of a file that is not Markdown: enough for a key after its certificates.
@@ -96,9 +96,13 @@ pub(crate) fn add_resource(
     let (size, contents) = if is_markdown {
         let decoded = TextFile::decode(path, &bytes).with_vars_filled(&settings.vars);
         let size = decoded.bytes().len() as u64;
-        let fence =
-            if decoded.text.starts_with("---") { Fence::find(&decoded.text).ok() } else { None };
-        let mut document = SkillDocument::read(Arc::new(decoded), fence, &file.path, &skill.index);
+        let delimiters = if decoded.text.starts_with("---") {
+            Delimiters::find(&decoded.text).ok()
+        } else {
+            None
+        };
+        let mut document =
+            SkillDocument::read(Arc::new(decoded), delimiters, &file.path, &skill.index);
         document.is_linked = file.link_target.is_some();
         (size, LoadedContents::Markdown(Box::new(document)))
     } else if let Some(script) = script_with_line_feeds(&bytes) {
@@ -137,34 +141,34 @@ fn add_body_and_fields(
     skill: &mut LoadedSkill,
     skill_md: &Arc<TextFile>,
 ) {
-    let Some(fence) = find_fence(skill_md, &mut skill.problems) else { return };
+    let Some(delimiters) = find_delimiters(skill_md, &mut skill.problems) else { return };
     let mut body =
-        SkillDocument::read(skill_md.clone(), Some(fence.clone()), SKILL_MD, &skill.index);
+        SkillDocument::read(skill_md.clone(), Some(delimiters.clone()), SKILL_MD, &skill.index);
     body.is_linked = fs.link_text(&skill.place.skill_md).is_some();
     skill.body = Some(body);
-    match Fields::read(skill_md, fence, &skill.place, &settings.limits) {
+    match Fields::read(skill_md, delimiters, &skill.place, &settings.limits) {
         Ok(fields) => skill.fields = Some(fields),
         Err(problem) => skill.problems.push(problem),
     }
 }
 
 /// The frontmatter's `---` lines, if the file can be read. What is wrong goes into `problems`.
-fn find_fence(skill_md: &Arc<TextFile>, problems: &mut Vec<Problem>) -> Option<Fence> {
+fn find_delimiters(skill_md: &Arc<TextFile>, problems: &mut Vec<Problem>) -> Option<Delimiters> {
     let problem = |span, cause| Problem::new(Location::span(skill_md, span), cause);
-    let fence = Fence::find(&skill_md.text);
+    let delimiters = Delimiters::find(&skill_md.text);
     if let Some(damage) = skill_md.damage.clone() {
         // Stray bytes leave the rest readable, unless a NUL shows that it is all something else.
-        let is_readable = fence.is_ok() && &skill_md.text[damage.clone()] != "\0";
+        let is_readable = delimiters.is_ok() && &skill_md.text[damage.clone()] != "\0";
         if !is_readable {
             problems.push(problem(damage, Cause::Undecodable).fatal());
             return None;
         }
         problems.push(problem(damage, Cause::Undecodable));
     }
-    let (span, cause) = match fence {
-        Ok(fence) => return Some(fence),
-        Err(FenceError::Absent) => (0..skill_md.text.len(), Cause::NoFrontmatter),
-        Err(FenceError::Unclosed(span)) => (span, Cause::UnclosedFrontmatter),
+    let (span, cause) = match delimiters {
+        Ok(delimiters) => return Some(delimiters),
+        Err(DelimiterError::Absent) => (0..skill_md.text.len(), Cause::NoFrontmatter),
+        Err(DelimiterError::Unclosed(span)) => (span, Cause::UnclosedFrontmatter),
     };
     problems.push(problem(span, cause).fatal());
     None

@@ -69,7 +69,7 @@ impl UsableSkill {
             model_invocable,
             user_invocable: fields.is_user_invocable(),
             irregularity: fields.irregularity(),
-            body_start: fields.frontmatter.fence.body_start,
+            body_start: fields.frontmatter.delimiters.body_start,
             source: fields.file,
             place,
             files,

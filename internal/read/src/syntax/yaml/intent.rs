@@ -4,12 +4,12 @@
 
 use skills_core::escape::yaml_string;
 use skills_core::spec::Key;
+use skills_core::text::lines;
 use skills_core::tool_list;
 
 use super::escapes::escape_stray_backslashes;
 use super::outline::{Leaf, is_key_like, split_indent};
 use super::quote::{indent_continuations, requote};
-use crate::text_file::lines;
 
 /// What the author meant by a value that does not parse.
 #[derive(Clone, Copy, PartialEq, Eq)]

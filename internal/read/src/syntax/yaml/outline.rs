@@ -4,8 +4,7 @@ use std::iter::Peekable;
 use std::ops::Range;
 
 use skills_core::spec::Key;
-
-use crate::text_file::lines;
+use skills_core::text::lines;
 
 /// Chinese and Japanese keyboards type the second.
 const COLONS: [char; 2] = [':', '：'];

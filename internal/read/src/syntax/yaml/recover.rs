@@ -5,11 +5,12 @@
 
 use std::ops::Range;
 
+use skills_core::text::lines;
+
 use super::intent::ValueIntent;
 use super::node::YamlNode;
 use super::outline::{Leaf, leaves, split_indent};
 use super::parser::{self, YamlError};
-use crate::text_file::lines;
 
 /// With more mistakes than this, the text was not meant as YAML.
 const MAX_REPAIRS: usize = 32;

@@ -1,32 +1,38 @@
-//! Finds the two `---` lines.
+//! Finds the two `---` lines around the frontmatter.
 
 use std::ops::Range;
 
-use crate::text_file::lines;
+use crate::markdown::opening_fence;
+use crate::text::lines;
 
 /// Lines of prose above a `---` that can still be a title. More make it a horizontal rule.
 const MAX_TITLE_LINES: usize = 3;
 
 /// Where the frontmatter is.
 #[derive(Clone, Debug)]
-pub struct Fence {
+pub struct Delimiters {
     /// The opening dashes. Whatever is before them should not be there.
     pub opening: Range<usize>,
+    /// The text between the two lines.
     pub yaml: Range<usize>,
+    /// The offset after the closing line.
     pub body_start: usize,
 }
 
+/// Why a text has no frontmatter.
 #[derive(Clone, Debug)]
-pub enum FenceError {
+pub enum DelimiterError {
+    /// No line opens one.
     Absent,
-    /// With the opening dashes.
+    /// No line closes it. These are the opening dashes.
     Unclosed(Range<usize>),
 }
 
-impl Fence {
-    pub fn find(text: &str) -> Result<Self, FenceError> {
+impl Delimiters {
+    /// Finds the frontmatter of `text`, also below a comment or a title.
+    pub fn find(text: &str) -> Result<Self, DelimiterError> {
         let mut lines = lines(text);
-        let (line_start, line) = opening_line(&mut lines).ok_or(FenceError::Absent)?;
+        let (line_start, line) = opening_line(&mut lines).ok_or(DelimiterError::Absent)?;
         let dashes = line_start + line.len() - line.trim_start_matches(is_blank).len();
         let opening = dashes..dashes + "---".len();
         let yaml_start = line_start + line.len() + 1;
@@ -36,14 +42,14 @@ impl Fence {
         for (start, line) in lines {
             if is_closing_line(line) {
                 if !is_frontmatter {
-                    return Err(FenceError::Absent);
+                    return Err(DelimiterError::Absent);
                 }
                 let body_start = (start + line.len() + 1).min(text.len());
                 return Ok(Self { opening, yaml: yaml_start..start, body_start });
             }
             is_frontmatter = is_frontmatter || is_field(line);
         }
-        Err(if is_frontmatter { FenceError::Unclosed(opening) } else { FenceError::Absent })
+        Err(if is_frontmatter { DelimiterError::Unclosed(opening) } else { DelimiterError::Absent })
     }
 }
 
@@ -60,12 +66,11 @@ fn opening_line<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Option<(us
         if text == "---" {
             return Some((start, line));
         }
-        let is_code_fence = text.starts_with("```") || text.starts_with("~~~");
         let is_prose = !text.is_empty() && !text.starts_with('#') && !text.starts_with("//");
         if is_prose {
             title_lines += 1;
         }
-        if is_code_fence || is_field(line) || title_lines > MAX_TITLE_LINES {
+        if opening_fence(text).is_some() || is_field(line) || title_lines > MAX_TITLE_LINES {
             return None;
         }
     }
