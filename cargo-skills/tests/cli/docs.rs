@@ -53,10 +53,7 @@ fn the_first_pages_show_real_output() {
 
 #[test]
 fn every_page_with_rust_in_it_is_compiled() {
-    let compiled = ["dev/manual/src/lib.rs", "skills-mcp/Cargo.toml", "skills-clap/Cargo.toml"]
-        .map(page)
-        .concat()
-        + include_str!("recipes.rs");
+    let compiled = page("dev/manual/src/lib.rs") + include_str!("recipes.rs");
     for file in repository().join("docs").read_dir().unwrap() {
         let path = format!("docs/{}", file.unwrap().file_name().display());
         assert_eq!(
@@ -84,6 +81,15 @@ fn every_link_between_pages_leads_to_a_heading_or_a_file() {
                 assert!(anchors(&text).any(|own| own == anchor), "{}: {link}", path.display());
             }
         }
+    }
+}
+
+#[test]
+fn no_front_page_of_a_package_needs_the_checkout() {
+    for dir in ["cargo-skills", "runtime", "skills-clap", "skills-mcp"] {
+        let text = page(&format!("{dir}/README.md"));
+        assert_eq!(relative_links(&text).next(), None, "{dir}");
+        assert!(!text.contains("--path") && !text.contains("path ="), "{dir}");
     }
 }
 

@@ -1,5 +1,5 @@
 //! Each page with Rust in it, as a documentation test. `skills-rmcp` and `skills-clap` test their
-//! own pages, and `cargo-skills` builds the recipes in `docs/sources.md`.
+//! own front pages, and `cargo-skills` builds the recipes in `docs/sources.md`.
 #![cfg(doctest)]
 
 #[doc = include_str!("../../../README.md")]
@@ -22,3 +22,12 @@ struct Scripts;
 
 #[doc = include_str!("../../../docs/shipping.md")]
 struct Shipping;
+
+#[doc = include_str!("../../../docs/clap.md")]
+struct Clap;
+
+#[doc = include_str!("../../../docs/mcp.md")]
+struct Mcp;
+
+#[doc = include_str!("../../../runtime/README.md")]
+struct RuntimeReadme;

@@ -27,6 +27,7 @@ pub fn one_turn(provider: Provider, call: &Value) -> Option<Value> {
 pub fn in_a_framework(conversation: &mut Conversation, arguments: &Value) {
     for tool in conversation.tools() {
         println!("{} {} {}", tool.name(), tool.description(), tool.input_schema());
+        let _ = conversation.call_with_json_text(tool.name(), "{}");
         match conversation.call(tool.name(), arguments) {
             Ok(output) => println!("{} {}", output.text(), output.data()),
             Err(error) if error.kind() == ErrorKind::NotFound => eprintln!("{error}"),
@@ -84,6 +85,8 @@ pub fn change_the_registry(registry: &Registry) -> Result<(), Box<dyn Error>> {
     registry.replace(skill);
     registry.disable("notes");
     registry.enable("notes");
+    registry.remove("release-notes");
+    let _: Option<Skill> = registry.get("notes");
     for hit in registry.search("meeting", 5) {
         println!("{}", hit.skill().name());
     }

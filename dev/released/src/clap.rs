@@ -13,8 +13,11 @@ enum Cli {
 }
 
 pub fn run() -> ExitCode {
-    let program =
-        skills_clap::program!().with_earlier_installs(|folder| folder.join(".my-tool").exists());
+    let program = skills_clap::program!()
+        .with_default_scope(skills_clap::Scope::User)
+        .with_skills(["notes"])
+        .with_picker()
+        .with_earlier_installs(|folder| folder.join(".my-tool").exists());
     match Cli::parse() {
         Cli::Skills(command) => command.run(&SKILLS, program),
         Cli::List => {
@@ -25,8 +28,18 @@ pub fn run() -> ExitCode {
 }
 
 pub fn test() {
-    let report = skills_clap::check(&SKILLS, Cli::command());
+    let report = skills_clap::check(SKILLS, Cli::command());
     report.assert_ok();
     println!("{}", report.unmentioned().join(", "));
     skills_clap::reference(Cli::command()).assert_fresh("skills/tool/references/cli.md");
+}
+
+pub fn test_other_files() {
+    skills_clap::Check::new(Cli::command())
+        .with_files(["skills", "README.md"])
+        .with_name("t")
+        .with_external(["plugin"])
+        .with_blocks("json", |text| serde_json::from_str::<Vec<String>>(text))
+        .run()
+        .assert_ok();
 }

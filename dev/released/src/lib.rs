@@ -1,15 +1,16 @@
-//! A program that follows the manual of release 810769f, with a module for each page.
+//! A program that follows the manual of release 20de440, with a module for each page.
 //!
 //! It is compiled and never run. If a change breaks it, that change needs an upgrade step in the changelog.
-
-#![allow(clippy::needless_borrows_for_generic_args, reason = "that manual borrows `SKILLS`")]
 
 pub mod agent_loop;
 #[cfg(feature = "clap")]
 pub mod clap;
 pub mod getting_started;
+pub mod libraries;
 #[cfg(feature = "mcp")]
 pub mod mcp;
+#[cfg(feature = "parse")]
+pub mod moving;
 #[cfg(feature = "scripts")]
 pub mod scripts;
 #[cfg(feature = "extract")]

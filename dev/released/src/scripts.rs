@@ -13,6 +13,7 @@ pub fn run_scripts() {
     })
     .with_env([("LANG", "C.UTF-8")])
     .with_time_limit(Duration::from_secs(30))
+    .with_interpreter("py", ["python3"])
     .with_working_dir("work")
     .with_max_output_bytes(4096);
 

@@ -38,3 +38,14 @@ pub fn uninstall() -> io::Result<()> {
     }
     Ok(())
 }
+
+pub fn follow_requirements(installer: &Installer) -> io::Result<()> {
+    println!("{:?}", installer.refresh_all(&SKILLS)?);
+    println!("{:?}", installer.retire_all(&SKILLS, &installer.installed()?)?);
+    println!("{}", installer.retire("old-name")?);
+    println!("{:?}", installer.uninstall_all(&SKILLS, &["notes".into()])?);
+    for skill in SKILLS.with_required("notes") {
+        println!("{}", Client::Claude.exposes(skill));
+    }
+    Ok(())
+}

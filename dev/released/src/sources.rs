@@ -1,6 +1,6 @@
 //! Uses skills from several places, and the links between them.
 
-use skills_runtime::{Format, Registry};
+use skills_runtime::{Format, Registry, Skill};
 
 use crate::SKILLS;
 
@@ -18,4 +18,8 @@ pub fn from_a_library() {
 #[cfg(feature = "fs")]
 pub fn edited_without_a_rebuild() -> Registry {
     Registry::live(&SKILLS)
+}
+
+pub fn filled_in(skill: &Skill, team: &str) -> Result<Skill, Box<dyn std::error::Error>> {
+    Ok(skill.to_builder().var("team", team).build()?)
 }
