@@ -4,17 +4,18 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use skills_read::render;
 
-use super::vendoring::{Options, VendorReport};
-use super::verdict::Verdict;
-use crate::output::{Printer, has_errors, tell};
+use super::Verdict;
+use super::vendoring::{Options, Report};
+use crate::findings::has_errors;
+use crate::output::{Printer, tell};
 use crate::vendor::destination::Destination;
+use crate::vendor::git;
+use crate::vendor::local::LocalCopy;
 use crate::vendor::lock::LockFile;
-use crate::vendor::plan::VendorCommand;
+use crate::vendor::plan::{Command, Step};
+use crate::vendor::source::Source;
 use crate::vendor::sparse::Wanted;
-use crate::vendor::spelling::AddSource;
-use crate::vendor::step::Step;
-use crate::vendor::upstream::Upstream;
-use crate::vendor::{choice, git};
+use crate::vendor::upstream::{self, Upstream};
 
 #[derive(Args)]
 pub struct AddArguments {
@@ -29,18 +30,20 @@ pub struct AddArguments {
 
 pub fn run(arguments: &AddArguments, out: &mut Printer) -> Result<Verdict> {
     let source =
-        AddSource::parse(&arguments.source, &std::env::current_dir()?, git::reference_names)?;
+        Source::parse(&arguments.source, &std::env::current_dir()?, &git::reference_names)?;
     let (package, target) = arguments.options.package()?;
     // A lock that cannot be read should not wait for the fetch.
     LockFile::read(package.dir())?;
     let names: Vec<_> = arguments.skill.iter().chain(&source.skill).cloned().collect();
-    let upstream = Upstream::open(&source, Wanted::Named(&names), &target.settings_for_upstream())?;
-    let chosen = choice::select(&upstream, &names);
+    let local = LocalCopy::fetch(&source, Wanted::Named(&names), package.dir())?;
+    let mut destination = Destination::open(&package, target)?;
+    let upstream = Upstream::check(local, &destination);
+    let chosen = upstream::select(&upstream, &names);
     if names.is_empty() || chosen.is_err() {
         mention_findings_outside_skills(&upstream)?;
     }
     let chosen = chosen?;
-    let mut report = VendorReport::new(&arguments.options, VendorCommand::Add, out);
+    let mut report = Report::new(&arguments.options, Command::Add, out);
     let Some(candidates) = report.candidates(&upstream, &chosen)? else {
         tell(
             "error",
@@ -49,7 +52,6 @@ pub fn run(arguments: &AddArguments, out: &mut Printer) -> Result<Verdict> {
         report.finish();
         return Ok(Verdict::Errors);
     };
-    let mut destination = Destination::open(&package, target)?;
     let steps = report.plan(&mut destination, &upstream, &candidates)?;
     let is_refused = steps.iter().any(Step::is_refused);
     if !is_refused {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::{ArgGroup, ArgMatches, Args, ValueEnum};
 use rayon::prelude::*;
 use skills_lint::fix::{FixPlan, withdraw_unworkable};
@@ -11,10 +11,12 @@ use skills_read::fs::Disk;
 use skills_read::load::PackageFacts;
 use skills_read::rules;
 
-use super::fix::{self, Applied, Guard};
-use super::verdict::Verdict;
-use crate::output::{Findings, FindingsFormat, Printer, counted, diff, tell};
-use crate::project::{Selection, Target, version};
+use super::Verdict;
+use super::fix::{self, Guard};
+use crate::findings::{Findings, Format, has_errors};
+use crate::output::{Printer, counted, tell};
+use crate::project::cargo::version_mismatch;
+use crate::project::{Selection, Target};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("fixing").multiple(true))]
@@ -23,7 +25,7 @@ pub struct CheckArguments {
     selection: Selection,
     /// How to print the findings
     #[arg(long, default_value = "text")]
-    format: FindingsFormat,
+    format: Format,
     /// The levels to start from, in place of the `profile` setting
     #[arg(long)]
     profile: Option<ProfileFlag>,
@@ -74,7 +76,7 @@ impl From<ProfileFlag> for diagnostic::Profile {
 }
 
 pub fn run(arguments: &CheckArguments, matches: &ArgMatches, out: &mut Printer) -> Result<Verdict> {
-    if arguments.diff && !matches!(arguments.format, FindingsFormat::Text | FindingsFormat::Short) {
+    if arguments.diff && !matches!(arguments.format, Format::Text | Format::Short) {
         bail!("--diff prints a diff, so it cannot have another --format");
     }
     let flags = arguments.levels(matches)?;
@@ -89,11 +91,8 @@ pub fn run(arguments: &CheckArguments, matches: &ArgMatches, out: &mut Printer) 
     // Each of these waits for cargo.
     let packages: Vec<_> = targets.par_iter().map(Target::package_facts).collect();
     let mut findings = Findings::default();
-    let mut unwritten = 0;
     for (target, package) in targets.iter().zip(packages) {
-        let applied = check(target, package?, arguments, &mut findings, out)?;
-        findings.fixed += applied.fixed;
-        unwritten += applied.failed;
+        check(target, package?, arguments, &mut findings, out)?;
     }
     if arguments.deny_warnings || arguments.deny.iter().any(|rule| rule == "warnings") {
         for found in &mut findings.diagnostics {
@@ -105,8 +104,9 @@ pub fn run(arguments: &CheckArguments, matches: &ArgMatches, out: &mut Printer) 
     } else {
         findings.print(arguments.format, out);
     }
+    let unwritten = findings.unwritten_files;
     ensure!(unwritten == 0, "{} could not be fixed", counted(unwritten, "file"));
-    Ok(if findings.count(Severity::Error) > 0 { Verdict::Errors } else { Verdict::Clean })
+    Ok(if has_errors(&findings.diagnostics) { Verdict::Errors } else { Verdict::Clean })
 }
 
 /// Checks one target, fixes it if that was asked for, and adds what is left to `findings`.
@@ -116,8 +116,8 @@ fn check(
     arguments: &CheckArguments,
     findings: &mut Findings,
     out: &mut Printer,
-) -> Result<Applied> {
-    if let Some(warning) = target.package.as_ref().and_then(version::mismatch) {
+) -> Result<()> {
+    if let Some(warning) = target.package.as_ref().and_then(version_mismatch) {
         tell("warning", &warning);
     }
     if let Some(note) = target.unpublished_settings() {
@@ -125,18 +125,25 @@ fn check(
     }
     let guard = Guard::new(target);
     let mut checked = target.check(&Disk, package.as_ref());
-    let mut applied = Applied::default();
     let is_fixing = arguments.fix || arguments.diff;
     if is_fixing {
-        let plan =
-            plan_fixes(target, package.as_ref(), &checked.diagnostics, &guard, arguments.safety())?;
+        let safety = if arguments.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
+        let allowed = |mut diagnostics: Vec<Diagnostic>| {
+            guard.withdraw(&mut diagnostics);
+            diagnostics
+        };
+        // A fix may uncover other findings, so the plan checks the fixed files again.
+        let first = allowed(checked.diagnostics.clone());
+        let plan = FixPlan::new(&Disk, &target.settings, safety, first, |fs| {
+            allowed(target.check(fs, package.as_ref()).diagnostics)
+        })?;
         if plan.is_cut_short {
             tell("note", "some files need more fixes than one run makes; run this again");
         }
         if arguments.diff {
-            diff::print(&plan, |path| target.shown(path), out);
+            fix::print_diff(&plan, target, out);
         } else if !plan.files.is_empty() {
-            applied = fix::write(&plan, target);
+            fix::write(&plan, target, findings);
             if plan.changes_names() {
                 package = target.package_facts()?;
             }
@@ -150,33 +157,10 @@ fn check(
     }
     findings.skills += checked.found;
     findings.diagnostics.extend(diagnostic::merge_shared_causes(checked.diagnostics));
-    Ok(applied)
-}
-
-/// Plans the fixes for `diagnostics`, and for what those fixes uncover, in the files that `guard` allows.
-fn plan_fixes(
-    target: &Target,
-    package: Option<&PackageFacts>,
-    diagnostics: &[Diagnostic],
-    guard: &Guard,
-    safety: Safety,
-) -> Result<FixPlan> {
-    let allowed = |mut diagnostics: Vec<Diagnostic>| {
-        guard.withdraw(&mut diagnostics);
-        diagnostics
-    };
-    let first = allowed(diagnostics.to_vec());
-    let plan = FixPlan::new(&Disk, &target.settings, safety, first, |fs| {
-        allowed(target.check(fs, package).diagnostics)
-    })?;
-    Ok(plan)
+    Ok(())
 }
 
 impl CheckArguments {
-    fn safety(&self) -> Safety {
-        if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe }
-    }
-
     /// The levels of `-A`, `-W` and `-D`, in the order given.
     fn levels(&self, matches: &ArgMatches) -> Result<Vec<(&'static str, Level)>> {
         let mut by_position = BTreeMap::new();
@@ -191,7 +175,7 @@ impl CheckArguments {
                 if level == Level::Deny && id == "warnings" {
                     continue;
                 }
-                let rule = find_rule(id, &rules::all_ids()).map_err(|message| anyhow!(message))?;
+                let rule = find_rule(id, &rules::all_ids()).map_err(anyhow::Error::msg)?;
                 by_position.insert(position, (rule, level));
             }
         }

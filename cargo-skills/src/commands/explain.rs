@@ -1,13 +1,13 @@
 //! `cargo skills explain`
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::Args;
 use skills_core::lints::needs_lint_feature;
 use skills_lint::all_rules;
 use skills_read::diagnostic::{Profile, Rule, find_rule};
 use skills_read::rules;
 
-use super::verdict::Verdict;
+use super::Verdict;
 use crate::output::Printer;
 
 #[derive(Args)]
@@ -21,7 +21,7 @@ pub struct ExplainArguments {
 
 pub fn run(arguments: &ExplainArguments, out: &mut Printer) -> Result<Verdict> {
     if let Some(id) = &arguments.rule {
-        let id = find_rule(id, &rules::all_ids()).map_err(|message| anyhow!(message))?;
+        let id = find_rule(id, &rules::all_ids()).map_err(anyhow::Error::msg)?;
         for rule in all_rules().filter(|rule| rule.id == id) {
             out.lines(&section(rule));
         }
@@ -35,12 +35,8 @@ pub fn run(arguments: &ExplainArguments, out: &mut Printer) -> Result<Verdict> {
         }
     } else {
         for rule in all_rules() {
-            out.lines(&format!(
-                "{:24} {:5}  {}",
-                rule.id,
-                rule.level(Profile::Default).as_str(),
-                rule.summary()
-            ));
+            let level = rule.level(Profile::Default).as_str();
+            out.lines(&format!("{:24} {level:5}  {}", rule.id, rule.summary()));
         }
     }
     Ok(Verdict::Clean)

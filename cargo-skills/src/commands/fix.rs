@@ -1,17 +1,21 @@
-//! Carries out a plan of fixes, in the files that are the user's to change.
+//! Which files are the user's to fix, and how a plan of fixes is written or shown as a diff.
 
 use std::cell::{LazyCell, OnceCell};
 use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use similar::TextDiff;
+use skills_core::escape::terminal_line;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 use skills_lint::fix::{FileChange, FixPlan};
 use skills_read::diagnostic::Diagnostic;
+use skills_read::text_file::TextFile;
 use skills_write::{Lock, real_path, remove_partials, single};
 
-use crate::output::{counted, tell};
+use crate::findings::Findings;
+use crate::output::{Printer, counted, tell};
 use crate::project::Target;
 use crate::vendor::lock::LockFile;
 
@@ -122,32 +126,21 @@ pub fn mention_withdrawn(counts: &BTreeMap<Protection, usize>) {
     }
 }
 
-/// How a plan came out.
-#[derive(Default)]
-pub struct Applied {
-    /// How many findings were fixed.
-    pub fixed: usize,
-    /// How many files could not be written.
-    pub failed: usize,
-}
-
 /// Names each file as it is changed, so that the user knows even if the run ends early. A file that
 /// cannot be written does not hold up the others.
-pub fn write(plan: &FixPlan, target: &Target) -> Applied {
-    let mut applied = Applied::default();
+pub fn write(plan: &FixPlan, target: &Target, findings: &mut Findings) {
     for (path, change) in &plan.files {
         match write_file(path, change) {
             Ok(()) => {
-                applied.fixed += change.fixed;
+                findings.fixed += change.fixed;
                 tell("fixed", &target.shown(path));
             }
             Err(error) => {
-                applied.failed += 1;
+                findings.unwritten_files += 1;
                 tell("error", &format!("cannot fix {}: {error}", target.shown(path)));
             }
         }
     }
-    applied
 }
 
 fn write_file(path: &Path, change: &FileChange) -> io::Result<()> {
@@ -166,4 +159,33 @@ fn write_file(path: &Path, change: &FileChange) -> io::Result<()> {
         single::rename(path, &path.with_file_name(name))?;
     }
     Ok(())
+}
+
+pub fn print_diff(plan: &FixPlan, target: &Target, out: &mut Printer) {
+    let shown = |path: &Path| terminal_line(&target.shown(path)).into_owned();
+    for (path, FileChange { before, after, rename, .. }) in &plan.files {
+        let old_name = if before.is_some() { shown(path) } else { "/dev/null".into() };
+        let new_name = match rename {
+            Some(name) => shown(&path.with_file_name(name)),
+            None => shown(path),
+        };
+        if rename.is_some() {
+            out.lines(&format!("rename {old_name} to {new_name}"));
+        }
+        let old = TextFile::decode(path, before.as_deref().unwrap_or_default());
+        let new = TextFile::decode(path, after);
+        if old.encoding != new.encoding {
+            out.lines(&format!("save {new_name} as plain UTF-8"));
+        }
+        // With its own line ends, so that `patch` takes the diff.
+        let old = old.as_typed();
+        let new = new.as_typed();
+        let diff = TextDiff::from_lines(&old, &new)
+            .unified_diff()
+            .header(&old_name, &new_name)
+            .to_string();
+        if let Some(diff) = diff.strip_suffix('\n') {
+            out.document(diff);
+        }
+    }
 }

@@ -11,7 +11,7 @@ use skills_read::load::BuildScript;
 use skills_read::rules::untracked_dir::{self, watch_statement};
 use skills_write::single;
 
-use super::verdict::Verdict;
+use super::Verdict;
 use crate::credentials::refuse_credentials;
 use crate::output::Printer;
 use crate::project::dependency::{self, RuntimeSource};

@@ -11,7 +11,7 @@ use skills_read::load::{self, LeftOut};
 use skills_runtime::__private::as_embedded;
 use skills_runtime::{Format, Registry, Skill, Value, ValueKind, estimate_tokens};
 
-use super::verdict::Verdict;
+use super::Verdict;
 use super::view::mention_errors;
 use crate::output::{Printer, TextOrJson, counted};
 use crate::project::{Selection, Target};
@@ -115,12 +115,12 @@ fn as_written(value: Value) -> serde_json::Value {
 }
 
 /// The cells of one line of the table.
-type ListRow = [String; 6];
+type Row = [String; 6];
 
 fn show_table(skills: &[ListedSkill], out: &mut Printer) {
     let mut rows =
         vec![["NAME", "CATALOG", "BODY", "RESOURCES", "SIZE", "LICENCE"].map(String::from)];
-    let mut totals = ListTotals::default();
+    let mut totals = Totals::default();
     for ListedSkill { skill, .. } in skills {
         rows.push(skill_row(skill, &mut totals));
     }
@@ -139,14 +139,14 @@ fn show_table(skills: &[ListedSkill], out: &mut Printer) {
 }
 
 #[derive(Default)]
-struct ListTotals {
+struct Totals {
     body_tokens: usize,
     resource_tokens: usize,
     bytes: u64,
 }
 
 /// The row of `skill`, whose figures are added to `totals`.
-fn skill_row(skill: &Skill, totals: &mut ListTotals) -> ListRow {
+fn skill_row(skill: &Skill, totals: &mut Totals) -> Row {
     let tokens = skill.token_estimate();
     let resource_bytes: u64 = skill.resources().map(|file| file.size()).sum();
     let bytes = skill.skill_md().len() as u64 + resource_bytes;
@@ -167,7 +167,7 @@ fn skill_row(skill: &Skill, totals: &mut ListTotals) -> ListRow {
     ]
 }
 
-fn total_row(skills: &[ListedSkill], totals: &ListTotals) -> ListRow {
+fn total_row(skills: &[ListedSkill], totals: &Totals) -> Row {
     let registry: Registry = skills.iter().map(|listed| listed.skill.clone()).collect();
     [
         format!("Total ({})", counted(skills.len(), "skill")),

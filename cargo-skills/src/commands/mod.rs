@@ -2,23 +2,21 @@
 
 pub mod add;
 pub mod check;
-pub mod completions;
 pub mod explain;
+mod fix;
 pub mod init;
 pub mod list;
 pub mod new;
 pub mod pack;
-pub mod prompt;
 pub mod remove;
-pub mod search;
-pub mod show;
 pub mod test;
 pub mod update;
-
-mod fix;
-mod step_report;
 mod vendoring;
-mod verdict;
-mod view;
+pub mod view;
 
-pub use verdict::Verdict;
+/// How a command that could run came out. It decides the exit status.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Clean,
+    Errors,
+}

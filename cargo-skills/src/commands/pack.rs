@@ -14,12 +14,12 @@ use skills_read::load::UsableSkill;
 use skills_runtime::__private::as_embedded;
 use skills_write::Edits;
 
-use super::verdict::Verdict;
-use crate::output::{
-    Printer, TextOrJson, counted, diagnostics_json, has_errors, print_diagnostics, tell,
-};
-use crate::pack::origin::origins;
-use crate::pack::{Kind, Packed, Packer, Packing, sources};
+use super::Verdict;
+use crate::findings::{diagnostics_json, has_errors, print_diagnostics};
+use crate::output::{Printer, TextOrJson, counted, tell};
+use crate::pack::kind::Kind;
+use crate::pack::output::{Packer, Report, find_sources};
+use crate::pack::record::origins;
 use crate::project::{Selection, Target};
 
 #[derive(Args)]
@@ -53,9 +53,9 @@ pub fn run(arguments: &PackArguments, out: &mut Printer) -> Result<Verdict> {
 
     let count = skills.len();
     let mut warnings = Vec::new();
-    let packing = if skills.is_empty() || has_errors(&diagnostics) {
+    let mut report = if skills.is_empty() || has_errors(&diagnostics) {
         let reason = "nothing was packed, because the skills have errors or there are none";
-        Packing::Refused(vec![reason.into()])
+        Report { refusals: vec![reason.into()], ..Report::default() }
     } else {
         if arguments.kind != Kind::Plugin {
             warnings.extend(links_between_archives(&skills));
@@ -63,42 +63,33 @@ pub fn run(arguments: &PackArguments, out: &mut Printer) -> Result<Verdict> {
         warnings.extend(skills.iter().flat_map(mentions_of_evals));
         arguments.pack(skills, &targets)?
     };
-    let (packed, refusals) = match packing {
-        Packing::Done(packed) => (packed, Vec::new()),
-        Packing::Refused(reasons) => (Packed::default(), reasons),
-    };
-    warnings.extend_from_slice(&packed.warnings);
+    report.warnings.splice(0..0, warnings);
 
-    for warning in &warnings {
+    for warning in &report.warnings {
         tell("warning", warning);
     }
-    for reason in &refusals {
+    for reason in &report.refusals {
         tell("error", reason);
     }
     if arguments.format == TextOrJson::Json {
-        out.json(&document(&packed, &warnings, &diagnostics));
-    } else if refusals.is_empty() {
-        show(&packed, count, out);
+        out.json(&json!({
+            "version": 1,
+            "written": Value::from_iter(report.written.iter().map(|file| path::display(file))),
+            "removed": report.removed,
+            "warnings": report.warnings,
+            "diagnostics": diagnostics_json(&diagnostics),
+        }));
+    } else if report.refusals.is_empty() {
+        show(&report, count, out);
     }
-    Ok(if refusals.is_empty() { Verdict::Clean } else { Verdict::Errors })
+    Ok(if report.refusals.is_empty() { Verdict::Clean } else { Verdict::Errors })
 }
 
-fn document(packed: &Packed, warnings: &[String], diagnostics: &[Diagnostic]) -> Value {
-    let written: Vec<_> = packed.written.iter().map(|file| path::display(file)).collect();
-    json!({
-        "version": 1,
-        "written": written,
-        "removed": packed.removed,
-        "warnings": warnings,
-        "diagnostics": diagnostics_json(diagnostics),
-    })
-}
-
-fn show(packed: &Packed, skill_count: usize, out: &mut Printer) {
-    for file in &packed.written {
+fn show(report: &Report, skill_count: usize, out: &mut Printer) {
+    for file in &report.written {
         out.line(&format!("Wrote {}", path::display(file)));
     }
-    for name in &packed.removed {
+    for name in &report.removed {
         out.line(&format!("Removed {}, which is no longer among the skills", quoted(name)));
     }
     out.line(&format!("Packed {}.", counted(skill_count, "skill")));
@@ -150,14 +141,14 @@ impl PackArguments {
         Ok(checked)
     }
 
-    fn pack(&self, skills: Vec<UsableSkill>, targets: &[Target]) -> Result<Packing> {
+    fn pack(&self, skills: Vec<UsableSkill>, targets: &[Target]) -> Result<Report> {
         let roots: Vec<_> = targets.iter().flat_map(|target| origins(target, &self.out)).collect();
         let whole_roots = roots.iter().filter(|root| root.is_whole);
         let packer = Packer {
             kind: self.kind,
             out: &self.out,
             edits: if self.force { Edits::Overwrite } else { Edits::Keep },
-            sources: sources::find(targets, &skills, self.kind, &self.out)?,
+            sources: find_sources(targets, &skills, self.kind, &self.out)?,
             whole: whole_roots.map(|root| root.origin.clone()).collect(),
             package: if self.kind == Kind::Plugin { targets[0].owner() } else { None },
         };

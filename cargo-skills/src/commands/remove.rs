@@ -1,16 +1,23 @@
 //! `cargo skills remove`
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
+use skills_core::path;
+use skills_core::requirements::still_needed;
+use skills_write::{
+    Change, Deleted, Edits, Job, Progress, Refusal, SkillFolder, SourcePaths, metadata,
+};
 
+use super::Verdict;
 use super::vendoring::{Options, check_locked};
-use super::verdict::Verdict;
 use crate::output::{Printer, TextOrJson, tell};
 use crate::vendor::destination::Destination;
-use crate::vendor::removal::{self, Removal, RemovalOutcome};
+use crate::vendor::lock::{LockEntry, LockFile};
+use crate::vendor::source::Location;
 
 #[derive(Args)]
 #[command(mut_arg("force", |force| force.help("Also remove edited files, and a skill that another requires")))]
@@ -22,6 +29,29 @@ pub struct RemoveArguments {
     options: Options,
 }
 
+struct Removal {
+    name: String,
+    dir: PathBuf,
+    outcome: Outcome,
+    change: Option<Change<'static>>,
+}
+
+#[derive(PartialEq)]
+enum Outcome {
+    Whole,
+    /// The folder stays, with the files that `add` did not write.
+    ExceptAdditions,
+    /// The folder is a link, and what that leads to may be anyone's.
+    OnlyEntry,
+    Refused(String),
+}
+
+impl Removal {
+    fn is_refused(&self) -> bool {
+        matches!(self.outcome, Outcome::Refused(_))
+    }
+}
+
 pub fn run(
     RemoveArguments { names, options }: &RemoveArguments,
     out: &mut Printer,
@@ -30,22 +60,28 @@ pub fn run(
     let mut destination = Destination::open(&package, target)?;
     check_locked(names, &destination.lock_file)?;
     let names: BTreeSet<_> = names.iter().map(String::as_str).collect();
-    let removals = removal::plan(&destination, &names, options.edits())?;
+    let mut removals = Vec::new();
+    for name in &names {
+        removals.push(plan(&destination, name, options.edits())?);
+    }
+    if options.edits() == Edits::Keep {
+        refuse_required(&destination, &mut removals);
+    }
 
     let is_refused = removals.iter().any(Removal::is_refused);
     for Removal { name, outcome, .. } in &removals {
-        if let RemovalOutcome::Refused(reason) = outcome {
+        if let Outcome::Refused(reason) = outcome {
             tell("error", &format!("`{name}` is left alone: {reason}"));
         }
     }
     if !is_refused {
-        for (name, users) in removal::required(&destination, &names) {
+        for (name, users) in still_needed(&names, &destination.requirements) {
             tell("warning", &format!("`{name}` is required by `{}`", users.join("`, `")));
         }
     }
     let is_written = !is_refused && !options.dry_run;
     if is_written {
-        removal::apply(&mut destination, &removals)?;
+        apply(&mut destination, &removals)?;
     }
 
     let shown_dir = |removal: &Removal| destination.target.shown(&removal.dir);
@@ -63,23 +99,116 @@ pub fn run(
     Ok(if is_refused { Verdict::Errors } else { Verdict::Clean })
 }
 
-fn describe(outcome: &RemovalOutcome, dir: &str) -> String {
+fn describe(outcome: &Outcome, dir: &str) -> String {
     match outcome {
-        RemovalOutcome::Whole => format!("remove {dir}"),
-        RemovalOutcome::ExceptAdditions => {
+        Outcome::Whole => format!("remove {dir}"),
+        Outcome::ExceptAdditions => {
             format!("remove what `add` wrote in {dir}; your own files stay")
         }
-        RemovalOutcome::OnlyEntry => {
+        Outcome::OnlyEntry => {
             format!("remove its entry only; {dir} is reached through a link, and stays")
         }
-        RemovalOutcome::Refused(_) => "left alone".into(),
+        Outcome::Refused(_) => "left alone".into(),
     }
 }
 
 fn document(Removal { name, outcome, .. }: &Removal, dir: &str) -> Value {
     let (action, reason) = match outcome {
-        RemovalOutcome::Refused(reason) => ("refuse", Some(reason)),
+        Outcome::Refused(reason) => ("refuse", Some(reason)),
         _ => ("remove", None),
     };
     json!({"name": name, "action": action, "reason": reason, "dir": dir})
+}
+
+/// Refuses to remove a skill that one which stays requires.
+fn refuse_required(destination: &Destination, removals: &mut [Removal]) {
+    let leaving = removals.iter().filter(|removal| !removal.is_refused());
+    let leaving = leaving.map(|removal| removal.name.as_str()).collect();
+    let mut needed = still_needed(&leaving, &destination.requirements);
+    for removal in removals {
+        let Some(users) = needed.remove(&removal.name) else { continue };
+        let users = users.join("`, `");
+        let reason = format!("it is required by `{users}`\nremove those too, or pass `--force`");
+        removal.outcome = Outcome::Refused(reason);
+        removal.change = None;
+    }
+}
+
+/// What removing the skill called `name`, which is in the lock, comes to.
+fn plan(destination: &Destination, name: &str, edits: Edits) -> Result<Removal> {
+    let dir = destination.dir_of(name).expect("the lock has the skill");
+    destination.check_inside(&dir)?;
+    let entry = destination.entry_for(name, &dir)?.expect("the lock has the skill");
+    let removal =
+        |outcome, change| Removal { name: name.into(), dir: dir.clone(), outcome, change };
+    if metadata(&dir)?.is_some_and(|found| !found.is_dir()) {
+        return Ok(removal(Outcome::OnlyEntry, None));
+    }
+    let folder = SkillFolder {
+        path: &dir,
+        record: Some(&entry.record()),
+        edits,
+        deleted: Deleted::IsEdit,
+        sources: &original_folder(&entry, destination),
+    };
+    Ok(match folder.plan_removal()? {
+        Ok(change) if entry.record().has_additions(&dir)? => {
+            removal(Outcome::ExceptAdditions, Some(change))
+        }
+        Ok(change) => removal(Outcome::Whole, Some(change)),
+        Err(Refusal::Source) => removal(Outcome::OnlyEntry, None),
+        Err(refusal) => removal(Outcome::Refused(format!("{refusal}\n`--force` removes it")), None),
+    })
+}
+
+/// The folder that the skill was copied from, if that is on this disk. It must never be removed.
+fn original_folder(entry: &LockEntry, destination: &Destination) -> SourcePaths {
+    let location = Location::of_lock(&entry.source, destination.package_dir());
+    match location.ok().and_then(|location| location.local_dir()) {
+        Some(top) => SourcePaths::from_iter([top.join(&entry.path)]),
+        None => SourcePaths::default(),
+    }
+}
+
+/// Carries out `removals`, of which none is refused.
+fn apply(destination: &mut Destination, removals: &[Removal]) -> Result<()> {
+    let Destination { lock, lock_file, other_lock_files, .. } = destination;
+    let changes = removals.iter().filter_map(|removal| removal.change.as_ref());
+    Job::new(lock, changes).run(|progress| {
+        for removal in removals {
+            match progress {
+                Progress::Starting => record_start(removal, lock_file),
+                Progress::Finished => record_finish(removal, lock_file, other_lock_files),
+            }
+        }
+        for other in other_lock_files.iter_mut() {
+            other.save()?;
+        }
+        // Ours is last, since it tells the next run that there is work left.
+        lock_file.save()?;
+        Ok(())
+    })?;
+    Ok(())
+}
+
+fn record_start(removal: &Removal, lock_file: &mut LockFile) {
+    let Some(change) = &removal.change else { return };
+    let mut entry =
+        lock_file.skills[&removal.name].with_record(change.record_at(Progress::Starting));
+    // A skill that was moved cannot be found once its `SKILL.md` is gone.
+    entry.dir = path::between(&lock_file.package_dir, &removal.dir);
+    lock_file.skills.insert(removal.name.clone(), entry);
+}
+
+fn record_finish(removal: &Removal, lock_file: &mut LockFile, other_lock_files: &mut [LockFile]) {
+    lock_file.remove(&removal.name);
+    if removal.change.is_none() {
+        return;
+    }
+    // The members that shared the folder have lost it too.
+    for other in other_lock_files {
+        if other.has_skill_in(&removal.name, &removal.dir) {
+            other.remove(&removal.name);
+        }
+    }
 }

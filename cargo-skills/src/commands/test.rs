@@ -6,20 +6,17 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::{Value, json};
-use skills_read::config::{Root, RootKind};
-use skills_read::load::UsableSkill;
-use skills_runtime::__private::as_embedded;
 use skills_runtime::Registry;
 
-use super::verdict::Verdict;
+use super::Verdict;
 use super::view::mention_errors;
-use crate::evals::Api;
-use crate::evals::cases::{Case, Reader};
+use crate::evals::api::Api;
+use crate::evals::cases::{self, Case};
 use crate::evals::endpoint::Endpoint;
 use crate::evals::model::Model;
-use crate::evals::outcome::{CaseOutcome, Run};
+use crate::evals::outcome::{Outcome, Run};
 use crate::output::{Printer, TextOrJson, counted, tell, timed_counter};
-use crate::project::{Selection, Target};
+use crate::project::Selection;
 
 #[derive(Args)]
 pub struct TestArguments {
@@ -62,7 +59,13 @@ pub fn run(arguments: &TestArguments, out: &mut Printer) -> Result<Verdict> {
     let mut verdict = Verdict::Clean;
     let mut cases = Vec::new();
     for target in arguments.selection.targets()? {
-        verdict = verdict.max(add_cases(target, &mut cases)?);
+        let checked = target.load();
+        verdict = verdict.max(mention_errors(&checked));
+        let (own_cases, has_errors) = cases::read(&target, checked.skills)?;
+        cases.extend(own_cases);
+        if has_errors {
+            verdict = Verdict::Errors;
+        }
     }
     let mut model = None;
     if cases.is_empty() {
@@ -83,60 +86,18 @@ pub fn run(arguments: &TestArguments, out: &mut Printer) -> Result<Verdict> {
         match arguments.format {
             TextOrJson::Json => out.json(&arguments.document(&outcomes, is_complete)),
             TextOrJson::Text => {
-                let requests = model.as_ref().map_or(0, Model::requests);
+                let requests = model.as_ref().map_or(0, |model| model.sent);
                 arguments.show(&outcomes, requests, out);
             }
         }
     }
     result?;
-    Ok(if outcomes.iter().all(CaseOutcome::has_passed) { verdict } else { Verdict::Errors })
-}
-
-/// Adds each case of `target` to `cases`, with the registry of the skills that compete for it.
-fn add_cases(target: Target, cases: &mut Vec<(Case, Registry)>) -> Result<Verdict> {
-    let checked = target.load();
-    let verdict = mention_errors(&checked);
-    let neighbours = neighbours(&target);
-    let names: Vec<_> =
-        neighbours.iter().chain(&checked.skills).map(|skill| &*skill.name).collect();
-    let mut reader = Reader {
-        names: &names,
-        shown: &|path| target.shown(path),
-        cases: Vec::new(),
-        has_errors: false,
-    };
-    for skill in &checked.skills {
-        reader.read(skill)?;
-    }
-    let Reader { cases: own_cases, has_errors, .. } = reader;
-    let registry: Registry =
-        neighbours.into_iter().chain(checked.skills).map(as_embedded).collect();
-    cases.extend(own_cases.into_iter().map(|case| (case, registry.clone())));
-    Ok(if has_errors { Verdict::Errors } else { verdict })
+    Ok(if outcomes.iter().all(Outcome::has_passed) { verdict } else { Verdict::Errors })
 }
 
 fn search(registry: &Registry, query: &str) -> Run {
     let loaded = registry.search(query, 1).iter().map(|hit| hit.skill().name().into()).collect();
     Run { loaded, unfinished: None }
-}
-
-/// The skills around those that were picked by path. Alone, a skill would win every request.
-fn neighbours(target: &Target) -> Vec<UsableSkill> {
-    let mut roots = Vec::new();
-    for root in &target.roots {
-        if let RootKind::Picked { home: Some(skills_dir) } = &root.kind {
-            roots.push(Root::at(skills_dir));
-        }
-    }
-    if roots.is_empty() {
-        return Vec::new();
-    }
-    if target.settings.package_dir.is_some() {
-        roots.extend(target.settings.roots());
-    }
-    roots.sort_by(|a, b| a.path.cmp(&b.path));
-    roots.dedup_by(|a, b| a.path == b.path);
-    target.load_roots(&roots).skills
 }
 
 impl TestArguments {
@@ -156,27 +117,27 @@ impl TestArguments {
     /// Adds to `outcomes` as each case ends, so that an error loses none of them.
     fn run_cases(
         &self,
-        cases: Vec<(Case, Registry)>,
+        cases: Vec<Case>,
         model: &mut Option<Model>,
-        outcomes: &mut Vec<CaseOutcome>,
+        outcomes: &mut Vec<Outcome>,
     ) -> Result<()> {
         let runs_of_each = if model.is_some() { self.runs.get() } else { 1 };
         let progress = timed_counter("Testing", cases.len() * runs_of_each);
-        for (case, registry) in cases {
+        for case in cases {
             let mut runs = Vec::new();
             for _ in 0..runs_of_each {
                 runs.push(match model {
-                    Some(model) => model.run(&registry, &case.query)?,
-                    None => search(&registry, &case.query),
+                    Some(model) => model.run(&case.registry, &case.query)?,
+                    None => search(&case.registry, &case.query),
                 });
                 progress.inc(1);
             }
-            outcomes.push(CaseOutcome { case, runs, threshold: self.threshold });
+            outcomes.push(Outcome { case, runs, threshold: self.threshold });
         }
         Ok(())
     }
 
-    fn document(&self, outcomes: &[CaseOutcome], is_complete: bool) -> Value {
+    fn document(&self, outcomes: &[Outcome], is_complete: bool) -> Value {
         let passed = outcomes.iter().filter(|outcome| outcome.has_passed()).count();
         json!({
             "version": 1,
@@ -185,11 +146,11 @@ impl TestArguments {
             "complete": is_complete,
             "method": if self.model.is_some() { "model" } else { "lexical" },
             "model": self.model,
-            "cases": Value::from_iter(outcomes.iter().map(CaseOutcome::json)),
+            "cases": Value::from_iter(outcomes.iter().map(Outcome::json)),
         })
     }
 
-    fn show(&self, outcomes: &[CaseOutcome], requests: usize, out: &mut Printer) {
+    fn show(&self, outcomes: &[Outcome], requests: usize, out: &mut Printer) {
         let failures: Vec<_> = outcomes.iter().filter(|outcome| !outcome.has_passed()).collect();
         for outcome in &failures {
             out.line(&outcome.failure());

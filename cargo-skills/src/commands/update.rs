@@ -1,24 +1,24 @@
 //! `cargo skills update`
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use skills_core::path;
 use skills_core::text::quoted;
-use skills_read::config::Settings;
+use skills_read::config::DEFAULT_DIR;
 
-use super::vendoring::{Options, VendorReport, check_locked};
-use super::verdict::Verdict;
+use super::Verdict;
+use super::vendoring::{Options, Report, check_locked};
 use crate::output::{Printer, counted, tell};
-use crate::project::Target;
 use crate::vendor::candidate::Candidate;
-use crate::vendor::choice::{self, Whereabouts};
 use crate::vendor::destination::Destination;
-use crate::vendor::lock::{LockEntry, LockFile};
-use crate::vendor::plan::VendorCommand;
+use crate::vendor::local::LocalCopy;
+use crate::vendor::lock::{LockEntries, LockEntry, LockFile};
+use crate::vendor::plan::{Command, Step};
+use crate::vendor::source::Source;
 use crate::vendor::sparse::Wanted;
-use crate::vendor::spelling::AddSource;
-use crate::vendor::step::Step;
 use crate::vendor::upstream::Upstream;
 
 #[derive(Args)]
@@ -37,17 +37,32 @@ pub fn run(
     let (package, target) = options.package()?;
     let lock_file = LockFile::read(package.dir())?;
     check_locked(names, &lock_file)?;
-    let sources = by_source(names, &lock_file);
-    let upstreams = fetch(&sources, &target);
+    let mut fetched = BTreeMap::new();
+    let mut unreachable = 0;
+    for (spelled, skills) in by_source(names, &lock_file) {
+        let (name, first) = skills.first_key_value().expect("each source has a skill");
+        let paths: Vec<_> = skills.values().map(|entry| entry.path.as_str()).collect();
+        let local = Source::of_lock(&first.source, first.reference.as_deref(), package.dir())
+            .and_then(|source| LocalCopy::fetch(&source, Wanted::Locked(&paths), package.dir()));
+        match local {
+            Ok(local) => _ = fetched.insert(spelled, local),
+            // A source that is down must not hold up the others.
+            Err(error) => {
+                tell("error", &format!("cannot update {}: {error:#}", quoted(name)));
+                unreachable += 1;
+            }
+        }
+    }
 
     // Fetching takes long, so the lock and the files are looked at only now.
     let mut destination = Destination::open(&package, target)?;
-    let mut report = VendorReport::new(options, VendorCommand::Update, out);
+    let mut report = Report::new(options, Command::Update, out);
     let mut verdict = Verdict::Clean;
     let mut found = Vec::new();
     for (spelled, skills) in by_source(names, &destination.lock_file) {
-        let Some(upstream) = upstreams.get(&spelled) else { continue };
-        let (candidates, own_verdict) = find_again(&skills, upstream, &spelled, &mut report)?;
+        let Some(local) = fetched.remove(&spelled) else { continue };
+        let upstream = Upstream::check(local, &destination);
+        let (candidates, own_verdict) = find_again(&skills, &upstream, &spelled, &mut report)?;
         verdict = verdict.max(own_verdict);
         found.push((upstream, candidates));
     }
@@ -60,75 +75,47 @@ pub fn run(
     }
     report.apply(&mut destination, &steps)?;
     report.finish();
-    let unreachable = sources.len() - upstreams.len();
     ensure!(unreachable == 0, "{} could not be read", counted(unreachable, "source"));
     Ok(verdict)
 }
 
-/// A skill in the lock.
-struct Locked {
-    name: String,
-    entry: LockEntry,
-}
-
 /// The skills called `names`, or else all, by their source and reference as `add` would spell them.
-fn by_source(names: &[String], lock_file: &LockFile) -> BTreeMap<String, Vec<Locked>> {
-    let mut sources = BTreeMap::<_, Vec<_>>::new();
+fn by_source(names: &[String], lock_file: &LockFile) -> BTreeMap<String, LockEntries> {
+    let mut sources = BTreeMap::<_, LockEntries>::new();
     for (name, entry) in &lock_file.skills {
         if names.is_empty() || names.contains(name) {
-            let skill = Locked { name: name.clone(), entry: entry.clone() };
-            sources.entry(entry.spelled_source()).or_default().push(skill);
+            let skills = sources.entry(entry.spelled_source()).or_default();
+            skills.insert(name.clone(), entry.clone());
         }
     }
     sources
 }
 
-/// Each source that can be read. One that is down must not hold up the others.
-fn fetch(sources: &BTreeMap<String, Vec<Locked>>, target: &Target) -> BTreeMap<String, Upstream> {
-    let settings = target.settings_for_upstream();
-    let mut upstreams = BTreeMap::new();
-    for (spelled, skills) in sources {
-        match fetch_one(skills, &settings) {
-            Ok(upstream) => {
-                upstreams.insert(spelled.clone(), upstream);
-            }
-            Err(error) => {
-                tell("error", &format!("cannot update {}: {error:#}", quoted(&skills[0].name)));
-            }
-        }
-    }
-    upstreams
-}
-
-/// Fetches `skills`, which all have the same source and reference.
-fn fetch_one(skills: &[Locked], settings: &Settings) -> Result<Upstream> {
-    let LockEntry { source, reference, .. } = &skills[0].entry;
-    let source = AddSource::of_lock(source, reference.as_deref(), settings.package_dir())?;
-    let paths: Vec<_> = skills.iter().map(|skill| skill.entry.path.as_str()).collect();
-    Upstream::open(&source, Wanted::Locked(&paths), settings)
-}
-
 /// What `upstream` now has of `skills`, with all that they require.
 fn find_again(
-    skills: &[Locked],
+    skills: &LockEntries,
     upstream: &Upstream,
     spelled: &str,
-    report: &mut VendorReport,
+    report: &mut Report,
 ) -> Result<(Vec<Candidate>, Verdict)> {
     let mut dirs = Vec::new();
     let mut verdict = Verdict::Clean;
-    for Locked { name, entry } in skills {
-        match choice::find_again(upstream, name, entry) {
-            Whereabouts::Same(dir) => dirs.push(dir),
-            Whereabouts::Moved(dir) => {
-                let path = upstream.path_of(&dir);
-                tell("note", &format!("`{name}` has moved to {path} in {spelled}"));
-                dirs.push(dir);
-            }
-            Whereabouts::Gone { namesakes } => {
-                tell("error", &gone_message(name, entry, spelled, &namesakes));
-                verdict = Verdict::Errors;
-            }
+    for (name, entry) in skills {
+        let dir = path::lexical(&path::join(upstream.local.root(), &entry.path));
+        let is_there = match upstream.skills.get(&dir) {
+            Some(found) => found.skill.name() == name,
+            None => upstream.broken.contains(&dir),
+        };
+        if is_there {
+            dirs.push(dir);
+        } else if let [only] = upstream.copies_of(name)
+            && has_moved(entry, upstream, only)
+        {
+            tell("note", &format!("`{name}` has moved to {} in {spelled}", upstream.path_of(only)));
+            dirs.push(only.clone());
+        } else {
+            tell("error", &gone_message(name, entry, upstream));
+            verdict = Verdict::Errors;
         }
     }
     let Some(candidates) = report.candidates(upstream, &dirs)? else {
@@ -142,10 +129,20 @@ fn find_again(
     Ok((candidates, verdict))
 }
 
+/// Whether the skill of `entry` is now in `dir`, with the same files. `skills/pdf` may move to
+/// `skills/office/pdf`, but `examples/pdf` is only a copy.
+fn has_moved(entry: &LockEntry, upstream: &Upstream, dir: &Path) -> bool {
+    let path = upstream.path_of(dir);
+    let top = path.split('/').next();
+    let is_near = top == entry.path.split('/').next() || top == Some(DEFAULT_DIR);
+    is_near && upstream.hash(dir).as_ref() == Some(&entry.hash)
+}
+
 /// Says that a skill has left its source, and what the user can do.
-fn gone_message(name: &str, entry: &LockEntry, spelled: &str, namesakes: &[String]) -> String {
+fn gone_message(name: &str, entry: &LockEntry, upstream: &Upstream) -> String {
+    let spelled = entry.spelled_source();
     let mut message = format!("`{name}` is no longer in {spelled}, at {}\n", quoted(&entry.path));
-    for path in namesakes {
+    for path in upstream.copies_of(name).iter().map(|dir| upstream.path_of(dir)) {
         message += &format!("if it has moved to {path}, add it again with `--skill ./{path}`\n");
     }
     message += &format!(

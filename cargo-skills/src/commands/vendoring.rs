@@ -1,25 +1,29 @@
 //! What `add`, `update` and `remove` share: their flags, and the report that comes before any write.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::{Value, json};
-use skills_core::suggest;
-use skills_core::text::quoted;
+use similar::TextDiff;
+use skills_core::text::{head, quoted};
+use skills_core::{path, suggest};
 use skills_read::diagnostic::Diagnostic;
-use skills_write::Edits;
+use skills_read::rules::left_out_file;
+use skills_write::{Edits, single};
 
-use super::step_report;
-use crate::output::{Printer, TextOrJson, diagnostics_json, has_errors, print_diagnostics, tell};
+use crate::findings::{diagnostics_json, has_errors, print_diagnostics};
+use crate::output::{Printer, TextOrJson, tell};
 use crate::project::{Package, Packages, Target, Workspace};
 use crate::vendor::candidate::{self, Candidate};
-use crate::vendor::choice;
 use crate::vendor::destination::Destination;
-use crate::vendor::lock::LockFile;
-use crate::vendor::plan::{VendorCommand, VendorRequest, plan};
-use crate::vendor::step::Step;
-use crate::vendor::upstream::Upstream;
+use crate::vendor::lock::{LockEntry, LockFile};
+use crate::vendor::plan::{self, Action, Command, Kept, Step};
+use crate::vendor::upstream::{self, Upstream};
+
+const SHORT_COMMIT: usize = 10;
 
 #[derive(Args)]
 pub struct Options {
@@ -61,17 +65,17 @@ pub fn check_locked(names: &[String], lock_file: &LockFile) -> Result<()> {
 }
 
 /// What was found and decided. As text it is printed as it comes, and as JSON at the end.
-pub struct VendorReport<'a> {
+pub struct Report<'a> {
     options: &'a Options,
-    command: VendorCommand,
+    command: Command,
     out: &'a mut Printer,
     diagnostics: Vec<Diagnostic>,
     skills: Vec<Value>,
     has_written: bool,
 }
 
-impl<'a> VendorReport<'a> {
-    pub fn new(options: &'a Options, command: VendorCommand, out: &'a mut Printer) -> Self {
+impl<'a> Report<'a> {
+    pub fn new(options: &'a Options, command: Command, out: &'a mut Printer) -> Self {
         Self {
             options,
             command,
@@ -88,13 +92,10 @@ impl<'a> VendorReport<'a> {
         upstream: &Upstream,
         named: &[PathBuf],
     ) -> Result<Option<Vec<Candidate>>> {
-        let dirs = choice::with_required(upstream, named)?;
+        let dirs = upstream::with_required(upstream, named)?;
         let diagnostics = upstream.diagnostics(&dirs);
         let has_errors = has_errors(&diagnostics);
-        if self.options.format == TextOrJson::Text {
-            print_diagnostics(&diagnostics, self.out);
-        }
-        self.diagnostics.extend(diagnostics);
+        self.add_diagnostics(diagnostics);
         if has_errors {
             return Ok(None);
         }
@@ -108,49 +109,48 @@ impl<'a> VendorReport<'a> {
         upstream: &Upstream,
         candidates: &'c [Candidate],
     ) -> Result<Vec<Step<'c>>> {
-        let request = VendorRequest { command: self.command, edits: self.options.edits() };
-        let steps = plan(destination, upstream, candidates, request)?;
+        let steps =
+            plan::plan(destination, upstream, candidates, self.command, self.options.edits())?;
         for step in &steps {
-            step_report::warn(step);
-            step_report::mention_lost_pin(step, &destination.lock_file);
+            warn(step, &destination.lock_file);
             match self.options.format {
-                TextOrJson::Json => self.skills.push(step_report::document(step)),
-                TextOrJson::Text => step_report::show(step, self.out),
+                TextOrJson::Json => self.skills.push(document(step)),
+                TextOrJson::Text => show(step, self.out),
             }
         }
         self.out.flush();
         let planned: Vec<_> = steps.iter().map(|step| &step.entry).collect();
         let new = destination.lock_file.note_offered(&planned, upstream.skill_paths());
-        if self.command == VendorCommand::Update && !new.is_empty() {
+        if self.command == Command::Update && !new.is_empty() {
             let source = planned[0].spelled_source();
-            tell(
-                "note",
-                &format!(
-                    "new in {source}, and not added: {}\n`cargo skills add` with `--skill` takes one",
-                    new.join(", ")
-                ),
-            );
+            let paths = new.join(", ");
+            let advice = "`cargo skills add` with `--skill` takes one";
+            tell("note", &format!("new in {source}, and not added: {paths}\n{advice}"));
         }
         Ok(steps)
     }
 
     /// Carries out `steps`, unless this is a dry run.
     pub fn apply(&mut self, destination: &mut Destination, steps: &[Step]) -> Result<()> {
-        if !self.options.dry_run {
-            self.has_written = destination.apply(steps)?;
-            let errors = destination.left_out_of_builds(steps);
-            if !errors.is_empty() {
-                tell(
-                    "warning",
-                    "the package will not build until you add the lines that these errors give",
-                );
-            }
-            if self.options.format == TextOrJson::Text {
-                print_diagnostics(&errors, self.out);
-            }
-            self.diagnostics.extend(errors);
+        if self.options.dry_run {
+            return Ok(());
         }
+        self.has_written = plan::apply(destination, steps)?;
+        let errors = left_out_of_builds(&destination.target, steps);
+        if !errors.is_empty() {
+            let message =
+                "the package will not build until you add the lines that these errors give";
+            tell("warning", message);
+        }
+        self.add_diagnostics(errors);
         Ok(())
+    }
+
+    fn add_diagnostics(&mut self, diagnostics: Vec<Diagnostic>) {
+        if self.options.format == TextOrJson::Text {
+            print_diagnostics(&diagnostics, self.out);
+        }
+        self.diagnostics.extend(diagnostics);
     }
 
     pub fn finish(self) {
@@ -167,5 +167,152 @@ impl<'a> VendorReport<'a> {
         } else {
             self.out.lines("Nothing was changed.");
         }
+    }
+}
+
+/// The errors that a build of `target` now has, because it leaves out a file that `steps` wrote.
+fn left_out_of_builds(target: &Target, steps: &[Step]) -> Vec<Diagnostic> {
+    let written = steps.iter().filter(|step| step.writes_files());
+    let written: HashSet<_> = written.map(|step| step.dir.as_path()).collect();
+    if written.is_empty() {
+        return Vec::new();
+    }
+    let mut errors = target.load().diagnostics;
+    errors.retain(|found| {
+        let is_written = found.location.path().ancestors().any(|dir| written.contains(dir));
+        *found.rule == left_out_file::RULE && found.is_fatal && is_written
+    });
+    errors
+}
+
+/// Tells of a refusal, of a lost pin, of a doubtful licence, and of links that will break.
+fn warn(step: &Step, lock_file: &LockFile) {
+    let name = step.name();
+    let terms = &step.candidate.terms;
+    if let Action::Refuse(reason) = &step.action {
+        tell("error", &format!("`{name}` is left alone: {reason}"));
+    }
+    let pin = lock_file.skills.get(name).and_then(|old| old.reference.as_deref()).map(quoted);
+    if let Some(pin) = pin
+        && step.is_recorded()
+        && step.entry.reference.is_none()
+    {
+        let message = format!("`{name}` was pinned to {pin}, and now follows the default branch");
+        tell("warning", &message);
+    }
+    if !step.writes_files() {
+        return;
+    }
+    if terms.licence.is_none() {
+        tell("warning", &format!("`{name}` has no licence, so you may have no right to ship it"));
+    } else if terms.is_proprietary {
+        let message =
+            format!("the licence of `{name}` looks proprietary; read it before you ship the skill");
+        tell("warning", &message);
+    }
+    for other in &step.misplaced {
+        let message = format!(
+            "`{other}` is not where the links of `{name}` expect it; see `cargo skills check`"
+        );
+        tell("warning", &message);
+    }
+}
+
+fn document(step: &Step) -> Value {
+    let terms = &step.candidate.terms;
+    let entry = &step.entry;
+    let (action, reason) = match &step.action {
+        Action::Add => ("add", None),
+        Action::Update => ("update", None),
+        Action::Keep(_) => ("keep", None),
+        Action::Refuse(reason) => ("refuse", Some(reason)),
+    };
+    json!({
+        "name": step.name(),
+        "action": action,
+        "reason": reason,
+        "dir": entry.dir,
+        "source": entry.source,
+        "commit": entry.commit,
+        "license": terms.licence,
+        "proprietary": terms.is_proprietary,
+        "scripts": terms.scripts,
+        "changed": updated_paths(step),
+    })
+}
+
+fn show(step: &Step, out: &mut Printer) {
+    out.line(&format!("{}: {}", step.name(), describe(step)));
+    if !step.writes_files() {
+        return;
+    }
+    let terms = &step.candidate.terms;
+    out.line(&format!("  licence: {}", terms.licence.as_deref().unwrap_or("none")));
+    for script in &terms.scripts {
+        out.line(&format!("  script: {script}"));
+    }
+    for path in updated_paths(step) {
+        show_updated_file(step, path, out);
+    }
+}
+
+fn describe(step: &Step) -> String {
+    match &step.action {
+        Action::Add => format!("add {}", folder_and_source(&step.entry)),
+        Action::Update => format!("update {}", folder_and_source(&step.entry)),
+        Action::Keep(Kept::Current) => "up to date".into(),
+        Action::Keep(Kept::Edited) => "up to date, with your edits".into(),
+        Action::Keep(Kept::OwnCopy) => {
+            "up to date; this copy is your own, so `update` and `remove` leave its files alone"
+                .into()
+        }
+        Action::Keep(Kept::Elsewhere(source)) => {
+            format!("required, and kept as it is from {source}")
+        }
+        Action::Refuse(_) => "left alone".into(),
+    }
+}
+
+fn folder_and_source(entry: &LockEntry) -> String {
+    let mut text = format!("{} from {}", entry.dir, entry.source);
+    if let Some(commit) = &entry.commit {
+        text += &format!(" at {}", head(commit, SHORT_COMMIT));
+    }
+    text
+}
+
+fn show_updated_file(step: &Step, path: &str, out: &mut Printer) {
+    let old = single::read(&path::join(&step.dir, path)).ok().flatten();
+    let new = step.candidate.all_files().get(path);
+    let verb = match (&old, new) {
+        (None, _) => "added",
+        (_, None) => "removed",
+        _ => "changed",
+    };
+    out.line(&format!("  {verb}: {path}"));
+    if let Some(new) = new {
+        show_diff(&old.unwrap_or_default(), &new.bytes, out);
+    }
+}
+
+fn updated_paths<'a>(step: &'a Step) -> Vec<&'a str> {
+    match (&step.action, &step.change) {
+        (Action::Update, Some(change)) => change.paths().into_iter().collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn show_diff(old: &[u8], new: &[u8], out: &mut Printer) {
+    let Ok(old) = str::from_utf8(old) else { return };
+    let Ok(new) = str::from_utf8(new) else { return };
+    let old = old.replace("\r\n", "\n");
+    let new = new.replace("\r\n", "\n");
+    if old == new {
+        out.line("    only its line ends or its mode");
+        return;
+    }
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&old, &new);
+    for line in diff.unified_diff().to_string().lines() {
+        out.line(&format!("    {line}"));
     }
 }

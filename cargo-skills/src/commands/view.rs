@@ -1,18 +1,192 @@
-//! What `list`, `show`, `prompt` and `search` share: skills as the runtime would hold them.
+//! `cargo skills show`, `prompt` and `search`, which print what the runtime would give a model.
 
 use anyhow::Result;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use serde_json::{Value, json};
+use skills_core::escape::one_line;
+use skills_core::text::shorten;
 use skills_read::check::Checked;
 use skills_read::diagnostic::Severity;
 use skills_read::render;
-use skills_runtime::__private::as_embedded;
-use skills_runtime::Registry;
+use skills_runtime::__private::{as_embedded, providers};
+use skills_runtime::{Disclosure, Format, Layout, Provider, Registry, SearchHit};
 
-use super::verdict::Verdict;
-use crate::output::{counted, tell};
+use super::Verdict;
+use crate::output::{Printer, TextOrJson, counted, tell};
 use crate::project::Selection;
 
+#[derive(Args)]
+pub struct ShowArguments {
+    /// The skill's name
+    name: String,
+    #[command(flatten)]
+    selection: Selection,
+    /// How the skill is presented to the model
+    #[arg(long, default_value = "tagged")]
+    layout: LayoutFlag,
+    /// `text` spells out control characters; `json` is exact
+    #[arg(long, default_value = "text")]
+    format: TextOrJson,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LayoutFlag {
+    Tagged,
+    Provenance,
+    Strands,
+}
+
+pub fn show(arguments: &ShowArguments, out: &mut Printer) -> Result<Verdict> {
+    let (registry, verdict) = registry(&arguments.selection)?;
+    let mut conversation = registry.conversation().with_layout(match arguments.layout {
+        LayoutFlag::Tagged => Layout::Tagged,
+        LayoutFlag::Provenance => Layout::Provenance,
+        LayoutFlag::Strands => Layout::Strands,
+    });
+    let name = &arguments.name;
+    if verdict == Verdict::Errors && registry.get(name).is_none() {
+        tell("error", &format!("no skill `{name}` could be read"));
+        return Ok(verdict);
+    }
+    let output = if registry.get(name).is_some_and(|skill| !skill.is_model_invocable()) {
+        tell(
+            "note",
+            &format!("the model cannot load this skill; this is what a user's `/{name}` gives it"),
+        );
+        conversation.activate(name)?
+    } else {
+        conversation.call("load_skill", &json!({"name": name}))?
+    };
+    match arguments.format {
+        TextOrJson::Text => out.document(output.text()),
+        TextOrJson::Json => {
+            out.json(&json!({"version": 1, "text": output.text(), "data": output.data()}))
+        }
+    }
+    Ok(verdict)
+}
+
+#[derive(Args)]
+pub struct PromptArguments {
+    #[command(flatten)]
+    selection: Selection,
+    /// The catalog's format, or `json` for everything in one document
+    #[arg(long, default_value = "xml")]
+    format: PromptFormat,
+    /// Print the whole section of the system prompt: the instructions, then the catalog
+    #[arg(long)]
+    system: bool,
+    /// Print this provider's tool definitions instead
+    #[arg(long, visible_alias = "provider", value_name = "PROVIDER", conflicts_with = "system")]
+    #[arg(value_parser = provider_parser())]
+    tools: Option<Provider>,
+    /// When the system prompt and the tools defer skills to a search: true, false, auto or auto:N
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    disclosure: Disclosure,
+    /// The model's context window, for `--disclosure auto` [default: 200000]
+    #[arg(long, value_name = "TOKENS")]
+    context_window: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum PromptFormat {
+    Xml,
+    Markdown,
+    List,
+    Json,
+}
+
+impl PromptFormat {
+    fn of_catalog(self) -> Format {
+        match self {
+            Self::Xml | Self::Json => Format::Xml,
+            Self::Markdown => Format::Markdown,
+            Self::List => Format::List,
+        }
+    }
+}
+
+fn provider_parser() -> impl TypedValueParser<Value = Provider> {
+    let choices = providers().map(|(_, names)| PossibleValue::new(names[0]).aliases(&names[1..]));
+    PossibleValuesParser::new(choices).try_map(|typed| {
+        let named = providers().find(|(_, names)| names.contains(&typed.as_str()));
+        named.map(|(provider, _)| provider).ok_or("no such provider")
+    })
+}
+
+pub fn prompt(arguments: &PromptArguments, out: &mut Printer) -> Result<Verdict> {
+    let (registry, verdict) = registry(&arguments.selection)?;
+    let mut conversation = registry
+        .conversation()
+        .with_format(arguments.format.of_catalog())
+        .with_disclosure(arguments.disclosure);
+    if let Some(tokens) = arguments.context_window {
+        conversation = conversation.with_context_window(tokens);
+    }
+    let catalog = |format: PromptFormat| registry.catalog(format.of_catalog()).into_owned();
+    let tools = |provider: Provider| Value::from(conversation.tools_json(provider));
+    if let Some(provider) = arguments.tools {
+        out.json(&tools(provider));
+    } else if arguments.format == PromptFormat::Json {
+        let catalogs = json!({
+            "xml": catalog(PromptFormat::Xml),
+            "markdown": catalog(PromptFormat::Markdown),
+            "list": catalog(PromptFormat::List),
+        });
+        let all_tools = providers().map(|(provider, names)| (names[0], tools(provider)));
+        out.json(&json!({
+            "version": 1,
+            "system_prompt": conversation.system_prompt(),
+            "catalogs": catalogs,
+            "tools": Value::from_iter(all_tools),
+        }));
+    } else {
+        let text =
+            if arguments.system { conversation.system_prompt() } else { catalog(arguments.format) };
+        if !text.is_empty() {
+            out.document(&text);
+        }
+    }
+    Ok(verdict)
+}
+
+#[derive(Args)]
+pub struct SearchArguments {
+    /// A request, as a user would put it
+    query: String,
+    #[command(flatten)]
+    selection: Selection,
+    /// The most skills to show
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    limit: usize,
+    /// How to print the matches
+    #[arg(long, default_value = "text")]
+    format: TextOrJson,
+}
+
+pub fn search(arguments: &SearchArguments, out: &mut Printer) -> Result<Verdict> {
+    let (registry, verdict) = registry(&arguments.selection)?;
+    let hits = registry.search(&arguments.query, arguments.limit);
+    match arguments.format {
+        TextOrJson::Json => {
+            let entry = |hit: &SearchHit| json!({"name": hit.skill().name(), "score": hit.score()});
+            out.json(&json!({"version": 1, "skills": hits.iter().map(entry).collect::<Vec<_>>()}));
+        }
+        TextOrJson::Text if hits.is_empty() => tell("note", "no skill matches"),
+        TextOrJson::Text => {
+            for hit in hits {
+                let name = hit.skill().name();
+                let description = one_line(hit.skill().description());
+                out.line(&format!("{:6.2}  {name}: {}", hit.score(), shorten(&description, 80)));
+            }
+        }
+    }
+    Ok(verdict)
+}
+
 /// A registry of every selected skill that can be read.
-pub fn registry(selection: &Selection) -> Result<(Registry, Verdict)> {
+fn registry(selection: &Selection) -> Result<(Registry, Verdict)> {
     let registry = Registry::new();
     let mut verdict = Verdict::Clean;
     for target in selection.targets()? {

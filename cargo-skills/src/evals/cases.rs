@@ -1,15 +1,22 @@
 //! Turns what authors keep in a skill's `evals/` into cases, and guesses no verdict.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use skills_core::text::{quoted, shorten};
+use skills_read::config::{Root, RootKind};
+use skills_read::fs::{Disk, EntryKind, FileSystem};
 use skills_read::load::{PlaceKind, UsableSkill};
+use skills_runtime::__private::as_embedded;
+use skills_runtime::Registry;
 
-use super::files;
-use super::request::Request;
-use super::shapes::{self, Contents};
+use super::case_file::{self, Request, has_extension, is_yaml};
 use crate::output::{counted, tell};
+use crate::project::Target;
+
+/// Other folders in `evals/` have the inputs of tasks, which may be any JSON.
+const CASE_FOLDERS: [&str; 4] = ["evals", "evals/scenarios", "evals/tasks", "evaluations"];
+const CASE_FILES: [&str; 3] = ["evals.json", "eval.yaml", "eval.yml"];
 
 pub struct Case {
     /// The skill that has the file.
@@ -17,6 +24,8 @@ pub struct Case {
     pub query: String,
     pub expected: Expected,
     pub file: String,
+    /// The skills that compete for it.
+    pub registry: Registry,
 }
 
 #[derive(PartialEq, Eq)]
@@ -30,51 +39,68 @@ pub enum Expected {
     NoSkill,
 }
 
+/// The cases of `skills`, which are those of `target`, and whether any of their files has an error.
+pub fn read(target: &Target, skills: Vec<UsableSkill>) -> Result<(Vec<Case>, bool)> {
+    let mut files = Vec::new();
+    for skill in skills.iter().filter(|skill| skill.place.kind != PlaceKind::File) {
+        files.push((skill.name.clone(), skill.model_invocable, find_files(&skill.place.dir)?));
+    }
+    let registry = neighbours(target).into_iter().chain(skills).map(as_embedded).collect();
+    let mut reader = Reader { target, registry, cases: Vec::new() };
+    let mut has_errors = false;
+    for (name, is_model_invocable, paths) in files {
+        for path in paths {
+            if let Err(error) = reader.read_file(&name, is_model_invocable, &path) {
+                tell("error", &error.to_string());
+                has_errors = true;
+            }
+        }
+    }
+    Ok((reader.cases, has_errors))
+}
+
+/// The skills around those that were picked by path. Alone, a skill would win every request.
+fn neighbours(target: &Target) -> Vec<UsableSkill> {
+    let mut roots = Vec::new();
+    for root in &target.roots {
+        if let RootKind::Picked { home: Some(skills_dir) } = &root.kind {
+            roots.push(Root::at(skills_dir));
+        }
+    }
+    if roots.is_empty() {
+        return Vec::new();
+    }
+    if target.settings.package_dir.is_some() {
+        roots.extend(target.settings.roots());
+    }
+    roots.sort_by(|a, b| a.path.cmp(&b.path));
+    roots.dedup_by(|a, b| a.path == b.path);
+    target.load_roots(&roots).skills
+}
+
 /// Reads the cases of skills, and names each file or case that it leaves out.
-pub struct Reader<'a> {
-    /// The names of all the skills that compete.
-    pub names: &'a [&'a str],
-    pub shown: &'a dyn Fn(&Path) -> String,
-    pub cases: Vec<Case>,
-    pub has_errors: bool,
+struct Reader<'a> {
+    target: &'a Target,
+    registry: Registry,
+    cases: Vec<Case>,
 }
 
 impl Reader<'_> {
-    pub fn read(&mut self, skill: &UsableSkill) -> Result<()> {
-        if skill.place.kind == PlaceKind::File {
+    fn read_file(&mut self, skill: &str, is_model_invocable: bool, path: &Path) -> Result<()> {
+        let file = self.target.shown(path);
+        if let Some(reason) = reason_to_pass_over(path) {
+            tell("note", &format!("{file}: left out, because {reason}"));
             return Ok(());
         }
-        let files = files::find(&skill.place.dir)?;
-        for path in &files.to_read {
-            if let Err(error) = self.read_file(skill, path) {
-                tell("error", &error.to_string());
-                self.has_errors = true;
-            }
-        }
-        for (path, reason) in &files.passed_over {
-            tell("note", &format!("{}: left out, because {reason}", (self.shown)(path)));
-        }
-        Ok(())
-    }
-
-    fn read_file(&mut self, skill: &UsableSkill, path: &Path) -> Result<()> {
-        let file = (self.shown)(path);
-        let requests = match shapes::read(path, &file, &skill.name)? {
-            Contents::Requests(requests) => requests,
-            Contents::Other(reason) => {
-                tell("note", &format!("{file}: left out, because {reason}"));
-                return Ok(());
-            }
-        };
         let mut tasks_for_users = 0;
-        for request in requests {
-            let expected = match self.verdict(&request, &skill.name, &file)? {
+        for request in case_file::read(path, &file, skill)? {
+            let expected = match self.verdict(&request, skill, &file)? {
                 Some(expected) => expected,
-                None if !skill.model_invocable => {
+                None if !is_model_invocable => {
                     tasks_for_users += 1;
                     continue;
                 }
-                None if self.may_be_for_another(&request, &skill.name) => {
+                None if self.may_be_for_another(&request, skill) => {
                     let query = quoted(&shorten(&request.query, 40));
                     let reason = "what it expects speaks of another skill; add `should_trigger`";
                     tell("note", &format!("{file}: left out {query}, because {reason}"));
@@ -83,10 +109,11 @@ impl Reader<'_> {
                 None => Expected::Own,
             };
             self.cases.push(Case {
-                skill: skill.name.clone(),
+                skill: skill.into(),
                 query: request.query,
                 expected,
                 file: file.clone(),
+                registry: self.registry.clone(),
             });
         }
         if tasks_for_users > 0 {
@@ -114,7 +141,7 @@ impl Reader<'_> {
             );
             return Ok(Some(Expected::Own));
         }
-        if !self.names.contains(&name.as_str()) {
+        if !self.competes(name) {
             ensure!(
                 request.should_trigger == Some(false),
                 "{file}: `expected_skill` is {} for {query}, and there is no such skill; if it comes from \
@@ -126,15 +153,50 @@ impl Reader<'_> {
         Ok(Some(Expected::Other(name.clone())))
     }
 
+    fn competes(&self, name: &str) -> bool {
+        self.registry.get(name).is_some_and(|skill| skill.name() == name)
+    }
+
     /// Authors write "should defer to the emails skill" in a task that is not for their skill at all.
     fn may_be_for_another(&self, request: &Request, own: &str) -> bool {
         let prose = request.expected_output.to_lowercase().replace(['`', '"', '*', '“', '”'], "");
         let words: Vec<_> = prose.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
-        let is_other_skill = |name: &str| name != own && self.names.contains(&name);
+        let is_other_skill = |name: &str| name != own && self.competes(name);
         words.windows(2).any(|pair| match pair {
             [name, "skill"] | ["skill", name] => is_other_skill(name),
             ["defer", "to"] | ["not", "trigger" | "activate"] => true,
             _ => false,
         })
     }
+}
+
+/// The files that may have cases of the skill in `dir`, even if they are excluded from the binary.
+fn find_files(dir: &Path) -> Result<Vec<PathBuf>> {
+    let beside_skill_md =
+        CASE_FILES.iter().map(|name| dir.join(name)).filter(|file| file.is_file());
+    let mut files: Vec<_> = beside_skill_md.collect();
+    let folders = CASE_FOLDERS.map(|folder| dir.join(folder));
+    for folder in folders.iter().filter(|folder| folder.is_dir()) {
+        let entries =
+            Disk.entries(folder).with_context(|| format!("cannot list {}", folder.display()))?;
+        for (name, _) in entries {
+            let path = folder.join(&name);
+            let is_hidden = name.as_encoded_bytes().starts_with(b".");
+            if !is_hidden && !folders.contains(&path) {
+                files.push(path);
+            }
+        }
+    }
+    Ok(files)
+}
+
+fn reason_to_pass_over(path: &Path) -> Option<&'static str> {
+    if path.is_dir() {
+        return Some("only `scenarios` and `tasks` are searched for cases");
+    }
+    let is_json_or_yaml = has_extension(path, "json") || is_yaml(path);
+    if !Disk.is(EntryKind::File, path) || !is_json_or_yaml {
+        return Some("it is not a JSON or YAML file");
+    }
+    None
 }

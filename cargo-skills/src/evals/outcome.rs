@@ -15,14 +15,14 @@ pub struct Run {
     pub unfinished: Option<String>,
 }
 
-pub struct CaseOutcome {
+pub struct Outcome {
     pub case: Case,
     pub runs: Vec<Run>,
     /// The share of runs from which a skill counts as triggered.
     pub threshold: f64,
 }
 
-impl CaseOutcome {
+impl Outcome {
     /// An unfinished run counts against the case, whichever way that is meant to go.
     pub fn has_passed(&self) -> bool {
         let reaches_threshold =
@@ -57,7 +57,7 @@ impl CaseOutcome {
     }
 
     pub fn json(&self) -> Value {
-        let Case { skill, query, expected, file } = &self.case;
+        let Case { skill, query, expected, file, .. } = &self.case;
         let mut case = json!({
             "skill": skill,
             "query": query,

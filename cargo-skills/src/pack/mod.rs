@@ -1,15 +1,7 @@
 //! Writes skills for places that take no binary.
 
-mod archive;
-mod kind;
-mod limits;
-pub mod origin;
-mod output;
+pub mod kind;
+pub mod output;
 mod plugin;
-mod plugin_keys;
-mod record;
-pub mod sources;
+pub mod record;
 mod well_known;
-
-pub use kind::Kind;
-pub use output::{Packed, Packer, Packing};

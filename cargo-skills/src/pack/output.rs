@@ -1,25 +1,27 @@
-//! Brings the output folder up to date, and keeps its record.
+//! Brings the output folder up to date, keeps its record, and never writes among the sources.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use skills_core::path;
 use skills_core::text::quoted;
+use skills_read::check::read_settings;
+use skills_read::fs::Disk;
+use skills_read::load::UsableSkill;
+use skills_runtime::__private::portable_files;
 use skills_runtime::Skill;
 use skills_write::{
     Change, Deleted, Edits, Job, Ledger, Lock, Plan, Progress, Record, Refusal, SkillFolder,
-    SourcePaths, WantedFiles,
+    SourcePaths, WantedFiles, real_path,
 };
 
 use super::kind::Kind;
-use super::limits;
-use super::origin::PackOrigin;
 use super::plugin::{self, Manifests};
-use super::record::{PackEntries, PackEntry, PackRecord, RECORD_FILE};
-use super::well_known::WellKnownIndex;
+use super::record::{Entries, Entry, Origin, PackRecord, RECORD_FILE};
+use super::well_known::Index;
 use crate::output::counter;
-use crate::project::Package;
+use crate::project::{Package, Target, Workspace, nearest_manifest};
 
 /// One run of `pack`.
 pub struct Packer<'a> {
@@ -28,53 +30,43 @@ pub struct Packer<'a> {
     pub edits: Edits,
     pub sources: SourcePaths,
     /// The sets that are packed whole. A skill that has left one of them is removed.
-    pub whole: Vec<PackOrigin>,
+    pub whole: Vec<Origin>,
     /// The package that a plugin is made from.
     pub package: Option<Package>,
 }
 
-pub enum Packing {
-    Done(Packed),
-    /// Nothing was written, for these reasons.
-    Refused(Vec<String>),
-}
-
 #[derive(Default)]
-pub struct Packed {
+pub struct Report {
     pub written: Vec<PathBuf>,
     /// The names of the skills that are no longer in the output.
     pub removed: Vec<String>,
     pub warnings: Vec<String>,
+    /// If there is any, nothing was written.
+    pub refusals: Vec<String>,
 }
 
 /// What is to be in the output for one skill.
-struct Piece<'a> {
+struct PackedSkill<'a> {
     skill: &'a Skill,
-    origin: &'a PackOrigin,
+    origin: &'a Origin,
     folder: PathBuf,
     files: WantedFiles<'a>,
 }
 
-/// The changes of a run, and why others cannot be made.
-#[derive(Default)]
-struct PackPlan<'a> {
-    /// Each has the name of its skill, and where that comes from now.
-    changes: Vec<(&'a str, &'a PackOrigin, Change<'a>)>,
-    removed: Vec<String>,
-    refusals: Vec<String>,
-    warnings: Vec<String>,
-}
+/// The change to each skill, with its name and where it comes from now.
+type Changes<'a> = Vec<(&'a str, &'a Origin, Change<'a>)>;
 
 /// The files that describe the output as a whole.
-enum PackMetadata {
+enum Metadata {
     None,
     Plugin(Manifests),
-    WellKnown(WellKnownIndex),
+    WellKnown(Index),
 }
 
 impl Packer<'_> {
-    pub fn pack(&self, skills: &[(Skill, PackOrigin)]) -> Result<Packing> {
-        let (pieces, mut warnings) = self.prepare(skills)?;
+    pub fn pack(&self, skills: &[(Skill, Origin)]) -> Result<Report> {
+        let mut report = Report::default();
+        let packed = self.prepare(skills, &mut report)?;
         fs_err::create_dir_all(self.out)?;
         let lock = Lock::wait(self.out)?;
         let mut ledger = Ledger::<PackRecord>::read(&self.out.join(RECORD_FILE))?;
@@ -83,75 +75,95 @@ impl Packer<'_> {
         let entries = recorded.cloned().unwrap_or_default();
         let is_first_pack = entries.values().all(|entry| entry.record.is_empty());
 
-        let mut plan = self.plan(&pieces, &entries)?;
+        let changes = self.plan(&packed, &entries, &mut report)?;
         match &mut metadata {
-            PackMetadata::WellKnown(index) => {
-                plan.refusals.extend(self.edit_index(index, &pieces, &entries, &plan.removed));
+            Metadata::WellKnown(index) => {
+                self.edit_index(index, &packed, &entries, &mut report);
             }
-            PackMetadata::Plugin(manifests) if is_first_pack && self.edits == Edits::Keep => {
-                plan.refusals.extend(manifests.overwritten().map(|file| {
+            Metadata::Plugin(manifests) if is_first_pack && self.edits == Edits::Keep => {
+                report.refusals.extend(manifests.overwritten().map(|file| {
                     let file = path::display(file);
                     format!("no record shows that `pack` wrote {file}\n`--force` sets its keys")
                 }));
             }
             _ => {}
         }
-        if !plan.refusals.is_empty() {
-            return Ok(Packing::Refused(plan.refusals));
+        if !report.refusals.is_empty() {
+            return Ok(Report { refusals: report.refusals, ..Report::default() });
         }
 
-        let changes = plan.changes.iter().map(|(_, _, change)| change);
-        Job::new(&lock, changes).run(|progress| {
+        Job::new(&lock, changes.iter().map(|(_, _, change)| change)).run(|progress| {
             // The index must list no file that is not there yet. A removed skill stays in the
             // record until it has left the index.
-            if let (PackMetadata::WellKnown(index), Progress::Finished) = (&mut metadata, progress)
-            {
+            if let (Metadata::WellKnown(index), Progress::Finished) = (&mut metadata, progress) {
                 index.save()?;
             }
             let mut record = ledger.contents().clone();
-            record.kinds.insert(self.kind, plan.entries_at(progress, &entries));
+            let entries = record.kinds.entry(self.kind).or_default();
+            for (name, origin, change) in &changes {
+                let from = Some((*origin).clone());
+                let entry = Entry { from, record: change.record_at(progress) };
+                entries.insert(name.to_string(), entry);
+            }
+            if progress == Progress::Finished {
+                for name in &report.removed {
+                    entries.remove(name);
+                }
+            }
             ledger.save(record)?;
             Ok(())
         })?;
         // After the record, which is what makes them ours.
-        if let PackMetadata::Plugin(manifests) = &metadata {
+        if let Metadata::Plugin(manifests) = &metadata {
             manifests.save()?;
         }
-        warnings.append(&mut plan.warnings);
-        Ok(Packing::Done(self.summary(&pieces, metadata, plan.removed, warnings)))
+        self.summarize(&packed, metadata, &mut report);
+        Ok(report)
     }
 
     /// What is to be written for each skill, and warnings of what its target would refuse.
     fn prepare<'s>(
         &self,
-        skills: &'s [(Skill, PackOrigin)],
-    ) -> Result<(Vec<Piece<'s>>, Vec<String>)> {
-        let mut pieces = Vec::new();
-        let mut warnings = Vec::new();
+        skills: &'s [(Skill, Origin)],
+        report: &mut Report,
+    ) -> Result<Vec<PackedSkill<'s>>> {
+        let mut packed = Vec::new();
         for (skill, origin) in counter("Packing", skills.len()).wrap_iter(skills.iter()) {
-            warnings.extend(limits::warnings(skill, self.kind)?);
-            let folder = self.kind.folder(self.out, skill.name())?;
-            pieces.push(Piece { skill, origin, folder, files: self.kind.files(skill)? });
+            let name = skill.name();
+            // What the binary would embed, less the answers to the skill's own tests.
+            let files = portable_files(skill)
+                .with_context(|| format!("cannot read the skill {}", quoted(name)))?;
+            report.warnings.extend(self.kind.warnings(skill, &files));
+            let folder = self.kind.folder(self.out, name)?;
+            packed.push(PackedSkill {
+                skill,
+                origin,
+                folder,
+                files: self.kind.files(name, files)?,
+            });
         }
-        Ok((pieces, warnings))
+        Ok(packed)
     }
 
-    fn read_metadata(&self, recorded: Option<&PackEntries>) -> Result<PackMetadata> {
+    fn read_metadata(&self, recorded: Option<&Entries>) -> Result<Metadata> {
         Ok(match self.kind {
-            Kind::Skill => PackMetadata::None,
+            Kind::Skill => Metadata::None,
             Kind::Plugin => {
                 let is_recorded = recorded.is_some();
-                PackMetadata::Plugin(Manifests::new(self.package.as_ref(), self.out, is_recorded)?)
+                Metadata::Plugin(Manifests::new(self.package.as_ref(), self.out, is_recorded)?)
             }
-            Kind::WellKnown => {
-                PackMetadata::WellKnown(WellKnownIndex::read(&self.kind.parent(self.out))?)
-            }
+            Kind::WellKnown => Metadata::WellKnown(Index::read(&self.kind.parent(self.out))?),
         })
     }
 
-    fn plan<'a>(&self, pieces: &'a [Piece], entries: &'a PackEntries) -> Result<PackPlan<'a>> {
-        let mut plan = PackPlan::default();
-        for Piece { skill, origin, folder, files } in pieces {
+    fn plan<'a>(
+        &self,
+        packed: &'a [PackedSkill],
+        entries: &'a Entries,
+        report: &mut Report,
+    ) -> Result<Changes<'a>> {
+        let mut changes = Changes::new();
+        for PackedSkill { skill, origin, folder, files } in packed {
             let name = skill.name();
             let mut record =
                 entries.get(name).map(|entry| entry.record.clone()).unwrap_or_default();
@@ -162,28 +174,28 @@ impl Packer<'_> {
                 planned = self.skill_folder(folder, &record).plan(files, files)?;
             }
             match planned {
-                Plan::Write(change) => plan.changes.push((name, origin, change)),
-                Plan::UseCopy => plan.warnings.push(format!(
+                Plan::Write(change) => changes.push((name, origin, change)),
+                Plan::UseCopy => report.warnings.push(format!(
                     "{} is there already, and no record shows that `pack` wrote it, so it will not be updated\n`--force` records it",
                     quoted(name)
                 )),
-                Plan::Refuse(refusal) => plan.refusals.push(explain(name, folder, &refusal)),
+                Plan::Refuse(refusal) => report.refusals.push(explain(name, folder, &refusal)),
             }
         }
-        let packed = names_of(pieces);
+        let names = names_of(packed);
         for (name, entry) in entries {
             let Some(origin) = &entry.from else { continue };
-            if !self.whole.contains(origin) || packed.contains(name.as_str()) {
+            if !self.whole.contains(origin) || names.contains(name.as_str()) {
                 continue;
             }
             let folder = self.kind.folder(self.out, name)?;
             match self.skill_folder(&folder, &entry.record).plan_removal()? {
-                Ok(change) => plan.changes.push((name, origin, change)),
-                Err(refusal) => plan.refusals.push(explain(name, &folder, &refusal)),
+                Ok(change) => changes.push((name, origin, change)),
+                Err(refusal) => report.refusals.push(explain(name, &folder, &refusal)),
             }
-            plan.removed.push(name.clone());
+            report.removed.push(name.clone());
         }
-        Ok(plan)
+        Ok(changes)
     }
 
     fn skill_folder<'r>(&'r self, path: &'r Path, record: &'r Record) -> SkillFolder<'r> {
@@ -197,84 +209,67 @@ impl Packer<'_> {
         }
     }
 
-    /// What to tell the user, once all is written.
-    fn summary(
-        &self,
-        pieces: &[Piece],
-        metadata: PackMetadata,
-        mut removed: Vec<String>,
-        mut warnings: Vec<String>,
-    ) -> Packed {
-        let mut written: Vec<_> = pieces.iter().map(|piece| self.shown_path(piece)).collect();
+    /// Completes `report`, once all is written.
+    fn summarize(&self, packed: &[PackedSkill], metadata: Metadata, report: &mut Report) {
+        for PackedSkill { folder, files, .. } in packed {
+            // A plugin has a folder for each skill, and the other kinds have one file.
+            report.written.push(match files.keys().next() {
+                Some(file) if self.kind != Kind::Plugin => path::join(folder, file),
+                _ => folder.clone(),
+            });
+        }
         let names_in_output = match metadata {
-            PackMetadata::None => Vec::new(),
-            PackMetadata::Plugin(manifests) => {
-                written.extend(manifests.paths());
-                warnings.extend(manifests.warnings);
+            Metadata::None => Vec::new(),
+            Metadata::Plugin(manifests) => {
+                report.written.extend(manifests.paths());
+                report.warnings.extend(manifests.warnings);
                 plugin::skill_names(self.out)
             }
-            PackMetadata::WellKnown(index) => {
-                written.push(index.path.clone());
+            Metadata::WellKnown(index) => {
+                report.written.push(index.path.clone());
                 index.names()
             }
         };
         // A skill whose files are all the user's has left only the record.
-        removed.retain(|name| !names_in_output.contains(name));
-        if !self.whole.is_empty() {
-            warnings.extend(mention_others(&names_in_output, pieces));
+        report.removed.retain(|name| !names_in_output.contains(name));
+        let names = names_of(packed);
+        for name in names_in_output {
+            if !self.whole.is_empty() && !names.contains(name.as_str()) {
+                let reason = "it was not packed from these skills";
+                report
+                    .warnings
+                    .push(format!("{} stays in the output, since {reason}", quoted(&name)));
+            }
         }
-        Packed { written, removed, warnings }
     }
 
-    /// Lists the `pieces` and drops the `removed`. Returns a reason for each entry that is not ours to replace.
+    /// Lists the `packed` and drops the removed skills. It refuses to replace an entry that is not ours.
     fn edit_index(
         &self,
-        index: &mut WellKnownIndex,
-        pieces: &[Piece],
-        entries: &PackEntries,
-        removed: &[String],
-    ) -> Vec<String> {
+        index: &mut Index,
+        packed: &[PackedSkill],
+        entries: &Entries,
+        report: &mut Report,
+    ) {
         let is_ours = |name: &str| entries.get(name).is_some_and(|entry| !entry.record.is_empty());
-        let mut refusals = Vec::new();
-        for Piece { skill, files, .. } in pieces {
+        for PackedSkill { skill, files, .. } in packed {
             let has_replaced = index.set(skill, files);
             if has_replaced && !is_ours(skill.name()) && self.edits == Edits::Keep {
-                refusals.push(format!(
+                report.refusals.push(format!(
                     "{} already lists {}, and no record shows that `pack` wrote that\n`--force` replaces it",
                     path::display(&index.path),
                     quoted(skill.name())
                 ));
             }
         }
-        for name in removed.iter().filter(|name| is_ours(name)) {
+        for name in report.removed.iter().filter(|name| is_ours(name)) {
             index.remove(name);
         }
-        refusals
-    }
-
-    /// A plugin's folder for the skill, or else its one file.
-    fn shown_path(&self, Piece { folder, files, .. }: &Piece) -> PathBuf {
-        match files.keys().next() {
-            Some(path) if self.kind != Kind::Plugin => path::join(folder, path),
-            _ => folder.clone(),
-        }
     }
 }
 
-fn names_of<'a>(pieces: &[Piece<'a>]) -> BTreeSet<&'a str> {
-    pieces.iter().map(|piece| piece.skill.name()).collect()
-}
-
-/// A warning for each skill in the output that is not among `pieces`.
-fn mention_others(names_in_output: &[String], pieces: &[Piece]) -> Vec<String> {
-    let packed = names_of(pieces);
-    let mut warnings = Vec::new();
-    for name in names_in_output.iter().filter(|name| !packed.contains(name.as_str())) {
-        let name = quoted(name);
-        warnings
-            .push(format!("{name} stays in the output, since it was not packed from these skills"));
-    }
-    warnings
+fn names_of<'a>(packed: &[PackedSkill<'a>]) -> BTreeSet<&'a str> {
+    packed.iter().map(|packed| packed.skill.name()).collect()
 }
 
 /// Why the skill called `name` is left alone, and whether `--force` would help.
@@ -287,20 +282,54 @@ fn explain(name: &str, folder: &Path, refusal: &Refusal) -> String {
     format!("{} in {} is left alone: {refusal}{advice}", quoted(name), path::display(folder))
 }
 
-impl PackPlan<'_> {
-    /// What the record must say at `progress`, if it says `entries` of the skills that do not change.
-    fn entries_at(&self, progress: Progress, entries: &PackEntries) -> PackEntries {
-        let mut entries = entries.clone();
-        for &(name, origin, ref change) in &self.changes {
-            let entry =
-                PackEntry { from: Some(origin.clone()), record: change.record_at(progress) };
-            entries.insert(name.into(), entry);
-        }
-        if progress == Progress::Finished {
-            for name in &self.removed {
-                entries.remove(name);
-            }
-        }
-        entries
+/// The places that `pack` must never write to: the sources of `skills`, and the skills of the packages
+/// around them and around `out`. It fails if output of this `kind` would go in one of them.
+pub fn find_sources(
+    targets: &[Target],
+    skills: &[UsableSkill],
+    kind: Kind,
+    out: &Path,
+) -> Result<SourcePaths> {
+    let mut paths = Vec::new();
+    for skill in skills {
+        paths.extend([skill.place.own_path().to_owned(), skill.place.skill_md.clone()]);
+        paths.extend(skill.files.iter().filter_map(|file| file.link_target.clone()));
     }
+    // An archive beside the skills is harmless, and one inside a skill would be bundled.
+    if kind != Kind::Skill {
+        paths.extend(skills_directories(targets, &kind.parent(out)));
+    }
+    let sources = SourcePaths::from_iter(paths);
+    ensure!(
+        !sources.contain(&kind.parent(out)),
+        "--out would write among the skills in {}; choose another folder",
+        path::display(&real_path(&kind.parent(out)))
+    );
+    Ok(sources)
+}
+
+/// The roots of `targets`, and those of the workspaces around them and around `output_dir`.
+fn skills_directories(targets: &[Target], output_dir: &Path) -> Vec<PathBuf> {
+    let mut dirs = Vec::new();
+    let mut manifests = Vec::new();
+    for target in targets {
+        dirs.extend(target.roots.iter().map(|root| root.path.clone()));
+        manifests.extend(target.settings.manifests.first().cloned());
+    }
+    manifests.extend(nearest_manifest(&real_path(output_dir)));
+    manifests.dedup();
+    for manifest in &manifests {
+        dirs.extend(roots_in_workspace(manifest));
+    }
+    dirs
+}
+
+/// The skills directories of each member.
+fn roots_in_workspace(manifest: &Path) -> Vec<PathBuf> {
+    let manifests = match Workspace::at(manifest) {
+        Ok(workspace) => workspace.members().map(|member| member.manifest().to_owned()).collect(),
+        Err(_) => vec![manifest.to_owned()],
+    };
+    let settings = manifests.iter().flat_map(|manifest| read_settings(&Disk, manifest));
+    settings.flat_map(|settings| settings.roots()).map(|root| root.path).collect()
 }

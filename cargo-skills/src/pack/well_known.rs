@@ -19,7 +19,7 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'
 type Listing = Map<String, Value>;
 
 /// An `index.json`. The entries and keys that `pack` did not write stay in it.
-pub(super) struct WellKnownIndex {
+pub(super) struct Index {
     pub path: PathBuf,
     saved: Option<Vec<u8>>,
     document: IndexJson,
@@ -34,7 +34,7 @@ struct IndexJson {
     others: Map<String, Value>,
 }
 
-impl WellKnownIndex {
+impl Index {
     pub fn read(dir: &Path) -> Result<Self> {
         let path = dir.join("index.json");
         let saved = single::read(&path)?;
@@ -58,7 +58,7 @@ impl WellKnownIndex {
             ("name", json!(skill.name())),
             ("description", json!(skill.description())),
             ("type", json!(if path.ends_with(SKILL_MD) { "skill-md" } else { "archive" })),
-            ("url", json!(url(path))),
+            ("url", json!(utf8_percent_encode(path, ESCAPED).to_string())),
             ("digest", json!(Digest::of(&file.bytes).labelled())),
         ];
         let keys = keys.map(|(key, value)| (key.to_owned(), value));
@@ -90,8 +90,4 @@ fn parse(bytes: &[u8]) -> serde_json::Result<IndexJson> {
 
 fn name_of(listing: &Listing) -> &str {
     listing.get("name").and_then(Value::as_str).unwrap_or_default()
-}
-
-fn url(path: &str) -> String {
-    utf8_percent_encode(path, ESCAPED).to_string()
 }

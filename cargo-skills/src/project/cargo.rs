@@ -1,16 +1,21 @@
 //! What cargo knows about packages.
 
-use std::ffi::OsString;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use cargo_metadata::semver::Version;
 use cargo_metadata::{Dependency, DependencyKind, Metadata, MetadataCommand};
 use clap::Args;
 use skills_core::suggest;
 use skills_read::check::read_settings;
 use skills_read::config::{RootKind, Settings};
 use skills_read::fs::Disk;
+use toml_edit::Item;
+
+use super::manifest::read_toml;
 
 pub const RUNTIME: &str = "skills-runtime";
 
@@ -24,13 +29,6 @@ pub struct Packages {
     manifest_path: Option<PathBuf>,
 }
 
-/// How much of a workspace a command is about, if it names no package.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum WorkspaceExtent {
-    CurrentPackage,
-    Whole,
-}
-
 pub struct Workspace {
     metadata: Metadata,
     /// The manifest that was named, or else the one nearest to the working directory.
@@ -39,10 +37,11 @@ pub struct Workspace {
 
 #[derive(Clone)]
 pub struct Package {
-    pub(super) metadata: cargo_metadata::Package,
-    pub(super) workspace_root: PathBuf,
+    /// What its `Cargo.toml` says.
+    pub metadata: cargo_metadata::Package,
+    pub workspace_root: PathBuf,
     /// The folder of each member of its workspace.
-    member_dirs: Arc<[PathBuf]>,
+    pub member_dirs: Arc<[PathBuf]>,
 }
 
 impl Workspace {
@@ -69,7 +68,7 @@ impl Workspace {
     pub(super) fn with_skills(
         &self,
         choice: &Packages,
-        extent: WorkspaceExtent,
+        whole_workspace: bool,
     ) -> Result<Vec<Package>> {
         if !choice.package.is_empty() {
             return choice.package.iter().map(|name| self.named(name)).collect();
@@ -78,7 +77,7 @@ impl Workspace {
         let Some(current) = self.current() else { return Ok(all) };
         // A package at the root that has no skills stands for its workspace.
         let stands_for_workspace = || current.dir() == self.root() && !current.has_skills();
-        let wants_all = extent == WorkspaceExtent::Whole || stands_for_workspace();
+        let wants_all = whole_workspace || stands_for_workspace();
         Ok(if wants_all && !all.is_empty() { all } else { vec![current] })
     }
 
@@ -134,19 +133,6 @@ impl Package {
         self.manifest().parent().unwrap_or(Path::new(""))
     }
 
-    pub fn workspace_root(&self) -> &Path {
-        &self.workspace_root
-    }
-
-    pub fn member_dirs(&self) -> &[PathBuf] {
-        &self.member_dirs
-    }
-
-    /// What its `Cargo.toml` says.
-    pub fn facts(&self) -> &cargo_metadata::Package {
-        &self.metadata
-    }
-
     /// Its dependency on the runtime, under whatever name. One for all targets comes first.
     pub fn runtime(&self) -> Option<&Dependency> {
         let is_runtime = |dependency: &&Dependency| {
@@ -167,6 +153,27 @@ impl Package {
     pub(super) fn is_published(&self) -> bool {
         // Cargo gives `publish = false` as an empty list of registries.
         self.metadata.publish != Some(Vec::new())
+    }
+
+    /// A run of cargo on this package. It is the cargo that started this program, or else the user's.
+    pub(super) fn cargo(&self, arguments: &[&str]) -> Command {
+        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+        cargo.args(arguments).args(["--package", self.name()]);
+        cargo.arg("--manifest-path").arg(self.manifest());
+        cargo
+    }
+
+    /// The files that cargo would package.
+    pub(super) fn packaged_files(&self) -> Result<HashSet<PathBuf>> {
+        // Without the lock file there is nothing to resolve, so nothing is fetched or written.
+        let arguments = ["package", "--list", "--allow-dirty", "--offline", "--exclude-lockfile"];
+        // Cargo creates its target directory even to list files.
+        let unused = tempfile::tempdir()?;
+        let output = self.cargo(&arguments).arg("--target-dir").arg(unused.path()).output();
+        let output = output.context("cannot run cargo")?;
+        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
+        let listing = String::from_utf8_lossy(&output.stdout);
+        Ok(listing.lines().map(|line| self.dir().join(line)).collect())
     }
 
     fn has_skills(&self) -> bool {
@@ -194,16 +201,45 @@ pub fn nearest_manifest(dir: &Path) -> Option<PathBuf> {
     dir.ancestors().map(|above| above.join("Cargo.toml")).find(|manifest| manifest.is_file())
 }
 
-/// The cargo that started this program, or else the user's.
-pub(super) fn cargo_program() -> OsString {
-    std::env::var_os("CARGO").unwrap_or("cargo".into())
-}
-
-pub(super) fn metadata(manifest: &Path) -> Result<Metadata> {
+fn metadata(manifest: &Path) -> Result<Metadata> {
     MetadataCommand::new().manifest_path(manifest).no_deps().exec().map_err(|error| match error {
         cargo_metadata::Error::CargoMetadata { stderr } => {
             anyhow!("cargo cannot read the package:\n{}", stderr.trim())
         }
         error => anyhow!(error).context("cannot run `cargo metadata`"),
     })
+}
+
+/// A warning, if the package uses another version of the runtime.
+pub fn version_mismatch(package: &Package) -> Option<String> {
+    let own: Version = env!("CARGO_PKG_VERSION").parse().ok()?;
+    let dependency = package.runtime()?;
+    let version = version_on_disk(dependency).or_else(|| locked_version(package, dependency));
+    let used = match version {
+        Some(version) if version == own => return None,
+        Some(version) => version.to_string(),
+        None if dependency.req.matches(&own) => return None,
+        None => dependency.req.to_string(),
+    };
+    Some(format!(
+        "`{}` uses {RUNTIME} {used}, but this is cargo-skills {own}, so its build may find other problems",
+        package.name()
+    ))
+}
+
+/// The version of the runtime, if it is a path dependency.
+fn version_on_disk(dependency: &Dependency) -> Option<Version> {
+    let manifest = dependency.path.as_ref()?.join("Cargo.toml");
+    let packages = metadata(manifest.as_std_path()).ok()?.packages;
+    packages.into_iter().find(|package| package.name == RUNTIME).map(|package| package.version)
+}
+
+/// The first version of the runtime in `Cargo.lock` that `dependency` allows.
+fn locked_version(package: &Package, dependency: &Dependency) -> Option<Version> {
+    let lock = read_toml(&package.workspace_root.join("Cargo.lock")).ok()?;
+    let entries = lock.get("package")?.as_array_of_tables()?;
+    let runtimes =
+        entries.iter().filter(|entry| entry.get("name").and_then(Item::as_str) == Some(RUNTIME));
+    let mut versions = runtimes.filter_map(|entry| entry.get("version")?.as_str()?.parse().ok());
+    versions.find(|version| dependency.req.matches(version))
 }

@@ -11,7 +11,7 @@ use skills_read::check::read_settings;
 use skills_read::config::{DEFAULT_DIR, Root, RootKind, Settings, Unset};
 use skills_read::fs::Disk;
 
-use super::cargo::{Packages, Workspace, WorkspaceExtent};
+use super::cargo::{Packages, Workspace};
 use super::target::Target;
 use super::variables::{self, Script};
 use crate::output::tell;
@@ -45,9 +45,7 @@ impl Selection {
             return of_paths(&self.paths);
         }
         let workspace = Workspace::open(&self.packages)?;
-        let extent =
-            if self.workspace { WorkspaceExtent::Whole } else { WorkspaceExtent::CurrentPackage };
-        let packages = workspace.with_skills(&self.packages, extent)?;
+        let packages = workspace.with_skills(&self.packages, self.workspace)?;
         if packages.is_empty() {
             let (settings, unset) = settings_in(&workspace.root().join("Cargo.toml"))?;
             let roots = settings.roots();

@@ -2,23 +2,27 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 use skills_lint::Lints;
 use skills_lint::rules::not_packaged;
-use skills_read::check::{Checked, Checker, Purpose, inspect_build_script, read_settings};
+use skills_read::check::{Checked, Checker, Purpose, Workers, inspect_build_script, read_settings};
 use skills_read::config::{Root, Settings, Unset};
 use skills_read::fs::{Disk, FileSystem};
 use skills_read::load;
 use skills_read::rules::untracked_dir;
 
 use super::cargo::{Package, Workspace};
-use super::packaged;
-use super::threads::Threads;
 use super::variables::{self, Script};
-use crate::output::tell;
+use crate::output::{counter, tell};
+
+/// A shorter check shows no counter.
+const QUIET: Duration = Duration::from_millis(300);
 
 /// Skills that are embedded together, or would be.
 pub struct Target {
@@ -60,15 +64,6 @@ impl Target {
         self.load_roots(&self.roots)
     }
 
-    /// Its settings for skills from elsewhere, which may require those that it has.
-    pub fn settings_for_upstream(&self) -> Settings {
-        let mut settings = self.settings.clone();
-        for skill in self.load().skills {
-            settings.at_hand.insert(skill.name);
-        }
-        settings
-    }
-
     /// Reads other skills under the same settings.
     pub fn load_roots(&self, roots: &[Root]) -> Checked {
         self.checker(&Disk, Purpose::Show).run_with(roots, &Threads, &Lints)
@@ -76,11 +71,8 @@ impl Target {
 
     /// Runs every rule on the skills in `fs`.
     pub fn check(&self, fs: &dyn FileSystem, package: Option<&load::PackageFacts>) -> Checked {
-        Checker { package, ..self.checker(fs, Purpose::Review) }.run_with(
-            &self.roots,
-            &Threads,
-            &Lints,
-        )
+        let checker = Checker { package, ..self.checker(fs, Purpose::Review) };
+        checker.run_with(&self.roots, &Threads, &Lints)
     }
 
     fn checker<'a>(&'a self, fs: &'a dyn FileSystem, purpose: Purpose) -> Checker<'a> {
@@ -106,7 +98,7 @@ impl Target {
         if !self.checks_packaging(package) {
             return None;
         }
-        match packaged::files(package) {
+        match package.packaged_files() {
             Ok(files) => Some(files),
             Err(error) => {
                 let warning =
@@ -170,7 +162,7 @@ impl Target {
     /// The folder of each package in the workspace that the skills are in.
     pub fn workspace_members(&self) -> Vec<PathBuf> {
         if let Some(package) = &self.package {
-            return package.member_dirs().to_vec();
+            return package.member_dirs.to_vec();
         }
         let Some(manifest) = self.settings.manifests.first() else { return Vec::new() };
         match Workspace::at(manifest) {
@@ -202,7 +194,7 @@ fn package_roots(settings: &Settings, script: Script) -> Vec<Root> {
                     roots.push(root);
                 }
             }
-            // Without the build script, its variables are bound to be missing.
+            // `$OUT_DIR/skills` cannot be found without the build script, which needs no note.
             Err(_) if script == Script::Skip => {}
             Err(Unset(name)) => {
                 let note = format!("left out `{written}`, since `${name}` does not lead to it");
@@ -211,4 +203,22 @@ fn package_roots(settings: &Settings, script: Script) -> Vec<Root> {
         }
     }
     roots
+}
+
+/// Checks skills on every core, with a counter for a run that is long and watched.
+struct Threads;
+
+impl Workers for Threads {
+    fn map<I: Sync, T: Send>(&self, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
+        let progress = counter("Checking", items.len());
+        let done = AtomicU64::new(0);
+        let results = items.par_iter().map(|item| {
+            let done = done.fetch_add(1, Ordering::Relaxed);
+            if progress.elapsed() > QUIET {
+                progress.set_position(done);
+            }
+            work(item)
+        });
+        results.collect()
+    }
 }

@@ -1,16 +1,19 @@
-//! The values that a build of a package would give its variables.
+//! The values that a build of a package would give its variables: from `Cargo.toml`, from `[env]`
+//! in cargo's settings, and from the build script.
 
 use std::cell::{LazyCell, OnceCell};
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use anyhow::{Context, Result, bail};
+use cargo_metadata::Message;
 use skills_read::config::{RootKind, Settings, Unset};
+use toml_edit::Item;
 
 use super::cargo::Package;
 use super::manifest::{item_at, read_toml};
-use super::{build_run, config};
-use crate::output::tell;
+use crate::output::{spinner, tell};
 
 /// Whether a command may have cargo run the package's build script.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,7 +62,7 @@ impl<F: FnOnce() -> Option<Package>> BuildVariables<F> {
         if is_set_by_cargo(name) {
             of_package(self.package.as_ref()?, name)
         } else {
-            config::variable(name)
+            configured_variable(name)
         }
     }
 
@@ -108,7 +111,7 @@ fn script_variables(package: &Package) -> HashMap<String, String> {
             Err(_) => HashMap::new(),
         };
     }
-    build_run::script_variables(package).unwrap_or_else(|error| {
+    run_build_script(package).unwrap_or_else(|error| {
         tell("warning", &format!("{error:#}"));
         HashMap::new()
     })
@@ -159,4 +162,65 @@ fn rust_version(package: &Package) -> Option<String> {
 fn only(values: impl Iterator<Item = String>) -> Option<String> {
     let mut distinct: BTreeSet<_> = values.collect();
     if distinct.len() == 1 { distinct.pop_first() } else { None }
+}
+
+/// `OUT_DIR`, and each variable that the script sets. Cargo runs the script if it is out of date.
+fn run_build_script(package: &Package) -> Result<HashMap<String, String>> {
+    let _progress = spinner(&format!("Running the build script of {}", package.name()));
+    let mut cargo = package.cargo(&["check", "--quiet", "--message-format=json"]);
+    let output = cargo.output().context("cannot run cargo")?;
+    // The check itself may fail, as it does when a skill has an error.
+    for message in Message::parse_stream(&output.stdout[..]).flatten() {
+        if let Message::BuildScriptExecuted(script) = message
+            && script.package_id == package.metadata.id
+        {
+            let mut variables = HashMap::from_iter(script.env);
+            variables.insert("OUT_DIR".into(), script.out_dir.into());
+            return Ok(variables);
+        }
+    }
+    bail!(
+        "cargo could not run the build script:\n{}",
+        String::from_utf8_lossy(&output.stderr).trim()
+    )
+}
+
+/// The value that cargo would give `name` from the environment and from `[env]` in its settings,
+/// which stable cargo has no command to print.
+fn configured_variable(name: &str) -> Option<String> {
+    let inherited = env::var(name).ok();
+    let Some((folder, entry)) = find_env_entry(name) else { return inherited };
+    let is_on = |key| entry.get(key).and_then(Item::as_bool) == Some(true);
+    let value = entry.as_str().or_else(|| entry.get("value")?.as_str())?;
+    if inherited.is_some() && !is_on("force") {
+        inherited
+    } else if is_on("relative") {
+        folder.parent()?.join(value).to_str().map(String::from)
+    } else {
+        Some(value.into())
+    }
+}
+
+/// The entry for `name` that counts, and the folder whose settings have it.
+fn find_env_entry(name: &str) -> Option<(PathBuf, Item)> {
+    for folder in config_folders() {
+        // Cargo prefers the older name.
+        let settings =
+            read_toml(&folder.join("config")).or_else(|_| read_toml(&folder.join("config.toml")));
+        if let Ok(settings) = settings
+            && let Some(entry) = item_at(&settings, &["env", name])
+        {
+            return Some((folder, entry.clone()));
+        }
+    }
+    None
+}
+
+/// The folders that may have settings. An earlier one beats a later one.
+fn config_folders() -> Vec<PathBuf> {
+    let here = env::current_dir().unwrap_or_default();
+    let home = env::var_os("CARGO_HOME")
+        .map(PathBuf::from)
+        .or_else(|| Some(env::home_dir()?.join(".cargo")));
+    here.ancestors().map(|above| above.join(".cargo")).chain(home).collect()
 }

@@ -1,26 +1,26 @@
-//! The shapes of files of cases that are in public use.
+//! Parses a file of cases, in each of the shapes that are in public use.
 
+use std::fmt;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::value::MapDeserializer;
+use serde::de::{DeserializeOwned, Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+use skills_core::suggest::distance;
 use skills_core::text::quoted;
 use skills_read::fs::{Disk, FileSystem};
 use skills_read::text_file::TextFile;
 
-use super::files::is_yaml;
-use super::request::{NESTING_KEYS, QUERY_KEYS, Request, VERDICT_KEYS, WrittenRequest, meant_by};
 use crate::output::tell;
 
 const LIST_KEYS: [&str; 4] = ["evals", "cases", "expects", "scenarios"];
-
-pub(super) enum Contents {
-    Requests(Vec<Request>),
-    /// Such as a grader's results. It says why there is nothing to run.
-    Other(&'static str),
-}
+const QUERY_KEYS: [&str; 3] = ["query", "prompt", "question"];
+const VERDICT_KEYS: [&str; 2] = ["should_trigger", "expected_skill"];
+/// Tasks in YAML have the request and the verdict in maps of these names.
+const NESTING_KEYS: [&str; 2] = ["inputs", "expected"];
+const PROSE_KEYS: [&str; 3] = ["expected_output", "expectations", "assertions"];
 
 #[derive(Deserialize)]
 struct CaseList<const NEEDS_VERDICT: bool> {
@@ -36,7 +36,7 @@ enum Shape {
 }
 
 /// Reads a file of the skill called `skill`. An error starts with `shown`, and the line.
-pub(super) fn read(path: &Path, shown: &str, skill: &str) -> Result<Contents> {
+pub(super) fn read(path: &Path, shown: &str, skill: &str) -> Result<Vec<Request>> {
     let bytes = Disk.read_all(path).map_err(|error| anyhow!("{shown}: {error}"))?;
     let source = TextFile::decode(path, &bytes);
     if let Some(damage) = &source.damage {
@@ -44,22 +44,22 @@ pub(super) fn read(path: &Path, shown: &str, skill: &str) -> Result<Contents> {
         bail!("{shown}:{line}: this is not UTF-8; save the file as UTF-8");
     }
     let whole: Value = parse(&source, shown)?;
-    let outline = CaseFileOutline::new(&whole, path);
+    let outline = Outline::new(&whole, path);
     outline.mention_unknown_lists(shown);
     if let Some(reason) = outline.reason_to_leave_out(skill) {
-        return Ok(Contents::Other(reason));
+        tell("note", &format!("{shown}: left out, because {reason}"));
+        return Ok(Vec::new());
     }
     // The text is parsed again, so that an error in a case has its line.
-    let requests = if outline.has_tasks() {
-        requests::<false>(outline.shape, &source, shown)?
+    if outline.has_tasks() {
+        requests::<false>(outline.shape, &source, shown)
     } else {
-        requests::<true>(outline.shape, &source, shown)?
-    };
-    Ok(Contents::Requests(requests))
+        requests::<true>(outline.shape, &source, shown)
+    }
 }
 
 /// A file that is parsed, but not yet read as cases.
-struct CaseFileOutline<'a> {
+struct Outline<'a> {
     whole: &'a Value,
     shape: Shape,
     /// The parts of it that may be cases.
@@ -67,7 +67,7 @@ struct CaseFileOutline<'a> {
     is_yaml: bool,
 }
 
-impl<'a> CaseFileOutline<'a> {
+impl<'a> Outline<'a> {
     fn new(whole: &'a Value, path: &Path) -> Self {
         let (shape, items) = if let Some(items) = whole.as_array() {
             (Shape::BareList, items.as_slice())
@@ -201,4 +201,136 @@ fn parse<T: DeserializeOwned>(source: &TextFile, shown: &str) -> Result<T> {
             error.location().map_or((1, 1), |place| (place.line(), place.column()));
         located(error.to_string(), line, column)
     })
+}
+
+/// One case as it is written. It is read key by key, so that an error has the line of its key.
+#[derive(Default)]
+pub(super) struct Request {
+    pub query: String,
+    pub should_trigger: Option<bool>,
+    /// `Some(None)` if it is `null`.
+    pub expected_skill: Option<Option<String>>,
+    /// What a task's answer should be, in prose.
+    pub expected_output: String,
+    /// A key that is not known, and may have been meant as the verdict.
+    odd_key: Option<String>,
+}
+
+/// A request that must have a verdict if `NEEDS_VERDICT`, and otherwise may be a task for its skill.
+struct WrittenRequest<const NEEDS_VERDICT: bool>(Request);
+
+impl<'de, const NEEDS_VERDICT: bool> Deserialize<'de> for WrittenRequest<NEEDS_VERDICT> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Request::default()))
+    }
+}
+
+impl<'de, const NEEDS_VERDICT: bool> Visitor<'de> for WrittenRequest<NEEDS_VERDICT> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a case with a `query` and `should_trigger`")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        self.0.read(&mut map)?;
+        self.0.validate(NEEDS_VERDICT)?;
+        Ok(self)
+    }
+}
+
+impl Request {
+    fn validate<E: Error>(&self, needs_verdict: bool) -> Result<(), E> {
+        if self.query.is_empty() {
+            return Err(E::missing_field("query"));
+        }
+        if self.should_trigger == Some(true) && self.expected_skill == Some(None) {
+            return Err(E::custom(
+                "`should_trigger` is true, but `expected_skill` says that no skill may load",
+            ));
+        }
+        let has_verdict = self.should_trigger.is_some() || self.expected_skill.is_some();
+        if has_verdict {
+            return Ok(());
+        }
+        if let Some(key) = &self.odd_key {
+            return Err(E::custom(format!("unknown key {}; write `should_trigger`", quoted(key))));
+        }
+        if needs_verdict {
+            return Err(E::missing_field("should_trigger"));
+        }
+        Ok(())
+    }
+
+    fn read<'de, A: MapAccess<'de>>(&mut self, map: &mut A) -> Result<(), A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            if QUERY_KEYS.contains(&&*key) {
+                self.query = map.next_value()?;
+                if self.query.trim().is_empty() {
+                    return Err(Error::custom("the request is empty"));
+                }
+            } else if key == "should_trigger" {
+                self.should_trigger = Some(map.next_value()?);
+            } else if key == "expected_skill" {
+                self.expected_skill = Some(map.next_value()?);
+            } else if let Some(meant) = meant_by(&key) {
+                return Err(Error::custom(format!(
+                    "unknown key {}; did you mean `{meant}`?",
+                    quoted(&key)
+                )));
+            } else {
+                self.read_other(key, map.next_value()?).map_err(Error::custom)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_other(&mut self, key: String, value: Value) -> serde_json::Result<()> {
+        match value {
+            Value::Object(inner) if NESTING_KEYS.contains(&&*key) => {
+                let outer_query = self.query.clone();
+                self.read(&mut MapDeserializer::new(inner.into_iter()))?;
+                if !outer_query.is_empty() {
+                    self.query = outer_query;
+                }
+            }
+            value if PROSE_KEYS.contains(&&*key) => self.expected_output += &prose_of(&value),
+            value if may_be_verdict(&key, &value) => self.odd_key = Some(key),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+/// Each text in `value`, as a sentence of its own.
+fn prose_of(value: &Value) -> String {
+    match value {
+        Value::String(text) => format!("{text}. "),
+        Value::Array(items) => items.iter().map(prose_of).collect(),
+        Value::Object(map) => map.values().map(prose_of).collect(),
+        _ => String::new(),
+    }
+}
+
+fn may_be_verdict(key: &str, value: &Value) -> bool {
+    let key = key.to_lowercase();
+    let is_expectation = key.starts_with("should") || key.starts_with("expect");
+    ["trigger", "activat", "negative"].iter().any(|sign| key.contains(sign))
+        || (is_expectation && value.is_boolean())
+        || value.as_str().is_some_and(|text| text.eq_ignore_ascii_case("negative"))
+}
+
+/// The known key that `key` is, or is a typo of, as `shouldTriger` is of `should_trigger`.
+fn meant_by(key: &str) -> Option<&'static str> {
+    let plain = |key: &str| key.to_lowercase().replace(['_', '-', ' '], "");
+    let is_near = |known: &&str| distance(&plain(key), &plain(known)) <= known.len() / 5;
+    QUERY_KEYS.into_iter().chain(VERDICT_KEYS).find(is_near)
+}
+
+pub(super) fn is_yaml(path: &Path) -> bool {
+    has_extension(path, "yaml") || has_extension(path, "yml")
+}
+
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
