@@ -15,8 +15,7 @@ use super::Verdict;
 use super::fix::{self, Guard};
 use crate::findings::{Findings, Format, has_errors};
 use crate::output::{Printer, counted, tell};
-use crate::project::cargo::version_mismatch;
-use crate::project::{Selection, Target};
+use crate::project::{Selection, Target, version_mismatch};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("fixing").multiple(true))]

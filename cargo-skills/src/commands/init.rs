@@ -15,7 +15,7 @@ use super::Verdict;
 use crate::credentials::refuse_credentials;
 use crate::output::Printer;
 use crate::project::dependency::{self, RuntimeSource};
-use crate::project::directory::{Choice, edit_settings};
+use crate::project::directory::{SkillsDir, edit_settings};
 use crate::project::{Package, Packages, RUNTIME, Target, Workspace};
 
 const CLAP_CODE: &str = "
@@ -65,7 +65,7 @@ pub fn run(arguments: &InitArguments, out: &mut Printer) -> Result<Verdict> {
     let package = Workspace::open(&arguments.packages)?.single(&arguments.packages)?;
     let settings = read_settings(&Disk, package.manifest())?;
     // Whatever can be refused is settled before anything is written.
-    let choice = Choice::new(&package, &settings, arguments.dir.as_deref())?;
+    let choice = SkillsDir::new(&package, &settings, arguments.dir.as_deref())?;
     inspect_build_script(&Disk, package.dir(), &[])?;
     let source = arguments.runtime_source(&package)?;
 

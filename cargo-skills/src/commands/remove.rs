@@ -184,7 +184,7 @@ fn apply(destination: &mut Destination, removals: &[Removal]) -> Result<()> {
         for other in other_lock_files.iter_mut() {
             other.save()?;
         }
-        // Ours is last, since it tells the next run that there is work left.
+        // Our own lock is saved last. After a kill, its entry lets the next `remove` finish the job.
         lock_file.save()?;
         Ok(())
     })?;

@@ -10,9 +10,8 @@ use skills_runtime::Registry;
 
 use super::Verdict;
 use super::view::mention_errors;
-use crate::evals::api::Api;
+use crate::evals::api::{Api, Endpoint};
 use crate::evals::cases::{self, Case};
-use crate::evals::endpoint::Endpoint;
 use crate::evals::model::Model;
 use crate::evals::outcome::{Outcome, Run};
 use crate::output::{Printer, TextOrJson, counted, tell, timed_counter};

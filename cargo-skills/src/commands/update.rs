@@ -45,7 +45,9 @@ pub fn run(
         let local = Source::of_lock(&first.source, first.reference.as_deref(), package.dir())
             .and_then(|source| LocalCopy::fetch(&source, Wanted::Locked(&paths), package.dir()));
         match local {
-            Ok(local) => _ = fetched.insert(spelled, local),
+            Ok(local) => {
+                fetched.insert(spelled, local);
+            }
             // A source that is down must not hold up the others.
             Err(error) => {
                 tell("error", &format!("cannot update {}: {error:#}", quoted(name)));

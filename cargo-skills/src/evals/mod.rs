@@ -3,6 +3,5 @@
 pub mod api;
 mod case_file;
 pub mod cases;
-pub mod endpoint;
 pub mod model;
 pub mod outcome;

@@ -10,7 +10,7 @@ use skills_core::text::{quoted, shorten};
 use skills_runtime::{Conversation, Registry};
 use ureq::http::Response;
 
-use super::endpoint::Endpoint;
+use super::api::Endpoint;
 use super::outcome::Run;
 use crate::output::tell;
 

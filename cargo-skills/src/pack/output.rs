@@ -21,7 +21,7 @@ use super::plugin::{self, Manifests};
 use super::record::{Entries, Entry, Origin, PackRecord, RECORD_FILE};
 use super::well_known::Index;
 use crate::output::counter;
-use crate::project::{Package, Target, Workspace, nearest_manifest};
+use crate::project::{Package, Target, member_dirs, nearest_manifest};
 
 /// One run of `pack`.
 pub struct Packer<'a> {
@@ -113,7 +113,7 @@ impl Packer<'_> {
             ledger.save(record)?;
             Ok(())
         })?;
-        // After the record, which is what makes them ours.
+        // These come after the record. Without it, the next run would take them for the user's files.
         if let Metadata::Plugin(manifests) = &metadata {
             manifests.save()?;
         }
@@ -135,12 +135,8 @@ impl Packer<'_> {
                 .with_context(|| format!("cannot read the skill {}", quoted(name)))?;
             report.warnings.extend(self.kind.warnings(skill, &files));
             let folder = self.kind.folder(self.out, name)?;
-            packed.push(PackedSkill {
-                skill,
-                origin,
-                folder,
-                files: self.kind.files(name, files)?,
-            });
+            let files = self.kind.files(name, files)?;
+            packed.push(PackedSkill { skill, origin, folder, files });
         }
         Ok(packed)
     }
@@ -168,7 +164,7 @@ impl Packer<'_> {
             let mut record =
                 entries.get(name).map(|entry| entry.record.clone()).unwrap_or_default();
             let mut planned = self.skill_folder(folder, &record).plan(files, files)?;
-            // Force also claims an identical copy, so that output whose record was lost needs it once.
+            // `--force` also records an identical copy, so it repairs a lost `.skills-pack.json`.
             if matches!(planned, Plan::UseCopy) && self.edits == Edits::Overwrite {
                 record = record.taking_over(folder, files)?;
                 planned = self.skill_folder(folder, &record).plan(files, files)?;
@@ -235,15 +231,14 @@ impl Packer<'_> {
         let names = names_of(packed);
         for name in names_in_output {
             if !self.whole.is_empty() && !names.contains(name.as_str()) {
+                let name = quoted(&name);
                 let reason = "it was not packed from these skills";
-                report
-                    .warnings
-                    .push(format!("{} stays in the output, since {reason}", quoted(&name)));
+                report.warnings.push(format!("{name} stays in the output, since {reason}"));
             }
         }
     }
 
-    /// Lists the `packed` and drops the removed skills. It refuses to replace an entry that is not ours.
+    /// Lists the `packed` skills and drops the removed ones. It refuses to replace an entry that is not ours.
     fn edit_index(
         &self,
         index: &mut Index,
@@ -269,7 +264,7 @@ impl Packer<'_> {
 }
 
 fn names_of<'a>(packed: &[PackedSkill<'a>]) -> BTreeSet<&'a str> {
-    packed.iter().map(|packed| packed.skill.name()).collect()
+    packed.iter().map(|PackedSkill { skill, .. }| skill.name()).collect()
 }
 
 /// Why the skill called `name` is left alone, and whether `--force` would help.
@@ -318,18 +313,10 @@ fn skills_directories(targets: &[Target], output_dir: &Path) -> Vec<PathBuf> {
     }
     manifests.extend(nearest_manifest(&real_path(output_dir)));
     manifests.dedup();
-    for manifest in &manifests {
-        dirs.extend(roots_in_workspace(manifest));
+    for member in manifests.iter().flat_map(|manifest| member_dirs(manifest)) {
+        if let Ok(settings) = read_settings(&Disk, &member.join("Cargo.toml")) {
+            dirs.extend(settings.roots().into_iter().map(|root| root.path));
+        }
     }
     dirs
-}
-
-/// The skills directories of each member.
-fn roots_in_workspace(manifest: &Path) -> Vec<PathBuf> {
-    let manifests = match Workspace::at(manifest) {
-        Ok(workspace) => workspace.members().map(|member| member.manifest().to_owned()).collect(),
-        Err(_) => vec![manifest.to_owned()],
-    };
-    let settings = manifests.iter().flat_map(|manifest| read_settings(&Disk, manifest));
-    settings.flat_map(|settings| settings.roots()).map(|root| root.path).collect()
 }

@@ -196,6 +196,14 @@ impl Package {
     }
 }
 
+/// The folder of each package in the workspace of `manifest`. If cargo cannot tell, it is only its own.
+pub fn member_dirs(manifest: &Path) -> Vec<PathBuf> {
+    match Workspace::at(manifest) {
+        Ok(workspace) => workspace.members().map(|member| member.dir().to_owned()).collect(),
+        Err(_) => manifest.parent().map(PathBuf::from).into_iter().collect(),
+    }
+}
+
 /// The `Cargo.toml` in `dir`, or in the nearest folder above it that has one.
 pub fn nearest_manifest(dir: &Path) -> Option<PathBuf> {
     dir.ancestors().map(|above| above.join("Cargo.toml")).find(|manifest| manifest.is_file())

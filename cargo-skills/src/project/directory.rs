@@ -15,7 +15,7 @@ use super::cargo::Package;
 use super::manifest::edit_manifest;
 
 /// A folder that a package is to embed.
-pub struct Choice {
+pub struct SkillsDir {
     dir: PathBuf,
     /// Its path in the package.
     name: String,
@@ -23,7 +23,7 @@ pub struct Choice {
     needs_link: bool,
 }
 
-impl Choice {
+impl SkillsDir {
     /// The folder that was `asked` for, or else that of the workspace if the package has none.
     pub fn new(
         package: &Package,

@@ -1,6 +1,6 @@
 //! The user's cargo project, and the skills that a command is about.
 
-pub mod cargo;
+mod cargo;
 pub mod dependency;
 pub mod directory;
 mod manifest;
@@ -8,6 +8,8 @@ mod selection;
 mod target;
 mod variables;
 
-pub use cargo::{Package, Packages, RUNTIME, Workspace, nearest_manifest};
+pub use cargo::{
+    Package, Packages, RUNTIME, Workspace, member_dirs, nearest_manifest, version_mismatch,
+};
 pub use selection::Selection;
 pub use target::Target;

@@ -17,7 +17,7 @@ use skills_read::fs::{Disk, FileSystem};
 use skills_read::load;
 use skills_read::rules::untracked_dir;
 
-use super::cargo::{Package, Workspace};
+use super::cargo::{Package, Workspace, member_dirs};
 use super::variables::{self, Script};
 use crate::output::{counter, tell};
 
@@ -164,11 +164,7 @@ impl Target {
         if let Some(package) = &self.package {
             return package.member_dirs.to_vec();
         }
-        let Some(manifest) = self.settings.manifests.first() else { return Vec::new() };
-        match Workspace::at(manifest) {
-            Ok(workspace) => workspace.members().map(|member| member.dir().to_owned()).collect(),
-            Err(_) => vec![self.settings.package_dir().to_owned()],
-        }
+        self.settings.manifests.first().map(|manifest| member_dirs(manifest)).unwrap_or_default()
     }
 
     /// `path` from the working directory, if it is under that.
