@@ -11,7 +11,7 @@ pub struct Finding {
     pub(crate) rule: &'static str,
     pub(crate) severity: Severity,
     pub(crate) path: PathBuf,
-    pub(crate) line_and_column: Option<(usize, usize)>,
+    pub(crate) line: Option<usize>,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
     pub(crate) displayed: String,
@@ -39,13 +39,7 @@ impl Finding {
     /// The line, from 1.
     #[must_use]
     pub fn line(&self) -> Option<usize> {
-        self.line_and_column.map(|(line, _)| line)
-    }
-
-    /// The column in characters, from 1.
-    #[must_use]
-    pub fn column(&self) -> Option<usize> {
-        self.line_and_column.map(|(_, column)| column)
+        self.line
     }
 
     /// What is wrong. It may quote the skill unescaped; `Display` is safe for a terminal.

@@ -45,7 +45,6 @@
 #![cfg_attr(not(feature = "agent"), allow(dead_code))]
 
 // Each layer imports only those above it in this list.
-mod callback;
 #[cfg(any(feature = "agent", feature = "extract"))]
 mod table;
 

@@ -13,6 +13,8 @@ pub use crate::skill::Skill;
 pub use crate::skill::embedded::{EmbeddedFile, EmbeddedSkill, MacroCall, ProjectMarks, USUAL};
 use crate::skill::handle::Repr;
 use crate::skill::{Resource, Skills, UnknownSkill};
+#[cfg(feature = "extract")]
+pub use crate::store::files::{own_files, portable_files};
 
 /// A `Skill` for each of `records`.
 pub const fn handles<const N: usize>(records: &'static [EmbeddedSkill; N]) -> [Skill; N] {
@@ -68,18 +70,6 @@ pub fn served_resources(skill: &Skill) -> impl Iterator<Item = Resource<'_>> + C
 /// The resource of `skill` at `path`, if a model may see it.
 pub fn served_resource<'a>(skill: &'a Skill, path: &str) -> Option<Resource<'a>> {
     skill.served_resource(path)
-}
-
-/// Every file of `skill`, as it is in its source.
-#[cfg(feature = "extract")]
-pub fn own_files(skill: &Skill) -> std::io::Result<skills_write::WantedFiles<'_>> {
-    crate::store::files::own_files(skill)
-}
-
-/// The files of `skill`, as they are installed or packed.
-#[cfg(feature = "extract")]
-pub fn portable_files(skill: &Skill) -> std::io::Result<skills_write::WantedFiles<'_>> {
-    crate::store::files::portable_files(skill)
 }
 
 /// Whether some tool has a record of installing the skill in `dir`.

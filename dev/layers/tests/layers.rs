@@ -80,7 +80,7 @@ fn the_runtime_keeps_the_checker_in_one_layer() {
     assert_layers(
         &own,
         &[
-            "callback table",
+            "table",
             "finding skill",
             "search",
             "client",

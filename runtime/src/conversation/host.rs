@@ -6,7 +6,7 @@ use super::chat::Conversation;
 use super::next_step;
 use super::reply::{ErrorKind, Output, ToolError, quoted};
 use super::state::{ActiveSkill, State, StateError};
-use super::tools::load::present;
+use super::tools::load::LoadedSkill;
 use super::view::only_match;
 use crate::skill::Skill;
 
@@ -65,7 +65,7 @@ impl Conversation {
     }
 
     fn activate_as(&mut self, name: &str, arguments: Option<String>) -> Result<Output, ToolError> {
-        let (view, state) = self.split();
+        let view = self.view();
         let snapshot = &view.snapshot;
         if snapshot.is_empty() {
             return Err(ToolError::new(ErrorKind::SkillUnavailable, "No skills are available."));
@@ -76,22 +76,25 @@ impl Conversation {
             let message = format!("Only the model can load the skill {}.", quoted(name));
             return Err(ToolError::new(ErrorKind::NotUserInvocable, message));
         }
-        let directory = view.directory(state, skill);
         let active = ActiveSkill { by_user: true, ..ActiveSkill::new(skill.name(), arguments) };
-        Ok(present(&view, state, skill, active, &directory))
+        let (output, active) = LoadedSkill::new(&view, skill, active).present();
+        self.state.mark_loaded(active);
+        Ok(output)
     }
 
     /// The full text of each active skill again, in the order of loading. Put them back in the
     /// chat after compacting it. A skill from before the last [`end_turn`](Self::end_turn) says
     /// that it is no new request.
     pub fn reinject(&mut self) -> Vec<Output> {
-        let (view, state) = self.split();
-        let skills: Vec<_> = view.active(state).cloned().collect();
+        let view = self.view();
+        let mut loads = Vec::new();
+        for (skill, active) in view.active() {
+            loads.push(LoadedSkill::new(&view, skill, active.clone()).present());
+        }
         let mut outputs = Vec::new();
-        for skill in &skills {
-            let Some(active) = state.get(skill.name()).cloned() else { continue };
-            let directory = view.directory(state, skill);
-            outputs.push(present(&view, state, skill, active, &directory));
+        for (output, active) in loads {
+            self.state.mark_loaded(active);
+            outputs.push(output);
         }
         outputs
     }
@@ -104,10 +107,8 @@ impl Conversation {
     /// If there is no such skill. The message does not give away one that is hidden.
     pub fn usable_skill(&self, name: &str) -> Result<Skill, ToolError> {
         let view = self.view();
-        let found = view.usable(&self.state, name).cloned();
-        found.map_err(|error| {
-            error.with_next_step(&next_step::for_unknown_skill(&view, &self.state))
-        })
+        let found = view.usable(name).cloned();
+        found.map_err(|error| error.with_next_step(&next_step::for_unknown_skill(&view)))
     }
 
     /// The path of the `SKILL.md` of the skill called `name`, for a model that reads skills with the
@@ -134,25 +135,25 @@ impl Conversation {
         let Some(cache_dir) = self.options.cache_dir.clone().or_else(user_cache) else {
             return Err(io::Error::other("this user has no cache folder; set `with_cache_dir`"));
         };
-        let folder = view.extract(&self.state, skill, &cache_dir)?;
+        let folder = view.extract(skill, &cache_dir)?;
         Ok(folder.join(skills_core::spec::SKILL_MD))
     }
 
     /// The skills that were loaded and are still in the registry, in the order of loading.
     #[must_use]
     pub fn active(&self) -> Vec<Skill> {
-        self.view().active(&self.state).cloned().collect()
+        self.view().active().map(|(skill, _)| skill.clone()).collect()
     }
 
     /// Forgets that a skill was loaded, as after compacting it out of the chat. The next load
     /// gives its full text.
     pub fn forget(&mut self, name: &str) {
-        let (view, state) = self.split();
-        let meant = view.snapshot.meant_by(name, |skill| state.get(skill.name()).is_some());
+        let snapshot = self.view().snapshot;
+        let meant = snapshot.meant_by(name, |skill| self.state.get(skill.name()).is_some());
         match meant[..] {
-            [skill] => state.forget(skill.name()),
+            [skill] => self.state.forget(skill.name()),
             // A skill that has left the registry is still remembered by its exact name.
-            _ => state.forget(name),
+            _ => self.state.forget(name),
         }
     }
 

@@ -3,41 +3,34 @@
 use serde_json::Value;
 
 use super::reply::{ErrorKind, ToolError, quoted};
-use super::state::State;
 use super::tool::Tool;
 use super::view::View;
 use crate::skill::Skill;
 
 /// `error`, from calling `tool` with `arguments`, and the next step.
-pub(super) fn add(
-    error: ToolError,
-    view: &View,
-    state: &State,
-    tool: Tool,
-    arguments: &Value,
-) -> ToolError {
-    let step = choose(error.kind(), view, state, tool, arguments);
+pub(super) fn add(error: ToolError, view: &View, tool: Tool, arguments: &Value) -> ToolError {
+    let step = choose(error.kind(), view, tool, arguments);
     let room = view.options.result_bytes() - step.len() - " ".len();
     error.within(room).with_next_step(&step)
 }
 
-fn choose(kind: ErrorKind, view: &View, state: &State, tool: Tool, arguments: &Value) -> String {
-    let called = view.options.names.of(tool);
+fn choose(kind: ErrorKind, view: &View, tool: Tool, arguments: &Value) -> String {
+    let called = view.options.names.tool(tool);
     let parameter = &view.options.names.parameter;
-    let skill = arguments[parameter].as_str().and_then(|name| view.usable(state, name).ok());
+    let skill = arguments[parameter].as_str().and_then(|name| view.usable(name).ok());
     let is_wrong_call = matches!(kind, ErrorKind::NotFound | ErrorKind::InvalidArguments);
     // A model that guesses at a skill's files has often not read its instructions yet.
     if is_wrong_call
         && matches!(tool, Tool::ReadResource | Tool::RunScript)
         && let Some(skill) = skill
-        && state.get(skill.name()).is_none()
+        && view.state.get(skill.name()).is_none()
         && let Some(load) = view.options.tool(Tool::Load)
     {
         let name = quoted(skill.name());
         return format!("Call {load} with {parameter} {name} first, and follow what it returns.");
     }
     match (kind, skill) {
-        (ErrorKind::NotFound, None) => for_unknown_skill(view, state),
+        (ErrorKind::NotFound, None) => for_unknown_skill(view),
         (ErrorKind::NotFound, Some(skill)) if !skill.has_served_resources() => {
             format!(
                 "It has no other files, so do not call {called} for it. Follow its instructions."
@@ -57,12 +50,11 @@ fn choose(kind: ErrorKind, view: &View, state: &State, tool: Tool, arguments: &V
 }
 
 /// The next step for a model that named a skill which does not exist.
-pub(super) fn for_unknown_skill(view: &View, state: &State) -> String {
-    let offered = |tool: Tool| tool.offered_as(view, state);
-    let Some(load) = offered(Tool::Load).or_else(|| offered(Tool::ReadResource)) else {
+pub(super) fn for_unknown_skill(view: &View) -> String {
+    let Some(load) = view.offered(Tool::Load).or_else(|| view.offered(Tool::ReadResource)) else {
         return "Go on without it.".into();
     };
-    match offered(Tool::Search).or_else(|| offered(Tool::List)) {
+    match view.offered(Tool::Search).or_else(|| view.offered(Tool::List)) {
         Some(finder) => {
             format!("Call {load} with one of those names, or {finder} to find another.")
         }
@@ -71,9 +63,8 @@ pub(super) fn for_unknown_skill(view: &View, state: &State) -> String {
 }
 
 /// The error for a call of a tool that does not exist.
-pub(super) fn unknown_tool(view: &View, state: &State, name: &str) -> ToolError {
-    let offered: Vec<_> =
-        Tool::ALL.iter().filter_map(|tool| tool.offered_as(view, state)).collect();
+pub(super) fn unknown_tool(view: &View, name: &str) -> ToolError {
+    let offered: Vec<_> = Tool::ALL.iter().filter_map(|&tool| view.offered(tool)).collect();
     let step = if offered.is_empty() {
         "Go on without it.".into()
     } else {
@@ -84,7 +75,7 @@ pub(super) fn unknown_tool(view: &View, state: &State, name: &str) -> ToolError 
 }
 
 /// What to tell a model that called `tool` before it loaded one of `skills`.
-pub(super) fn for_deferred_tool(view: &View, tool: &str, skills: &[&Skill]) -> String {
+pub(super) fn for_deferred_tool(view: &View, tool: &str, skills: &[Skill]) -> String {
     const MAX_NAMED: usize = 5;
     let tool = quoted(tool);
     // A skill that is hidden from the model is not given away.

@@ -1,27 +1,27 @@
 //! What the host can set for a conversation.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
 
 use skills_core::catalog::Format;
 
-use super::disclosure::Disclosure;
-use super::layout::Layout;
-use super::tool::Tool;
-use crate::callback::Callback;
+use super::tool::{Tool, ToolNames};
 use crate::skill::Skill;
 
 const DEFAULT_RESULT_BYTES: usize = 256 * 1024;
 
-pub(super) type Filter = Callback<dyn Fn(&Skill) -> bool + Send + Sync>;
-pub(crate) type Envelope = Callback<dyn Fn(&Skill, &str) -> String + Send + Sync>;
+pub(super) type Filter = Arc<dyn Fn(&Skill) -> bool + Send + Sync>;
+pub(super) type Envelope = Arc<dyn Fn(&Skill, &str) -> String + Send + Sync>;
 
-#[derive(Clone, Debug)]
-pub(crate) struct ConversationOptions {
+#[derive(Clone)]
+pub(super) struct Options {
     pub format: Format,
     pub layout: Layout,
     /// It takes the place of `layout`.
     pub envelope: Option<Envelope>,
-    pub names: Renames,
+    pub names: ToolNames,
     pub disclosure: Disclosure,
     pub context_window: usize,
     pub pinned: HashSet<String>,
@@ -46,13 +46,13 @@ pub(crate) struct ConversationOptions {
     pub cache_dir: Option<std::path::PathBuf>,
 }
 
-impl Default for ConversationOptions {
+impl Default for Options {
     fn default() -> Self {
         Self {
             format: Format::default(),
             layout: Layout::default(),
             envelope: None,
-            names: Renames::default(),
+            names: ToolNames::default(),
             disclosure: Disclosure::default(),
             context_window: 200_000,
             pinned: HashSet::new(),
@@ -74,7 +74,7 @@ impl Default for ConversationOptions {
     }
 }
 
-impl ConversationOptions {
+impl Options {
     /// The most bytes in a result's text.
     pub fn result_bytes(&self) -> usize {
         self.max_result_bytes.unwrap_or(DEFAULT_RESULT_BYTES)
@@ -85,32 +85,103 @@ impl ConversationOptions {
         if self.substitutes { Some(String::new()) } else { None }
     }
 
-    pub fn passes_filters(&self, skill: &Skill) -> bool {
-        self.filters.iter().all(|keep| keep(skill))
-    }
-
     /// What `tool` is called, if the conversation has it.
     pub fn tool(&self, tool: Tool) -> Option<&str> {
-        self.tools.contains(&tool).then(|| self.names.of(tool))
+        self.tools.contains(&tool).then(|| self.names.tool(tool))
+    }
+
+    /// The tool of this conversation that is called `name`.
+    pub fn tool_called(&self, name: &str) -> Option<Tool> {
+        Tool::ALL.iter().copied().find(|&tool| self.tool(tool) == Some(name))
     }
 }
 
-/// What the host calls the tools, and the parameter that takes a skill's name.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Renames {
-    /// The host's name for each tool that it renamed.
-    pub tools: HashMap<Tool, String>,
-    pub parameter: String,
+/// How `load_skill` presents a skill.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Layout {
+    /// The body inside `<skill name="…">`, then its origin, folder, allowed tools, compatibility
+    /// and resources.
+    #[default]
+    Tagged,
+    /// `Loaded skill "name" (origin, source: path).`, a blank line, and the body.
+    Provenance,
+    /// As Strands does it: the trimmed body, a `---` line with details under it, and the files in
+    /// `scripts`, `references` and `assets`.
+    Strands,
 }
 
-impl Default for Renames {
+/// When skills are deferred: left out of the prompt, for the model to find with `search_skills`.
+///
+/// ```
+/// use skills_runtime::Disclosure;
+///
+/// assert_eq!("false".parse(), Ok(Disclosure::UpFront));
+/// assert_eq!("auto:5".parse(), Ok(Disclosure::Auto { percent: 5 }));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Disclosure {
+    /// `up-front` or `false`: never. Every skill is listed.
+    UpFront,
+    /// `deferred` or `true`: always. Only pinned skills are listed.
+    Deferred,
+    /// `names`: the prompt has every name, and the description only of pinned skills.
+    Names,
+    /// `auto:N`, or `auto` for 10: once the catalog reaches this share of the context window.
+    Auto {
+        /// From 0 to 100.
+        percent: u8,
+    },
+}
+
+impl Default for Disclosure {
     fn default() -> Self {
-        Self { tools: HashMap::new(), parameter: "name".into() }
+        Self::Auto { percent: 10 }
     }
 }
 
-impl Renames {
-    pub fn of(&self, tool: Tool) -> &str {
-        self.tools.get(&tool).map_or(tool.usual_name(), String::as_str)
+impl FromStr for Disclosure {
+    type Err = InvalidDisclosure;
+
+    fn from_str(text: &str) -> Result<Self, InvalidDisclosure> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "true" | "deferred" => Ok(Self::Deferred),
+            "false" | "up-front" => Ok(Self::UpFront),
+            "names" => Ok(Self::Names),
+            "auto" => Ok(Self::default()),
+            other => match other.strip_prefix("auto:").map(str::parse) {
+                Some(Ok(percent @ 0..=100)) => Ok(Self::Auto { percent }),
+                _ => Err(InvalidDisclosure(text.into())),
+            },
+        }
     }
 }
+
+impl fmt::Display for Disclosure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UpFront => f.write_str("false"),
+            Self::Deferred => f.write_str("true"),
+            Self::Names => f.write_str("names"),
+            Self::Auto { percent } => write!(f, "auto:{percent}"),
+        }
+    }
+}
+
+/// Text that is no [`Disclosure`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InvalidDisclosure(String);
+
+impl fmt::Display for InvalidDisclosure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "expected `deferred`, `up-front`, `names`, `true`, `false`, `auto`, or `auto:N` with N from 0 to 100, \
+             but found {:?}",
+            self.0
+        )
+    }
+}
+
+impl std::error::Error for InvalidDisclosure {}

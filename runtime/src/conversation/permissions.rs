@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::fmt;
 
 use skills_core::escape::terminal_line;
+use skills_core::tool_list;
+use skills_core::value::{Value, ValueKind};
 
 use super::chat::Conversation;
-use super::host_tools::{stands_for, tool_of_rule};
 use super::substitution::fill_variables;
 use crate::skill::Skill;
 
@@ -21,7 +22,7 @@ impl Conversation {
     /// The same for `disallowed-tools`: the tools to withhold until the turn ends.
     #[must_use]
     pub fn disallowed_tools(&self) -> Vec<String> {
-        self.rules(Skill::disallowed_tools)
+        self.rules(disallowed_tools)
     }
 
     /// Ends the [allowed](Self::allowed_tools) and [disallowed](Self::disallowed_tools) tools of
@@ -61,8 +62,23 @@ impl Conversation {
     /// filtered out still counts as naming its tools, which then stay away.
     #[must_use]
     pub fn offers(&self, tool: &str) -> bool {
-        !self.options.deferred_tools.contains(tool)
-            || self.view().skills_awaited_by(&self.state, tool).is_none()
+        self.skills_awaited_by(tool).is_none()
+    }
+
+    /// The skills of which one must be loaded before `tool` is offered, if it is waiting.
+    pub(super) fn skills_awaited_by(&self, tool: &str) -> Option<Vec<Skill>> {
+        if !self.options.deferred_tools.contains(tool) {
+            return None;
+        }
+        let view = self.view();
+        let names_it =
+            |skill: &Skill| skill.allowed_tools().any(|rule| stands_for(tool_of_rule(rule), tool));
+        // `has_any` also sees a skill that is disabled or kept from a sub-agent, so that neither
+        // unlocks its tools.
+        if view.active().any(|(skill, _)| names_it(skill)) || !view.snapshot.has_any(&names_it) {
+            return None;
+        }
+        Some(view.snapshot.skills().filter(|skill| names_it(skill)).cloned().collect())
     }
 
     /// Each tool that a skill names in `allowed-tools`, and that is not among the host's `tools`.
@@ -93,13 +109,9 @@ impl Conversation {
     fn rules(&self, rules_of: impl Fn(&Skill) -> Vec<String>) -> Vec<String> {
         let view = self.view();
         let mut rules = Vec::new();
-        for skill in view.active(&self.state) {
-            let Some(active) = self.state.get(skill.name()) else { continue };
-            if active.turn_ended {
-                continue;
-            }
+        for (skill, active) in view.active().filter(|(_, active)| !active.turn_ended) {
             let is_verbatim = active.arguments.is_none();
-            let variables = |name: &str| view.variable(name, &view.directory(&self.state, skill));
+            let variables = |name: &str| view.variable(name, &view.directory(skill));
             for rule in rules_of(skill) {
                 rules.push(if is_verbatim { rule } else { fill_variables(&rule, &variables) });
             }
@@ -137,5 +149,33 @@ impl fmt::Display for MissingTool {
         f.write_str(&terminal_line(&format!(
             "the skill `{skill}` names the tool `{tool}`, which is not here"
         )))
+    }
+}
+
+/// The tools in the `disallowed-tools` of `skill`.
+fn disallowed_tools(skill: &Skill) -> Vec<String> {
+    let Some(value) = skill.frontmatter().get("disallowed-tools") else { return Vec::new() };
+    if value.kind() == ValueKind::Null {
+        return Vec::new();
+    }
+    if let Some(text) = value.as_str() {
+        return tool_list::from_text(text);
+    }
+    let items: Vec<_> = value.items().filter_map(Value::as_str).collect();
+    tool_list::from_list(&items.join(", "))
+}
+
+/// `Bash`, for the rule `Bash(git *)`.
+fn tool_of_rule(rule: &str) -> &str {
+    rule.split('(').next().unwrap_or(rule).trim()
+}
+
+/// Whether `name` stands for `tool`. `mcp__server` and `mcp__server__*` stand for each tool of a server.
+fn stands_for(name: &str, tool: &str) -> bool {
+    match name.split_once('*') {
+        Some((start, end)) => tool.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => {
+            tool.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with("__"))
+        }
     }
 }

@@ -1,16 +1,23 @@
-//! The section of the system prompt.
+//! What the host sends with each request: the section of the system prompt, the definitions of the
+//! tools, and with a stable prompt the message that tells what has changed.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
+use serde_json::{Map, Value, json};
 use skills_core::catalog::{self, Format, MARKDOWN_HEADING};
 use skills_core::escape::{one_line, xml};
 
-use super::chat::Conversation;
-use super::disclosure::Disclosure;
-use super::state::State;
-use super::tool::Tool;
+use super::chat::{Conversation, FirstPrompt};
+use super::options::Disclosure;
+use super::provider::{Provider, ProviderRow};
+use super::state::{State, fingerprint};
+use super::tool::{Parameter, Tool, ToolDefinition};
 use super::view::View;
 use crate::skill::Skill;
+
+/// Past this, a message of `take_changes` gives only the names of the skills.
+const MAX_DESCRIBED_BYTES: usize = 16 * 1024;
 
 impl Conversation {
     /// Short instructions and the catalog, to add to the system prompt. It is empty if no skill is
@@ -18,7 +25,8 @@ impl Conversation {
     /// [stable](Self::with_stable_prompt) one never changes, and is never empty.
     #[must_use]
     pub fn system_prompt(&self) -> String {
-        let view = self.prompt_view();
+        // Loading a skill must not change the prompt.
+        let view = View { state: &State::default(), ..self.prompt_view() };
         if !view.snapshot.offers_any() && !self.options.has_stable_prompt {
             return String::new();
         }
@@ -27,22 +35,142 @@ impl Conversation {
         parts.join("\n\n")
     }
 
-    /// Whether the skills are deferred just now, and only pinned ones are in the prompt.
+    /// The tools to offer. Unless [`with_tools`](Self::with_tools) chose them, there is none for files
+    /// if no skill has any, and none to list or search if the prompt describes every skill. There
+    /// are none at all if no skill is offered or active.
     #[must_use]
-    pub fn is_deferred(&self) -> bool {
-        self.view().defers()
+    pub fn tools(&self) -> Vec<ToolDefinition> {
+        self.definitions(&ProviderRow::NEUTRAL)
     }
-}
 
-/// The name of `tool`, if it is offered while nothing is loaded. Loading must not change the prompt.
-fn offered<'a>(view: &View<'a>, tool: Tool) -> Option<&'a str> {
-    tool.offered_as(view, &State::default())
+    /// The items for the `tools` array of a request to `provider`.
+    ///
+    /// `load_skill` takes the names as an enum, unless they are deferred or pass the provider's limits, or
+    /// the prompt is [stable](Self::with_stable_prompt).
+    #[must_use]
+    pub fn tools_json(&self, provider: Provider) -> Vec<Value> {
+        let api = provider.row();
+        let strict = self.is_strict(api);
+        let tools: Vec<_> =
+            self.definitions(api).iter().map(|tool| (api.tool)(tool, strict)).collect();
+        if tools.is_empty() { tools } else { (api.group)(tools) }
+    }
+
+    fn is_strict(&self, api: &ProviderRow) -> bool {
+        self.options.strict_tools.unwrap_or(api.is_strict_by_default)
+    }
+
+    fn definitions(&self, api: &ProviderRow) -> Vec<ToolDefinition> {
+        let view = self.prompt_view();
+        let schemas = SchemaWriter { view: &view, api, strict: self.is_strict(api) };
+        let mut definitions = Vec::new();
+        for &tool in Tool::ALL {
+            let Some(name) = view.offered(tool) else { continue };
+            let input_schema = schemas.object(tool.row().parameters);
+            definitions.push(ToolDefinition { tool, name: name.into(), input_schema });
+        }
+        definitions
+    }
+
+    /// Keeps [`system_prompt`](Self::system_prompt) and the [tools](Self::tools), byte for byte, as
+    /// they are when you first ask for them, so that the provider can cache them. Before each request,
+    /// append [`take_changes`](Self::take_changes) to the chat.
+    ///
+    /// Calls still follow the registry: a new skill can be loaded at once, and a removed one is
+    /// refused. Call this again after compacting the chat, to start from the skills as they are then.
+    ///
+    /// ```
+    /// # use skills_runtime::{Registry, Skill};
+    /// let registry = Registry::new();
+    /// let mut conversation = registry.conversation().with_stable_prompt();
+    /// let prompt = conversation.system_prompt();
+    ///
+    /// registry.add(Skill::builder("notes", "Turns notes into actions.").body("Go.").build()?);
+    /// assert_eq!(conversation.system_prompt(), prompt);
+    /// assert!(conversation.take_changes().unwrap().contains("notes"));
+    /// assert_eq!(conversation.take_changes(), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_stable_prompt(mut self) -> Self {
+        self.options.has_stable_prompt = true;
+        self.drop_first_prompt();
+        self
+    }
+
+    /// Has the next request make a new prompt, which then shows what `take_changes` has told.
+    pub(super) fn drop_first_prompt(&mut self) {
+        if self.first_prompt.take().is_some() {
+            self.state.told.clear();
+        }
+    }
+
+    /// A message for the model with the skills that were added, changed or removed since the prompt
+    /// was made. Each change is told once. It is always `None` without a
+    /// [stable prompt](Self::with_stable_prompt), since the prompt then shows them.
+    pub fn take_changes(&mut self) -> Option<String> {
+        if !self.options.has_stable_prompt {
+            return None;
+        }
+        let first = self.prompt_view().snapshot;
+        let view = self.view();
+        let now = &view.snapshot;
+
+        let mut names: BTreeSet<_> =
+            first.offered().chain(now.offered()).map(Skill::name).collect();
+        names.extend(self.state.told.keys().map(String::as_str));
+        // The prompt need not have a skill that was loaded, as when the user called for it.
+        let loaded = self.state.active.iter().map(|active| active.name.as_str());
+        names.extend(loaded.filter(|name| now.get(name).is_none()));
+
+        let mut changes = Changes::default();
+        let mut told = Vec::new();
+        for name in names {
+            let skill = now.get(name).filter(|skill| skill.is_model_invocable());
+            let in_prompt = first.get(name).filter(|skill| skill.is_model_invocable());
+            let (was_there, is_same) = match (self.state.told.get(name), in_prompt) {
+                (Some(last), _) => (last.is_some(), *last == skill.map(version)),
+                (None, Some(old)) => (true, skill.is_some_and(|new| loads_alike(old, new))),
+                (None, None) => (false, false),
+            };
+            if is_same {
+                continue;
+            }
+            let has_room = changes.added.len() + changes.changed.len() < MAX_DESCRIBED_BYTES;
+            let item = match skill {
+                Some(skill) if has_room && view.describes(skill) => {
+                    list_item(&format!("{name}: {}", skill.catalog_entry().description))
+                }
+                _ => list_item(name),
+            };
+            match skill {
+                Some(_) if was_there => changes.changed += &item,
+                Some(_) => changes.added += &item,
+                None => changes.removed += &item,
+            }
+            told.push((name.to_owned(), skill.map(version)));
+        }
+        self.state.told.extend(told);
+        changes.message()
+    }
+
+    /// What the prompt and the definitions of the tools are made from.
+    fn prompt_view(&self) -> View<'_> {
+        if !self.options.has_stable_prompt {
+            return self.view();
+        }
+        let first = self.first_prompt.get_or_init(|| {
+            let view = self.view();
+            FirstPrompt { defers: view.defers(), snapshot: view.snapshot }
+        });
+        let snapshot = first.snapshot.clone();
+        View { snapshot, options: &self.options, state: &self.state, defers: first.defers.into() }
+    }
 }
 
 fn instructions(view: &View) -> String {
     let mut text = String::from("Skills hold instructions for particular tasks.");
-    let read = offered(view, Tool::ReadResource);
-    let opening = match offered(view, Tool::Load) {
+    let read = view.offered(Tool::ReadResource);
+    let opening = match view.offered(Tool::Load) {
         Some(load) => Some(format!("call `{load}`")),
         None if read.is_some() => Some("read its SKILL.md".into()),
         None => None,
@@ -62,7 +190,7 @@ fn instructions(view: &View) -> String {
 
 /// Tells of the skills whose descriptions are left out, and how to get those.
 fn undescribed(view: &View) -> String {
-    let skills = view.undescribed();
+    let skills: Vec<_> = view.snapshot.offered().filter(|skill| !view.describes(skill)).collect();
     if skills.is_empty() {
         return String::new();
     }
@@ -72,15 +200,15 @@ fn undescribed(view: &View) -> String {
     } else {
         format!("Skills not listed here: {}.", skills.len())
     };
-    if let Some(search) = offered(view, Tool::Search) {
+    if let Some(search) = view.offered(Tool::Search) {
         text += &format!(" Before a specialised task, call `{search}` with a few words about it.");
     }
-    if let Some(list) = offered(view, Tool::List) {
+    if let Some(list) = view.offered(Tool::List) {
         text += &format!(" `{list}` shows them all.");
     }
     if lists_names {
         for skill in skills {
-            text += &format!("\n- {}", xml(&one_line(skill.name())));
+            text += &list_item(skill.name());
         }
     }
     text
@@ -89,7 +217,7 @@ fn undescribed(view: &View) -> String {
 fn descriptions(view: &View) -> String {
     let options = view.options;
     let catalog = if view.describes_only_pinned() {
-        let pinned = view.snapshot.offered().filter(|skill| options.pinned.contains(skill.name()));
+        let pinned = view.snapshot.offered().filter(|skill| view.describes(skill));
         Cow::from(catalog::render(options.format, pinned.map(Skill::catalog_entry)))
     } else {
         view.snapshot.catalog(options.format)
@@ -98,10 +226,121 @@ fn descriptions(view: &View) -> String {
         && let Some(entries) = catalog.strip_prefix(MARKDOWN_HEADING)
     {
         // The heading names the tool.
-        return match offered(view, Tool::Load) {
-            Some(load) => MARKDOWN_HEADING.replace(Tool::Load.usual_name(), load) + entries,
+        return match view.offered(Tool::Load) {
+            Some(load) => MARKDOWN_HEADING.replace(Tool::Load.row().name, load) + entries,
             None => entries.into(),
         };
     }
     catalog.into()
+}
+
+/// Writes the JSON Schema of a tool's arguments, for one provider.
+struct SchemaWriter<'a> {
+    view: &'a View<'a>,
+    api: &'a ProviderRow,
+    strict: bool,
+}
+
+impl SchemaWriter<'_> {
+    fn object(&self, parameters: &[Parameter]) -> Value {
+        let options = self.view.options;
+        let mut properties = Map::new();
+        let mut required = Vec::new();
+        for parameter in parameters {
+            if matches!(parameter, Parameter::SkillArguments) && !options.substitutes {
+                continue;
+            }
+            let name = parameter.fixed_name().unwrap_or(&options.names.parameter);
+            if self.requires_all() || !parameter.is_optional() {
+                required.push(name);
+            }
+            properties.insert(name.into(), self.property(parameter));
+        }
+        json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+    }
+
+    fn property(&self, parameter: &Parameter) -> Value {
+        match *parameter {
+            Parameter::Skill => string_schema("The skill's name."),
+            Parameter::OfferedSkill => self.offered_skill(),
+            Parameter::Text { description, .. } => string_schema(description),
+            Parameter::Offset { description } => self.optional("integer", description),
+            Parameter::SkillArguments => self.optional(
+                "string",
+                "Arguments for the skill, if it takes any. Quotes group words.",
+            ),
+            Parameter::ScriptArguments => json!({
+                "type": "array",
+                "items": {"type": "string"},
+                "description": "Its arguments. No shell expands them.",
+            }),
+        }
+    }
+
+    fn offered_skill(&self) -> Value {
+        let mut schema = self.property(&Parameter::Skill);
+        let names: Vec<_> = self.view.snapshot.offered().map(Skill::name).collect();
+        let has_every_name = !self.view.defers() && !self.view.options.has_stable_prompt;
+        if has_every_name && (self.api.takes_enum)(&names, self.strict) {
+            schema["enum"] = names.into();
+        }
+        schema
+    }
+
+    fn optional(&self, kind: &str, description: &str) -> Value {
+        let kind = if self.requires_all() { json!([kind, "null"]) } else { json!(kind) };
+        json!({"type": kind, "description": description})
+    }
+
+    fn requires_all(&self) -> bool {
+        self.strict && self.api.requires_all
+    }
+}
+
+fn string_schema(description: &str) -> Value {
+    json!({"type": "string", "description": description})
+}
+
+/// Each is a list, in which every line starts with a line break.
+#[derive(Default)]
+struct Changes {
+    added: String,
+    changed: String,
+    removed: String,
+}
+
+impl Changes {
+    fn message(self) -> Option<String> {
+        let mut text = String::new();
+        for (heading, list) in [
+            ("These skills were added:", self.added),
+            ("These skills have changed. Load one again before you use it:", self.changed),
+            ("These skills were removed. Do not use them:", self.removed),
+        ] {
+            if !list.is_empty() {
+                text += &format!("{heading}{list}\n");
+            }
+        }
+        if text.is_empty() {
+            None
+        } else {
+            Some(format!("<skill_changes>\n{text}</skill_changes>"))
+        }
+    }
+}
+
+fn list_item(text: &str) -> String {
+    format!("\n- {}", xml(&one_line(text)))
+}
+
+/// What `told` records of a skill, to notice its next change.
+fn version(skill: &Skill) -> String {
+    fingerprint(skill, skill.text(), None)
+}
+
+/// Whether both have one [`version`]. It is far quicker than to hash every skill for each request.
+fn loads_alike(a: &Skill, b: &Skill) -> bool {
+    let files_of_a = a.resources().map(|file| (file.path(), file.size()));
+    let files_of_b = b.resources().map(|file| (file.path(), file.size()));
+    a.text() == b.text() && files_of_a.eq(files_of_b)
 }

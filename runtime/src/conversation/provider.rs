@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::image::Image;
+use super::reply::Image;
+use super::tool::ToolDefinition;
 use crate::table::table;
 
 table! {
@@ -14,20 +15,20 @@ table! {
             tool: anthropic_tool,
             // It limits the size of a strict schema, and gives no figure.
             takes_enum: |names, strict| !strict || fits_any_provider(names),
-            call: |block| ProviderCall::of_type("tool_use", block, &block["id"], &block["name"], &block["input"]),
+            call: |block| ToolCall::of_type("tool_use", block, &block["id"], &block["name"], &block["input"]),
             result: anthropic_result,
             ..ProviderRow::NEUTRAL
         },
         /// OpenAI Chat Completions, and the many servers that copy it. A call is an item of `tool_calls`.
         OpenAiChat => ProviderRow {
             names: &["openai-chat", "openai"],
-            tool: |&ToolDeclaration { name, description, schema, strict }| json!({
+            tool: |tool, strict| json!({
                 "type": "function",
-                "function": {"name": name, "description": description, "parameters": schema, "strict": strict},
+                "function": {"name": tool.name, "description": tool.description(), "parameters": tool.input_schema, "strict": strict},
             }),
             call: |item| {
                 let function = &item["function"];
-                ProviderCall::of_type("function", item, &item["id"], &function["name"], &function["arguments"])
+                ToolCall::of_type("function", item, &item["id"], &function["name"], &function["arguments"])
             },
             result: |call, reply| json!({"role": "tool", "tool_call_id": call.id, "content": reply.marked_text()}),
             ..ProviderRow::OPENAI
@@ -35,12 +36,12 @@ table! {
         /// OpenAI Responses. A call is a `function_call` item.
         OpenAiResponses => ProviderRow {
             names: &["openai-responses"],
-            tool: |&ToolDeclaration { name, description, schema, strict }| json!({
+            tool: |tool, strict| json!({
                 "type": "function",
-                "name": name, "description": description, "parameters": schema, "strict": strict,
+                "name": tool.name, "description": tool.description(), "parameters": tool.input_schema, "strict": strict,
             }),
             call: |item| {
-                ProviderCall::of_type("function_call", item, &item["call_id"], &item["name"], &item["arguments"])
+                ToolCall::of_type("function_call", item, &item["call_id"], &item["name"], &item["arguments"])
             },
             result: openai_responses_result,
             ..ProviderRow::OPENAI
@@ -48,8 +49,8 @@ table! {
         /// Gemini. A call is a part with a `functionCall`, or that object itself.
         Gemini => ProviderRow {
             names: &["gemini"],
-            tool: |&ToolDeclaration { name, description, schema, .. }| json!({
-                "name": name, "description": description, "parametersJsonSchema": schema,
+            tool: |tool, _| json!({
+                "name": tool.name, "description": tool.description(), "parametersJsonSchema": tool.input_schema,
             }),
             group: |tools| vec![json!({"functionDeclarations": tools})],
             call: gemini_call,
@@ -59,12 +60,27 @@ table! {
     }
 }
 
+impl Provider {
+    /// The same kind of result as [`Conversation::answer`](crate::Conversation::answer) gives, for a call of one of your own
+    /// tools. It is `None` if `tool_call` is no tool call.
+    #[must_use]
+    pub fn tool_result(self, tool_call: &Value, outcome: Result<&str, &str>) -> Option<Value> {
+        let api = self.row();
+        let call = (api.call)(tool_call)?;
+        let reply = match outcome {
+            Ok(text) => ToolReply { text, is_error: false, image: None },
+            Err(text) => ToolReply { text, is_error: true, image: None },
+        };
+        Some((api.result)(&call, &reply))
+    }
+}
+
 /// One row of the table of providers.
 pub(crate) struct ProviderRow {
     /// What `cargo skills` calls it, and then any aliases.
     pub names: &'static [&'static str],
-    /// Writes the definition of one tool.
-    pub tool: fn(&ToolDeclaration) -> Value,
+    /// Writes the definition of one tool, in strict mode or not.
+    pub tool: fn(&ToolDefinition, bool) -> Value,
     /// The items of a request's `tools`, from one or more tools.
     pub group: fn(Vec<Value>) -> Vec<Value>,
     pub is_strict_by_default: bool,
@@ -73,16 +89,16 @@ pub(crate) struct ProviderRow {
     /// Whether it takes an enum of these names, in strict mode or not.
     pub takes_enum: fn(&[&str], bool) -> bool,
     /// Reads a tool call, or gives `None` for anything else.
-    pub call: fn(&Value) -> Option<ProviderCall<'_>>,
+    pub call: fn(&Value) -> Option<ToolCall<'_>>,
     /// Writes the answer to a call.
-    pub result: fn(&ProviderCall, &ToolReply) -> Value,
+    pub result: fn(&ToolCall, &ToolReply) -> Value,
 }
 
 impl ProviderRow {
     /// For a framework, which may send the schema to any provider.
     pub const NEUTRAL: Self = Self {
         names: &[],
-        tool: |declaration| declaration.schema.clone(),
+        tool: |tool, _| tool.input_schema.clone(),
         group: |tools| tools,
         is_strict_by_default: false,
         requires_all: false,
@@ -98,21 +114,14 @@ impl ProviderRow {
     };
 }
 
-pub(crate) struct ToolDeclaration<'a> {
-    pub name: &'a str,
-    pub description: &'a str,
-    pub schema: &'a Value,
-    pub strict: bool,
-}
-
-pub(crate) struct ProviderCall<'a> {
+pub(crate) struct ToolCall<'a> {
     pub id: &'a Value,
     pub name: &'a str,
     /// An object, or the JSON text of one.
     pub arguments: &'a Value,
 }
 
-impl<'a> ProviderCall<'a> {
+impl<'a> ToolCall<'a> {
     /// The call in `item`, unless that says it is of another `kind`.
     fn of_type(
         kind: &str,
@@ -142,17 +151,15 @@ impl ToolReply<'_> {
     }
 }
 
-fn anthropic_tool(
-    &ToolDeclaration { name, description, schema, strict }: &ToolDeclaration,
-) -> Value {
-    let mut tool = json!({"name": name, "description": description, "input_schema": schema});
+fn anthropic_tool(tool: &ToolDefinition, strict: bool) -> Value {
+    let mut definition = json!({"name": tool.name, "description": tool.description(), "input_schema": tool.input_schema});
     if strict {
-        tool["strict"] = true.into();
+        definition["strict"] = true.into();
     }
-    tool
+    definition
 }
 
-fn anthropic_result(call: &ProviderCall, reply: &ToolReply) -> Value {
+fn anthropic_result(call: &ToolCall, reply: &ToolReply) -> Value {
     let content = match reply.image.filter(|image| !image.is_large) {
         Some(image) => json!([
             {"type": "text", "text": image.caption()},
@@ -166,7 +173,7 @@ fn anthropic_result(call: &ProviderCall, reply: &ToolReply) -> Value {
     json!({"type": "tool_result", "tool_use_id": call.id, "content": content, "is_error": reply.is_error})
 }
 
-fn openai_responses_result(call: &ProviderCall, reply: &ToolReply) -> Value {
+fn openai_responses_result(call: &ToolCall, reply: &ToolReply) -> Value {
     let output = match reply.image {
         Some(image) => {
             let url = format!("data:{};base64,{}", image.media_type(), image.base64());
@@ -180,14 +187,14 @@ fn openai_responses_result(call: &ProviderCall, reply: &ToolReply) -> Value {
     json!({"type": "function_call_output", "call_id": call.id, "output": output})
 }
 
-fn gemini_call(part: &Value) -> Option<ProviderCall<'_>> {
+fn gemini_call(part: &Value) -> Option<ToolCall<'_>> {
     // Its Python SDK writes the key in snake case.
     let call = part.get("functionCall").or(part.get("function_call")).unwrap_or(part);
     // Gemini gives a call no type, so an object that has one is another provider's.
-    ProviderCall::of_type("", call, &call["id"], &call["name"], &call["args"])
+    ToolCall::of_type("", call, &call["id"], &call["name"], &call["args"])
 }
 
-fn gemini_result(call: &ProviderCall, reply: &ToolReply) -> Value {
+fn gemini_result(call: &ToolCall, reply: &ToolReply) -> Value {
     let key = if reply.is_error { "error" } else { "output" };
     let mut response = json!({"name": call.name, "response": {key: reply.text}});
     if !call.id.is_null() {

@@ -1,8 +1,8 @@
 //! Which skills a conversation has loaded, and the saved form of that.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::{fmt, io};
+use std::fmt;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -20,7 +20,7 @@ pub(crate) struct State {
     pub told: BTreeMap<String, Option<String>>,
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub(crate) struct ActiveSkill {
     pub name: String,
     /// The [`fingerprint`] of the skill as it was loaded.
@@ -47,16 +47,7 @@ pub(crate) struct ActiveSkill {
 impl ActiveSkill {
     /// A skill that the model loads now.
     pub fn new(name: &str, arguments: Option<String>) -> Self {
-        Self {
-            name: name.into(),
-            fingerprint: String::new(),
-            by_user: false,
-            arguments,
-            turn_ended: false,
-            has_models_arguments: false,
-            has_earlier_arguments: false,
-            was_withheld: false,
-        }
+        Self { name: name.into(), arguments, ..Self::default() }
     }
 
     pub fn has_arguments(&self) -> bool {
@@ -73,50 +64,26 @@ impl ActiveSkill {
             ""
         }
     }
-
-    /// Whether `other` gave the model the same text as this did.
-    pub fn is_same_load_as(&self, other: &Self) -> bool {
-        self.name == other.name
-            && self.fingerprint == other.fingerprint
-            && self.arguments == other.arguments
-    }
 }
 
 /// Covers all that a load tells the model. It is saved, so it must not change between releases, as
 /// the hashers in `std` may. A weak hash is enough: a collision only costs one missed reload.
-pub(super) fn fingerprint(
-    skill: &Skill,
-    text: &str,
-    directory: &Option<io::Result<PathBuf>>,
-) -> String {
-    let mut hash = Fnv::new();
-    hash.add(text.as_bytes());
-    match directory {
-        Some(Ok(dir)) => hash.add(dir.to_string_lossy().as_bytes()),
-        _ => hash.add(b""),
-    }
-    for file in skill.resources() {
-        hash.add(file.path().as_bytes());
-        hash.add(&file.size().to_le_bytes());
-    }
-    format!("{:016x}", hash.0)
-}
-
-/// The 64-bit FNV-1a hash.
-struct Fnv(u64);
-
-impl Fnv {
-    fn new() -> Self {
-        Self(0xcbf2_9ce4_8422_2325)
-    }
-
-    /// Hashes `part` and then its length, which keeps it apart from the next.
-    fn add(&mut self, part: &[u8]) {
+pub(super) fn fingerprint(skill: &Skill, text: &str, directory: Option<&Path>) -> String {
+    // The 64-bit FNV-1a hash. The length that follows each part keeps it apart from the next.
+    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+    let mut add = |part: &[u8]| {
         let length = (part.len() as u64).to_le_bytes();
         for &byte in part.iter().chain(&length) {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+            hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
         }
+    };
+    add(text.as_bytes());
+    add(directory.map(Path::to_string_lossy).unwrap_or_default().as_bytes());
+    for file in skill.resources() {
+        add(file.path().as_bytes());
+        add(&file.size().to_le_bytes());
     }
+    format!("{hash:016x}")
 }
 
 impl State {
@@ -124,8 +91,16 @@ impl State {
         self.active.iter().find(|active| active.name == name)
     }
 
-    /// Makes the skill the last that was loaded.
+    /// Makes the skill the last that was loaded. After "already loaded" it keeps its place, as its
+    /// text does in the chat.
     pub fn mark_loaded(&mut self, active: ActiveSkill) {
+        match self.active.iter_mut().find(|earlier| earlier.name == active.name) {
+            Some(earlier) if active.was_withheld => *earlier = active,
+            _ => self.move_to_end(active),
+        }
+    }
+
+    fn move_to_end(&mut self, active: ActiveSkill) {
         self.forget(&active.name);
         self.active.push(active);
     }
@@ -140,7 +115,7 @@ impl State {
             if let Some(successor) = successor_of(&active.name) {
                 active.name = successor.name().into();
             }
-            self.mark_loaded(active);
+            self.move_to_end(active);
         }
     }
 

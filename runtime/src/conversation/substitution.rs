@@ -6,8 +6,6 @@
 use skills_core::arguments::{KEYS, ends_in_escape, lookalikes};
 use skills_core::value::{Value, ValueKind};
 
-use super::words;
-
 const ALL: &str = "ARGUMENTS";
 /// OpenClaw's spelling of `${CLAUDE_SKILL_DIR}`.
 const BASE_DIR: &str = "{baseDir}";
@@ -29,7 +27,7 @@ pub(super) fn fill(
         |offset| lookalikes.binary_search_by_key(&offset, |span| span.start).is_ok();
     let arguments = SkillArguments {
         raw: arguments,
-        words: words::split(arguments),
+        words: split_arguments(arguments),
         names: declared_names(frontmatter),
     };
 
@@ -40,25 +38,24 @@ pub(super) fn fill(
         let (before, here) = rest.split_at(at);
         out += before;
         let is_lookalike = starts_lookalike(body.len() - here.len());
-        match Token::at(before, here, &arguments, variables) {
-            Token::Variable { length, value } => {
-                out += &value;
-                rest = &here[length..];
-            }
-            Token::Argument { length, value } if !is_lookalike => {
-                out += value;
-                rest = &here[length..];
-                has_placed_arguments = true;
-            }
-            Token::EscapedArgument => {
-                out.pop(); // The backslash.
-                out += "$";
-                rest = &here[1..];
-            }
-            Token::Argument { .. } | Token::Text => {
-                out += &here[..1];
-                rest = &here[1..];
-            }
+        let placeholder = arguments.placeholder(here);
+        // A variable comes first, because it cannot be escaped.
+        if let Some((length, value)) = variable(here, variables) {
+            out += &value;
+            rest = &here[length..];
+        } else if placeholder.is_some() && ends_in_escape(before) {
+            out.pop(); // The backslash.
+            out += "$";
+            rest = &here[1..];
+        } else if let Some(Placeholder { length, value: Some(value) }) = placeholder
+            && !is_lookalike
+        {
+            out += value;
+            rest = &here[length..];
+            has_placed_arguments = true;
+        } else {
+            out += &here[..1];
+            rest = &here[1..];
         }
     }
     out += rest;
@@ -67,39 +64,6 @@ pub(super) fn fill(
         return out;
     }
     format!("{}\n\n{ALL}: {}", out.trim_end_matches('\n'), arguments.raw)
-}
-
-/// What a `$` or a `{` starts. Lengths are in bytes.
-enum Token<'a> {
-    Variable { length: usize, value: String },
-    Argument { length: usize, value: &'a str },
-    EscapedArgument,
-    Text,
-}
-
-impl<'a> Token<'a> {
-    /// The token that `here` starts with.
-    fn at(
-        before: &str,
-        here: &str,
-        arguments: &'a SkillArguments,
-        variables: VariableLookup,
-    ) -> Self {
-        // A variable cannot be escaped.
-        if let Some((length, value)) = variable(here, variables) {
-            return Self::Variable { length, value };
-        }
-        let Some(ArgumentPlaceholder { length, value }) = arguments.placeholder(here) else {
-            return Self::Text;
-        };
-        if ends_in_escape(before) {
-            return Self::EscapedArgument;
-        }
-        match value {
-            Some(value) => Self::Argument { length, value },
-            None => Self::Text,
-        }
-    }
 }
 
 /// `text` with only its `variables` filled in.
@@ -141,7 +105,7 @@ struct SkillArguments<'a> {
 }
 
 /// A place for arguments in a body, such as `$1`.
-struct ArgumentPlaceholder<'a> {
+struct Placeholder<'a> {
     /// In bytes, with the `$`.
     length: usize,
     /// `None` if it stays as it was written.
@@ -150,32 +114,32 @@ struct ArgumentPlaceholder<'a> {
 
 impl SkillArguments<'_> {
     /// The placeholder that `text` starts with.
-    fn placeholder(&self, text: &str) -> Option<ArgumentPlaceholder<'_>> {
+    fn placeholder(&self, text: &str) -> Option<Placeholder<'_>> {
         let after_sign = text.strip_prefix('$')?;
         let (word, rest) = split_word(after_sign);
         let length = "$".len() + word.len();
         if word == ALL {
             return Some(match index_in_brackets(rest) {
-                Some(index) => ArgumentPlaceholder {
+                Some(index) => Placeholder {
                     length: length + index.len() + "[]".len(),
                     value: self.word_at(index),
                 },
-                None => ArgumentPlaceholder { length, value: Some(self.raw) },
+                None => Placeholder { length, value: Some(self.raw) },
             });
         }
         if word.starts_with(|c: char| c.is_ascii_digit()) {
-            return Some(ArgumentPlaceholder { length, value: self.word_at(word) });
+            return Some(Placeholder { length, value: self.word_at(word) });
         }
         self.named_placeholder(after_sign)
     }
 
     /// The placeholder for the longest declared name that `after_sign` starts with.
-    fn named_placeholder(&self, after_sign: &str) -> Option<ArgumentPlaceholder<'_>> {
+    fn named_placeholder(&self, after_sign: &str) -> Option<Placeholder<'_>> {
         let names = self.names.iter().enumerate();
         let matching = names.filter(|(_, name)| starts_with_name(after_sign, name));
         let (position, name) = matching.max_by_key(|(_, name)| name.len())?;
         let value = self.words.get(position).map_or("", String::as_str);
-        Some(ArgumentPlaceholder { length: "$".len() + name.len(), value: Some(value) })
+        Some(Placeholder { length: "$".len() + name.len(), value: Some(value) })
     }
 
     fn word_at(&self, digits: &str) -> Option<&str> {
@@ -222,4 +186,46 @@ fn split_word(text: &str) -> (&str, &str) {
 
 fn is_word_character(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// Splits a skill's arguments into words, at spaces outside quotes.
+///
+/// People type these words, so unlike in a shell, `#42` is no comment, `C:\notes` keeps its
+/// backslash, and `it's` or a quote that never closes opens nothing.
+fn split_arguments(raw: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    // It is `None` between words, since `""` is a word too.
+    let mut word: Option<String> = None;
+    let mut open_quote = None;
+    let mut characters = raw.char_indices().peekable();
+    while let Some((at, c)) = characters.next() {
+        if c == '\\' {
+            let escaped = characters.next_if(|&(_, next)| can_be_escaped(next, open_quote));
+            word.get_or_insert_default().push(escaped.map_or(c, |(_, next)| next));
+        } else if open_quote == Some(c) {
+            open_quote = None;
+        } else if open_quote.is_none() && opens_quote(raw, at, c) {
+            open_quote = Some(c);
+            word.get_or_insert_default();
+        } else if open_quote.is_none() && c.is_whitespace() {
+            words.extend(word.take());
+        } else {
+            word.get_or_insert_default().push(c);
+        }
+    }
+    words.extend(word);
+    words
+}
+
+fn can_be_escaped(c: char, open_quote: Option<char>) -> bool {
+    match open_quote {
+        None => matches!(c, ' ' | '"' | '\''),
+        Some(quote) => quote == '"' && c == '"',
+    }
+}
+
+/// Whether `c`, which is at `at` in `raw`, is a quote that is closed later.
+fn opens_quote(raw: &str, at: usize, c: char) -> bool {
+    let is_apostrophe = c == '\'' && raw[..at].ends_with(char::is_alphanumeric);
+    matches!(c, '"' | '\'') && !is_apostrophe && raw[at + 1..].contains(c)
 }

@@ -2,69 +2,31 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fmt, io};
 
-use super::disclosure::Disclosure;
-use super::options::ConversationOptions;
+use super::options::{Disclosure, Options};
 use super::reply::{ToolError, quoted};
-use super::state::State;
+use super::state::{ActiveSkill, State};
 use super::substitution::{self, SKILL_DIR};
 use super::tool::Tool;
-use crate::registry::{Registry, Snapshot};
+use crate::registry::Snapshot;
 use crate::skill::{Skill, estimate_tokens};
-#[cfg(feature = "extract")]
-use crate::store::bundle::Bundle;
 
-pub(crate) struct View<'a> {
+pub(super) struct View<'a> {
+    /// The skills that pass the conversation's filters.
     pub snapshot: Arc<Snapshot>,
-    pub options: &'a ConversationOptions,
-    /// Working it out may render the whole catalog.
-    defers: OnceCell<bool>,
-}
-
-/// What a stable prompt was made from.
-#[derive(Clone)]
-pub(super) struct FirstPrompt {
-    snapshot: Arc<Snapshot>,
-    defers: bool,
-}
-
-impl FirstPrompt {
-    pub fn of(view: &View) -> Self {
-        Self { snapshot: view.snapshot.clone(), defers: view.defers() }
-    }
-}
-
-impl fmt::Debug for FirstPrompt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("FirstPrompt").finish_non_exhaustive()
-    }
+    pub options: &'a Options,
+    pub state: &'a State,
+    /// It is worked out on first use, since that may render the whole catalog.
+    pub defers: OnceCell<bool>,
 }
 
 /// Where a skill is on disk, if it has a folder or there is a cache to make one in.
 pub(super) type Directory = Option<io::Result<PathBuf>>;
 
-impl<'o> View<'o> {
-    /// The skills of now. With a `first` prompt, the model still has the tools that went with that.
-    pub(super) fn new(
-        registry: &Registry,
-        options: &'o ConversationOptions,
-        first: Option<&FirstPrompt>,
-    ) -> Self {
-        let mut snapshot = registry.snapshot();
-        if !options.filters.is_empty() {
-            snapshot = Arc::new(snapshot.filtered(|skill| options.passes_filters(skill)));
-        }
-        let defers = first.map_or_else(OnceCell::new, |first| first.defers.into());
-        Self { snapshot, options, defers }
-    }
-
-    pub(super) fn of_prompt(first: &FirstPrompt, options: &'o ConversationOptions) -> Self {
-        Self { snapshot: first.snapshot.clone(), options, defers: first.defers.into() }
-    }
-
+impl View<'_> {
     /// Whether the catalog is left out of the prompt.
     pub fn defers(&self) -> bool {
         *self.defers.get_or_init(|| self.should_defer())
@@ -92,47 +54,81 @@ impl<'o> View<'o> {
         self.options.disclosure == Disclosure::Names || self.defers()
     }
 
-    /// The offered skills whose descriptions are not in the prompt.
-    pub fn undescribed(&self) -> Vec<&Skill> {
-        if !self.describes_only_pinned() {
-            return Vec::new();
+    /// Whether the prompt has the description of `skill`, if that is offered.
+    pub fn describes(&self, skill: &Skill) -> bool {
+        !self.describes_only_pinned() || self.options.pinned.contains(skill.name())
+    }
+
+    /// What `tool` is called, if the model is offered it just now.
+    pub fn offered(&self, tool: Tool) -> Option<&str> {
+        let name = self.options.tool(tool)?;
+        let is_offered = if self.options.has_stable_prompt {
+            // Any skill may come later, so only a tool that no skill could need is left out.
+            let finds_skills = matches!(tool, Tool::List | Tool::Search);
+            !finds_skills || self.options.has_chosen_tools || self.describes_only_pinned()
+        } else {
+            (self.options.has_chosen_tools || self.can_help(tool)) && self.can_answer(tool)
+        };
+        is_offered.then_some(name)
+    }
+
+    /// Whether there is any skill for `tool` to work on.
+    pub fn can_answer(&self, tool: Tool) -> bool {
+        // A skill that the user activated may be hidden from the model, and still have files to use.
+        let uses_files = matches!(tool, Tool::ReadResource | Tool::RunScript);
+        self.snapshot.offers_any() || (uses_files && self.has_active())
+    }
+
+    /// Whether `tool` is worth offering. A small model calls any tool that it is given.
+    fn can_help(&self, tool: Tool) -> bool {
+        let mut usable = self.snapshot.skills().filter(|skill| self.is_usable(skill));
+        match tool {
+            Tool::Load => true,
+            Tool::ReadResource => usable.any(|skill| self.has_more_to_read(skill)),
+            Tool::List | Tool::Search => {
+                self.describes_only_pinned()
+                    && self.snapshot.offered().any(|skill| !self.describes(skill))
+            }
+            Tool::RunScript => usable.any(Skill::has_served_resources),
         }
-        self.unpinned().collect()
     }
 
-    pub fn has_undescribed(&self) -> bool {
-        self.describes_only_pinned() && self.unpinned().next().is_some()
-    }
-
-    fn unpinned(&self) -> impl Iterator<Item = &Skill> {
-        self.snapshot.offered().filter(|skill| !self.options.pinned.contains(skill.name()))
+    /// Whether `skill` has a file, or a body that may be cut. The frame around a body may take half
+    /// of a result.
+    fn has_more_to_read(&self, skill: &Skill) -> bool {
+        // A host's wrapper may escape a byte as six, as in `&quot;`.
+        let growth = if self.options.envelope.is_some() { 6 } else { 1 };
+        skill.has_served_resources()
+            || !skill.shared().is_empty()
+            || skill.text().len() * growth > self.options.result_bytes() / 2
     }
 
     /// The skills that were loaded and can still be used, in the order of loading.
-    pub fn active<'a>(&'a self, state: &'a State) -> impl Iterator<Item = &'a Skill> {
-        state.active.iter().filter_map(|active| {
-            let skill = self.snapshot.get(&active.name)?;
-            (active.by_user || skill.is_model_invocable()).then_some(skill)
-        })
+    pub fn active(&self) -> impl Iterator<Item = (&Skill, &ActiveSkill)> {
+        self.state
+            .active
+            .iter()
+            .filter_map(|active| Some((self.find_usable(&active.name)?, active)))
     }
 
-    pub fn has_active(&self, state: &State) -> bool {
-        self.active(state).next().is_some()
+    pub fn has_active(&self) -> bool {
+        self.active().next().is_some()
     }
 
-    /// The skills whose files the model may use.
-    pub fn usable_skills<'a>(&'a self, state: &'a State) -> impl Iterator<Item = &'a Skill> {
-        self.snapshot.skills().filter(|skill| is_usable(state, skill))
+    /// Whether the model may use the files of `skill`: it is offered, or the user activated it.
+    fn is_usable(&self, skill: &Skill) -> bool {
+        skill.is_model_invocable()
+            || self.state.get(skill.name()).is_some_and(|active| active.by_user)
     }
 
     /// The usable skill that is called exactly `name`.
-    pub fn find_usable(&self, state: &State, name: &str) -> Option<&Skill> {
-        self.snapshot.get(name).filter(|skill| is_usable(state, skill))
+    pub fn find_usable(&self, name: &str) -> Option<&Skill> {
+        self.snapshot.get(name).filter(|skill| self.is_usable(skill))
     }
 
     /// The usable skill that the model means by `name`. The error does not give away a hidden skill.
-    pub fn usable(&self, state: &State, name: &str) -> Result<&Skill, ToolError> {
-        let meant = self.snapshot.meant_by(name.trim(), |skill| is_usable(state, skill));
+    pub fn usable(&self, name: &str) -> Result<&Skill, ToolError> {
+        let meant = self.snapshot.meant_by(name.trim(), |skill| self.is_usable(skill));
         only_match(name, &meant, self.snapshot.offered())
     }
 
@@ -162,7 +158,7 @@ impl<'o> View<'o> {
 
     /// The folder of `skill`. A skill that has none is first written to the cache, if there is one.
     #[cfg_attr(not(feature = "extract"), allow(unused_variables))]
-    pub fn directory(&self, state: &State, skill: &Skill) -> Directory {
+    pub fn directory(&self, skill: &Skill) -> Directory {
         if let Some(dir) = skill.location().and_then(Path::parent) {
             return Some(Ok(dir.into()));
         }
@@ -171,21 +167,16 @@ impl<'o> View<'o> {
         if let Some(cache_dir) = &self.options.cache_dir
             && !skill.resources().any(|file| file.is_fetched())
         {
-            return Some(self.extract(state, skill, cache_dir));
+            return Some(self.extract(skill, cache_dir));
         }
         None
     }
 
     /// Writes `skill` under `cache_dir`, beside the usable skills that it requires.
     #[cfg(feature = "extract")]
-    pub fn extract(&self, state: &State, skill: &Skill, cache_dir: &Path) -> io::Result<PathBuf> {
-        let bundle = Bundle::new(skill, |name| self.find_usable(state, name))?;
-        bundle.extract(cache_dir)
+    pub fn extract(&self, skill: &Skill, cache_dir: &Path) -> io::Result<PathBuf> {
+        crate::store::cache::extract_with_required(skill, cache_dir, |name| self.find_usable(name))
     }
-}
-
-fn is_usable(state: &State, skill: &Skill) -> bool {
-    skill.is_model_invocable() || state.get(skill.name()).is_some_and(|active| active.by_user)
 }
 
 /// The only skill that is `meant` by `name`. Without any, the error offers the nearest of `others`.

@@ -1,8 +1,9 @@
-//! Turns checked skills into those of this crate.
+//! Turns checked skills into those of this crate, and the text of a `SKILL.md` into a skill.
 
 use std::path::Path;
 use std::sync::Arc;
 
+use skills_core::spec::SKILL_MD;
 use skills_read::check::Checker;
 use skills_read::config::{IgnoreScope, Root, Settings};
 use skills_read::diagnostic::Level;
@@ -10,13 +11,44 @@ use skills_read::fs::{FileSystem, Memory};
 use skills_read::load::{LoadedFile, SkillPlace, UsableSkill};
 use skills_read::rules::{missing_requirement, rename_conflict};
 
-use super::report::LoadReport;
+use super::report::{LoadError, LoadReport, Strictness};
 use crate::skill::handle::{OwnedSkill, Repr};
 use crate::skill::resource::{OwnedContents, OwnedFile};
 use crate::skill::{Origin, Skill};
 
+impl Skill {
+    /// Makes a skill from the text of a `SKILL.md`, and reports what is wrong with it.
+    ///
+    /// ```
+    /// use skills_runtime::{Skill, Strictness};
+    ///
+    /// let text = "---\nname: haiku\ndescription: Writes haiku: use it when asked for one.\n---\nCount syllables.\n";
+    /// let (skill, report) = Skill::parse(text, Strictness::Lenient)?;
+    /// assert_eq!(skill.description(), "Writes haiku: use it when asked for one.");
+    /// assert_eq!(report.findings()[0].rule(), "invalid-yaml");
+    /// assert!(Skill::parse(text, Strictness::Strict).is_err());
+    /// # Ok::<(), skills_runtime::LoadError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the name or the description cannot be read, or, when strict, if a build would fail.
+    pub fn parse(
+        text: impl AsRef<[u8]>,
+        strictness: Strictness,
+    ) -> Result<(Self, LoadReport), LoadError> {
+        let files = Memory::from_iter([(SKILL_MD, text.as_ref().to_vec())]);
+        let (mut skills, report) = from_memory(&files, Path::new(""), Origin::Code);
+        let report = report.accept(strictness)?;
+        match skills.pop() {
+            Some(skill) => Ok((skill, report)),
+            None => Err(LoadError(report)),
+        }
+    }
+}
+
 /// The settings for skills that are loaded while the program runs.
-pub(super) fn settings() -> Settings {
+pub(super) fn run_time_settings() -> Settings {
     let mut settings = Settings::default();
     settings.ignore_scope = IgnoreScope::InsideSkills;
     // A name may be that of a skill from another of the registry's sources.
@@ -28,7 +60,7 @@ pub(super) fn settings() -> Settings {
 
 /// Reads and checks the skills under `root`.
 pub(super) fn from_memory(files: &Memory, root: &Path, origin: Origin) -> (Vec<Skill>, LoadReport) {
-    let found = Checker::new(files, &settings()).run(&[Root::at(root)]);
+    let found = Checker::new(files, &run_time_settings()).run(&[Root::at(root)]);
     let contents = |place: &SkillPlace, file: &LoadedFile| {
         let bytes = files.read_all(&place.dir.join(&file.path));
         OwnedContents::Memory(bytes.expect("the file was just listed"))

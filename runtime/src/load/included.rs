@@ -8,7 +8,6 @@ use skills_read::fs::Memory;
 use super::convert::from_memory;
 use super::report::{LoadError, LoadReport, Strictness};
 use crate::registry::Registry;
-use crate::registry::layers::BuiltIn;
 use crate::skill::Origin;
 
 impl Registry {
@@ -28,7 +27,7 @@ impl Registry {
         let (skills, report) =
             from_memory(&Memory::from_iter(files(dir)), dir.path(), Origin::BuiltIn);
         let mut report = report.accept(strictness)?;
-        self.change(|layers| layers.built_in.push(BuiltIn::Read(skills.clone())));
+        self.change(|layers| layers.built_in.push(skills.clone().into()));
         let is_new = |name: &str| skills.iter().any(|skill| skill.name() == name);
         report.shadowed = self.shadowed();
         report.shadowed.retain(|case| is_new(case.winner().name()));

@@ -1,23 +1,24 @@
 //! Follows the source folders of an embedded set.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ffi::OsString;
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
 
 use skills_core::path;
 use skills_read::check::{Checked, Checker, read_settings};
 use skills_read::config::Settings;
 use skills_read::diagnostic::Severity;
-use skills_read::fs::{EntryKind, FileSystem};
+use skills_read::fs::{Bytes, Disk, EntryKind, FileSystem, IgnoredByGit, Metadata};
 use skills_read::load::{SkillPlace, UsableSkill};
 
 use super::convert::as_checked;
 use super::report::LoadReport;
-use super::watched::Watched;
 use crate::finding::Finding;
-use crate::registry::Registry;
-use crate::registry::layers::Follower;
+use crate::registry::{Follower, Registry};
 use crate::skill::embedded::MacroCall;
 use crate::skill::{Skill, Skills};
 
@@ -172,5 +173,57 @@ impl Live {
             let skill_md = Some(skill.place.skill_md.clone());
             self.last_good.insert(name, LastGoodSkill { skill: as_checked(skill), skill_md });
         }
+    }
+}
+
+/// The time and the size of a file or a folder, if it exists.
+type TimeAndSize = Option<(Option<SystemTime>, u64)>;
+
+/// The disk, with a note of all that was looked at, to tell later whether any of it changed.
+#[derive(Default)]
+struct Watched(Mutex<HashMap<PathBuf, TimeAndSize>>);
+
+impl Watched {
+    /// Whether anything that was looked at has changed. It is true before the first look too.
+    fn has_changed(&self) -> bool {
+        let seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        seen.is_empty() || seen.iter().any(|(path, was)| time_and_size(path) != *was)
+    }
+
+    /// The disk, once `path` is noted. Noting comes first, so an edit during the read is seen later.
+    fn noting(&self, path: &Path) -> Disk {
+        let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        seen.entry(path.into()).or_insert_with(|| time_and_size(path));
+        Disk
+    }
+}
+
+fn time_and_size(path: &Path) -> TimeAndSize {
+    fs::metadata(path).ok().map(|found| (found.modified().ok(), found.len()))
+}
+
+impl FileSystem for Watched {
+    fn entries(&self, dir: &Path) -> io::Result<Vec<(OsString, EntryKind)>> {
+        self.noting(dir).entries(dir)
+    }
+
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        self.noting(path).metadata(path)
+    }
+
+    fn link_text(&self, path: &Path) -> Option<PathBuf> {
+        Disk.link_text(path)
+    }
+
+    fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
+        self.noting(path).resolve(path)
+    }
+
+    fn ignored_by_git(&self, top: &Path, dir: &Path) -> IgnoredByGit {
+        Disk.ignored_by_git(top, dir)
+    }
+
+    fn read(&self, path: &Path, length: u64) -> io::Result<Bytes> {
+        self.noting(path).read(path, length)
     }
 }

@@ -8,11 +8,6 @@ mod included;
 #[cfg(feature = "fs")]
 mod live;
 mod report;
-#[cfg(feature = "fs")]
-mod source;
-mod text;
-#[cfg(feature = "fs")]
-mod watched;
 
 #[cfg(feature = "fs")]
 pub(crate) use convert::from_disk;

@@ -26,7 +26,7 @@ fn finding(diagnostic: Diagnostic) -> Finding {
         displayed: render::line(&diagnostic),
         rule: diagnostic.rule.id,
         severity: diagnostic.severity,
-        line_and_column: diagnostic.location.line_and_column(),
+        line: diagnostic.location.line_and_column().map(|(line, _)| line),
         path: diagnostic.path,
         message: diagnostic.message,
         help: diagnostic.help,
@@ -50,11 +50,7 @@ impl LoadReport {
     /// The report, or an error if `strictness` refuses what it found.
     pub(crate) fn accept(self, strictness: Strictness) -> Result<Self, LoadError> {
         let has_errors = self.findings.iter().any(|finding| finding.severity() == Severity::Error);
-        if has_errors && strictness == Strictness::Strict {
-            Err(LoadError::new(self))
-        } else {
-            Ok(self)
-        }
+        if has_errors && strictness == Strictness::Strict { Err(LoadError(self)) } else { Ok(self) }
     }
 
     /// What is wrong with the skills, both those that were kept and those that were not.
@@ -97,13 +93,9 @@ impl fmt::Display for LoadReport {
 
 /// Loading was refused, and nothing changed.
 #[derive(Clone, Debug)]
-pub struct LoadError(LoadReport);
+pub struct LoadError(pub(super) LoadReport);
 
 impl LoadError {
-    pub(crate) fn new(report: LoadReport) -> Self {
-        Self(report)
-    }
-
     /// Everything that was found. At least one finding is an error.
     #[must_use]
     pub fn findings(&self) -> &[Finding] {

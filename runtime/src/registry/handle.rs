@@ -1,17 +1,15 @@
-//! The handle through which a program reads and changes its skills.
+//! The handle through which a program reads and changes its skills, and which source wins a name.
 
 use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
 
 use skills_core::catalog::Format;
 
 #[cfg(feature = "fs")]
-use super::layers::Follower;
-use super::layers::{BuiltIn, Layers};
-use super::search::SearchHit;
-use super::shadowed::Shadowed;
-use super::snapshot::Snapshot;
+use super::on_disk::LoadedSource;
+use super::snapshot::{SearchHit, Shadowed, Snapshot};
 use crate::skill::{Skill, Skills, TokenEstimate, estimate_tokens};
 
 /// The skills that an agent can use: embedded, made in code, and loaded from disk.
@@ -84,7 +82,7 @@ impl Registry {
     /// Adds a set of embedded skills.
     pub fn add_embedded(&self, skills: &Skills) {
         self.change(|layers| {
-            layers.built_in.push(BuiltIn::Embedded(*skills));
+            layers.built_in.push(Cow::Borrowed(skills.skills));
             layers.embedded.push(*skills);
         });
     }
@@ -124,15 +122,6 @@ impl Registry {
     #[must_use]
     pub fn get(&self, name: &str) -> Option<Skill> {
         self.snapshot().get(name).cloned()
-    }
-
-    /// The skill called `name`, and then each that it [requires](Skill::requires), directly or
-    /// not. It is empty if there is no such skill.
-    #[must_use]
-    pub fn with_required(&self, name: &str) -> Vec<Skill> {
-        let snapshot = self.snapshot();
-        let Some(skill) = snapshot.get(name) else { return Vec::new() };
-        skill.with_required(|required| snapshot.get(required)).into_iter().cloned().collect()
     }
 
     /// Every skill in force, sorted by name, those hidden from the model included.
@@ -255,7 +244,7 @@ impl Registry {
     pub(crate) fn catch_up(&self) {
         let Some(mut follower) = self.follower() else { return };
         if let Some(skills) = follower.changed() {
-            self.change(|layers| layers.built_in[0] = BuiltIn::Read(skills));
+            self.change(|layers| layers.built_in[0] = Cow::Owned(skills));
         }
     }
 }
@@ -265,12 +254,6 @@ impl From<&Skills> for Registry {
         let registry = Self::new();
         registry.add_embedded(skills);
         registry
-    }
-}
-
-impl From<Skills> for Registry {
-    fn from(skills: Skills) -> Self {
-        Self::from(&skills)
     }
 }
 
@@ -288,5 +271,61 @@ impl FromIterator<Skill> for Registry {
 impl fmt::Debug for Registry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.snapshot().skills()).finish()
+    }
+}
+
+/// Each source's skills, kept apart so that any can change alone. Of two skills with one name, the
+/// one in the later field wins.
+#[derive(Default)]
+pub(crate) struct Layers {
+    /// An embedded set is borrowed. One that was read at run time, from its source folders or from
+    /// an `include_dir::Dir`, is owned.
+    pub built_in: Vec<Cow<'static, [Skill]>>,
+    pub added: HashMap<String, Skill>,
+    #[cfg(feature = "fs")]
+    pub disk: Vec<LoadedSource>,
+    /// Each embedded set as it was compiled, even one that is now followed on disk.
+    pub embedded: Vec<Skills>,
+    pub replaced: HashMap<String, Skill>,
+    pub disabled: HashSet<String>,
+    /// Made when it is next needed, so that many changes in a row cost one merge.
+    pub snapshot: Mutex<Option<Arc<Snapshot>>>,
+}
+
+/// Keeps the first built-in set up to date with its source.
+#[cfg(feature = "fs")]
+pub(crate) trait Follower: Send {
+    /// All the skills of the set, if they may have changed.
+    fn changed(&mut self) -> Option<Vec<Skill>>;
+
+    /// Has the next call of `changed` look at the source, however recent the last look was.
+    fn forget_last_look(&mut self);
+
+    /// What was wrong at the last look.
+    fn findings(&self) -> Vec<crate::finding::Finding>;
+}
+
+impl Layers {
+    /// The skills in force, on top of the snapshot of a `parent`. `embedded` has the parent's sets too.
+    #[cfg_attr(not(feature = "fs"), allow(unused_variables))]
+    fn merge(&self, parent: Option<Arc<Snapshot>>, embedded: &[Skills]) -> Snapshot {
+        let mut weakest_first = Vec::new();
+        for set in &self.built_in {
+            weakest_first.extend(set.iter());
+        }
+        weakest_first.extend(self.added.values());
+        #[cfg(feature = "fs")]
+        for found in self.disk.iter().flat_map(|loaded| &loaded.skills) {
+            if !found.is_own_copy(embedded) {
+                weakest_first.push(&found.skill);
+            }
+        }
+        weakest_first.extend(self.replaced.values());
+
+        let only_set = match self.built_in[..] {
+            [Cow::Borrowed(_)] => self.embedded.first().copied(),
+            _ => None,
+        };
+        Snapshot::new(weakest_first, &self.disabled, only_set, parent)
     }
 }

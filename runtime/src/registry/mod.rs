@@ -1,19 +1,14 @@
 //! The skills that an agent has, from all their sources.
 
 mod handle;
-pub(crate) mod layers;
-mod merged;
 #[cfg(feature = "fs")]
 pub(crate) mod on_disk;
-mod search;
-mod shadowed;
 mod snapshot;
-#[cfg(feature = "fs")]
-mod source;
 
-pub use handle::Registry;
-pub use search::SearchHit;
-pub use shadowed::Shadowed;
-pub(crate) use snapshot::Snapshot;
 #[cfg(feature = "fs")]
-pub use source::{Source, Trust};
+pub(crate) use handle::Follower;
+pub use handle::Registry;
+#[cfg(feature = "fs")]
+pub use on_disk::{Source, Trust};
+pub(crate) use snapshot::Snapshot;
+pub use snapshot::{SearchHit, Shadowed};

@@ -1,15 +1,16 @@
 //! A registry at one moment. Each tool call works on one, so a reload never shows half done.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::collections::HashSet;
+use std::fmt;
+use std::iter::Peekable;
 use std::sync::{Arc, OnceLock};
 
 use skills_core::catalog::{self, Format};
-use skills_core::name;
+use skills_core::{escape, name};
 
-use super::merged::MergedSkills;
-use super::search::{self, IndexedSkills, SearchHit};
-use super::shadowed::Shadowed;
+use crate::search::index::{Document, Index};
 use crate::skill::{Skill, Skills};
 
 #[derive(Default)]
@@ -20,10 +21,11 @@ pub(crate) struct Snapshot {
     parent: Option<Arc<Self>>,
     disabled: HashSet<String>,
     /// The skills that would be in `own` if they were not disabled.
-    switched_off: Vec<Skill>,
+    disabled_skills: Vec<Skill>,
     /// The embedded set that has exactly these skills, and so has their catalogs ready.
     precomputed: Option<Skills>,
-    index: OnceLock<IndexedSkills>,
+    /// The search index, and the skill of each of its documents.
+    index: OnceLock<(Index, Vec<Skill>)>,
     /// A snapshot that has all the skills of this one, and whose index this one shares.
     superset: Option<Arc<Self>>,
 }
@@ -68,7 +70,7 @@ impl Snapshot {
 
     fn add_strongest_of_each_name(&mut self, mut weakest_first: Vec<&Skill>) {
         let disabled = weakest_first.extract_if(.., |skill| self.is_disabled(skill.name()));
-        self.switched_off = disabled.cloned().collect();
+        self.disabled_skills = disabled.cloned().collect();
         // The sort is stable, so the strongest of each name stays last.
         weakest_first.sort_by(|a, b| a.name().cmp(b.name()));
 
@@ -132,7 +134,7 @@ impl Snapshot {
     /// Whether `test` holds for any skill, even one that is disabled or filtered out.
     pub fn has_any(&self, test: &dyn Fn(&Skill) -> bool) -> bool {
         let wider = self.parent.as_ref().or(self.superset.as_ref());
-        self.own.iter().chain(&self.switched_off).any(test)
+        self.own.iter().chain(&self.disabled_skills).any(test)
             || wider.is_some_and(|wider| wider.has_any(test))
     }
 
@@ -203,23 +205,126 @@ impl Snapshot {
         }
     }
 
-    fn index(&self) -> &IndexedSkills {
+    fn index(&self) -> &(Index, Vec<Skill>) {
         if let Some(superset) = &self.superset {
             return superset.index();
         }
-        self.index.get_or_init(|| IndexedSkills::new(self.offered().cloned().collect()))
+        self.index.get_or_init(|| {
+            let documents = self.offered().map(|skill| Document {
+                name: skill.name(),
+                description: skill.catalog_entry().description.into(),
+                body: skill.body(),
+            });
+            (Index::new(documents), self.offered().cloned().collect())
+        })
     }
 
     pub fn search(&self, query: &str, limit: usize) -> Vec<SearchHit> {
+        let (index, skills) = self.index();
         // A shared index also has skills that this snapshot lacks.
-        let mut hits = self.index().search(query, limit, |skill| self.get(skill.name()).is_some());
-        // A skill is always found by its own name, even one made of common words.
+        let is_here = |document: usize| self.get(skills[document].name()).is_some();
+        let mut hits = Vec::new();
+        for (document, score) in index.search(query, limit, is_here) {
+            hits.push(SearchHit { skill: skills[document].clone(), score });
+        }
+        // A skill is always found first by its own name, even one made of common words.
         if let Some(named) = self.get(query.trim())
             && named.is_model_invocable()
         {
-            search::put_first(&mut hits, named);
+            let score = hits.first().map_or(1.0, SearchHit::score);
+            hits.retain(|hit| hit.skill.name() != named.name());
+            hits.insert(0, SearchHit { skill: named.clone(), score });
             hits.truncate(limit);
         }
         hits
+    }
+}
+
+/// Walks the skills of a registry and of its parents together, sorted by name, without copying any.
+#[derive(Clone)]
+pub(crate) struct MergedSkills<'a> {
+    own: &'a [Skill],
+    parent: Option<Box<Peekable<Self>>>,
+    /// The names of the parent's skills that are left out.
+    disabled: &'a HashSet<String>,
+}
+
+impl<'a> Iterator for MergedSkills<'a> {
+    type Item = &'a Skill;
+
+    fn next(&mut self) -> Option<&'a Skill> {
+        let Some(parent) = &mut self.parent else { return self.own.split_off_first() };
+        while parent.peek().is_some_and(|skill| self.disabled.contains(skill.name())) {
+            parent.next();
+        }
+        let Some(own) = self.own.first() else { return parent.next() };
+        match parent.peek().map(|inherited| inherited.name().cmp(own.name())) {
+            Some(Ordering::Less) => parent.next(),
+            Some(Ordering::Equal) => {
+                // The child's own skill hides the parent's.
+                parent.next();
+                self.own.split_off_first()
+            }
+            Some(Ordering::Greater) | None => self.own.split_off_first(),
+        }
+    }
+}
+
+/// A skill that matches a search.
+#[derive(Clone, Debug)]
+pub struct SearchHit {
+    skill: Skill,
+    score: f32,
+}
+
+impl SearchHit {
+    /// The skill.
+    #[must_use]
+    pub fn skill(&self) -> &Skill {
+        &self.skill
+    }
+
+    /// How well it matches. Scores compare only within one search.
+    #[must_use]
+    pub fn score(&self) -> f32 {
+        self.score
+    }
+}
+
+/// A skill that is hidden by another of the same name. It displays as a line for the user.
+#[derive(Clone, Debug)]
+pub struct Shadowed {
+    winner: Skill,
+    hidden: Skill,
+}
+
+impl Shadowed {
+    /// The skill in force.
+    #[must_use]
+    pub fn winner(&self) -> &Skill {
+        &self.winner
+    }
+
+    /// The skill that it hides.
+    #[must_use]
+    pub fn hidden(&self) -> &Skill {
+        &self.hidden
+    }
+}
+
+impl fmt::Display for Shadowed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.winner.name();
+        let winner = origin_and_path(&self.winner);
+        let hidden = origin_and_path(&self.hidden);
+        let line = format!("the skill `{name}` ({winner}) shadows another ({hidden})");
+        f.write_str(&escape::terminal_line(&line))
+    }
+}
+
+fn origin_and_path(skill: &Skill) -> String {
+    match skill.location() {
+        Some(path) => format!("{}, {}", skill.origin(), path.display()),
+        None => skill.origin().to_string(),
     }
 }

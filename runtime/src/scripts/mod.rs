@@ -1,13 +1,12 @@
 //! Runs a skill's script within limits. It is no sandbox.
 
-mod capture;
-pub(crate) mod launcher;
 mod process;
 mod runner;
-pub(crate) mod scratch;
-mod tree;
+mod scratch;
 #[cfg(unix)]
 mod unix;
 
 pub(crate) use process::ScriptRun;
+pub(crate) use runner::Launcher;
 pub use runner::{ScriptRequest, ScriptRunner};
+pub(crate) use scratch::Scratch;

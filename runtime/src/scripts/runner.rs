@@ -1,4 +1,4 @@
-//! What the host allows a script, and how it is asked.
+//! What the host allows a script, how it is asked, and which program runs the script.
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
@@ -8,10 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fmt, io};
 
-use super::launcher::{Interpreters, Launcher};
-use super::process::{self, ScriptRun};
-use super::tree::Trees;
-use crate::callback::Callback;
+use super::process::{self, RunningScripts, ScriptRun};
 use crate::skill::Skill;
 use crate::store::cache;
 
@@ -21,6 +18,7 @@ const INHERITED: [&str; 3] = ["PATH", "PATHEXT", "SYSTEMROOT"];
 /// and on Windows print in a code page that has no `✓`.
 const FOR_PYTHON: [(&str, &str); 3] =
     [("PYTHONUTF8", "1"), ("PYTHONUNBUFFERED", "1"), ("PYTHONDONTWRITEBYTECODE", "1")];
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 type Approve = dyn Fn(&ScriptRequest) -> bool + Send + Sync;
 
@@ -42,29 +40,30 @@ type Approve = dyn Fn(&ScriptRequest) -> bool + Send + Sync;
 #[derive(Clone)]
 #[must_use]
 pub struct ScriptRunner {
-    approve: Callback<Approve>,
+    pub(crate) approve: Arc<Approve>,
     env: BTreeMap<OsString, OsString>,
-    interpreters: Interpreters,
+    /// For an extension without its dot, a program and the arguments that come before the script.
+    interpreters: BTreeMap<String, Vec<OsString>>,
     pub(crate) working_dir: Option<PathBuf>,
     pub(crate) time_limit: Duration,
     max_output_bytes: usize,
-    trees: Arc<Trees>,
+    running: Arc<RunningScripts>,
 }
 
 impl ScriptRunner {
     /// A runner that calls `approve` before each run, on the thread of the tool call.
     pub fn new(approve: impl Fn(&ScriptRequest) -> bool + Send + Sync + 'static) -> Self {
         Self {
-            approve: Callback::new(Arc::new(approve)),
+            approve: Arc::new(approve),
             env: INHERITED
                 .into_iter()
                 .filter_map(|name| Some((name.into(), env::var_os(name)?)))
                 .collect(),
-            interpreters: Interpreters::new(),
+            interpreters: BTreeMap::new(),
             working_dir: None,
             time_limit: Duration::from_secs(60),
             max_output_bytes: 64 * 1024,
-            trees: Arc::default(),
+            running: Arc::default(),
         }
     }
 
@@ -115,17 +114,27 @@ impl ScriptRunner {
     /// Ends the scripts that this runner and its clones are running. Call it on Ctrl-C, which does
     /// not reach them.
     pub fn stop_all(&self) {
-        self.trees.end_all();
+        self.running.end_all();
     }
 
-    pub(crate) fn approves(&self, request: &ScriptRequest) -> bool {
-        (self.approve)(request)
-    }
-
-    /// How to start the script at `path` in its skill. It is `None` if `bytes` are no script.
+    /// How to start the script at `path` in its skill. It is `None` if `bytes` are no script. An
+    /// execute bit is not enough, since some file systems give one to every document.
     pub(crate) fn launcher(&self, path: &str, bytes: &[u8]) -> Option<Launcher> {
-        let search_path = self.env.get(OsStr::new("PATH")).cloned().unwrap_or_default();
-        Launcher::choose(path, bytes, &self.interpreters, &search_path)
+        let extension = Path::new(path).extension().and_then(OsStr::to_str).unwrap_or_default();
+        if let Some(words) = self.interpreters.get(extension) {
+            return Some(Launcher::new(words));
+        }
+        let interpreter = match of_shebang(bytes) {
+            Some(words) => words,
+            None => vec![of_extension(extension)?],
+        };
+        let names_python = interpreter.iter().any(|word| word.contains("python"));
+        let is_python = extension == "py" || names_python || is_uv(&interpreter);
+        if is_python && let Some(needs) = inline_metadata(&String::from_utf8_lossy(bytes)) {
+            let search_path = self.env.get(OsStr::new("PATH")).cloned().unwrap_or_default();
+            return Some(Launcher::for_python_with_needs(&interpreter, &needs, &search_path));
+        }
+        Some(Launcher::new(&interpreter))
     }
 
     /// The command that starts `script` in the scripts' environment.
@@ -142,7 +151,7 @@ impl ScriptRunner {
     }
 
     pub(crate) fn run(&self, command: Command, max_bytes: usize) -> io::Result<ScriptRun> {
-        process::run(command, &self.trees, self.time_limit, self.max_output_bytes.min(max_bytes))
+        process::run(command, &self.running, self.time_limit, self.max_output_bytes.min(max_bytes))
     }
 }
 
@@ -219,4 +228,79 @@ impl fmt::Display for ScriptRequest<'_> {
             skill.name()
         )
     }
+}
+
+/// The program that runs a script.
+pub(crate) struct Launcher {
+    /// The program, and the arguments that come before the script.
+    words: Vec<OsString>,
+    /// What to tell the model if the script fails.
+    pub missing: Option<String>,
+}
+
+impl Launcher {
+    /// Only uv installs what a script says that it `needs`.
+    fn for_python_with_needs(interpreter: &[&str], needs: &str, search_path: &OsStr) -> Self {
+        let Some(uv) = find_program("uv", search_path) else {
+            // The packages may be installed already, so the script is still tried.
+            let python = if is_uv(interpreter) { &[PYTHON] } else { interpreter };
+            let missing = format!(
+                "The program `uv` is missing, so nothing installed what the script needs: {needs}"
+            );
+            return Self { missing: Some(missing), ..Self::new(python) };
+        };
+        if is_uv(interpreter) {
+            // The script's own line may give uv more options.
+            return Self::new(interpreter);
+        }
+        Self::new(&[uv, "run".into(), "--quiet".into(), "--script".into()])
+    }
+
+    fn new(words: &[impl AsRef<OsStr>]) -> Self {
+        Self { words: words.iter().map(OsString::from).collect(), missing: None }
+    }
+}
+
+/// The interpreter of a `#!` line, and the one argument that it may have. The line is read here and
+/// not by the system, which cannot run a file with CRLF line ends, one on a `noexec` disk, or one
+/// that another thread's child still has open.
+fn of_shebang(bytes: &[u8]) -> Option<Vec<&str>> {
+    let first_line = bytes.split(|&byte| byte == b'\n').next()?;
+    let line = str::from_utf8(first_line).ok()?.strip_prefix("#!")?.trim();
+    if !cfg!(unix) || !line.starts_with('/') {
+        return None;
+    }
+    Some(line.splitn(2, [' ', '\t']).map(str::trim).collect())
+}
+
+fn is_uv(interpreter: &[&str]) -> bool {
+    interpreter.join(" ").contains("uv run")
+}
+
+fn of_extension(extension: &str) -> Option<&'static str> {
+    match extension {
+        "sh" => Some("sh"),
+        "py" => Some(PYTHON),
+        "js" | "mjs" | "cjs" => Some("node"),
+        "ps1" => Some("pwsh"),
+        _ => None,
+    }
+}
+
+/// What the `# /// script` block of PEP 723 says, on one line.
+fn inline_metadata(script: &str) -> Option<String> {
+    let mut lines = script.trim_start_matches('\u{feff}').lines().map(str::trim_end);
+    lines.find(|line| *line == "# /// script")?;
+    let mut words = Vec::new();
+    for line in lines.take_while(|line| *line != "# ///") {
+        let Some(comment) = line.strip_prefix('#') else { break };
+        words.extend(comment.split_whitespace());
+    }
+    Some(words.join(" "))
+}
+
+fn find_program(name: &str, search_path: &OsStr) -> Option<PathBuf> {
+    let file = format!("{name}{}", env::consts::EXE_SUFFIX);
+    let candidates = env::split_paths(search_path).map(|dir| dir.join(&file));
+    candidates.filter(|path| path.is_absolute()).find(|path| path.is_file())
 }

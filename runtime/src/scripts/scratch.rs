@@ -11,7 +11,7 @@ use tempfile::TempDir;
 pub(crate) struct Scratch(TempDir);
 
 /// The time and the size of each file, at one moment.
-pub(crate) struct Inventory(BTreeMap<PathBuf, (Option<SystemTime>, u64)>);
+type Inventory = BTreeMap<PathBuf, (Option<SystemTime>, u64)>;
 
 impl Scratch {
     pub fn new() -> io::Result<Self> {
@@ -59,15 +59,15 @@ impl Scratch {
                 }
             }
         }
-        Inventory(files)
+        files
     }
 
     /// Deletes the folder, unless the script wrote to it. Returns where each file that it wrote is
     /// now, the shallowest first.
     pub fn finish(self, before: &Inventory, in_cache: Option<&Path>) -> Vec<PathBuf> {
         let mut written = Vec::new();
-        for (path, now) in self.inventory(in_cache).0 {
-            match before.0.get(&path) {
+        for (path, now) in self.inventory(in_cache) {
+            match before.get(&path) {
                 Some(then) if *then == now => {}
                 // The next use of the cache puts a file of the skill back as it was.
                 Some(_) => written.push(self.copy_from_cache(&path, in_cache).unwrap_or(path)),

@@ -7,17 +7,17 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use skills_core::declared::{REQUIRES_SKILLS, names_at};
+use skills_core::escape::yaml_string;
 use skills_core::spec::{
     self, DISABLE_MODEL_INVOCATION, MAX_COMPATIBILITY, MAX_DESCRIPTION, MAX_FILE_SIZE, SKILL_MD,
     USER_INVOCABLE,
 };
-use skills_core::value;
+use skills_core::value::{self, Value, ValueKind};
 use skills_core::vars::{self, Vars};
 use skills_core::{name, path, text};
 
-use super::fields::FrontmatterNode;
 use super::handle::{Origin, OwnedSkill, Repr, Skill};
-use super::resource::{Fetch, OwnedContents, OwnedFile, Resource};
+use super::resource::{OwnedContents, OwnedFile, Resource};
 
 /// Makes a [`Skill`] from fields. Start with [`Skill::builder`].
 #[derive(Clone, Debug)]
@@ -175,7 +175,7 @@ impl SkillBuilder {
         fetch: impl Fn() -> io::Result<Vec<u8>> + Send + Sync + 'static,
     ) -> Self {
         let path = path.into();
-        let contents = OwnedContents::Fetched(Fetch::new(Arc::new(fetch)));
+        let contents = OwnedContents::Fetched(Arc::new(fetch));
         self.resources.insert(path.clone(), OwnedFile { path, size, executable: false, contents });
         self
     }
@@ -338,9 +338,9 @@ impl SkillBuilder {
     }
 
     /// The frontmatter of the base skill, with each key that was set here.
-    fn frontmatter(&self) -> FrontmatterNode {
+    fn frontmatter(&self) -> Node {
         let base = self.base.as_ref();
-        let mut map = FrontmatterNode::map_or_empty(base.map(Skill::frontmatter));
+        let mut map = Node::map_or_empty(base.map(Skill::frontmatter));
 
         // The base's `name` stays if it differs only by a namespace, which its source has added.
         let base_name = base.and_then(|base| base.text_field("name"));
@@ -348,50 +348,47 @@ impl SkillBuilder {
             written == self.name || written == name::without_namespace(&self.name)
         });
         if !base_has_this_name {
-            map.set("name", FrontmatterNode::text(&self.name));
+            map.set("name", Node::text(&self.name));
         }
         let base_description = base.and_then(|base| base.text_field("description"));
         if base_description != Some(&self.description) {
-            map.set("description", FrontmatterNode::text(&self.description));
+            map.set("description", Node::text(&self.description));
         }
         if let Some(license) = &self.license {
-            map.set("license", FrontmatterNode::text(license));
+            map.set("license", Node::text(license));
         }
         if let Some(compatibility) = &self.compatibility {
-            map.set("compatibility", FrontmatterNode::text(compatibility));
+            map.set("compatibility", Node::text(compatibility));
         }
         if !self.allowed_tools.is_empty() {
-            map.set(
-                "allowed-tools",
-                FrontmatterNode::List(self.all_tools().map(FrontmatterNode::text).collect()),
-            );
+            map.set("allowed-tools", Node::List(self.all_tools().map(Node::text).collect()));
         }
         if !self.metadata.is_empty() {
-            let mut metadata = FrontmatterNode::map_or_empty(base.and_then(Skill::metadata));
+            let mut metadata = Node::map_or_empty(base.and_then(Skill::metadata));
             for (key, text) in &self.metadata {
-                metadata.set(key, FrontmatterNode::text(text));
+                metadata.set(key, Node::text(text));
             }
             map.set("metadata", metadata);
         }
 
         let was_hidden_from_model = base.is_some_and(|base| !base.is_model_invocable());
         if !self.model_invocable && !was_hidden_from_model {
-            map.set(DISABLE_MODEL_INVOCATION, FrontmatterNode::flag(true));
+            map.set(DISABLE_MODEL_INVOCATION, Node::flag(true));
         }
         let was_hidden_from_user = base.is_some_and(|base| !base.is_user_invocable());
         if !self.user_invocable && !was_hidden_from_user {
-            map.set(USER_INVOCABLE, FrontmatterNode::flag(false));
+            map.set(USER_INVOCABLE, Node::flag(false));
         }
         map.fill(&self.vars);
         map
     }
 
     /// `frontmatter` as YAML between its `---` lines.
-    fn text_before_body(&self, frontmatter: &FrontmatterNode) -> String {
+    fn text_before_body(&self, frontmatter: &Node) -> String {
         // A frontmatter that still says the same keeps its comments and layout.
         if let Some(base) = &self.base
             && base.irregularity().is_none()
-            && FrontmatterNode::of(base.frontmatter()) == *frontmatter
+            && Node::of(base.frontmatter()) == *frontmatter
         {
             return format!("{}\n", base.text_before_body().trim_end_matches('\n'));
         }
@@ -404,4 +401,132 @@ fn check_length(key: &str, text: &str, max: usize) -> Result<(), String> {
         return Err(format!("its {key} has more than {max} characters"));
     }
     Ok(())
+}
+
+/// A value in a frontmatter that is being made in code. It is written both as YAML and as a packed
+/// tree, since there may be no parser to make one from the other.
+#[derive(Clone, Debug, PartialEq)]
+enum Node {
+    Scalar(ValueKind, String),
+    List(Vec<Node>),
+    Map(Vec<(Node, Node)>),
+}
+
+impl Node {
+    fn text(text: impl Into<String>) -> Self {
+        Self::Scalar(ValueKind::String, text.into())
+    }
+
+    fn flag(value: bool) -> Self {
+        Self::Scalar(ValueKind::Bool, value.to_string())
+    }
+
+    fn of(value: Value) -> Self {
+        if let Some(text) = value.as_str() {
+            return Self::Scalar(value.kind(), text.into());
+        }
+        if value.kind() == ValueKind::List {
+            return Self::List(value.items().map(Self::of).collect());
+        }
+        // `entries` gives each key as text, and `keys` gives it with its type.
+        let keys = value.keys().map(Self::of);
+        let values = value.entries().map(|(_, value)| Self::of(value));
+        Self::Map(keys.zip(values).collect())
+    }
+
+    fn map_or_empty(map: Option<Value>) -> Self {
+        map.map_or(Self::Map(Vec::new()), Self::of)
+    }
+
+    /// Gives `key` this value in a map. A new key goes at the end.
+    fn set(&mut self, key: &str, value: Self) {
+        let Self::Map(entries) = self else { return };
+        for (own_key, own_value) in entries.iter_mut() {
+            if matches!(own_key, Self::Scalar(_, text) if text == key) {
+                *own_value = value;
+                return;
+            }
+        }
+        entries.push((Self::text(key), value));
+    }
+
+    /// Fills `vars` into each value, but into no key.
+    fn fill(&mut self, vars: &Vars) {
+        match self {
+            Self::Scalar(_, text) => {
+                let (filled, _) = vars::fill(text, vars);
+                *text = filled;
+            }
+            Self::List(items) => {
+                for item in items {
+                    item.fill(vars);
+                }
+            }
+            Self::Map(entries) => {
+                for (_, value) in entries {
+                    value.fill(vars);
+                }
+            }
+        }
+    }
+
+    /// The [packed](skills_core::value) form of its text or children.
+    fn pack(&self) -> String {
+        let children: Vec<_> = match self {
+            Self::Scalar(_, text) => return text.clone(),
+            Self::List(items) => items.iter().collect(),
+            Self::Map(entries) => entries.iter().flat_map(|(key, value)| [key, value]).collect(),
+        };
+        let mut out = String::new();
+        for child in children {
+            value::push(&mut out, child.kind(), &child.pack());
+        }
+        out
+    }
+
+    fn kind(&self) -> ValueKind {
+        match self {
+            Self::Scalar(kind, _) => *kind,
+            Self::List(_) => ValueKind::List,
+            Self::Map(_) => ValueKind::Map,
+        }
+    }
+
+    /// The YAML that follows a `:` or a `-`, with its lines at this depth.
+    fn yaml(&self, depth: usize) -> String {
+        let new_line = format!("\n{}", "  ".repeat(depth));
+        match self {
+            Self::Scalar(ValueKind::String, text) => format!(" {}", yaml_string(text)),
+            Self::Scalar(_, text) => format!(" {text}"),
+            Self::List(items) if items.is_empty() => " []".into(),
+            Self::Map(entries) if entries.is_empty() => " {}".into(),
+            Self::List(items) => {
+                items.iter().map(|item| format!("{new_line}-{}", item.yaml(depth + 1))).collect()
+            }
+            Self::Map(entries) => {
+                let mut out = String::new();
+                for (key, value) in entries {
+                    out += &format!("{new_line}{}:{}", key.yaml_key(depth), value.yaml(depth + 1));
+                }
+                out
+            }
+        }
+    }
+
+    /// The YAML that comes before a `:`.
+    fn yaml_key(&self, depth: usize) -> String {
+        match self {
+            Self::Scalar(_, name) if depth == 0 && is_bare_key(name) => name.clone(),
+            _ => self.yaml(depth).trim_start().into(),
+        }
+    }
+}
+
+/// Whether every parser reads `name` as text without quotes.
+fn is_bare_key(name: &str) -> bool {
+    name.len() > 1
+        && name.chars().all(|c| c.is_ascii_lowercase() || matches!(c, '-' | '_'))
+        && !name.starts_with('-')
+        && name != "null"
+        && value::parse_flag(name).is_none()
 }

@@ -1,16 +1,18 @@
-//! The one type for a skill, embedded or made at run time.
+//! The one type for a skill, embedded or made at run time: its fields, its files, its links to other
+//! skills, and what it costs in a prompt.
 
+use std::collections::{HashSet, VecDeque};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use skills_core::catalog::{self, CatalogEntry};
+use skills_core::catalog::{self, CatalogEntry, Format};
+use skills_core::declared;
 use skills_core::spec::{Irregularity, is_eval};
-use skills_core::tool_list;
 use skills_core::value::{self, Value, ValueKind};
 
 use super::embedded::{EmbeddedSkill, ProjectMarks};
-use super::resource::{OwnedFile, Resource, ResourceRepr};
+use super::resource::{OwnedFile, Resource, ResourceRepr, as_text};
 
 /// A skill: its frontmatter, its instructions and its files. Cloning it is cheap.
 ///
@@ -83,6 +85,15 @@ impl fmt::Display for Origin {
     }
 }
 
+/// A path by which one skill points to another.
+#[derive(Clone, Copy)]
+pub(crate) struct Link<'a> {
+    /// From the folder of the skill that has the link to the folder of the other.
+    pub path: &'a str,
+    /// The name of the other skill.
+    pub skill: &'a str,
+}
+
 /// Borrows a field that both kinds of skill have.
 macro_rules! field {
     ($skill:ident.$name:ident) => {
@@ -152,20 +163,6 @@ impl Skill {
     /// The tools in `allowed-tools`, however they were separated.
     pub fn allowed_tools(&self) -> impl Iterator<Item = &str> + Clone {
         value::values(field!(self.allowed_tools)).filter_map(Value::as_str)
-    }
-
-    /// The tools in `disallowed-tools`, which the skill wants taken away while it is in use.
-    #[must_use]
-    pub fn disallowed_tools(&self) -> Vec<String> {
-        let Some(value) = self.frontmatter().get("disallowed-tools") else { return Vec::new() };
-        if value.kind() == ValueKind::Null {
-            return Vec::new();
-        }
-        if let Some(text) = value.as_str() {
-            return tool_list::from_text(text);
-        }
-        let items: Vec<_> = value.items().filter_map(Value::as_str).collect();
-        tool_list::from_list(&items.join(", "))
     }
 
     /// Whether the model is offered the skill: false with `disable-model-invocation: true`.
@@ -283,13 +280,9 @@ impl Skill {
             && own.zip(others).all(|(a, b)| a.is_same_as(b))
     }
 
-    /// Where it was embedded from.
+    /// What identifies a checkout of the project that embedded it.
     pub(crate) fn checkout(&self) -> Option<&'static ProjectMarks> {
         *field!(self.checkout)
-    }
-
-    pub(crate) fn packed_links(&self) -> &str {
-        field!(self.links)
     }
 
     /// The files of the `shared` setting. Each path is relative to this skill's folder.
@@ -319,6 +312,67 @@ impl Skill {
         let text = self.frontmatter().get(key)?.as_str()?.trim();
         if text.is_empty() { None } else { Some(text) }
     }
+
+    /// The names of the other skills that it needs, sorted.
+    ///
+    /// Those are the skills under `requires-skills` in its `metadata`, and those that a path leads
+    /// into, as `../other/SKILL.md` does. To name a skill in a sentence does not count.
+    pub fn requires(&self) -> impl Iterator<Item = &str> + Clone {
+        // The links are sorted by name, so a repeat comes straight after the first.
+        let mut previous = None;
+        self.links().map(|link| link.skill).filter(move |&name| {
+            let is_repeat = previous == Some(name);
+            previous = Some(name);
+            !is_repeat && name != self.name()
+        })
+    }
+
+    /// The names under `renamed-from`.
+    pub(crate) fn old_names(&self) -> Vec<&str> {
+        declared::old_names(self.frontmatter())
+    }
+
+    pub(crate) fn links(&self) -> impl Iterator<Item = Link<'_>> + Clone {
+        let entries = value::map(field!(self.links)).entries();
+        entries.filter_map(|(path, name)| Some(Link { path, skill: name.as_str()? }))
+    }
+
+    /// This skill, and then each that it requires, directly or not, and that `find` gives.
+    pub(crate) fn with_required<'a>(
+        &'a self,
+        find: impl Fn(&str) -> Option<&'a Self>,
+    ) -> Vec<&'a Self> {
+        let mut all = Vec::new();
+        let mut seen = HashSet::from([self.name()]);
+        let mut pending = VecDeque::from([self]);
+        while let Some(skill) = pending.pop_front() {
+            all.push(skill);
+            for name in skill.requires() {
+                if seen.insert(name)
+                    && let Some(required) = find(name)
+                {
+                    pending.push_back(required);
+                }
+            }
+        }
+        all
+    }
+
+    /// Estimates what this skill costs. It reads every resource; one that is binary, unreadable or
+    /// in `evals/` costs nothing, since the model is never sent it.
+    #[must_use]
+    pub fn token_estimate(&self) -> TokenEstimate {
+        let mut entry = String::new();
+        if self.is_model_invocable() {
+            self.catalog_entry().write(Format::Xml, &mut entry);
+        }
+        let contents = self.served_resources().filter_map(|resource| resource.read().ok());
+        TokenEstimate {
+            catalog: estimate_tokens(&entry),
+            body: estimate_tokens(self.body()),
+            resources: contents.map(|bytes| as_text(&bytes).map_or(0, estimate_tokens)).sum(),
+        }
+    }
 }
 
 impl fmt::Debug for Skill {
@@ -327,5 +381,39 @@ impl fmt::Debug for Skill {
             .field("name", &self.name())
             .field("origin", &self.origin())
             .finish_non_exhaustive()
+    }
+}
+
+/// Estimates the tokens in `text`, without a tokenizer. Real counts differ from model to model.
+#[must_use]
+pub fn estimate_tokens(text: &str) -> usize {
+    skills_core::tokens::estimate(text)
+}
+
+/// Estimated tokens at each of the three levels at which a model sees skills.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TokenEstimate {
+    pub(crate) catalog: usize,
+    pub(crate) body: usize,
+    pub(crate) resources: usize,
+}
+
+impl TokenEstimate {
+    /// Paid in every prompt: the XML catalog, or one skill's entry in it.
+    #[must_use]
+    pub fn catalog(self) -> usize {
+        self.catalog
+    }
+
+    /// Paid when a skill is loaded.
+    #[must_use]
+    pub fn body(self) -> usize {
+        self.body
+    }
+
+    /// Paid only if every text resource is read.
+    #[must_use]
+    pub fn resources(self) -> usize {
+        self.resources
     }
 }

@@ -4,15 +4,11 @@ mod builder;
 #[cfg(feature = "fs")]
 mod confined;
 pub(crate) mod embedded;
-mod fields;
 pub(crate) mod handle;
-mod links;
 pub(crate) mod resource;
 pub(crate) mod set;
-mod tokens;
 
 pub use builder::{InvalidSkill, SkillBuilder};
-pub use handle::{Origin, Skill};
+pub use handle::{Origin, Skill, TokenEstimate, estimate_tokens};
 pub use resource::Resource;
 pub use set::{Skills, UnknownSkill};
-pub use tokens::{TokenEstimate, estimate_tokens};

@@ -8,10 +8,9 @@ use skills_core::spec::MAX_FILE_SIZE;
 use skills_core::vars::{self, Vars};
 
 use super::embedded::EmbeddedFile;
-use crate::callback::Callback;
 
 /// How the host gets the bytes of a file.
-pub(crate) type Fetch = Callback<dyn Fn() -> io::Result<Vec<u8>> + Send + Sync>;
+pub(crate) type Fetch = Arc<dyn Fn() -> io::Result<Vec<u8>> + Send + Sync>;
 
 /// A file that belongs to a skill, other than its own `SKILL.md`.
 #[derive(Clone, Copy)]
@@ -145,7 +144,7 @@ impl OwnedFile {
                 let bytes = within_limit(fetch()?)?;
                 Ok(filled(bytes, &vars))
             };
-            self.contents = OwnedContents::Fetched(Fetch::new(Arc::new(fetch_and_fill)));
+            self.contents = OwnedContents::Fetched(Arc::new(fetch_and_fill));
         } else {
             let bytes = Resource(ResourceRepr::Owned(self)).read()?.into_owned();
             *self = Self::in_memory(self.path.clone(), filled(bytes, vars).into(), self.executable);

@@ -12,16 +12,14 @@ use super::handle::Skill;
 ///
 /// Reading their names, bodies and catalogs takes no parsing, allocation or I/O.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "fs"), allow(dead_code))]
 pub struct Skills {
     pub(crate) skills: &'static [Skill],
     /// XML, Markdown and list.
     pub(crate) catalogs: [&'static str; 3],
-    #[cfg_attr(not(feature = "fs"), allow(dead_code))]
     pub(crate) sources: Option<&'static MacroCall>,
     /// The name and version of the package that embeds them.
-    #[cfg_attr(not(feature = "fs"), allow(dead_code))]
     pub(crate) package_name: Option<&'static str>,
-    #[cfg_attr(not(feature = "fs"), allow(dead_code))]
     pub(crate) package_version: Option<&'static str>,
 }
 

@@ -1,8 +1,5 @@
 //! Writes skills to disk: to a cache for their scripts, and to the folders of other agents.
 
-pub(crate) mod bundle;
 pub mod cache;
-pub(crate) mod extract;
 pub(crate) mod files;
 pub mod install;
-mod relocation;

@@ -77,7 +77,7 @@ fn variants() {
 #[test]
 fn handles_cross_threads() {
     let skill = Builtin::Notes.skill().clone();
-    let mut conversation = skills_runtime::Registry::from(SKILLS).conversation();
+    let mut conversation = skills_runtime::Registry::from(&SKILLS).conversation();
     assert!(
         std::thread::spawn(move || conversation.activate(skill.name()).is_ok()).join().unwrap()
     );

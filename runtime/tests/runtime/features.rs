@@ -16,7 +16,7 @@ fn the_default_runtime_serves_skills() {
         r#"use serde_json::json;
         use skills_runtime::{Registry, Skill, include_skills};
         fn main() {
-            let registry = Registry::from(include_skills!());
+            let registry = Registry::from(&include_skills!());
             for name in ["हिंदी", "cafe\u{301}"] {
                 registry.add(Skill::builder(name, "Translates letters.").build().unwrap());
             }

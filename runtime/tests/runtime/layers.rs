@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use skills_runtime::{Disclosure, Registry};
 
-use crate::support::{SKILLS, load, skill};
+use crate::support::{SKILLS, is_deferred, load, skill};
 
 fn bodies(registry: &Registry) -> Vec<String> {
     registry.skills().iter().map(|skill| format!("{}={}", skill.name(), skill.body())).collect()
@@ -33,7 +33,7 @@ fn a_fork_has_the_settings_and_nothing_loaded() {
     let mut chat = Registry::from(&SKILLS).conversation().with_disclosure(Disclosure::Deferred);
     load(&mut chat, "notes").unwrap();
     let fork = chat.fork();
-    assert!(fork.is_deferred() && fork.active().is_empty());
+    assert!(is_deferred(&fork) && fork.active().is_empty());
     assert_eq!(chat.active().len(), 1);
 }
 

@@ -28,7 +28,7 @@ fn a_skill_knows_what_it_requires() {
     );
     let names: Vec<_> = LINKED.with_required("shed").into_iter().map(Skill::name).collect();
     assert_eq!(names, ["shed", "beds", "burn", "yard"]);
-    assert_eq!(Registry::from(&LINKED).with_required("yard").len(), 1);
+    assert_eq!(LINKED.with_required("yard").len(), 1);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use skills_runtime::{
     Conversation, Disclosure, Format, Provider, Registry, Skills, Tool, include_skills,
 };
 
-use crate::support::{load, read, skill};
+use crate::support::{is_deferred, load, read, skill};
 
 static LINKED: Skills = include_skills!("tests/fixtures/linked");
 
@@ -61,7 +61,7 @@ fn no_text_names_a_tool_that_is_left_out() {
         conversation.tools().iter().map(|tool| tool.tool()).collect::<Vec<_>>()
     };
     let mut loading = usual().with_tools([Tool::Load, Tool::RunScript]);
-    assert_eq!((names(&loading), loading.is_deferred()), (vec![Tool::Load], false));
+    assert_eq!((names(&loading), is_deferred(&loading)), (vec![Tool::Load], false));
     assert!(!loading.handles("list_skills") && loading.call("list_skills", &json!({})).is_err());
     let text = loading.system_prompt() + load(&mut loading, "beds").unwrap().text();
     assert!(

@@ -35,6 +35,11 @@ pub fn read(conversation: &mut Conversation, name: &str, path: &str) -> Result<O
     conversation.call("read_skill_resource", &json!({"name": name, "path": path}))
 }
 
+/// Whether the prompt leaves skills out, for the model to search.
+pub fn is_deferred(conversation: &Conversation) -> bool {
+    conversation.system_prompt().contains("Skills not listed here")
+}
+
 /// The names in a folder, sorted.
 pub fn listing(dir: &Path) -> Vec<String> {
     let mut names: Vec<_> = dir

@@ -5,7 +5,7 @@ use skills_runtime::{
     Disclosure, Format, Provider, Registry, Skill, Tool, ToolNames, estimate_tokens,
 };
 
-use crate::support::{SKILLS, builder, load, read, skill};
+use crate::support::{SKILLS, builder, is_deferred, load, read, skill};
 
 const PROVIDERS: [Provider; 4] =
     [Provider::Anthropic, Provider::OpenAiChat, Provider::OpenAiResponses, Provider::Gemini];
@@ -120,7 +120,7 @@ fn a_catalog_is_deferred_once_it_reaches_its_share() {
             .with_disclosure(setting.parse().unwrap())
             .with_context_window(window);
         let prompt = conversation.system_prompt();
-        assert_eq!(conversation.is_deferred(), deferred, "{setting} {window}");
+        assert_eq!(is_deferred(&conversation), deferred, "{setting} {window}");
         assert_eq!(prompt.contains("Skills not listed here: 2."), deferred);
         assert_eq!(prompt.contains("<name>notes</name>"), !deferred);
         assert!(prompt.contains("<name>self</name>") && !prompt.contains("deploy"));

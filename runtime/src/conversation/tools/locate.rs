@@ -11,7 +11,6 @@ use skills_core::path;
 use skills_core::spec::SKILL_MD;
 
 use crate::conversation::reply::{ErrorKind, ToolError, quoted};
-use crate::conversation::state::State;
 use crate::conversation::view::View;
 use crate::skill::{Resource, Skill};
 
@@ -22,10 +21,9 @@ pub(super) struct LocatedFile<'a> {
 }
 
 /// The file that the model means when it names `skill` and the path `asked`. For a folder, the
-/// error lists its files from the one of the index `offset` on.
+/// error lists its files, and skips the first `offset` of them.
 pub(super) fn locate<'a>(
-    view: &'a View<'a>,
-    state: &State,
+    view: &'a View,
     skill: &'a Skill,
     asked: &str,
     offset: usize,
@@ -34,21 +32,20 @@ pub(super) fn locate<'a>(
     if let Some(file) = skill.served_resource(asked.strip_prefix("./").unwrap_or(asked)) {
         return Ok(LocatedFile { skill, file: Some(file) });
     }
-    let locator = FileLocator { view, state };
     #[cfg(feature = "extract")]
-    if let Some(found) = locator.in_cache(skill, asked) {
+    if let Some(found) = in_cache(view, skill, asked) {
         return Ok(found);
     }
-    let Some(relative) = locator.relative_path(skill, asked) else {
+    let Some(relative) = relative_path(view, skill, asked) else {
         return Err(no_such_file(skill, asked, asked));
     };
     let path = path::normalize("", &relative);
-    if let Some(found) = locator.find(skill, &path) {
+    if let Some(found) = find(view, skill, &path) {
         return Ok(found);
     }
 
     // The model may have copied the path from a Markdown file in a subfolder.
-    let mut matches = locator.find_from_subfolders(skill, &relative);
+    let mut matches = find_from_subfolders(view, skill, &relative);
     if matches.len() > 1 {
         let statement = format!("{} could be more than one file.", quoted(asked));
         return Err(ToolError::not_found(&statement, asked, matches.keys().map(String::as_str)));
@@ -56,7 +53,7 @@ pub(super) fn locate<'a>(
     if let Some((_, found)) = matches.pop_first() {
         return Ok(found);
     }
-    Err(match locator.in_other_skill(skill, &path) {
+    Err(match in_other_skill(view, skill, &path) {
         Some((other, rest)) => as_folder(view, other, asked, rest, offset)
             .unwrap_or_else(|| no_such_file(other, rest, rest)),
         None => as_folder(view, skill, asked, &path, offset)
@@ -64,139 +61,134 @@ pub(super) fn locate<'a>(
     })
 }
 
-/// Looks for files among the skills that the model may use.
-struct FileLocator<'a, 's> {
-    view: &'a View<'a>,
-    state: &'s State,
+/// The file for a path under any folder of the cache. The folder that the model was told may no
+/// longer be the skill's, since its name changes with the skills that are in it.
+#[cfg(feature = "extract")]
+fn in_cache<'a>(view: &'a View, skill: &'a Skill, asked: &str) -> Option<LocatedFile<'a>> {
+    let below_cache = path_below_cache(view, asked)?;
+    let (top_folder, below_top) = below_cache.split_once('/')?;
+
+    // A skill that is alone has its files straight in `NAME-HASH`.
+    if let Some((label, _hash)) = top_folder.rsplit_once('-')
+        && label == crate::store::cache::label(skill.name())
+        && let Some(found) = find(view, skill, below_top)
+    {
+        return Some(found);
+    }
+    // Skills that are written together each have a folder further down.
+    for folder in path::folders(below_top) {
+        let (_, folder_name) = path::split(folder);
+        if let Some(owner) = skill_of_folder(view, skill, folder_name)
+            && let Some(path_in_owner) = path::inside(folder, below_top)
+            && let Some(found) = find(view, owner, path_in_owner)
+        {
+            return Some(found);
+        }
+    }
+    None
 }
 
-impl<'a> FileLocator<'a, '_> {
-    /// The file for a path under any folder of the cache. The folder that the model was told may no
-    /// longer be the skill's, since its name changes with the skills that are in it.
-    #[cfg(feature = "extract")]
-    fn in_cache(&self, skill: &'a Skill, asked: &str) -> Option<LocatedFile<'a>> {
-        let below_cache = self.path_below_cache(asked)?;
-        let (top_folder, below_top) = below_cache.split_once('/')?;
+/// `asked` as a plain path from the cache directory, if it is in there.
+#[cfg(feature = "extract")]
+fn path_below_cache(view: &View, asked: &str) -> Option<String> {
+    let cache_dir = std::path::absolute(view.options.cache_dir.as_ref()?).ok()?;
+    let target = path::lexical(Path::new(asked.trim()));
+    let relative = target.strip_prefix(path::lexical(&cache_dir)).ok()?;
+    Some(without_link_syntax(&path::display(relative)))
+}
 
-        // A skill that is alone has its files straight in `NAME-HASH`.
-        if let Some((label, _hash)) = top_folder.rsplit_once('-')
-            && label == crate::store::extract::label(skill.name())
-            && let Some(found) = self.find(skill, below_top)
+/// `asked` as a plain path from the folder of `skill`. It is `None` for an absolute path if the
+/// skill has no folder.
+fn relative_path(view: &View, skill: &Skill, asked: &str) -> Option<String> {
+    let asked = asked.trim();
+    if Path::new(asked).has_root() {
+        let dir = view.directory(skill)?.ok()?;
+        let target = path::lexical(Path::new(asked));
+        return Some(without_link_syntax(&path::between(&path::lexical(&dir), &target)));
+    }
+    let path = without_link_syntax(asked);
+    match path::split_variable(&path) {
+        Some((_, after_variable)) => Some(after_variable.into()),
+        None => Some(path),
+    }
+}
+
+/// The file at `path` from the folder of `skill`: its own, a shared one, or another skill's.
+fn find<'a>(view: &'a View, skill: &'a Skill, path: &str) -> Option<LocatedFile<'a>> {
+    if let Some(found) = own_file(skill, path) {
+        return Some(found);
+    }
+    if let Some(file) = skill.shared().into_iter().find(|file| file.path() == path) {
+        return Some(LocatedFile { skill, file: Some(file) });
+    }
+    let (other, rest) = in_other_skill(view, skill, path)?;
+    own_file(other, if rest.is_empty() { SKILL_MD } else { rest })
+}
+
+/// Each file that `relative` leads to from a folder that has Markdown in it, by its path.
+fn find_from_subfolders<'a>(
+    view: &'a View,
+    skill: &'a Skill,
+    relative: &str,
+) -> BTreeMap<String, LocatedFile<'a>> {
+    let mut folders = BTreeSet::new();
+    for page in skill.served_resources().filter(|file| path::is_markdown(file.path())) {
+        let (folder, _) = path::split(page.path());
+        folders.insert(folder);
+    }
+    let mut matches = BTreeMap::new();
+    for folder in folders {
+        let path = path::normalize(folder, relative);
+        if let Some(found) = find(view, skill, &path) {
+            matches.insert(path, found);
+        }
+    }
+    matches
+}
+
+/// The usable skill whose folder `path` leads into from `skill`, and the rest of the path.
+fn in_other_skill<'a, 'p>(
+    view: &'a View,
+    skill: &Skill,
+    path: &'p str,
+) -> Option<(&'a Skill, &'p str)> {
+    for link in skill.links() {
+        if let Some(rest) = path::inside(link.path, path) {
+            return Some((view.find_usable(link.skill)?, rest));
+        }
+    }
+    // No link was recorded for it, so each folder on the path is tried as a skill's.
+    for folder in path::folders(path).chain([path]) {
+        if path::climbs(folder) > 0
+            && let Some(other) = skill_at(view, skill, folder)
+            && let Some(rest) = path::inside(folder, path)
         {
-            return Some(found);
+            return Some((other, rest));
         }
-        // Skills that are written together each have a folder further down.
-        for folder in path::folders(below_top) {
-            let (_, folder_name) = path::split(folder);
-            if let Some(owner) = self.skill_of_folder(skill, folder_name)
-                && let Some(path_in_owner) = path::inside(folder, below_top)
-                && let Some(found) = self.find(owner, path_in_owner)
-            {
-                return Some(found);
-            }
-        }
-        None
     }
+    None
+}
 
-    /// `asked` as a plain path from the cache directory, if it is in there.
-    #[cfg(feature = "extract")]
-    fn path_below_cache(&self, asked: &str) -> Option<String> {
-        let cache_dir = std::path::absolute(self.view.options.cache_dir.as_ref()?).ok()?;
-        let target = path::lexical(Path::new(asked.trim()));
-        let relative = target.strip_prefix(path::lexical(&cache_dir)).ok()?;
-        Some(without_link_syntax(&path::display(relative)))
-    }
+/// The usable skill that is in `folder`, which is relative to the folder of `skill`.
+fn skill_at<'a>(view: &'a View, skill: &Skill, folder: &str) -> Option<&'a Skill> {
+    let (way_there, name) = path::split(folder);
+    let other = skill_of_folder(view, skill, name)?;
+    // Skills are side by side once they are installed, whatever their categories.
+    let is_beside = way_there == "../";
+    let is_in_its_category =
+        category_reached(skill, way_there) == other.category().unwrap_or_default();
+    (is_beside || is_in_its_category).then_some(other)
+}
 
-    /// `asked` as a plain path from the folder of `skill`. It is `None` for an absolute path if the
-    /// skill has no folder.
-    fn relative_path(&self, skill: &Skill, asked: &str) -> Option<String> {
-        let asked = asked.trim();
-        if Path::new(asked).has_root() {
-            let dir = self.view.directory(self.state, skill)?.ok()?;
-            let target = path::lexical(Path::new(asked));
-            return Some(without_link_syntax(&path::between(&path::lexical(&dir), &target)));
-        }
-        let path = without_link_syntax(asked);
-        match path::split_variable(&path) {
-            Some((_, after_variable)) => Some(after_variable.into()),
-            None => Some(path),
-        }
+/// The usable skill whose folder has this name. No folder's name has a namespace, so a skill
+/// in the namespace of `skill` comes first.
+fn skill_of_folder<'a>(view: &'a View, skill: &Skill, folder_name: &str) -> Option<&'a Skill> {
+    if let Some((namespace, _)) = skill.name().rsplit_once(':')
+        && let Some(other) = view.find_usable(&format!("{namespace}:{folder_name}"))
+    {
+        return Some(other);
     }
-
-    /// The file at `path` from the folder of `skill`: its own, a shared one, or another skill's.
-    fn find(&self, skill: &'a Skill, path: &str) -> Option<LocatedFile<'a>> {
-        if let Some(found) = own_file(skill, path) {
-            return Some(found);
-        }
-        if let Some(file) = skill.shared().into_iter().find(|file| file.path() == path) {
-            return Some(LocatedFile { skill, file: Some(file) });
-        }
-        let (other, rest) = self.in_other_skill(skill, path)?;
-        own_file(other, if rest.is_empty() { SKILL_MD } else { rest })
-    }
-
-    /// Each file that `relative` leads to from a folder that has Markdown in it, by its path.
-    fn find_from_subfolders(
-        &self,
-        skill: &'a Skill,
-        relative: &str,
-    ) -> BTreeMap<String, LocatedFile<'a>> {
-        let mut folders = BTreeSet::new();
-        for page in skill.served_resources().filter(|file| path::is_markdown(file.path())) {
-            let (folder, _) = path::split(page.path());
-            folders.insert(folder);
-        }
-        let mut matches = BTreeMap::new();
-        for folder in folders {
-            let path = path::normalize(folder, relative);
-            if let Some(found) = self.find(skill, &path) {
-                matches.insert(path, found);
-            }
-        }
-        matches
-    }
-
-    /// The usable skill whose folder `path` leads into from `skill`, and the rest of the path.
-    fn in_other_skill<'p>(&self, skill: &Skill, path: &'p str) -> Option<(&'a Skill, &'p str)> {
-        for link in skill.links() {
-            if let Some(rest) = path::inside(link.path, path) {
-                return Some((self.view.find_usable(self.state, link.skill)?, rest));
-            }
-        }
-        // No link was recorded for it, so each folder on the path is tried as a skill's.
-        for folder in path::folders(path).chain([path]) {
-            if path::climbs(folder) > 0
-                && let Some(other) = self.skill_at(skill, folder)
-                && let Some(rest) = path::inside(folder, path)
-            {
-                return Some((other, rest));
-            }
-        }
-        None
-    }
-
-    /// The usable skill that is in `folder`, which is relative to the folder of `skill`.
-    fn skill_at(&self, skill: &Skill, folder: &str) -> Option<&'a Skill> {
-        let (way_there, name) = path::split(folder);
-        let other = self.skill_of_folder(skill, name)?;
-        // Skills are side by side once they are installed, whatever their categories.
-        let is_beside = way_there == "../";
-        let is_in_its_category =
-            category_reached(skill, way_there) == other.category().unwrap_or_default();
-        (is_beside || is_in_its_category).then_some(other)
-    }
-
-    /// The usable skill whose folder has this name. No folder's name has a namespace, so a skill
-    /// in the namespace of `skill` comes first.
-    fn skill_of_folder(&self, skill: &Skill, folder_name: &str) -> Option<&'a Skill> {
-        if let Some((namespace, _)) = skill.name().rsplit_once(':')
-            && let Some(other) =
-                self.view.find_usable(self.state, &format!("{namespace}:{folder_name}"))
-        {
-            return Some(other);
-        }
-        self.view.find_usable(self.state, folder_name)
-    }
+    view.find_usable(folder_name)
 }
 
 /// The category that `path` leads to from the folder of `skill`. From a skill in the category `web`,

@@ -8,56 +8,29 @@ use skills_core::escape::one_line;
 use skills_core::spec::SKILL_MD;
 use skills_core::text::head;
 
-use super::arguments::{ToolArguments, invalid};
 use super::locate::{LocatedFile, locate};
-use super::paging::page;
-use super::spec::{Parameter, ToolSpec, with_any_usable_skill};
-use crate::conversation::image::{Image, SAFE_SIDE, size_above};
-use crate::conversation::reply::{ErrorKind, Output, ToolError, quoted};
-use crate::conversation::state::{ActiveSkill, State};
+use super::{Arguments, page};
+use crate::conversation::reply::{
+    ErrorKind, Image, Output, SAFE_SIDE, ToolError, invalid, quoted, size_above,
+};
+use crate::conversation::state::ActiveSkill;
 use crate::conversation::view::View;
 use crate::skill::resource::as_text;
 use crate::skill::{Resource, Skill};
 
-pub(super) const TOOL: ToolSpec = ToolSpec {
-    description: "Read a file that belongs to a skill.",
-    parameters: &[
-        Parameter::Skill,
-        Parameter::Text { name: "path", description: "The file's path as the skill gives it." },
-        Parameter::Offset { description: "The byte to go on from, as an earlier result gave it." },
-        // A server that keeps no state needs them again for the rest of a long body.
-        Parameter::SkillArguments,
-    ],
-    can_answer: with_any_usable_skill,
-    can_help,
-    call,
-};
-
-/// Whether some skill has a file to read, or a body that may be cut. The frame around a body may
-/// take half of a result.
-fn can_help(view: &View, state: &State) -> bool {
-    // A host's wrapper may escape a byte as six, as in `&quot;`.
-    let growth = if view.options.envelope.is_some() { 6 } else { 1 };
-    view.usable_skills(state).any(|skill| {
-        skill.has_served_resources()
-            || !skill.shared().is_empty()
-            || skill.text().len() * growth > view.options.result_bytes() / 2
-    })
-}
-
-fn call(view: &View, state: &mut State, arguments: &ToolArguments) -> Result<Output, ToolError> {
+pub fn read(view: &View, arguments: &Arguments) -> Result<Output, ToolError> {
     let name = arguments.text(&view.options.names.parameter)?;
     let asked = arguments.text("path")?;
     let offset = arguments.offset()?;
-    let named_skill = view.usable(state, name)?;
-    let LocatedFile { skill, file } = locate(view, state, named_skill, asked, offset)?;
+    let named_skill = view.usable(name)?;
+    let LocatedFile { skill, file } = locate(view, named_skill, asked, offset)?;
     let path = file.map_or(SKILL_MD, |file| file.path());
     let bytes = match file {
-        Some(file) => read(file)?,
-        None => Cow::Owned(skill_md_as_loaded(view, state, skill, arguments)?.into_bytes()),
+        Some(file) => read_file(file)?,
+        None => Cow::Owned(skill_md_as_loaded(view, skill, arguments)?.into_bytes()),
     };
     let Some(text) = as_text(&bytes) else {
-        return Ok(describe_binary(view, state, skill, path, &bytes));
+        return Ok(describe_binary(view, skill, path, &bytes));
     };
 
     let size = text.len();
@@ -71,7 +44,8 @@ fn call(view: &View, state: &mut State, arguments: &ToolArguments) -> Result<Out
     let start = head(text, offset).len();
     // The next call names the same skill as this one, so its path must start there too.
     let next_path = if skill.name() == named_skill.name() { path } else { asked };
-    let active = state
+    let active = view
+        .state
         .get(skill.name())
         .filter(|active| file.is_none() && (active.by_user || active.has_earlier_arguments));
     let note = active.map_or("", ActiveSkill::note);
@@ -94,7 +68,7 @@ fn call(view: &View, state: &mut State, arguments: &ToolArguments) -> Result<Out
     Ok(Output::new(shown, data))
 }
 
-fn read(file: Resource<'_>) -> Result<Cow<'_, [u8]>, ToolError> {
+fn read_file(file: Resource<'_>) -> Result<Cow<'_, [u8]>, ToolError> {
     file.read().map_err(|error| {
         let cause = error.to_string();
         let message = format!("{} cannot be read: {}.", quoted(file.path()), one_line(&cause));
@@ -105,22 +79,21 @@ fn read(file: Resource<'_>) -> Result<Cow<'_, [u8]>, ToolError> {
 /// The offsets of a body that was cut are in the text as it was loaded, with the same arguments.
 fn skill_md_as_loaded(
     view: &View,
-    state: &State,
     skill: &Skill,
-    arguments: &ToolArguments,
+    arguments: &Arguments,
 ) -> Result<String, ToolError> {
     let given = arguments.for_skill(view.options)?;
-    let skill_arguments = match state.get(skill.name()) {
+    let skill_arguments = match view.state.get(skill.name()) {
         Some(active) => active.arguments.clone(),
         None => given.or(view.options.default_arguments()),
     };
     // Finding the folder may write it, and only a body that is filled in needs it.
-    let directory = if skill_arguments.is_some() { view.directory(state, skill) } else { None };
+    let directory = if skill_arguments.is_some() { view.directory(skill) } else { None };
     Ok(view.text(skill, skill_arguments.as_deref(), &directory).into_owned())
 }
 
 /// Says what the file is and where. If it is an image, that is sent along.
-fn describe_binary(view: &View, state: &State, skill: &Skill, path: &str, bytes: &[u8]) -> Output {
+fn describe_binary(view: &View, skill: &Skill, path: &str, bytes: &[u8]) -> Output {
     let size = bytes.len();
     let what = match size_above(SAFE_SIDE, bytes) {
         Some(ImageSize { width, height }) => {
@@ -129,7 +102,7 @@ fn describe_binary(view: &View, state: &State, skill: &Skill, path: &str, bytes:
         None => format!("a binary file of {size} bytes, so it cannot be shown as text"),
     };
     let mut text = format!("{} is {what}.", quoted(path));
-    if let Some(Ok(dir)) = view.directory(state, skill) {
+    if let Some(Ok(dir)) = view.directory(skill) {
         let place = format!(" It is at {}", one_line(&dir.join(path).to_string_lossy()));
         if text.len() + place.len() <= view.options.result_bytes() {
             text += &place;

@@ -1,4 +1,4 @@
-//! Decides whether a script may run, and tells the model how it went.
+//! `run_skill_script`: decides whether a script may run, and tells the model how it went.
 
 use std::io;
 use std::path::PathBuf;
@@ -7,15 +7,12 @@ use serde_json::json;
 use skills_core::escape::one_line;
 use skills_core::text::head;
 
-use super::arguments::{ToolArguments, invalid};
+use super::Arguments;
 use super::locate::{LocatedFile, locate};
-use super::spec::ARGS;
-use crate::conversation::reply::{ErrorKind, Output, ToolError, quoted};
-use crate::conversation::state::State;
+use crate::conversation::reply::{ErrorKind, Output, ToolError, invalid, quoted};
+use crate::conversation::tool::ARGS;
 use crate::conversation::view::View;
-use crate::scripts::launcher::Launcher;
-use crate::scripts::scratch::Scratch;
-use crate::scripts::{ScriptRequest, ScriptRun};
+use crate::scripts::{Launcher, Scratch, ScriptRequest, ScriptRun};
 use crate::skill::{Resource, Skill};
 
 /// The user has to be able to read what they approve.
@@ -25,32 +22,28 @@ const FRAMING_BYTES: usize = 320;
 /// A script that installs packages writes thousands.
 const MAX_LISTED_FILES: usize = 20;
 
-pub(super) fn call(
-    view: &View,
-    state: &mut State,
-    arguments: &ToolArguments,
-) -> Result<Output, ToolError> {
+pub fn run(view: &View, arguments: &Arguments) -> Result<Output, ToolError> {
     let runner = view.options.scripts.as_ref().ok_or_else(denied)?;
     let args = script_arguments(arguments)?;
-    let skill = view.usable(state, arguments.text(&view.options.names.parameter)?)?;
-    let path = own_file(view, state, skill, arguments.text("path")?)?.path();
+    let skill = arguments.skill(view)?;
+    let path = own_file(view, skill, arguments.text("path")?)?.path();
 
     // A fresh copy has only the checked files, and cannot change while the user thinks it over.
     let scratch = Scratch::new().map_err(not_copied)?;
-    let fresh_copy = view.extract(state, skill, scratch.path()).map_err(not_copied)?;
+    let fresh_copy = view.extract(skill, scratch.path()).map_err(not_copied)?;
     let script = skills_core::path::join(&fresh_copy, path);
     let bytes = fs_err::read(&script).map_err(not_copied)?;
     let Some(launcher) = runner.launcher(path, &bytes) else {
         return Err(invalid(format!("{} is not a script that can run here.", quoted(path))));
     };
-    if !runner.approves(&ScriptRequest { skill, path, args: &args }) {
+    if !(runner.approve)(&ScriptRequest { skill, path, args: &args }) {
         return Err(denied());
     }
 
     // The script starts from the fresh copy. It works in the host's folder, or else in the cache.
     let cached_copy = match &view.options.cache_dir {
         Some(cache_dir) if runner.working_dir.is_none() => {
-            Some(view.extract(state, skill, cache_dir).map_err(not_copied)?)
+            Some(view.extract(skill, cache_dir).map_err(not_copied)?)
         }
         _ => None,
     };
@@ -71,7 +64,7 @@ pub(super) fn call(
     Err(failure(&ending, &launcher, &run, &written, room))
 }
 
-fn script_arguments<'a>(arguments: &ToolArguments<'a>) -> Result<Vec<&'a str>, ToolError> {
+fn script_arguments<'a>(arguments: &Arguments<'a>) -> Result<Vec<&'a str>, ToolError> {
     let args = arguments.texts(ARGS)?;
     let bytes: usize = args.iter().map(|arg| arg.len() + 1).sum();
     if bytes > MAX_ARGUMENT_BYTES || args.iter().any(|arg| arg.contains('\0')) {
@@ -131,13 +124,8 @@ fn list_of_written(files: &[PathBuf], room: usize) -> String {
 
 /// The file of `skill` that is `asked` for. Another skill's script runs only under that skill's
 /// name, and a shared file never runs.
-fn own_file<'a>(
-    view: &'a View,
-    state: &State,
-    skill: &'a Skill,
-    asked: &str,
-) -> Result<Resource<'a>, ToolError> {
-    if let Ok(LocatedFile { skill: owner, file: Some(file) }) = locate(view, state, skill, asked, 0)
+fn own_file<'a>(view: &'a View, skill: &'a Skill, asked: &str) -> Result<Resource<'a>, ToolError> {
+    if let Ok(LocatedFile { skill: owner, file: Some(file) }) = locate(view, skill, asked, 0)
         && let Some(script) = owner.served_resource(file.path())
     {
         if owner.name() == skill.name() {

@@ -1,30 +1,47 @@
-//! `search_skills`.
+//! `list_skills` and `search_skills`, which give a line about each of several skills.
 
-use serde_json::json;
+use serde_json::{Value, json};
+use skills_core::escape::one_line;
+use skills_core::text::head;
 
-use super::arguments::ToolArguments;
-use super::spec::{Parameter, ToolSpec, with_any_skill, with_any_undescribed_skill};
-use super::summary::{fitting_lines, summary};
-use crate::conversation::reply::{Output, ToolError};
-use crate::conversation::state::State;
+use super::Arguments;
+use crate::conversation::reply::{Output, ToolError, invalid};
 use crate::conversation::tool::Tool;
 use crate::conversation::view::View;
+use crate::skill::Skill;
 
-const RESULTS: usize = 5;
+/// Kept free for the heading and the closing note.
+const FRAMING_BYTES: usize = 256;
+const CUT_NOTE: &str = "… [cut to fit; the rest is in its SKILL.md]";
 
-pub(super) const TOOL: ToolSpec = ToolSpec {
-    description: "Find the skills that suit a task.",
-    parameters: &[Parameter::Text {
-        name: "query",
-        description: "Keywords for the task, in the language that the skills are written in.",
-    }],
-    can_answer: with_any_skill,
-    can_help: with_any_undescribed_skill,
-    call,
-};
+const SEARCH_RESULTS: usize = 5;
 
-fn call(view: &View, _: &mut State, arguments: &ToolArguments) -> Result<Output, ToolError> {
-    let hits = view.snapshot.search(arguments.text("query")?, RESULTS);
+pub fn list(view: &View, arguments: &Arguments) -> Result<Output, ToolError> {
+    let offset = arguments.offset()?;
+    let count = view.snapshot.offered().count();
+    if offset >= count {
+        return Err(invalid(format!(
+            "The offset {offset} is past the last of the {count} skills."
+        )));
+    }
+    let lines = fitting_lines(view, view.snapshot.offered().skip(offset));
+    let end = offset + lines.len();
+    let next_offset = if end < count { Some(end) } else { None };
+    let mut text = format!("{count} skill(s) registered:\n\n{}", lines.join("\n"));
+    if let Some(next) = next_offset {
+        text += &format!(
+            "\n\n[{} more. To go on, call {} with offset {next}.]",
+            count - next,
+            view.options.names.tool(Tool::List)
+        );
+    }
+    let skills: Vec<_> =
+        view.snapshot.offered().skip(offset).take(lines.len()).map(summary).collect();
+    Ok(Output::new(text, json!({"count": count, "skills": skills, "next_offset": next_offset})))
+}
+
+pub fn search(view: &View, arguments: &Arguments) -> Result<Output, ToolError> {
+    let hits = view.snapshot.search(arguments.text("query")?, SEARCH_RESULTS);
     let lines = fitting_lines(view, hits.iter().map(|hit| hit.skill()));
     let mut text = if lines.is_empty() {
         no_match(view)
@@ -55,4 +72,30 @@ fn heading(view: &View) -> String {
         Some(load) => format!("Best matches first. Load one with {load}."),
         None => "Best matches first.".into(),
     }
+}
+
+/// A line for each skill, while they fit in a result. There is always one for the first.
+fn fitting_lines<'a>(view: &View, skills: impl Iterator<Item = &'a Skill>) -> Vec<String> {
+    let mut room = view.options.result_bytes() - FRAMING_BYTES;
+    let mut lines = Vec::new();
+    for skill in skills {
+        let mut line = format!(
+            "- {} ({}): {}",
+            one_line(skill.name()),
+            skill.origin(),
+            one_line(&skill.catalog_entry().description)
+        );
+        if line.len() >= room && lines.is_empty() {
+            line.truncate(head(&line, room - CUT_NOTE.len() - 1).len());
+            line += CUT_NOTE;
+        }
+        let Some(left) = room.checked_sub(line.len() + 1) else { break };
+        room = left;
+        lines.push(line);
+    }
+    lines
+}
+
+fn summary(skill: &Skill) -> Value {
+    json!({"name": skill.name(), "description": skill.description(), "origin": skill.origin().to_string()})
 }
