@@ -66,7 +66,7 @@ impl ActiveSkill {
     }
 }
 
-/// Covers all that a load tells the model. It is saved, so it must not change between releases, as
+/// A hash of all that a load tells the model. It is saved, so it must not change between releases, as
 /// the hashers in `std` may. A weak hash is enough: a collision only costs one missed reload.
 pub(super) fn fingerprint(skill: &Skill, text: &str, directory: Option<&Path>) -> String {
     // The 64-bit FNV-1a hash. The length that follows each part keeps it apart from the next.

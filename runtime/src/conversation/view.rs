@@ -157,7 +157,6 @@ impl View<'_> {
     }
 
     /// The folder of `skill`. A skill that has none is first written to the cache, if there is one.
-    #[cfg_attr(not(feature = "extract"), allow(unused_variables))]
     pub fn directory(&self, skill: &Skill) -> Directory {
         if let Some(dir) = skill.location().and_then(Path::parent) {
             return Some(Ok(dir.into()));

@@ -86,7 +86,8 @@ impl Registry {
         Ok(LoadReport { shadowed: self.shadowed(), ..total })
     }
 
-    /// Whether a trusted source has `dir` too, as the user's does for a project in the home directory.
+    /// Whether a trusted source has `dir` too. With `~` as an untrusted project, `~/.agents/skills`
+    /// is still read as the user's.
     fn has_read(&self, dir: &Path) -> bool {
         let layers = self.layers();
         let sources = layers.disk.iter().map(|known| &known.source);
@@ -136,7 +137,7 @@ fn read(source: &Source, embedded: &[Skills]) -> Result<(Vec<DiskSkill>, LoadRep
     Ok((skills, LoadReport::new(diagnostics).accept(strictness)?))
 }
 
-/// Checks each folder of `source`. One client's folder is often a link to the other's, or has links
+/// Checks each folder of `source`. `.claude/skills` is often a link to `.agents/skills`, or has links
 /// to its skills. Such a skill counts once, under the later folder.
 fn check(source: &Source) -> (Vec<UsableSkill>, Vec<Diagnostic>) {
     let settings = settings(source);

@@ -124,21 +124,22 @@ impl Snapshot {
             || self.parent.as_ref().is_some_and(|parent| parent.is_disabled(name))
     }
 
-    /// Whether some skill has this name or had it, even one that is disabled or filtered out.
+    /// Whether some skill has this name, even one that is disabled or filtered out.
     fn is_taken(&self, name: &str) -> bool {
         self.get(name).is_some()
             || self.is_disabled(name)
             || self.superset.as_ref().is_some_and(|superset| superset.is_taken(name))
     }
 
-    /// Whether `test` holds for any skill, even one that is disabled or filtered out.
+    /// Whether `test` is true of any skill, even one that is disabled or filtered out.
     pub fn has_any(&self, test: &dyn Fn(&Skill) -> bool) -> bool {
         let wider = self.parent.as_ref().or(self.superset.as_ref());
         self.own.iter().chain(&self.disabled_skills).any(test)
             || wider.is_some_and(|wider| wider.has_any(test))
     }
 
-    /// The one skill that was called `name`, if no skill has that name now.
+    /// The one skill that has `name` under `renamed-from`, if no skill has that name now. For
+    /// `sales:old`, it must be in the namespace `sales`.
     pub fn successor_of(&self, name: &str) -> Option<&Skill> {
         if self.is_taken(name) {
             return None;
@@ -179,7 +180,7 @@ impl Snapshot {
     }
 
     /// The skills that somebody may mean by `name`, of those that they `may_use`. People and models
-    /// leave out a namespace, or add the one that the skill has in another agent.
+    /// write `brief` for `sales:brief`, or `office:pdf` for `pdf` if another agent calls it that.
     pub fn meant_by(&self, name: &str, may_use: impl Fn(&Skill) -> bool) -> Vec<&Skill> {
         let usable = |name| self.get(name).filter(|skill| may_use(skill));
         if let Some(skill) = usable(name) {
@@ -191,7 +192,7 @@ impl Snapshot {
             let has_name = |skill: &Skill| name::without_namespace(skill.name()) == name;
             return self.skills().filter(|skill| has_name(skill) && may_use(skill)).collect();
         }
-        // A plugin's skill that is hidden must not turn into another of the same short name.
+        // If `sales:brief` is disabled, it must not turn into another source's `brief`.
         if self.is_taken(name) {
             return Vec::new();
         }

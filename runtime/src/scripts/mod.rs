@@ -6,7 +6,5 @@ mod scratch;
 #[cfg(unix)]
 mod unix;
 
-pub(crate) use process::ScriptRun;
-pub(crate) use runner::Launcher;
 pub use runner::{ScriptRequest, ScriptRunner};
 pub(crate) use scratch::Scratch;

@@ -36,7 +36,7 @@ pub struct SkillBuilder {
     vars: Vars,
     origin: Origin,
     location: Option<PathBuf>,
-    /// The skill that gives whatever is not set.
+    /// The skill that `to_builder` was called on. It gives whatever is not set.
     base: Option<Skill>,
 }
 
@@ -291,7 +291,7 @@ impl SkillBuilder {
         Ok(())
     }
 
-    /// Whether `path` is a plain one, that is neither inside a file nor the name of a folder.
+    /// Whether `path` is a plain one that does not clash with another file, as `a` and `a/b` do.
     fn is_valid_resource_path(&self, path: &str) -> bool {
         let first_part = path.split('/').next().unwrap_or_default();
         path::is_plain(path)
@@ -342,7 +342,7 @@ impl SkillBuilder {
         let base = self.base.as_ref();
         let mut map = Node::map_or_empty(base.map(Skill::frontmatter));
 
-        // The base's `name` stays if it differs only by a namespace, which its source has added.
+        // A copy of `sales:brief` keeps `name: brief`, since its source added the namespace.
         let base_name = base.and_then(|base| base.text_field("name"));
         let base_has_this_name = base_name.is_some_and(|written| {
             written == self.name || written == name::without_namespace(&self.name)

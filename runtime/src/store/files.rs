@@ -143,40 +143,27 @@ struct Spelling {
 
 /// The spellings that `moves` may have in `page`. Those that start at the page's folder come first.
 fn spellings(moves: &[Move], page: &Page, files: &WantedFiles) -> Vec<Spelling> {
-    let mut all = from_page_folder(moves, page);
-    let is_in_skill = path::climbs(&page.old_path) == 0;
-    if is_in_skill {
-        all.extend(from_skill_folder(moves, page, files));
-    }
-    all
-}
-
-/// As a link has them: in `references/a.md`, the shared `../style.md` is `../../style.md`.
-fn from_page_folder(moves: &[Move], page: &Page) -> Vec<Spelling> {
     let (old_folder, _) = path::split(&page.old_path);
     let (new_folder, _) = path::split(&page.new_path);
+    let page_height = path::climbs(&page.old_path);
     let mut spellings = Vec::new();
+
+    // As a link has them: in `references/a.md`, the shared `../style.md` is `../../style.md`.
     for (move_index, Move { from, to, .. }) in moves.iter().enumerate() {
         // The shared page `../../a.md` would reach `../b.md` through a folder whose name is not known.
-        let page_is_higher = path::climbs(&page.old_path) > path::climbs(from);
-        if page_is_higher {
+        if page_height > path::climbs(from) {
             continue;
         }
         let old = path::between(Path::new(old_folder), Path::new(from));
         let new = path::between(Path::new(new_folder), Path::new(to));
         spellings.push(Spelling { old, new, starts_at_skill: false, move_index });
     }
-    spellings
-}
 
-/// As a command has them: `../style.md`, on whichever page of the skill it stands.
-fn from_skill_folder(moves: &[Move], page: &Page, files: &WantedFiles) -> Vec<Spelling> {
-    let (page_folder, _) = path::split(&page.old_path);
-    let mut spellings = Vec::new();
+    // As a command has them: `../style.md`, on whichever page of the skill it stands.
+    let is_in_skill = page_height == 0;
     for (move_index, Move { from, to, .. }) in moves.iter().enumerate() {
         // In `references/a.md`, the same words may name the skill's own `style.md`.
-        let names_own_file = files.contains_key(&path::normalize(page_folder, from));
-        if !names_own_file {
+        if is_in_skill && !files.contains_key(&path::normalize(old_folder, from)) {
             let old = (*from).to_owned();
             spellings.push(Spelling { old, new: to.clone(), starts_at_skill: true, move_index });
         }

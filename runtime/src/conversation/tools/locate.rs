@@ -61,8 +61,8 @@ pub(super) fn locate<'a>(
     })
 }
 
-/// The file for a path under any folder of the cache. The folder that the model was told may no
-/// longer be the skill's, since its name changes with the skills that are in it.
+/// The file for a path under any folder of the cache. The model may have been told `notes-HASH1`,
+/// which became `notes-HASH2` when a skill that `notes` requires changed.
 #[cfg(feature = "extract")]
 fn in_cache<'a>(view: &'a View, skill: &'a Skill, asked: &str) -> Option<LocatedFile<'a>> {
     let below_cache = path_below_cache(view, asked)?;
@@ -180,8 +180,8 @@ fn skill_at<'a>(view: &'a View, skill: &Skill, folder: &str) -> Option<&'a Skill
     (is_beside || is_in_its_category).then_some(other)
 }
 
-/// The usable skill whose folder has this name. No folder's name has a namespace, so a skill
-/// in the namespace of `skill` comes first.
+/// The usable skill whose folder has this name. From the skill `sales:brief`, the folder `leads`
+/// means `sales:leads` if there is such a skill, or else `leads`.
 fn skill_of_folder<'a>(view: &'a View, skill: &Skill, folder_name: &str) -> Option<&'a Skill> {
     if let Some((namespace, _)) = skill.name().rsplit_once(':')
         && let Some(other) = view.find_usable(&format!("{namespace}:{folder_name}"))

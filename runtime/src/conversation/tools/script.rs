@@ -12,7 +12,7 @@ use super::locate::{LocatedFile, locate};
 use crate::conversation::reply::{ErrorKind, Output, ToolError, invalid, quoted};
 use crate::conversation::tool::ARGS;
 use crate::conversation::view::View;
-use crate::scripts::{Launcher, Scratch, ScriptRequest, ScriptRun};
+use crate::scripts::{Scratch, ScriptRequest};
 use crate::skill::{Resource, Skill};
 
 /// The user has to be able to read what they approve.
@@ -56,12 +56,25 @@ pub fn run(view: &View, arguments: &Arguments) -> Result<Output, ToolError> {
     let run = runner.run(command, room).map_err(not_started)?;
     let written = scratch.finish(&before, cached_copy.as_deref());
 
+    let files_note = list_of_written(&written, room / 3);
+    let output_room = room - files_note.len();
     let ending = match run.status {
-        Some(status) if status.success() => return Ok(success(skill, path, &run, &written, room)),
+        Some(status) if status.success() => {
+            let content = run.output.text(output_room);
+            let files: Vec<_> = written.iter().map(|file| file.to_string_lossy()).collect();
+            let data =
+                json!({"name": skill.name(), "path": path, "content": content, "files": files});
+            return Ok(Output::new(content + &files_note, data));
+        }
         Some(status) => format!("The script failed ({status})."),
         None => format!("The script was stopped at its time limit of {:?}.", runner.time_limit),
     };
-    Err(failure(&ending, &launcher, &run, &written, room))
+    let missing = match &launcher.missing {
+        Some(text) => format!(" {}", head(&one_line(text), room / 3)),
+        None => String::new(),
+    };
+    let output = run.output.text(output_room - missing.len());
+    Err(ToolError::new(ErrorKind::ScriptFailed, format!("{ending}{missing}\n{output}{files_note}")))
 }
 
 fn script_arguments<'a>(arguments: &Arguments<'a>) -> Result<Vec<&'a str>, ToolError> {
@@ -73,32 +86,6 @@ fn script_arguments<'a>(arguments: &Arguments<'a>) -> Result<Vec<&'a str>, ToolE
         )));
     }
     Ok(args)
-}
-
-/// The script's output and the files that it wrote, in about `room` bytes at most.
-fn success(skill: &Skill, path: &str, run: &ScriptRun, written: &[PathBuf], room: usize) -> Output {
-    let files_note = list_of_written(written, room / 3);
-    let content = run.output.text(room - files_note.len());
-    let files: Vec<_> = written.iter().map(|file| file.to_string_lossy()).collect();
-    let data = json!({"name": skill.name(), "path": path, "content": content, "files": files});
-    Output::new(content + &files_note, data)
-}
-
-/// As [`success`], after how the script ended and what it may have lacked.
-fn failure(
-    ending: &str,
-    launcher: &Launcher,
-    run: &ScriptRun,
-    written: &[PathBuf],
-    room: usize,
-) -> ToolError {
-    let files_note = list_of_written(written, room / 3);
-    let missing = match &launcher.missing {
-        Some(text) => format!(" {}", head(&one_line(text), room / 3)),
-        None => String::new(),
-    };
-    let output = run.output.text(room - files_note.len() - missing.len());
-    ToolError::new(ErrorKind::ScriptFailed, format!("{ending}{missing}\n{output}{files_note}"))
 }
 
 /// Tells the model where the script's files are, in about `room` bytes at most.
