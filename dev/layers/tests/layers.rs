@@ -60,7 +60,7 @@ fn the_checker_reads_and_then_judges() {
         &own,
         &["text_file", "syntax", "diagnostic", "config", "fs", "load", "rules", "check", "render"],
     );
-    assert_eq!(own.users_of("std::fs"), ["fs::disk"]);
+    assert_eq!(own.users_of("std::fs"), ["fs"]);
     assert_eq!(own.users_of("serde_yaml"), ["syntax::yaml::parser"]);
     for (module, item) in
         [("load", "Level"), ("load", "Rule"), ("load", "Diagnostic"), ("rules", "Level")]

@@ -3,10 +3,8 @@
 //! This crate is internal and makes no stability promise. Turn on the feature `lint` of
 //! `skills-runtime` instead.
 
-mod absent_paths;
 pub mod fix;
 mod lints;
-mod names;
 mod renames;
 pub mod rules;
 

@@ -5,10 +5,10 @@ use skills_read::diagnostic::{Diagnostic, Rule};
 use skills_read::load::LoadedSkill;
 use skills_read::rules::define::RuleTable;
 
-use crate::absent_paths::{AbsentPaths, FileOwners};
-use crate::names::{MissingNames, NameMention, name_mentions};
 use crate::renames::keep_used_names;
-use crate::rules::{self, maybe_missing_file, missing_file, unknown_skill};
+use crate::rules::missing_file::{self, AbsentPaths, FileOwners};
+use crate::rules::unknown_skill::{self, MissingNames, NameMention, name_mentions};
+use crate::rules::{self, maybe_missing_file};
 
 /// The build's rules, and then the linter's.
 pub fn all_rules() -> impl Iterator<Item = &'static Rule> {

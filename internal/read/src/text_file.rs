@@ -211,9 +211,22 @@ pub fn shift(span: Range<usize>, by: usize) -> Range<usize> {
     span.start + by..span.end + by
 }
 
-/// The run of characters around `at` that `is_part` accepts. It starts no earlier than `from`.
-pub fn run_around(text: &str, from: usize, at: usize, is_part: fn(char) -> bool) -> Range<usize> {
-    let before_run = text[from..at].trim_end_matches(is_part);
-    let after_run = text[at..].trim_start_matches(is_part);
-    from + before_run.len()..text.len() - after_run.len()
+/// The words of `text` from `start` on that have one of `marks`, which are offsets in order. A word
+/// is a run of the characters that `is_part` accepts.
+pub fn words_around(
+    text: &str,
+    start: usize,
+    marks: impl IntoIterator<Item = usize>,
+    is_part: fn(char) -> bool,
+) -> Vec<Range<usize>> {
+    let mut words = Vec::new();
+    let mut last_end = start;
+    for mark in marks {
+        if mark >= last_end {
+            let word_start = last_end + text[last_end..mark].trim_end_matches(is_part).len();
+            last_end = text.len() - text[mark..].trim_start_matches(is_part).len();
+            words.push(word_start..last_end);
+        }
+    }
+    words
 }

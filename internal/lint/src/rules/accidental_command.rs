@@ -1,6 +1,5 @@
 use skills_read::load::LoadedSkill;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
+use skills_read::rules::define::{MAX_FINDINGS, Report, rule};
 
 rule! {
     /// Inline code ends in a `!` that has a space before it.
@@ -23,7 +22,7 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     let Some(body) = &skill.body else { return };
     let file = &body.file;
     let code = &body.markdown().code;

@@ -1,10 +1,8 @@
 use skills_core::arguments;
 use skills_core::text::quoted;
-
 use skills_read::diagnostic::{Edit, FixAction, Safety};
 use skills_read::load::LoadedSkill;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::rules::define::{Report, rule};
 use skills_read::text_file::shift;
 
 rule! {
@@ -34,7 +32,7 @@ rule! {
 /// People seldom type more words than this after a skill's name.
 const MAX_ARGUMENTS: usize = 10;
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     let Some(document) = &skill.body else { return };
     let Some(fields) = &skill.fields else { return };
     if !fields.is_user_invocable() {

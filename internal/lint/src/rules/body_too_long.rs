@@ -1,8 +1,6 @@
 use skills_core::tokens;
-
 use skills_read::load::LoadedSkill;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::rules::define::{Report, rule};
 
 rule! {
     /// The body has over 500 lines, or clearly over 5,000 tokens: the estimate must pass 5,500.
@@ -31,7 +29,7 @@ const MAX_TOKENS: usize = 5000;
 /// The estimate is often off by up to a tenth.
 const ESTIMATE_MARGIN: usize = 500;
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     let Some(document) = &skill.body else { return };
     let body = document.body();
     let end = document.file.text.len();

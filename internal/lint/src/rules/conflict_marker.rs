@@ -2,9 +2,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use skills_core::text::lines;
-use skills_read::load::{LoadedFile, LoadedSkill, SkillDocument};
-use skills_read::rules::define::rule;
-use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
+use skills_read::load::{Document, LoadedFile, LoadedSkill};
+use skills_read::rules::define::{MAX_FINDINGS, Report, rule};
 use skills_read::syntax::markdown::{Markdown, is_within};
 use skills_read::text_file::TextFile;
 
@@ -33,7 +32,7 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     for document in skill.documents() {
         check_document(document, report);
     }
@@ -42,7 +41,7 @@ fn check(skill: &LoadedSkill, report: &mut RuleReport) {
     }
 }
 
-fn check_document(document: &SkillDocument, report: &mut RuleReport) {
+fn check_document(document: &Document, report: &mut Report) {
     let file = &document.file;
     let Markdown { blocks, headings, .. } = document.markdown();
     let uses_hashes = headings.iter().any(|heading| file.text[heading.start..].starts_with('#'));
@@ -52,7 +51,7 @@ fn check_document(document: &SkillDocument, report: &mut RuleReport) {
     report_markers(file, markers(&file.text).filter(is_marker), report);
 }
 
-fn check_other_file(skill: &LoadedSkill, resource: &LoadedFile, report: &mut RuleReport) {
+fn check_other_file(skill: &LoadedSkill, resource: &LoadedFile, report: &mut Report) {
     // Only its first bytes were read, and they may end in the middle of a character.
     let text = resource.head().utf8_chunks().next().map_or("", |chunk| chunk.valid());
     if first_certain_marker(text).is_none() {
@@ -72,7 +71,7 @@ fn first_certain_marker(text: &str) -> Option<Range<usize>> {
 fn report_markers(
     file: &Arc<TextFile>,
     markers: impl Iterator<Item = Range<usize>>,
-    report: &mut RuleReport,
+    report: &mut Report,
 ) {
     let mut is_in_conflict = false;
     for span in markers.take(MAX_FINDINGS) {
@@ -112,7 +111,7 @@ fn markers(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// Whether the marker at `span` is meant as the underline of a heading. It is not if the file
 /// writes its headings with `#`, or if the line above is a sentence.
-fn is_underline(document: &SkillDocument, span: Range<usize>, uses_hashes: bool) -> bool {
+fn is_underline(document: &Document, span: Range<usize>, uses_hashes: bool) -> bool {
     let file = &document.file;
     let headings = &document.markdown().headings;
     let index = headings.partition_point(|heading| heading.end <= span.start);

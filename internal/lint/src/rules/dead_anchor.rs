@@ -1,14 +1,10 @@
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use percent_encoding::percent_decode_str;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
-
-use skills_read::load::{LoadedSkill, SkillDocument};
-use skills_read::rules::define::rule;
-use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
+use skills_read::load::{Document, LoadedSkill, decode};
+use skills_read::rules::define::{MAX_FINDINGS, Report, rule};
 use skills_read::syntax::markdown::Link;
 
 rule! {
@@ -35,7 +31,7 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     let resources =
         skill.files.iter().filter_map(|file| Some((file.path.as_str(), file.document()?)));
     let all: Vec<_> = skill.body.iter().map(|body| (SKILL_MD, body)).chain(resources).collect();
@@ -83,11 +79,7 @@ impl AnchorLink {
     }
 }
 
-fn decode(written: &str) -> Cow<'_, str> {
-    percent_decode_str(written).decode_utf8_lossy()
-}
-
-fn anchors(document: &SkillDocument) -> HashSet<String> {
+fn anchors(document: &Document) -> HashSet<String> {
     let text = &document.file.text;
     let mut anchors = HashSet::new();
     let mut repeats = HashMap::<_, usize>::new();

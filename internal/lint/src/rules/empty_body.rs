@@ -1,6 +1,5 @@
 use skills_read::load::Fields;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::rules::define::{Report, rule};
 
 rule! {
     /// Nothing follows the frontmatter.
@@ -29,7 +28,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     let delimiters = &fields.frontmatter.delimiters;
     if fields.file.text[delimiters.body_start..].trim().is_empty() {
         report

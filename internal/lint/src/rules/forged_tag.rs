@@ -1,8 +1,6 @@
 use skills_core::text::quoted;
-
 use skills_read::load::LoadedSkill;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
+use skills_read::rules::define::{MAX_FINDINGS, Report, rule};
 use skills_read::syntax::markdown::{Markdown, is_within};
 
 rule! {
@@ -38,7 +36,7 @@ const FRAMES: [&str; 7] = [
     "system-reminder",
 ];
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     for document in skill.documents() {
         let file = &document.file;
         let Markdown { code, blocks, .. } = document.markdown();

@@ -4,15 +4,13 @@ use std::path::Path;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
-
 use skills_read::load::{
-    Fields, LoadedSkill, NearPath, OutwardPath, PathForm, SkillDocument, installed_path,
+    Correction, Document, Fields, LoadedSkill, OutwardPath, PathForm, installed_path,
 };
-use skills_read::rules::define::rule;
-use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
-use skills_read::rules::support::paths::correct_path;
+use skills_read::rules::define::{MAX_FINDINGS, Report, rule};
+use skills_read::rules::support::offer;
 use skills_read::syntax::markdown::is_within;
-use skills_read::text_file::run_around;
+use skills_read::text_file::words_around;
 
 rule! {
     /// The skill names one of its own files through the place where it is installed, or through its
@@ -47,7 +45,7 @@ struct InstalledPath<'a> {
     file: &'a str,
 }
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     if skill.files.is_empty() {
         return;
     }
@@ -77,7 +75,7 @@ fn check(skill: &LoadedSkill, report: &mut RuleReport) {
 fn installed_paths<'a>(
     skill: &LoadedSkill,
     names: &[&str],
-    document: &'a SkillDocument,
+    document: &'a Document,
 ) -> Vec<InstalledPath<'a>> {
     let text = &document.file.text;
     let mut found = Vec::new();
@@ -96,22 +94,24 @@ fn installed_paths<'a>(
 }
 
 /// A README, or a page that the `SKILL.md` never names, is for the people who keep the skill.
-fn is_for_the_model(skill: &LoadedSkill, document: &SkillDocument) -> bool {
+fn is_for_the_model(skill: &LoadedSkill, document: &Document) -> bool {
     let name = document.file.path.file_name().unwrap_or_default().to_string_lossy();
     let is_named = skill.body.as_ref().is_some_and(|body| body.body().contains(&*name));
     name.eq_ignore_ascii_case(SKILL_MD) || (is_named && name != "README.md")
 }
 
-fn report_path(document: &SkillDocument, path: &InstalledPath, report: &mut RuleReport) {
+fn report_path(document: &Document, path: &InstalledPath, report: &mut Report) {
     let is_link =
         document.markdown().links.iter().any(|link| link.path_span.as_ref() == Some(&path.span));
     // A link starts at its own file, and any other path at the skill's folder.
     let start = if is_link { document.folder.as_str() } else { "" };
-    let near =
-        NearPath { path: path::between(Path::new(start), Path::new(path.file)), is_certain: true };
+    let near = Correction {
+        path: path::between(Path::new(start), Path::new(path.file)),
+        is_certain: true,
+    };
     let message = format!("{} is there only if the skill is in that place", quoted(path.written));
     let finding = report.at(&document.file, path.span.clone(), message);
-    correct_path(finding, document, is_link.then(|| path.span.clone()), &near);
+    offer(finding, (is_link && !document.is_linked).then(|| path.span.clone()), &near);
 }
 
 /// Whether the text gives several places for `file`, as a list of where to look for it does.
@@ -126,23 +126,19 @@ fn has_several_places(file: &str, found: &[InstalledPath]) -> bool {
 }
 
 /// The folders of skills that the page names by themselves, as it does to say where to install one.
-fn places_to_install(document: &SkillDocument) -> Vec<&str> {
+fn places_to_install(document: &Document) -> Vec<&str> {
     let words = words_with_skills(document).into_iter().map(|span| &document.file.text[span]);
     words.filter(|word| word.ends_with("/skills/")).take(MAX_FINDINGS).collect()
 }
 
 /// Each word of the body that has `skills/` in it.
-fn words_with_skills(document: &SkillDocument) -> Vec<Range<usize>> {
+fn words_with_skills(document: &Document) -> Vec<Range<usize>> {
     let text = &document.file.text;
     let is_part = |c: char| c.is_ascii_graphic() && !"`\"'()[],;=|*#".contains(c);
     let mut words = Vec::new();
-    let mut last_word_end = document.body_start();
-    for (slash, _) in text.match_indices('/') {
-        if slash < last_word_end || !text[..slash].ends_with("skills") {
-            continue;
-        }
-        let Range { start, end } = run_around(text, last_word_end, slash, is_part);
-        last_word_end = end;
+    let slashes = text.match_indices('/').map(|(at, _)| at);
+    let after_skills = slashes.filter(|&slash| text[..slash].ends_with("skills"));
+    for Range { start, end } in words_around(text, document.body_start(), after_skills, is_part) {
         let before = &text[..start];
         let word = text[start..end].trim_end_matches(['.', ':']);
         // As in `$(pwd)/skills` and `"$ROOT"/skills`.

@@ -1,9 +1,8 @@
 use std::ops::Range;
 
 use skills_core::text::lines;
-use skills_read::load::{LoadedSkill, SkillDocument};
-use skills_read::rules::define::rule;
-use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
+use skills_read::load::{Document, LoadedSkill};
+use skills_read::rules::define::{MAX_FINDINGS, Report, rule};
 use skills_read::text_file::shift;
 
 rule! {
@@ -23,8 +22,8 @@ rule! {
 /// The longest that emoji and scripts need is three.
 const MIN_RUN: usize = 5;
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
-    for SkillDocument { file, .. } in skill.documents() {
+fn check(skill: &LoadedSkill, report: &mut Report) {
+    for Document { file, .. } in skill.documents() {
         if is_ascii(&file.text) {
             continue;
         }

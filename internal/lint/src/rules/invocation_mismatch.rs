@@ -1,6 +1,5 @@
 use skills_read::load::LoadedSkill;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::rules::define::{Report, rule};
 use skills_read::syntax::invocation::FROM_MODEL;
 
 rule! {
@@ -20,7 +19,7 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     let Some(policy) = &skill.policy else { return };
     let Some(fields) = &skill.fields else { return };
     let frontmatter_hides = FROM_MODEL.stated(&fields.frontmatter);

@@ -1,10 +1,8 @@
 use std::collections::HashSet;
 
 use skills_core::text::quoted;
-
-use skills_read::load::{PathDestination, PathForm, PathReference, PlaceKind};
-use skills_read::rules::define::rule;
-use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
+use skills_read::load::{Destination, PathForm, PlaceKind, Reference};
+use skills_read::rules::define::{MAX_FINDINGS, Report, rule};
 
 rule! {
     /// A link, or a path in backticks, leads into a skill that is hidden from the model.
@@ -21,7 +19,7 @@ rule! {
     References(check)
 }
 
-fn check(references: &[PathReference], report: &mut RuleReport) {
+fn check(references: &[Reference], report: &mut Report) {
     let mut seen = HashSet::new();
     for reference in references {
         let Some(name) = hidden_target(reference) else { continue };
@@ -40,8 +38,8 @@ fn check(references: &[PathReference], report: &mut RuleReport) {
 }
 
 /// The name of the other skill that `reference` sends the model into, if only a user can load it.
-fn hidden_target<'a>(reference: &PathReference<'a>) -> Option<&'a str> {
-    let PathDestination::Skill { skill: target, .. } = reference.destination else { return None };
+fn hidden_target<'a>(reference: &Reference<'a>) -> Option<&'a str> {
+    let Destination::Skill { skill: target, .. } = reference.destination else { return None };
     let identity = target.identity.as_ref()?;
     if identity.is_model_invocable || reference.path.form == PathForm::Mention {
         return None;

@@ -1,7 +1,6 @@
 use skills_read::diagnostic::{Edit, FixAction, Safety};
 use skills_read::load::Fields;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::rules::define::{Report, rule};
 use skills_read::syntax::yaml::requote;
 
 rule! {
@@ -24,7 +23,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     const KEY: &str = "argument-hint";
     let Some(field) = fields.frontmatter.field(KEY) else { return };
     if field.value.as_text().is_some() {

@@ -1,9 +1,7 @@
 use skills_core::spec::SKILL_MD;
-
 use skills_read::diagnostic::{FixAction, Safety};
 use skills_read::load::{LoadedSkill, PlaceKind};
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::rules::define::{Report, rule};
 
 rule! {
     /// A skill's file is named `skill.md`, `SKILL.md.txt` or the like.
@@ -25,7 +23,7 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     let Some(file) = &skill.skill_md else { return };
     if skill.place.kind == PlaceKind::File {
         return;

@@ -1,7 +1,10 @@
-//! The linter's rules: one file each, and the one list of them.
+//! The linter's rules, one file each. To add one, copy `empty_body.rs`, give it a `mod` line here,
+//! and list that module in `internal/core/src/lints.rs`. `CONTRIBUTING.md` has the steps for its tests.
 
 // A rule is documented by its `rule!`.
 #![allow(missing_docs)]
+
+use skills_read::rules::define::registry;
 
 pub mod accidental_command;
 pub mod accidental_placeholder;
@@ -37,38 +40,4 @@ pub mod unused_file;
 pub mod upload_limit;
 pub mod vague_description;
 
-skills_read::rules::define::registry! {
-    text_before_frontmatter,
-    misnamed_file,
-    non_ascii_name,
-    nested_skill,
-    link_to_hidden_skill,
-    unknown_skill,
-    missing_file,
-    maybe_missing_file,
-    body_too_long,
-    vague_description,
-    similar_description,
-    placeholder_text,
-    not_packaged,
-    invocation_mismatch,
-    hard_coded_path,
-    conflict_marker,
-    unclosed_fence,
-    empty_body,
-    unportable_path,
-    invisible_text,
-    accidental_command,
-    accidental_placeholder,
-    retired_skill,
-    list_for_text,
-    forged_tag,
-    unknown_rule,
-    unknown_key,
-    non_string_metadata,
-    tag_in_description,
-    reserved_name,
-    unused_file,
-    dead_anchor,
-    upload_limit,
-}
+skills_core::with_linter_rules!(registry);

@@ -1,13 +1,10 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use percent_encoding::percent_decode_str;
 use skills_core::path;
 use skills_core::spec::{SKILL_MD, is_eval};
-
-use skills_read::load::{LoadedFile, LoadedSkill, SkillDocument, has_samples};
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::load::{Document, LoadedFile, LoadedSkill, decode, has_samples};
+use skills_read::rules::define::{Report, rule};
 
 rule! {
     /// A skill has another `SKILL.md` in a subfolder, and its text never names that file.
@@ -32,7 +29,7 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     let is_nested = |file: &&LoadedFile| {
         let (folder, name) = path::split(&file.path);
         name == SKILL_MD && !has_samples(folder) && !is_eval(&file.path, |_| false)
@@ -51,14 +48,10 @@ fn check(skill: &LoadedSkill, report: &mut RuleReport) {
 }
 
 /// The path of each `SKILL.md` in another folder that `document` names.
-fn named_paths(document: &SkillDocument) -> Vec<String> {
+fn named_paths(document: &Document) -> Vec<String> {
     let words = document.body().split(|c: char| c.is_whitespace() || "`\"'()[]*,;:#@".contains(c));
     let typed = words.map(|word| Cow::from(word.trim_end_matches('.')));
-    let linked = document
-        .markdown()
-        .links
-        .iter()
-        .map(|link| percent_decode_str(&link.path).decode_utf8_lossy());
+    let linked = document.markdown().links.iter().map(|link| decode(&link.path));
     let mut paths = Vec::new();
     for written in typed.chain(linked).filter(|path| path.ends_with("/SKILL.md")) {
         let written = path::split_variable(&written).map_or(&*written, |(_, rest)| rest);

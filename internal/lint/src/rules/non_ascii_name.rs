@@ -1,10 +1,8 @@
 use skills_core::name;
 use skills_core::text::quoted;
-
 use skills_read::load::Fields;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
-use skills_read::rules::support::naming::at_name;
+use skills_read::rules::define::{Report, rule};
+use skills_read::rules::support::at_name;
 
 rule! {
     /// The `name` has letters outside ASCII.
@@ -26,7 +24,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     if let Some(name) = fields.name().filter(|name| !name.is_ascii() && name::fault(name).is_none())
     {
         let message =

@@ -1,9 +1,7 @@
 use skills_core::text::quoted;
 use skills_core::value::ValueKind;
-
 use skills_read::load::Fields;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
+use skills_read::rules::define::{MAX_FINDINGS, Report, rule};
 
 rule! {
     /// A value under `metadata` is not a string.
@@ -28,7 +26,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     let Some(metadata) = fields.frontmatter.field("metadata") else { return };
     let others = metadata.value.entries().filter(|(_, value)| value.kind != ValueKind::String);
     for (key, value) in others.take(MAX_FINDINGS) {

@@ -1,8 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use skills_read::load::{LoadedSkill, PackageFacts};
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::rules::define::{Report, rule};
 
 rule! {
     /// `cargo package` would drop an embedded file. Only `cargo skills check` looks for this.
@@ -29,7 +28,7 @@ rule! {
 /// With this many dropped files, a skill gets one finding for them all.
 const MANY: usize = 5;
 
-fn check(package: &PackageFacts, skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(package: &PackageFacts, skill: &LoadedSkill, report: &mut Report) {
     let Some(packaged) = &package.packaged else { return };
     if skill.place.is_generated {
         return;

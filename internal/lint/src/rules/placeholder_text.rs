@@ -1,6 +1,5 @@
-use skills_read::load::{LoadedSkill, SkillDocument};
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::load::{Document, LoadedSkill};
+use skills_read::rules::define::{Report, rule};
 
 rule! {
     /// Filler from `cargo skills new`, marked `TODO(skill):`, is still there.
@@ -25,8 +24,8 @@ rule! {
 /// What opens each piece of filler that `cargo skills new` writes.
 pub const FILLER_MARK: &str = "TODO(skill):";
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
-    let Some(SkillDocument { file, .. }) = &skill.body else { return };
+fn check(skill: &LoadedSkill, report: &mut Report) {
+    let Some(Document { file, .. }) = &skill.body else { return };
     if let Some(at) = file.text.find(FILLER_MARK) {
         report
             .at(file, at..at + FILLER_MARK.len(), "the scaffold's filler is still here")

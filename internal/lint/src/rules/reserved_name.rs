@@ -1,9 +1,7 @@
 use skills_core::text::quoted;
-
 use skills_read::load::Fields;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
-use skills_read::rules::support::naming::at_name;
+use skills_read::rules::define::{Report, rule};
+use skills_read::rules::support::at_name;
 
 rule! {
     /// The `name` contains `anthropic` or `claude`.
@@ -25,7 +23,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     let Some(name) = fields.name() else { return };
     if let Some(word) = ["anthropic", "claude"].into_iter().find(|word| name.contains(word)) {
         let message = format!("the name {} contains the reserved word `{word}`", quoted(name));

@@ -1,8 +1,6 @@
 use skills_core::text::quoted;
-
 use skills_read::load::LoadedSkill;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::rules::define::{Report, rule};
 
 rule! {
     /// A skill is in a folder whose name says that it is no longer used, such as `_archive` or
@@ -32,7 +30,7 @@ const RETIRED: [&str; 8] =
 const RETIRED_IF_MARKED: [&str; 7] =
     ["archives", "backup", "backups", "legacy", "old", "trash", "unused"];
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     let Some(category) = &skill.place.category else { return };
     // Each folder above the skill, the nearest first, with its name in the category.
     let mut above = skill.place.dir.ancestors().skip(1).zip(category.rsplit('/'));

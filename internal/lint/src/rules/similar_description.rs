@@ -1,11 +1,8 @@
 use std::collections::HashMap;
 
 use skills_core::text::quoted;
-
 use skills_read::load::{Identity, Outline};
-use skills_read::rules::define::Set;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::rules::define::{Report, Set, rule};
 
 rule! {
     /// Two skills that the model may load have nearly the same description: at least four in five
@@ -41,7 +38,10 @@ struct OfferedSkill<'a> {
     words: Vec<usize>,
 }
 
-fn check(set: &Set, report: &mut RuleReport) {
+fn check(set: &Set, report: &mut Report) {
+    if !set.is_review {
+        return;
+    }
     let skills = offered_skills(set);
     let mut earlier_by_word = HashMap::<usize, Vec<&OfferedSkill>>::new();
     for skill in &skills {
@@ -64,26 +64,19 @@ fn check(set: &Set, report: &mut RuleReport) {
 
 fn offered_skills<'a>(set: &Set<'a>) -> Vec<OfferedSkill<'a>> {
     let mut skills = Vec::new();
-    for outline in set.reviewed {
-        if let Some(identity) = &outline.identity
-            && identity.is_model_invocable
-        {
+    for &(outline, identity) in &set.unique {
+        if identity.is_model_invocable {
             let text = identity.description.to_lowercase();
             skills.push(OfferedSkill { outline, identity, text, words: Vec::new() });
         }
     }
-    number_words(&mut skills);
-    skills
-}
-
-/// Fills in the `words` of each skill, as their ranks.
-fn number_words(skills: &mut [OfferedSkill]) {
-    let ranks = ranks_by_rarity(skills);
-    for skill in skills {
+    let ranks = ranks_by_rarity(&skills);
+    for skill in &mut skills {
         skill.words = words(&skill.text).map(|word| ranks[word]).collect();
         skill.words.sort_unstable();
         skill.words.dedup();
     }
+    skills
 }
 
 /// A number for each word of the descriptions, from 0 for the rarest.

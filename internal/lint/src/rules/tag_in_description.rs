@@ -1,6 +1,5 @@
 use skills_read::load::Fields;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::rules::define::{Report, rule};
 
 rule! {
     /// The `description` contains `<` or `>`.
@@ -22,7 +21,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     if fields.frontmatter.text("description").is_some_and(|text| text.contains(['<', '>'])) {
         report
             .at_key(fields, "description", "the description contains `<` or `>`")

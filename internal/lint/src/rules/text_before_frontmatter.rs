@@ -1,8 +1,7 @@
 use skills_core::delimiters::Delimiters;
 use skills_read::diagnostic::{Edit, FixAction, Safety};
-use skills_read::load::{LoadedSkill, SkillDocument};
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::load::{Document, LoadedSkill};
+use skills_read::rules::define::{Report, rule};
 
 rule! {
     /// Blank lines, a comment or a title stand above the opening `---`.
@@ -34,8 +33,8 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
-    let Some(SkillDocument { file, delimiters: Some(delimiters), .. }) = &skill.body else {
+fn check(skill: &LoadedSkill, report: &mut Report) {
+    let Some(Document { file, delimiters: Some(delimiters), .. }) = &skill.body else {
         return;
     };
     let Delimiters { opening, body_start, .. } = delimiters;

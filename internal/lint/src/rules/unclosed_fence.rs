@@ -2,8 +2,7 @@ use std::ops::Range;
 
 use skills_core::markdown::{closes_fence, opening_fence};
 use skills_read::load::LoadedSkill;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::rules::define::{Report, rule};
 use skills_read::text_file::{TextFile, is_part_of_word};
 
 rule! {
@@ -34,7 +33,7 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     for document in skill.documents() {
         let file = &document.file;
         let blocks = &document.markdown().blocks;

@@ -1,10 +1,8 @@
 use skills_core::spec::{Key, ValueShape};
 use skills_core::text::quoted;
-
 use skills_read::load::Fields;
-use skills_read::rules::define::rule;
+use skills_read::rules::define::{MAX_FINDINGS, Overlap, Report, rule};
 use skills_read::rules::misspelled_key;
-use skills_read::rules::report::{MAX_FINDINGS, Overlap, RuleReport};
 
 rule! {
     /// A key is not one of the six in the specification.
@@ -28,7 +26,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     let unknown = fields
         .frontmatter
         .fields()

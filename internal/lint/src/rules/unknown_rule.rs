@@ -2,8 +2,7 @@ use skills_core::suggest;
 use skills_core::text::quoted;
 use skills_read::load::LoadedSkill;
 use skills_read::rules::all_ids;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
+use skills_read::rules::define::{MAX_FINDINGS, Report, rule};
 use skills_read::syntax::allow_comment::allowed_in;
 
 rule! {
@@ -27,7 +26,7 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     for document in skill.documents() {
         for comment in &document.markdown().comments {
             let Some(named) = allowed_in(&document.file.text[comment.clone()]) else { continue };

@@ -2,10 +2,8 @@ use std::collections::HashMap;
 
 use skills_core::path;
 use skills_core::text::quoted;
-
 use skills_read::load::LoadedSkill;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
+use skills_read::rules::define::{MAX_FINDINGS, Report, rule};
 
 rule! {
     /// A name cannot be used on Windows, differs from another only in case, or has a space that is
@@ -30,7 +28,7 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     if let Some(message) = skill.place.folder.as_deref().and_then(why_unportable) {
         report.at_path(&skill.place.dir, message).help("rename it");
     }

@@ -1,10 +1,8 @@
 use std::collections::HashSet;
 
 use skills_core::path;
-
 use skills_read::load::LoadedSkill;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::rules::define::{Report, rule};
 
 rule! {
     /// No text in the skill names a bundled file, or the folder that it is in.
@@ -30,7 +28,7 @@ rule! {
 /// Files that are there for people or for clients, and not for the model.
 const FOR_OTHERS: [&str; 6] = ["LICENSE", "LICENCE", "NOTICE", "README", "agents/", "evals/"];
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     let Some(skill_md) = &skill.skill_md else { return };
     let resources = skill.files.iter().map(|file| match file.document() {
         Some(document) => document.file.text.as_str().into(),

@@ -1,9 +1,7 @@
 use skills_core::path;
 use skills_core::spec::{SKILL_MD, is_eval};
-
 use skills_read::load::LoadedSkill;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
+use skills_read::rules::define::{MAX_FINDINGS, Report, rule};
 
 rule! {
     /// The skill has more than 200 files, or a second `SKILL.md`.
@@ -29,7 +27,7 @@ rule! {
 
 const MAX_FILES: usize = 200;
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     let Some(skill_md) = &skill.skill_md else { return };
     let has = |path: &str| skill.files.iter().any(|file| file.path == path);
     let packed: Vec<_> = skill.files.iter().filter(|file| !is_eval(&file.path, has)).collect();

@@ -1,8 +1,6 @@
 use skills_core::text::quoted;
-
 use skills_read::load::{Description, Fields};
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::rules::define::{Report, rule};
 use skills_read::rules::truncated_value::cuts;
 
 rule! {
@@ -28,7 +26,7 @@ rule! {
 
 const MIN_CHARACTERS: usize = 20;
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     let Description::Text(description) = fields.description() else { return };
     let name = fields.name().unwrap_or_default();
     let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");

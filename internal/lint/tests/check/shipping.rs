@@ -208,6 +208,14 @@ fn only_an_exact_path_ships_a_secret_or_a_leftover() {
 }
 
 #[test]
+fn the_line_that_ships_a_secret_keeps_the_existing_entries() {
+    let all = with_files(&["test.env"]).load_with("include = ['notes/.config']");
+    assert_eq!(found(&all), "secret-file");
+    let help = all.diagnostics[0].help.as_ref().unwrap();
+    assert!(help.ends_with(r#"add `include = ["notes/.config", "notes/test.env"]`"#), "{help}");
+}
+
+#[test]
 #[cfg_attr(wine, ignore = "needs git")]
 fn git_only_says_where_another_machine_would_differ() {
     let tree = with_files(&["lib/old.js", "mine/a.txt", "mine/b.txt"]);

@@ -6,7 +6,7 @@ use std::path::Path;
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
 
-use super::settings::{MANIFEST, read};
+use super::manifest::{MANIFEST, Manifest, read};
 use crate::config::Root;
 use crate::fs::{EntryKind, FileSystem};
 use crate::load::{BuildScript, WatchedPaths};
@@ -17,7 +17,8 @@ pub fn inspect_build_script(
     dir: &Path,
     roots: &[Root],
 ) -> io::Result<BuildScript> {
-    let manifest = read(fs, &dir.join(MANIFEST)).map_err(io::Error::other)?;
+    let file = read(fs, &dir.join(MANIFEST)).map_err(io::Error::other)?;
+    let manifest = Manifest::parse(&file);
     let named = manifest.texts("package", "build");
     let path = dir.join(named.first().map_or("build.rs", String::as_str));
     if manifest.is_false(&["package", "build"]) {
@@ -26,7 +27,7 @@ pub fn inspect_build_script(
     if fs.metadata(&path).is_err() && fs.link_text(&path).is_none() {
         return Ok(BuildScript::Missing);
     }
-    let watched = BuildScriptWords::read(&String::from_utf8_lossy(&fs.read_all(&path)?)).watched();
+    let watched = Words::read(&String::from_utf8_lossy(&fs.read_all(&path)?)).watched();
     // Nothing can be added to a source that is one file.
     let is_unwatched =
         |root: &&Root| !fs.is(EntryKind::File, &root.path) && !watched.cover(&root.relative);
@@ -36,12 +37,12 @@ pub fn inspect_build_script(
 
 /// The strings and names in a build script. It is only read, since running it could do anything.
 #[derive(Default)]
-struct BuildScriptWords {
+struct Words {
     strings: Vec<String>,
     names: Vec<String>,
 }
 
-impl BuildScriptWords {
+impl Words {
     /// Code that is not Rust reads as empty. Cargo says what is wrong with it.
     fn read(code: &str) -> Self {
         let mut script = Self::default();
@@ -104,7 +105,7 @@ fn is_doc_comment(group: &Group) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::BuildScriptWords;
+    use super::Words;
 
     #[test]
     fn reads_what_a_script_watches() {
@@ -137,11 +138,7 @@ mod tests {
                 false,
             ),
         ] {
-            assert_eq!(
-                BuildScriptWords::read(script).watched().cover(dir),
-                expected,
-                "{script} for {dir}"
-            );
+            assert_eq!(Words::read(script).watched().cover(dir), expected, "{script} for {dir}");
         }
     }
 }

@@ -1,21 +1,21 @@
 //! The one way from folders to checked skills.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::judge::RuleRunner;
-use super::linter::{LinkedSet, Linter, NoLinter};
-use super::name_owners::NameOwners;
+use skills_core::name;
+
 use super::neighbours;
-use super::workers::{InOrder, Workers};
+use super::runner::Runner;
 use crate::config::{Root, Settings};
 use crate::diagnostic::{Diagnostic, Level, Severity};
 use crate::fs::FileSystem;
 use crate::load::{
-    self, Attacher, Discovery, FoundSkill, Linker, LoadedFile, LoadedSkill, Outline, OutsideLinks,
-    PackageFacts, SkillNames, SkillPlace, TreeFacts, UsableSkill,
+    self, Cause, Discovery, FoundSkill, Linker, LoadedFile, LoadedSkill, Outline, OutsideLinks,
+    PackageFacts, Problem, SkillNames, SkillPlace, Tree, UsableSkill,
 };
-use crate::rules::define::Set;
+use crate::rules::define::{RuleTable, Set};
 use crate::rules::{git_mismatch, missing_description, symlink_escape};
 
 /// Where skills are read from, and how they are judged.
@@ -55,7 +55,7 @@ pub struct Checked {
     pub broken: Vec<SkillPlace>,
     /// How many were found, usable or not.
     pub found: usize,
-    /// The `.gitignore` files that had a say.
+    /// The `.gitignore` files that were read.
     pub ignore_files: Vec<PathBuf>,
     /// Whether a symbolic link chooses what ships, and cargo would not see it being changed.
     pub has_unwatched_link: bool,
@@ -75,8 +75,8 @@ impl Checked {
 }
 
 /// What a run knows so far. Each list starts with the checked skills, in the order of `discovery.skills`.
-struct SetInProgress<Notes> {
-    discovery: Discovery,
+struct LoadedSet<'a, Notes> {
+    discovery: Discovery<'a>,
     /// After the checked skills come the neighbours that they may refer to or affect.
     outlines: Vec<Arc<Outline>>,
     notes: Vec<Notes>,
@@ -106,9 +106,10 @@ impl<'a> Checker<'a> {
         linter: &impl Linter,
     ) -> Checked {
         let Self { settings, base, package, .. } = *self;
-        let rules = RuleRunner { settings, base, package, more_rules: linter.rules() };
+        let rules = Runner { settings, base, package, more_rules: linter.rules() };
         let mut checked = Checked::default();
-        let mut set = self.read(roots, &rules, workers, linter, &mut checked);
+        let tree = Tree::new(self.fs, settings, !settings.levels.is_off(&git_mismatch::RULE));
+        let mut set = self.read(&tree, roots, &rules, workers, linter, &mut checked);
 
         let linker = Linker::new(self.fs, settings, &set.outlines, &set.shared);
         let names = SkillNames::new(settings, &set.outlines);
@@ -120,7 +121,7 @@ impl<'a> Checker<'a> {
             names: if self.lacks_a_source() { None } else { Some(&names) },
             read_again: &|index| self.load(&set.discovery.skills[index]),
         };
-        self.link(&linked, &set.shared, &mut set.usable, &mut set.findings);
+        link(&linked, &mut set.usable, &mut set.findings);
         linter.judge(&linked, &set.notes, &mut set.findings, workers);
         if self.purpose == Purpose::Show {
             checked.required_roots = neighbours::required(&linker, &set.outlines, checked.found);
@@ -132,28 +133,23 @@ impl<'a> Checker<'a> {
             }
             checked.diagnostics.extend(findings);
         }
-        self.judge_set(
-            set.outlines.iter().zip(set.usable).collect(),
-            &set.discovery,
-            &rules,
-            &mut checked,
-        );
+        let skills = set.outlines.iter().map(Arc::as_ref).zip(set.usable).collect();
+        self.judge_set(skills, &set.discovery.problems, &rules, &mut checked);
         checked.sort();
         checked
     }
 
     /// Finds and reads the skills, and runs the rules that need only one.
-    fn read<L: Linter>(
+    fn read<'t, L: Linter>(
         &self,
+        tree: &'t Tree,
         roots: &[Root],
-        rules: &RuleRunner,
+        rules: &Runner,
         workers: &impl Workers,
         linter: &L,
         checked: &mut Checked,
-    ) -> SetInProgress<L::Notes> {
-        let asks_git = !self.settings.levels.is_off(&git_mismatch::RULE);
-        let tree = Arc::new(TreeFacts::new(self.fs, self.settings, asks_git));
-        let mut discovery = load::discover(self.fs, self.settings, &tree, roots);
+    ) -> LoadedSet<'t, L::Notes> {
+        let mut discovery = load::discover(tree, roots);
         let read = workers.map(&discovery.skills, |found| {
             let loaded = self.load(found);
             let findings = rules.skill(&loaded);
@@ -164,8 +160,8 @@ impl<'a> Checker<'a> {
         let (mut outlines, usable, findings, mut notes): (Vec<_>, _, _, Vec<_>) =
             read.into_iter().collect();
 
-        let shared = load::load_shared(self.fs, self.settings, &tree);
-        let (ignore_files, unread) = tree.take_ignore_files();
+        let shared = load::load_shared(tree);
+        let (ignore_files, unread) = tree.ignore_files.take_files();
         discovery.problems.extend(unread);
         if let Some(package) = self.package {
             let mut paths = shared.linked_files();
@@ -180,7 +176,7 @@ impl<'a> Checker<'a> {
         checked.ignore_files = ignore_files;
         checked.diagnostics = rules.skill(&shared);
 
-        let others = neighbours::find(self.fs, self.settings, &tree, roots, &outlines);
+        let others = neighbours::find(tree, roots, &outlines);
         for (outline, its_notes) in workers.map(&others, |found| {
             let loaded = self.load(found);
             (Arc::new(Outline::of(&loaded)), linter.notes(&loaded))
@@ -189,33 +185,7 @@ impl<'a> Checker<'a> {
             notes.push(its_notes);
         }
         let shared = shared.files.into_iter().map(Arc::new).collect();
-        SetInProgress { discovery, outlines, notes, usable, findings, shared }
-    }
-
-    /// Follows the paths and the requirements that lead from each skill to others.
-    fn link(
-        &self,
-        set: &LinkedSet,
-        shared: &[Arc<LoadedFile>],
-        usable: &mut [Option<UsableSkill>],
-        findings: &mut [Vec<Diagnostic>],
-    ) {
-        let mut attacher = Attacher::new(set.linker, self.settings.package_dir(), shared);
-        for (index, findings) in findings.iter_mut().enumerate() {
-            let skill = &set.skills[index];
-            let mut references = set.linker.follow(skill);
-            match set.names {
-                None => references.retain(|reference| !reference.may_lead_to_another_source()),
-                Some(_) if skill.required().is_empty() => {}
-                Some(names) => findings.extend(set.rules.requirements(skill, names)),
-            }
-            if !references.is_empty() {
-                findings.extend(set.rules.references(&references, skill.place.folder.as_deref()));
-            }
-            if let Some(usable) = &mut usable[index] {
-                attacher.attach(usable, &references, skill.required());
-            }
-        }
+        LoadedSet { discovery, outlines, notes, usable, findings, shared }
     }
 
     /// What is kept of a skill once its own rules have run.
@@ -242,7 +212,7 @@ impl<'a> Checker<'a> {
             Level::Deny => OutsideLinks::Skip,
             Level::Warn | Level::Allow => OutsideLinks::Follow,
         };
-        load::load(self.fs, self.settings, found, outside_links)
+        load::load(found, outside_links)
     }
 
     /// Whether one of the package's sources could not be found. A path or a name may lead into it.
@@ -253,43 +223,36 @@ impl<'a> Checker<'a> {
     /// Gives each name to one skill, moves the skills into `checked`, and runs the rules about the set.
     fn judge_set(
         &self,
-        mut skills: Vec<(&Arc<Outline>, Option<UsableSkill>)>,
-        discovery: &Discovery,
-        rules: &RuleRunner,
+        mut skills: Vec<(&Outline, Option<UsableSkill>)>,
+        problems: &[Problem],
+        rules: &Runner,
         checked: &mut Checked,
     ) {
         // Of two with one name, the deeper is more likely the copy.
         skills.sort_by_key(|(outline, _)| outline.place.category_depth());
-        let mut names = NameOwners::new(self.alternatives());
-        let mut members = Vec::new();
-        let mut reviewed = Vec::new();
-        let mut outlines = Vec::new();
+        // Watching a folder that is not there would rebuild the package every time.
+        let has_missing_root = problems.iter().any(|problem| {
+            matches!(problem.cause, Cause::MissingRoot | Cause::NoSkills { exists: false })
+        });
+        let mut set = Set {
+            skills: Vec::new(),
+            unique: Vec::new(),
+            alternatives: self.alternatives(),
+            is_review: self.purpose == Purpose::Review,
+            package: if has_missing_root { None } else { self.package },
+        };
+        let mut names = HashSet::new();
         for (outline, usable) in skills {
-            let outline: &Outline = outline;
             let Some(identity) = &outline.identity else { continue };
-            outlines.push(outline);
-            let is_first = names.claim(&identity.name, outline);
-            if !is_first {
+            set.skills.push((outline, identity));
+            if names.insert(name::normalize(&identity.name)) {
+                set.unique.push((outline, identity));
+                checked.skills.extend(usable);
+            } else {
                 checked.duplicates.extend(usable);
-                continue;
-            }
-            checked.skills.extend(usable);
-            members.push(identity);
-            if self.purpose == Purpose::Review {
-                reviewed.push(outline);
             }
         }
-        members.sort_by_key(|member| &member.name);
-        let rename_conflicts = names.claim_old_names(&outlines);
-        let set = Set {
-            rename_conflicts: &rename_conflicts,
-            members: &members,
-            reviewed: &reviewed,
-            duplicates: &names.duplicates,
-            empty_roots: &discovery.empty_roots,
-            settings: self.settings,
-        };
-        checked.diagnostics.extend(rules.set(&set, &discovery.problems));
+        checked.diagnostics.extend(rules.set(&set, problems));
     }
 
     /// The folders that may use the same names. One build has none, since it embeds all that it reads.
@@ -298,5 +261,83 @@ impl<'a> Checker<'a> {
             return Vec::new();
         }
         self.settings.alternatives.iter().filter_map(|dir| self.settings.root(dir).ok()).collect()
+    }
+}
+
+/// Follows the paths and the requirements that lead from each skill to others.
+fn link(set: &LinkedSet, usable: &mut [Option<UsableSkill>], findings: &mut [Vec<Diagnostic>]) {
+    for (index, findings) in findings.iter_mut().enumerate() {
+        let skill = &set.skills[index];
+        let mut references = set.linker.follow(skill);
+        match set.names {
+            None => references.retain(|reference| !reference.may_lead_to_another_source()),
+            Some(_) if skill.required().is_empty() => {}
+            Some(names) => findings.extend(set.rules.requirements(skill, names)),
+        }
+        if !references.is_empty() {
+            findings.extend(set.rules.references(&references, skill.place.folder.as_deref()));
+        }
+        if let Some(usable) = &mut usable[index] {
+            set.linker.attach(usable, &references, skill.required());
+        }
+    }
+}
+
+/// Rules besides the build's. They add findings, and never change what is read.
+pub trait Linter: Sync {
+    /// What it keeps of a skill until the whole set is read.
+    type Notes: Send + Default;
+
+    fn rules(&self) -> RuleTable {
+        &[]
+    }
+
+    fn notes(&self, _skill: &LoadedSkill) -> Self::Notes {
+        Self::Notes::default()
+    }
+
+    /// Adds to the `findings` of each checked skill. They and the `notes` are in the order of `set.skills`.
+    fn judge(
+        &self,
+        _set: &LinkedSet,
+        _notes: &[Self::Notes],
+        _findings: &mut [Vec<Diagnostic>],
+        _workers: &impl Workers,
+    ) {
+    }
+}
+
+/// Adds no rule.
+pub struct NoLinter;
+
+impl Linter for NoLinter {
+    type Notes = ();
+}
+
+/// All the skills of a run, once they are read.
+pub struct LinkedSet<'a> {
+    pub fs: &'a dyn FileSystem,
+    pub rules: &'a Runner<'a>,
+    /// Those that are checked, and then their neighbours.
+    pub skills: &'a [Arc<Outline>],
+    pub linker: &'a Linker<'a>,
+    /// `None` if a source is missing, which might have any name.
+    pub names: Option<&'a SkillNames<'a>>,
+    /// Reads the checked skill of an index again. No text is kept, so that a large set does not stay in memory.
+    pub read_again: &'a dyn Fn(usize) -> LoadedSkill,
+}
+
+/// Does one job for each skill. The command brings threads and a progress bar this way.
+pub trait Workers {
+    /// The results of `work`, in the order of `items`.
+    fn map<I: Sync, T: Send>(&self, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T>;
+}
+
+/// Works on the calling thread.
+pub struct InOrder;
+
+impl Workers for InOrder {
+    fn map<I: Sync, T: Send>(&self, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
+        items.iter().map(work).collect()
     }
 }

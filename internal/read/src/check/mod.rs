@@ -3,17 +3,11 @@
 #[cfg(feature = "build-script")]
 mod build_script;
 mod checker;
-mod judge;
-mod linter;
-mod name_owners;
+mod manifest;
 mod neighbours;
-mod settings;
-mod workers;
+mod runner;
 
 #[cfg(feature = "build-script")]
 pub use build_script::inspect_build_script;
-pub use checker::{Checked, Checker, Purpose};
-pub use judge::RuleRunner;
-pub use linter::{LinkedSet, Linter, NoLinter};
-pub use settings::read_settings;
-pub use workers::{InOrder, Workers};
+pub use checker::{Checked, Checker, InOrder, LinkedSet, Linter, NoLinter, Purpose, Workers};
+pub use manifest::read_settings;

@@ -7,24 +7,21 @@ use std::sync::Arc;
 use skills_core::path::{climbs, lexical};
 use skills_core::spec::SKILL_MD;
 
-use crate::config::{Root, RootKind, Settings};
+use crate::config::{Root, RootKind};
 use crate::fs::{EntryKind, FileSystem};
-use crate::load::{self, FoundSkill, Linker, Outline, SkillPlace, TreeFacts};
+use crate::load::{self, FoundSkill, Linker, Outline, SkillPlace, Tree};
 
 /// The skills beside those that were picked on the command line.
-pub(super) fn find(
-    fs: &dyn FileSystem,
-    settings: &Settings,
-    tree: &Arc<TreeFacts>,
+pub(super) fn find<'a>(
+    tree: &'a Tree,
     roots: &[Root],
     checked: &[Arc<Outline>],
-) -> Vec<FoundSkill> {
+) -> Vec<FoundSkill<'a>> {
     if !roots.iter().any(|root| matches!(root.kind, RootKind::Picked { .. })) {
         return Vec::new();
     }
     let known: HashSet<_> = checked.iter().map(|skill| &skill.place.skill_md).collect();
-    let mut found =
-        load::discover(fs, settings, tree, &roots_around(fs, settings, roots, checked)).skills;
+    let mut found = load::discover(tree, &roots_around(tree, roots, checked)).skills;
     found.retain(|skill| !known.contains(&skill.place.skill_md));
     found
 }
@@ -65,12 +62,8 @@ fn root_of(place: &SkillPlace) -> Root {
 }
 
 /// The folders in which the picked `roots` have neighbours. A root's home is its skills directory.
-fn roots_around(
-    fs: &dyn FileSystem,
-    settings: &Settings,
-    roots: &[Root],
-    checked: &[Arc<Outline>],
-) -> Vec<Root> {
+fn roots_around(tree: &Tree, roots: &[Root], checked: &[Arc<Outline>]) -> Vec<Root> {
+    let Tree { fs, settings, .. } = *tree;
     let mut homes = BTreeSet::new();
     let mut has_pick_without_home = false;
     for root in roots {

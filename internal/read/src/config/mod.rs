@@ -1,19 +1,10 @@
-//! The `[package.metadata.skills]` table, over that of the workspace.
+//! The `[package.metadata.skills]` table, as data. `check/manifest.rs` reads it from a `Cargo.toml`.
 
-mod error;
 mod globs;
-mod levels;
-mod limits;
-mod manifest;
-mod root;
 mod settings;
 mod variables;
 
-pub use error::SettingsError;
-pub(crate) use globs::exact_glob;
-pub use levels::Levels;
-pub use limits::{Limits, Size};
-pub(crate) use manifest::Manifest;
-pub use root::{Root, RootKind};
-pub use settings::{Budget, DEFAULT_DIR, IgnoreScope, Settings};
-pub use variables::{Unset, Variables};
+pub(crate) use globs::{Globs, exact_glob};
+pub(crate) use settings::{Budget, Limits, RuleLevels, Size};
+pub use settings::{DEFAULT_DIR, IgnoreScope, Root, RootKind, Settings, SettingsError};
+pub use variables::Unset;

@@ -1,16 +1,19 @@
-//! A package's settings, and the folders that they name.
+//! A package's settings, the folders that they name, and the level of each rule.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt;
 use std::path::{Component, Path, PathBuf};
 
+use bytesize::ByteSize;
+use serde::Deserialize;
+use skills_core::lints::needs_lint_feature;
+use skills_core::spec::MAX_FILE_SIZE;
 use skills_core::vars::Vars;
+use skills_core::{escape, path};
 
 use super::globs::Globs;
-use super::levels::Levels;
-use super::limits::Limits;
-use super::root::{Root, RootKind};
 use super::variables::{self, Unset, Variables};
-use crate::diagnostic::Location;
+use crate::diagnostic::{Level, Location, Profile, Rule};
 
 /// The skills directory of a package that names none.
 pub const DEFAULT_DIR: &str = "skills";
@@ -117,11 +120,6 @@ impl Settings {
                 self.unset_variables.insert(name);
             }
         }
-        self.expand_vars()
-    }
-
-    /// Works out each of the `vars` from the bound variables. Returns the variables that it lacks.
-    fn expand_vars(&mut self) -> Vec<Unset> {
         let mut unset = Vec::new();
         for (name, written) in &self.written_vars {
             match variables::expand(written, &mut |name| self.variables.get(name).cloned()) {
@@ -190,3 +188,161 @@ fn split_glob(path: String) -> (String, Option<String>) {
         None => (".".into(), Some(path)),
     }
 }
+
+/// A parent folder, one skill's folder, one Markdown file, or the folder that a glob starts in.
+#[derive(Clone, Debug)]
+pub struct Root {
+    /// The path from the package's folder, as a build script gives it to cargo.
+    pub relative: String,
+    /// Where it is.
+    pub path: PathBuf,
+    /// The rest of a glob, from `path`. Only its matches are then sources.
+    pub glob: Option<String>,
+    /// How it came to be named.
+    pub kind: RootKind,
+}
+
+/// How a root came to be named.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RootKind {
+    /// It is embedded or loaded as a whole.
+    Source,
+    /// It is a source in a place that a variable names, and outside the package's own files.
+    Generated,
+    /// It was picked on the command line, and may have neighbours.
+    Picked {
+        /// The skills directory that it is part of.
+        home: Option<PathBuf>,
+    },
+}
+
+impl Root {
+    /// The `roots` that are not generated, and that a build script should watch.
+    pub fn written_by_hand(roots: &[Self]) -> Vec<Self> {
+        roots.iter().filter(|root| root.kind != RootKind::Generated).cloned().collect()
+    }
+
+    /// The source at `path`, outside any package.
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self { relative: String::new(), path: path.into(), glob: None, kind: RootKind::Source }
+    }
+}
+
+/// Levels for some rules, by their names. The last that names a rule counts.
+pub(crate) type RuleLevels = Vec<(&'static str, Level)>;
+
+/// Every source of levels. Each field beats those above it.
+#[derive(Clone, Debug, Default)]
+pub struct Levels {
+    /// The defaults.
+    pub profile: Profile,
+    /// `[package.metadata.skills.lints]`.
+    pub lints: RuleLevels,
+    /// `[package.metadata.skills.overrides]`, by folder name.
+    pub overrides: HashMap<String, RuleLevels>,
+    /// `-A`, `-W` and `-D` on the command line.
+    pub flags: RuleLevels,
+}
+
+impl Levels {
+    /// The level of `rule` for the skill in `folder`.
+    pub fn of(&self, rule: &Rule, folder: Option<&str>) -> Level {
+        let overrides = folder.and_then(|folder| self.overrides.get(folder));
+        level_in(&self.flags, rule.id)
+            .or_else(|| level_in(overrides?, rule.id))
+            .or_else(|| level_in(&self.lints, rule.id))
+            .unwrap_or_else(|| rule.level(self.profile))
+    }
+
+    /// The setting that makes one of the linter's rules an error, if there is one.
+    pub fn denial_for_linter(&self) -> Option<String> {
+        match self.profile {
+            Profile::Spec => return Some(r#"`profile = "spec"`"#.into()),
+            Profile::Anthropic => return Some(r#"`profile = "anthropic"`"#.into()),
+            Profile::Default | Profile::Pedantic => {}
+        }
+        for levels in self.overrides.values().chain([&self.lints]) {
+            for (id, _) in levels {
+                if needs_lint_feature(id) && level_in(levels, id) == Some(Level::Deny) {
+                    return Some(format!(r#"`{id} = "deny"`"#));
+                }
+            }
+        }
+        None
+    }
+
+    /// Whether `rule` is allowed for every skill, so that its facts need not be gathered.
+    pub fn is_off(&self, rule: &Rule) -> bool {
+        let is_allowed_in = |folder| self.of(rule, folder) == Level::Allow;
+        is_allowed_in(None) && self.overrides.keys().all(|folder| is_allowed_in(Some(folder)))
+    }
+}
+
+fn level_in(levels: &RuleLevels, id: &str) -> Option<Level> {
+    let (_, level) = levels.iter().rfind(|(named, _)| *named == id)?;
+    Some(*level)
+}
+
+/// Something whose size is limited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+pub enum Size {
+    /// One `SKILL.md`.
+    #[serde(rename = "skill-md-size")]
+    SkillMd,
+    /// One frontmatter.
+    #[serde(rename = "frontmatter-size")]
+    Frontmatter,
+    /// One resource.
+    #[serde(rename = "file-size")]
+    File,
+    /// All the files of one skill.
+    #[serde(rename = "skill-size")]
+    Skill,
+}
+
+/// `[package.metadata.skills.limits]`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(transparent)]
+pub struct Limits(BTreeMap<Size, ByteSize>);
+
+impl Limits {
+    pub fn extend(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
+    /// The largest size that passes.
+    pub fn of(&self, size: Size) -> ByteSize {
+        self.0.get(&size).copied().unwrap_or(match size {
+            Size::SkillMd => ByteSize::mib(4),
+            Size::Frontmatter => ByteSize::kib(64),
+            Size::File => ByteSize::b(MAX_FILE_SIZE),
+            Size::Skill => ByteSize::mib(512),
+        })
+    }
+}
+
+/// Everything that is wrong with a package's settings. It displays as a line for each mistake.
+#[derive(Clone, Debug)]
+pub struct SettingsError {
+    /// The manifest, as it is shown.
+    pub path: PathBuf,
+    pub(crate) mistakes: Vec<(Location, String)>,
+}
+
+impl fmt::Display for SettingsError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, (location, message)) in self.mistakes.iter().enumerate() {
+            if index > 0 {
+                writeln!(f)?;
+            }
+            f.write_str(&path::display(&self.path))?;
+            if let Some((line, column)) = location.line_and_column() {
+                write!(f, ":{line}:{column}")?;
+            }
+            write!(f, ": {}", escape::terminal_line(message))?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for SettingsError {}

@@ -78,7 +78,7 @@ fn closing_brace(text: &str) -> Option<usize> {
 }
 
 /// The names of the variables in `text`.
-pub fn names(text: &str) -> Vec<String> {
+pub(super) fn names(text: &str) -> Vec<String> {
     let mut names = Vec::new();
     // With every value empty, each default is looked into, and nothing fails.
     let _ = expand(text, &mut |name| {

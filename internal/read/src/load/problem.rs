@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 
-use super::left_out::LeftOut;
+use super::ship::left_out::LeftOut;
 use crate::config::{Limits, Size};
 use crate::diagnostic::Location;
 use crate::fs::{EntryKind, FileSystem};
@@ -27,6 +27,10 @@ pub enum Cause {
         error: io::Error,
     },
     NameNotUnicode,
+    /// Nothing at all was found, in this source or in any other.
+    NoSkills {
+        exists: bool,
+    },
     /// A skills directory is missing, beside others that have skills.
     MissingRoot,
     /// A source is a glob that matches nothing.
@@ -107,7 +111,8 @@ impl Problem {
     }
 }
 
-/// How far below a folder of skills something may be, and still be meant as a skill.
+/// How far below a folder of skills something may be, and still be meant as a skill: `skills/a.md`
+/// is beside the skills, and `skills/a/a.md` is one folder down.
 #[derive(Clone, Copy, Debug)]
 pub enum Reach {
     BesideSkills,

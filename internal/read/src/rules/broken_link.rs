@@ -1,9 +1,10 @@
+use std::collections::HashSet;
+
 use skills_core::text::quoted;
 
-use super::define::rule;
-use super::support::paths::{correct_path, dead_ends, report_dead_end, report_left_out};
-use crate::load::{LinkTarget, LoadedSkill, PathForm, PathReference};
-use crate::rules::report::{MAX_FINDINGS, RuleReport};
+use super::define::{MAX_FINDINGS, Report, rule};
+use super::support::{offer, report_dead_end, report_left_out};
+use crate::load::{LinkTarget, LoadedSkill, PathForm, Reference};
 
 rule! {
     /// A Markdown link or image names a file that does not exist, or does not ship. Case counts on every system.
@@ -29,7 +30,7 @@ rule! {
     Skill(check_mistyped), Skill(check_left_out), References(check_missing)
 }
 
-fn check_mistyped(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check_mistyped(skill: &LoadedSkill, report: &mut Report) {
     // A shared file has no skill of its own for its links to be in.
     if skill.skill_md.is_none() {
         return;
@@ -41,22 +42,40 @@ fn check_mistyped(skill: &LoadedSkill, report: &mut RuleReport) {
         });
         for (link, near) in mistyped.take(MAX_FINDINGS) {
             let finding = report.at(&document.file, link.marked(), message(&link.path));
-            correct_path(finding, document, link.path_span.clone(), near);
+            offer(finding, if document.is_linked { None } else { link.path_span.clone() }, near);
         }
     }
 }
 
-fn check_left_out(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check_left_out(skill: &LoadedSkill, report: &mut Report) {
     report_left_out(skill, report, |mention| mention.is_link);
 }
 
-fn check_missing(references: &[PathReference], report: &mut RuleReport) {
+fn check_missing(references: &[Reference], report: &mut Report) {
     for in_file in references.chunk_by(|a, b| std::ptr::eq(a.document, b.document)) {
-        let broken = dead_ends(in_file, PathForm::Link, |reference| &reference.path.written);
-        for reference in broken {
-            let message = message(&reference.path.written);
-            report_dead_end(reference, message, "add the file, or remove the link", report);
+        check_missing_in_file(in_file, report);
+    }
+}
+
+/// One target that is wrong in many places is one mistake, unless each place can be fixed.
+fn check_missing_in_file(references: &[Reference], report: &mut Report) {
+    let mut seen = HashSet::new();
+    let mut counted = 0;
+    for reference in references {
+        let written = &reference.path.written;
+        if reference.path.form != PathForm::Link || !reference.leads_nowhere() {
+            continue;
         }
+        if !reference.has_allow_comment() {
+            if counted == MAX_FINDINGS {
+                return;
+            }
+            if reference.correction().is_none() && !seen.insert(written) {
+                continue;
+            }
+            counted += 1;
+        }
+        report_dead_end(reference, message(written), "add the file, or remove the link", report);
     }
 }
 

@@ -1,9 +1,7 @@
 use skills_core::catalog::{self, CatalogEntry, Format};
 use skills_core::tokens;
 
-use super::define::rule;
-use crate::rules::define::Set;
-use crate::rules::report::RuleReport;
+use super::define::{Report, Set, rule};
 
 rule! {
     /// The XML catalog takes more estimated tokens than `catalog-budget` allows.
@@ -22,10 +20,10 @@ rule! {
     Set(check)
 }
 
-fn check(set: &Set, report: &mut RuleReport) {
-    let Some(budget) = &set.settings.catalog_budget else { return };
-    let offered = set.members.iter().filter(|skill| skill.is_model_invocable);
-    let entries = offered.map(|skill| CatalogEntry {
+fn check(set: &Set, report: &mut Report) {
+    let Some(budget) = &report.settings.catalog_budget else { return };
+    let offered = set.unique.iter().filter(|(_, skill)| skill.is_model_invocable);
+    let entries = offered.map(|(_, skill)| CatalogEntry {
         name: &skill.name,
         description: skill.description.as_str().into(),
         location: None,

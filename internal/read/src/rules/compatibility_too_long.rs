@@ -1,9 +1,8 @@
 use skills_core::spec::MAX_COMPATIBILITY;
 
-use super::define::rule;
-use super::support::length::check_length;
+use super::define::{Report, rule};
+use super::support::check_length;
 use crate::load::Fields;
-use crate::rules::report::RuleReport;
 
 rule! {
     /// `compatibility` has more than 500 characters.
@@ -20,6 +19,6 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     check_length(fields, "compatibility", MAX_COMPATIBILITY, report);
 }

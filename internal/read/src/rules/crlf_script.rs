@@ -2,9 +2,8 @@ use std::sync::Arc;
 
 use skills_core::spec::has_shebang;
 
-use super::define::rule;
+use super::define::{Report, rule};
 use crate::load::LoadedSkill;
-use crate::rules::report::RuleReport;
 use crate::text_file::TextFile;
 
 rule! {
@@ -23,7 +22,7 @@ rule! {
     Skill(check)
 }
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     for file in &skill.files {
         let head = file.head().strip_prefix("\u{feff}".as_bytes()).unwrap_or(file.head());
         if has_shebang(head)

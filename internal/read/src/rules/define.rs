@@ -1,60 +1,72 @@
-//! How a rule is written, and the data that it can look at.
+//! How a rule is written: the data that it can look at, and the `Report` that it adds findings to.
 
-use super::report::RuleReport;
-use crate::config::Settings;
-use crate::diagnostic::{Location, Rule};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use skills_core::path;
+
+use crate::config::{Root, Settings, exact_glob};
+use crate::diagnostic::{Fix, FixAction, Location, Profile, Rule, Safety, SharedCause};
 use crate::load::{
-    EmptyRoot, Fields, Identity, LoadedSkill, Outline, PackageFacts, PathReference, Problem,
-    SkillNames,
+    Fields, Identity, LeftOut, LoadedSkill, Outline, PackageFacts, Problem, Reference, SkillNames,
 };
+use crate::text_file::TextFile;
 
 /// A pure function from some data to findings.
 #[derive(Clone, Copy)]
-pub enum RuleCheck {
+pub enum Check {
     /// Runs on each thing that could not be read.
-    Problem(fn(&Problem, &mut RuleReport)),
+    Problem(fn(&Problem, &mut Report)),
     /// Runs on each skill.
-    Skill(fn(&LoadedSkill, &mut RuleReport)),
+    Skill(fn(&LoadedSkill, &mut Report)),
     /// Runs on each frontmatter that could be parsed.
-    Fields(fn(&Fields, &mut RuleReport)),
+    Fields(fn(&Fields, &mut Report)),
     /// Runs on the paths that leave each skill, once the whole set is read.
-    References(fn(&[PathReference], &mut RuleReport)),
+    References(fn(&[Reference], &mut Report)),
     /// Runs on each skill that declares a requirement, once the whole set is read.
-    Requirements(fn(&Outline, &SkillNames, &mut RuleReport)),
+    Requirements(fn(&Outline, &SkillNames, &mut Report)),
     /// Runs once, on all the skills.
-    Set(fn(&Set, &mut RuleReport)),
-    /// Runs once, if the skills are a cargo package's.
-    Package(fn(&PackageFacts, &mut RuleReport)),
+    Set(fn(&Set, &mut Report)),
+    /// Runs on each file, folder or whole skill that does not ship, unless that was plainly meant.
+    LeftOut(fn(&LeftOutPath, &mut Report)),
     /// Runs on each skill of a cargo package.
-    PackagedSkill(fn(&PackageFacts, &LoadedSkill, &mut RuleReport)),
+    PackagedSkill(fn(&PackageFacts, &LoadedSkill, &mut Report)),
 }
 
 /// The skills of one run.
 pub struct Set<'a> {
-    /// Sorted by name. No two share one.
-    pub members: &'a [&'a Identity],
-    /// The same skills if they are under review, and else none. A build does not compare them.
-    pub reviewed: &'a [&'a Outline],
-    pub duplicates: &'a [DuplicateName<'a>],
-    pub rename_conflicts: &'a [RenameConflict<'a>],
-    /// Each source, if nothing at all was found.
-    pub empty_roots: &'a [EmptyRoot],
-    pub settings: &'a Settings,
+    /// Each that can be used, those in the fewest folders first.
+    pub skills: Vec<(&'a Outline, &'a Identity)>,
+    /// The same, with only the first of each name.
+    pub unique: Vec<(&'a Outline, &'a Identity)>,
+    /// The folders of the `alternatives` setting. No build has two of them.
+    pub alternatives: Vec<Root>,
+    /// Whether this is `cargo skills check`, and not a build.
+    pub is_review: bool,
+    /// Their package, unless one of its sources does not exist.
+    pub package: Option<&'a PackageFacts>,
 }
 
-/// Two skills with one name.
-pub struct DuplicateName<'a> {
-    /// The skill that keeps the name.
-    pub owner: &'a Outline,
-    pub copy: &'a Outline,
+impl Set<'_> {
+    /// Whether one build may embed both skills.
+    pub(crate) fn can_share_a_build(&self, a: &Outline, b: &Outline) -> bool {
+        let alternative_of = |skill: &Outline| {
+            self.alternatives.iter().position(|root| skill.place.skill_md.starts_with(&root.path))
+        };
+        match (alternative_of(a), alternative_of(b)) {
+            (Some(a), Some(b)) => a == b,
+            _ => true,
+        }
+    }
 }
 
-/// A name under `renamed-from` that `other` has too, as its name or as an old one.
-pub struct RenameConflict<'a> {
-    pub skill: &'a Outline,
-    pub old_name: &'a str,
-    pub location: &'a Location,
-    pub other: &'a Outline,
+/// A file, a folder or a whole skill that is left out.
+pub struct LeftOutPath<'a> {
+    pub left_out: &'a LeftOut,
+    pub path: &'a Path,
+    /// Its path as `include` and `exclude` take it.
+    pub glob: String,
 }
 
 /// Defines the rule of a file. Its doc comment is what `cargo skills explain` shows, and the
@@ -75,13 +87,13 @@ macro_rules! define_rule {
             ),*],
             doc: concat!($($doc, "\n"),+),
         };
-        pub(crate) const CHECKS: &[$crate::rules::define::RuleCheck] =
-            &[$($crate::rules::define::RuleCheck::$kind($check)),*];
+        pub(crate) const CHECKS: &[$crate::rules::define::Check] =
+            &[$($crate::rules::define::Check::$kind($check)),*];
     };
 }
 
 /// Each rule of a crate, with its checks.
-pub type RuleTable = &'static [(&'static Rule, &'static [RuleCheck])];
+pub type RuleTable = &'static [(&'static Rule, &'static [Check])];
 
 /// Defines the list of a crate's rules, from the names of their modules.
 #[macro_export]
@@ -93,3 +105,158 @@ macro_rules! define_registry {
 }
 
 pub use {define_registry as registry, define_rule as rule};
+
+/// The most findings that one rule reports in one file.
+pub const MAX_FINDINGS: usize = 100;
+
+/// Collects the findings of one rule.
+pub struct Report<'a> {
+    /// The client that the skills must suit.
+    pub profile: Profile,
+    /// Paths under this folder are shown relative to it.
+    pub base: &'a Path,
+    pub settings: &'a Settings,
+    pub findings: Vec<Finding>,
+}
+
+/// What a rule found. `check` makes a diagnostic of it, or drops it.
+pub struct Finding {
+    pub location: Location,
+    pub message: String,
+    pub help: Option<String>,
+    pub fix: Option<Fix>,
+    pub is_fatal: bool,
+    pub overlaps: Vec<Overlap>,
+    pub shared_cause: Option<SharedCause>,
+    /// For a rule about the set, the folder of the skill whose overrides apply.
+    pub folder: Option<String>,
+}
+
+/// Another rule that reports the same mistake. One mistake should give one finding.
+pub enum Overlap {
+    /// Drop this finding unless that rule is allowed.
+    Any(&'static Rule),
+    /// Drop this finding unless that rule is less severe.
+    AsSevere(&'static Rule),
+}
+
+impl Report<'_> {
+    pub fn add(&mut self, location: Location, message: impl Into<String>) -> &mut Finding {
+        let index = self.findings.len();
+        self.findings.push(Finding {
+            location,
+            message: message.into(),
+            help: None,
+            fix: None,
+            is_fatal: false,
+            overlaps: Vec::new(),
+            shared_cause: None,
+            folder: None,
+        });
+        &mut self.findings[index]
+    }
+
+    /// A finding about some of a file's text.
+    pub fn at(
+        &mut self,
+        file: &Arc<TextFile>,
+        span: Range<usize>,
+        message: impl Into<String>,
+    ) -> &mut Finding {
+        self.add(Location::span(file, span), message)
+    }
+
+    /// A finding about the value of `key`, or about the frontmatter if it has none.
+    pub fn at_key(
+        &mut self,
+        fields: &Fields,
+        key: &str,
+        message: impl Into<String>,
+    ) -> &mut Finding {
+        self.at(&fields.file, fields.frontmatter.span_of(key), message)
+    }
+
+    /// A finding about a file or a folder as a whole.
+    pub fn at_path(&mut self, path: &Path, message: impl Into<String>) -> &mut Finding {
+        self.add(Location::Path(path.into()), message)
+    }
+
+    /// The finding for something that loading met.
+    pub fn problem(&mut self, problem: &Problem, message: impl Into<String>) -> &mut Finding {
+        self.add(problem.location.clone(), message).fatal_if(problem.is_fatal)
+    }
+
+    /// `path` as a message shows it.
+    pub fn shown(&self, path: &Path) -> String {
+        path::display(path.strip_prefix(self.base).unwrap_or(path))
+    }
+
+    /// `path` as the settings have it.
+    pub fn in_settings(&self, path: &Path) -> String {
+        let package_dir = self.settings.package_dir.as_deref().unwrap_or(self.base);
+        path::between(package_dir, &path::lexical(path))
+    }
+
+    /// The glob for `path` in `skill`, as `include` and `exclude` take it.
+    pub(crate) fn glob_of(&self, skill: &LoadedSkill, path: &str) -> String {
+        let folder = match &skill.place.folder {
+            Some(folder) if self.settings.is_upstream => folder,
+            _ => &skill.place.path_in_source,
+        };
+        exact_glob(&path::normalize(folder, path))
+    }
+
+    /// The line of settings that leaves out `path`.
+    pub fn exclusion(&self, path: &Path) -> String {
+        let glob = exact_glob(&self.in_settings(path));
+        format!("{} {UNDER_TABLE}", list_line("exclude", &self.settings.exclude.written, &glob))
+    }
+}
+
+pub(crate) const UNDER_TABLE: &str = "under `[package.metadata.skills]`";
+
+/// A list with `new` at its end. A line with `new` alone would replace the workspace's list.
+pub(crate) fn list_line(key: &str, existing: &[String], new: &str) -> String {
+    let entries: Vec<&str> = existing.iter().map(String::as_str).chain([new]).collect();
+    format!("`{key} = {entries:?}`")
+}
+
+impl Finding {
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn fix(&mut self, safety: Safety, change: FixAction) -> &mut Self {
+        self.fix = Some(Fix { safety, change });
+        self
+    }
+
+    /// Makes it an error at every level, because allowing it would lose content in silence.
+    pub fn fatal_if(&mut self, is_fatal: bool) -> &mut Self {
+        self.is_fatal = is_fatal;
+        self
+    }
+
+    /// Makes it one finding with those of other skills that have the same file in common.
+    pub fn shares_file(&mut self, statement: String, help: String) -> &mut Self {
+        self.shared_cause = Some(SharedCause { counted: "skills", statement, help, min_count: 2 });
+        self
+    }
+
+    /// The same for a link, of which one skill may have several.
+    pub fn shares_target(&mut self, statement: String, help: String) -> &mut Self {
+        self.shared_cause = Some(SharedCause { counted: "links", statement, help, min_count: 2 });
+        self
+    }
+
+    pub fn overlaps(&mut self, overlap: Overlap) -> &mut Self {
+        self.overlaps.push(overlap);
+        self
+    }
+}
+
+/// A cause that the skills in one folder may share. It takes three, since two may well be two mistakes.
+pub(crate) fn common_folder(statement: String, help: String) -> SharedCause {
+    SharedCause { counted: "skills", statement, help, min_count: 3 }
+}

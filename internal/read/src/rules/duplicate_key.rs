@@ -1,8 +1,7 @@
 use skills_core::text::quoted;
 
-use super::define::rule;
+use super::define::{MAX_FINDINGS, Report, rule};
 use crate::load::Fields;
-use crate::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {
     /// A key is given twice in one map.
@@ -26,7 +25,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     for key in fields.frontmatter.duplicates.iter().take(MAX_FINDINGS) {
         let span = key.span.clone().unwrap_or(fields.frontmatter.delimiters.opening.clone());
         let message = format!("{} is given more than once", quoted(&key.text));

@@ -1,10 +1,11 @@
+use std::collections::HashMap;
+
+use skills_core::name::normalize;
 use skills_core::text::quoted;
 
-use super::define::rule;
+use super::define::{Report, Set, common_folder, rule};
 use crate::diagnostic::{Profile, SharedCause};
 use crate::load::{Identity, Outline};
-use crate::rules::define::{DuplicateName, Set};
-use crate::rules::report::{RuleReport, common_folder};
 
 rule! {
     /// Two skills have the same name.
@@ -23,13 +24,18 @@ rule! {
     Set(check)
 }
 
-fn check(set: &Set, report: &mut RuleReport) {
+fn check(set: &Set, report: &mut Report) {
     // The reference validator looks at one skill at a time, so `check --profile spec` only warns.
     // A build fails under any profile, since it could embed only one of the two.
-    let is_review = !set.reviewed.is_empty();
-    let only_warns = is_review && report.profile == Profile::Spec;
-    for DuplicateName { owner, copy } in set.duplicates {
-        let Some(Identity { name, location, .. }) = &copy.identity else { continue };
+    let only_warns = set.is_review && report.profile == Profile::Spec;
+    // A name has several owners only if each is in another alternative.
+    let mut owners_by_name = HashMap::<_, Vec<&Outline>>::new();
+    for &(copy, Identity { name, location, .. }) in &set.skills {
+        let owners = owners_by_name.entry(normalize(name)).or_default();
+        let Some(&owner) = owners.iter().find(|owner| set.can_share_a_build(owner, copy)) else {
+            owners.push(copy);
+            continue;
+        };
         let shown_owner = report.shown(&owner.place.skill_md);
         let message = format!("the name {} is already that of {shown_owner}", quoted(name));
         let shared_cause = among_copies(owner, copy, report);
@@ -41,7 +47,7 @@ fn check(set: &Set, report: &mut RuleReport) {
 }
 
 /// What to say if the folder that `copy` is in, and `owner` is not, has many such copies.
-fn among_copies(owner: &Outline, copy: &Outline, report: &RuleReport) -> Option<SharedCause> {
+fn among_copies(owner: &Outline, copy: &Outline, report: &Report) -> Option<SharedCause> {
     let folder = copy.place.dir.parent()?;
     if owner.place.dir.starts_with(folder) {
         return None;

@@ -1,6 +1,5 @@
-use super::define::rule;
+use super::define::{Report, rule};
 use crate::load::{Cause, Problem};
-use crate::rules::report::RuleReport;
 
 rule! {
     /// A folder is a git submodule that was never checked out.
@@ -22,7 +21,7 @@ rule! {
     Problem(check)
 }
 
-fn check(problem: &Problem, report: &mut RuleReport) {
+fn check(problem: &Problem, report: &mut Report) {
     if let Cause::EmptySubmodule = problem.cause {
         report
             .problem(problem, "this submodule is empty, so nothing in it is embedded")

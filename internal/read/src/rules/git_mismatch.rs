@@ -1,10 +1,7 @@
-use super::define::rule;
-use super::support::left_out::{
-    LeftOutPath, check_each_file, check_whole_skill, include_or_exclude, why,
-};
+use super::define::{LeftOutPath, Report, rule};
+use super::support::{include_or_exclude, why};
 use crate::config::exact_glob;
-use crate::load::{Cause, LoadedSkill, Problem, RecordedIn};
-use crate::rules::report::RuleReport;
+use crate::load::{Cause, Problem, RecordedIn};
 
 rule! {
     /// Git disagrees with the `.gitignore` files about a file of a skill.
@@ -22,15 +19,10 @@ rule! {
     ///
     /// Put it in a `.gitignore` or in `exclude`, or else in `include`.
     "git-mismatch", Deny;
-    Skill(check_files), Problem(check_problem)
+    LeftOut(check_tracked), Problem(check_ignored_here)
 }
 
-fn check_files(skill: &LoadedSkill, report: &mut RuleReport) {
-    check_each_file(skill, report, check_tracked);
-}
-
-fn check_problem(problem: &Problem, report: &mut RuleReport) {
-    check_whole_skill(problem, report, check_tracked);
+fn check_ignored_here(problem: &Problem, report: &mut Report) {
     if let Cause::IgnoredOnlyHere { path_in_source } = &problem.cause {
         let help = include_or_exclude(&exact_glob(path_in_source), report);
         report
@@ -39,7 +31,7 @@ fn check_problem(problem: &Problem, report: &mut RuleReport) {
     }
 }
 
-fn check_tracked(LeftOutPath { left_out, path, glob }: &LeftOutPath, report: &mut RuleReport) {
+fn check_tracked(LeftOutPath { left_out, path, glob }: &LeftOutPath, report: &mut Report) {
     if left_out.recorded_in == Some(RecordedIn::Git) {
         let message = format!("git tracks this, but it {}", why(left_out, report));
         let help = include_or_exclude(glob, report);

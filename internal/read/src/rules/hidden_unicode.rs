@@ -3,9 +3,8 @@ use std::ops::Range;
 use skills_core::escape::{BIDI_CONTROLS, is_bidi_control, is_tag};
 use skills_core::text::{lines, quoted};
 
-use super::define::rule;
-use crate::load::{Fields, LoadedSkill, SkillDocument};
-use crate::rules::report::{MAX_FINDINGS, RuleReport};
+use super::define::{MAX_FINDINGS, Report, rule};
+use crate::load::{Document, Fields, LoadedSkill};
 use crate::text_file::shift;
 
 rule! {
@@ -32,9 +31,8 @@ rule! {
 
 const HELP: &str = "remove it, or name it in words, as in U+202E";
 
-fn check_text(skill: &LoadedSkill, report: &mut RuleReport) {
-    for SkillDocument { file, .. } in
-        skill.documents().filter(|document| may_hide(&document.file.text))
+fn check_text(skill: &LoadedSkill, report: &mut Report) {
+    for Document { file, .. } in skill.documents().filter(|document| may_hide(&document.file.text))
     {
         let lines = lines(&file.text).filter(|(_, line)| may_hide(line));
         let found = lines.filter_map(|(start, line)| Some((start, first_hidden(line)?)));
@@ -45,7 +43,7 @@ fn check_text(skill: &LoadedSkill, report: &mut RuleReport) {
 }
 
 /// Reports a hidden character that the frontmatter has only as an escape, such as `\u202e`.
-fn check_escapes(fields: &Fields, report: &mut RuleReport) {
+fn check_escapes(fields: &Fields, report: &mut Report) {
     let yaml = &fields.file.text[fields.frontmatter.delimiters.yaml.clone()];
     if !yaml.contains('\\') || first_hidden(yaml).is_some() {
         return;

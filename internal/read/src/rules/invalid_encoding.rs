@@ -1,7 +1,6 @@
-use super::define::rule;
+use super::define::{Report, rule};
 use crate::diagnostic::Location;
 use crate::load::{Cause, Problem};
-use crate::rules::report::RuleReport;
 use crate::text_file::Encoding;
 
 rule! {
@@ -19,7 +18,7 @@ rule! {
     Problem(check)
 }
 
-fn check(problem: &Problem, report: &mut RuleReport) {
+fn check(problem: &Problem, report: &mut Report) {
     let Cause::Undecodable = problem.cause else { return };
     let Location::Span(file, span) = &problem.location else { return };
     let message = match file.encoding {

@@ -1,10 +1,9 @@
 use skills_core::name;
 use skills_core::text::quoted;
 
-use super::define::rule;
-use super::support::naming::{at_name, rename_to_folder};
+use super::define::{Report, rule};
+use super::support::{at_name, rename_to_folder};
 use crate::load::{Fields, PlaceKind};
-use crate::rules::report::RuleReport;
 
 rule! {
     /// The `name` is not 1 to 64 lowercase letters, digits and single inner hyphens.
@@ -27,7 +26,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     let Some(name) = fields.name() else { return };
     let Some(mistake) = name::fault(name) else { return };
     let finding = at_name(report, fields, format!("the name {} {mistake}", quoted(name)));

@@ -1,7 +1,6 @@
-use super::define::rule;
+use super::define::{Report, rule};
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::{Cause, Fields, Problem};
-use crate::rules::report::RuleReport;
 use crate::syntax::invocation::{FROM_MODEL, FROM_USER};
 
 rule! {
@@ -27,7 +26,7 @@ rule! {
     Problem(check_unparsed), Fields(check_recovered)
 }
 
-fn check_unparsed(problem: &Problem, report: &mut RuleReport) {
+fn check_unparsed(problem: &Problem, report: &mut Report) {
     if let Cause::InvalidYaml(reason) = &problem.cause {
         report.problem(problem, format!("the frontmatter is not valid YAML: {reason}")).help(
             "check the indentation, each quote and bracket, and that no `---` is missing above",
@@ -35,7 +34,7 @@ fn check_unparsed(problem: &Problem, report: &mut RuleReport) {
     }
 }
 
-fn check_recovered(fields: &Fields, report: &mut RuleReport) {
+fn check_recovered(fields: &Fields, report: &mut Report) {
     let text = &fields.file.text;
     for repair in &fields.frontmatter.repairs {
         let finding = report.at(&fields.file, repair.span.clone(), &repair.problem);

@@ -2,13 +2,10 @@ use std::collections::HashSet;
 
 use skills_core::text::quoted;
 
-use super::define::rule;
+use super::define::{LeftOutPath, MAX_FINDINGS, Overlap, Report, rule};
 use super::git_mismatch;
-use super::support::left_out::{
-    LeftOutPath, check_each_file, check_whole_skill, glob_of, include_or_exclude, why,
-};
-use crate::load::{LeftOutReason, LoadedSkill, Problem, RecordedIn};
-use crate::rules::report::{MAX_FINDINGS, Overlap, RuleReport};
+use super::support::{include_or_exclude, why};
+use crate::load::{LeftOutReason, LoadedSkill, RecordedIn};
 
 rule! {
     /// A file, a folder or a whole skill does not ship, and nothing shows that you meant that.
@@ -30,18 +27,10 @@ rule! {
     /// skills/lint/assets/.eslintrc.json
     /// ```
     "left-out-file", Warn;
-    Skill(check_files), Skill(check_named_leftovers), Problem(check_skill)
+    LeftOut(check), Skill(check_named_leftovers)
 }
 
-fn check_files(skill: &LoadedSkill, report: &mut RuleReport) {
-    check_each_file(skill, report, check);
-}
-
-fn check_skill(problem: &Problem, report: &mut RuleReport) {
-    check_whole_skill(problem, report, check);
-}
-
-fn check(LeftOutPath { left_out, path, glob }: &LeftOutPath, report: &mut RuleReport) {
+fn check(LeftOutPath { left_out, path, glob }: &LeftOutPath, report: &mut Report) {
     let is_locked = left_out.recorded_in == Some(RecordedIn::LockFile);
     if left_out.reason == LeftOutReason::Secret && !is_locked {
         return;
@@ -62,7 +51,7 @@ fn check(LeftOutPath { left_out, path, glob }: &LeftOutPath, report: &mut RuleRe
     }
 }
 
-fn check_named_leftovers(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check_named_leftovers(skill: &LoadedSkill, report: &mut Report) {
     let mut seen = HashSet::new();
     for document in skill.documents() {
         for mention in document.left_out_mentions.iter().filter(|mention| mention.is_of_leftover())
@@ -70,7 +59,7 @@ fn check_named_leftovers(skill: &LoadedSkill, report: &mut RuleReport) {
             if seen.len() < MAX_FINDINGS && seen.insert(&mention.path) {
                 let message =
                     format!("{} is left out, because {}", quoted(&mention.path), mention.left_out);
-                let help = include_or_exclude(&glob_of(skill, &mention.path, report), report);
+                let help = include_or_exclude(&report.glob_of(skill, &mention.path), report);
                 report.at(&document.file, mention.span.clone(), message).help(help);
             }
         }

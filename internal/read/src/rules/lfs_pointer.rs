@@ -1,6 +1,5 @@
-use super::define::rule;
+use super::define::{Report, rule};
 use crate::load::LoadedSkill;
-use crate::rules::report::RuleReport;
 
 rule! {
     /// A resource is a Git LFS pointer, and not the file that it stands for.
@@ -18,7 +17,7 @@ rule! {
 
 pub(super) const POINTER_START: &str = "version https://git-lfs.github.com/spec/";
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     for file in &skill.files {
         if file.size < 1024 && file.head().starts_with(POINTER_START.as_bytes()) {
             let path = skill.place.dir.join(&file.path);

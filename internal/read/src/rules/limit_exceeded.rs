@@ -1,11 +1,10 @@
 use bytesize::ByteSize;
 use skills_core::spec::{MAX_DEPTH, MAX_FILES, MAX_SKILLS};
 
-use super::define::rule;
+use super::define::{Report, rule};
 use crate::config::Size;
 use crate::diagnostic::Profile;
 use crate::load::{Cause, LoadedSkill, Problem};
-use crate::rules::report::RuleReport;
 
 rule! {
     /// Something is larger or deeper than the limits allow.
@@ -27,7 +26,7 @@ rule! {
 /// An upload to Anthropic's Skills API must be smaller.
 const MAX_UPLOAD: ByteSize = ByteSize::mb(30);
 
-fn check(problem: &Problem, report: &mut RuleReport) {
+fn check(problem: &Problem, report: &mut Report) {
     let too_many = |limit, things| {
         (
             format!("this folder has more than the limit of {limit} {things}"),
@@ -61,7 +60,7 @@ fn check(problem: &Problem, report: &mut RuleReport) {
     report.problem(problem, message).help(help);
 }
 
-fn check_upload(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check_upload(skill: &LoadedSkill, report: &mut Report) {
     let skill_md_size = skill.skill_md.as_ref().map_or(0, |file| file.bytes().len() as u64);
     let resources_size: u64 = skill.files.iter().map(|file| file.size).sum();
     let total = ByteSize::b(skill_md_size + resources_size);

@@ -4,10 +4,9 @@ use skills_core::path::lexical;
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
-use super::define::rule;
+use super::define::{MAX_FINDINGS, Report, UNDER_TABLE, list_line, rule};
 use crate::fs::EntryKind;
-use crate::load::{PathDestination, PathForm, PathReference};
-use crate::rules::report::{MAX_FINDINGS, RuleReport, UNDER_TABLE, list_line};
+use crate::load::{Destination, PathForm, Reference};
 
 rule! {
     /// A link, a path in backticks, or a path under `${CLAUDE_PLUGIN_ROOT}` leads to a file that is in
@@ -32,11 +31,11 @@ rule! {
     References(check)
 }
 
-fn check(references: &[PathReference], report: &mut RuleReport) {
+fn check(references: &[Reference], report: &mut Report) {
     let mut seen = HashSet::new();
     for reference in references {
-        let PathReference { document, path, destination } = reference;
-        let PathDestination::Outside { path: target, kind } = destination else { continue };
+        let Reference { document, path, destination } = reference;
+        let Destination::Outside { path: target, kind } = destination else { continue };
         // `cd ../..` names a folder that happens to exist.
         let is_in_passing = *kind == EntryKind::Folder && path.form != PathForm::Link;
         if is_in_passing || seen.contains(&lexical(target)) {

@@ -1,8 +1,7 @@
 use skills_core::text::quoted;
 
-use super::define::rule;
+use super::define::{Report, rule};
 use crate::load::{Cause, Problem};
-use crate::rules::report::RuleReport;
 
 rule! {
     /// A file contains only a path, as when git checks out a symbolic link as text.
@@ -18,7 +17,7 @@ rule! {
     Problem(check)
 }
 
-fn check(problem: &Problem, report: &mut RuleReport) {
+fn check(problem: &Problem, report: &mut Report) {
     if let Cause::LinkStub { target } = &problem.cause {
         let message =
             format!("this looks like a link to {} that was checked out as text", quoted(target));

@@ -1,6 +1,5 @@
-use super::define::rule;
+use super::define::{Report, rule};
 use crate::load::Fields;
-use crate::rules::report::RuleReport;
 use crate::syntax::invocation::{FROM_MODEL, FROM_USER, Restriction};
 
 rule! {
@@ -26,7 +25,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     for restriction @ Restriction { key, value } in [FROM_MODEL, FROM_USER] {
         if let Some(span) = restriction.misplaced(&fields.file.text, &fields.frontmatter) {
             report.at(&fields.file, span, format!("other clients ignore `{key}` here")).help(

@@ -1,8 +1,7 @@
 use skills_core::text::quoted;
 
-use super::define::rule;
+use super::define::{Report, rule};
 use crate::load::{Description, Fields};
-use crate::rules::report::RuleReport;
 
 rule! {
     /// The frontmatter has no `description`, or an empty one.
@@ -25,7 +24,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     if !matches!(fields.description(), Description::Missing) {
         return;
     }

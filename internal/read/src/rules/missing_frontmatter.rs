@@ -1,8 +1,7 @@
-use super::define::rule;
+use super::define::{Report, rule};
 use super::lfs_pointer::POINTER_START;
 use crate::diagnostic::{Edit, FixAction, Location, Profile, Safety};
 use crate::load::{Cause, Fields, Problem};
-use crate::rules::report::RuleReport;
 
 rule! {
     /// A `SKILL.md` has no frontmatter between two `---` lines.
@@ -34,7 +33,7 @@ rule! {
     Problem(check), Fields(check_opening)
 }
 
-fn check(problem: &Problem, report: &mut RuleReport) {
+fn check(problem: &Problem, report: &mut Report) {
     const START: &str =
         "start it with a `---` line, then `name:` and `description:`, then another `---`";
     let (message, help) = match (&problem.cause, &problem.location) {
@@ -53,7 +52,7 @@ fn check(problem: &Problem, report: &mut RuleReport) {
     report.problem(problem, message).help(help);
 }
 
-fn check_opening(fields: &Fields, report: &mut RuleReport) {
+fn check_opening(fields: &Fields, report: &mut Report) {
     let delimiters = &fields.frontmatter.delimiters;
     let blanks = delimiters.opening.end..delimiters.yaml.start - 1;
     if report.profile == Profile::Anthropic && !blanks.is_empty() {

@@ -1,10 +1,9 @@
 use skills_core::name;
 
-use super::define::rule;
+use super::define::{Report, rule};
 use super::misspelled_key::meant_key;
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::{Fields, PlaceKind};
-use crate::rules::report::RuleReport;
 use crate::syntax::yaml::scalar;
 
 rule! {
@@ -32,7 +31,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     // A list or a map belongs to `wrong-type`.
     if fields.frontmatter.text("name").is_some() || fields.is_list_or_map("name") {
         return;

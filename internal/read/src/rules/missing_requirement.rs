@@ -1,10 +1,9 @@
 use skills_core::declared::REQUIRES_SKILLS;
 use skills_core::text::quoted;
 
-use super::define::rule;
+use super::define::{MAX_FINDINGS, Report, UNDER_TABLE, list_line, rule};
 use crate::diagnostic::{Edit, FixAction, Location, Safety};
 use crate::load::{Outline, Requirement, SkillNames};
-use crate::rules::report::{MAX_FINDINGS, RuleReport, UNDER_TABLE, list_line};
 
 rule! {
     /// A name under `requires-skills` is neither that of a skill in the set, nor in `external`.
@@ -30,12 +29,12 @@ rule! {
     Requirements(check)
 }
 
-fn check(skill: &Outline, names: &SkillNames, report: &mut RuleReport) {
+fn check(skill: &Outline, names: &SkillNames, report: &mut Report) {
     report_missing(skill, REQUIRES_SKILLS, names, report);
 }
 
 /// Reports each name that `keys` lead to under `metadata`, and that the set lacks.
-pub fn report_missing(skill: &Outline, keys: &[&str], names: &SkillNames, report: &mut RuleReport) {
+pub fn report_missing(skill: &Outline, keys: &[&str], names: &SkillNames, report: &mut Report) {
     let missing = skill
         .required()
         .iter()
@@ -57,7 +56,7 @@ pub fn report_missing(skill: &Outline, keys: &[&str], names: &SkillNames, report
 }
 
 /// What to do about the missing skill that is `written` so.
-pub fn help(written: &str, near: &[String], report: &RuleReport) -> String {
+pub fn help(written: &str, near: &[String], report: &Report) -> String {
     let external: Vec<_> = report.settings.external.iter().map(ToString::to_string).collect();
     let line = list_line("external", &external, written);
     let declare = format!("if it comes from elsewhere, add {line} {UNDER_TABLE}");

@@ -3,10 +3,9 @@ use skills_core::spec::{KEYS, Key};
 use skills_core::suggest::distance;
 use skills_core::text::quoted;
 
-use super::define::rule;
+use super::define::{MAX_FINDINGS, Report, rule};
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::Fields;
-use crate::rules::report::{MAX_FINDINGS, RuleReport};
 
 rule! {
     /// A key is nearly one that clients know, such as `allowed_tools` or `user-invokable`.
@@ -33,7 +32,7 @@ rule! {
 const DESCRIPTIVE_KEYS: [&str; 7] =
     ["name", "description", "license", "compatibility", "metadata", "when_to_use", "argument-hint"];
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     for field in fields.frontmatter.fields() {
         let key = &field.key.text;
         if report.findings.len() == MAX_FINDINGS {
@@ -69,7 +68,7 @@ fn check(fields: &Fields, report: &mut RuleReport) {
 }
 
 /// Our own keys count only under `metadata`, and only as they are spelled.
-fn check_declarations(fields: &Fields, report: &mut RuleReport) {
+fn check_declarations(fields: &Fields, report: &mut Report) {
     let at_top = fields.frontmatter.root.entries().map(|(key, _)| (key, false));
     let metadata = fields.metadata_at(&[]).into_iter().flat_map(|(_, map)| map.entries());
     for (key, is_in_metadata) in at_top.chain(metadata.map(|(key, _)| (key, true))) {

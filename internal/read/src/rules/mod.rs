@@ -1,15 +1,7 @@
 //! The build's rules: one file each, and the one list of them.
 
 pub mod define;
-pub mod report;
-
-/// What several rules share.
-pub mod support {
-    pub mod left_out;
-    pub mod length;
-    pub mod naming;
-    pub mod paths;
-}
+pub mod support;
 
 pub mod broken_link;
 pub mod catalog_over_budget;
@@ -91,6 +83,6 @@ define::registry! {
 
 /// The names of these rules, and of the linter's.
 pub fn all_ids() -> Vec<&'static str> {
-    let linters = skills_core::lints::LINTER_RULES.iter().copied();
+    let linters = skills_core::lints::LINTER_RULES.iter().map(String::as_str);
     TABLE.iter().map(|(rule, _)| rule.id).chain(linters).collect()
 }

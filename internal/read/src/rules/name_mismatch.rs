@@ -1,12 +1,11 @@
 use skills_core::name;
 use skills_core::text::quoted;
 
-use super::define::rule;
+use super::define::{Overlap, Report, rule};
 use super::invalid_name;
-use super::support::naming::{at_name, rename_to_folder};
+use super::support::{at_name, rename_to_folder};
 use crate::diagnostic::Profile;
 use crate::load::{Fields, PlaceKind};
-use crate::rules::report::{Overlap, RuleReport};
 
 rule! {
     /// The `name` differs from the name of its folder, compared in Unicode NFKC.
@@ -31,7 +30,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     let Some(name) = fields.name() else { return };
     let Some(folder) = &fields.folder else { return };
     if may_differ(fields.kind, folder, report.profile)

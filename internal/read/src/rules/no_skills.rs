@@ -1,6 +1,5 @@
-use super::define::rule;
-use crate::rules::define::Set;
-use crate::rules::report::RuleReport;
+use super::define::{Report, rule};
+use crate::load::{Cause, Problem};
 
 rule! {
     /// No `SKILL.md` was found at all.
@@ -14,18 +13,16 @@ rule! {
     /// include_skills!("skill")     when the folder is called skills
     /// ```
     "no-skills", Deny;
-    Set(check)
+    Problem(check)
 }
 
-fn check(set: &Set, report: &mut RuleReport) {
-    for root in set.empty_roots {
-        let message = if root.exists {
-            "no SKILL.md was found in this folder"
-        } else {
-            "this folder does not exist, so there are no skills"
-        };
-        report
-            .at_path(&root.path, message)
-            .help("check the path, or add a skill with `cargo skills new NAME`");
-    }
+fn check(problem: &Problem, report: &mut Report) {
+    let message = match problem.cause {
+        Cause::NoSkills { exists: true } => "no SKILL.md was found in this folder",
+        Cause::NoSkills { exists: false } => "this folder does not exist, so there are no skills",
+        _ => return,
+    };
+    report
+        .problem(problem, message)
+        .help("check the path, or add a skill with `cargo skills new NAME`");
 }

@@ -1,7 +1,6 @@
-use super::define::rule;
+use super::define::{Report, rule};
 use crate::diagnostic::{FixAction, Safety};
-use crate::load::{LoadedSkill, SkillDocument};
-use crate::rules::report::RuleReport;
+use crate::load::{Document, LoadedSkill};
 use crate::text_file::Encoding;
 
 rule! {
@@ -20,7 +19,7 @@ rule! {
     Skill(check_skill_md), Skill(check_resources)
 }
 
-fn check_skill_md(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check_skill_md(skill: &LoadedSkill, report: &mut Report) {
     // Damage belongs to `invalid-encoding`.
     let Some(file) = skill.skill_md.as_ref().filter(|file| file.damage.is_none()) else {
         return;
@@ -36,8 +35,8 @@ fn check_skill_md(skill: &LoadedSkill, report: &mut RuleReport) {
         .fix(Safety::Safe, FixAction::ToUtf8);
 }
 
-fn check_resources(skill: &LoadedSkill, report: &mut RuleReport) {
-    for SkillDocument { file, .. } in skill.files.iter().filter_map(|file| file.document()) {
+fn check_resources(skill: &LoadedSkill, report: &mut Report) {
+    for Document { file, .. } in skill.files.iter().filter_map(|file| file.document()) {
         if file.damage.is_some() || file.encoding == Encoding::Utf16 {
             let message = "this file is not UTF-8 text, so the model cannot read it";
             let finding = report

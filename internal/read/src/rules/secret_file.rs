@@ -1,7 +1,5 @@
-use super::define::rule;
-use super::support::left_out::{LeftOutPath, check_each_file};
-use crate::load::{LeftOutReason, LoadedSkill};
-use crate::rules::report::RuleReport;
+use super::define::{LeftOutPath, Report, list_line, rule};
+use crate::load::LeftOutReason;
 
 rule! {
     /// A skill contains a `.env` file, a private key, or a file such as `credentials.json`.
@@ -22,17 +20,14 @@ rule! {
     /// skills/deploy/.env.example
     /// ```
     "secret-file", Warn;
-    Skill(check_files)
+    LeftOut(check)
 }
 
-fn check_files(skill: &LoadedSkill, report: &mut RuleReport) {
-    check_each_file(skill, report, check);
-}
-
-fn check(LeftOutPath { left_out, path, glob }: &LeftOutPath, report: &mut RuleReport) {
+fn check(LeftOutPath { left_out, path, glob }: &LeftOutPath, report: &mut Report) {
     if left_out.reason == LeftOutReason::Secret && left_out.recorded_in.is_none() {
+        let include = list_line("include", &report.settings.include.written, glob);
         report.at_path(path, "this file looks like a secret, and is left out of the skill").help(format!(
-            "move it out of the skills directory, or list it in `exclude`; if it is no secret, add `include = [{glob:?}]`"
+            "move it out of the skills directory, or list it in `exclude`; if it is no secret, add {include}"
         ));
     }
 }

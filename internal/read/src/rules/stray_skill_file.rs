@@ -1,6 +1,5 @@
-use super::define::rule;
+use super::define::{Report, rule};
 use crate::load::{Cause, Problem};
-use crate::rules::report::RuleReport;
 
 rule! {
     /// A file beside the skills, and in none of them, has a skill's frontmatter.
@@ -25,7 +24,7 @@ rule! {
     Problem(check)
 }
 
-fn check(problem: &Problem, report: &mut RuleReport) {
+fn check(problem: &Problem, report: &mut Report) {
     if let Cause::StraySkill { .. } = problem.cause {
         report.problem(problem, "this file reads like a skill, but is not embedded").help(
             "save it as `SKILL.md` in a folder named after the skill, or list it in `exclude`",

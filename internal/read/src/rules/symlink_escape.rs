@@ -1,8 +1,7 @@
 use skills_core::text::quoted;
 
-use super::define::rule;
+use super::define::{Report, rule};
 use crate::load::{Cause, Problem};
-use crate::rules::report::RuleReport;
 
 rule! {
     /// A resource is a link that leads outside both its skill and the skills directory.
@@ -19,7 +18,7 @@ rule! {
     Problem(check)
 }
 
-fn check(problem: &Problem, report: &mut RuleReport) {
+fn check(problem: &Problem, report: &mut Report) {
     if let Cause::OutsideLink { target } = &problem.cause {
         let target = quoted(&target.to_string_lossy());
         report

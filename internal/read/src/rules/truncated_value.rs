@@ -2,10 +2,9 @@ use std::ops::Range;
 
 use skills_core::text::quoted;
 
-use super::define::rule;
+use super::define::{MAX_FINDINGS, Report, rule};
 use crate::diagnostic::{Edit, FixAction, Safety};
 use crate::load::Fields;
-use crate::rules::report::{MAX_FINDINGS, RuleReport};
 use crate::syntax::yaml::requote;
 
 rule! {
@@ -40,7 +39,7 @@ pub struct Cut<'a> {
     may_be_comment: bool,
 }
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     for Cut { key, value, at, may_be_comment } in cuts(fields) {
         let text = &fields.file.text;
         let message = format!("`{key}` is cut at ` #`, and loses {}", quoted(&text[at..value.end]));

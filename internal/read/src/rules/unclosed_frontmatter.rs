@@ -3,9 +3,8 @@ use std::ops::Range;
 use skills_core::spec::Key;
 use skills_core::text::lines;
 
-use super::define::rule;
+use super::define::{Report, rule};
 use crate::load::Fields;
-use crate::rules::report::RuleReport;
 use crate::text_file::shift;
 
 rule! {
@@ -47,7 +46,7 @@ rule! {
     Fields(check)
 }
 
-fn check(fields: &Fields, report: &mut RuleReport) {
+fn check(fields: &Fields, report: &mut Report) {
     let yaml = fields.frontmatter.delimiters.yaml.clone();
     let text = &fields.file.text[yaml.clone()];
     let (span, message, help) = if let Some(span) = glued_dashes(text) {

@@ -1,11 +1,10 @@
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
-use super::define::rule;
+use super::define::{Report, common_folder, rule};
 use crate::diagnostic::SharedCause;
 use crate::fs::EntryKind;
 use crate::load::{Cause, Problem};
-use crate::rules::report::{RuleReport, common_folder};
 
 rule! {
     /// A file or folder cannot be read: an I/O error, a link that leads nowhere, a pipe or a
@@ -24,7 +23,7 @@ rule! {
     Problem(check)
 }
 
-fn check(problem: &Problem, report: &mut RuleReport) {
+fn check(problem: &Problem, report: &mut Report) {
     const REPLACE: &str = "remove it, or put a file in its place";
     let (message, help) = match &problem.cause {
         Cause::Io(error) => (
@@ -60,7 +59,7 @@ fn check(problem: &Problem, report: &mut RuleReport) {
 }
 
 /// What to say if many skills are dead links, as in a folder that mirrors skills which have moved.
-fn among_dead_links(problem: &Problem, report: &RuleReport) -> Option<SharedCause> {
+fn among_dead_links(problem: &Problem, report: &Report) -> Option<SharedCause> {
     let link = problem.location.path();
     if !matches!(problem.cause, Cause::DanglingLink { .. }) || !link.ends_with(SKILL_MD) {
         return None;

@@ -1,8 +1,7 @@
-use super::define::rule;
+use super::define::{Report, Set, rule};
 use crate::config::Root;
 use crate::diagnostic::{FixAction, Safety};
-use crate::load::{BuildScript, Cause, PackageFacts, Problem};
-use crate::rules::report::RuleReport;
+use crate::load::{BuildScript, Cause, Problem};
 
 rule! {
     /// No build script watches the skills directory, or a symbolic link that leads to a skill's file.
@@ -24,10 +23,10 @@ rule! {
     /// println!("cargo::rerun-if-changed=skills");
     /// ```
     "untracked-dir", Warn;
-    Package(check), Problem(check_link)
+    Set(check), Problem(check_link)
 }
 
-fn check_link(problem: &Problem, report: &mut RuleReport) {
+fn check_link(problem: &Problem, report: &mut Report) {
     let Cause::UnwatchedLink { to_watch } = &problem.cause else { return };
     let mut help = format!("add this to the build script's `main`: {}", watch_statement(to_watch));
     if to_watch == "." {
@@ -42,9 +41,10 @@ fn check_link(problem: &Problem, report: &mut RuleReport) {
         .help(help);
 }
 
-fn check(package: &PackageFacts, report: &mut RuleReport) {
+fn check(set: &Set, report: &mut Report) {
     const NO_SCRIPT: &str =
         "no build script watches this folder, so adding a file does not rebuild";
+    let Some(package) = set.package else { return };
     let Some(script) = &package.build_script else { return };
     let Some(first) = package.roots.first() else { return };
     match script {

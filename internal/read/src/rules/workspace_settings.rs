@@ -1,6 +1,4 @@
-use super::define::rule;
-use crate::rules::define::Set;
-use crate::rules::report::RuleReport;
+use super::define::{Report, Set, rule};
 
 rule! {
     /// A package takes `dirs`, `exclude`, `include`, `shared` or `vars` from its workspace, and does
@@ -20,7 +18,8 @@ rule! {
     Set(check)
 }
 
-fn check(Set { settings, .. }: &Set, report: &mut RuleReport) {
+fn check(_: &Set, report: &mut Report) {
+    let settings = report.settings;
     if let Some(manifest) = settings.manifests.first()
         && !settings.inherited.is_empty()
         && !settings.declares_inheritance

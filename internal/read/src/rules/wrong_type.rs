@@ -5,10 +5,9 @@ use skills_core::spec::{Key, ValueShape};
 use skills_core::text::quoted;
 use skills_core::value::{ValueKind, parse_flag};
 
-use super::define::rule;
+use super::define::{Finding, Report, rule};
 use crate::diagnostic::{Edit, FixAction, Profile, Safety};
 use crate::load::{Cause, Description, Fields, Problem};
-use crate::rules::report::{RuleFinding, RuleReport};
 use crate::syntax::yaml::requote;
 
 rule! {
@@ -38,7 +37,7 @@ rule! {
 /// The most bytes from the end of a key to its value: a quote, a colon and a space.
 const MAX_SEPARATOR: usize = 3;
 
-fn check_whole(problem: &Problem, report: &mut RuleReport) {
+fn check_whole(problem: &Problem, report: &mut Report) {
     if let Cause::NotAMap(found) = problem.cause {
         report
             .problem(problem, format!("the frontmatter is {found}, not a map"))
@@ -46,7 +45,7 @@ fn check_whole(problem: &Problem, report: &mut RuleReport) {
     }
 }
 
-fn check_values(fields: &Fields, report: &mut RuleReport) {
+fn check_values(fields: &Fields, report: &mut Report) {
     for field in fields.frontmatter.fields() {
         let Some(key) = Key::find(&field.key.text) else { continue };
         if field.value.fits(key.shape) {
@@ -67,7 +66,7 @@ fn check_values(fields: &Fields, report: &mut RuleReport) {
     }
 }
 
-fn check_declarations(fields: &Fields, report: &mut RuleReport) {
+fn check_declarations(fields: &Fields, report: &mut Report) {
     for keys in [REQUIRES_SKILLS, &[RENAMED_FROM]] {
         if let Some((span, value)) = fields.metadata_at(keys)
             && !value.fits(ValueShape::Tools)
@@ -103,7 +102,7 @@ fn help(key: &Key) -> String {
 }
 
 /// Text in brackets only lacks quotes. With any other list or map for a description, the skill is lost.
-fn quote_description_or_fail(fields: &Fields, finding: &mut RuleFinding) {
+fn quote_description_or_fail(fields: &Fields, finding: &mut Finding) {
     if let Description::Bracketed(span) = fields.description() {
         let edit = Edit::new(span.clone(), requote(&fields.file.text[span]));
         finding.fix(Safety::Safe, FixAction::fields(edit, &["description"]));
@@ -112,7 +111,7 @@ fn quote_description_or_fail(fields: &Fields, finding: &mut RuleFinding) {
     }
 }
 
-fn check_for_profile(fields: &Fields, report: &mut RuleReport) {
+fn check_for_profile(fields: &Fields, report: &mut Report) {
     if report.profile == Profile::Spec {
         check_empty_compatibility(fields, report);
     } else if report.profile == Profile::Anthropic {
@@ -122,7 +121,7 @@ fn check_for_profile(fields: &Fields, report: &mut RuleReport) {
     }
 }
 
-fn check_empty_compatibility(fields: &Fields, report: &mut RuleReport) {
+fn check_empty_compatibility(fields: &Fields, report: &mut Report) {
     let Some(field) = fields.frontmatter.field("compatibility") else { return };
     if field.value.as_text().is_some_and(|text| text.trim().is_empty()) {
         report
@@ -132,7 +131,7 @@ fn check_empty_compatibility(fields: &Fields, report: &mut RuleReport) {
 }
 
 /// Reports the value of `key` if, without quotes, Anthropic's validator reads it as another type.
-fn check_unquoted_text(fields: &Fields, key: &str, report: &mut RuleReport) {
+fn check_unquoted_text(fields: &Fields, key: &str, report: &mut Report) {
     let Some(field) = fields.frontmatter.field(key) else { return };
     let value = field.value;
     let Some(span) = value.span.clone() else { return };

@@ -5,9 +5,7 @@ use std::ops::Range;
 use skills_core::delimiters::Delimiters;
 use skills_core::value::ValueKind;
 
-use super::yaml::outline::{Leaf, leaves};
-use super::yaml::recover::{self, Repair};
-use super::yaml::{self, YamlError, YamlNode};
+use super::yaml::{self, Leaf, Repair, YamlError, YamlNode, leaves};
 use crate::text_file::shift;
 
 /// A frontmatter that could be read. Every span is an offset into the whole file.
@@ -29,12 +27,12 @@ impl Frontmatter {
         let start = delimiters.yaml.start;
         let (mut root, mut repairs) = match yaml::parse(source) {
             Ok(root) => (root, Vec::new()),
-            Err(error) => recover::recover(source, error).map_err(|error| error.shifted(start))?,
+            Err(error) => yaml::recover(source, error).map_err(|error| error.shifted(start))?,
         };
         // So far the spans count from the start of the YAML, and those of the tree are in its
         // repaired text.
         root.move_spans(&|span| {
-            let before_repairs = recover::original_span(&repairs, span)?;
+            let before_repairs = yaml::original_span(&repairs, span)?;
             Some(shift(before_repairs, start))
         });
         for repair in &mut repairs {
@@ -50,14 +48,14 @@ impl Frontmatter {
     }
 
     /// The top-level entry under `key`.
-    pub fn field(&self, key: &str) -> Option<FrontmatterField<'_>> {
+    pub fn field(&self, key: &str) -> Option<Field<'_>> {
         self.fields().find(|field| field.key.text == key)
     }
 
     /// Every top-level entry.
-    pub fn fields(&self) -> impl Iterator<Item = FrontmatterField<'_>> {
+    pub fn fields(&self) -> impl Iterator<Item = Field<'_>> {
         let fallback = self.delimiters.opening.clone();
-        self.root.entries().map(move |(key, value)| FrontmatterField {
+        self.root.entries().map(move |(key, value)| Field {
             key_span: key.span.clone().unwrap_or(fallback.clone()),
             key,
             value,
@@ -104,13 +102,13 @@ fn has_word_starting_with(source: &str, mark: char) -> bool {
 }
 
 /// A key with its value.
-pub struct FrontmatterField<'a> {
+pub struct Field<'a> {
     pub key: &'a YamlNode,
     pub key_span: Range<usize>,
     pub value: &'a YamlNode,
 }
 
-impl FrontmatterField<'_> {
+impl Field<'_> {
     /// The value if it stands on one line as it reads, or else the key.
     pub fn span(&self) -> Range<usize> {
         match &self.value.span {

@@ -7,7 +7,6 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use skills_core::path;
 
-use crate::config::Settings;
 use crate::fs::FileSystem;
 use crate::syntax::yaml::parse_record;
 use crate::text_file::TextFile;
@@ -33,10 +32,9 @@ pub fn vendored_dirs(fs: &dyn FileSystem, dir: &Path) -> Vec<PathBuf> {
     entries(fs, dir).map(|entry| path::lexical(&path::join(dir, &entry.dir))).collect()
 }
 
-/// The files that the package's lock records.
-pub(crate) fn locked_files(fs: &dyn FileSystem, settings: &Settings) -> BTreeSet<PathBuf> {
+/// The files that the lock of the package in `dir` records.
+pub(super) fn locked_files(fs: &dyn FileSystem, dir: &Path) -> BTreeSet<PathBuf> {
     let mut files = BTreeSet::new();
-    let Some(dir) = &settings.package_dir else { return files };
     for entry in entries(fs, dir) {
         let folder = path::lexical(&path::join(dir, &entry.dir));
         files.extend(entry.files.keys().map(|file| path::join(&folder, file)));

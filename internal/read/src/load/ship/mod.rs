@@ -1,11 +1,17 @@
-//! Chooses the files that ship.
+//! Chooses the files that ship, for the macro, `pack`, `add` and the installer alike.
+//! `docs/getting-started.md` has the rules.
+//!
+//! | To change | Edit |
+//! |---|---|
+//! | Which names are leftovers, secrets or samples | `names.rs` |
+//! | What is left out by default, and what `include` and `exclude` override | `Shipping::judge` in `decide.rs` |
+//! | How a `.gitignore` is read | `gitignore.rs` |
+//! | Which links are followed, and the limits on size | `walk.rs` |
+//! | The reasons that a user is shown | `left_out.rs` |
 
-pub(super) mod checkout;
-pub(super) mod git;
-pub(super) mod ignore;
-pub(super) mod leftovers;
-pub(super) mod links;
-pub(super) mod list;
+pub(super) mod decide;
+pub(super) mod gitignore;
+pub(super) mod left_out;
 pub(super) mod locked;
-pub(super) mod secrets;
-pub(super) mod shipping;
+pub(super) mod names;
+pub(super) mod walk;

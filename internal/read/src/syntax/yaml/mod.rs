@@ -1,18 +1,14 @@
 //! YAML, with each scalar's type, text and place, and recovery from the usual mistakes.
 
-pub mod escapes;
-mod first_pass;
-mod intent;
+mod escapes;
 mod node;
-pub mod outline;
+mod outline;
 mod parser;
-mod quote;
-pub mod recover;
-mod scalars;
-mod second_pass;
+mod recover;
 
+pub(crate) use escapes::has_surrogates;
 pub use node::YamlNode;
-pub use parser::YamlError;
-pub(crate) use parser::{parse, parse_record};
-pub use quote::requote;
-pub use quote::scalar;
+pub(crate) use outline::{Leaf, leaves};
+pub(crate) use parser::{YamlError, parse, parse_record};
+pub(crate) use recover::{Repair, original_span, recover};
+pub use recover::{requote, scalar};
