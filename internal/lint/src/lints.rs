@@ -47,10 +47,8 @@ impl Linter for Lints {
         workers: &impl Workers,
     ) {
         let owners = FileOwners::new(set);
-        let skills = set.skills.iter().map(|skill| &**skill);
         let mentions = notes.iter().flat_map(|notes| &notes.mentions);
-        let missing_names =
-            set.names.map(|names| MissingNames::new(set.fs, names, skills, mentions));
+        let missing_names = set.names.map(|names| MissingNames::new(set, names, mentions));
         for (index, findings) in findings.iter_mut().enumerate() {
             let skill = &set.skills[index];
             let folder = skill.place.folder.as_deref();

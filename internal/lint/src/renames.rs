@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::sync::Arc;
 
 use skills_read::check::Workers;
 use skills_read::diagnostic::{Diagnostic, Fix, FixAction};
@@ -23,7 +22,7 @@ fn has_rename_fix(finding: &Diagnostic) -> bool {
 pub(super) fn keep_used_names(
     fs: &dyn FileSystem,
     findings: &mut [Vec<Diagnostic>],
-    whole_set: &[Arc<Outline>],
+    whole_set: &[Outline],
     workers: &impl Workers,
 ) {
     let renames = findings.iter().flatten().filter(|finding| has_rename_fix(finding));

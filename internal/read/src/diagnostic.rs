@@ -168,13 +168,30 @@ pub struct Diagnostic {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SharedCause {
     /// Such as "skills".
-    pub(crate) counted: &'static str,
+    counted: &'static str,
     /// What is true of them all. It follows their number, as in "12 skills …".
-    pub(crate) statement: String,
+    statement: String,
     /// What ends it for them all.
     pub help: String,
     /// Fewer findings than this are clearer one by one.
-    pub(crate) min_count: usize,
+    min_count: usize,
+}
+
+impl SharedCause {
+    /// Two or more skills have one file, or one folder above them, in common.
+    pub fn of_skills(statement: String, help: String) -> Self {
+        Self { counted: "skills", statement, help, min_count: 2 }
+    }
+
+    /// The same for links, of which one skill may have several.
+    pub(crate) fn of_links(statement: String, help: String) -> Self {
+        Self { counted: "links", statement, help, min_count: 2 }
+    }
+
+    /// The skills in one folder have the same mistake. It takes three, since two may be chance.
+    pub(crate) fn of_folder(statement: String, help: String) -> Self {
+        Self { counted: "skills", statement, help, min_count: 3 }
+    }
 }
 
 /// How many of the other places a merged finding names.
@@ -240,7 +257,7 @@ pub enum Safety {
 }
 
 impl Safety {
-    pub fn unsafe_if(is_guess: bool) -> Self {
+    pub(crate) fn unsafe_if(is_guess: bool) -> Self {
         if is_guess { Self::Unsafe } else { Self::Safe }
     }
 }

@@ -42,7 +42,14 @@ pub struct TextFile {
 impl TextFile {
     /// Reads `bytes` as UTF-8, or as UTF-16 if a byte-order mark says so.
     pub fn decode(path: impl Into<PathBuf>, bytes: &[u8]) -> Self {
-        let Characters { text: typed, encoding, is_malformed } = characters(bytes);
+        let encoding = match bytes {
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Encoding::Utf16,
+            [0xef, 0xbb, 0xbf, ..] => Encoding::Utf8Bom,
+            _ => Encoding::Utf8,
+        };
+        let decoded = skills_core::text::decode(bytes);
+        let is_malformed = decoded.is_err();
+        let typed = decoded.unwrap_or_else(Cow::from);
         let text = with_line_feeds(typed.trim_start_matches(BYTE_ORDER_MARK)).into_owned();
         let first_nul = nth_span(&text, '\0', 0);
         let first_malformed = if is_malformed { first_malformed(&text, bytes) } else { None };
@@ -93,7 +100,8 @@ impl TextFile {
 
     /// The characters with their own line ends, and no byte-order mark.
     pub fn as_typed(&self) -> String {
-        characters(self.bytes()).text.trim_start_matches(BYTE_ORDER_MARK).into()
+        let typed = skills_core::text::decode(self.bytes()).unwrap_or_else(Cow::from);
+        typed.trim_start_matches(BYTE_ORDER_MARK).into()
     }
 
     /// Whether a fix can change some of the text, and leave every other byte as it is.
@@ -127,26 +135,6 @@ impl TextFile {
 impl fmt::Debug for TextFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("TextFile").field("path", &self.path).finish_non_exhaustive()
-    }
-}
-
-struct Characters<'a> {
-    /// With any byte-order mark, and the file's own line ends.
-    text: Cow<'a, str>,
-    encoding: Encoding,
-    /// Whether some bytes were not text, and became U+FFFD.
-    is_malformed: bool,
-}
-
-fn characters(bytes: &[u8]) -> Characters<'_> {
-    let encoding = match bytes {
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Encoding::Utf16,
-        [0xef, 0xbb, 0xbf, ..] => Encoding::Utf8Bom,
-        _ => Encoding::Utf8,
-    };
-    match skills_core::text::decode(bytes) {
-        Ok(text) => Characters { text, encoding, is_malformed: false },
-        Err(damaged) => Characters { text: damaged.into(), encoding, is_malformed: true },
     }
 }
 

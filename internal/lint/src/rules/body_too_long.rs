@@ -34,10 +34,11 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
     let body = document.body();
     let end = document.file.text.len();
     let lines = body.matches('\n').count() + usize::from(!body.ends_with('\n'));
+    let tokens = tokens::estimate(body);
     let message = if lines > MAX_LINES {
         format!("the body has {lines} lines, more than {MAX_LINES}")
-    } else if tokens::exceeds(body, MAX_TOKENS + ESTIMATE_MARGIN) {
-        format!("the body has about {} tokens, more than {MAX_TOKENS}", tokens::estimate(body))
+    } else if tokens > MAX_TOKENS + ESTIMATE_MARGIN {
+        format!("the body has about {tokens} tokens, more than {MAX_TOKENS}")
     } else {
         return;
     };

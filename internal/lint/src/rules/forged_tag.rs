@@ -64,10 +64,6 @@ fn is_in_template(before: &str) -> bool {
 /// The length of the start of such a tag, if `text` starts with one.
 fn forged_length(text: &str) -> Option<usize> {
     let named = text.strip_prefix("</").unwrap_or(&text[1..]);
-    // The first letter rules out most tags, before anything is allocated.
-    if !named.starts_with(['s', 'S', 'f', 'F', 't', 'T']) {
-        return None;
-    }
     let rest =
         named.trim_start_matches(|c: char| c.is_ascii_alphabetic() || matches!(c, '_' | '-'));
     let name = named[..named.len() - rest.len()].to_ascii_lowercase();

@@ -24,7 +24,7 @@ const MIN_RUN: usize = 5;
 
 fn check(skill: &LoadedSkill, report: &mut Report) {
     for Document { file, .. } in skill.documents() {
-        if is_ascii(&file.text) {
+        if file.text.is_ascii() {
             continue;
         }
         let runs =
@@ -40,18 +40,13 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
 
 /// Where the first long run of invisible characters is in `line`.
 fn first_run(line: &str) -> Option<Range<usize>> {
-    if is_ascii(line) {
+    if line.is_ascii() {
         return None;
     }
     let mut runs = line.split(|c| !is_invisible(c));
     let run = runs.find(|run| run.len() >= MIN_RUN && run.chars().count() >= MIN_RUN)?;
     let start = line.find(run)?;
     Some(start..start + run.len())
-}
-
-/// Counting is precompiled, and so far quicker in the macro than `str::is_ascii`.
-fn is_ascii(text: &str) -> bool {
-    text.chars().count() == text.len()
 }
 
 fn is_invisible(c: char) -> bool {

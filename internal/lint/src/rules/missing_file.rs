@@ -292,7 +292,7 @@ impl<'a> FileOwners<'a> {
             let mut by_path = HashMap::<_, Vec<_>>::new();
             for skill in self.set.skills {
                 for path in &skill.paths {
-                    by_path.entry(path.as_str()).or_default().push(&**skill);
+                    by_path.entry(path.as_str()).or_default().push(skill);
                 }
             }
             by_path

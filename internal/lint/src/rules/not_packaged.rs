@@ -22,13 +22,14 @@ rule! {
     /// skills/new-crate/assets/Cargo.toml.in
     /// ```
     "not-packaged", Warn;
-    PackagedSkill(check)
+    Skill(check)
 }
 
 /// With this many dropped files, a skill gets one finding for them all.
 const MANY: usize = 5;
 
-fn check(package: &PackageFacts, skill: &LoadedSkill, report: &mut Report) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
+    let Some(package) = report.package else { return };
     let Some(packaged) = &package.packaged else { return };
     if skill.place.is_generated {
         return;

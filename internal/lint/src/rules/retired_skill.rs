@@ -1,4 +1,5 @@
 use skills_core::text::quoted;
+use skills_read::diagnostic::SharedCause;
 use skills_read::load::LoadedSkill;
 use skills_read::rules::define::{Report, rule};
 
@@ -37,10 +38,10 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
     let Some((folder, _)) = above.find(|(_, name)| is_retired(name)) else { return };
     let shown = quoted(&report.shown(folder));
     let help = format!("to leave it out, add {}", report.exclusion(folder));
-    report
-        .at_path(&skill.place.skill_md, format!("this skill is in {shown}, but is still embedded"))
-        .help(&help)
-        .shares_file(format!("are in {shown}, but are still embedded"), help);
+    let message = format!("this skill is in {shown}, but is still embedded");
+    let statement = format!("are in {shown}, but are still embedded");
+    let finding = report.at_path(&skill.place.skill_md, message).help(&help);
+    finding.shared_cause = Some(SharedCause::of_skills(statement, help));
 }
 
 /// Whether the name is such a word, perhaps with marks, a date or "skills": `_archive-2025`.

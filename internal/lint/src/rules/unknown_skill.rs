@@ -5,6 +5,7 @@ use std::path::Path;
 use skills_core::declared::{OPENCLAW_REQUIRES, RENAMED_FROM, REQUIRES_SKILLS};
 use skills_core::text::{self, head, quoted};
 use skills_core::{name, path};
+use skills_read::check::LinkedSet;
 use skills_read::diagnostic::{Edit, FixAction, Safety};
 use skills_read::fs::{EntryKind, FileSystem};
 use skills_read::load::{Document, LoadedSkill, Outline, SkillNames, decode};
@@ -262,17 +263,12 @@ pub(crate) struct MissingNames<'a> {
 
 impl<'a> MissingNames<'a> {
     pub fn new(
-        fs: &'a dyn FileSystem,
-        set: &'a SkillNames<'a>,
-        skills: impl Iterator<Item = &'a Outline>,
+        set: &'a LinkedSet,
+        names: &'a SkillNames<'a>,
         mentions: impl Iterator<Item = &'a NameMention>,
     ) -> Self {
-        Self {
-            fs,
-            set,
-            namespaces: namespaces(set, mentions),
-            folders: skills.flat_map(folders_of).collect(),
-        }
+        let folders = set.skills.iter().flat_map(folders_of).collect();
+        Self { fs: set.fs, set: names, namespaces: namespaces(names, mentions), folders }
     }
 
     /// The missing names among the `mentions` of `skill`, as they are written.

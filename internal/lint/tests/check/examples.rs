@@ -50,7 +50,7 @@ fn each_rule_has_one_file_that_is_named_after_it() {
     let files = dirs.iter().flat_map(|dir| dir.read_dir().unwrap());
     let mut files: Vec<_> =
         files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
-    files.retain(|name| !["support", "mod.rs", "define.rs", "report.rs"].contains(&&**name));
+    files.retain(|name| !["support.rs", "mod.rs", "define.rs"].contains(&&**name));
     let mut wanted: Vec<_> = all_rules().map(|rule| rule.id.replace('-', "_") + ".rs").collect();
     // A build knows the linter's rules only by the list in `skills-core`.
     assert_eq!(rules::all_ids(), Vec::from_iter(all_rules().map(|rule| rule.id)));

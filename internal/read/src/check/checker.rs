@@ -78,7 +78,7 @@ impl Checked {
 struct LoadedSet<'a, Notes> {
     discovery: Discovery<'a>,
     /// After the checked skills come the neighbours that they may refer to or affect.
-    outlines: Vec<Arc<Outline>>,
+    outlines: Vec<Outline>,
     notes: Vec<Notes>,
     /// Each skill itself, if it can be used and the caller wants it.
     usable: Vec<Option<UsableSkill>>,
@@ -133,7 +133,7 @@ impl<'a> Checker<'a> {
             }
             checked.diagnostics.extend(findings);
         }
-        let skills = set.outlines.iter().map(Arc::as_ref).zip(set.usable).collect();
+        let skills = set.outlines.iter().zip(set.usable).collect();
         self.judge_set(skills, &set.discovery.problems, &rules, &mut checked);
         checked.sort();
         checked
@@ -177,10 +177,11 @@ impl<'a> Checker<'a> {
         checked.diagnostics = rules.skill(&shared);
 
         let others = neighbours::find(tree, roots, &outlines);
-        for (outline, its_notes) in workers.map(&others, |found| {
+        let read = workers.map(&others, |found| {
             let loaded = self.load(found);
-            (Arc::new(Outline::of(&loaded)), linter.notes(&loaded))
-        }) {
+            (Outline::of(&loaded), linter.notes(&loaded))
+        });
+        for (outline, its_notes) in read {
             outlines.push(outline);
             notes.push(its_notes);
         }
@@ -189,7 +190,7 @@ impl<'a> Checker<'a> {
     }
 
     /// What is kept of a skill once its own rules have run.
-    fn condense(&self, loaded: LoadedSkill) -> (Arc<Outline>, Option<UsableSkill>) {
+    fn condense(&self, loaded: LoadedSkill) -> (Outline, Option<UsableSkill>) {
         let mut outline = Outline::of(&loaded);
         // Lowering `missing-description` is how a user says that such a skill is of use.
         let lacks_description =
@@ -200,7 +201,7 @@ impl<'a> Checker<'a> {
             outline.identity = None;
         }
         let is_kept = outline.identity.is_some() && self.purpose != Purpose::Review;
-        (Arc::new(outline), if is_kept { UsableSkill::new(loaded) } else { None })
+        (outline, if is_kept { UsableSkill::new(loaded) } else { None })
     }
 
     /// Lowering `symlink-escape` is how a user says that outside files may be read.
@@ -234,12 +235,13 @@ impl<'a> Checker<'a> {
         let has_missing_root = problems.iter().any(|problem| {
             matches!(problem.cause, Cause::MissingRoot | Cause::NoSkills { exists: false })
         });
+        let package = if has_missing_root { None } else { self.package };
+        let rules = Runner { package, ..*rules };
         let mut set = Set {
             skills: Vec::new(),
             unique: Vec::new(),
             alternatives: self.alternatives(),
             is_review: self.purpose == Purpose::Review,
-            package: if has_missing_root { None } else { self.package },
         };
         let mut names = HashSet::new();
         for (outline, usable) in skills {
@@ -319,7 +321,7 @@ pub struct LinkedSet<'a> {
     pub fs: &'a dyn FileSystem,
     pub rules: &'a Runner<'a>,
     /// Those that are checked, and then their neighbours.
-    pub skills: &'a [Arc<Outline>],
+    pub skills: &'a [Outline],
     pub linker: &'a Linker<'a>,
     /// `None` if a source is missing, which might have any name.
     pub names: Option<&'a SkillNames<'a>>,

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use skills_core::path::{climbs, lexical};
 use skills_core::spec::SKILL_MD;
@@ -12,11 +11,7 @@ use crate::fs::{EntryKind, FileSystem};
 use crate::load::{self, FoundSkill, Linker, Outline, SkillPlace, Tree};
 
 /// The skills beside those that were picked on the command line.
-pub(super) fn find<'a>(
-    tree: &'a Tree,
-    roots: &[Root],
-    checked: &[Arc<Outline>],
-) -> Vec<FoundSkill<'a>> {
+pub(super) fn find<'a>(tree: &'a Tree, roots: &[Root], checked: &[Outline]) -> Vec<FoundSkill<'a>> {
     if !roots.iter().any(|root| matches!(root.kind, RootKind::Picked { .. })) {
         return Vec::new();
     }
@@ -27,16 +22,16 @@ pub(super) fn find<'a>(
 }
 
 /// The neighbours that the first `picked` skills of `whole_set` require, directly or not.
-pub(super) fn required(linker: &Linker, whole_set: &[Arc<Outline>], picked: usize) -> Vec<Root> {
+pub(super) fn required(linker: &Linker, whole_set: &[Outline], picked: usize) -> Vec<Root> {
     let (picked, neighbours) = whole_set.split_at(picked);
     if neighbours.is_empty() {
         return Vec::new();
     }
     // Of two with one name, the first counts.
     let mut by_name: HashMap<_, _> =
-        neighbours.iter().rev().filter_map(|skill| Some((skill.name()?, &**skill))).collect();
+        neighbours.iter().rev().filter_map(|skill| Some((skill.name()?, skill))).collect();
     let mut seen: HashSet<_> = picked.iter().filter_map(|skill| skill.name()).collect();
-    let mut pending: Vec<&Outline> = picked.iter().map(|skill| &**skill).collect();
+    let mut pending: Vec<&Outline> = picked.iter().collect();
     let mut roots = Vec::new();
     while let Some(skill) = pending.pop() {
         let linked = linker.linked_skills(&linker.follow(skill));
@@ -62,7 +57,7 @@ fn root_of(place: &SkillPlace) -> Root {
 }
 
 /// The folders in which the picked `roots` have neighbours. A root's home is its skills directory.
-fn roots_around(tree: &Tree, roots: &[Root], checked: &[Arc<Outline>]) -> Vec<Root> {
+fn roots_around(tree: &Tree, roots: &[Root], checked: &[Outline]) -> Vec<Root> {
     let Tree { fs, settings, .. } = *tree;
     let mut homes = BTreeSet::new();
     let mut has_pick_without_home = false;
@@ -88,7 +83,7 @@ fn roots_around(tree: &Tree, roots: &[Root], checked: &[Arc<Outline>]) -> Vec<Ro
 }
 
 /// The folder of each skill on disk that a `../` path in `skills` leads into.
-fn linked_skill_dirs(fs: &dyn FileSystem, skills: &[Arc<Outline>]) -> BTreeSet<PathBuf> {
+fn linked_skill_dirs(fs: &dyn FileSystem, skills: &[Outline]) -> BTreeSet<PathBuf> {
     let is_skill = |dir: &&Path| fs.is(EntryKind::File, &dir.join(SKILL_MD));
     let mut dirs = BTreeSet::new();
     for skill in skills {

@@ -59,11 +59,6 @@ impl Runner<'_> {
                     }
                 }
             }
-            Check::PackagedSkill(check) => {
-                if let Some(package) = self.package {
-                    check(package, skill, report);
-                }
-            }
             _ => {}
         }
     }
@@ -102,13 +97,14 @@ impl Runner<'_> {
         report
             .findings
             .into_iter()
-            .filter_map(|finding| self.apply_level(rule, finding, folder))
+            .filter_map(|found| self.apply_level(rule, found, folder))
             .collect()
     }
 
     fn report(&self) -> Report<'_> {
-        let Self { settings, base, .. } = self;
-        Report { profile: settings.levels.profile, base, settings, findings: Vec::new() }
+        let Self { settings, base, package, .. } = *self;
+        let profile = settings.levels.profile;
+        Report { profile, base, settings, package, findings: Vec::new() }
     }
 
     /// What is wrong beyond any one skill. `problems` were met in the search for the skills.
@@ -126,10 +122,8 @@ impl Runner<'_> {
                         && left_out.is_always_reported()
                     {
                         let glob = exact_glob(&left_out.path);
-                        check(
-                            &LeftOutPath { left_out, path: problem.location.path(), glob },
-                            report,
-                        );
+                        let path = problem.location.path();
+                        check(&LeftOutPath { left_out, path, glob }, report);
                     }
                 }
             }
@@ -143,17 +137,14 @@ impl Runner<'_> {
         folder: Option<&str>,
         run: impl Fn(&Rule, Check, &mut Report),
     ) -> Vec<Diagnostic> {
-        let mut report = self.report();
         let mut diagnostics = Vec::new();
         for &(rule, checks) in TABLE.iter().chain(self.more_rules) {
+            let mut report = self.report();
             for &check in checks {
                 run(rule, check, &mut report);
             }
-            if report.findings.is_empty() {
-                continue;
-            }
-            for finding in report.findings.drain(..) {
-                diagnostics.extend(self.apply_level(rule, finding, folder));
+            for found in report.findings {
+                diagnostics.extend(self.apply_level(rule, found, folder));
             }
         }
         diagnostics

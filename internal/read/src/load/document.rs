@@ -7,10 +7,10 @@ use std::sync::{Arc, OnceLock};
 use skills_core::delimiters::Delimiters;
 use skills_core::path::{self, FOLDER_VARIABLES};
 
+use super::left_out::{LeftOut, LeftOutReason};
 use super::paths::{
     LinkTarget, PathIndex, decode, has_samples, is_usual_folder, may_have_loose_link,
 };
-use super::ship::left_out::{LeftOut, LeftOutReason};
 use crate::syntax::markdown::{self, Link, Markdown, is_within};
 use crate::text_file::{TextFile, is_part_of_word, words_around};
 
@@ -44,7 +44,7 @@ pub struct LeftOutMention {
 
 impl LeftOutMention {
     /// Whether it names what a tool left behind, which is reported only because of this mention.
-    pub fn is_of_leftover(&self) -> bool {
+    pub(crate) fn is_of_leftover(&self) -> bool {
         let LeftOut { reason, is_meant, .. } = self.left_out;
         reason == LeftOutReason::Leftover && !is_meant && !self.left_out.is_always_reported()
     }

@@ -124,7 +124,7 @@ impl Fields {
     }
 
     /// Whether `key` is there, with a value that is not text.
-    pub fn is_list_or_map(&self, key: &str) -> bool {
+    pub(crate) fn is_list_or_map(&self, key: &str) -> bool {
         self.frontmatter.field(key).is_some_and(|field| field.value.as_text().is_none())
     }
 
@@ -137,7 +137,7 @@ impl Fields {
     }
 
     /// The description as the model gets it. A missing one is empty.
-    pub fn description_text(&self) -> Option<Cow<'_, str>> {
+    pub(crate) fn description_text(&self) -> Option<Cow<'_, str>> {
         match self.description() {
             Description::Text(text) => Some(text.into()),
             Description::Missing => Some("".into()),
@@ -150,7 +150,7 @@ impl Fields {
     }
 
     /// The value that `keys` lead to under `metadata`, with the span of the last key.
-    pub fn metadata_at(&self, keys: &[&str]) -> Option<(Range<usize>, &YamlNode)> {
+    pub(crate) fn metadata_at(&self, keys: &[&str]) -> Option<(Range<usize>, &YamlNode)> {
         let metadata = self.frontmatter.field("metadata")?;
         let mut span = metadata.key_span;
         let mut node = metadata.value;

@@ -10,13 +10,13 @@ use glob::{MatchOptions, Pattern};
 use skills_core::path;
 use skills_core::spec::{MAX_DEPTH, MAX_SKILLS, SKILL_MD};
 
+use super::left_out::LeftOut;
 use super::place::{PlaceKind, SkillPlace};
 use super::problem::{Cause, Problem};
 use super::ship::decide::{Shipping, Source, Tree};
-use super::ship::gitignore::IgnoreLine;
-use super::ship::left_out::LeftOut;
+use super::ship::gitignore::{IgnoreLine, empty_submodule};
 use super::ship::names::{is_leftover, is_made_by_tool};
-use super::stray::{self, empty_submodule, opens_with_frontmatter};
+use super::stray::{self, opens_with_frontmatter};
 use crate::config::{Root, RootKind, Settings};
 use crate::fs::{EntryKind, FileSystem};
 

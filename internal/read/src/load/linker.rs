@@ -32,7 +32,7 @@ impl Reference<'_> {
     }
 
     /// Whether a comment may allow a finding about it, which then cannot stand for others like it.
-    pub fn has_allow_comment(&self) -> bool {
+    pub(crate) fn has_allow_comment(&self) -> bool {
         !allowed_at(&self.document.file, self.path.span.start).is_empty()
     }
 
@@ -45,7 +45,7 @@ impl Reference<'_> {
     }
 
     /// Whether it climbs out of its skill, and nothing in the set fits it.
-    pub fn may_lead_to_another_source(&self) -> bool {
+    pub(crate) fn may_lead_to_another_source(&self) -> bool {
         self.leads_nowhere() && self.correction().is_none() && self.path.written.contains("../")
     }
 }
@@ -80,7 +80,7 @@ impl<'a> Linker<'a> {
     pub fn new(
         fs: &'a dyn FileSystem,
         settings: &'a Settings,
-        skills: &'a [Arc<Outline>],
+        skills: &'a [Outline],
         shared: &'a [Arc<LoadedFile>],
     ) -> Self {
         let mut linker = Self {
@@ -177,7 +177,10 @@ impl<'a> Linker<'a> {
     }
 
     /// The skills that `references` lead to, directly or through shared files, each with the way to it.
-    pub fn linked_skills<'s>(&'s self, references: &[Reference<'s>]) -> Vec<(&'s Outline, String)> {
+    pub(crate) fn linked_skills<'s>(
+        &'s self,
+        references: &[Reference<'s>],
+    ) -> Vec<(&'s Outline, String)> {
         let mut skills = Vec::new();
         let mut shared_to_follow = Vec::new();
         for reference in references {

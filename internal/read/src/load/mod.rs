@@ -6,6 +6,7 @@
 mod document;
 mod fields;
 mod find;
+mod left_out;
 mod linker;
 mod outline;
 mod package;
@@ -19,6 +20,7 @@ mod stray;
 pub use document::{Document, LeftOutMention, OutwardPath, PathForm, PlainPath, plain_paths};
 pub use fields::{Description, Fields, required_names};
 pub(crate) use find::{Discovery, FoundSkill, discover};
+pub use left_out::{LeftOut, LeftOutReason, RecordedIn};
 pub use linker::{Destination, Linker, Reference};
 pub use outline::{Identity, Outline, Requirement, SkillNames};
 pub(crate) use package::unwatched_links;
@@ -30,7 +32,6 @@ pub use paths::{
 pub use place::{PlaceKind, SkillPlace};
 pub use problem::{Cause, Problem};
 pub(crate) use ship::decide::Tree;
-pub use ship::left_out::{LeftOut, LeftOutReason, RecordedIn};
 pub use ship::locked::{LOCK_FILE, vendored_dirs};
 pub(crate) use ship::walk::OutsideLinks;
 pub use skill::{LoadedFile, LoadedSkill, SharedFile, UsableSkill};

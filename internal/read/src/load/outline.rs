@@ -142,7 +142,7 @@ impl Outline {
     }
 
     /// Each path from its folder that its text may mean, outside its own files.
-    pub fn outward_candidates(&self) -> impl Iterator<Item = &String> {
+    pub(crate) fn outward_candidates(&self) -> impl Iterator<Item = &String> {
         self.documents
             .iter()
             .flat_map(|document| &document.outward)
@@ -185,7 +185,7 @@ pub struct SkillNames<'a> {
 }
 
 impl<'a> SkillNames<'a> {
-    pub fn new(settings: &'a Settings, skills: &'a [Arc<Outline>]) -> Self {
+    pub fn new(settings: &'a Settings, skills: &'a [Outline]) -> Self {
         let mut set = Self {
             settings,
             names: skills.iter().filter_map(|skill| skill.names().first().copied()).collect(),

@@ -59,7 +59,7 @@ pub struct WatchedPaths(pub Vec<String>);
 
 impl WatchedPaths {
     /// Whether one of them is `path`, or a folder above it. All are from the package's folder.
-    pub fn cover(&self, path: &str) -> bool {
+    pub(crate) fn cover(&self, path: &str) -> bool {
         let path = without_dots(path);
         self.0.iter().any(|watched| {
             let rest = path.strip_prefix(without_dots(watched));

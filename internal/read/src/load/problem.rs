@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 
-use super::ship::left_out::LeftOut;
+use super::left_out::LeftOut;
 use crate::config::{Limits, Size};
 use crate::diagnostic::Location;
 use crate::fs::{EntryKind, FileSystem};

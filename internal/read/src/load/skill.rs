@@ -11,11 +11,11 @@ use skills_core::{path, value};
 use super::document::Document;
 use super::fields::{Fields, POLICY_PATH, Policy};
 use super::find::FoundSkill;
+use super::left_out::{LeftOut, LeftOutReason};
 use super::paths::PathIndex;
 use super::place::SkillPlace;
 use super::problem::{Cause, Problem};
 use super::ship::decide::{Item, Shipping, Source, Tree};
-use super::ship::left_out::{LeftOut, LeftOutReason};
 use super::ship::names::has_secret_contents;
 use super::ship::walk::{ListedFile, Listing, OutsideLinks, list};
 use super::stray::{MAX_LINK_BYTES, link_stub};
@@ -43,7 +43,7 @@ pub struct LoadedSkill {
 
 impl LoadedSkill {
     /// Its files that a symbolic link leads to.
-    pub fn linked_files(&self) -> Vec<PathBuf> {
+    pub(crate) fn linked_files(&self) -> Vec<PathBuf> {
         let linked = self.files.iter().filter(|file| file.link_target.is_some());
         let skill_md = self.place.is_linked.then(|| self.place.skill_md.clone());
         linked.map(|file| self.place.dir.join(&file.path)).chain(skill_md).collect()

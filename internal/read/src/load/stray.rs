@@ -1,5 +1,5 @@
 //! Recognises what was meant to be a skill or a part of one, and is not: a `SKILL.md` under another
-//! name, a link that git checked out as text, and an empty submodule.
+//! name, and a link that git checked out as text.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -9,7 +9,6 @@ use skills_core::name;
 use skills_core::path::is_markdown;
 
 use super::problem::{Cause, Problem, Reach};
-use super::ship::gitignore::submodules;
 use crate::fs::{EntryKind, FileSystem};
 use crate::text_file::TextFile;
 
@@ -150,15 +149,4 @@ pub(crate) fn link_stub(fs: &dyn FileSystem, path: &Path, contents: &[u8]) -> Op
     let looks_like_path = target.starts_with("../") && !target.contains(' ');
     (leads_somewhere || looks_like_path)
         .then(|| Problem::at(path, Cause::LinkStub { target: target.into() }))
-}
-
-/// The problem with the empty folder `dir`, if git has a submodule there.
-pub(crate) fn empty_submodule(fs: &dyn FileSystem, dir: &Path) -> Option<Problem> {
-    let real = fs.resolve(dir).ok()?;
-    for top in real.ancestors() {
-        if submodules(fs, top).contains(&real) {
-            return Some(Problem::at(dir, Cause::EmptySubmodule));
-        }
-    }
-    None
 }

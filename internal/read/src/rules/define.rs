@@ -30,8 +30,6 @@ pub enum Check {
     Set(fn(&Set, &mut Report)),
     /// Runs on each file, folder or whole skill that does not ship, unless that was plainly meant.
     LeftOut(fn(&LeftOutPath, &mut Report)),
-    /// Runs on each skill of a cargo package.
-    PackagedSkill(fn(&PackageFacts, &LoadedSkill, &mut Report)),
 }
 
 /// The skills of one run.
@@ -44,8 +42,6 @@ pub struct Set<'a> {
     pub alternatives: Vec<Root>,
     /// Whether this is `cargo skills check`, and not a build.
     pub is_review: bool,
-    /// Their package, unless one of its sources does not exist.
-    pub package: Option<&'a PackageFacts>,
 }
 
 impl Set<'_> {
@@ -116,6 +112,8 @@ pub struct Report<'a> {
     /// Paths under this folder are shown relative to it.
     pub base: &'a Path,
     pub settings: &'a Settings,
+    /// The cargo package that embeds the skills, if there is one.
+    pub package: Option<&'a PackageFacts>,
     pub findings: Vec<Finding>,
 }
 
@@ -192,7 +190,7 @@ impl Report<'_> {
     }
 
     /// `path` as the settings have it.
-    pub fn in_settings(&self, path: &Path) -> String {
+    pub(crate) fn in_settings(&self, path: &Path) -> String {
         let package_dir = self.settings.package_dir.as_deref().unwrap_or(self.base);
         path::between(package_dir, &path::lexical(path))
     }
@@ -238,25 +236,8 @@ impl Finding {
         self
     }
 
-    /// Makes it one finding with those of other skills that have the same file in common.
-    pub fn shares_file(&mut self, statement: String, help: String) -> &mut Self {
-        self.shared_cause = Some(SharedCause { counted: "skills", statement, help, min_count: 2 });
-        self
-    }
-
-    /// The same for a link, of which one skill may have several.
-    pub fn shares_target(&mut self, statement: String, help: String) -> &mut Self {
-        self.shared_cause = Some(SharedCause { counted: "links", statement, help, min_count: 2 });
-        self
-    }
-
     pub fn overlaps(&mut self, overlap: Overlap) -> &mut Self {
         self.overlaps.push(overlap);
         self
     }
-}
-
-/// A cause that the skills in one folder may share. It takes three, since two may well be two mistakes.
-pub(crate) fn common_folder(statement: String, help: String) -> SharedCause {
-    SharedCause { counted: "skills", statement, help, min_count: 3 }
 }

@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use skills_core::name::normalize;
 use skills_core::text::quoted;
 
-use super::define::{Report, Set, common_folder, rule};
+use super::define::{Report, Set, rule};
 use crate::diagnostic::{Profile, SharedCause};
 use crate::load::{Identity, Outline};
 
@@ -52,7 +52,7 @@ fn among_copies(owner: &Outline, copy: &Outline, report: &Report) -> Option<Shar
     if owner.place.dir.starts_with(folder) {
         return None;
     }
-    Some(common_folder(
+    Some(SharedCause::of_folder(
         format!("in {} have the names of skills in other folders", quoted(&report.shown(folder))),
         format!("if they are copies, add {}", report.exclusion(folder)),
     ))

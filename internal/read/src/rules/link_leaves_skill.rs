@@ -5,6 +5,7 @@ use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
 use super::define::{MAX_FINDINGS, Report, UNDER_TABLE, list_line, rule};
+use crate::diagnostic::SharedCause;
 use crate::fs::EntryKind;
 use crate::load::{Destination, PathForm, Reference};
 
@@ -59,9 +60,7 @@ fn check(references: &[Reference], report: &mut Report) {
             let line = list_line("shared", &report.settings.shared, &report.in_settings(target));
             format!("move the file into a skill, or add {line} {UNDER_TABLE}")
         };
-        report
-            .at(&document.file, path.span.clone(), message)
-            .help(&help)
-            .shares_file(statement, help);
+        let finding = report.at(&document.file, path.span.clone(), message).help(&help);
+        finding.shared_cause = Some(SharedCause::of_skills(statement, help));
     }
 }

@@ -1,4 +1,5 @@
-//! The build's rules: one file each, and the one list of them.
+//! The build's rules: one file each, and the one list of them. A rule that gives advice, or that
+//! guesses, belongs in `internal/lint/src/rules` instead.
 
 pub mod define;
 pub mod support;

@@ -1,6 +1,7 @@
 use skills_core::text::quoted;
 
 use super::define::{Report, rule};
+use crate::diagnostic::SharedCause;
 use crate::load::{Cause, Problem};
 
 rule! {
@@ -19,14 +20,12 @@ rule! {
 }
 
 fn check(problem: &Problem, report: &mut Report) {
-    if let Cause::OutsideLink { target } = &problem.cause {
-        let target = quoted(&target.to_string_lossy());
-        report
-            .problem(problem, format!("the link to {target} leads outside the skills directory"))
-            .help("copy the file into the skill")
-            .shares_target(
-                format!("lead to {target}, which is outside the skills directory"),
-                "copy the file into the skills directory, or set `symlink-escape = \"allow\"` under `[package.metadata.skills.lints]`".into(),
-            );
-    }
+    const HELP_FOR_MANY: &str = "copy the file into the skills directory, or set \
+        `symlink-escape = \"allow\"` under `[package.metadata.skills.lints]`";
+    let Cause::OutsideLink { target } = &problem.cause else { return };
+    let target = quoted(&target.to_string_lossy());
+    let message = format!("the link to {target} leads outside the skills directory");
+    let statement = format!("lead to {target}, which is outside the skills directory");
+    let finding = report.problem(problem, message).help("copy the file into the skill");
+    finding.shared_cause = Some(SharedCause::of_links(statement, HELP_FOR_MANY.into()));
 }

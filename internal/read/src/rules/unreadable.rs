@@ -1,7 +1,7 @@
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
-use super::define::{Report, common_folder, rule};
+use super::define::{Report, rule};
 use crate::diagnostic::SharedCause;
 use crate::fs::EntryKind;
 use crate::load::{Cause, Problem};
@@ -66,7 +66,7 @@ fn among_dead_links(problem: &Problem, report: &Report) -> Option<SharedCause> {
     }
     let home = link.parent()?.parent()?;
     let setting = report.exclusion(home);
-    Some(common_folder(
+    Some(SharedCause::of_folder(
         format!("in {} have a {SKILL_MD} that is a link to nothing", quoted(&report.shown(home))),
         format!("correct the links, or leave out the whole folder with {setting}"),
     ))

@@ -41,10 +41,10 @@ fn check_link(problem: &Problem, report: &mut Report) {
         .help(help);
 }
 
-fn check(set: &Set, report: &mut Report) {
+fn check(_: &Set, report: &mut Report) {
     const NO_SCRIPT: &str =
         "no build script watches this folder, so adding a file does not rebuild";
-    let Some(package) = set.package else { return };
+    let Some(package) = report.package else { return };
     let Some(script) = &package.build_script else { return };
     let Some(first) = package.roots.first() else { return };
     match script {

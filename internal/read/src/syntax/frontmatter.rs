@@ -69,19 +69,22 @@ impl Frontmatter {
     }
 
     /// The value under `key`, or the opening `---` if there is none.
-    pub fn span_of(&self, key: &str) -> Range<usize> {
+    pub(crate) fn span_of(&self, key: &str) -> Range<usize> {
         self.field(key).map_or(self.delimiters.opening.clone(), |field| field.span())
     }
 
     /// The top-level values as they were typed in `text`, which is the whole file.
-    pub fn typed_values<'a>(&self, text: &'a str) -> impl Iterator<Item = Leaf<'a>> + use<'a> {
+    pub(crate) fn typed_values<'a>(
+        &self,
+        text: &'a str,
+    ) -> impl Iterator<Item = Leaf<'a>> + use<'a> {
         let yaml = self.delimiters.yaml.clone();
         let top = leaves(&text[yaml.clone()]).into_iter().filter(|leaf| leaf.is_top_level);
         top.map(move |leaf| Leaf { value: shift(leaf.value, yaml.start), ..leaf })
     }
 
     /// Whether the YAML has an anchor, an alias, a merge key or a tag.
-    pub fn uses_anchors_or_tags(&self, text: &str) -> bool {
+    pub(crate) fn uses_anchors_or_tags(&self, text: &str) -> bool {
         if self.has_merges {
             return true;
         }

@@ -10,15 +10,14 @@ use skills_core::path;
 use skills_core::spec::{EVALS_DIR, SKILL_MD};
 
 use super::gitignore::{IgnoreFiles, IgnoreLine, IgnoreRules};
-use super::left_out::{LeftOut, LeftOutReason, RecordedIn};
 use super::locked::locked_files;
-use super::names::{is_gits_own, is_leftover, is_made_by_tool, is_sample, is_secret_path};
+use super::names::{
+    SAMPLE_FOLDERS, is_gits_own, is_leftover, is_made_by_tool, is_sample, is_secret_path,
+};
 use crate::config::{IgnoreScope, Settings};
 use crate::fs::{EntryKind, FileSystem, IgnoredByGit};
+use crate::load::left_out::{LeftOut, LeftOutReason, RecordedIn};
 use crate::load::place::SkillPlace;
-
-/// Under a folder of one of these names, a name with a dot is meant to be copied.
-const SAMPLE_FOLDERS: [&str; 3] = ["assets", "templates", "examples"];
 
 /// The files around the skills, with what one run has learnt of them.
 pub(crate) struct Tree<'a> {

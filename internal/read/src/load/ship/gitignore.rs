@@ -1,4 +1,5 @@
-//! Reads `.gitignore` files as files, and matches paths as git would.
+//! Reads `.gitignore` files as files, and matches paths as git would. `.gitmodules` is read
+//! too, since the files above a submodule do not count in it.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -139,12 +140,23 @@ fn is_repository(fs: &dyn FileSystem, dir: &Path) -> bool {
 }
 
 /// The folders that a `.gitmodules` in `dir` lists.
-pub(crate) fn submodules(fs: &dyn FileSystem, dir: &Path) -> Vec<PathBuf> {
+fn submodules(fs: &dyn FileSystem, dir: &Path) -> Vec<PathBuf> {
     let bytes = fs.read_all(&dir.join(".gitmodules")).unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes);
     let settings = text.lines().filter_map(|line| line.split_once('='));
     let paths = settings.filter(|(key, _)| key.trim() == "path");
     paths.map(|(_, value)| dir.join(value.trim().trim_matches('"'))).collect()
+}
+
+/// The problem with the empty folder `dir`, if git has a submodule there.
+pub(crate) fn empty_submodule(fs: &dyn FileSystem, dir: &Path) -> Option<Problem> {
+    let real = fs.resolve(dir).ok()?;
+    for top in real.ancestors() {
+        if submodules(fs, top).contains(&real) {
+            return Some(Problem::at(dir, Cause::EmptySubmodule));
+        }
+    }
+    None
 }
 
 impl IgnoreRules {

@@ -7,11 +7,10 @@
 //! | What is left out by default, and what `include` and `exclude` override | `Shipping::judge` in `decide.rs` |
 //! | How a `.gitignore` is read | `gitignore.rs` |
 //! | Which links are followed, and the limits on size | `walk.rs` |
-//! | The reasons that a user is shown | `left_out.rs` |
+//! | The reasons that a user is shown | `../left_out.rs` |
 
 pub(super) mod decide;
 pub(super) mod gitignore;
-pub(super) mod left_out;
 pub(super) mod locked;
 pub(super) mod names;
 pub(super) mod walk;

@@ -1,4 +1,4 @@
-//! The lists of names that never ship: what tools and editors leave behind, and secrets.
+//! The names that decide what ships: leftovers of tools and editors, secrets, and samples.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -7,6 +7,11 @@ use skills_core::path;
 
 use crate::fs::{EntryKind, FileSystem};
 use crate::text_file::TextFile;
+
+/// Under a folder of one of these names, a name with a dot is meant to be copied.
+pub(super) const SAMPLE_FOLDERS: [&str; 3] = ["assets", "templates", "examples"];
+/// A name with one of these words is a sample, as `.env.example` is.
+const SAMPLES: [&str; 7] = ["example", "sample", "template", "tmpl", "tpl", "dist", "defaults"];
 
 /// Whether the file or folder at `path` is no part of a skill, and has none in it.
 pub(crate) fn is_leftover(fs: &dyn FileSystem, path: &Path) -> bool {
@@ -78,8 +83,6 @@ pub(crate) fn is_made_by_tool(entries: &[(OsString, EntryKind)]) -> bool {
         )
     })
 }
-
-const SAMPLES: [&str; 7] = ["example", "sample", "template", "tmpl", "tpl", "dist", "defaults"];
 
 /// Whether a file's name, with that of its folder, marks it as a secret.
 pub(crate) fn is_secret_path(path: &str) -> bool {

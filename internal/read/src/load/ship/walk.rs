@@ -8,12 +8,11 @@ use skills_core::path;
 use skills_core::spec::{MAX_DEPTH, MAX_FILES};
 
 use super::decide::{Item, Shipping};
-use super::gitignore::IgnoreRules;
-use super::left_out::LeftOut;
+use super::gitignore::{IgnoreRules, empty_submodule};
 use crate::config::Size;
 use crate::fs::{EntryKind, FileSystem, IgnoredByGit, Metadata};
+use crate::load::left_out::LeftOut;
 use crate::load::problem::{Cause, Problem};
-use crate::load::stray::empty_submodule;
 
 /// Far more than a skill within the limit on files has, unless links multiply them.
 const MAX_FOLDERS: usize = 4 * MAX_FILES;
