@@ -1,8 +1,6 @@
 use skills_core::tokens;
-
 use skills_read::load::LoadedSkill;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::rules::define::{Report, rule};
 
 rule! {
     /// The body has over 500 lines, or clearly over 5,000 tokens: the estimate must pass 5,500.
@@ -31,15 +29,16 @@ const MAX_TOKENS: usize = 5000;
 /// The estimate is often off by up to a tenth.
 const ESTIMATE_MARGIN: usize = 500;
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     let Some(document) = &skill.body else { return };
     let body = document.body();
     let end = document.file.text.len();
     let lines = body.matches('\n').count() + usize::from(!body.ends_with('\n'));
+    let tokens = tokens::estimate(body);
     let message = if lines > MAX_LINES {
         format!("the body has {lines} lines, more than {MAX_LINES}")
-    } else if tokens::exceeds(body, MAX_TOKENS + ESTIMATE_MARGIN) {
-        format!("the body has about {} tokens, more than {MAX_TOKENS}", tokens::estimate(body))
+    } else if tokens > MAX_TOKENS + ESTIMATE_MARGIN {
+        format!("the body has about {tokens} tokens, more than {MAX_TOKENS}")
     } else {
         return;
     };

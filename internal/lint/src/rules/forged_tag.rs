@@ -1,8 +1,6 @@
 use skills_core::text::quoted;
-
 use skills_read::load::LoadedSkill;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
+use skills_read::rules::define::{MAX_FINDINGS, Report, rule};
 use skills_read::syntax::markdown::{Markdown, is_within};
 
 rule! {
@@ -38,7 +36,7 @@ const FRAMES: [&str; 7] = [
     "system-reminder",
 ];
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     for document in skill.documents() {
         let file = &document.file;
         let Markdown { code, blocks, .. } = document.markdown();
@@ -66,10 +64,6 @@ fn is_in_template(before: &str) -> bool {
 /// The length of the start of such a tag, if `text` starts with one.
 fn forged_length(text: &str) -> Option<usize> {
     let named = text.strip_prefix("</").unwrap_or(&text[1..]);
-    // The first letter rules out most tags, before anything is allocated.
-    if !named.starts_with(['s', 'S', 'f', 'F', 't', 'T']) {
-        return None;
-    }
     let rest =
         named.trim_start_matches(|c: char| c.is_ascii_alphabetic() || matches!(c, '_' | '-'));
     let name = named[..named.len() - rest.len()].to_ascii_lowercase();

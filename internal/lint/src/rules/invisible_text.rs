@@ -1,9 +1,8 @@
 use std::ops::Range;
 
 use skills_core::text::lines;
-use skills_read::load::{LoadedSkill, SkillDocument};
-use skills_read::rules::define::rule;
-use skills_read::rules::report::{MAX_FINDINGS, RuleReport};
+use skills_read::load::{Document, LoadedSkill};
+use skills_read::rules::define::{MAX_FINDINGS, Report, rule};
 use skills_read::text_file::shift;
 
 rule! {
@@ -23,9 +22,9 @@ rule! {
 /// The longest that emoji and scripts need is three.
 const MIN_RUN: usize = 5;
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
-    for SkillDocument { file, .. } in skill.documents() {
-        if is_ascii(&file.text) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
+    for Document { file, .. } in skill.documents() {
+        if file.text.is_ascii() {
             continue;
         }
         let runs =
@@ -41,18 +40,13 @@ fn check(skill: &LoadedSkill, report: &mut RuleReport) {
 
 /// Where the first long run of invisible characters is in `line`.
 fn first_run(line: &str) -> Option<Range<usize>> {
-    if is_ascii(line) {
+    if line.is_ascii() {
         return None;
     }
     let mut runs = line.split(|c| !is_invisible(c));
     let run = runs.find(|run| run.len() >= MIN_RUN && run.chars().count() >= MIN_RUN)?;
     let start = line.find(run)?;
     Some(start..start + run.len())
-}
-
-/// Counting is precompiled, and so far quicker in the macro than `str::is_ascii`.
-fn is_ascii(text: &str) -> bool {
-    text.chars().count() == text.len()
 }
 
 fn is_invisible(c: char) -> bool {

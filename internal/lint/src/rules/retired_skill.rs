@@ -1,8 +1,7 @@
 use skills_core::text::quoted;
-
+use skills_read::diagnostic::SharedCause;
 use skills_read::load::LoadedSkill;
-use skills_read::rules::define::rule;
-use skills_read::rules::report::RuleReport;
+use skills_read::rules::define::{Report, rule};
 
 rule! {
     /// A skill is in a folder whose name says that it is no longer used, such as `_archive` or
@@ -32,17 +31,17 @@ const RETIRED: [&str; 8] =
 const RETIRED_IF_MARKED: [&str; 7] =
     ["archives", "backup", "backups", "legacy", "old", "trash", "unused"];
 
-fn check(skill: &LoadedSkill, report: &mut RuleReport) {
+fn check(skill: &LoadedSkill, report: &mut Report) {
     let Some(category) = &skill.place.category else { return };
     // Each folder above the skill, the nearest first, with its name in the category.
     let mut above = skill.place.dir.ancestors().skip(1).zip(category.rsplit('/'));
     let Some((folder, _)) = above.find(|(_, name)| is_retired(name)) else { return };
     let shown = quoted(&report.shown(folder));
     let help = format!("to leave it out, add {}", report.exclusion(folder));
-    report
-        .at_path(&skill.place.skill_md, format!("this skill is in {shown}, but is still embedded"))
-        .help(&help)
-        .shares_file(format!("are in {shown}, but are still embedded"), help);
+    let message = format!("this skill is in {shown}, but is still embedded");
+    let statement = format!("are in {shown}, but are still embedded");
+    let finding = report.at_path(&skill.place.skill_md, message).help(&help);
+    finding.shared_cause = Some(SharedCause::of_skills(statement, help));
 }
 
 /// Whether the name is such a word, perhaps with marks, a date or "skills": `_archive-2025`.

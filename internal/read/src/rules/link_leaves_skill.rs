@@ -4,10 +4,10 @@ use skills_core::path::lexical;
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 
-use super::define::rule;
+use super::define::{MAX_FINDINGS, Report, UNDER_TABLE, list_line, rule};
+use crate::diagnostic::SharedCause;
 use crate::fs::EntryKind;
-use crate::load::{PathDestination, PathForm, PathReference};
-use crate::rules::report::{MAX_FINDINGS, RuleReport, UNDER_TABLE, list_line};
+use crate::load::{Destination, PathForm, Reference};
 
 rule! {
     /// A link, a path in backticks, or a path under `${CLAUDE_PLUGIN_ROOT}` leads to a file that is in
@@ -32,11 +32,11 @@ rule! {
     References(check)
 }
 
-fn check(references: &[PathReference], report: &mut RuleReport) {
+fn check(references: &[Reference], report: &mut Report) {
     let mut seen = HashSet::new();
     for reference in references {
-        let PathReference { document, path, destination } = reference;
-        let PathDestination::Outside { path: target, kind } = destination else { continue };
+        let Reference { document, path, destination } = reference;
+        let Destination::Outside { path: target, kind } = destination else { continue };
         // `cd ../..` names a folder that happens to exist.
         let is_in_passing = *kind == EntryKind::Folder && path.form != PathForm::Link;
         if is_in_passing || seen.contains(&lexical(target)) {
@@ -60,9 +60,7 @@ fn check(references: &[PathReference], report: &mut RuleReport) {
             let line = list_line("shared", &report.settings.shared, &report.in_settings(target));
             format!("move the file into a skill, or add {line} {UNDER_TABLE}")
         };
-        report
-            .at(&document.file, path.span.clone(), message)
-            .help(&help)
-            .shares_file(statement, help);
+        let finding = report.at(&document.file, path.span.clone(), message).help(&help);
+        finding.shared_cause = Some(SharedCause::of_skills(statement, help));
     }
 }

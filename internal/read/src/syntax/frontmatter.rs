@@ -5,9 +5,7 @@ use std::ops::Range;
 use skills_core::delimiters::Delimiters;
 use skills_core::value::ValueKind;
 
-use super::yaml::outline::{Leaf, leaves};
-use super::yaml::recover::{self, Repair};
-use super::yaml::{self, YamlError, YamlNode};
+use super::yaml::{self, Leaf, Repair, YamlError, YamlNode, leaves};
 use crate::text_file::shift;
 
 /// A frontmatter that could be read. Every span is an offset into the whole file.
@@ -29,12 +27,12 @@ impl Frontmatter {
         let start = delimiters.yaml.start;
         let (mut root, mut repairs) = match yaml::parse(source) {
             Ok(root) => (root, Vec::new()),
-            Err(error) => recover::recover(source, error).map_err(|error| error.shifted(start))?,
+            Err(error) => yaml::recover(source, error).map_err(|error| error.shifted(start))?,
         };
         // So far the spans count from the start of the YAML, and those of the tree are in its
         // repaired text.
         root.move_spans(&|span| {
-            let before_repairs = recover::original_span(&repairs, span)?;
+            let before_repairs = yaml::original_span(&repairs, span)?;
             Some(shift(before_repairs, start))
         });
         for repair in &mut repairs {
@@ -50,14 +48,14 @@ impl Frontmatter {
     }
 
     /// The top-level entry under `key`.
-    pub fn field(&self, key: &str) -> Option<FrontmatterField<'_>> {
+    pub fn field(&self, key: &str) -> Option<Field<'_>> {
         self.fields().find(|field| field.key.text == key)
     }
 
     /// Every top-level entry.
-    pub fn fields(&self) -> impl Iterator<Item = FrontmatterField<'_>> {
+    pub fn fields(&self) -> impl Iterator<Item = Field<'_>> {
         let fallback = self.delimiters.opening.clone();
-        self.root.entries().map(move |(key, value)| FrontmatterField {
+        self.root.entries().map(move |(key, value)| Field {
             key_span: key.span.clone().unwrap_or(fallback.clone()),
             key,
             value,
@@ -71,19 +69,22 @@ impl Frontmatter {
     }
 
     /// The value under `key`, or the opening `---` if there is none.
-    pub fn span_of(&self, key: &str) -> Range<usize> {
+    pub(crate) fn span_of(&self, key: &str) -> Range<usize> {
         self.field(key).map_or(self.delimiters.opening.clone(), |field| field.span())
     }
 
     /// The top-level values as they were typed in `text`, which is the whole file.
-    pub fn typed_values<'a>(&self, text: &'a str) -> impl Iterator<Item = Leaf<'a>> + use<'a> {
+    pub(crate) fn typed_values<'a>(
+        &self,
+        text: &'a str,
+    ) -> impl Iterator<Item = Leaf<'a>> + use<'a> {
         let yaml = self.delimiters.yaml.clone();
         let top = leaves(&text[yaml.clone()]).into_iter().filter(|leaf| leaf.is_top_level);
         top.map(move |leaf| Leaf { value: shift(leaf.value, yaml.start), ..leaf })
     }
 
     /// Whether the YAML has an anchor, an alias, a merge key or a tag.
-    pub fn uses_anchors_or_tags(&self, text: &str) -> bool {
+    pub(crate) fn uses_anchors_or_tags(&self, text: &str) -> bool {
         if self.has_merges {
             return true;
         }
@@ -104,13 +105,13 @@ fn has_word_starting_with(source: &str, mark: char) -> bool {
 }
 
 /// A key with its value.
-pub struct FrontmatterField<'a> {
+pub struct Field<'a> {
     pub key: &'a YamlNode,
     pub key_span: Range<usize>,
     pub value: &'a YamlNode,
 }
 
-impl FrontmatterField<'_> {
+impl Field<'_> {
     /// The value if it stands on one line as it reads, or else the key.
     pub fn span(&self) -> Range<usize> {
         match &self.value.span {
