@@ -102,103 +102,10 @@ pub fn providers() -> impl Iterator<Item = (Provider, &'static [&'static str])> 
 }
 
 #[cfg(feature = "extract")]
-pub use installing::*;
+pub use crate::{client::Places, store::install::removal::Outcomes};
 
-/// For `skills-clap`.
+/// What people type in place of the client's name.
 #[cfg(feature = "extract")]
-mod installing {
-    use std::collections::BTreeSet;
-    use std::io;
-    use std::path::Path;
-
-    use crate::client::Client;
-    pub use crate::client::Places;
-    use crate::skill::Skill;
-    use crate::store::install::refresh::MayInstall;
-    pub use crate::store::install::removal::Outcomes;
-    use crate::store::install::{Installer, Outcome};
-
-    /// What people type in place of the client's name.
-    pub fn alias(client: Client) -> Option<&'static str> {
-        client.row().alias
-    }
-
-    /// `installer`, as the one of this `binary` among those of the tool's package.
-    pub fn of_binary(mut installer: Installer, binary: Option<&str>) -> Installer {
-        installer.binary = binary.map(String::from);
-        installer
-    }
-
-    /// `installer`, recording that it installs for `agents`.
-    pub fn for_agents(mut installer: Installer, agents: &[Client]) -> Installer {
-        installer.agents = agents.iter().map(|client| client.name().into()).collect();
-        installer
-    }
-
-    /// The agents that one of the skills called `names` is known to be installed for.
-    pub fn agents_of(installer: &Installer, names: &[String]) -> Vec<Client> {
-        let agents: BTreeSet<_> = names.iter().flat_map(|name| installer.agents_of(name)).collect();
-        Client::all().filter(|client| agents.contains(client.name())).collect()
-    }
-
-    pub fn install_keeping(
-        installer: &Installer,
-        lock: &mut Option<skills_write::Lock>,
-        skill: &Skill,
-    ) -> io::Result<Outcome> {
-        installer.install_keeping(lock, skill)
-    }
-
-    pub fn forget_agents(installer: &Installer, name: &str) -> io::Result<()> {
-        installer.forget_agents(name)
-    }
-
-    pub fn installed_with(installer: &Installer, skills: &[&Skill]) -> io::Result<Vec<String>> {
-        installer.installed_with(skills)
-    }
-
-    pub fn refresh_older(
-        installer: &Installer,
-        skills: &[&Skill],
-        may_install: MayInstall,
-    ) -> io::Result<Outcomes> {
-        installer.refresh_older(skills, may_install)
-    }
-
-    pub fn update_all(
-        installer: &Installer,
-        skills: &[&Skill],
-        names: &[String],
-        may_install: MayInstall,
-    ) -> io::Result<Outcomes> {
-        installer.update_all(skills, names, may_install)
-    }
-
-    pub fn retire_after(
-        installer: &Installer,
-        skills: &[&Skill],
-        names: &[String],
-        written: &BTreeSet<&str>,
-    ) -> io::Result<Outcomes> {
-        installer.retire_after(skills, names, written)
-    }
-
-    /// Whether writing to `path` would change a source of `skills`.
-    pub fn is_source(installer: &Installer, skills: &[&Skill], path: &Path) -> bool {
-        installer.sources(skills).contain(path)
-    }
-
-    /// The folders that have no record, and that `with_earlier_installs` claims.
-    pub fn earlier_installs(installer: &Installer) -> Vec<String> {
-        installer.earlier_installs()
-    }
-
-    /// Removes the folder `name`, if it is among the [`earlier_installs`].
-    pub fn remove_earlier_install(
-        installer: &Installer,
-        skills: &[&Skill],
-        name: &str,
-    ) -> io::Result<Outcome> {
-        installer.remove_earlier_install(skills, name)
-    }
+pub fn alias(client: crate::client::Client) -> Option<&'static str> {
+    client.row().alias
 }

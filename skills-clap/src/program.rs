@@ -3,7 +3,6 @@
 use std::io;
 use std::path::Path;
 
-use skills_runtime::__private::of_binary;
 use skills_runtime::install::{Installer, Version};
 use skills_runtime::{Skill, Skills};
 
@@ -85,7 +84,8 @@ impl Program {
     }
 
     pub(crate) fn installer(&self, dir: &Path) -> Installer {
-        of_binary(Installer::new(&self.name, dir), self.binary)
+        Installer::new(&self.name, dir)
+            .with_binary(self.binary)
             .with_version(self.version.clone())
             .with_earlier_installs(self.is_earlier_install)
     }

@@ -1,6 +1,5 @@
 //! The two places that skills are installed in.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use skills_runtime::__private::Places;
@@ -55,26 +54,6 @@ impl Scope {
     /// A few agents read a project's `skills/` or `data/skills/`, which in most projects is not theirs.
     pub(crate) fn has_own_folder(self, client: Client) -> bool {
         self == Self::User || client.project_dir("").to_string_lossy().starts_with('.')
-    }
-
-    /// The agents that read `dir` and are likely to be used, if skills go there for the `chosen` ones.
-    pub(crate) fn readers(self, dir: &Path, chosen: &[Client]) -> Vec<Client> {
-        // The common folder stands for every agent that reads it.
-        let is_common = chosen.contains(&Client::Agents);
-        let mut readers = Vec::new();
-        for (client, places) in self.places() {
-            let is_likely_used = is_common || chosen.contains(&client) || client.is_detected();
-            if client != Client::Agents && is_likely_used && reads(&places, dir) {
-                readers.push(client);
-            }
-        }
-        readers
-    }
-
-    /// Every skills directory that some client reads in this scope.
-    pub(crate) fn all_dirs(self) -> BTreeSet<PathBuf> {
-        let places = self.places();
-        places.iter().flat_map(|(_, places)| dirs_read(places)).map(PathBuf::from).collect()
     }
 }
 

@@ -1,15 +1,13 @@
 //! Prints without panicking, and without letting a skill's text drive the terminal.
 
+use std::fmt;
 use std::io::{self, Write};
+
+use skills_core::escape::is_unprintable;
 
 /// `text`, with a replacement character for each that a terminal would act on or hide.
 pub(crate) fn visible(text: &str) -> String {
-    let is_unprintable = |c: char| match c {
-        '\n' | '\t' => false,
-        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}' => true,
-        _ => c.is_control(),
-    };
-    text.replace(is_unprintable, "\u{fffd}")
+    text.replace(|c| c != '\n' && is_unprintable(c), "\u{fffd}")
 }
 
 /// Writes to standard output. A reader that has left, as `head` does, is no error.
@@ -24,4 +22,12 @@ pub(crate) fn print(bytes: impl AsRef<[u8]>) -> io::Result<()> {
 /// Writes a line to standard error, if that can be done.
 pub(crate) fn note(line: &str) {
     let _ = writeln!(io::stderr(), "{}", visible(line));
+}
+
+/// What came of something, in words.
+pub(crate) fn message(result: &io::Result<impl fmt::Display>) -> String {
+    match result {
+        Ok(result) => result.to_string(),
+        Err(error) => format!("error: {error}"),
+    }
 }

@@ -1,6 +1,10 @@
-//! The macros' arguments.
+//! What a macro is given: its arguments, and the build that it runs in.
+
+use std::path::{self, PathBuf};
+use std::{env, io};
 
 use proc_macro2::{Span, TokenStream};
+use skills_read::fs::{Disk, FileSystem};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{
@@ -13,8 +17,31 @@ const NOT_THE_CRATE_KEY: &str = "expected `crate = path::to::skills_runtime`";
 const NOT_AN_EMPTY_ENUM: &str =
     "`#[skills]` goes on an empty enum without generics, such as `enum Builtin {}`";
 
+/// All that a macro can learn of the build that it runs in.
+pub(crate) struct Build<'a> {
+    pub fs: &'a dyn FileSystem,
+    pub variable: &'a dyn Fn(&str) -> Option<String>,
+    /// Whether rust-analyzer expands the macro. It does not do so again when a skill changes.
+    pub is_editor: bool,
+}
+
+impl Build<'_> {
+    pub fn current() -> Self {
+        let program = env::current_exe().unwrap_or_default();
+        let name = program.file_name().unwrap_or_default().to_string_lossy();
+        let is_editor = name.starts_with("rust-analyzer");
+        Self { fs: &Disk, variable: &|name| env::var(name).ok(), is_editor }
+    }
+
+    /// Without cargo, paths are relative to wherever rustc runs.
+    pub fn package_dir(&self) -> io::Result<PathBuf> {
+        path::absolute((self.variable)("CARGO_MANIFEST_DIR").unwrap_or(".".into()))
+    }
+}
+
 /// What `skills-runtime` passes on: `[itself] plain|inflates debug|release ["dir", …]`, and any item.
-pub(crate) struct EmbedRequest {
+#[derive(Default)]
+pub(crate) struct Request {
     pub runtime: TokenStream,
     /// Whether that runtime has the `compress` feature. This crate's own feature does not tell,
     /// because cargo also turns it on for a build dependency's copy of the runtime.
@@ -25,19 +52,14 @@ pub(crate) struct EmbedRequest {
     pub item: TokenStream,
 }
 
-impl EmbedRequest {
+impl Request {
     /// Where findings are shown.
     pub fn span(&self) -> Span {
         self.dirs.first().map_or_else(Span::call_site, LitStr::span)
     }
-
-    /// The paths as they are written, without their quotes.
-    pub fn dir_texts(&self) -> Vec<String> {
-        self.dirs.iter().map(LitStr::value).collect()
-    }
 }
 
-impl Parse for EmbedRequest {
+impl Parse for Request {
     fn parse(input: ParseStream) -> Result<Self> {
         let runtime;
         bracketed!(runtime in input);

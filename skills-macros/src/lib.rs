@@ -1,14 +1,12 @@
 //! The procedural macros of `skills-runtime`, which documents and re-exports them.
 //!
-//! A call takes this path. `expand` parses it with `input`, `load` reads and checks the skills, and
-//! `embedding` lays them out as plain data. `expand` then writes that data as code, or `fallback`
-//! writes the errors.
+//! A call takes this path. `input` parses it, and `load` reads and checks the skills. `embed` then
+//! writes them as statics, with a `file_table` of their files, or `messages` writes the errors.
 
-mod build;
 mod doctests;
-mod embedding;
-mod expand;
-mod fallback;
+mod embed;
+mod enumeration;
+mod file_table;
 mod input;
 mod load;
 mod messages;
@@ -19,24 +17,25 @@ use proc_macro::TokenStream;
 #[doc(hidden)]
 #[proc_macro]
 pub fn embed(input: TokenStream) -> TokenStream {
-    expand::skills(input.into(), &build::Build::current()).into()
+    embed::expand(input.into(), &input::Build::current()).into()
 }
 
 /// Expands to an enum of skills. Called by `#[skills]`.
 #[doc(hidden)]
 #[proc_macro]
 pub fn embed_enum(input: TokenStream) -> TokenStream {
-    expand::enumeration(input.into(), &build::Build::current()).into()
+    let expansion = enumeration::expand(input.into(), &input::Build::current());
+    expansion.unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 /// This macro is defined in `skills-macros`; use it through `skills-runtime`.
 #[proc_macro]
 pub fn doctests(input: TokenStream) -> TokenStream {
-    doctests::expand(input.into(), &build::Build::current()).into()
+    doctests::expand(input.into(), &input::Build::current()).into()
 }
 
 /// This attribute is defined in `skills-macros`; use it through `skills-runtime`.
 #[proc_macro_attribute]
 pub fn skills(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    expand::forward(arguments.into(), item.into()).into()
+    enumeration::forward(arguments.into(), item.into()).into()
 }

@@ -8,18 +8,18 @@ use std::time::{Duration, SystemTime};
 use skills_core::path;
 use skills_read::check::{Checked, Checker, InOrder, inspect_build_script, read_settings};
 use skills_read::config::{Root, Settings, Unset};
-use skills_read::fs::{EntryKind, FileSystem};
+use skills_read::fs::EntryKind;
 use skills_read::load::{BuildScript, PackageFacts, UsableSkill};
 use skills_read::rules::untracked_dir;
+use syn::LitStr;
 
 #[cfg(feature = "lint")]
 use skills_lint::Lints;
 #[cfg(not(feature = "lint"))]
 use skills_read::check::NoLinter as Lints;
 
-use crate::build::Build;
-use crate::input::EmbedRequest;
-use crate::messages::BuildMessages;
+use crate::input::{Build, Request};
+use crate::messages::Messages;
 
 /// The skills that could be read, and what is wrong.
 #[derive(Default)]
@@ -27,17 +27,17 @@ pub(crate) struct Loaded {
     pub skills: Vec<UsableSkill>,
     /// The folders of those that have errors.
     pub broken: Vec<String>,
-    pub messages: BuildMessages,
+    pub messages: Messages,
     pub settings: Settings,
     /// The paths that were asked for, as they are written.
     pub sources: Vec<String>,
-    /// Where the sources are, with every link resolved. Generated sources are left out.
-    pub real_sources: Vec<PathBuf>,
+    /// The folder or the glob that each of `sources` stands for.
+    pub roots: Vec<Root>,
     /// The files that rustc must watch, besides the skills' own and the manifests.
     pub watched: Vec<PathBuf>,
 }
 
-pub(crate) fn load(request: &EmbedRequest, build: &Build) -> Loaded {
+pub(crate) fn load(request: &Request, build: &Build) -> Loaded {
     try_load(request, build).unwrap_or_else(|mistakes| {
         let mut loaded = Loaded::default();
         loaded.messages.errors = mistakes.lines().map(String::from).collect();
@@ -46,9 +46,12 @@ pub(crate) fn load(request: &EmbedRequest, build: &Build) -> Loaded {
 }
 
 /// Fails if the settings or the paths are wrong, with a line for each mistake.
-fn try_load(request: &EmbedRequest, build: &Build) -> Result<Loaded, String> {
+fn try_load(request: &Request, build: &Build) -> Result<Loaded, String> {
     let mut settings = package_settings(build)?;
-    let sources = if request.dirs.is_empty() { settings.dirs() } else { request.dir_texts() };
+    let mut sources: Vec<_> = request.dirs.iter().map(LitStr::value).collect();
+    if sources.is_empty() {
+        sources = settings.dirs();
+    }
     if let Some(unset) = settings.bind(&sources, build.variable).first() {
         return Err(format!("`vars` in Cargo.toml cannot be filled in: {unset}"));
     }
@@ -69,11 +72,10 @@ fn try_load(request: &EmbedRequest, build: &Build) -> Result<Loaded, String> {
         Checker { base: package_dir, package: Some(&package), ..Checker::new(build.fs, &settings) };
     let checked = checker.run_with(&roots, &InOrder, &Lints);
 
-    let mut messages = BuildMessages::of(checked.diagnostics, build.fs, package_dir);
+    let mut messages = Messages::of(checked.diagnostics, build.fs, package_dir);
     if settings.compress {
         messages.require_compress_feature(request);
     }
-    let real_sources = real_sources(build.fs, &roots, &checked.skills);
     let broken = checked.broken.iter().filter_map(|place| place.folder.clone()).collect();
     let Checked { skills, has_unwatched_link, ignore_files: mut watched, .. } = checked;
     if has_unwatched_link {
@@ -82,7 +84,7 @@ fn try_load(request: &EmbedRequest, build: &Build) -> Result<Loaded, String> {
                 .map_err(|error| format!("cannot write in OUT_DIR: {error}"))?,
         );
     }
-    Ok(Loaded { skills, broken, messages, settings, sources, real_sources, watched })
+    Ok(Loaded { skills, broken, messages, settings, sources, roots, watched })
 }
 
 /// A file that is dated in the future. To watch it makes cargo run the macro in every build.
@@ -133,30 +135,7 @@ fn build_script(build: &Build, settings: &Settings, roots: &[Root]) -> Option<Bu
     }
     match inspect_build_script(build.fs, settings.package_dir(), roots) {
         Ok(script @ BuildScript::Present { .. }) => Some(script),
-        // Cargo has run a script, so one that is not found is only out of sight.
+        // `OUT_DIR` shows that cargo has run a script, so the rule must not say that there is none.
         _ => None,
     }
-}
-
-/// See [`Loaded::real_sources`]. A path that cannot be resolved is left out.
-fn real_sources(fs: &dyn FileSystem, roots: &[Root], skills: &[UsableSkill]) -> Vec<PathBuf> {
-    let mut sources = Vec::new();
-    for root in Root::written_by_hand(roots) {
-        if root.glob.is_none() {
-            if let Ok(real) = fs.resolve(&root.path) {
-                sources.push(real);
-            }
-            continue;
-        }
-        // The folder that a glob starts in may be the whole project, so only its skills count.
-        for skill in skills {
-            let path = skill.place.own_path();
-            if path.starts_with(&root.path)
-                && let Ok(real) = fs.resolve(path)
-            {
-                sources.push(real);
-            }
-        }
-    }
-    sources
 }

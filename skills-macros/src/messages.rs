@@ -1,8 +1,10 @@
-//! Chooses the findings that a build shows, and words them for rustc.
+//! Chooses the findings that a build shows, and has rustc show them without causing further errors.
 
 use std::collections::HashSet;
 use std::path::Path;
 
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
 use skills_core::escape::terminal_line;
 use skills_core::path::lexical;
 use skills_read::diagnostic::{Diagnostic, Severity, merge_shared_causes};
@@ -11,20 +13,20 @@ use skills_read::load::vendored_dirs;
 use skills_read::render::{self, Style};
 use skills_read::rules::untracked_dir;
 
-use crate::input::EmbedRequest;
+use crate::input::Request;
 
 const NO_FEATURE: &str =
     "`compress = true` in Cargo.toml needs the `compress` feature of skills-runtime";
 
 /// What rustc is to print.
 #[derive(Default)]
-pub(crate) struct BuildMessages {
+pub(crate) struct Messages {
     pub errors: Vec<String>,
     /// One line each.
     pub warnings: Vec<String>,
 }
 
-impl BuildMessages {
+impl Messages {
     /// Every error in `diagnostics`, and the warnings about the package's own skills.
     pub fn of(diagnostics: Vec<Diagnostic>, fs: &dyn FileSystem, package_dir: &Path) -> Self {
         let (errors, mut warnings): (Vec<_>, Vec<_>) =
@@ -39,7 +41,7 @@ impl BuildMessages {
     }
 
     /// Adds a message if this macro cannot compress, or the runtime cannot unpack.
-    pub fn require_compress_feature(&mut self, request: &EmbedRequest) {
+    pub fn require_compress_feature(&mut self, request: &Request) {
         if !cfg!(feature = "compress") {
             self.errors.push(NO_FEATURE.into());
         } else if !request.can_inflate {
@@ -73,4 +75,34 @@ fn message(diagnostic: &Diagnostic) -> String {
     let drawn = render::snippet(diagnostic, Style::Plain);
     let severity = diagnostic.severity.to_string();
     drawn.strip_prefix(&severity).unwrap_or(&drawn).replacen("]: ", "] ", 1)
+}
+
+/// An expression that fails with each message. rustc says nothing more about code that uses it.
+pub(crate) fn errors(messages: &[String], span: Span) -> TokenStream {
+    let messages = messages.iter().map(|message| syn::LitStr::new(message, span));
+    quote_spanned!(span=> { #(::core::compile_error!(#messages));* })
+}
+
+/// As [`errors`], for a mistake in how the macro was called.
+pub(crate) fn misuse(error: &syn::Error) -> TokenStream {
+    errors(&[error.to_string()], error.span())
+}
+
+/// An item that raises one warning with all the `lines`. On stable Rust, only the use of something
+/// deprecated can.
+pub(crate) fn warnings(lines: &[String], span: Span) -> TokenStream {
+    if lines.is_empty() {
+        return TokenStream::new();
+    }
+    let note = format!("`cargo skills check` explains these findings:\n{}", lines.join("\n"));
+    let usage = quote_spanned!(span=> SKILL_WARNING);
+    // Only the lints table may make it fatal: `warn(warnings)` undoes `-D warnings` here.
+    quote! {
+        #[warn(warnings, deprecated)]
+        const _: () = {
+            #[deprecated(note = #note)]
+            const SKILL_WARNING: () = ();
+            #usage
+        };
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use rmcp::ErrorData;
 use rmcp::model::{
     GetSkillResult, ListResourcesResult, ListSkillsResult, ReadResourceResult, Resource, SKILL_MD,
@@ -9,17 +10,19 @@ use rmcp::model::{
 };
 use skills_runtime::{Conversation, Skill};
 
-use crate::omission::OmissionCause;
-use crate::page::ListingPage;
-use crate::served::ServedSkill;
-use crate::uri::SkillUri;
-use crate::{Omission, media, uri};
+use crate::omission::{Cause, Omission};
+use crate::served::{ServedSkill, contents};
+use crate::uri;
+
+const MIN_PAGE_SIZE: usize = 100;
+/// Clients give up on a long walk, some after 50 pages, so a large listing gets larger pages.
+const MAX_PAGES: usize = 40;
 
 type OmissionHandler = dyn Fn(&Omission) + Send + Sync;
 
 #[derive(Clone)]
 pub(crate) struct Extension {
-    /// Only its registry and its filter are used.
+    /// It has the registry, the filter and the tools' settings, and no skill loaded.
     pub conversation: Conversation,
     pub on_omission: Option<Arc<OmissionHandler>>,
 }
@@ -36,7 +39,7 @@ impl Extension {
     }
 
     pub fn list_skills(&self, cursor: Option<&str>) -> Result<ListSkillsResult, ErrorData> {
-        let page = ListingPage::of("skills", cursor, self.conversation.skills(), Skill::name)?;
+        let page = Page::of("skills", cursor, self.conversation.skills(), Skill::name)?;
         let entries = page.items.iter().filter_map(|skill| self.or_report(skill, entry(skill)));
         let mut result = ListSkillsResult::with_all_items(entries.collect());
         result.next_cursor = page.next_cursor;
@@ -58,7 +61,7 @@ impl Extension {
     pub fn list_resources(&self, cursor: Option<&str>) -> Result<ListResourcesResult, ErrorData> {
         let mut skills = self.conversation.skills();
         skills.retain(Skill::is_model_invocable);
-        let page = ListingPage::of("resources", cursor, skills, Skill::name)?;
+        let page = Page::of("resources", cursor, skills, Skill::name)?;
         let mut resources = Vec::new();
         for skill in &page.items {
             if let Some(served) = self.or_report(skill, ServedSkill::new(skill)) {
@@ -72,7 +75,7 @@ impl Extension {
         let (skill, path) = self.find(uri, "file")?;
         let bytes = served(&skill)?.read(&path).ok_or_else(|| unknown("file", uri))?;
         let bytes = bytes.map_err(|cause| failed(&skill, &cause))?;
-        Ok(ReadResourceResult::new(vec![media::contents(uri, &path, &bytes)]))
+        Ok(ReadResourceResult::new(vec![contents(uri, &path, &bytes)]))
     }
 
     pub fn read_directory(
@@ -86,23 +89,19 @@ impl Extension {
             return Err(unknown("directory", uri));
         }
         let listing = uri::format(skill.name(), &path);
-        let page = ListingPage::of(&listing, cursor, children, |child| &child.uri)?;
+        let page = Page::of(&listing, cursor, children, |child| &child.uri)?;
         Ok(resource_list(page.items, page.next_cursor))
     }
 
     /// The skill that `uri` leads into, and the path inside it. `wanted` is a noun for the error.
     fn find(&self, uri: &str, wanted: &str) -> Result<(Skill, String), ErrorData> {
-        let Some(SkillUri { name, path }) = uri::parse(uri) else {
-            return Err(unknown(wanted, uri));
-        };
-        match self.conversation.skills().into_iter().find(|skill| skill.name() == name) {
-            Some(skill) => Ok((skill, path)),
-            None => Err(unknown(wanted, uri)),
-        }
+        let (name, path) = uri::parse(uri).ok_or_else(|| unknown(wanted, uri))?;
+        let skill = self.conversation.skills().into_iter().find(|skill| skill.name() == name);
+        Ok((skill.ok_or_else(|| unknown(wanted, uri))?, path))
     }
 
     /// The value of `result`. If it has none, the host's handler is told that `skill` is left out.
-    fn or_report<T>(&self, skill: &Skill, result: Result<T, OmissionCause>) -> Option<T> {
+    fn or_report<T>(&self, skill: &Skill, result: Result<T, Cause>) -> Option<T> {
         match result {
             Ok(value) => Some(value),
             Err(cause) => {
@@ -115,7 +114,7 @@ impl Extension {
     }
 }
 
-fn entry(skill: &Skill) -> Result<SkillEntry, OmissionCause> {
+fn entry(skill: &Skill) -> Result<SkillEntry, Cause> {
     ServedSkill::new(skill)?.entry()
 }
 
@@ -137,7 +136,52 @@ fn unknown(wanted: &str, uri: &str) -> ErrorData {
     ErrorData::invalid_params(format!("there is no {wanted} at {uri:?}"), None)
 }
 
-fn failed(skill: &Skill, cause: &OmissionCause) -> ErrorData {
+fn failed(skill: &Skill, cause: &Cause) -> ErrorData {
     let message = format!("the skill {:?} cannot be served: {}", skill.name(), cause.reason);
     ErrorData::internal_error(message, None)
+}
+
+/// One page of a listing.
+///
+/// A cursor names the last key that was sent. It needs no state on the server, and a change to the
+/// registry between two pages neither repeats nor skips an entry that was there all along.
+struct Page<T> {
+    items: Vec<T>,
+    next_cursor: Option<String>,
+}
+
+impl<T> Page<T> {
+    /// The part of `items` that follows `cursor`. They must be sorted by `key`. `listing` is a
+    /// name for the list, so that the cursor of another list is refused.
+    fn of(
+        listing: &str,
+        cursor: Option<&str>,
+        mut items: Vec<T>,
+        key: impl Fn(&T) -> &str,
+    ) -> Result<Self, ErrorData> {
+        let size = items.len().div_ceil(MAX_PAGES).max(MIN_PAGE_SIZE);
+        if let Some(cursor) = cursor {
+            let last_key = decode_cursor(listing, cursor).ok_or_else(|| {
+                ErrorData::invalid_params("the cursor is not one that this listing gave", None)
+            })?;
+            let already_sent = items.partition_point(|item| key(item) <= last_key.as_str());
+            items.drain(..already_sent);
+        }
+        let has_more = items.len() > size;
+        items.truncate(size);
+        let next_cursor =
+            if has_more { Some(encode_cursor(listing, key(&items[size - 1]))) } else { None };
+        Ok(Self { items, next_cursor })
+    }
+}
+
+fn encode_cursor(listing: &str, key: &str) -> String {
+    BASE64_URL_SAFE_NO_PAD.encode(format!("{listing}\n{key}"))
+}
+
+fn decode_cursor(listing: &str, cursor: &str) -> Option<String> {
+    let bytes = BASE64_URL_SAFE_NO_PAD.decode(cursor).ok()?;
+    let text = String::from_utf8(bytes).ok()?;
+    let key = text.strip_prefix(listing)?.strip_prefix('\n')?;
+    Some(key.into())
 }

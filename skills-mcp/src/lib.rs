@@ -25,13 +25,9 @@
 //! # }
 //! ```
 
-mod changes;
 mod extension;
 mod frontmatter;
-mod instructions;
-mod media;
 mod omission;
-mod page;
 mod served;
 mod server;
 mod tools;

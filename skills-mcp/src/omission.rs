@@ -10,7 +10,7 @@ use skills_runtime::{Irregularity, Skill};
 #[derive(Clone, Debug)]
 pub struct Omission {
     pub(crate) skill: Skill,
-    pub(crate) cause: OmissionCause,
+    pub(crate) cause: Cause,
 }
 
 /// The part of a skill that a client would refuse.
@@ -35,14 +35,14 @@ pub enum OmissionKind {
 
 /// Why a skill is left out. Text from the skill enters `reason` only through `{:?}`.
 #[derive(Clone, Debug)]
-pub(crate) struct OmissionCause {
+pub(crate) struct Cause {
     pub kind: OmissionKind,
     pub reason: String,
 }
 
 impl OmissionKind {
-    pub(crate) fn because(self, reason: impl Into<String>) -> OmissionCause {
-        OmissionCause { kind: self, reason: reason.into() }
+    pub(crate) fn because(self, reason: impl Into<String>) -> Cause {
+        Cause { kind: self, reason: reason.into() }
     }
 }
 

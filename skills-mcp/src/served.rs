@@ -4,19 +4,21 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::iter;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use rmcp::model::{
-    DIRECTORY_MIME_TYPE, Resource, SKILL_MD, Skill as SkillEntry, SkillFrontmatter, SkillResource,
-    SkillResources,
+    DIRECTORY_MIME_TYPE, Resource, ResourceContents, SKILL_MD, Skill as SkillEntry,
+    SkillFrontmatter, SkillResource, SkillResources,
 };
 use skills_runtime::__private::{served_resource, served_resources};
 use skills_runtime::Skill;
 
-use crate::omission::OmissionCause;
-use crate::{OmissionKind, frontmatter, media, uri};
+use crate::omission::{Cause, OmissionKind};
+use crate::{frontmatter, uri};
 
 /// The extension's limits on one skill, its `SKILL.md` included.
 const MAX_FILES: usize = 512;
 const MAX_BYTES: u64 = 16 * 1024 * 1024;
+const UNKNOWN_MEDIA_TYPE: &str = "application/octet-stream";
 
 /// A skill that passes every check that needs no file to be read.
 pub(crate) struct ServedSkill<'a> {
@@ -25,7 +27,7 @@ pub(crate) struct ServedSkill<'a> {
 }
 
 impl<'a> ServedSkill<'a> {
-    pub fn new(skill: &'a Skill) -> Result<Self, OmissionCause> {
+    pub fn new(skill: &'a Skill) -> Result<Self, Cause> {
         let frontmatter = frontmatter::of(skill)?;
         check_size(skill)?;
         check_paths(skill)?;
@@ -33,7 +35,7 @@ impl<'a> ServedSkill<'a> {
     }
 
     /// Reads and hashes every file. Nothing is kept, since a file on disk can change at any time.
-    pub fn entry(self) -> Result<SkillEntry, OmissionCause> {
+    pub fn entry(self) -> Result<SkillEntry, Cause> {
         let mut files = Vec::new();
         for path in self.paths() {
             if let Some(bytes) = self.read(path) {
@@ -50,7 +52,7 @@ impl<'a> ServedSkill<'a> {
     }
 
     /// The bytes of the file at `path`, if the skill has one there.
-    pub fn read(&self, path: &str) -> Option<Result<Cow<'a, [u8]>, OmissionCause>> {
+    pub fn read(&self, path: &str) -> Option<Result<Cow<'a, [u8]>, Cause>> {
         if path == SKILL_MD {
             return Some(Ok(self.skill.skill_md().into()));
         }
@@ -71,7 +73,7 @@ impl<'a> ServedSkill<'a> {
                     .with_mime_type(DIRECTORY_MIME_TYPE),
                 None if file == SKILL_MD => self.skill_md(),
                 None => Resource::new(self.uri(file), inside)
-                    .with_mime_type(media::by_extension(file).unwrap_or(media::UNKNOWN)),
+                    .with_mime_type(media_type(file).unwrap_or(UNKNOWN_MEDIA_TYPE)),
             };
             children.insert(child.uri.clone(), child);
         }
@@ -94,7 +96,7 @@ impl<'a> ServedSkill<'a> {
     }
 }
 
-fn check_size(skill: &Skill) -> Result<(), OmissionCause> {
+fn check_size(skill: &Skill) -> Result<(), Cause> {
     let files = served_resources(skill).count() + 1;
     let bytes = served_resources(skill).map(|file| file.size()).sum::<u64>()
         + skill.skill_md().len() as u64;
@@ -106,7 +108,7 @@ fn check_size(skill: &Skill) -> Result<(), OmissionCause> {
     )))
 }
 
-fn check_paths(skill: &Skill) -> Result<(), OmissionCause> {
+fn check_paths(skill: &Skill) -> Result<(), Cause> {
     for file in served_resources(skill) {
         let path = file.path();
         if !is_portable(path) {
@@ -122,4 +124,46 @@ fn check_paths(skill: &Skill) -> Result<(), OmissionCause> {
 fn is_portable(path: &str) -> bool {
     let has_drive = matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
     !has_drive && !path.contains('\\')
+}
+
+/// A file as it travels: text where that gives back the same bytes, and base64 otherwise.
+pub(crate) fn contents(uri: &str, path: &str, bytes: &[u8]) -> ResourceContents {
+    let (contents, fallback) = match str::from_utf8(bytes) {
+        Ok(text) if !text.contains('\0') => (ResourceContents::text(text, uri), "text/plain"),
+        _ => (ResourceContents::blob(BASE64_STANDARD.encode(bytes), uri), UNKNOWN_MEDIA_TYPE),
+    };
+    contents.with_mime_type(media_type(path).unwrap_or(fallback))
+}
+
+/// The types that skills commonly bundle. General tables take `.ts` for video.
+pub(crate) fn media_type(path: &str) -> Option<&'static str> {
+    let (_, extension) = path.rsplit_once('.')?;
+    Some(match extension.to_ascii_lowercase().as_str() {
+        "md" | "markdown" => "text/markdown",
+        "txt" => "text/plain",
+        "css" => "text/css",
+        "csv" => "text/csv",
+        "htm" | "html" => "text/html",
+        "cjs" | "js" | "mjs" => "text/javascript",
+        "ts" | "tsx" => "text/x-typescript",
+        "py" => "text/x-python",
+        "rs" => "text/x-rust",
+        "bash" | "sh" => "text/x-shellscript",
+        "json" => "application/json",
+        "toml" => "application/toml",
+        "xml" | "xsd" => "application/xml",
+        "yaml" | "yml" => "application/yaml",
+        "gz" => "application/gzip",
+        "pdf" => "application/pdf",
+        "zip" => "application/zip",
+        "gif" => "image/gif",
+        "jpeg" | "jpg" => "image/jpeg",
+        "png" => "image/png",
+        "svg" => "image/svg+xml",
+        "webp" => "image/webp",
+        "otf" => "font/otf",
+        "ttf" => "font/ttf",
+        "woff2" => "font/woff2",
+        _ => return None,
+    })
 }

@@ -1,7 +1,9 @@
 //! The handler that rmcp calls.
 
 use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
+use std::time::Duration;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, GetSkillRequestParams, GetSkillResult, Implementation,
@@ -14,13 +16,15 @@ use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
 use skills_runtime::{Conversation, Disclosure, Format, Registry};
 
-use crate::changes::ChangeWatcher;
 use crate::extension::Extension;
-use crate::{Omission, instructions, tools, uri};
+use crate::omission::Omission;
+use crate::{tools, uri};
 
 /// Claude Code cuts a result at 25,000 tokens, each of which has a byte at least, and Gemini CLI at
 /// 40,000 characters.
 const MAX_RESULT_BYTES: usize = 24_000;
+/// How often to poll. Polling, unlike a callback, also makes a live registry read its folders.
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Serves a [`Registry`] through the MCP Skills extension, and through tools.
 ///
@@ -93,8 +97,6 @@ const MAX_RESULT_BYTES: usize = 24_000;
 #[must_use]
 pub struct SkillsServer {
     extension: Extension,
-    /// A conversation with the tools' settings and nothing loaded. Each call gets a copy.
-    template: Conversation,
     info: Implementation,
 }
 
@@ -127,8 +129,7 @@ impl SkillsServer {
             skills_runtime::__private::for_server(conversation, MAX_RESULT_BYTES);
         conversation.forget_all();
         Self {
-            extension: Extension { conversation: conversation.clone(), on_omission: None },
-            template: conversation,
+            extension: Extension { conversation, on_omission: None },
             info: Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")),
         }
     }
@@ -183,14 +184,14 @@ impl SkillsServer {
     /// The skill tools, for a host to list with its own. There are none if the model has no skill.
     #[must_use]
     pub fn tools(&self) -> Vec<Tool> {
-        tools::list(&self.template)
+        tools::list(&self.extension.conversation)
     }
 
     /// Text for a host's `instructions`: how to use the skills, and as much of the catalog as fits
     /// in 2,000 bytes. It is `None` if the model has no skill.
     #[must_use]
     pub fn instructions(&self) -> Option<String> {
-        instructions::of(&self.template)
+        tools::instructions(&self.extension.conversation)
     }
 
     /// Sends `list_changed` for tools and resources to `peer` whenever the skills change, until it
@@ -200,7 +201,7 @@ impl SkillsServer {
     ///
     /// Outside a Tokio runtime.
     pub fn notify_changes(&self, peer: Peer<RoleServer>) {
-        let mut changes = ChangeWatcher::from_now(&self.template);
+        let mut changes = ChangeWatcher::from_now(&self.extension.conversation);
         tokio::spawn(async move {
             while changes.next(|| peer.is_transport_closed()).await {
                 // A client that cannot be told lists again when it reconnects.
@@ -213,7 +214,7 @@ impl SkillsServer {
     /// Whether `name` is one of the skill tools, rather than one of the host's own.
     #[must_use]
     pub fn handles_tool(&self, name: &str) -> bool {
-        self.template.handles(name)
+        self.extension.conversation.handles(name)
     }
 
     /// Whether `uri` is this server's to answer, even if only with an error: any `skill://` URI is.
@@ -264,7 +265,7 @@ impl ServerHandler for SkillsServer {
     }
 
     async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
-        let mut changes = ChangeWatcher::from_now(&self.template);
+        let mut changes = ChangeWatcher::from_now(&self.extension.conversation);
         while changes.next(|| context.request_context().ct.is_cancelled()).await {
             // Each fails if the client did not ask for it.
             let _ = context.sink().notify_tool_list_changed().await;
@@ -332,7 +333,7 @@ impl ServerHandler for SkillsServer {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let conversation = self.template.clone();
+        let conversation = self.extension.conversation.clone();
         blocking(move || tools::call(conversation, request)).await.map(Into::into)
     }
 }
@@ -340,7 +341,7 @@ impl ServerHandler for SkillsServer {
 impl fmt::Debug for SkillsServer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SkillsServer")
-            .field("registry", self.template.registry())
+            .field("registry", self.extension.conversation.registry())
             .finish_non_exhaustive()
     }
 }
@@ -352,10 +353,47 @@ fn cursor(request: &Option<PaginatedRequestParams>) -> Option<&str> {
 async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, ErrorData> + Send + 'static,
 ) -> Result<T, ErrorData> {
-    match tokio::task::spawn_blocking(work).await {
-        Ok(answer) => answer,
-        Err(_) => {
-            Err(ErrorData::internal_error("the server stopped before it had an answer", None))
+    let stopped = |_| ErrorData::internal_error("the server stopped before it had an answer", None);
+    tokio::task::spawn_blocking(work).await.map_err(stopped)?
+}
+
+/// Notices when the lists that a client keeps are out of date.
+struct ChangeWatcher {
+    conversation: Conversation,
+    last_digest: u64,
+}
+
+impl ChangeWatcher {
+    fn from_now(conversation: &Conversation) -> Self {
+        Self { last_digest: digest(conversation), conversation: conversation.clone() }
+    }
+
+    /// Waits for the next change and returns true, or returns false once `is_over`.
+    async fn next(&mut self, is_over: impl Fn() -> bool) -> bool {
+        loop {
+            tokio::time::sleep(POLL_INTERVAL).await;
+            if is_over() {
+                return false;
+            }
+            let conversation = self.conversation.clone();
+            let Ok(now) = tokio::task::spawn_blocking(move || digest(&conversation)).await else {
+                return false;
+            };
+            if now != self.last_digest {
+                self.last_digest = now;
+                return true;
+            }
         }
     }
+}
+
+/// A hash of what `tools/list` and `resources/list` are made from. It reads no file of a skill.
+fn digest(conversation: &Conversation) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for skill in conversation.skills().iter().filter(|skill| skill.is_model_invocable()) {
+        (skill.name(), skill.description(), skill.location()).hash(&mut hasher);
+        // Any key can decide whether the extension lists the skill.
+        (skill.frontmatter(), skill.irregularity()).hash(&mut hasher);
+    }
+    hasher.finish()
 }

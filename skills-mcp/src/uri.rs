@@ -16,13 +16,6 @@ const ESCAPED: &AsciiSet = &{
     escaped
 };
 
-/// The decoded parts of a URI.
-pub(crate) struct SkillUri {
-    pub name: String,
-    /// The path in the skill. It is empty for the skill's own folder.
-    pub path: String,
-}
-
 /// The URI of a file or a folder in a skill. The skill's own folder has the empty path.
 pub(crate) fn format(name: &str, path: &str) -> String {
     match path {
@@ -34,7 +27,7 @@ pub(crate) fn format(name: &str, path: &str) -> String {
 /// The name and the path in `uri`, however much of them is escaped.
 ///
 /// The path is only ever compared with a skill's list of files, so `..` finds nothing.
-pub(crate) fn parse(uri: &str) -> Option<SkillUri> {
+pub(crate) fn parse(uri: &str) -> Option<(String, String)> {
     let rest = uri.strip_prefix(SCHEME)?;
     if rest.contains(['?', '#']) {
         return None;
@@ -48,5 +41,5 @@ pub(crate) fn parse(uri: &str) -> Option<SkillUri> {
         segments.push(segment);
     }
     let (name, path) = segments.split_first()?;
-    Some(SkillUri { name: name.to_string(), path: path.join("/") })
+    Some((name.to_string(), path.join("/")))
 }

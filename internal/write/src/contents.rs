@@ -1,7 +1,11 @@
-//! Files in memory, to be written somewhere.
+//! The files that are to be written, and the digests that tell later whether they were edited.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest as _, Sha256};
 
 /// What a file is to contain.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,4 +29,82 @@ impl<'a> WantedFile<'a> {
     pub fn into_owned(self) -> WantedFile<'static> {
         WantedFile { bytes: self.bytes.into_owned().into(), is_executable: self.is_executable }
     }
+}
+
+const LABEL: &str = "sha256:";
+
+/// A SHA-256, in hexadecimal.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(transparent)]
+pub struct Digest(String);
+
+impl Digest {
+    /// The digest of `bytes`.
+    pub fn of(bytes: impl AsRef<[u8]>) -> Self {
+        Self::of_parts([bytes])
+    }
+
+    /// The digest of `parts`, one after another.
+    pub fn of_parts(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
+        let mut hasher = Sha256::new();
+        for part in parts {
+            hasher.update(part);
+        }
+        Self(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+
+    /// Reads what [`labelled`](Self::labelled) gives.
+    pub fn from_labelled(text: &str) -> Self {
+        Self(text.strip_prefix(LABEL).unwrap_or(text).into())
+    }
+
+    /// As in `sha256:0123…`.
+    pub fn labelled(&self) -> String {
+        format!("{LABEL}{self}")
+    }
+
+    /// The digits alone.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// Whether `bytes` have one of the `known` digests, or had before git converted their line ends.
+pub(crate) fn is_among(bytes: &[u8], known: &[&Digest]) -> bool {
+    let is_known = |bytes: &[u8]| known.contains(&&Digest::of(bytes));
+    let is_known_with = |line_end: &[u8]| is_known(&with_line_ends(bytes, line_end));
+    if is_known(bytes) {
+        return true;
+    }
+    is_text(bytes) && (is_known_with(b"\n") || is_known_with(b"\r\n"))
+}
+
+/// Whether two files differ in nothing, or only in their line ends.
+pub(crate) fn is_same_text(a: &[u8], b: &[u8]) -> bool {
+    a == b || (is_text(a) && with_line_ends(a, b"\n") == with_line_ends(b, b"\n"))
+}
+
+/// Git converts no file that has a NUL.
+fn is_text(bytes: &[u8]) -> bool {
+    !bytes.contains(&0)
+}
+
+fn with_line_ends(bytes: &[u8], line_end: &[u8]) -> Vec<u8> {
+    let mut converted = Vec::with_capacity(bytes.len());
+    for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+        match line.strip_suffix(b"\n") {
+            Some(line) => {
+                converted.extend(line.strip_suffix(b"\r").unwrap_or(line));
+                converted.extend(line_end);
+            }
+            None => converted.extend(line),
+        }
+    }
+    converted
 }

@@ -11,13 +11,10 @@ use skills_core::path;
 use tempfile::TempDir;
 
 use crate::contents::{WantedFile, WantedFiles};
-use crate::inspect::{Occupant, execute_bit, metadata, occupant};
-use crate::partial::{PREFIX, Partial, is_bare_partial};
+use crate::paths::{Existing, execute_bit, existing, metadata, remove_file};
+use crate::single::{PREFIX, Partial};
 
-/// Whether `name` is that of a folder which is still being written or removed, or was at a kill.
-pub fn is_unfinished(name: &str) -> bool {
-    is_bare_partial(name)
-}
+pub use crate::single::is_unfinished;
 
 /// Whether `folder` is a real folder, with each of `files` just as it should be.
 pub fn is_intact(folder: &Path, files: &WantedFiles) -> io::Result<bool> {
@@ -65,7 +62,7 @@ fn is_real_folder(path: &Path) -> io::Result<bool> {
 }
 
 fn has_intact_file(folder: &Path, path: &str, file: &WantedFile) -> bool {
-    let Ok(Occupant::File(found)) = occupant(folder, path) else { return false };
+    let Ok(Existing::File(found)) = existing(folder, path) else { return false };
     let lacks_execute_bit = file.is_executable && execute_bit(&found) == Some(false);
     !lacks_execute_bit
         && found.len() == file.bytes.len() as u64
@@ -92,16 +89,6 @@ fn make_folder(path: &Path) -> io::Result<()> {
     match remove_file(path).and_then(|()| fs::create_dir(path)) {
         // A racer got there first.
         Err(_) if is_real_folder(path)? => Ok(()),
-        result => result,
-    }
-}
-
-/// Removes a file or a link, and never what the link leads to.
-pub(crate) fn remove_file(path: &Path) -> io::Result<()> {
-    match fs::remove_file(path) {
-        // Windows removes a link to a folder as a folder.
-        Err(_) if cfg!(windows) && path.is_symlink() => fs::remove_dir(path),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         result => result,
     }
 }

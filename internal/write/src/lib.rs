@@ -14,32 +14,19 @@
 //!
 //! This crate is internal and makes no stability promise. Depend on `skills-runtime` instead.
 
-mod change;
 mod contents;
-mod digest;
 pub mod disposable;
-mod git;
-mod inspect;
 mod job;
-mod ledger;
 mod lock;
-mod partial;
-mod place;
+mod paths;
 mod plan;
 mod record;
 pub mod single;
-mod steps;
-mod survey;
 
-pub use change::{Change, Progress};
-pub use contents::{WantedFile, WantedFiles};
-pub use digest::Digest;
-pub use inspect::metadata;
-pub use job::Job;
-pub use ledger::{Ledger, LedgerFormat};
+pub use contents::{Digest, WantedFile, WantedFiles};
+pub use job::{Change, Job, Progress};
 pub use lock::Lock;
-pub use partial::remove_partials;
-pub use place::{SourcePaths, folder_name, real_path};
-pub use plan::{Edits, Plan, Refusal, SkillFolder, has_files};
-pub use record::{Digests, Record};
-pub use survey::Deleted;
+pub use paths::{SourcePaths, folder_name, metadata, real_path};
+pub use plan::{Deleted, Edits, Plan, Refusal, SkillFolder, has_files};
+pub use record::{Digests, Ledger, LedgerFormat, Record};
+pub use single::remove_partials;

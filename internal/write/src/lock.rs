@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use fs_err as fs;
 
-use crate::partial::remove_partials;
+use crate::single::remove_partials;
 
 /// It lasts until it is dropped, or the process ends.
 #[derive(Debug)]
@@ -75,7 +75,7 @@ mod system {
     use std::time::Duration;
 
     use super::{Path, fs, io};
-    use crate::partial::cannot_write;
+    use crate::single::cannot_write;
 
     /// It ends like an editor's backup, so that it is never part of a skill.
     const LOCK_FILE: &str = ".skills-lock~";

@@ -1,17 +1,19 @@
 //! Decides whose the skill in a folder is, and so what may be written there. It writes nothing.
 
+use std::collections::BTreeSet;
+use std::fmt;
+use std::fs::{File, Metadata};
+use std::io::{self, Seek, Write};
 use std::path::Path;
-use std::{fmt, io};
 
-use skills_core::path;
-use skills_core::spec::SKILL_MD;
+use fs_err as fs;
+use skills_core::spec::{SKILL_MD, has_shebang};
+use skills_core::{git, path};
 
-use crate::change::Change;
-use crate::contents::WantedFiles;
-use crate::inspect::metadata;
-use crate::place::SourcePaths;
+use crate::contents::{Digest, WantedFile, WantedFiles, is_same_text};
+use crate::job::{Change, FileAction, Mode, Operation};
+use crate::paths::{Existing, SourcePaths, execute_bit, existing, metadata, real_path};
 use crate::record::Record;
-use crate::survey::{Deleted, Survey};
 
 static NOTHING: WantedFiles = WantedFiles::new();
 
@@ -22,6 +24,15 @@ pub enum Edits {
     Keep,
     /// The user has asked for it, with `--force`.
     Overwrite,
+}
+
+/// What it means if a file of ours is gone, and is still wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Deleted {
+    /// It is written again.
+    Restore,
+    /// It counts as the user's edit, unless git never committed it.
+    IsEdit,
 }
 
 /// Why a folder must be left alone.
@@ -50,7 +61,7 @@ impl fmt::Display for Refusal {
     }
 }
 
-/// What writing a skill comes to.
+/// What to do so that a folder has a skill.
 #[derive(Debug)]
 pub enum Plan<'a> {
     /// The change is empty if all is up to date.
@@ -127,8 +138,12 @@ impl SkillFolder<'_> {
         record: &Record,
         wanted: &'a WantedFiles<'a>,
     ) -> io::Result<Result<Change<'a>, Refusal>> {
-        let Survey { change, edited, in_the_way } =
-            Survey::of(self.path, record, wanted, self.deleted)?;
+        let Survey { change, mut edited, in_the_way, missing, .. } =
+            Survey::of(self.path, record, wanted)?;
+        if self.deleted == Deleted::IsEdit {
+            let never_committed = left_out_of_commits(self.path, &missing);
+            edited.extend(missing.into_iter().filter(|path| !never_committed.contains(path)));
+        }
         let mut paths = change.paths();
         paths.extend(in_the_way.iter().map(String::as_str));
         Ok(if paths.into_iter().any(|path| self.is_in_source(path)) {
@@ -152,6 +167,257 @@ impl SkillFolder<'_> {
 
 /// Whether `folder` has each of `files`, apart from their line ends.
 pub fn has_files(folder: &Path, files: &WantedFiles) -> io::Result<bool> {
-    let survey = Survey::of(folder, &Record::default(), files, Deleted::Restore)?;
+    let no_record = Record::default();
+    let survey = Survey::of(folder, &no_record, files)?;
     Ok(survey.change.is_empty() && survey.in_the_way.is_empty())
+}
+
+/// Compares a folder with its record and with the files that are wanted there, one path at a time.
+struct Survey<'a, 'r> {
+    folder: &'r Path,
+    record: &'r Record,
+    our_folders: BTreeSet<&'r str>,
+    /// What it takes if edits are overwritten.
+    change: Change<'a>,
+    edited: BTreeSet<String>,
+    in_the_way: BTreeSet<String>,
+    /// The files of ours that are wanted, and gone.
+    missing: Vec<String>,
+}
+
+impl<'a, 'r> Survey<'a, 'r> {
+    /// Looks at each path of `record` and of `wanted`. `folder` may be a link, or not exist.
+    fn of(folder: &'r Path, record: &'r Record, wanted: &'a WantedFiles<'a>) -> io::Result<Self> {
+        let mut survey = Self {
+            folder,
+            record,
+            our_folders: record.folders(),
+            change: Change {
+                folder: folder.into(),
+                operations: Vec::new(),
+                before: record.clone(),
+                after: Record::default(),
+            },
+            edited: BTreeSet::new(),
+            in_the_way: BTreeSet::new(),
+            missing: Vec::new(),
+        };
+        let unwanted: BTreeSet<_> =
+            record.paths().filter(|path| !wanted.contains_key(*path)).collect();
+        for path in unwanted {
+            survey.look_at_unwanted(path)?;
+        }
+        for (path, file) in wanted {
+            survey.look_at_wanted(path, file)?;
+        }
+        Ok(survey)
+    }
+
+    /// `path` is in the record, and no longer wanted.
+    fn look_at_unwanted(&mut self, path: &str) -> io::Result<()> {
+        match existing(self.folder, path)? {
+            Existing::File(_) => {
+                let bytes = fs::read(path::join(self.folder, path))?;
+                if !self.record.wrote(path, &bytes) {
+                    self.mark_edited(path);
+                }
+                self.plan(path, FileAction::Remove(Digest::of(bytes)));
+            }
+            // The link itself is the user's, and stays.
+            Existing::Link(_) if self.record.files.contains_key(path) => {
+                self.mark_edited(path);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn look_at_wanted(&mut self, path: &str, file: &'a WantedFile<'a>) -> io::Result<()> {
+        match existing(self.folder, path)? {
+            Existing::File(_) if self.is_ours_in_another_case(path) => self.create(path, file),
+            Existing::File(found) if self.record.has(path) => self.update(path, file, &found)?,
+            // An identical file that we did not write stays the user's.
+            Existing::File(_) if self.reads_as(path, file) => {}
+            Existing::File(_) => self.mark_in_the_way(path),
+            Existing::Nothing => self.create(path, file),
+            Existing::FileAbove(above) if self.record.has(above) => self.create(path, file),
+            Existing::FileAbove(above) => self.mark_in_the_way(above),
+            Existing::Folder => self.replace_folder(path, file)?,
+            Existing::Link(link) => self.look_at_link(link, path, file),
+        }
+        Ok(())
+    }
+
+    fn create(&mut self, path: &str, file: &'a WantedFile<'a>) {
+        // After a kill, the file may be gone because we removed it.
+        if self.record.files.contains_key(path) && !self.record.is_interrupted() {
+            self.missing.push(path.into());
+        }
+        self.plan(path, FileAction::Create(file));
+        self.claim(path, file);
+    }
+
+    /// A file of ours is at `path`, where `file` is wanted.
+    fn update(&mut self, path: &str, file: &'a WantedFile<'a>, found: &Metadata) -> io::Result<()> {
+        let bytes = fs::read(path::join(self.folder, path))?;
+        let is_same_text = is_same_text(&bytes, &file.bytes);
+        if !is_same_text && !self.record.wrote(path, &bytes) {
+            self.mark_edited(path);
+        }
+        let mode = self.mode_change(path, file, found, &bytes);
+        let may_stay =
+            bytes == *file.bytes || (is_same_text && self.may_stay_converted(path, file));
+        if !may_stay {
+            self.plan(path, FileAction::Replace { old: Digest::of(bytes), new: file, mode });
+        } else if mode != Mode::Same {
+            self.plan(path, FileAction::SetMode(mode));
+        }
+        self.claim(path, file);
+        Ok(())
+    }
+
+    /// Whether our file may keep line ends that git gave it, such as CRLF where `file` has LF. It
+    /// may not if the source has changed since, or if a Unix shell would meet a carriage return.
+    fn may_stay_converted(&self, path: &str, file: &WantedFile) -> bool {
+        let wanted = Digest::of(&file.bytes);
+        let is_unchanged = self.record.digests_of(path).iter().all(|known| **known == wanted);
+        let is_unix_script = cfg!(unix) && (file.is_executable || path.ends_with(".sh"));
+        is_unchanged && (!is_unix_script || file.bytes.contains(&b'\r'))
+    }
+
+    /// The execute bit changes only when the source changes it.
+    fn mode_change(&self, path: &str, file: &WantedFile, found: &Metadata, old: &[u8]) -> Mode {
+        let was_executable = match &self.record.executable {
+            Some(paths) => paths.contains(path),
+            None => has_shebang(old),
+        };
+        match execute_bit(found) {
+            Some(false) if file.is_executable && !was_executable => Mode::Executable,
+            Some(true) if !file.is_executable && was_executable => Mode::NotExecutable,
+            _ => Mode::Same,
+        }
+    }
+
+    /// A folder is at `path`, where a file is wanted.
+    fn replace_folder(&mut self, path: &str, file: &'a WantedFile<'a>) -> io::Result<()> {
+        if !self.our_folders.contains(path) {
+            self.mark_in_the_way(path);
+            return Ok(());
+        }
+        let additions = self.record.additions(self.folder, path, &self.our_folders)?;
+        self.in_the_way.extend(additions);
+        self.create(path, file);
+        Ok(())
+    }
+
+    /// A link is at `link`, which is `path` or a folder above it.
+    fn look_at_link(&mut self, link: &str, path: &str, file: &'a WantedFile<'a>) {
+        // A link that already gives the wanted text stays.
+        if self.reads_as(path, file) {
+            if self.record.has(path) {
+                self.claim(path, file);
+            }
+            return;
+        }
+        // A link to a folder is never removed, since other files may be reached through it.
+        let is_link_to_folder = link != path;
+        let was_our_file = self.record.files.contains_key(path);
+        if is_link_to_folder || !was_our_file {
+            self.mark_in_the_way(link);
+            return;
+        }
+        self.mark_edited(path);
+        self.plan(path, FileAction::RemoveLink);
+        self.plan(path, FileAction::Create(file));
+        self.claim(path, file);
+    }
+
+    /// Whether whoever opens `path` gets `file`, apart from its line ends.
+    fn reads_as(&self, path: &str, file: &WantedFile) -> bool {
+        let path = path::join(self.folder, path);
+        path.is_file() && fs::read(path).is_ok_and(|bytes| is_same_text(&bytes, &file.bytes))
+    }
+
+    /// Where case does not count, a file whose name changes only in case seems to be there already.
+    fn is_ours_in_another_case(&self, path: &str) -> bool {
+        if self.record.has(path) {
+            return false;
+        }
+        let real = |path| path::join(self.folder, path).canonicalize().ok();
+        self.record.paths().any(|ours| ours.eq_ignore_ascii_case(path) && real(ours) == real(path))
+    }
+
+    fn mark_edited(&mut self, path: &str) {
+        self.edited.insert(path.into());
+    }
+
+    fn mark_in_the_way(&mut self, path: &str) {
+        self.in_the_way.insert(path.into());
+    }
+
+    fn plan(&mut self, path: &str, action: FileAction<'a>) {
+        self.change.operations.push(Operation { path: path.into(), action });
+    }
+
+    /// Puts `file` in the record that the change will leave.
+    fn claim(&mut self, path: &str, file: &WantedFile) {
+        let after = &mut self.change.after;
+        after.files.insert(path.into(), Digest::of(&file.bytes));
+        let may_be_run = file.is_executable || has_shebang(&file.bytes);
+        if !may_be_run {
+            return;
+        }
+        // A record without this list says that each file with a `#!` line got the execute bit. So
+        // the list is made here even if it stays empty.
+        let given_the_bit = after.executable.get_or_insert_default();
+        // On Windows no bit is set, so a checkout on Unix must still get it.
+        if file.is_executable && cfg!(unix) {
+            given_the_bit.insert(path.into());
+        }
+    }
+}
+
+/// The `missing` files of `folder` that a `.gitignore` keeps out of a commit which has the skill.
+/// Without git there are none.
+fn left_out_of_commits(folder: &Path, missing: &[String]) -> Vec<String> {
+    if missing.is_empty() || !folder.is_dir() {
+        return Vec::new();
+    }
+    let asked = missing.iter().map(String::as_str).chain([SKILL_MD]);
+    let ignored = ignored_among(&real_path(folder), asked).unwrap_or_default();
+    // A folder that is ignored as a whole did not come from a commit.
+    let is_skill_ignored = ignored.iter().any(|path| path == SKILL_MD);
+    if is_skill_ignored { Vec::new() } else { ignored }
+}
+
+/// Asks git which of `paths` in `folder` it ignores.
+fn ignored_among<'a>(
+    folder: &Path,
+    paths: impl Iterator<Item = &'a str>,
+) -> io::Result<Vec<String>> {
+    let top = folder.ancestors().find(|above| above.join(".git").exists()).unwrap_or(folder);
+    // A repository of our own, so that the project need have none, and its settings run nothing.
+    let repository = tempfile::tempdir()?;
+    let in_repository = || {
+        let mut command = git::command(folder);
+        command.env("GIT_DIR", repository.path()).env("GIT_WORK_TREE", path::display(top));
+        command
+    };
+    in_repository().args(["init", "--quiet", "--template="]).output()?;
+    let output = in_repository()
+        .args(["check-ignore", "--no-index", "--stdin", "-z"])
+        .stdin(list_in_file(paths)?)
+        .output()?;
+    let answer = String::from_utf8_lossy(&output.stdout);
+    Ok(answer.split('\0').filter_map(|path| path.strip_prefix("./")).map(String::from).collect())
+}
+
+/// A temporary file with a NUL after each path, ready to be read.
+fn list_in_file<'a>(paths: impl Iterator<Item = &'a str>) -> io::Result<File> {
+    let mut list = tempfile::tempfile()?;
+    for path in paths {
+        write!(list, "./{path}\0")?;
+    }
+    list.rewind()?;
+    Ok(list)
 }

@@ -1,22 +1,22 @@
-//! What we have written in one folder.
+//! What we have written in a folder, and the file that stores that.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
-use std::path::Path;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
 
 use fs_err as fs;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use skills_core::path;
+use skills_core::{path, text};
 
-use crate::contents::WantedFiles;
-use crate::digest::{self, Digest};
-use crate::inspect::{Occupant, is_bytecode, names_in, occupant};
-use crate::partial::is_partial;
+use crate::contents::{Digest, WantedFiles, is_among};
+use crate::paths::{Existing, existing, is_bytecode, names_in};
+use crate::single::{self, is_partial};
 
 /// The digest of each file, by its path in the folder.
 pub type Digests = BTreeMap<String, Digest>;
 
-/// The files of a folder that are ours. A [`Ledger`](crate::Ledger) stores it.
+/// The files of a folder that are ours. A [`Ledger`] stores it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 pub struct Record {
     /// What the last finished change left.
@@ -41,7 +41,7 @@ impl Record {
     /// replace a skill that we did not write. Its other files stay theirs.
     pub fn taking_over(mut self, folder: &Path, wanted: &WantedFiles) -> io::Result<Self> {
         for path in wanted.keys() {
-            if let Occupant::File(_) = occupant(folder, path)? {
+            if let Existing::File(_) = existing(folder, path)? {
                 self.files.insert(path.clone(), Digest::of(fs::read(path::join(folder, path))?));
             }
         }
@@ -51,11 +51,11 @@ impl Record {
     }
 
     /// Takes the digest of each of `wanted` that differs from our file only in its line ends. Use it
-    /// if those are known to be the doing of two checkouts, and no correction.
+    /// if one release may have been built from a checkout with LF, and from one with CRLF.
     pub fn accept_line_ends_of(&mut self, wanted: &WantedFiles) {
         for (path, known) in &mut self.files {
             if let Some(file) = wanted.get(path)
-                && digest::is_among(&file.bytes, &[known])
+                && is_among(&file.bytes, &[known])
             {
                 *known = Digest::of(&file.bytes);
             }
@@ -81,7 +81,7 @@ impl Record {
     pub fn intact_files(&self, folder: &Path) -> io::Result<usize> {
         let mut count = 0;
         for path in self.paths().collect::<BTreeSet<_>>() {
-            if let Occupant::File(_) = occupant(folder, path)?
+            if let Existing::File(_) = existing(folder, path)?
                 && self.wrote(path, &fs::read(path::join(folder, path))?)
             {
                 count += 1;
@@ -105,12 +105,12 @@ impl Record {
         let mut found = Vec::new();
         for name in names_in(&path::join(folder, below))? {
             let path = path::normalize(below, &name);
-            match occupant(folder, &path)? {
-                Occupant::Folder if our_folders.contains(path.as_str()) => {
+            match existing(folder, &path)? {
+                Existing::Folder if our_folders.contains(path.as_str()) => {
                     found.extend(self.additions(folder, &path, our_folders)?);
                 }
-                Occupant::Folder if is_bytecode(&path::join(folder, &path)) => {}
-                Occupant::File(_) if self.has(&path) || is_partial(&name) => {}
+                Existing::Folder if is_bytecode(&path::join(folder, &path)) => {}
+                Existing::File(_) if self.has(&path) || is_partial(&name) => {}
                 _ => found.push(path),
             }
         }
@@ -124,7 +124,7 @@ impl Record {
 
     /// Whether `bytes` are what we wrote at `path`, apart from their line ends.
     pub(crate) fn wrote(&self, path: &str, bytes: &[u8]) -> bool {
-        digest::is_among(bytes, &self.digests_of(path))
+        is_among(bytes, &self.digests_of(path))
     }
 
     /// The folders that our files are in.
@@ -140,5 +140,104 @@ impl Record {
     /// What the last finished change left, and what each unfinished one was to leave.
     fn versions(&self) -> impl Iterator<Item = &Digests> {
         std::iter::once(&self.files).chain(&self.pending)
+    }
+}
+
+/// What one kind of ledger stores, as the keys of a JSON object.
+pub trait LedgerFormat: Clone + Default + PartialEq + Serialize + DeserializeOwned {
+    /// Stored under `version`. A file with any other is refused.
+    const VERSION: u64;
+
+    /// Every record in it.
+    fn records(&self) -> Vec<Record>;
+}
+
+/// The file in which a command stores its [records](Record): an install record, `skills.lock`, or
+/// `.skills-pack.json`. Hold a [`Lock`](crate::Lock) from reading it to saving it.
+pub struct Ledger<T> {
+    path: PathBuf,
+    /// What is on disk, if anything is.
+    bytes: Option<Vec<u8>>,
+    contents: T,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    #[serde(default)]
+    version: serde_json::Value,
+}
+
+#[derive(Serialize)]
+struct Versioned<'a, T> {
+    version: u64,
+    #[serde(flatten)]
+    contents: &'a T,
+}
+
+impl<T: LedgerFormat> Ledger<T> {
+    /// The ledger at `path`, which is empty if there is no such file.
+    pub fn read(path: &Path) -> io::Result<Self> {
+        let mut ledger = Self::replacing(path)?;
+        if let Some(bytes) = &ledger.bytes {
+            ledger.contents = parse(bytes).map_err(|cause| {
+                let message = format!("cannot read {}: {cause}", path::display(path));
+                io::Error::new(ErrorKind::InvalidData, message)
+            })?;
+        }
+        Ok(ledger)
+    }
+
+    /// An empty ledger that will be saved over whatever is at `path`.
+    pub fn replacing(path: &Path) -> io::Result<Self> {
+        Ok(Self { path: path.into(), bytes: single::read(path)?, contents: T::default() })
+    }
+
+    /// What was last read or saved.
+    pub fn contents(&self) -> &T {
+        &self.contents
+    }
+
+    /// Writes `contents` in one step if they are new, and returns whether they were.
+    pub fn save(&mut self, contents: T) -> io::Result<bool> {
+        if contents == self.contents {
+            return Ok(false);
+        }
+        let versioned = Versioned { version: T::VERSION, contents: &contents };
+        let bytes = (serde_json::to_string_pretty(&versioned)? + "\n").into_bytes();
+        single::replace(&self.path, self.bytes.as_deref(), &bytes)?;
+        self.bytes = Some(bytes);
+        self.contents = contents;
+        Ok(true)
+    }
+}
+
+fn parse<T: LedgerFormat>(bytes: &[u8]) -> Result<T, String> {
+    let text = text::decode(bytes).map_err(|_| "it is not UTF-8")?;
+    let text = text.trim_start_matches('\u{feff}');
+    let Header { version } = serde_json::from_str(text).map_err(|error| explain(text, &error))?;
+    if version != T::VERSION {
+        let known = T::VERSION;
+        return Err(format!("it has version {version}, but this release reads version {known}"));
+    }
+    let contents: T = serde_json::from_str(text).map_err(|error| error.to_string())?;
+    // A ledger can arrive with a cloned project, so its paths are not trusted.
+    for record in contents.records() {
+        if let Some(file) = record.paths().find(|file| !path::is_writable(file)) {
+            return Err(format!("it names {file:?}, which is not inside a skill"));
+        }
+    }
+    Ok(contents)
+}
+
+/// Ledgers are committed, so the usual cause of a syntax error is a merge.
+fn explain(text: &str, error: &serde_json::Error) -> String {
+    let is_marker =
+        |line: &str| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|mark| line.starts_with(mark));
+    match text.lines().position(is_marker) {
+        Some(index) => format!(
+            "line {} has a merge conflict marker; keep one entry for each skill, from either side",
+            index + 1
+        ),
+        None => error.to_string(),
     }
 }

@@ -1,23 +1,23 @@
 //! Writes one file in one step. A link to it stays a link, and it keeps its mode.
 
-use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::fs::{Metadata, Permissions};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
 
 use fs_err as fs;
+use tempfile::TempPath;
 
 use crate::contents::WantedFile;
-use crate::inspect::{changed_error, metadata};
-use crate::partial::Partial;
-use crate::place::real_path;
+use crate::paths::{changed_error, metadata, names_in, real_path};
 
 /// Makes a new file, and fails if anything has its name.
 pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    written_beside(&std::path::absolute(path)?, bytes, Readers::Usual)?.create(path)
+    written_beside(&std::path::absolute(path)?, bytes, MODE_PLAIN)?.create(path)
 }
 
 /// As [`create`], for a file that only the user may read.
 pub fn create_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    written_beside(&std::path::absolute(path)?, bytes, Readers::OnlyUser)?.create(path)
+    written_beside(&std::path::absolute(path)?, bytes, MODE_PRIVATE)?.create(path)
 }
 
 /// Makes the file at `path` contain `after`, unless it no longer contains `before`, or is read-only.
@@ -28,8 +28,8 @@ pub fn replace(path: &Path, before: Option<&[u8]>, after: &[u8]) -> io::Result<(
     }
     let real = real_path(path);
     // The old file may be private, and the new one takes its mode only at the end.
-    let readers = if before.is_some() { Readers::OnlyUser } else { Readers::Usual };
-    let partial = written_beside(&real, after, readers)?;
+    let mode = if before.is_some() { MODE_PRIVATE } else { MODE_PLAIN };
+    let partial = written_beside(&real, after, mode)?;
     if read(&real)?.as_deref() != before {
         return Err(changed_error(path));
     }
@@ -71,20 +71,105 @@ pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
     }
 }
 
-enum Readers {
-    /// Those that the umask allows.
-    Usual,
-    OnlyUser,
-}
-
 /// A partial file with `bytes`, safely on the disk in the folder of `path`.
-fn written_beside(path: &Path, bytes: &[u8], readers: Readers) -> io::Result<Partial> {
+fn written_beside(path: &Path, bytes: &[u8], mode: u32) -> io::Result<Partial> {
     let dir = path.parent().unwrap_or(path);
     fs::create_dir_all(dir)?;
-    let partial = match readers {
-        Readers::Usual => Partial::write(dir, &WantedFile::plain(bytes), path)?,
-        Readers::OnlyUser => Partial::write_private(dir, bytes, path)?,
-    };
-    partial.sync()?;
+    let partial = Partial::write_with_mode(dir, bytes, mode, path)?;
+    // Wait until the bytes are on the disk, so that they outlast a power cut.
+    fs::OpenOptions::new().write(true).open(&*partial.0)?.sync_all()?;
     Ok(partial)
+}
+
+pub(crate) const PREFIX: &str = ".partial-";
+/// It ends like an editor's backup, so that one which a kill leaves is never part of a skill.
+const SUFFIX: &str = "~";
+const RANDOM_LETTERS: usize = 6;
+
+/// Unix modes of a new file, before the umask is applied.
+const MODE_PLAIN: u32 = 0o666;
+const MODE_EXECUTABLE: u32 = 0o777;
+const MODE_PRIVATE: u32 = 0o600;
+
+/// A file that is written in full under a name such as `.partial-a1B2c3~`, and then takes its place
+/// by a rename. It is removed if it is dropped before that.
+pub(crate) struct Partial(TempPath);
+
+impl Partial {
+    /// Writes `file` in `dir`. An error names `destination`.
+    pub fn write(dir: &Path, file: &WantedFile, destination: &Path) -> io::Result<Self> {
+        let mode = if file.is_executable { MODE_EXECUTABLE } else { MODE_PLAIN };
+        Self::write_with_mode(dir, &file.bytes, mode, destination)
+    }
+
+    #[cfg_attr(not(unix), allow(unused_variables))]
+    fn write_with_mode(
+        dir: &Path,
+        bytes: &[u8],
+        mode: u32,
+        destination: &Path,
+    ) -> io::Result<Self> {
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(PREFIX).rand_bytes(RANDOM_LETTERS).suffix(SUFFIX);
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
+        let (handle, path) = builder.tempfile_in(long(dir))?.into_parts();
+        // Closed before it is renamed: a file that is open for writing cannot be run.
+        fs::File::from_parts(handle, destination).write_all(bytes)?;
+        Ok(Self(path))
+    }
+
+    /// Takes the owner of the file that it is to replace, and `permissions`.
+    #[cfg_attr(not(unix), allow(unused_variables))]
+    pub fn inherit(&self, old: &Metadata, permissions: Permissions) -> io::Result<()> {
+        // Only root can give a file away, and only root needs to.
+        #[cfg(unix)]
+        let _ = {
+            use std::os::unix::fs::{MetadataExt, chown};
+            chown(&self.0, Some(old.uid()), Some(old.gid()))
+        };
+        fs::set_permissions(&self.0, permissions)
+    }
+
+    /// Takes the place of the file or link at `path`, if there is one.
+    pub fn replace(self, path: &Path) -> io::Result<()> {
+        self.0.persist(long(path)).map_err(|failure| cannot_write(path, &failure.error))
+    }
+
+    /// Becomes `path`, unless something is there.
+    pub fn create(self, path: &Path) -> io::Result<()> {
+        self.0.persist_noclobber(long(path)).map_err(|failure| cannot_write(path, &failure.error))
+    }
+}
+
+/// `path` in the form in which Windows takes more than 260 characters. `tempfile` does not see to that.
+fn long(path: &Path) -> PathBuf {
+    match (path.parent(), path.file_name()) {
+        (Some(dir), Some(name)) if cfg!(windows) => real_path(dir).join(name),
+        _ => path.into(),
+    }
+}
+
+pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write `{}`: {error}", path.display()))
+}
+
+pub(crate) fn is_partial(name: &str) -> bool {
+    name.strip_suffix(SUFFIX).is_some_and(is_unfinished)
+}
+
+/// Whether `name` is like `.partial-a1B2c3`, as that of a disposable folder is while it is written
+/// or removed, and after a kill.
+pub fn is_unfinished(name: &str) -> bool {
+    name.strip_prefix(PREFIX).is_some_and(|rest| {
+        rest.len() == RANDOM_LETTERS && rest.chars().all(|c| c.is_ascii_alphanumeric())
+    })
+}
+
+/// Removes the half-written files that a killed run left in `dir`. Hold a [`Lock`](crate::Lock).
+pub fn remove_partials(dir: &Path) -> io::Result<()> {
+    for name in names_in(dir)?.iter().filter(|name| is_partial(name)) {
+        fs::remove_file(dir.join(name))?;
+    }
+    Ok(())
 }

@@ -180,12 +180,13 @@ fn a_damaged_record_hides_only_its_own_skill() {
 fn a_dry_run_tells_the_outcome_and_writes_nothing() {
     let dir = tempdir().unwrap();
     let skill = version(&[("sub/a", "1")]);
-    let dry = tool(1, &dir.path().join("skills")).dry_run();
+    let skills = dir.path().join("skills");
+    let dry = tool(1, &skills).dry_run();
     assert_eq!((dry.install(&skill).unwrap(), listing(dir.path())), (Outcome::Installed, vec![]));
-    tool(1, dry.dir()).install(&skill).unwrap();
+    tool(1, &skills).install(&skill).unwrap();
     assert_eq!(dry.install(&version(&[])).unwrap(), Outcome::Updated);
     assert_eq!(dry.uninstall("notes").unwrap(), Outcome::Removed);
-    write(dry.dir(), "notes/sub/mine", "");
+    write(&skills, "notes/sub/mine", "");
     assert_eq!(dry.uninstall("notes").unwrap(), Outcome::RemovedExceptAdditions);
     assert_eq!(dry.status(&skill).unwrap(), Status::Current);
 }

@@ -10,13 +10,10 @@ use skills_core::{path, text};
 use skills_runtime::__private::source_path;
 use skills_runtime::Skill;
 
-use super::excerpt::Excerpt;
-use super::ignore::IgnoredLines;
-use super::markdown::PageCode;
-use super::mismatch::Mismatch;
+use super::markdown::{Excerpt, IgnoredLines, PageCode};
 
 #[derive(Default)]
-pub(super) struct CheckedPage {
+pub(super) struct Page {
     /// The name of its skill. It is empty for a file that is in none.
     pub skill: String,
     /// Its path from the package's folder, where that is known.
@@ -28,36 +25,33 @@ pub(super) struct CheckedPage {
     pub line_breaks: Vec<usize>,
 }
 
-/// The pages, and for each file that cannot be read an empty page with the reason.
-pub(super) fn read(
-    skills: &[Skill],
-    files: &[PathBuf],
-) -> (Vec<CheckedPage>, Vec<(CheckedPage, Mismatch)>) {
-    let package_dir = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
-    let mut loader = PageLoader { package_dir, ..PageLoader::default() };
-    for skill in skills {
-        loader.read_skill(skill);
-    }
-    for given in files {
-        let path = loader.package_dir.join(given);
-        let has_markdown = loader.read_path(&path);
-        if !has_markdown {
-            loader.add_unreadable(&path, "no Markdown file is here");
-        }
-    }
-    (loader.pages, loader.unreadable)
-}
-
 #[derive(Default)]
-struct PageLoader {
+pub(super) struct Pages {
+    pub read: Vec<Page>,
+    /// An empty page for each file that cannot be read, with the reason.
+    pub unreadable: Vec<(Page, String)>,
     package_dir: PathBuf,
-    pages: Vec<CheckedPage>,
-    unreadable: Vec<(CheckedPage, Mismatch)>,
     /// Real paths, so that a file which is both embedded and named is read once, and links cannot loop.
     seen: HashSet<PathBuf>,
 }
 
-impl PageLoader {
+impl Pages {
+    pub fn of(skills: &[Skill], files: &[PathBuf]) -> Self {
+        let package_dir = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
+        let mut pages = Self { package_dir, ..Self::default() };
+        for skill in skills {
+            pages.read_skill(skill);
+        }
+        for given in files {
+            let path = pages.package_dir.join(given);
+            let has_markdown = pages.read_path(&path);
+            if !has_markdown {
+                pages.add_unreadable(&path, "no Markdown file is here");
+            }
+        }
+        pages
+    }
+
     fn read_skill(&mut self, skill: &Skill) {
         let skill_md = match source_path(skill).map(Path::new).or(skill.location()) {
             Some(known) => self.package_dir.join(known),
@@ -75,13 +69,10 @@ impl PageLoader {
 
     /// Reads a file, or all those in a folder. Returns whether there was anything to read or to report.
     fn read_path(&mut self, path: &Path) -> bool {
-        match self.try_read_path(path) {
-            Ok(has_markdown) => has_markdown,
-            Err(error) => {
-                self.add_unreadable(path, &format!("this cannot be read: {error}"));
-                true
-            }
-        }
+        self.try_read_path(path).unwrap_or_else(|error| {
+            self.add_unreadable(path, &format!("this cannot be read: {error}"));
+            true
+        })
     }
 
     fn try_read_path(&mut self, path: &Path) -> io::Result<bool> {
@@ -111,7 +102,7 @@ impl PageLoader {
         let decoded = text::decode(bytes).unwrap_or_else(Into::into);
         let text = decoded.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let body_start = Delimiters::find(&text).map_or(0, |found| found.body_start);
-        self.pages.push(CheckedPage {
+        self.read.push(Page {
             skill: skill.into(),
             path: self.shown(path),
             code: PageCode::find(&Excerpt::of(&text, body_start)),
@@ -122,8 +113,8 @@ impl PageLoader {
     }
 
     fn add_unreadable(&mut self, path: &Path, message: &str) {
-        let page = CheckedPage { path: self.shown(path), ..CheckedPage::default() };
-        self.unreadable.push((page, Mismatch::new("unreadable", 0..0, message.into())));
+        let page = Page { path: self.shown(path), ..Page::default() };
+        self.unreadable.push((page, message.into()));
     }
 
     fn shown(&self, file: &Path) -> String {

@@ -1,14 +1,42 @@
 //! What the check found.
 
 use std::fmt;
+use std::ops::Range;
 
-use super::ignore::IGNORE_COMMENT;
-use super::mismatch::Mismatch;
-use super::pages::CheckedPage;
+use super::markdown::IGNORE_COMMENT;
+use super::pages::Page;
 use crate::terminal::visible;
 
 /// A longer line is not drawn, since each of its findings would hold a copy of it.
 const MAX_DRAWN_BYTES: usize = 2000;
+/// The Jaro similarity above which clap, too, suggests a name.
+const MIN_SIMILARITY: f64 = 0.7;
+
+/// A place where a page and the program disagree, before it is drawn as a finding.
+pub(super) struct Mismatch {
+    pub rule: &'static str,
+    /// Where it is in the page's text.
+    pub span: Range<usize>,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Mismatch {
+    pub fn new(rule: &'static str, span: Range<usize>, message: String) -> Self {
+        Self { rule, span, message, help: None }
+    }
+
+    /// Suggests the one of `names` that is nearest to `typed`, if any is near. It is shown after
+    /// `dashes`, which neither `typed` nor `names` have.
+    pub fn suggest<'a>(&mut self, dashes: &str, typed: &str, names: impl Iterator<Item = &'a str>) {
+        let typed = typed.to_lowercase();
+        let scored = names.map(|name| (strsim::jaro(&typed, &name.to_lowercase()), name));
+        let similar = scored.filter(|(score, _)| *score > MIN_SIMILARITY);
+        if let Some((_, name)) = similar.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            self.message += &format!("; did you mean `{dashes}{name}`?");
+        }
+    }
+}
 
 /// Something in a skill that the program would refuse. `Display` draws it with its line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +49,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(super) fn new(page: &CheckedPage, mismatch: &Mismatch) -> Self {
+    pub(super) fn new(page: &Page, mismatch: &Mismatch) -> Self {
         let line = 1 + page.line_breaks.partition_point(|&at| at < mismatch.span.start);
         Self {
             skill: page.skill.clone(),
@@ -59,7 +87,7 @@ impl Finding {
 }
 
 /// Draws `mismatch` as rustc would. Only its first line, which has the number `line`, is shown.
-fn draw(page: &CheckedPage, mismatch: &Mismatch, line: usize) -> String {
+fn draw(page: &Page, mismatch: &Mismatch, line: usize) -> String {
     let Mismatch { rule, span, message, help } = mismatch;
     let margin = " ".repeat(line.to_string().len());
     let mut drawn = format!("error[{rule}]: {message}\n{margin}--> {}", page.path);

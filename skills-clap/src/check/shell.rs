@@ -6,9 +6,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::excerpt::Excerpt;
-use super::placeholder::masked;
-use super::spelling::is_identifier_character;
+use super::markdown::Excerpt;
+use super::spelling::{is_identifier_character, masked};
 
 /// The reader recurses on each level of `$(…)`.
 const MAX_NESTING: usize = 16;
@@ -19,7 +18,7 @@ const FILTERS: [&str; 24] = [
 ];
 
 #[derive(Clone, Debug)]
-pub(super) struct ShellWord {
+pub(super) struct Word {
     /// The word without its quotes, and with placeholders masked.
     pub text: String,
     /// Where it is in the file.
@@ -29,7 +28,7 @@ pub(super) struct ShellWord {
 /// A simple command, without its redirections.
 #[derive(Default)]
 pub(super) struct ShellCommand {
-    pub words: Vec<ShellWord>,
+    pub words: Vec<Word>,
     /// Whether more words may follow that could not be read.
     pub is_cut_short: bool,
 }
@@ -49,7 +48,7 @@ type IsProgram<'a> = &'a dyn Fn(&str) -> bool;
 
 pub(super) fn commands(script: &Excerpt, is_program: IsProgram) -> Vec<ShellCommand> {
     let script = script.with_text(masked(&without_here_documents(&script.text)));
-    if let Some(commands) = ShellReader::read(&script, is_program) {
+    if let Some(commands) = Reader::read(&script, is_program) {
         return commands;
     }
     // One stray quote must not hide the other lines.
@@ -58,10 +57,10 @@ pub(super) fn commands(script: &Excerpt, is_program: IsProgram) -> Vec<ShellComm
 
 /// If a quote in `line` is never closed, the words before the quoting are still read.
 fn commands_of_line(line: &Excerpt, is_program: IsProgram) -> Vec<ShellCommand> {
-    if let Some(commands) = ShellReader::read(line, is_program) {
+    if let Some(commands) = Reader::read(line, is_program) {
         return commands;
     }
-    let mut commands = ShellReader::read(&before_quoting(line), is_program).unwrap_or_default();
+    let mut commands = Reader::read(&before_quoting(line), is_program).unwrap_or_default();
     for command in &mut commands {
         command.is_cut_short = true;
     }
@@ -69,7 +68,7 @@ fn commands_of_line(line: &Excerpt, is_program: IsProgram) -> Vec<ShellCommand> 
 }
 
 /// Each method that reads gives `None` if a quote or a bracket is never closed.
-struct ShellReader<'a> {
+struct Reader<'a> {
     script: &'a Excerpt,
     is_program: IsProgram<'a>,
     /// The offset in `script` of the next character.
@@ -79,7 +78,7 @@ struct ShellReader<'a> {
     commands: Vec<ShellCommand>,
 }
 
-impl<'a> ShellReader<'a> {
+impl<'a> Reader<'a> {
     fn read(script: &'a Excerpt, is_program: IsProgram<'a>) -> Option<Vec<ShellCommand>> {
         let mut reader = Self { script, is_program, at: 0, nesting: 0, commands: Vec::new() };
         reader.read_commands(None)?;
@@ -161,7 +160,7 @@ impl<'a> ShellReader<'a> {
             || self.rest().starts_with("&>")
     }
 
-    fn read_word(&mut self, closer: Option<char>) -> Option<ShellWord> {
+    fn read_word(&mut self, closer: Option<char>) -> Option<Word> {
         let start = self.at;
         let mut text = String::new();
         while let Some(next) = self.peek() {
@@ -188,7 +187,7 @@ impl<'a> ShellReader<'a> {
                 _ => text.push(next),
             }
         }
-        Some(ShellWord { text, span: self.script.span_in_file(start..self.at) })
+        Some(Word { text, span: self.script.span_in_file(start..self.at) })
     }
 
     /// Whether the `|` that follows `word` joins it to another that may stand in its place.

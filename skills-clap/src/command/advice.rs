@@ -1,6 +1,6 @@
 //! Says where a command may not have done what the user expects.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use skills_runtime::install::Conflict;
@@ -8,9 +8,8 @@ use skills_runtime::{Client, Skill};
 use skills_write::real_path;
 
 use super::arguments::Task;
-use super::results::{FolderResults, SkillResult, TaskReport};
-use super::task::TaskRunner;
-use crate::program::Program;
+use super::manage::Request;
+use super::results::{FolderResults, Report, SkillResult, names_where};
 use crate::scope::dirs_read;
 use crate::terminal::note;
 
@@ -23,17 +22,17 @@ pub(super) struct AgentCopies {
 
 /// What the agents that were not named have, before an `uninstall` for some agents. Many share a
 /// folder, or link to one.
-pub(super) fn copies_of_other_agents(runner: &TaskRunner) -> Vec<AgentCopies> {
-    let named = &runner.options.agents;
+pub(super) fn copies_of_other_agents(request: &Request) -> Vec<AgentCopies> {
+    let named = &request.options.agents;
     let mut found = Vec::new();
-    if runner.task != Task::Uninstall || named.is_empty() {
+    if request.task != Task::Uninstall || named.is_empty() {
         return found;
     }
-    for (client, places) in runner.scope().places() {
+    for (client, places) in request.scope().places() {
         if client == Client::Agents || named.contains(&client) {
             continue;
         }
-        for skill in runner.offered {
+        for skill in request.offered {
             let folders = dirs_read(&places).map(|dir| dir.join(skill.name()));
             let copies: BTreeSet<_> =
                 folders.filter_map(|folder| folder.canonicalize().ok()).collect();
@@ -46,40 +45,38 @@ pub(super) fn copies_of_other_agents(runner: &TaskRunner) -> Vec<AgentCopies> {
 }
 
 /// Prints each note and warning that applies. `other_agents` is from before the task ran.
-pub(super) fn give(runner: &TaskRunner, report: &TaskReport, other_agents: &[AgentCopies]) {
-    match runner.task {
+pub(super) fn give(request: &Request, report: &Report, other_agents: &[AgentCopies]) {
+    match request.task {
         Task::Install => {
-            warn_about_agents(runner, report);
-            for skill in runner.offered {
-                warn_if_exposed(skill, report, runner.program);
-            }
+            warn_about_agents(request, report);
+            warn_of_exposed_skills(request, report);
         }
         Task::Uninstall => {
             for results in &report.folders {
-                warn_of_missing_requirements(results, runner.offered);
+                warn_of_missing_requirements(results, request.offered);
             }
             warn_of_shared_copies(report, other_agents);
         }
         Task::Update | Task::Status => {}
     }
     for results in &report.left_elsewhere {
-        say_how_to_reach(results, &runner.options.agents);
+        say_how_to_reach(results, &request.options.agents);
     }
-    if runner.options.dry_run {
+    if request.options.dry_run {
         note("note: this was a dry run, so nothing was changed");
     }
-    say_what_force_does(report, runner.task);
+    say_what_force_does(report, request.task);
 }
 
 /// Warns if an install found no agent, or found one that can get no block.
-fn warn_about_agents(runner: &TaskRunner, report: &TaskReport) {
+fn warn_about_agents(request: &Request, report: &Report) {
     let clients: Vec<_> =
         report.folders.iter().flat_map(|results| results.folder.clients.clone()).collect();
-    if runner.options.agents.is_empty() && clients == [Client::Agents] {
+    if request.options.agents.is_empty() && clients == [Client::Agents] {
         note("note: no agent was detected; name yours with `--agent`");
     }
-    for (client, places) in runner.scope().places() {
-        if runner.options.agents_md && clients.contains(&client) && places.instructions.is_none() {
+    for (client, places) in request.scope().places() {
+        if request.options.agents_md && clients.contains(&client) && places.instructions.is_none() {
             let name = client.name();
             note(&format!(
                 "warning: no file of instructions is known for {name} in this scope, so it got no block"
@@ -88,19 +85,20 @@ fn warn_about_agents(runner: &TaskRunner, report: &TaskReport) {
     }
 }
 
-/// Warns if `skill` is for users only, and is now where an agent will offer it to the model.
-fn warn_if_exposed(skill: &Skill, report: &TaskReport, program: &Program) {
-    let name = skill.name();
-    let mut agents = Vec::new();
+/// Names each skill that is for users only, and is now where an agent will offer it to the model.
+fn warn_of_exposed_skills(request: &Request, report: &Report) {
+    let mut exposing = BTreeMap::<_, Vec<_>>::new();
     for results in &report.folders {
-        let is_there = results.names().any(|own| own == name)
-            && !results.has(name, SkillResult::is_skipped)
-            && !results.has(name, SkillResult::is_removed);
-        if is_there {
-            agents.extend(results.folder.agents_exposing(skill, program));
+        let absent =
+            names_where(&results.skills, |result| result.is_skipped() || result.is_removed());
+        let present = results.names().filter(|name| !absent.contains(name));
+        for skill in present.filter_map(|name| request.find_offered(name)) {
+            for agent in results.folder.agents_exposing(skill, request.program) {
+                exposing.entry(skill.name()).or_default().push(agent);
+            }
         }
     }
-    if !agents.is_empty() {
+    for (name, agents) in exposing {
         let agents = agents.join(", ");
         note(&format!(
             "warning: `{name}` is for users only, but {agents} will offer it to the model"
@@ -110,20 +108,20 @@ fn warn_if_exposed(skill: &Skill, report: &TaskReport, program: &Program) {
 
 /// Names each skill that a forced uninstall has left without one that it requires.
 fn warn_of_missing_requirements(results: &FolderResults, skills: &[&Skill]) {
-    let is_removed = |name: &str| results.has(name, SkillResult::is_removed);
+    let removed = names_where(&results.skills, SkillResult::is_removed);
     for skill in skills {
         let name = skill.name();
-        if is_removed(name) || !results.folder.path.join(name).join("SKILL.md").exists() {
+        if removed.contains(name) || !results.folder.path.join(name).join("SKILL.md").exists() {
             continue;
         }
-        for required in skill.requires().filter(|required| is_removed(required)) {
+        for required in skill.requires().filter(|required| removed.contains(required)) {
             note(&format!("warning: `{name}` requires `{required}`, which is no longer there"));
         }
     }
 }
 
 /// Names each agent that was not named, and has lost its last copy of a skill.
-fn warn_of_shared_copies(report: &TaskReport, other_agents: &[AgentCopies]) {
+fn warn_of_shared_copies(report: &Report, other_agents: &[AgentCopies]) {
     let removed = removed_copies(report);
     let mut detected = Vec::new();
     let mut undetected = Vec::new();
@@ -149,13 +147,12 @@ fn warn_of_shared_copies(report: &TaskReport, other_agents: &[AgentCopies]) {
 }
 
 /// The real path of each skill's folder that was removed.
-fn removed_copies(report: &TaskReport) -> BTreeSet<PathBuf> {
+fn removed_copies(report: &Report) -> BTreeSet<PathBuf> {
     let mut removed = BTreeSet::new();
     for results in &report.folders {
-        for name in results.names() {
-            if results.has(name, SkillResult::is_removed) {
-                removed.insert(real_path(&results.folder.path).join(name));
-            }
+        let dir = real_path(&results.folder.path);
+        for name in names_where(&results.skills, SkillResult::is_removed) {
+            removed.insert(dir.join(name));
         }
     }
     removed
@@ -173,7 +170,7 @@ fn say_how_to_reach(left: &FolderResults, named_agents: &[Client]) {
     note(&format!("note: {path} still has `{names}`; run this with {flags} to reach that"));
 }
 
-fn say_what_force_does(report: &TaskReport, task: Task) {
+fn say_what_force_does(report: &Report, task: Task) {
     let mut conflicts = report.folders.iter().flat_map(FolderResults::conflicts);
     if conflicts.any(|conflict| yields_to_force(conflict, task)) {
         note(

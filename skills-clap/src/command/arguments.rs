@@ -1,25 +1,29 @@
-//! What the subcommand accepts. It is not derived, because its [flags](super::flag) depend on the host's.
+//! What the subcommand accepts. It is not derived, because its flags depend on those of the host,
+//! which is the program that has this subcommand.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValue, Str, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use clap::parser::{RawValues, ValueSource};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, Id, value_parser};
+use skills_core::{escape, suggest};
+use skills_runtime::__private::alias;
 use skills_runtime::Client;
 
-use super::agent_name::{AgentName, is_called};
-use super::flag::{Flag, raw_values};
 use crate::scope::Scope;
 
 /// The subcommands `list`, `get`, `install`, `update`, `status` and `uninstall`. Put it in a variant of the
 /// program's `Subcommand` enum, and call [`run`](Self::run).
 #[derive(Clone, Debug)]
 pub struct SkillsCommand {
-    pub(super) action: SkillsAction,
-    pub(super) options: SkillsOptions,
+    pub(super) action: Action,
+    pub(super) options: Options,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum SkillsAction {
+pub(super) enum Action {
     List,
     Get {
         name: Option<String>,
@@ -39,7 +43,7 @@ pub(super) enum Task {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct SkillsOptions {
+pub(super) struct Options {
     pub agents: Vec<Client>,
     pub scope: Option<Scope>,
     pub agents_md: bool,
@@ -64,6 +68,8 @@ const DRY_RUN: Flag = Flag { long: "dry-run", id: "skills_dry_run", pointer: "sk
 const FORMAT: Flag = Flag { long: "format", id: "skills_format", pointer: "skills-format-id" };
 /// What `--dir` is called if the host has one, which is unlikely to mean a skills directory.
 const OTHER_DIR: &str = "skills-dir";
+/// How many agents are suggested for an unknown one.
+const MAX_NEAR: usize = 3;
 
 impl Args for SkillsCommand {
     fn augment_args(command: Command) -> Command {
@@ -110,7 +116,7 @@ fn add_flags(mut command: Command) -> Command {
 
     let agent = AGENT
         .option("NAME")
-        .value_parser(AgentName)
+        .value_parser(AgentParser)
         .action(ArgAction::Append)
         .num_args(1..)
         .value_delimiter(',')
@@ -185,7 +191,7 @@ impl FromArgMatches for SkillsCommand {
         };
         let action = read_action(subcommand, matches)?;
         let dir = raw_values(matches, DIR.id).next().map(PathBuf::from);
-        let works_on_disk = matches!(action, SkillsAction::Manage(..));
+        let works_on_disk = matches!(action, Action::Manage(..));
         if works_on_disk && dir.is_none() && DIR.is_host_flag_typed(matches) {
             return Err(conflict(&format!(
                 "`--dir` does not choose a skills directory here; use `--{OTHER_DIR}`"
@@ -194,7 +200,7 @@ impl FromArgMatches for SkillsCommand {
         if works_on_disk && !AGENT.is_host_flag_at_default(matches) {
             refuse_unknown_agents(matches)?;
         }
-        let options = SkillsOptions {
+        let options = Options {
             scope: read_scope(matches)?,
             agents: read_agents(matches),
             agents_md: AGENTS_MD.is_on(matches),
@@ -216,12 +222,12 @@ impl FromArgMatches for SkillsCommand {
     }
 }
 
-fn read_action(subcommand: &str, matches: &ArgMatches) -> Result<SkillsAction, clap::Error> {
+fn read_action(subcommand: &str, matches: &ArgMatches) -> Result<Action, clap::Error> {
     let texts = |id| raw_values(matches, id).map(|value| value.to_string_lossy().into_owned());
-    let manage = |task| SkillsAction::Manage(task, texts(NAMES).collect());
+    let manage = |task| Action::Manage(task, texts(NAMES).collect());
     match subcommand {
-        "list" => Ok(SkillsAction::List),
-        "get" => Ok(SkillsAction::Get { name: texts(NAMES).next(), path: texts(PATH).next() }),
+        "list" => Ok(Action::List),
+        "get" => Ok(Action::Get { name: texts(NAMES).next(), path: texts(PATH).next() }),
         "install" => Ok(manage(Task::Install)),
         "update" => Ok(manage(Task::Update)),
         "status" => Ok(manage(Task::Status)),
@@ -266,4 +272,133 @@ fn refuse_unknown_agents(matches: &ArgMatches) -> Result<(), clap::Error> {
 
 fn conflict(message: &str) -> clap::Error {
     clap::Error::raw(ErrorKind::ArgumentConflict, message)
+}
+
+/// A flag that gives way to the host's global flag of the same name. clap would panic at two.
+#[derive(Clone, Copy)]
+struct Flag {
+    long: &'static str,
+    id: &'static str,
+    /// The name of a hidden option whose default is the id of the host's flag. Values are found by
+    /// id, and nothing else passes from the `Command` to the code that reads them.
+    pointer: &'static str,
+}
+
+impl Flag {
+    /// Our own flag, as one that takes a value.
+    fn option(self, value_name: &'static str) -> Arg {
+        Arg::new(self.id).long(self.long).global(true).value_name(value_name)
+    }
+
+    /// Our own flag, as one that takes no value.
+    fn switch(self, help: &'static str) -> Arg {
+        Arg::new(self.id).long(self.long).global(true).action(ArgAction::SetTrue).help(help)
+    }
+
+    /// The id of the host's flag of this name, if it has one.
+    fn host_id(self, command: &Command) -> Option<Id> {
+        let has_name = |arg: &&Arg| {
+            let aliases = arg.get_all_aliases().unwrap_or_default();
+            arg.get_long() == Some(self.long) || aliases.contains(&self.long)
+        };
+        command.get_arguments().find(has_name).map(|arg| arg.get_id().clone())
+    }
+
+    /// Adds our `own` flag to `command`, or a pointer to the host's if the name is taken.
+    fn add_to(self, command: Command, own: Arg) -> Command {
+        let Some(host_id) = self.host_id(&command) else { return command.arg(own) };
+        let pointer = Arg::new(self.pointer)
+            .long(self.pointer)
+            .global(true)
+            .hide(true)
+            .default_value(Str::from(host_id));
+        command.arg(pointer)
+    }
+
+    /// The values of whichever flag has the name.
+    fn values(self, matches: &ArgMatches) -> impl Iterator<Item = &OsStr> {
+        raw_values(matches, self.id_in_use(matches))
+    }
+
+    fn has_value(self, matches: &ArgMatches, wanted: &str) -> bool {
+        self.values(matches).any(|value| value == wanted)
+    }
+
+    /// Whether a switch is on. The host's may be a counter or take a value, and may come from a variable.
+    fn is_on(self, matches: &ArgMatches) -> bool {
+        const NO: [&str; 8] = ["", "0", "false", "n", "no", "none", "off", "never"];
+        if let Ok(Some(&is_on)) = matches.try_get_one::<bool>(self.id_in_use(matches)) {
+            return is_on;
+        }
+        let is_typed_without_value =
+            self.is_host_flag_typed(matches) && self.values(matches).count() == 0;
+        is_typed_without_value
+            || self.values(matches).any(|value| !NO.iter().any(|no| value.eq_ignore_ascii_case(no)))
+    }
+
+    fn id_in_use(self, matches: &ArgMatches) -> &str {
+        self.pointed_at(matches).unwrap_or(self.id)
+    }
+
+    fn is_host_flag_typed(self, matches: &ArgMatches) -> bool {
+        self.host_value_source(matches) == Some(ValueSource::CommandLine)
+    }
+
+    fn is_host_flag_at_default(self, matches: &ArgMatches) -> bool {
+        self.host_value_source(matches) == Some(ValueSource::DefaultValue)
+    }
+
+    fn host_value_source(self, matches: &ArgMatches) -> Option<ValueSource> {
+        matches.value_source(self.pointed_at(matches)?)
+    }
+
+    /// The id of the host's flag, if that has taken the place of ours.
+    fn pointed_at(self, matches: &ArgMatches) -> Option<&str> {
+        raw_values(matches, self.pointer).next()?.to_str()
+    }
+}
+
+/// The values of `id`. There are none if the subcommand has no such argument.
+fn raw_values<'a>(matches: &'a ArgMatches, id: &str) -> RawValues<'a> {
+    match matches.try_get_raw(id) {
+        Ok(Some(values)) => values,
+        Ok(None) | Err(_) => RawValues::default(),
+    }
+}
+
+fn is_called(client: Client, typed: &OsStr) -> bool {
+    typed.eq_ignore_ascii_case(client.name())
+        || alias(client).is_some_and(|own| typed.eq_ignore_ascii_case(own))
+}
+
+/// Parses `--agent`. For an unknown name it gives the near ones, where clap's own parser would list them all.
+#[derive(Clone)]
+struct AgentParser;
+
+impl TypedValueParser for AgentParser {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        _: Option<&Arg>,
+        typed: &OsStr,
+    ) -> Result<String, clap::Error> {
+        if let Some(client) = Client::all().find(|&client| is_called(client, typed)) {
+            return Ok(client.name().into());
+        }
+        let typed = typed.to_string_lossy();
+        let names = Client::all().map(Client::name).chain(Client::all().filter_map(alias));
+        let near = suggest::nearest(&typed, names, MAX_NEAR).join("`, `");
+        let message = format!(
+            "there is no agent `{}`; the nearest are `{near}`, and `--help` lists them all\n",
+            escape::terminal_line(&typed)
+        );
+        Err(clap::Error::raw(ErrorKind::InvalidValue, message).with_cmd(command))
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        let value = |client: Client| PossibleValue::new(client.name()).aliases(alias(client));
+        Some(Box::new(Client::all().map(value)))
+    }
 }

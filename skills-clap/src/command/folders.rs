@@ -4,16 +4,15 @@ use std::cell::OnceCell;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use skills_runtime::__private::{Places, agents_of, earlier_installs};
 use skills_runtime::{Client, Skill};
 use skills_write::real_path;
 
 use crate::program::Program;
-use crate::scope::{Scope, dirs_read};
+use crate::scope::{Scope, dirs_read, reads};
 
 /// A skills directory, with the agents that it was chosen for.
 #[derive(Clone)]
-pub(crate) struct AgentFolder {
+pub(crate) struct Folder {
     pub path: PathBuf,
     /// The folder of `--dir` has no scope.
     pub scope: Option<Scope>,
@@ -25,7 +24,7 @@ pub(crate) struct AgentFolder {
     readers: OnceCell<Vec<Client>>,
 }
 
-impl AgentFolder {
+impl Folder {
     /// The folder of `--dir`.
     pub fn named(path: &Path, agents: &[Client]) -> Self {
         Self { clients: agents.into(), ..Self::new(path.into(), None) }
@@ -46,19 +45,23 @@ impl AgentFolder {
 
     fn find_readers(&self, program: &Program) -> Vec<Client> {
         let Some(scope) = self.scope else { return self.clients.clone() };
-        let installer = program.installer(&self.path);
-        let mut chosen = agents_of(&installer, &installer.installed().unwrap_or_default());
+        let mut chosen = program.installer(&self.path).installed_agents();
         chosen.extend(&self.clients);
-        // Where nothing says whom the folder is for, it may be for any agent that reads it.
-        if chosen.is_empty() {
-            chosen.push(Client::Agents);
+        // With nothing chosen, or `universal`, the folder may be for any agent that reads it.
+        let is_for_any = chosen.is_empty() || chosen.contains(&Client::Agents);
+        let mut readers = Vec::new();
+        for (client, places) in scope.places() {
+            let is_likely_used = is_for_any || chosen.contains(&client) || client.is_detected();
+            if client != Client::Agents && is_likely_used && reads(&places, &self.path) {
+                readers.push(client);
+            }
         }
-        scope.readers(&self.path, &chosen)
+        readers
     }
 }
 
 /// Every folder that one of the `named` agents reads, besides the one that it is installed to.
-pub(super) fn also_read_by(named: &[Client]) -> Vec<AgentFolder> {
+pub(super) fn also_read_by(named: &[Client]) -> Vec<Folder> {
     let mut folders = Vec::new();
     for scope in Scope::BOTH {
         for (_, places) in scope.places().iter().filter(|(client, _)| named.contains(client)) {
@@ -71,105 +74,51 @@ pub(super) fn also_read_by(named: &[Client]) -> Vec<AgentFolder> {
 }
 
 /// Each distinct folder in `scope` of the `named` agents, or else of those that are detected.
-pub(super) fn choose(
-    scope: Scope,
-    named: &[Client],
-    program: &Program,
-) -> io::Result<Vec<AgentFolder>> {
+pub(super) fn choose(scope: Scope, named: &[Client], program: &Program) -> io::Result<Vec<Folder>> {
     let mut clients = if named.is_empty() { scope.detected() } else { named.into() };
     if clients.is_empty() {
         clients.push(Client::Agents);
     }
-    let chooser = FolderChooser { scope, named, clients, all_places: scope.places() };
-    let mut folders = chooser.install_folders()?;
-    chooser.add_folders_with_copies(&mut folders, program);
+    let all_places = scope.places();
+    let mut folders = Vec::new();
+    for (client, places) in all_places.iter().filter(|(client, _)| clients.contains(client)) {
+        let Some(dir) = &places.skills else {
+            let name = client.name();
+            let message = format!("there is no home directory, or `{name}` reads no skills there");
+            return Err(io::Error::other(message));
+        };
+        find_or_add(&mut folders, dir, scope).clients.push(*client);
+    }
+
+    // What was once installed with `--agent`, or to an agent's older folder such as
+    // `~/.codex/skills`, must not go stale. So the other folders with the tool's skills are added.
+    for (client, places) in &all_places {
+        for dir in dirs_read(places).filter(|dir| dir.is_dir()) {
+            let is_older = all_places.iter().all(|(_, any)| any.skills.as_deref() != Some(dir));
+            let may_work_in = named.is_empty() || (named.contains(client) && is_older);
+            if !may_work_in || index_of(&folders, dir).is_some() {
+                continue;
+            }
+            let installer = program.installer(dir);
+            let folder = Folder::new(dir.into(), Some(scope));
+            if installer.installed().is_ok_and(|names| !names.is_empty()) {
+                folders.push(folder);
+            } else if scope.has_own_folder(*client) && !installer.earlier_installs().is_empty() {
+                // The new copies go to the agent's usual folder, so the older one is only cleared.
+                let is_only_cleared = is_older && clients.contains(client);
+                folders.push(Folder { is_only_cleared, ..folder });
+            }
+        }
+    }
     Ok(folders)
 }
 
-struct FolderChooser<'a> {
-    scope: Scope,
-    /// The agents of `--agent`.
-    named: &'a [Client],
-    /// The agents to work for, whether named or detected.
-    clients: Vec<Client>,
-    all_places: Vec<(Client, Places)>,
-}
-
-impl FolderChooser<'_> {
-    /// The folders that the chosen agents' skills are installed to.
-    fn install_folders(&self) -> io::Result<Vec<AgentFolder>> {
-        let mut folders = Vec::new();
-        for (client, places) in &self.all_places {
-            if !self.clients.contains(client) {
-                continue;
-            }
-            let Some(dir) = &places.skills else {
-                let name = client.name();
-                return Err(io::Error::other(format!(
-                    "there is no home directory, or `{name}` reads no skills there"
-                )));
-            };
-            find_or_add(&mut folders, dir, self.scope).clients.push(*client);
-        }
-        Ok(folders)
-    }
-
-    /// Adds the other folders that have the tool's skills. What was once installed with `--agent`,
-    /// or to an agent's older folder, must not go stale.
-    fn add_folders_with_copies(&self, folders: &mut Vec<AgentFolder>, program: &Program) {
-        for (client, places) in &self.all_places {
-            for dir in dirs_read(places).filter(|dir| dir.is_dir()) {
-                let is_known = index_of(folders, dir).is_some();
-                if !is_known && self.may_work_in(dir, *client) {
-                    folders.extend(self.folder_with_copies(dir, *client, program));
-                }
-            }
-        }
-    }
-
-    /// The folder at `dir`, which `reader` reads, if it has any of the tool's skills.
-    fn folder_with_copies(
-        &self,
-        dir: &Path,
-        reader: Client,
-        program: &Program,
-    ) -> Option<AgentFolder> {
-        let installer = program.installer(dir);
-        let mut folder = AgentFolder::new(dir.into(), Some(self.scope));
-        if installer.installed().is_ok_and(|names| !names.is_empty()) {
-            return Some(folder);
-        }
-        if self.scope.has_own_folder(reader) && !earlier_installs(&installer).is_empty() {
-            let gets_new_copies = self.clients.contains(&reader);
-            let is_older_folder = !self.is_any_agents_install_folder(dir);
-            // The new copies go to the agent's usual folder, so the older one is only cleared.
-            folder.is_only_cleared = gets_new_copies && is_older_folder;
-            return Some(folder);
-        }
-        None
-    }
-
-    /// With `--agent`, only the older folders of the named agents are added. `reader` reads `dir`.
-    fn may_work_in(&self, dir: &Path, reader: Client) -> bool {
-        self.named.is_empty()
-            || (self.named.contains(&reader) && !self.is_any_agents_install_folder(dir))
-    }
-
-    fn is_any_agents_install_folder(&self, dir: &Path) -> bool {
-        self.all_places.iter().any(|(_, places)| places.skills.as_deref() == Some(dir))
-    }
-}
-
 /// Real paths are compared, since people link `.claude/skills` to `.agents/skills`.
-fn index_of(folders: &[AgentFolder], path: &Path) -> Option<usize> {
+fn index_of(folders: &[Folder], path: &Path) -> Option<usize> {
     folders.iter().position(|folder| real_path(&folder.path) == real_path(path))
 }
 
-fn find_or_add<'a>(
-    folders: &'a mut Vec<AgentFolder>,
-    path: &Path,
-    scope: Scope,
-) -> &'a mut AgentFolder {
+fn find_or_add<'a>(folders: &'a mut Vec<Folder>, path: &Path, scope: Scope) -> &'a mut Folder {
     if let Some(index) = index_of(folders, path) {
         return &mut folders[index];
     }
@@ -177,6 +126,6 @@ fn find_or_add<'a>(
     let is_dangling = path.ancestors().any(|above| above.is_symlink() && !above.exists());
     let path = if is_dangling { real_path(path) } else { path.into() };
     let index = folders.len();
-    folders.push(AgentFolder::new(path, Some(scope)));
+    folders.push(Folder::new(path, Some(scope)));
     &mut folders[index]
 }

@@ -1,17 +1,83 @@
 //! The `skills` subcommand.
+//!
+//! `arguments` parses it, and `show` answers `list` and `get`. For the others, `task` chooses the
+//! `folders`, has `manage` work in each, and gives the `results`, which `advice` adds to.
 
 mod advice;
-mod agent_name;
 mod arguments;
-mod flag;
 mod folders;
 mod manage;
 #[cfg(feature = "picker")]
 mod picker;
 mod results;
-mod run;
 mod show;
 mod task;
 
-pub use arguments::SkillsCommand;
-pub(crate) use folders::AgentFolder;
+use std::io;
+use std::process::ExitCode;
+
+use skills_runtime::Skills;
+
+use self::arguments::Action;
+pub use self::arguments::SkillsCommand;
+pub(crate) use self::folders::Folder;
+use self::manage::Request;
+use crate::program::Program;
+use crate::terminal::{note, print, visible};
+
+const SUCCEEDED: u8 = 0;
+const REFUSED: u8 = 1;
+const FAILED: u8 = 2;
+
+impl SkillsCommand {
+    /// Does what the user asked with `skills`, and prints the result. It never prompts, unless the
+    /// program has turned the picker on.
+    ///
+    /// The status is 1 if a skill was left alone because of a conflict, and 2 after an error.
+    #[must_use = "return it from `main`"]
+    pub fn run(&self, skills: &Skills, program: Program) -> ExitCode {
+        match self.try_run(skills, &program) {
+            Ok(status) => ExitCode::from(status),
+            Err(error) => {
+                note(&format!("error: {error}"));
+                ExitCode::from(FAILED)
+            }
+        }
+    }
+
+    fn try_run(&self, embedded: &Skills, program: &Program) -> io::Result<u8> {
+        let offered = &program.offered(embedded)?;
+        match &self.action {
+            Action::List => show::list(offered, &self.options)?,
+            Action::Get { name, path } => {
+                show::get(offered, name.as_deref(), path.as_deref(), &self.options)?;
+            }
+            Action::Manage(task, names) => {
+                let options = self.options.clone();
+                let request = Request { task: *task, names, options, program, embedded, offered };
+                #[cfg(feature = "picker")]
+                let request = picker::ask_for_agents(request)?;
+                return run_task(&request);
+            }
+        }
+        Ok(SUCCEEDED)
+    }
+}
+
+fn run_task(request: &Request) -> io::Result<u8> {
+    let other_agents = advice::copies_of_other_agents(request);
+    let report = request.run()?;
+    if request.options.json {
+        print(format!("{:#}\n", report.json(request.options.dry_run)))?;
+    } else {
+        print(visible(&report.text()))?;
+    }
+    advice::give(request, &report, &other_agents);
+    if report.has_error() {
+        Ok(FAILED)
+    } else if report.has_conflict() {
+        Ok(REFUSED)
+    } else {
+        Ok(SUCCEEDED)
+    }
+}

@@ -1,5 +1,6 @@
 //! What happened to each skill, as text and as JSON.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::{fmt, io};
 
@@ -7,9 +8,9 @@ use serde_json::{Value, json};
 use skills_runtime::Client;
 use skills_runtime::install::{Conflict, Outcome, Status};
 
-use super::arguments::SkillsOptions;
-use super::folders::AgentFolder;
+use super::folders::Folder;
 use crate::instructions::FileResults;
+use crate::terminal::message;
 
 pub(super) const JSON_VERSION: u32 = 1;
 
@@ -40,6 +41,15 @@ pub(super) enum SkillResult {
 }
 
 impl SkillResult {
+    /// What was done to the skill, if that was left to the installer.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        match self {
+            Self::Outcome(outcome) => Some(outcome),
+            Self::RemovedAndSaved => Some(&Outcome::Removed),
+            _ => None,
+        }
+    }
+
     pub fn is_written(&self) -> bool {
         matches!(self.code(), "installed" | "updated")
     }
@@ -106,7 +116,7 @@ impl fmt::Display for SkillResult {
 }
 
 pub(super) struct FolderResults {
-    pub folder: AgentFolder,
+    pub folder: Folder,
     pub skills: SkillResults,
 }
 
@@ -115,17 +125,9 @@ impl FolderResults {
         self.skills.iter().map(|(name, _)| name.as_str())
     }
 
-    /// Whether the skill called `name` has a result that passes `test`.
-    pub fn has(&self, name: &str, test: fn(&SkillResult) -> bool) -> bool {
-        self.skills.iter().any(|(own, result)| own == name && result.as_ref().is_ok_and(test))
-    }
-
     /// Why skills were left alone.
     pub fn conflicts(&self) -> impl Iterator<Item = &Conflict> {
-        self.skills.iter().filter_map(|(_, result)| match result {
-            Ok(SkillResult::Outcome(Outcome::Refused(conflict))) => Some(conflict),
-            _ => None,
-        })
+        self.skills.iter().filter_map(|(_, result)| conflict(result.as_ref().ok()?.outcome()?))
     }
 
     pub fn has_conflict(&self) -> bool {
@@ -174,19 +176,16 @@ impl FolderResults {
 }
 
 /// All that one command did.
-pub(super) struct TaskReport {
+pub(super) struct Report {
     pub folders: Vec<FolderResults>,
     pub instruction_files: FileResults,
     pub left_elsewhere: Vec<FolderResults>,
 }
 
-impl TaskReport {
+impl Report {
     /// Why the blocks in files of instructions were left alone.
     pub fn block_conflicts(&self) -> impl Iterator<Item = &Conflict> {
-        self.instruction_files.values().filter_map(|result| match result {
-            Ok(Outcome::Refused(conflict)) => Some(conflict),
-            _ => None,
-        })
+        self.instruction_files.values().flatten().filter_map(conflict)
     }
 
     pub fn has_conflict(&self) -> bool {
@@ -211,11 +210,11 @@ impl TaskReport {
         }
     }
 
-    pub fn json(&self, options: &SkillsOptions) -> Value {
+    pub fn json(&self, is_dry_run: bool) -> Value {
         let all_folders = self.folders.iter().chain(&self.left_elsewhere);
         let folders: Vec<_> = all_folders.map(FolderResults::json).collect();
         let mut report =
-            json!({"version": JSON_VERSION, "dry_run": options.dry_run, "folders": folders});
+            json!({"version": JSON_VERSION, "dry_run": is_dry_run, "folders": folders});
         if !self.instruction_files.is_empty() {
             report["instruction_files"] = self.instruction_files.iter().map(file_json).collect();
         }
@@ -223,16 +222,22 @@ impl TaskReport {
     }
 }
 
+/// The names of the skills whose result passes `test`.
+pub(super) fn names_where(
+    results: &SkillResults,
+    test: fn(&SkillResult) -> bool,
+) -> BTreeSet<&str> {
+    let passing = results.iter().filter(|(_, result)| result.as_ref().is_ok_and(test));
+    passing.map(|(name, _)| name.as_str()).collect()
+}
+
+fn conflict(outcome: &Outcome) -> Option<&Conflict> {
+    if let Outcome::Refused(conflict) = outcome { Some(conflict) } else { None }
+}
+
 fn file_json((path, result): (&PathBuf, &io::Result<Outcome>)) -> Value {
     let code = result.as_ref().map_or("error", outcome_code);
     json!({"file": path.to_string_lossy(), "result": code, "message": message(result)})
-}
-
-fn message(result: &io::Result<impl fmt::Display>) -> String {
-    match result {
-        Ok(result) => result.to_string(),
-        Err(error) => format!("error: {error}"),
-    }
 }
 
 fn status_code(status: &Status) -> &'static str {

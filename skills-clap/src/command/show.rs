@@ -4,17 +4,16 @@ use std::io::{self, IsTerminal};
 
 use serde_json::{Value, json};
 use skills_core::declared::old_names;
+use skills_core::spec::SKILL_MD;
 use skills_runtime::__private::portable_files;
 use skills_runtime::Skill;
 use skills_write::{WantedFile, WantedFiles};
 
-use super::arguments::SkillsOptions;
+use super::arguments::Options;
 use super::results::JSON_VERSION;
 use crate::terminal::{note, print, visible};
 
-const SKILL_MD: &str = "SKILL.md";
-
-pub(super) fn list(skills: &[&'static Skill], options: &SkillsOptions) -> io::Result<()> {
+pub(super) fn list(skills: &[&'static Skill], options: &Options) -> io::Result<()> {
     if options.json {
         let skills = skills.iter().map(|skill| skill_json(skill)).collect::<io::Result<Value>>()?;
         let list = json!({"version": JSON_VERSION, "skills": skills});
@@ -43,7 +42,7 @@ pub(super) fn get(
     skills: &[&'static Skill],
     name: Option<&str>,
     path: Option<&str>,
-    options: &SkillsOptions,
+    options: &Options,
 ) -> io::Result<()> {
     let skill = match name {
         Some(name) => find(skills, name)?,

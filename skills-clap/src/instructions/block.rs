@@ -150,7 +150,7 @@ fn digest(text: &str) -> String {
 
 /// One line of a file, without its line end.
 #[derive(Clone, Copy)]
-struct FileLine<'a> {
+struct Line<'a> {
     bytes: &'a [u8],
     /// Its offset in the file.
     start: usize,
@@ -158,7 +158,7 @@ struct FileLine<'a> {
     number: usize,
 }
 
-impl FileLine<'_> {
+impl Line<'_> {
     fn end(&self) -> usize {
         self.start + self.bytes.len()
     }
@@ -170,7 +170,7 @@ impl FileLine<'_> {
 
 /// Markers in a code block are only an example. A fence that nothing closes hides nothing, or a
 /// block that was added below it would be lost.
-fn lines_outside_code(file: &[u8]) -> Vec<FileLine<'_>> {
+fn lines_outside_code(file: &[u8]) -> Vec<Line<'_>> {
     let mut outside = Vec::new();
     // The fence of the block that is open, and the number of lines above it.
     let mut open = None;
@@ -189,12 +189,12 @@ fn lines_outside_code(file: &[u8]) -> Vec<FileLine<'_>> {
     outside
 }
 
-fn lines(file: &[u8]) -> Vec<FileLine<'_>> {
+fn lines(file: &[u8]) -> Vec<Line<'_>> {
     let mut start = if file.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
     let mut lines = Vec::new();
     for with_end in file[start..].split_inclusive(|&byte| byte == b'\n') {
         let bytes = strip_last_line_end(with_end).unwrap_or(with_end);
-        lines.push(FileLine { bytes, start, number: lines.len() + 1 });
+        lines.push(Line { bytes, start, number: lines.len() + 1 });
         start += with_end.len();
     }
     lines

@@ -15,12 +15,13 @@ use crate::store::files::portable_files;
 
 impl Installer {
     /// The names of the folders that have no record and that the tool claims, sorted.
-    pub(crate) fn earlier_installs(&self) -> Vec<String> {
-        let Ok(entries) = fs::read_dir(self.dir()) else { return Vec::new() };
+    #[doc(hidden)]
+    pub fn earlier_installs(&self) -> Vec<String> {
+        let Ok(entries) = fs::read_dir(&self.dir) else { return Vec::new() };
         let names = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok());
         let mut names: Vec<_> = names.filter(|name| self.has_earlier_install(name)).collect();
-        // A test that is true for every skill expects to be asked only about the tool's own names.
-        // Here it would claim the user's skills too.
+        // `with_earlier_installs(|_| true)` is meant only for the folders that have the names of the
+        // tool's skills. Here it would claim the user's skills too.
         if !names.is_empty() && self.claims_any_skill().unwrap_or(true) {
             return Vec::new();
         }
@@ -47,11 +48,8 @@ impl Installer {
     ///
     /// Nothing says which of its files the tool wrote, so a file goes only if one of `skills` has
     /// its path. It may be the user's own or edited even so, and so each is saved first.
-    pub(crate) fn remove_earlier_install(
-        &self,
-        skills: &[&Skill],
-        name: &str,
-    ) -> io::Result<Outcome> {
+    #[doc(hidden)]
+    pub fn remove_earlier_install(&self, skills: &[&Skill], name: &str) -> io::Result<Outcome> {
         let lock = self.lock()?;
         if !self.has_earlier_install(name) {
             return Ok(Outcome::Unchanged);
@@ -79,11 +77,11 @@ impl Installer {
     /// that no agent takes it for a skill, and no copy replaces another.
     fn save_copies(&self, name: &str, record: &Record) -> io::Result<()> {
         self.records().check_writable(name)?;
-        let saved = self.dir().join(RECORDS_DIR).join("removed").join(name);
+        let saved = self.dir.join(RECORDS_DIR).join("removed").join(name);
         for (file, digest) in &record.files {
             let copy = path::join(&saved, &format!("{file}.{}", &digest.as_str()[..8]));
             // A cloned project may have a link anywhere on the way.
-            let mut way = copy.ancestors().take_while(|part| *part != self.dir());
+            let mut way = copy.ancestors().take_while(|part| *part != self.dir);
             if let Some(link) = way.find(|part| part.is_symlink()) {
                 let cause = "is a link, and saved copies need a real folder";
                 return Err(io::Error::other(format!("{} {cause}", link.display())));

@@ -10,17 +10,18 @@ use skills_core::path;
 use skills_core::spec::SKILL_MD;
 use skills_write::{
     Change, Deleted, Digest, Edits, Job, Lock, Plan, Progress, Record, Refusal, SkillFolder,
-    SourcePaths, WantedFiles, folder_name, has_files, metadata,
+    SourcePaths, WantedFiles, folder_name, has_files, metadata, real_path, single,
 };
 
 use super::codex;
 use super::record::{Claim, Install, Records};
-use super::sources::sources_of;
 use super::status::{Conflict, Outcome, Status};
+use crate::client::Client;
 use crate::skill::Skill;
 use crate::store::files::{portable_files, served_files};
 
 /// Installs one tool's skills in one skills directory.
+// Its hidden methods are for `skills-clap`, and may change in any release.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Installer {
@@ -28,16 +29,16 @@ pub struct Installer {
     pub(super) dir: PathBuf,
     pub(super) version: Option<Version>,
     /// Which binary of the tool's package this is, where that is known.
-    pub(crate) binary: Option<String>,
+    pub(super) binary: Option<String>,
     /// The names of the agents that it installs for.
-    pub(crate) agents: BTreeSet<String>,
+    pub(super) agents: BTreeSet<String>,
     pub(super) deleted: Deleted,
     pub(super) is_earlier_install: fn(&Path) -> bool,
     pub(super) force: bool,
     pub(super) dry_run: bool,
 }
 
-/// What installing a skill comes to.
+/// What `install` is to do with one skill.
 enum Decision<'a> {
     Refuse(Conflict),
     /// The same skill is there, and is not ours to record: the user's copy, a link, or the source.
@@ -91,10 +92,16 @@ impl Installer {
         Self { dry_run: true, ..self }
     }
 
-    /// The skills directory.
-    #[must_use]
-    pub fn dir(&self) -> &Path {
-        &self.dir
+    /// Says which binary of the tool's package this is, so that it leaves the others' skills alone.
+    #[doc(hidden)]
+    pub fn with_binary(self, binary: Option<&str>) -> Self {
+        Self { binary: binary.map(String::from), ..self }
+    }
+
+    /// Records that it installs for `agents`.
+    #[doc(hidden)]
+    pub fn with_agents(self, agents: &[Client]) -> Self {
+        Self { agents: agents.iter().map(|client| client.name().into()).collect(), ..self }
     }
 
     /// The names of the skills that this tool has installed here, in any version, sorted. A skill
@@ -108,7 +115,8 @@ impl Installer {
     }
 
     /// The same, less the skills of the package's other binaries, unless they are among `skills` too.
-    pub(crate) fn installed_with(&self, skills: &[&Skill]) -> io::Result<Vec<String>> {
+    #[doc(hidden)]
+    pub fn installed_with(&self, skills: &[&Skill]) -> io::Result<Vec<String>> {
         let shipped = all_names(skills);
         let mut installs = self.records().all_ours()?;
         installs.retain(|name, install| {
@@ -129,8 +137,21 @@ impl Installer {
     }
 
     /// The names of the agents that the skill called `name` is known to be installed for.
-    pub(crate) fn agents_of(&self, name: &str) -> BTreeSet<String> {
+    #[doc(hidden)]
+    pub fn agents_of(&self, name: &str) -> BTreeSet<String> {
         self.records().ours(name).map(|install| install.agents).unwrap_or_default()
+    }
+
+    /// The agents that any of the tool's skills here is known to be installed for.
+    #[doc(hidden)]
+    pub fn installed_agents(&self) -> Vec<Client> {
+        let mut names = BTreeSet::new();
+        for install in self.records().all_ours().unwrap_or_default().into_values() {
+            if !install.record.is_empty() {
+                names.extend(install.agents);
+            }
+        }
+        Client::all().filter(|client| names.contains(client.name())).collect()
     }
 
     /// Compares what is installed with `skill`. It writes nothing.
@@ -160,11 +181,8 @@ impl Installer {
     }
 
     /// Takes `lock` if the caller has none yet, and leaves it held for the next skill.
-    pub(crate) fn install_keeping(
-        &self,
-        lock: &mut Option<Lock>,
-        skill: &Skill,
-    ) -> io::Result<Outcome> {
+    #[doc(hidden)]
+    pub fn install_keeping(&self, lock: &mut Option<Lock>, skill: &Skill) -> io::Result<Outcome> {
         // A name that cannot be a folder's is refused before anything is written.
         self.folder(skill.name())?;
         if lock.is_none() && !self.dry_run {
@@ -174,7 +192,7 @@ impl Installer {
         self.install_under(lock.as_ref(), skill)
     }
 
-    /// Without a lock, it only tells the outcome.
+    /// Without a lock, it writes nothing, and returns what would happen.
     pub(super) fn install_under(&self, lock: Option<&Lock>, skill: &Skill) -> io::Result<Outcome> {
         let files = files_to_install(skill)?;
         let (change, old, outcome) = match self.decide(skill, &files)? {
@@ -241,7 +259,8 @@ impl Installer {
             Ok(Claim::Ours(mut install)) if install.tool_version == self.version => {
                 // One release may be built from a checkout with LF, and from one with CRLF.
                 install.record.accept_line_ends_of(files);
-                // If two binaries of one release have other files, the skills only share their name.
+                // Two binaries of one release may each have a `notes`. If the files differ, the
+                // other binary's is another skill, and must not be replaced.
                 let is_namesake = self.is_of_other_binary(&install)
                     && install.record.files != Record::of(files).files;
                 if is_namesake { Claim::AnotherTool } else { Claim::Ours(install) }
@@ -301,7 +320,7 @@ impl Installer {
         let folder = self.folder(name)?;
         // A link may lead anywhere, as when `npx skills` links one agent's folder to another's.
         if metadata(&folder)?.is_some_and(|found| !found.is_dir()) {
-            // `Foreign` would say that force helps.
+            // `Foreign` tells the user to try force, so it is no answer once they have.
             let in_the_way = Conflict::InTheWay(vec![name.into()]);
             return Ok(Some(if self.force { in_the_way } else { Conflict::Foreign }));
         }
@@ -344,15 +363,38 @@ impl Installer {
     }
 
     /// Keeps other installers out. There is no lock in a dry run, or if nothing is there to change.
-    pub(super) fn lock(&self) -> io::Result<Option<Lock>> {
+    #[doc(hidden)]
+    pub fn lock(&self) -> io::Result<Option<Lock>> {
         if self.dry_run || !self.dir.is_dir() {
             return Ok(None);
         }
         Lock::wait(&self.dir).map(Some)
     }
 
-    pub(crate) fn sources(&self, skills: &[&Skill]) -> SourcePaths {
-        sources_of(&self.owner, &self.dir, skills)
+    /// The folders that `skills` come from, as far as this directory could be among them. Even without
+    /// a skill, that is the `skills` folder of a package which has the tool's name.
+    #[doc(hidden)]
+    pub fn sources(&self, skills: &[&Skill]) -> SourcePaths {
+        let mut found = Vec::new();
+        // Each is a package, with the paths to its manifest and to a source from one folder.
+        let mut in_checkouts = BTreeSet::from([(self.owner.as_str(), "Cargo.toml", "skills")]);
+        for skill in skills {
+            found.extend(skill.location().and_then(Path::parent).map(PathBuf::from));
+            if let Some(checkout) = skill.checkout() {
+                for &(manifest, source) in checkout.sources {
+                    in_checkouts.insert((checkout.package, manifest, source));
+                }
+            }
+        }
+        let dir = real_path(&self.dir);
+        for (package, manifest, source) in in_checkouts {
+            for ancestor in dir.ancestors() {
+                if names_package(&path::join(ancestor, manifest), package) {
+                    found.push(path::join(ancestor, source));
+                }
+            }
+        }
+        found.into_iter().collect()
     }
 
     pub(super) fn records(&self) -> Records<'_> {
@@ -375,4 +417,13 @@ fn files_to_install(skill: &Skill) -> io::Result<WantedFiles<'_>> {
         codex::forbid_implicit_invocation(&mut files);
     }
     Ok(files)
+}
+
+/// Whether `manifest` has the line `name = "PACKAGE"`. The runtime has no TOML parser.
+fn names_package(manifest: &Path, package: &str) -> bool {
+    let Ok(Some(bytes)) = single::read(manifest) else { return false };
+    String::from_utf8_lossy(&bytes).lines().any(|line| {
+        let setting = line.split('#').next().unwrap_or_default();
+        setting.replace([' ', '\t', '"', '\''], "").strip_prefix("name=") == Some(package)
+    })
 }

@@ -26,18 +26,13 @@
 mod codex;
 mod earlier;
 mod installer;
-#[cfg(feature = "fs")]
-mod provenance;
 mod record;
-pub(crate) mod refresh;
+mod refresh;
 pub(crate) mod removal;
-mod sources;
 mod status;
 
 pub use installer::Installer;
 #[cfg(feature = "fs")]
-pub(crate) use provenance::{is_installed, unedited_install};
-#[cfg(feature = "fs")]
-pub(crate) use record::RECORDS_DIR;
+pub(crate) use record::{RECORDS_DIR, is_installed, unedited_install};
 pub use semver::Version;
 pub use status::{Conflict, Outcome, Status};

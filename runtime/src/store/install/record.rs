@@ -10,6 +10,9 @@ use semver::Version;
 use serde::{Deserialize, Serialize};
 use skills_write::{Ledger, LedgerFormat, Lock, Record, folder_name, metadata};
 
+#[cfg(feature = "fs")]
+use crate::registry::on_disk::InstallingTool;
+
 pub(crate) const RECORDS_DIR: &str = ".skills-install";
 
 /// What a tool has put in one skill's folder. `record` is empty once the skill is gone. The file
@@ -146,4 +149,27 @@ impl<'a> Records<'a> {
     fn exists(&self) -> io::Result<bool> {
         Ok(metadata(&self.dir)?.is_some_and(|found| found.is_dir()))
     }
+}
+
+/// Whether some tool has a record of installing the skill in `dir`.
+#[cfg(feature = "fs")]
+pub(crate) fn is_installed(dir: &Path) -> bool {
+    install_in(dir).is_some_and(|install| !install.record.is_empty())
+}
+
+/// The tool that installed the skill in `dir`, if nothing in it has been changed or added since. If
+/// that cannot be told, the skill is taken to be the user's.
+#[cfg(feature = "fs")]
+pub(crate) fn unedited_install(dir: &Path) -> Option<InstallingTool> {
+    let Install { owner, tool_version, record, .. } = install_in(dir)?;
+    let is_intact = record.intact_files(dir).ok()? == record.files.len();
+    if !is_intact || record.has_additions(dir).ok()? {
+        return None;
+    }
+    Some(InstallingTool { name: owner, version: tool_version })
+}
+
+#[cfg(feature = "fs")]
+fn install_in(dir: &Path) -> Option<Install> {
+    Records::new(dir.parent()?, "").read(dir.file_name()?.to_str()?).ok()?
 }

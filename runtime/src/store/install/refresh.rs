@@ -12,7 +12,7 @@ use super::status::Outcome;
 use crate::skill::Skill;
 
 /// Whether a skill may be installed though the user has not named it.
-pub type MayInstall<'a> = &'a dyn Fn(&Skill) -> bool;
+type MayInstall<'a> = &'a dyn Fn(&Skill) -> bool;
 
 impl Installer {
     /// Updates `skill` only if an older version of the tool installed it, and it is unedited and
@@ -29,7 +29,7 @@ impl Installer {
         if !self.is_from_older_version(&install) {
             return Ok(Outcome::Unchanged);
         }
-        let Some(lock) = Lock::if_free(self.dir())? else { return Ok(Outcome::Unchanged) };
+        let Some(lock) = Lock::if_free(&self.dir)? else { return Ok(Outcome::Unchanged) };
         let lock = if self.dry_run { None } else { Some(&lock) };
         let installer = self.unasked();
         match installer.install_under(None, skill)? {
@@ -62,7 +62,8 @@ impl Installer {
     }
 
     /// As [`refresh_all`](Self::refresh_all), with the skills that were left as they are too.
-    pub(crate) fn refresh_older(
+    #[doc(hidden)]
+    pub fn refresh_older(
         &self,
         skills: &[&Skill],
         may_install: MayInstall,
@@ -83,14 +84,15 @@ impl Installer {
             return Ok(Outcomes::new());
         }
         names.sort();
-        let Some(lock) = Lock::if_free(self.dir())? else { return Ok(Outcomes::new()) };
+        let Some(lock) = Lock::if_free(&self.dir)? else { return Ok(Outcomes::new()) };
         let lock = if self.dry_run { None } else { Some(&lock) };
         Update::new(self.unasked(), lock, skills, may_install)?.run(&names)
     }
 
     /// The same for the installed skills called `names`, when the user asks. That also brings over a
     /// change within one version.
-    pub(crate) fn update_all(
+    #[doc(hidden)]
+    pub fn update_all(
         &self,
         skills: &[&Skill],
         names: &[String],
@@ -127,8 +129,8 @@ impl Installer {
     }
 }
 
-/// One run over a skills directory. New skills are installed first, since it is the old record of
-/// the skill that needs them which tells the next run that there is work left.
+/// One run over a skills directory. If `a` now requires `b`, then `b` is installed before `a` is
+/// updated. After a kill between the two, the old record of `a` tells the next run that work is left.
 struct Update<'a> {
     installer: Installer,
     lock: Option<&'a Lock>,

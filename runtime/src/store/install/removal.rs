@@ -75,8 +75,10 @@ impl Installer {
         self.retire_after(&skills, names, &BTreeSet::new())
     }
 
-    /// The same, once the skills called `written` are installed, as a dry run must suppose.
-    pub(crate) fn retire_after(
+    /// As `retire_all`. The skills called `written` count as installed, though a dry run has left
+    /// them unwritten.
+    #[doc(hidden)]
+    pub fn retire_after(
         &self,
         skills: &[&Skill],
         names: &[String],
@@ -86,11 +88,12 @@ impl Installer {
     }
 
     /// Notes that the skill called `name` is no longer installed for this installer's agents.
-    pub(crate) fn forget_agents(&self, name: &str) -> io::Result<()> {
-        let Some(lock) = self.lock()? else { return Ok(()) };
+    #[doc(hidden)]
+    pub fn forget_agents(&self, lock: Option<&Lock>, name: &str) -> io::Result<()> {
+        let Some(lock) = lock else { return Ok(()) };
         let Some(mut install) = self.records().ours(name) else { return Ok(()) };
         install.agents.retain(|agent| !self.agents.contains(agent));
-        self.records().write(&lock, name, install)
+        self.records().write(lock, name, install)
     }
 
     fn remove_alone(&self, name: &str, reason: Reason) -> io::Result<Outcome> {
@@ -214,7 +217,7 @@ impl Installer {
         matches!(outcome, Ok(Outcome::Removed | Outcome::RemovedExceptAdditions))
     }
 
-    /// Without a lock, it only tells the outcome.
+    /// Without a lock, it writes nothing, and returns what would happen.
     fn remove(
         &self,
         lock: Option<&Lock>,
@@ -292,7 +295,8 @@ impl Installer {
         })
     }
 
-    /// Once the tool's last skill has gone, nothing could bring one back, so it leaves no record.
+    /// Removes the records that say `uninstalled`, once the tool's last skill has gone. They only keep
+    /// an update of another skill from installing the skill again.
     fn forget_uninstalls(&self, lock: Option<&Lock>) -> io::Result<()> {
         let Some(lock) = lock else { return Ok(()) };
         let records = self.records();

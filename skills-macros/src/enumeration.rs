@@ -1,19 +1,19 @@
 //! `#[skills]`: an enum with a variant for each skill.
 
 use std::collections::{HashMap, HashSet};
+use std::mem;
+use std::path::Path;
 
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 use skills_core::text::quoted;
 use skills_core::{escape, name, path};
 use skills_read::load::UsableSkill;
 use syn::{DeriveInput, Ident};
 
-use super::data;
-use crate::build::Build;
-use crate::input::{AttributeArguments, EmbedRequest, SkillsEnum};
+use crate::input::{AttributeArguments, Build, Request, SkillsEnum};
 use crate::load::{Loaded, load};
-use crate::{embedding, fallback};
+use crate::{embed, messages};
 
 const DERIVES: [&str; 8] =
     ["Clone", "Copy", "Debug", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
@@ -50,36 +50,44 @@ pub(crate) fn forward(arguments: TokenStream, item: TokenStream) -> TokenStream 
         Ok(AttributeArguments { dirs, runtime }) => {
             quote!(#runtime::__embed_enum! { [#(#dirs),*] #item })
         }
-        Err(error) => fallback::stand_in(&skills_enum, &fallback::misuse(&error)),
+        Err(error) => stand_in(&skills_enum, &messages::misuse(&error)),
     }
 }
 
 /// Expands what the runtime hands back.
-pub(crate) fn enumeration(input: TokenStream, build: &Build) -> TokenStream {
-    try_enumeration(input, build).unwrap_or_else(syn::Error::into_compile_error)
-}
-
-fn try_enumeration(input: TokenStream, build: &Build) -> syn::Result<TokenStream> {
-    let request: EmbedRequest = syn::parse2(input)?;
+pub(crate) fn expand(input: TokenStream, build: &Build) -> syn::Result<TokenStream> {
+    let request: Request = syn::parse2(input)?;
     let skills_enum = SkillsEnum::parse(request.item.clone())?;
-    if build.is_editor {
-        let variants = variants_for_editor(&request, build);
-        return Ok(enum_with_impls(&skills_enum, &request, &data::for_editor(&request), &variants));
-    }
-    let mut embedding = embedding::make(&request, build);
-    let variants = variants(&embedding.skills, &embedding.package_dir, &mut embedding.errors);
-    let warnings = fallback::warnings(&embedding.warnings, request.span());
-    let items = if embedding.errors.is_empty() {
-        enum_with_impls(&skills_enum, &request, &data::expression(&request, &embedding), &variants)
+    let mut loaded = load(&request, build);
+    let variants = if build.is_editor {
+        // An editor needs only the variants, so the skills and their findings are dropped.
+        variants_for_editor(&mem::take(&mut loaded))
     } else {
-        fallback::stand_in(&skills_enum, &fallback::errors(&embedding.errors, request.span()))
+        variants(&loaded.skills, loaded.settings.package_dir(), &mut loaded.messages.errors)
+    };
+    let warnings = messages::warnings(&loaded.messages.warnings, request.span());
+    let items = match embed::expression(&request, build, &loaded) {
+        Ok(skills) => enum_with_impls(&skills_enum, &request, &skills, &variants),
+        Err(errors) => stand_in(&skills_enum, &messages::errors(&errors, request.span())),
     };
     Ok(quote!(#warnings #items))
 }
 
+/// A type in place of the enum, which raises `errors` and makes every use of it pass in silence.
+fn stand_in(item: &SkillsEnum, errors: &TokenStream) -> TokenStream {
+    let DeriveInput { vis, ident, .. } = &item.0;
+    let carrier = format_ident!("__{}StandIn", ident, span = Span::call_site());
+    // A failed macro in a type's place gives `()`. In a constant's place it poisons the type.
+    quote! {
+        #[doc(hidden)]
+        #vis struct #carrier<const ERROR: usize>;
+        #vis type #ident = #carrier<#errors>;
+    }
+}
+
 fn enum_with_impls(
     skills_enum: &SkillsEnum,
-    request: &EmbedRequest,
+    request: &Request,
     skills: &TokenStream,
     variants: &[Variant],
 ) -> TokenStream {
@@ -142,7 +150,7 @@ fn enum_with_impls(
 }
 
 /// A variant for each skill. A name that gives none, or another's, is added to `errors`.
-fn variants(skills: &[UsableSkill], package_dir: &str, errors: &mut Vec<String>) -> Vec<Variant> {
+fn variants(skills: &[UsableSkill], package_dir: &Path, errors: &mut Vec<String>) -> Vec<Variant> {
     let mut names_by_variant = HashMap::new();
     let mut variants = Vec::new();
     for skill in skills {
@@ -164,8 +172,7 @@ fn variants(skills: &[UsableSkill], package_dir: &str, errors: &mut Vec<String>)
 }
 
 /// A variant for each skill that can have one. A skill that cannot be read goes by its folder's name.
-fn variants_for_editor(request: &EmbedRequest, build: &Build) -> Vec<Variant> {
-    let Loaded { skills, broken, .. } = load(request, build);
+fn variants_for_editor(Loaded { skills, broken, .. }: &Loaded) -> Vec<Variant> {
     let usable = skills.iter().map(|skill| (&skill.name, skill.description.as_str()));
     let mut seen = HashSet::new();
     let mut variants = Vec::new();
@@ -178,7 +185,7 @@ fn variants_for_editor(request: &EmbedRequest, build: &Build) -> Vec<Variant> {
 }
 
 /// How an error names a skill.
-fn name_with_file(skill: &UsableSkill, package_dir: &str) -> String {
+fn name_with_file(skill: &UsableSkill, package_dir: &Path) -> String {
     let file = &skill.source.path;
     let file = path::display(file.strip_prefix(package_dir).unwrap_or(file));
     escape::terminal_line(&format!("{} ({file})", quoted(&skill.name))).into_owned()

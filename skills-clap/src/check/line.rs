@@ -1,4 +1,5 @@
-//! Gives one command line to clap a word at a time, so that each mismatch points at its word.
+//! Checks one command line. clap gets it a word at a time, so that each mismatch points at its word,
+//! and then as a whole.
 
 use std::mem;
 
@@ -6,11 +7,11 @@ use clap::Command;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 use super::grammar::{ANY_VALUE, Grammar, error_detail};
-use super::mismatch::Mismatch;
-use super::placeholder::{MASK, stands_for_several};
-use super::shell::ShellWord;
+use super::report::Mismatch;
+use super::shell::{ShellCommand, Word};
 use super::spelling::{
-    has_only_name_characters, has_placeholder, is_in_capitals, is_version, may_be_subcommand,
+    MASK, has_only_name_characters, has_placeholder, is_in_capitals, is_version, may_be_subcommand,
+    stands_for_several,
 };
 use crate::reference::visible_subcommands;
 
@@ -21,21 +22,21 @@ const MAX_WORDS: usize = 200;
 #[derive(Clone, Default)]
 pub(super) struct ParsedLine {
     /// The words that clap has accepted.
-    pub accepted: Vec<String>,
+    accepted: Vec<String>,
     /// The subcommands that those words reach.
     pub path: Vec<String>,
     /// The subcommands that each alternative reaches, as in `list|show`.
     pub alternative_paths: Vec<Vec<String>>,
     /// The first word that the command has no place for.
-    pub extra: Option<ShellWord>,
+    extra: Option<Word>,
     /// Whether `accepted` may lack something that the text stands for.
-    pub is_partial: bool,
+    is_partial: bool,
 }
 
 /// Checks the `arguments` of one command, whose spans are in `file`.
-pub(super) fn check(
+pub(super) fn check_words(
     grammar: &mut Grammar,
-    arguments: &[ShellWord],
+    arguments: &[Word],
     file: &str,
 ) -> (ParsedLine, Vec<Mismatch>) {
     let parsed = ParsedLine { is_partial: arguments.len() > MAX_WORDS, ..ParsedLine::default() };
@@ -76,7 +77,7 @@ struct WordChecker<'a> {
 
 impl<'a> WordChecker<'a> {
     /// Checks `word`, unless the words before it have left too much doubt about what it is.
-    fn step(&mut self, treatment: NextWord, word: &ShellWord, words_after: usize) -> NextWord {
+    fn step(&mut self, treatment: NextWord, word: &Word, words_after: usize) -> NextWord {
         if may_start_remark(word, self.file) {
             if self.is_surely_remark(word, words_after) {
                 return NextWord::Stop;
@@ -92,36 +93,35 @@ impl<'a> WordChecker<'a> {
     }
 
     /// A word after a dash or a wide gap is a remark if it starts a sentence, or if clap refuses it.
-    fn is_surely_remark(&mut self, word: &ShellWord, words_after: usize) -> bool {
+    fn is_surely_remark(&mut self, word: &Word, words_after: usize) -> bool {
         let is_sentence = word.text.starts_with(char::is_uppercase) && words_after >= 2;
         is_sentence || self.refusal(&word.text).is_some()
     }
 
-    fn may_be_flag_value(&mut self, word: &ShellWord) -> bool {
+    fn may_be_flag_value(&mut self, word: &Word) -> bool {
         !word.text.starts_with('-') && !self.enters_subcommand(word)
     }
 
     /// In `tool <COMMAND> --all`, nobody can say whose flag `--all` is.
-    fn may_be_of_unknown_subcommand(&mut self, word: &ShellWord) -> bool {
+    fn may_be_of_unknown_subcommand(&mut self, word: &Word) -> bool {
         self.has_subcommands() && !self.enters_subcommand(word)
     }
 
-    fn check_word(&mut self, word: &ShellWord) -> NextWord {
+    fn check_word(&mut self, word: &Word) -> NextWord {
         let text = word.text.as_str();
         let written = self.written(word);
-        match alternatives(word, written) {
-            Some(Alternatives::Bare(choices)) => {
+        if let Some(choices) = alternatives(word, written) {
+            // In `text`, brackets and all that is in them are masked, as any placeholder is.
+            let has_brackets = text.contains(MASK);
+            if !has_brackets {
                 self.check_alternatives(&choices);
                 // It may be a pipe after all, and the next words another program's.
                 return NextWord::Stop;
             }
             // The word is then checked below too, as the placeholder that takes its place in the line.
-            Some(Alternatives::InBrackets(choices))
-                if self.are_meant_literally(&choices, written) =>
-            {
+            if self.are_meant_literally(&choices, written) {
                 self.check_alternatives(&choices);
             }
-            Some(Alternatives::InBrackets(_)) | None => {}
         }
         if text.starts_with('-') && !text.contains(' ') {
             self.check_flag(word)
@@ -133,13 +133,13 @@ impl<'a> WordChecker<'a> {
     }
 
     /// In `<…>` and `[…]`, choices that are all unknown only describe an argument, as in `<file|url>`.
-    fn are_meant_literally(&mut self, choices: &[ShellWord], written: &str) -> bool {
+    fn are_meant_literally(&mut self, choices: &[Word], written: &str) -> bool {
         written.starts_with(['{', '('])
             || choices.iter().any(|choice| self.refusal(&choice.text).is_none())
     }
 
     /// Checks each of `choices` in the same place, and takes none of them into the line.
-    fn check_alternatives(&mut self, choices: &[ShellWord]) {
+    fn check_alternatives(&mut self, choices: &[Word]) {
         for choice in choices {
             let before = self.parsed.clone();
             self.check_literal(choice, &choice.text);
@@ -148,7 +148,7 @@ impl<'a> WordChecker<'a> {
         }
     }
 
-    fn check_flag(&mut self, word: &ShellWord) -> NextWord {
+    fn check_flag(&mut self, word: &Word) -> NextWord {
         let (name, value) = word.text.split_once('=').unwrap_or((&word.text, ""));
         if !has_only_name_characters(name) {
             // `--[no-]color` and `-n<COUNT>` are not spelled as they would be typed.
@@ -160,7 +160,7 @@ impl<'a> WordChecker<'a> {
         }
     }
 
-    fn check_placeholder(&mut self, word: &ShellWord) -> NextWord {
+    fn check_placeholder(&mut self, word: &Word) -> NextWord {
         let written = self.written(word);
         let is_several = stands_for_several(written);
         self.parsed.is_partial |= is_several;
@@ -189,7 +189,7 @@ impl<'a> WordChecker<'a> {
     }
 
     /// Gives clap `text` for `word`. The two differ if a flag's value is a placeholder.
-    fn check_literal(&mut self, word: &ShellWord, text: &str) -> NextWord {
+    fn check_literal(&mut self, word: &Word, text: &str) -> NextWord {
         if let Some(error) = self.refusal(text) {
             return self.explain_refusal(word, text, &error);
         }
@@ -207,7 +207,7 @@ impl<'a> WordChecker<'a> {
     }
 
     /// Decides what kind of mistake `word` is, now that clap has refused its `text`.
-    fn explain_refusal(&mut self, word: &ShellWord, text: &str, error: &clap::Error) -> NextWord {
+    fn explain_refusal(&mut self, word: &Word, text: &str, error: &clap::Error) -> NextWord {
         match error.kind() {
             ErrorKind::InvalidValue => return self.report_unknown_value(word, text, error),
             ErrorKind::TooManyValues => return self.note_extra(word),
@@ -231,7 +231,7 @@ impl<'a> WordChecker<'a> {
     }
 
     /// An extra word is only noted, since it is a mistake in a block but not in a sentence.
-    fn note_extra(&mut self, word: &ShellWord) -> NextWord {
+    fn note_extra(&mut self, word: &Word) -> NextWord {
         // `tool 1.2.0` is what `--version` prints.
         if self.parsed.accepted.is_empty() && is_version(&word.text) {
             return NextWord::Stop;
@@ -240,25 +240,20 @@ impl<'a> WordChecker<'a> {
         NextWord::Check
     }
 
-    fn report_unknown_flag(
-        &mut self,
-        word: &ShellWord,
-        text: &str,
-        error: &clap::Error,
-    ) -> NextWord {
+    fn report_unknown_flag(&mut self, word: &Word, text: &str, error: &clap::Error) -> NextWord {
         let flag = error_detail(error, ContextKind::InvalidArg);
         let message = format!("`{}` has no flag `{flag}`", self.command_name());
         let mut mismatch = Mismatch::new("unknown-flag", word.span.clone(), message);
         let typed = text.split('=').next().unwrap_or_default().trim_start_matches('-');
         if typed.len() > 1 {
             let visible = self.command().get_arguments().filter(|arg| !arg.is_hide_set());
-            mismatch.suggest_flag(typed, visible.filter_map(|arg| arg.get_long()));
+            mismatch.suggest("--", typed, visible.filter_map(|arg| arg.get_long()));
         }
         self.mismatches.push(mismatch);
         if text.contains('=') { NextWord::Check } else { NextWord::AfterUnknownFlag }
     }
 
-    fn report_unknown_subcommand(&mut self, word: &ShellWord) -> NextWord {
+    fn report_unknown_subcommand(&mut self, word: &Word) -> NextWord {
         if !may_be_subcommand(&word.text) {
             self.note_extra(word);
             return NextWord::Stop;
@@ -266,7 +261,7 @@ impl<'a> WordChecker<'a> {
         let message = format!("`{}` has no subcommand `{}`", self.command_name(), word.text);
         let mut mismatch = Mismatch::new("unknown-subcommand", word.span.clone(), message);
         let names: Vec<_> = visible_subcommands(self.command()).map(Command::get_name).collect();
-        mismatch.suggest_name(&word.text, names.iter().copied());
+        mismatch.suggest("", &word.text, names.iter().copied());
         if !names.is_empty() {
             mismatch.help = Some(format!("the subcommands are: {}", names.join(", ")));
         }
@@ -275,12 +270,7 @@ impl<'a> WordChecker<'a> {
     }
 
     /// The line goes on as if the value had been right.
-    fn report_unknown_value(
-        &mut self,
-        word: &ShellWord,
-        text: &str,
-        error: &clap::Error,
-    ) -> NextWord {
+    fn report_unknown_value(&mut self, word: &Word, text: &str, error: &clap::Error) -> NextWord {
         let value = error_detail(error, ContextKind::InvalidValue);
         let valid = match error.get(ContextKind::ValidValue) {
             Some(ContextValue::Strings(valid)) => valid.as_slice(),
@@ -290,7 +280,7 @@ impl<'a> WordChecker<'a> {
             let argument = argument_name(error);
             let message = format!("`{} {argument}` has no value `{value}`", self.command_name());
             let mut mismatch = Mismatch::new("unknown-value", word.span.clone(), message);
-            mismatch.suggest_name(&value, valid.iter().map(String::as_str));
+            mismatch.suggest("", &value, valid.iter().map(String::as_str));
             mismatch.help = Some(format!("the values are: {}", valid.join(", ")));
             self.mismatches.push(mismatch);
         }
@@ -313,12 +303,12 @@ impl<'a> WordChecker<'a> {
         is_about_text.then_some(error)
     }
 
-    fn enters_subcommand(&mut self, word: &ShellWord) -> bool {
+    fn enters_subcommand(&mut self, word: &Word) -> bool {
         self.grammar.path_after(&self.parsed.accepted, &word.text).len() > self.parsed.path.len()
     }
 
     /// `word` as the file has it, with its quotes and placeholders.
-    fn written(&self, word: &ShellWord) -> &'a str {
+    fn written(&self, word: &Word) -> &'a str {
         &self.file[word.span.clone()]
     }
 
@@ -336,14 +326,8 @@ impl<'a> WordChecker<'a> {
     }
 }
 
-/// The names that a word gives the choice of.
-enum Alternatives {
-    Bare(Vec<ShellWord>),
-    InBrackets(Vec<ShellWord>),
-}
-
 /// Each name in `a|b`, `{a|b}`, `[a|b]`, `(a|b)` or `<a|b>`, if `word` is `written` in such a form.
-fn alternatives(word: &ShellWord, written: &str) -> Option<Alternatives> {
+fn alternatives(word: &Word, written: &str) -> Option<Vec<Word>> {
     if !written.contains('|') {
         return None;
     }
@@ -361,17 +345,15 @@ fn alternatives(word: &ShellWord, written: &str) -> Option<Alternatives> {
         let stands_for_more = has_placeholder(name);
         if !stands_for_more {
             let start = part_start + part.find(name)?;
-            choices.push(ShellWord { text: name.into(), span: start..start + name.len() });
+            choices.push(Word { text: name.into(), span: start..start + name.len() });
         }
         part_start += part.len() + 1;
     }
-    // In the word's own text, brackets and all that is in them are masked, as any placeholder is.
-    let has_brackets = word.text.contains(MASK);
-    Some(if has_brackets { Alternatives::InBrackets(choices) } else { Alternatives::Bare(choices) })
+    Some(choices)
 }
 
 /// Whether `word` may start an explanation, as in `tool list - lists them` or after a wide gap.
-fn may_start_remark(word: &ShellWord, file: &str) -> bool {
+fn may_start_remark(word: &Word, file: &str) -> bool {
     if matches!(word.text.as_str(), "-" | "–" | "—" | "→" | "=" | "/" | "//" | "or") {
         return true;
     }
@@ -412,4 +394,92 @@ fn with_any_value(text: &str, value: &str) -> String {
             None => text.into(),
         },
     }
+}
+
+/// Asks clap about a whole `command` in a block: what is missing, what is too much, and what
+/// conflicts. Each of its words has been `parsed` without a mismatch.
+pub(super) fn check_whole(
+    grammar: &mut Grammar,
+    command: &ShellCommand,
+    parsed: &ParsedLine,
+    file: &str,
+) -> Option<Mismatch> {
+    let name = grammar.typed_name(&parsed.path);
+    if let Some(extra) = &parsed.extra {
+        let message = format!("`{name}` has no place for `{}`", &file[extra.span.clone()]);
+        return Some(Mismatch::new("extra-argument", extra.span.clone(), message));
+    }
+    if may_be_incomplete(command, parsed) {
+        return None;
+    }
+    let error = grammar.error_of(&parsed.accepted)?;
+    let span = command.span();
+    if let Some(missing) = missing_argument(&error, grammar, parsed) {
+        if grammar.accepts_with_env(&parsed.accepted, &parsed.path) {
+            return None;
+        }
+        return Some(Mismatch::new("missing-argument", span, format!("`{name}` needs {missing}")));
+    }
+    // A usage line has each flag that may be given, and often leaves out its value.
+    let written = &file[span.clone()];
+    if written.contains("[-") || written.contains("(-") {
+        return None;
+    }
+    if is_missing_value(&error) {
+        let message = format!("`{name}` needs the value in `{}`", argument_in(&error));
+        return Some(Mismatch::new("missing-value", span, message));
+    }
+    if error.kind() == ErrorKind::ArgumentConflict {
+        return Some(Mismatch::new("conflict", span, describe_conflict(&name, &error)));
+    }
+    None
+}
+
+/// `xargs` adds arguments, and the subcommand `help` needs none.
+fn may_be_incomplete(command: &ShellCommand, parsed: &ParsedLine) -> bool {
+    command.is_cut_short
+        || parsed.is_partial
+        || command.words.iter().any(|word| word.text == "xargs")
+        || parsed.path.iter().any(|name| name == "help")
+}
+
+/// What the command needs, if `error` says that an argument or a subcommand is missing.
+fn missing_argument(error: &clap::Error, grammar: &Grammar, parsed: &ParsedLine) -> Option<String> {
+    match error.kind() {
+        ErrorKind::MissingRequiredArgument => Some(format!("`{}`", argument_in(error))),
+        ErrorKind::MissingSubcommand | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            let has_subcommands = grammar.command_at(&parsed.path).has_subcommands();
+            Some(if has_subcommands { "a subcommand" } else { "an argument" }.into())
+        }
+        _ => None,
+    }
+}
+
+fn is_missing_value(error: &clap::Error) -> bool {
+    match error.kind() {
+        // clap reports a missing value as an invalid one that is empty.
+        ErrorKind::InvalidValue => error_detail(error, ContextKind::InvalidValue).is_empty(),
+        ErrorKind::TooFewValues | ErrorKind::WrongNumberOfValues | ErrorKind::NoEquals => true,
+        _ => false,
+    }
+}
+
+fn describe_conflict(command_name: &str, error: &clap::Error) -> String {
+    let mut argument = argument_in(error);
+    if argument.is_empty() {
+        argument = error_detail(error, ContextKind::InvalidSubcommand);
+    }
+    let other = error_detail(error, ContextKind::PriorArg);
+    if other == argument {
+        format!("`{command_name}` takes `{argument}` only once")
+    } else if other.is_empty() {
+        format!("`{command_name}` takes `{argument}` only alone")
+    } else {
+        format!("`{command_name}` cannot take `{argument}` together with `{other}`")
+    }
+}
+
+/// The argument that `error` is about, with `…` for a placeholder.
+fn argument_in(error: &clap::Error) -> String {
+    error_detail(error, ContextKind::InvalidArg).replace(ANY_VALUE, "…")
 }

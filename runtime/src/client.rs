@@ -1,10 +1,15 @@
-//! The table of clients. Names and folders are those of `npx skills` 1.7.4, unless a row says why not.
+//! Where agent clients keep skills: the table of clients, and their folders on this machine.
 
-use super::convention::{
-    COMMON, Convention, Place, UserOnly, common, config, home, moved, own, split,
-};
+use std::env;
+use std::path::{Path, PathBuf};
+
+use skills_core::spec::DISABLE_MODEL_INVOCATION;
+use skills_core::value::parse_flag;
+
+use crate::skill::Skill;
 use crate::table::table;
 
+// Names and folders are those of `npx skills` 1.7.4, unless a row says why not.
 const CLAUDE_HOME: Place = moved("CLAUDE_CONFIG_DIR", ".claude");
 const CODEX_HOME: Place = moved("CODEX_HOME", ".codex");
 const COPILOT_HOME: Place = moved("COPILOT_HOME", ".copilot");
@@ -261,4 +266,229 @@ table! {
         /// Zenflow.
         Zenflow => own("zenflow", ".zencoder"),
     }
+}
+
+/// Where one client keeps its files: a row of the table above.
+pub(crate) struct Convention {
+    name: &'static str,
+    /// What people type in place of `name`.
+    pub alias: Option<&'static str>,
+    /// The folder that skills are installed under in a project, such as `.claude` for
+    /// `.claude/skills`, and the other such folders that the client reads.
+    project: &'static str,
+    also_in_project: &'static [&'static str],
+    /// The same for the user.
+    user: Option<Place>,
+    also_for_user: &'static [Place],
+    /// Its usual file of instructions, in a project and for the user.
+    project_instructions: &'static str,
+    user_instructions: Option<Place>,
+    /// If it has others: all of them, in groups. It reads only the first group that has a file.
+    project_groups: &'static [&'static [&'static str]],
+    user_groups: &'static [Place],
+    /// Whether a file of a group counts in each folder from the working directory upward.
+    reads_every_folder_above: bool,
+    /// One of these exists where the client is installed.
+    installed: [Option<Place>; 2],
+    /// The client sets one of these variables for the commands that it runs.
+    running: &'static [&'static str],
+    user_only: UserOnly,
+}
+
+/// A client that reads the common folders, `.agents/skills` and `~/.agents/skills`.
+const COMMON: Convention = Convention {
+    name: "",
+    alias: None,
+    project: ".agents",
+    also_in_project: &[],
+    user: Some(home(".agents")),
+    also_for_user: &[],
+    project_instructions: "AGENTS.md",
+    user_instructions: None,
+    project_groups: &[],
+    user_groups: &[],
+    reads_every_folder_above: false,
+    installed: [None, None],
+    running: &[],
+    user_only: UserOnly::NotKnownToIgnore,
+};
+
+/// A client that reads the common folders, and keeps its `settings` elsewhere.
+const fn common(name: &'static str, settings: Place) -> Convention {
+    Convention { name, installed: [Some(settings), None], ..COMMON }
+}
+
+/// A client that reads the user's skills from its settings folder, `user`.
+const fn split(name: &'static str, project: &'static str, user: Place) -> Convention {
+    Convention { project, user: Some(user), ..common(name, user) }
+}
+
+/// A client whose `folder` has one name in a project and in the home directory.
+const fn own(name: &'static str, folder: &'static str) -> Convention {
+    split(name, folder, home(folder))
+}
+
+/// What a client makes of `disable-model-invocation`.
+enum UserOnly {
+    NotKnownToIgnore,
+    /// It goes by `agents/openai.yaml` alone, which the installer writes.
+    PolicyFile,
+    Ignored,
+}
+
+/// The path `below` in the folder that `variable` names, or else in `~/base`.
+#[derive(Clone, Copy)]
+struct Place {
+    variable: Option<&'static str>,
+    base: &'static str,
+    below: &'static str,
+}
+
+/// `~/base`.
+const fn home(base: &'static str) -> Place {
+    Place { variable: None, base, below: "" }
+}
+
+/// The folder that `variable` names, or else `~/base`.
+const fn moved(variable: &'static str, base: &'static str) -> Place {
+    Place { variable: Some(variable), base, below: "" }
+}
+
+/// The path `below` in the user's folder of settings.
+const fn config(below: &'static str) -> Place {
+    moved("XDG_CONFIG_HOME", ".config").with(below)
+}
+
+impl Place {
+    const fn with(self, below: &'static str) -> Self {
+        Self { below, ..self }
+    }
+
+    fn path(&self) -> Option<PathBuf> {
+        let base = self.base_path()?;
+        Some(if self.below.is_empty() { base } else { base.join(self.below) })
+    }
+
+    /// A relative path does not count, since it would move with the working directory.
+    fn base_path(&self) -> Option<PathBuf> {
+        if let Some(dir) = self.variable.and_then(env::var_os).map(PathBuf::from)
+            && dir.is_absolute()
+        {
+            return Some(dir);
+        }
+        let home = env::home_dir().filter(|dir| dir.is_absolute())?;
+        Some(home.join(self.base))
+    }
+}
+
+/// What a client reads in one project, or for the user.
+pub struct Places {
+    /// The skills directory to install to.
+    pub skills: Option<PathBuf>,
+    /// Its other skills directories.
+    pub also_read: Vec<PathBuf>,
+    /// Its usual file of instructions, where that is known.
+    pub instructions: Option<PathBuf>,
+    /// If it has other such files: all of them, in groups. It reads only the first group that has one.
+    pub instruction_groups: Vec<Vec<PathBuf>>,
+    /// The folders in which the first file of each group counts too.
+    pub other_folders: Vec<PathBuf>,
+}
+
+impl Places {
+    /// In the project at `root`.
+    pub fn in_project(client: Client, root: &Path) -> Self {
+        let row = client.row();
+        let also_read = row.also_in_project.iter().map(|dir| root.join(dir));
+        let in_root = |group: &&[&str]| group.iter().map(|file| root.join(file)).collect();
+        let mut other_folders = Vec::new();
+        if row.reads_every_folder_above {
+            let here = env::current_dir().unwrap_or(root.into());
+            other_folders.extend(here.ancestors().filter(|dir| *dir != root).map(PathBuf::from));
+        }
+        Self {
+            instruction_groups: row.project_groups.iter().map(in_root).collect(),
+            other_folders,
+            skills: Some(client.project_dir(root)),
+            also_read: also_read.map(|dir| dir.join("skills")).collect(),
+            instructions: Some(root.join(row.project_instructions)),
+        }
+    }
+
+    /// For the current user.
+    pub fn for_user(client: Client) -> Self {
+        let row = client.row();
+        let also_read = row.also_for_user.iter().filter_map(Place::path);
+        let grouped = row.user_groups.iter().filter_map(Place::path);
+        Self {
+            instruction_groups: grouped.map(|file| vec![file]).collect(),
+            other_folders: Vec::new(),
+            skills: client.user_dir(),
+            also_read: also_read.map(|dir| dir.join("skills")).collect(),
+            instructions: row.user_instructions.and_then(|file| file.path()),
+        }
+    }
+}
+
+impl Client {
+    /// Every client.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::ALL.iter().copied()
+    }
+
+    /// The name that `npx skills` gives it, such as `claude-code`.
+    #[must_use]
+    pub fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    /// This client's skills directory in the project at `root`. See [`project_root`].
+    #[must_use]
+    pub fn project_dir(self, root: impl AsRef<Path>) -> PathBuf {
+        root.as_ref().join(self.row().project).join("skills")
+    }
+
+    /// This client's skills directory for the current user, if it has one and they have a home
+    /// directory. A variable that moves the client's other files, such as `CLAUDE_CONFIG_DIR`,
+    /// `COPILOT_HOME` or `XDG_CONFIG_HOME`, moves this too.
+    #[must_use]
+    pub fn user_dir(self) -> Option<PathBuf> {
+        Some(self.row().user?.path()?.join("skills"))
+    }
+
+    /// Whether the user has this client's settings folder, or the client is running this program.
+    #[must_use]
+    pub fn is_detected(self) -> bool {
+        let row = self.row();
+        let mut variables = row.running.iter().filter_map(env::var_os);
+        let mut folders = row.installed.iter().flatten().filter_map(Place::path);
+        variables.any(|value| !value.is_empty()) || folders.any(|folder| folder.exists())
+    }
+
+    /// Whether `skill` is for users only, and this client would offer it to its model once it is installed.
+    #[must_use]
+    pub fn exposes(self, skill: &Skill) -> bool {
+        if skill.is_model_invocable() {
+            return false;
+        }
+        match self.row().user_only {
+            // The skill may be hidden only by Codex's file, or by a flag in the wrong place.
+            UserOnly::NotKnownToIgnore => !is_hidden_by_frontmatter(skill),
+            UserOnly::PolicyFile => false,
+            UserOnly::Ignored => true,
+        }
+    }
+}
+
+fn is_hidden_by_frontmatter(skill: &Skill) -> bool {
+    let Some(flag) = skill.frontmatter().get(DISABLE_MODEL_INVOCATION) else { return false };
+    flag.as_str().and_then(parse_flag) == Some(true)
+}
+
+/// The root of the git work tree that holds `dir`, or `dir` itself outside one.
+#[must_use]
+pub fn project_root(dir: impl AsRef<Path>) -> PathBuf {
+    let dir = std::path::absolute(&dir).unwrap_or(dir.as_ref().into());
+    let root = dir.ancestors().find(|ancestor| ancestor.join(".git").exists());
+    root.unwrap_or(&dir).into()
 }
