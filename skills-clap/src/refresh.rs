@@ -28,26 +28,26 @@ pub fn refresh(skills: &Skills, program: Program) {
         Err(error) => return note(&format!("{tool}: {error}")),
     };
 
-    let mut foreseen = Vec::new();
+    let mut planned = Vec::new();
     for folder in existing_folders() {
         let installer = program.installer(&folder.path).dry_run();
         let outcomes = refresh_folder(&program, &skills, &folder, &installer);
         if outcomes.iter().any(|(_, result)| !matches!(result, Ok(Outcome::Refused(_)))) {
-            foreseen.push((folder, outcomes));
+            planned.push((folder, outcomes));
         }
     }
-    if foreseen.is_empty() {
+    if planned.is_empty() {
         return;
     }
     // The blocks go first. Once the skills are up to date, nothing would tell the next run of them.
-    let mut blocks = sync_blocks(&program, &skills, &foreseen);
+    let mut blocks = sync_blocks(&program, &skills, &planned);
     let is_busy = |error: &io::Error| error.kind() == io::ErrorKind::WouldBlock;
     if blocks.values().any(|result| result.as_ref().is_err_and(is_busy)) {
         return;
     }
 
     let mut done = Vec::new();
-    for (folder, _) in foreseen {
+    for (folder, _) in planned {
         let outcomes = refresh_folder(&program, &skills, &folder, &program.installer(&folder.path));
         print_changes(&program, &folder, &outcomes);
         done.push((folder, outcomes));

@@ -9,12 +9,15 @@ use quote::{format_ident, quote};
 use skills_core::text::quoted;
 use skills_core::{escape, name, path};
 use skills_read::load::UsableSkill;
-use syn::{DeriveInput, Ident};
+use syn::punctuated::Punctuated;
+use syn::{Data, DeriveInput, Ident, Token};
 
-use crate::input::{AttributeArguments, Build, Request, SkillsEnum};
+use crate::input::{AttributeArguments, Build, Request};
 use crate::load::{Loaded, load};
 use crate::{embed, messages};
 
+const NOT_AN_EMPTY_ENUM: &str =
+    "`#[skills]` goes on an empty enum without generics, such as `enum Builtin {}`";
 const DERIVES: [&str; 8] =
     ["Clone", "Copy", "Debug", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
 /// Identifiers that a variant cannot take: a keyword, and the enum's own constants.
@@ -38,26 +41,29 @@ impl Variant {
 }
 
 /// Checks the attribute's use, and hands it to the runtime, which adds what it knows of the build.
-pub(crate) fn forward(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let skills_enum = match SkillsEnum::parse(item.clone()) {
-        Ok(skills_enum) => skills_enum,
-        Err(error) => {
-            let error = error.into_compile_error();
-            return quote!(#error #item);
-        }
+pub(crate) fn forward(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
+    let parsed = syn::parse2::<DeriveInput>(tokens.clone());
+    let Ok(item @ DeriveInput { data: Data::Enum(data), .. }) = &parsed else {
+        let error = syn::Error::new(Span::call_site(), NOT_AN_EMPTY_ENUM).into_compile_error();
+        return quote!(#error #tokens);
     };
-    match skills_enum.require_empty().and_then(|()| syn::parse2(arguments)) {
+    let arguments = if data.variants.is_empty() && item.generics.params.is_empty() {
+        syn::parse2(arguments)
+    } else {
+        Err(syn::Error::new(item.ident.span(), NOT_AN_EMPTY_ENUM))
+    };
+    match arguments {
         Ok(AttributeArguments { dirs, runtime }) => {
-            quote!(#runtime::__embed_enum! { [#(#dirs),*] #item })
+            quote!(#runtime::__embed_enum! { [#(#dirs),*] #tokens })
         }
-        Err(error) => stand_in(&skills_enum, &messages::misuse(&error)),
+        Err(error) => stand_in(item, &messages::misuse(&error)),
     }
 }
 
 /// Expands what the runtime hands back.
 pub(crate) fn expand(input: TokenStream, build: &Build) -> syn::Result<TokenStream> {
     let request: Request = syn::parse2(input)?;
-    let skills_enum = SkillsEnum::parse(request.item.clone())?;
+    let item: DeriveInput = syn::parse2(request.item.clone())?;
     let mut loaded = load(&request, build);
     let variants = if build.is_editor {
         // An editor needs only the variants, so the skills and their findings are dropped.
@@ -67,15 +73,15 @@ pub(crate) fn expand(input: TokenStream, build: &Build) -> syn::Result<TokenStre
     };
     let warnings = messages::warnings(&loaded.messages.warnings, request.span());
     let items = match embed::expression(&request, build, &loaded) {
-        Ok(skills) => enum_with_impls(&skills_enum, &request, &skills, &variants),
-        Err(errors) => stand_in(&skills_enum, &messages::errors(&errors, request.span())),
+        Ok(skills) => enum_with_impls(&item, &request, &skills, &variants),
+        Err(errors) => stand_in(&item, &messages::errors(&errors, request.span())),
     };
     Ok(quote!(#warnings #items))
 }
 
 /// A type in place of the enum, which raises `errors` and makes every use of it pass in silence.
-fn stand_in(item: &SkillsEnum, errors: &TokenStream) -> TokenStream {
-    let DeriveInput { vis, ident, .. } = &item.0;
+fn stand_in(item: &DeriveInput, errors: &TokenStream) -> TokenStream {
+    let DeriveInput { vis, ident, .. } = item;
     let carrier = format_ident!("__{}StandIn", ident, span = Span::call_site());
     // A failed macro in a type's place gives `()`. In a constant's place it poisons the type.
     quote! {
@@ -86,18 +92,18 @@ fn stand_in(item: &SkillsEnum, errors: &TokenStream) -> TokenStream {
 }
 
 fn enum_with_impls(
-    skills_enum: &SkillsEnum,
+    item: &DeriveInput,
     request: &Request,
     skills: &TokenStream,
     variants: &[Variant],
 ) -> TokenStream {
-    let DeriveInput { attrs, vis, ident, .. } = &skills_enum.0;
+    let DeriveInput { attrs, vis, ident, .. } = item;
     let runtime = &request.runtime;
     let derives = DERIVES
         .iter()
-        .filter(|name| !skills_enum.derives(name))
+        .filter(|name| !has_derive(item, name))
         .map(|name| Ident::new(name, Span::call_site()));
-    let is_value_enum = skills_enum.derives("ValueEnum");
+    let is_value_enum = has_derive(item, "ValueEnum");
     let declarations = variants.iter().map(|Variant { ident, name, description }| {
         let doc = documentation(description);
         // clap would take the name from the variant, and the help from the escaped Markdown.
@@ -147,6 +153,14 @@ fn enum_with_impls(
             }
         }
     }
+}
+
+/// Whether the author of `item` derives the trait called `name`.
+fn has_derive(item: &DeriveInput, name: &str) -> bool {
+    let parser = Punctuated::<syn::Path, Token![,]>::parse_terminated;
+    let derives = item.attrs.iter().filter(|attribute| attribute.path().is_ident("derive"));
+    let mut traits = derives.flat_map(|derive| derive.parse_args_with(parser).unwrap_or_default());
+    traits.any(|path| path.segments.last().is_some_and(|last| last.ident == name))
 }
 
 /// A variant for each skill. A name that gives none, or another's, is added to `errors`.

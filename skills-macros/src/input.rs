@@ -6,16 +6,11 @@ use std::{env, io};
 use proc_macro2::{Span, TokenStream};
 use skills_read::fs::{Disk, FileSystem};
 use syn::parse::{Parse, ParseStream};
-use syn::punctuated::Punctuated;
-use syn::{
-    Attribute, Data, DeriveInput, Error, Ident, LitStr, Path, Result, Token, bracketed, parse_quote,
-};
+use syn::{Error, Ident, LitStr, Path, Result, Token, bracketed, parse_quote};
 
 const NOT_A_PATH: &str =
     r#"expected a string literal such as "skills": a folder, relative to Cargo.toml"#;
 const NOT_THE_CRATE_KEY: &str = "expected `crate = path::to::skills_runtime`";
-const NOT_AN_EMPTY_ENUM: &str =
-    "`#[skills]` goes on an empty enum without generics, such as `enum Builtin {}`";
 
 /// All that a macro can learn of the build that it runs in.
 pub(crate) struct Build<'a> {
@@ -131,38 +126,4 @@ fn leading_dirs(input: ParseStream) -> Result<Vec<LitStr>> {
         }
     }
     Ok(dirs)
-}
-
-/// The enum that `#[skills]` was put on.
-pub(crate) struct SkillsEnum(pub DeriveInput);
-
-impl SkillsEnum {
-    pub fn parse(item: TokenStream) -> Result<Self> {
-        match syn::parse2::<DeriveInput>(item) {
-            Ok(item) if matches!(item.data, Data::Enum(_)) => Ok(Self(item)),
-            _ => Err(Error::new(Span::call_site(), NOT_AN_EMPTY_ENUM)),
-        }
-    }
-
-    pub fn require_empty(&self) -> Result<()> {
-        let Self(DeriveInput { ident, generics, data, .. }) = self;
-        match data {
-            Data::Enum(data) if data.variants.is_empty() && generics.params.is_empty() => Ok(()),
-            _ => Err(Error::new(ident.span(), NOT_AN_EMPTY_ENUM)),
-        }
-    }
-
-    /// Whether its author derives the trait called `name`.
-    pub fn derives(&self, name: &str) -> bool {
-        let mut traits = self.0.attrs.iter().flat_map(derived_traits);
-        traits.any(|path| path.segments.last().is_some_and(|last| last.ident == name))
-    }
-}
-
-/// The traits in a `#[derive(…)]`. Any other attribute has none.
-fn derived_traits(attribute: &Attribute) -> Punctuated<Path, Token![,]> {
-    if !attribute.path().is_ident("derive") {
-        return Punctuated::new();
-    }
-    attribute.parse_args_with(Punctuated::parse_terminated).unwrap_or_default()
 }

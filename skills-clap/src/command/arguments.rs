@@ -197,12 +197,11 @@ impl FromArgMatches for SkillsCommand {
                 "`--dir` does not choose a skills directory here; use `--{OTHER_DIR}`"
             )));
         }
-        if works_on_disk && !AGENT.is_host_flag_at_default(matches) {
-            refuse_unknown_agents(matches)?;
-        }
+        let is_agent_checked = works_on_disk && !AGENT.is_host_flag_at_default(matches);
+        let agents = read_agents(matches, is_agent_checked)?;
         let options = Options {
             scope: read_scope(matches)?,
-            agents: read_agents(matches),
+            agents,
             agents_md: AGENTS_MD.is_on(matches),
             dir,
             // Only the user may ask to lose their edits, and not a default of the host's.
@@ -254,20 +253,21 @@ fn read_scope(matches: &ArgMatches) -> Result<Option<Scope>, clap::Error> {
     Ok(Some(Scope::User))
 }
 
-fn read_agents(matches: &ArgMatches) -> Vec<Client> {
-    let is_named = |client: &Client| AGENT.values(matches).any(|typed| is_called(*client, typed));
-    Client::all().filter(is_named).collect()
-}
-
-/// The host's `--agent` takes any name, and to pass over one would mean every detected agent.
-fn refuse_unknown_agents(matches: &ArgMatches) -> Result<(), clap::Error> {
+/// The agents of `--agent`, each once and in the table's order.
+fn read_agents(matches: &ArgMatches, refuses_unknown: bool) -> Result<Vec<Client>, clap::Error> {
+    let mut named = Vec::new();
     for typed in AGENT.values(matches) {
-        if !Client::all().any(|client| is_called(client, typed)) {
-            let message = format!("{typed:?} is no agent that skills can be installed for");
-            return Err(clap::Error::raw(ErrorKind::InvalidValue, message));
+        match client_called(typed) {
+            Some(client) => named.push(client),
+            // The host's `--agent` takes any name, and to pass over one would mean every detected agent.
+            None if refuses_unknown => {
+                let message = format!("{typed:?} is no agent that skills can be installed for");
+                return Err(clap::Error::raw(ErrorKind::InvalidValue, message));
+            }
+            None => {}
         }
     }
-    Ok(())
+    Ok(Client::all().filter(|client| named.contains(client)).collect())
 }
 
 fn conflict(message: &str) -> clap::Error {
@@ -366,9 +366,9 @@ fn raw_values<'a>(matches: &'a ArgMatches, id: &str) -> RawValues<'a> {
     }
 }
 
-fn is_called(client: Client, typed: &OsStr) -> bool {
-    typed.eq_ignore_ascii_case(client.name())
-        || alias(client).is_some_and(|own| typed.eq_ignore_ascii_case(own))
+fn client_called(typed: &OsStr) -> Option<Client> {
+    let is_typed = |name: &str| typed.eq_ignore_ascii_case(name);
+    Client::all().find(|&client| is_typed(client.name()) || alias(client).is_some_and(is_typed))
 }
 
 /// Parses `--agent`. For an unknown name it gives the near ones, where clap's own parser would list them all.
@@ -384,7 +384,7 @@ impl TypedValueParser for AgentParser {
         _: Option<&Arg>,
         typed: &OsStr,
     ) -> Result<String, clap::Error> {
-        if let Some(client) = Client::all().find(|&client| is_called(client, typed)) {
+        if let Some(client) = client_called(typed) {
             return Ok(client.name().into());
         }
         let typed = typed.to_string_lossy();

@@ -136,9 +136,9 @@ impl<'a> FolderManager<'a> {
         };
         // `universal` is an agent only if the user named it, and not if it stands in for none.
         let mut agents = self.folder.clients.clone();
-        agents.retain(|client| {
-            *client != Client::Agents || self.request.options.agents.contains(client)
-        });
+        if !self.request.options.agents.contains(&Client::Agents) {
+            agents.retain(|client| *client != Client::Agents);
+        }
         let installer = installer.with_agents(&agents);
         // If the status cannot be read, installing reports why.
         let status = installer.status(skill).ok();
@@ -147,13 +147,13 @@ impl<'a> FolderManager<'a> {
                 let agents = self.folder.agents_exposing(skill, self.request.program);
                 return Ok(SkillResult::ForUsersOnly(agents));
             }
-            // The newer version may have retired this skill.
+            // It may be absent because the newer version retired it, and must then not come back.
             if let Some(refusal) = downgrade {
                 return Ok(SkillResult::Outcome(refusal.clone()));
             }
         }
         let was_unrecorded_copy = status == Some(Status::Current) && !installer.has_record(name);
-        let result = SkillResult::Outcome(installer.install_keeping(lock, skill)?);
+        let result = SkillResult::Outcome(installer.install_reusing_lock(lock, skill)?);
         // Installing adopts an identical copy only if the tool's old installer wrote it.
         if was_unrecorded_copy {
             return Ok(self.marked_if_own_copy(skill, result));
@@ -308,11 +308,9 @@ impl<'a> FolderManager<'a> {
 
     /// What the user should know is still here, if the command does not work in this folder.
     pub fn left_alone(&self) -> io::Result<SkillResults> {
-        let mut names = self.installed_names()?;
-        if self.request.task == Task::Install {
-            // A recorded copy is kept fresh, and one from the old installer is not.
-            names.clear();
-        }
+        // `install` need not name a recorded copy, which is kept fresh. One from the old installer is not.
+        let is_install = self.request.task == Task::Install;
+        let mut names = if is_install { Vec::new() } else { self.installed_names()? };
         names.extend(self.earlier_copies());
         Ok(names.into_iter().map(|name| (name, Ok(SkillResult::Elsewhere))).collect())
     }

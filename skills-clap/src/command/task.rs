@@ -45,7 +45,7 @@ impl Request<'_> {
             }
         }
 
-        // To say that a folder has nothing would mislead while a copy stays elsewhere.
+        // "Nothing is installed" would mislead while the other scope still has a copy.
         let shows_empty_folders = self.task != Task::Update && left_elsewhere.is_empty();
         folders.retain(|results| {
             let has_skills = !results.skills.is_empty();

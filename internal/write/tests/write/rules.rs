@@ -30,7 +30,7 @@ fn an_execute_bit_changes_only_when_the_source_changes_it() {
         Edits::Keep,
     );
     for (path, mode) in [("gains", 0o640), ("loses", 0o750), ("off", 0o600), ("on", 0o700)] {
-        portable::set_mode(&world.path(path), mode);
+        portable::set_mode(world.path(path), mode);
     }
     world.sync(
         &files(&[("gains", "#!2"), ("loses", "2"), ("off", "#!2"), ("on", "2")]),
@@ -50,7 +50,7 @@ fn a_record_without_modes_still_keeps_the_users() {
     let skill = files(&[("run", "#!1")]);
     world.sync(&skill, Edits::Keep);
     world.record.executable = None;
-    portable::set_mode(&world.path("run"), 0o644);
+    portable::set_mode(world.path("run"), 0o644);
     world.sync(&skill, Edits::Keep);
     assert_eq!(node(&world.path("run")), OnDisk::File("#!1".into(), 0o644));
 }

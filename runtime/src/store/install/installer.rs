@@ -177,23 +177,31 @@ impl Installer {
     ///
     /// As for [`status`](Self::status), and if a file cannot be written.
     pub fn install(&self, skill: &Skill) -> io::Result<Outcome> {
-        self.install_keeping(&mut None, skill)
+        self.install_reusing_lock(&mut None, skill)
     }
 
     /// Takes `lock` if the caller has none yet, and leaves it held for the next skill.
     #[doc(hidden)]
-    pub fn install_keeping(&self, lock: &mut Option<Lock>, skill: &Skill) -> io::Result<Outcome> {
+    pub fn install_reusing_lock(
+        &self,
+        lock: &mut Option<Lock>,
+        skill: &Skill,
+    ) -> io::Result<Outcome> {
         // A name that cannot be a folder's is refused before anything is written.
         self.folder(skill.name())?;
         if lock.is_none() && !self.dry_run {
             fs::create_dir_all(&self.dir)?;
             *lock = self.lock()?;
         }
-        self.install_under(lock.as_ref(), skill)
+        self.install_with_lock(lock.as_ref(), skill)
     }
 
     /// Without a lock, it writes nothing, and returns what would happen.
-    pub(super) fn install_under(&self, lock: Option<&Lock>, skill: &Skill) -> io::Result<Outcome> {
+    pub(super) fn install_with_lock(
+        &self,
+        lock: Option<&Lock>,
+        skill: &Skill,
+    ) -> io::Result<Outcome> {
         let files = files_to_install(skill)?;
         let (change, old, outcome) = match self.decide(skill, &files)? {
             Decision::Refuse(conflict) => {
@@ -261,9 +269,9 @@ impl Installer {
                 install.record.accept_line_ends_of(files);
                 // Two binaries of one release may each have a `notes`. If the files differ, the
                 // other binary's is another skill, and must not be replaced.
-                let is_namesake = self.is_of_other_binary(&install)
+                let is_other_skill = self.is_of_other_binary(&install)
                     && install.record.files != Record::of(files).files;
-                if is_namesake { Claim::AnotherTool } else { Claim::Ours(install) }
+                if is_other_skill { Claim::AnotherTool } else { Claim::Ours(install) }
             }
             // Force replaces a record that cannot be read.
             Err(_) if self.force => Claim::AnotherTool,
@@ -271,7 +279,7 @@ impl Installer {
         };
         let original = served_files(skill)?;
         let sources = self.sources(&[skill]);
-        if let Some(conflict) = self.obstacle(skill.name(), &sources)? {
+        if let Some(conflict) = self.unforceable_conflict(skill.name(), &sources)? {
             let is_copy =
                 folder.is_dir() && (has_files(&folder, files)? || has_files(&folder, &original)?);
             return Ok(if is_copy { Decision::UseCopy } else { Decision::Refuse(conflict) });
@@ -294,8 +302,8 @@ impl Installer {
         let change = match self.skill_folder(&folder, record, &sources).plan(files, &original)? {
             Plan::Write(change) => Box::new(change),
             Plan::UseCopy => return Ok(Decision::UseCopy),
-            // Unforced, whatever the user has put there counts as their edit. `Conflict::InTheWay`
-            // is the answer to force, and says that it did not help.
+            // A file of the user's where ours would go is reported as an edit at first. Only with
+            // force are they told to move it.
             Plan::Refuse(Refusal::InTheWay(paths)) if !self.force => {
                 return Ok(Decision::Refuse(Conflict::Edited(paths)));
             }
@@ -316,7 +324,11 @@ impl Installer {
     }
 
     /// Why even force may not write the folder called `name`.
-    fn obstacle(&self, name: &str, sources: &SourcePaths) -> io::Result<Option<Conflict>> {
+    fn unforceable_conflict(
+        &self,
+        name: &str,
+        sources: &SourcePaths,
+    ) -> io::Result<Option<Conflict>> {
         let folder = self.folder(name)?;
         // A link may lead anywhere, as when `npx skills` links one agent's folder to another's.
         if metadata(&folder)?.is_some_and(|found| !found.is_dir()) {

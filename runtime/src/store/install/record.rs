@@ -16,7 +16,8 @@ use crate::registry::on_disk::InstallingTool;
 pub(crate) const RECORDS_DIR: &str = ".skills-install";
 
 /// What a tool has put in one skill's folder. `record` is empty once the skill is gone. The file
-/// then stays only to say that it was `uninstalled`, or that its folder may be used again.
+/// then stays only to say that it was `uninstalled`, or that the folder which is left with the user's
+/// own files may be installed to again.
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
 pub(super) struct Install {
     pub owner: String,

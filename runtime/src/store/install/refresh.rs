@@ -31,10 +31,10 @@ impl Installer {
         }
         let Some(lock) = Lock::if_free(&self.dir)? else { return Ok(Outcome::Unchanged) };
         let lock = if self.dry_run { None } else { Some(&lock) };
-        let installer = self.unasked();
-        match installer.install_under(None, skill)? {
-            foreseen @ (Outcome::Updated | Outcome::Unchanged) => {
-                installer.update(lock, skill, &foreseen)
+        let installer = self.for_refresh();
+        match installer.install_with_lock(None, skill)? {
+            planned @ (Outcome::Updated | Outcome::Unchanged) => {
+                installer.update(lock, skill, &planned)
             }
             _ => Ok(Outcome::Unchanged),
         }
@@ -86,7 +86,7 @@ impl Installer {
         names.sort();
         let Some(lock) = Lock::if_free(&self.dir)? else { return Ok(Outcomes::new()) };
         let lock = if self.dry_run { None } else { Some(&lock) };
-        Update::new(self.unasked(), lock, skills, may_install)?.run(&names)
+        Update::new(self.for_refresh(), lock, skills, may_install)?.run(&names)
     }
 
     /// The same for the installed skills called `names`, when the user asks. That also brings over a
@@ -102,7 +102,7 @@ impl Installer {
     }
 
     /// For work that the user did not ask for, which must not undo a deletion.
-    fn unasked(&self) -> Self {
+    fn for_refresh(&self) -> Self {
         Self { deleted: Deleted::IsEdit, ..self.unforced() }
     }
 
@@ -115,15 +115,10 @@ impl Installer {
         is_older && !install.record.is_empty() && !install.uninstalled
     }
 
-    fn update(
-        &self,
-        lock: Option<&Lock>,
-        skill: &Skill,
-        foreseen: &Outcome,
-    ) -> io::Result<Outcome> {
-        match self.install_under(lock, skill) {
-            // Recording the version only spares the next run this comparison.
-            Err(_) if *foreseen == Outcome::Unchanged => Ok(Outcome::Unchanged),
+    fn update(&self, lock: Option<&Lock>, skill: &Skill, planned: &Outcome) -> io::Result<Outcome> {
+        match self.install_with_lock(lock, skill) {
+            // Only the new version could not be recorded, so the next run just compares again.
+            Err(_) if *planned == Outcome::Unchanged => Ok(Outcome::Unchanged),
             result => result,
         }
     }
@@ -186,18 +181,18 @@ impl<'a> Update<'a> {
         if self.written.contains(name) {
             return;
         }
-        let foreseen = match self.installer.install_under(None, skill) {
+        let planned = match self.installer.install_with_lock(None, skill) {
             // It is not there, so the user has deleted it.
             Ok(Outcome::Installed) => return,
-            Ok(foreseen @ (Outcome::Updated | Outcome::Unchanged)) => foreseen,
+            Ok(planned @ (Outcome::Updated | Outcome::Unchanged)) => planned,
             other => return self.outcomes.push((name.into(), other)),
         };
-        let is_new_version = foreseen == Outcome::Updated || self.is_from_older_version(name);
+        let is_new_version = planned == Outcome::Updated || self.is_from_older_version(name);
         // If that fails, the old version stays, since it still works.
         if is_new_version && !self.install_with_required(skill, name) {
             return;
         }
-        let result = self.installer.update(self.lock, skill, &foreseen);
+        let result = self.installer.update(self.lock, skill, &planned);
         if result.is_ok() {
             self.written.insert(name);
         }
@@ -252,7 +247,7 @@ impl<'a> Update<'a> {
         if names.any(|name| self.removed_by_user.contains(name)) || !(self.may_install)(skill) {
             return false;
         }
-        let result = installer.install_under(self.lock, skill);
+        let result = installer.install_with_lock(self.lock, skill);
         match &result {
             // The user has a folder of that name.
             Ok(Outcome::Refused(_)) => return false,

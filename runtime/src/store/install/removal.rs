@@ -163,7 +163,7 @@ impl Installer {
         Ok(kept)
     }
 
-    /// Whether `skill` is here in some version, edited or not, and is not just a namesake.
+    /// Whether `skill` is here in some version, edited or not, and is not another's skill of that name.
     fn has_installed(&self, skill: &Skill) -> bool {
         let is_foreign =
             matches!(self.status(skill), Ok(Status::Conflict(Conflict::Foreign)) | Err(_));
