@@ -12,7 +12,7 @@ use super::status::Outcome;
 use crate::skill::Skill;
 
 /// Whether a skill may be installed though the user has not named it.
-pub type MayInstall<'a> = &'a dyn Fn(&Skill) -> bool;
+type MayInstall<'a> = &'a dyn Fn(&Skill) -> bool;
 
 impl Installer {
     /// Updates `skill` only if an older version of the tool installed it, and it is unedited and
@@ -29,12 +29,12 @@ impl Installer {
         if !self.is_from_older_version(&install) {
             return Ok(Outcome::Unchanged);
         }
-        let Some(lock) = Lock::if_free(self.dir())? else { return Ok(Outcome::Unchanged) };
+        let Some(lock) = Lock::if_free(&self.dir)? else { return Ok(Outcome::Unchanged) };
         let lock = if self.dry_run { None } else { Some(&lock) };
-        let installer = self.unasked();
-        match installer.install_under(None, skill)? {
-            foreseen @ (Outcome::Updated | Outcome::Unchanged) => {
-                installer.update(lock, skill, &foreseen)
+        let installer = self.for_refresh();
+        match installer.install_with_lock(None, skill)? {
+            planned @ (Outcome::Updated | Outcome::Unchanged) => {
+                installer.update(lock, skill, &planned)
             }
             _ => Ok(Outcome::Unchanged),
         }
@@ -62,7 +62,8 @@ impl Installer {
     }
 
     /// As [`refresh_all`](Self::refresh_all), with the skills that were left as they are too.
-    pub(crate) fn refresh_older(
+    #[doc(hidden)]
+    pub fn refresh_older(
         &self,
         skills: &[&Skill],
         may_install: MayInstall,
@@ -83,14 +84,15 @@ impl Installer {
             return Ok(Outcomes::new());
         }
         names.sort();
-        let Some(lock) = Lock::if_free(self.dir())? else { return Ok(Outcomes::new()) };
+        let Some(lock) = Lock::if_free(&self.dir)? else { return Ok(Outcomes::new()) };
         let lock = if self.dry_run { None } else { Some(&lock) };
-        Update::new(self.unasked(), lock, skills, may_install)?.run(&names)
+        Update::new(self.for_refresh(), lock, skills, may_install)?.run(&names)
     }
 
     /// The same for the installed skills called `names`, when the user asks. That also brings over a
     /// change within one version.
-    pub(crate) fn update_all(
+    #[doc(hidden)]
+    pub fn update_all(
         &self,
         skills: &[&Skill],
         names: &[String],
@@ -100,7 +102,7 @@ impl Installer {
     }
 
     /// For work that the user did not ask for, which must not undo a deletion.
-    fn unasked(&self) -> Self {
+    fn for_refresh(&self) -> Self {
         Self { deleted: Deleted::IsEdit, ..self.unforced() }
     }
 
@@ -113,22 +115,17 @@ impl Installer {
         is_older && !install.record.is_empty() && !install.uninstalled
     }
 
-    fn update(
-        &self,
-        lock: Option<&Lock>,
-        skill: &Skill,
-        foreseen: &Outcome,
-    ) -> io::Result<Outcome> {
-        match self.install_under(lock, skill) {
-            // Recording the version only spares the next run this comparison.
-            Err(_) if *foreseen == Outcome::Unchanged => Ok(Outcome::Unchanged),
+    fn update(&self, lock: Option<&Lock>, skill: &Skill, planned: &Outcome) -> io::Result<Outcome> {
+        match self.install_with_lock(lock, skill) {
+            // Only the new version could not be recorded, so the next run just compares again.
+            Err(_) if *planned == Outcome::Unchanged => Ok(Outcome::Unchanged),
             result => result,
         }
     }
 }
 
-/// One run over a skills directory. New skills are installed first, since it is the old record of
-/// the skill that needs them which tells the next run that there is work left.
+/// One run over a skills directory. If `a` now requires `b`, then `b` is installed before `a` is
+/// updated. After a kill between the two, the old record of `a` tells the next run that work is left.
 struct Update<'a> {
     installer: Installer,
     lock: Option<&'a Lock>,
@@ -184,18 +181,18 @@ impl<'a> Update<'a> {
         if self.written.contains(name) {
             return;
         }
-        let foreseen = match self.installer.install_under(None, skill) {
+        let planned = match self.installer.install_with_lock(None, skill) {
             // It is not there, so the user has deleted it.
             Ok(Outcome::Installed) => return,
-            Ok(foreseen @ (Outcome::Updated | Outcome::Unchanged)) => foreseen,
+            Ok(planned @ (Outcome::Updated | Outcome::Unchanged)) => planned,
             other => return self.outcomes.push((name.into(), other)),
         };
-        let is_new_version = foreseen == Outcome::Updated || self.is_from_older_version(name);
+        let is_new_version = planned == Outcome::Updated || self.is_from_older_version(name);
         // If that fails, the old version stays, since it still works.
         if is_new_version && !self.install_with_required(skill, name) {
             return;
         }
-        let result = self.installer.update(self.lock, skill, &foreseen);
+        let result = self.installer.update(self.lock, skill, &planned);
         if result.is_ok() {
             self.written.insert(name);
         }
@@ -250,7 +247,7 @@ impl<'a> Update<'a> {
         if names.any(|name| self.removed_by_user.contains(name)) || !(self.may_install)(skill) {
             return false;
         }
-        let result = installer.install_under(self.lock, skill);
+        let result = installer.install_with_lock(self.lock, skill);
         match &result {
             // The user has a folder of that name.
             Ok(Outcome::Refused(_)) => return false,
