@@ -15,7 +15,7 @@ pub fn extract() -> io::Result<Conversation> {
     for skill in &SKILLS {
         println!("{}", skill.extract(&cache)?.display());
     }
-    cache::prune(&cache, &SKILLS, Duration::from_secs(86_400))?;
+    cache::prune(&cache, SKILLS, Duration::from_secs(86_400))?;
     Ok(Registry::from(&SKILLS).conversation().with_cache_dir(cache))
 }
 
@@ -40,10 +40,10 @@ pub fn uninstall() -> io::Result<()> {
 }
 
 pub fn follow_requirements(installer: &Installer) -> io::Result<()> {
-    println!("{:?}", installer.refresh_all(&SKILLS)?);
-    println!("{:?}", installer.retire_all(&SKILLS, &installer.installed()?)?);
+    println!("{:?}", installer.refresh_all(SKILLS)?);
+    println!("{:?}", installer.retire_all(SKILLS, &installer.installed()?)?);
     println!("{}", installer.retire("old-name")?);
-    println!("{:?}", installer.uninstall_all(&SKILLS, &["notes".into()])?);
+    println!("{:?}", installer.uninstall_all(SKILLS, &["notes".into()])?);
     for skill in SKILLS.with_required("notes") {
         println!("{}", Client::Claude.exposes(skill));
     }
