@@ -45,4 +45,4 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       # Ubuntu otherwise refuses the network namespace that keeps the real agents offline.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: .ci/run scripts oldest same_binary kills install examples agents
+      - run: .ci/run scripts oldest editor same_binary kills install examples agents

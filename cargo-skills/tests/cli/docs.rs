@@ -86,7 +86,7 @@ fn every_link_between_pages_leads_to_a_heading_or_a_file() {
 
 #[test]
 fn no_front_page_of_a_package_needs_the_checkout() {
-    for dir in ["cargo-skills", "runtime", "skills-clap", "skills-mcp"] {
+    for dir in ["cargo-skills", "internal", "runtime", "skills-clap", "skills-mcp"] {
         let text = page(&format!("{dir}/README.md"));
         assert_eq!(relative_links(&text).next(), None, "{dir}");
         assert!(!text.contains("--path") && !text.contains("path ="), "{dir}");

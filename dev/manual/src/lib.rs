@@ -1,5 +1,5 @@
-//! Each page with Rust in it, as a documentation test. `skills-rmcp` and `skills-clap` test their
-//! own front pages, and `cargo-skills` builds the recipes in `docs/sources.md`.
+//! Each page with Rust in it, as a documentation test. `skills-clap` tests its
+//! own front page, and `cargo-skills` builds the recipes in `docs/sources.md`.
 #![cfg(doctest)]
 
 #[doc = include_str!("../../../README.md")]
@@ -31,3 +31,6 @@ struct Mcp;
 
 #[doc = include_str!("../../../runtime/README.md")]
 struct RuntimeReadme;
+
+#[doc = include_str!("../../../skills-mcp/README.md")]
+struct McpReadme;
