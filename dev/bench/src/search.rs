@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use skills_runtime::{Registry, Skill, Source};
 
-use crate::ranking::bm25::best;
-use crate::ranking::index::{Document, Index};
+use crate::ranking::index::{Document, Index, best};
 
 /// Each skill's terms with their scores, worked out beforehand as they are for the index.
 struct Scan {

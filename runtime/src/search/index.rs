@@ -137,7 +137,11 @@ impl ScoredField {
 }
 
 /// The positions of the highest positive scores, best first. Ties go to the earlier one.
-fn best(scores: Vec<f32>, limit: usize, is_wanted: impl Fn(usize) -> bool) -> Vec<(usize, f32)> {
+pub fn best(
+    scores: Vec<f32>,
+    limit: usize,
+    is_wanted: impl Fn(usize) -> bool,
+) -> Vec<(usize, f32)> {
     let mut hits = Vec::<(usize, f32)>::new();
     let mut score_to_beat = 0.0;
     for (position, score) in scores.into_iter().enumerate() {
@@ -194,7 +198,9 @@ impl Vocabulary {
             return None;
         }
         let with_uses = |near: String| Some((self.words.get(&near)?.uses, near));
-        let (_, most_used) = one_typo_from(word).filter_map(with_uses).max()?;
+        // People seldom mistype the first letter.
+        let near_words = (1..=word.len()).flat_map(|position| typos_at(word, position));
+        let (_, most_used) = near_words.filter_map(with_uses).max()?;
         Some(most_used)
     }
 
@@ -203,12 +209,8 @@ impl Vocabulary {
     }
 }
 
-/// `word`, which is ASCII, with one letter changed. People seldom mistype the first.
-fn one_typo_from(word: &str) -> impl Iterator<Item = String> {
-    (1..=word.len()).flat_map(|position| typos_at(word, position))
-}
-
-/// `word` with the letter at `position` dropped, swapped with the next or replaced, or with one added.
+/// `word`, which is ASCII, with the letter at `position` dropped, swapped with the next or replaced,
+/// or with one added.
 fn typos_at(word: &str, position: usize) -> Vec<String> {
     let (start, rest) = word.split_at(position);
     let (letter, after_letter) = rest.split_at(rest.len().min(1));
