@@ -45,7 +45,7 @@
 #![cfg_attr(not(feature = "agent"), allow(dead_code))]
 
 // Each layer imports only those above it in this list.
-#[cfg(any(feature = "agent", feature = "extract"))]
+#[cfg(feature = "extract")]
 mod table;
 
 #[cfg(feature = "parse")]
@@ -83,8 +83,8 @@ mod macros;
 pub use client::{Client, project_root};
 #[cfg(feature = "agent")]
 pub use conversation::{
-    Conversation, Disclosure, ErrorKind, Image, InvalidDisclosure, InvalidToolName, Layout,
-    MissingTool, Output, Provider, StateError, Tool, ToolDefinition, ToolError, ToolNames,
+    Conversation, Disclosure, ErrorKind, Image, InvalidSetting, Layout, MissingTool, Output,
+    Provider, StateError, Tool, ToolDefinition, ToolError, ToolNames,
 };
 #[cfg(feature = "parse")]
 pub use finding::Finding;
@@ -98,7 +98,6 @@ pub use registry::{Source, Trust};
 pub use scripts::{ScriptRequest, ScriptRunner};
 pub use skill::{
     InvalidSkill, Origin, Resource, Skill, SkillBuilder, Skills, TokenEstimate, UnknownSkill,
-    estimate_tokens,
 };
 pub use skills_core::catalog::Format;
 pub use skills_core::spec::Irregularity;

@@ -8,11 +8,11 @@ pub use skills_core::spec::Irregularity;
 pub use skills_macros::{embed, embed_enum};
 
 #[cfg(feature = "agent")]
-use crate::conversation::{Conversation, Provider};
+use crate::conversation::Provider;
 pub use crate::skill::Skill;
 pub use crate::skill::embedded::{EmbeddedFile, EmbeddedSkill, MacroCall, ProjectMarks, USUAL};
 use crate::skill::handle::Repr;
-use crate::skill::{Resource, Skills, UnknownSkill};
+use crate::skill::{Skills, UnknownSkill};
 #[cfg(feature = "extract")]
 pub use crate::store::files::{own_files, portable_files};
 
@@ -62,33 +62,16 @@ pub fn source_path(skill: &Skill) -> Option<&'static str> {
     }
 }
 
-/// The resources of `skill` that a model may see.
-pub fn served_resources(skill: &Skill) -> impl Iterator<Item = Resource<'_>> + Clone {
-    skill.served_resources()
-}
-
-/// The resource of `skill` at `path`, if a model may see it.
-pub fn served_resource<'a>(skill: &'a Skill, path: &str) -> Option<Resource<'a>> {
-    skill.served_resource(path)
-}
-
 /// Whether some tool has a record of installing the skill in `dir`.
 #[cfg(feature = "fs")]
 pub fn is_installed(dir: &std::path::Path) -> bool {
     crate::store::install::is_installed(dir)
 }
 
-/// `conversation`, offering each of its tools even while no skill needs it. `max_result_bytes` holds
-/// unless the host has set a limit.
-#[cfg(feature = "agent")]
-pub fn for_server(conversation: Conversation, max_result_bytes: usize) -> Conversation {
-    conversation.for_server(max_result_bytes)
-}
-
 /// Each provider, with the names that the command line takes for it.
 #[cfg(feature = "agent")]
 pub fn providers() -> impl Iterator<Item = (Provider, &'static [&'static str])> {
-    Provider::ALL.iter().map(|&provider| (provider, provider.row().names))
+    Provider::NAMES.into_iter()
 }
 
 #[cfg(feature = "extract")]

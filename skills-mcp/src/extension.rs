@@ -102,15 +102,10 @@ impl Extension {
 
     /// The value of `result`. If it has none, the host's handler is told that `skill` is left out.
     fn or_report<T>(&self, skill: &Skill, result: Result<T, Cause>) -> Option<T> {
-        match result {
-            Ok(value) => Some(value),
-            Err(cause) => {
-                if let Some(handler) = &self.on_omission {
-                    handler(&Omission { skill: skill.clone(), cause });
-                }
-                None
-            }
+        if let (Err(cause), Some(handler)) = (&result, &self.on_omission) {
+            handler(&Omission { skill: skill.clone(), cause: cause.clone() });
         }
+        result.ok()
     }
 }
 

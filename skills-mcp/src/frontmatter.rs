@@ -142,7 +142,7 @@ fn json_value(key: &str, value: Value<'_>) -> Result<Json, Cause> {
         ValueKind::Null => Some(Json::Null),
         ValueKind::Bool => value.as_bool().map(Json::Bool),
         ValueKind::Integer => integer(text).map(Json::Number),
-        ValueKind::Float => float(text).map(Json::Number),
+        ValueKind::Float => text.parse().ok().and_then(Number::from_f64).map(Json::Number),
         ValueKind::String => Some(text.into()),
         _ => None,
     };
@@ -152,27 +152,15 @@ fn json_value(key: &str, value: Value<'_>) -> Result<Json, Cause> {
 }
 
 fn integer(text: &str) -> Option<Number> {
-    let (digits, radix) = prefixed_digits(text).unwrap_or((text, 10));
+    let (digits, radix) = match text.split_at_checked(2) {
+        Some(("0x", digits)) => (digits, 16),
+        Some(("0o", digits)) => (digits, 8),
+        _ => (text, 10),
+    };
     let value = i128::from_str_radix(digits, radix).ok()?;
     // Not `Number::from_i128`, whose range depends on serde_json's features.
     match i64::try_from(value) {
         Ok(signed) => Some(signed.into()),
         Err(_) => u64::try_from(value).ok().map(Number::from),
     }
-}
-
-fn float(text: &str) -> Option<Number> {
-    Number::from_f64(text.parse().ok()?)
-}
-
-/// The digits and the radix of `0x1F` or `0o17`.
-fn prefixed_digits(text: &str) -> Option<(&str, u32)> {
-    let (prefix, digits) = text.split_at_checked(2)?;
-    let radix = match prefix {
-        "0x" => 16,
-        "0o" => 8,
-        _ => return None,
-    };
-    let are_digits = !digits.is_empty() && digits.chars().all(|c| c.is_digit(radix));
-    are_digits.then_some((digits, radix))
 }

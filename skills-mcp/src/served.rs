@@ -9,7 +9,6 @@ use rmcp::model::{
     DIRECTORY_MIME_TYPE, Resource, ResourceContents, SKILL_MD, Skill as SkillEntry,
     SkillFrontmatter, SkillResource, SkillResources,
 };
-use skills_runtime::__private::{served_resource, served_resources};
 use skills_runtime::Skill;
 
 use crate::omission::{Cause, OmissionKind};
@@ -56,7 +55,7 @@ impl<'a> ServedSkill<'a> {
         if path == SKILL_MD {
             return Some(Ok(self.skill.skill_md().into()));
         }
-        let file = served_resource(self.skill, path)?;
+        let file = self.skill.served_resource(path)?;
         Some(file.read().map_err(|error| {
             OmissionKind::Unreadable.because(format!("its file {path:?} cannot be read: {error}"))
         }))
@@ -92,13 +91,13 @@ impl<'a> ServedSkill<'a> {
     }
 
     fn paths(&self) -> impl Iterator<Item = &'a str> {
-        iter::once(SKILL_MD).chain(served_resources(self.skill).map(|file| file.path()))
+        iter::once(SKILL_MD).chain(self.skill.served_resources().map(|file| file.path()))
     }
 }
 
 fn check_size(skill: &Skill) -> Result<(), Cause> {
-    let files = served_resources(skill).count() + 1;
-    let bytes = served_resources(skill).map(|file| file.size()).sum::<u64>()
+    let files = skill.served_resources().count() + 1;
+    let bytes = skill.served_resources().map(|file| file.size()).sum::<u64>()
         + skill.skill_md().len() as u64;
     if files <= MAX_FILES && bytes <= MAX_BYTES {
         return Ok(());
@@ -109,7 +108,7 @@ fn check_size(skill: &Skill) -> Result<(), Cause> {
 }
 
 fn check_paths(skill: &Skill) -> Result<(), Cause> {
-    for file in served_resources(skill) {
+    for file in skill.served_resources() {
         let path = file.path();
         if !is_portable(path) {
             return Err(OmissionKind::Path.because(format!(
@@ -136,7 +135,7 @@ pub(crate) fn contents(uri: &str, path: &str, bytes: &[u8]) -> ResourceContents 
 }
 
 /// The types that skills commonly bundle. General tables take `.ts` for video.
-pub(crate) fn media_type(path: &str) -> Option<&'static str> {
+fn media_type(path: &str) -> Option<&'static str> {
     let (_, extension) = path.rsplit_once('.')?;
     Some(match extension.to_ascii_lowercase().as_str() {
         "md" | "markdown" => "text/markdown",

@@ -121,12 +121,11 @@ impl SkillsServer {
     /// let names = ToolNames::default().with_tool(Tool::Load, "open_guide")?;
     /// let server = SkillsServer::from_conversation(Registry::new().conversation().with_tool_names(names));
     /// assert!(server.handles_tool("open_guide") && !server.handles_tool("load_skill"));
-    /// # Ok::<(), skills_runtime::InvalidToolName>(())
+    /// # Ok::<(), skills_runtime::InvalidSetting>(())
     /// ```
     pub fn from_conversation(conversation: Conversation) -> Self {
         // A client may cut the catalog short, and may keep its first list of tools while skills are added.
-        let mut conversation =
-            skills_runtime::__private::for_server(conversation, MAX_RESULT_BYTES);
+        let mut conversation = conversation.for_server(MAX_RESULT_BYTES);
         conversation.forget_all();
         Self {
             extension: Extension { conversation, on_omission: None },
@@ -223,13 +222,15 @@ impl SkillsServer {
         uri.starts_with(uri::SCHEME)
     }
 
-    /// Answers on a blocking thread, since the extension may read from disk.
+    /// Answers on a blocking thread, since a request may read from disk.
     async fn answer<T: Send + 'static>(
         &self,
-        request: impl FnOnce(&Extension) -> Result<T, ErrorData> + Send + 'static,
+        request: impl FnOnce(Extension) -> Result<T, ErrorData> + Send + 'static,
     ) -> Result<T, ErrorData> {
         let extension = self.extension.clone();
-        blocking(move || request(&extension)).await
+        let stopped =
+            |_| ErrorData::internal_error("the server stopped before it had an answer", None);
+        tokio::task::spawn_blocking(move || request(extension)).await.map_err(stopped)?
     }
 }
 
@@ -333,8 +334,9 @@ impl ServerHandler for SkillsServer {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let conversation = self.extension.conversation.clone();
-        blocking(move || tools::call(conversation, request)).await.map(Into::into)
+        self.answer(move |extension| tools::call(extension.conversation, request))
+            .await
+            .map(Into::into)
     }
 }
 
@@ -348,13 +350,6 @@ impl fmt::Debug for SkillsServer {
 
 fn cursor(request: &Option<PaginatedRequestParams>) -> Option<&str> {
     request.as_ref()?.cursor.as_deref()
-}
-
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, ErrorData> + Send + 'static,
-) -> Result<T, ErrorData> {
-    let stopped = |_| ErrorData::internal_error("the server stopped before it had an answer", None);
-    tokio::task::spawn_blocking(work).await.map_err(stopped)?
 }
 
 /// Notices when the lists that a client keeps are out of date.

@@ -77,7 +77,7 @@ fn content(output: &Output) -> Vec<ContentBlock> {
 }
 
 /// Claude Code cuts instructions and each tool's description at 2 KB.
-pub(crate) const MAX_BYTES: usize = 2000;
+const MAX_BYTES: usize = 2000;
 /// Less of a description than this tells the model no more than the name does.
 const MIN_DESCRIPTION_BYTES: usize = 30;
 

@@ -7,9 +7,10 @@ use serde_json::json;
 use skills_core::catalog::{self, CatalogEntry};
 use skills_core::escape::terminal_line;
 use skills_core::text::shorten;
+use skills_core::tokens::estimate as estimate_tokens;
 use skills_read::load::{self, LeftOut};
 use skills_runtime::__private::as_embedded;
-use skills_runtime::{Format, Registry, Skill, Value, ValueKind, estimate_tokens};
+use skills_runtime::{Format, Registry, Skill, Value, ValueKind};
 
 use super::Verdict;
 use super::view::mention_errors;

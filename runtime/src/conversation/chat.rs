@@ -9,7 +9,7 @@ use skills_core::catalog::Format;
 
 use super::next_step;
 use super::options::{Disclosure, Layout, Options};
-use super::provider::{Provider, ToolReply};
+use super::provider::Provider;
 use super::reply::{ErrorKind, Output, ToolError, invalid, quoted};
 use super::state::State;
 use super::tool::{Tool, ToolNames};
@@ -92,7 +92,7 @@ impl Conversation {
 
     /// Whether `tool` is one of the skill tools, rather than one of the host's own. A tool that is
     /// not offered just now still answers.
-    #[must_use]
+    #[doc(hidden)]
     pub fn handles(&self, tool: &str) -> bool {
         self.options.tool_called(tool).is_some()
     }
@@ -141,17 +141,15 @@ impl Conversation {
     /// assert_eq!((&result["tool_use_id"], &result["is_error"]), (&json!("a1"), &json!(true)));
     /// ```
     pub fn answer(&mut self, provider: Provider, tool_call: &Value) -> Option<Value> {
-        let api = provider.row();
-        let call = (api.call)(tool_call).filter(|call| self.handles(call.name))?;
+        let call = provider.read_call(tool_call).filter(|call| self.handles(call.name))?;
         let outcome = match call.arguments {
             Value::String(text) => self.call_with_json_text(call.name, text),
             arguments => self.call(call.name, arguments),
         };
-        let reply = match &outcome {
-            Ok(output) => ToolReply { text: output.text(), is_error: false, image: output.image() },
-            Err(error) => ToolReply { text: error.message(), is_error: true, image: None },
-        };
-        Some((api.result)(&call, &reply))
+        Some(match outcome {
+            Ok(output) => provider.result(&call, Ok(output.text()), output.image()),
+            Err(error) => provider.result(&call, Err(&error.to_string()), None),
+        })
     }
 
     /// Answers a tool call from the model. It may read or write files. It runs nothing, unless the
@@ -316,12 +314,6 @@ impl Conversation {
         self
     }
 
-    /// The most bytes in a result's text.
-    #[must_use]
-    pub fn max_result_bytes(&self) -> usize {
-        self.options.result_bytes()
-    }
-
     /// Narrows the conversation to the skills that `keep` accepts, as for a sub-agent. To the model
     /// and to `activate`, the others do not exist. It follows later changes of the registry, and
     /// a second filter narrows it further.
@@ -365,7 +357,8 @@ impl Conversation {
     }
 
     /// Offers each tool even while no skill needs it. The limit holds unless the host has set one.
-    pub(crate) fn for_server(mut self, max_result_bytes: usize) -> Self {
+    #[doc(hidden)]
+    pub fn for_server(mut self, max_result_bytes: usize) -> Self {
         self.options.has_chosen_tools = true;
         self.options.max_result_bytes.get_or_insert(max_result_bytes);
         self

@@ -15,9 +15,9 @@ mod tools;
 mod view;
 
 pub use chat::Conversation;
-pub use options::{Disclosure, InvalidDisclosure, Layout};
+pub use options::{Disclosure, Layout};
 pub use permissions::MissingTool;
 pub use provider::Provider;
 pub use reply::{ErrorKind, Image, Output, ToolError};
 pub use state::StateError;
-pub use tool::{InvalidToolName, Tool, ToolDefinition, ToolNames};
+pub use tool::{InvalidSetting, Tool, ToolDefinition, ToolNames};

@@ -70,8 +70,7 @@ pub(super) fn unknown_tool(view: &View, name: &str) -> ToolError {
     } else {
         format!("For a skill, call {}.", offered.join(" or "))
     };
-    ToolError::new(ErrorKind::UnknownTool, format!("There is no tool {}.", quoted(name)))
-        .with_next_step(&step)
+    ToolError::new(ErrorKind::UnknownTool, format!("There is no tool {}. {step}", quoted(name)))
 }
 
 /// What to tell a model that called `tool` before it loaded one of `skills`.

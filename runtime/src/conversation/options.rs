@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use skills_core::catalog::Format;
 
-use super::tool::{Tool, ToolNames};
+use super::tool::{InvalidSetting, Tool, ToolNames};
 use crate::skill::Skill;
 
 const DEFAULT_RESULT_BYTES: usize = 256 * 1024;
@@ -33,7 +33,7 @@ pub(super) struct Options {
     pub tools: HashSet<Tool>,
     /// Whether all of `tools` are offered, even one that cannot help.
     pub has_chosen_tools: bool,
-    /// `None` leaves it to the provider's row.
+    /// `None` leaves it to the provider.
     pub strict_tools: Option<bool>,
     pub has_stable_prompt: bool,
     /// The host's tools that wait for a skill.
@@ -92,7 +92,7 @@ impl Options {
 
     /// The tool of this conversation that is called `name`.
     pub fn tool_called(&self, name: &str) -> Option<Tool> {
-        Tool::ALL.iter().copied().find(|&tool| self.tool(tool) == Some(name))
+        Tool::ALL.into_iter().find(|&tool| self.tool(tool) == Some(name))
     }
 }
 
@@ -142,9 +142,9 @@ impl Default for Disclosure {
 }
 
 impl FromStr for Disclosure {
-    type Err = InvalidDisclosure;
+    type Err = InvalidSetting;
 
-    fn from_str(text: &str) -> Result<Self, InvalidDisclosure> {
+    fn from_str(text: &str) -> Result<Self, InvalidSetting> {
         match text.trim().to_ascii_lowercase().as_str() {
             "true" | "deferred" => Ok(Self::Deferred),
             "false" | "up-front" => Ok(Self::UpFront),
@@ -152,7 +152,10 @@ impl FromStr for Disclosure {
             "auto" => Ok(Self::default()),
             other => match other.strip_prefix("auto:").map(str::parse) {
                 Some(Ok(percent @ 0..=100)) => Ok(Self::Auto { percent }),
-                _ => Err(InvalidDisclosure(text.into())),
+                _ => Err(InvalidSetting(format!(
+                    "expected `deferred`, `up-front`, `names`, `true`, `false`, `auto`, or `auto:N` with N from 0 to 100, \
+                     but found {text:?}"
+                ))),
             },
         }
     }
@@ -168,20 +171,3 @@ impl fmt::Display for Disclosure {
         }
     }
 }
-
-/// Text that is no [`Disclosure`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct InvalidDisclosure(String);
-
-impl fmt::Display for InvalidDisclosure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "expected `deferred`, `up-front`, `names`, `true`, `false`, `auto`, or `auto:N` with N from 0 to 100, \
-             but found {:?}",
-            self.0
-        )
-    }
-}
-
-impl std::error::Error for InvalidDisclosure {}

@@ -10,9 +10,9 @@ use skills_core::escape::{one_line, xml};
 
 use super::chat::{Conversation, FirstPrompt};
 use super::options::Disclosure;
-use super::provider::{Provider, ProviderRow};
+use super::provider::Provider;
 use super::state::{State, fingerprint};
-use super::tool::{Parameter, Tool, ToolDefinition};
+use super::tool::{ARGS, ARGUMENTS, Tool, ToolDefinition};
 use super::view::View;
 use crate::skill::Skill;
 
@@ -40,7 +40,8 @@ impl Conversation {
     /// are none at all if no skill is offered or active.
     #[must_use]
     pub fn tools(&self) -> Vec<ToolDefinition> {
-        self.definitions(&ProviderRow::NEUTRAL)
+        // A framework may send them to any provider, and Gemini has the lowest limits.
+        self.definitions(Provider::Gemini, false)
     }
 
     /// The items for the `tools` array of a request to `provider`.
@@ -49,24 +50,16 @@ impl Conversation {
     /// the prompt is [stable](Self::with_stable_prompt).
     #[must_use]
     pub fn tools_json(&self, provider: Provider) -> Vec<Value> {
-        let api = provider.row();
-        let strict = self.is_strict(api);
-        let tools: Vec<_> =
-            self.definitions(api).iter().map(|tool| (api.tool)(tool, strict)).collect();
-        if tools.is_empty() { tools } else { (api.group)(tools) }
+        let strict = self.options.strict_tools.unwrap_or(provider.is_openai());
+        provider.tools(&self.definitions(provider, strict), strict)
     }
 
-    fn is_strict(&self, api: &ProviderRow) -> bool {
-        self.options.strict_tools.unwrap_or(api.is_strict_by_default)
-    }
-
-    fn definitions(&self, api: &ProviderRow) -> Vec<ToolDefinition> {
+    fn definitions(&self, provider: Provider, strict: bool) -> Vec<ToolDefinition> {
         let view = self.prompt_view();
-        let schemas = SchemaWriter { view: &view, api, strict: self.is_strict(api) };
         let mut definitions = Vec::new();
-        for &tool in Tool::ALL {
+        for tool in Tool::ALL {
             let Some(name) = view.offered(tool) else { continue };
-            let input_schema = schemas.object(tool.row().parameters);
+            let input_schema = input_schema(&view, tool, provider, strict);
             definitions.push(ToolDefinition { tool, name: name.into(), input_schema });
         }
         definitions
@@ -122,7 +115,9 @@ impl Conversation {
         let loaded = self.state.active.iter().map(|active| active.name.as_str());
         names.extend(loaded.filter(|name| now.get(name).is_none()));
 
-        let mut changes = Changes::default();
+        let mut added = String::new();
+        let mut changed = String::new();
+        let mut removed = String::new();
         let mut told = Vec::new();
         for name in names {
             let skill = now.get(name).filter(|skill| skill.is_model_invocable());
@@ -135,7 +130,7 @@ impl Conversation {
             if is_same {
                 continue;
             }
-            let has_room = changes.added.len() + changes.changed.len() < MAX_DESCRIBED_BYTES;
+            let has_room = added.len() + changed.len() < MAX_DESCRIBED_BYTES;
             let item = match skill {
                 Some(skill) if has_room && view.describes(skill) => {
                     list_item(&format!("{name}: {}", skill.catalog_entry().description))
@@ -143,14 +138,14 @@ impl Conversation {
                 _ => list_item(name),
             };
             match skill {
-                Some(_) if was_there => changes.changed += &item,
-                Some(_) => changes.added += &item,
-                None => changes.removed += &item,
+                Some(_) if was_there => changed += &item,
+                Some(_) => added += &item,
+                None => removed += &item,
             }
             told.push((name.to_owned(), skill.map(version)));
         }
         self.state.told.extend(told);
-        changes.message()
+        changes_message(&added, &changed, &removed)
     }
 
     /// What the prompt and the definitions of the tools are made from.
@@ -227,106 +222,99 @@ fn descriptions(view: &View) -> String {
     {
         // The heading names the tool.
         return match view.offered(Tool::Load) {
-            Some(load) => MARKDOWN_HEADING.replace(Tool::Load.row().name, load) + entries,
+            Some(load) => MARKDOWN_HEADING.replace(Tool::Load.default_name(), load) + entries,
             None => entries.into(),
         };
     }
     catalog.into()
 }
 
-/// Writes the JSON Schema of a tool's arguments, for one provider.
-struct SchemaWriter<'a> {
-    view: &'a View<'a>,
-    api: &'a ProviderRow,
-    strict: bool,
-}
-
-impl SchemaWriter<'_> {
-    fn object(&self, parameters: &[Parameter]) -> Value {
-        let options = self.view.options;
-        let mut properties = Map::new();
-        let mut required = Vec::new();
-        for parameter in parameters {
-            if matches!(parameter, Parameter::SkillArguments) && !options.substitutes {
-                continue;
+/// The JSON Schema of the arguments of `tool`.
+fn input_schema(view: &View, tool: Tool, provider: Provider, strict: bool) -> Value {
+    let mut schema = Schema { requires_all: strict && provider.is_openai(), ..Schema::default() };
+    let name = view.options.names.parameter.as_str();
+    if !matches!(tool, Tool::List | Tool::Search) {
+        schema.add_text(name, "The skill's name.");
+    }
+    match tool {
+        Tool::Load => {
+            let names: Vec<_> = view.snapshot.offered().map(Skill::name).collect();
+            let has_every_name = !view.defers() && !view.options.has_stable_prompt;
+            if has_every_name && provider.takes_enum(&names, strict) {
+                schema.properties[name]["enum"] = names.into();
             }
-            let name = parameter.fixed_name().unwrap_or(&options.names.parameter);
-            if self.requires_all() || !parameter.is_optional() {
-                required.push(name);
-            }
-            properties.insert(name.into(), self.property(parameter));
         }
-        json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
-    }
-
-    fn property(&self, parameter: &Parameter) -> Value {
-        match *parameter {
-            Parameter::Skill => string_schema("The skill's name."),
-            Parameter::OfferedSkill => self.offered_skill(),
-            Parameter::Text { description, .. } => string_schema(description),
-            Parameter::Offset { description } => self.optional("integer", description),
-            Parameter::SkillArguments => self.optional(
-                "string",
-                "Arguments for the skill, if it takes any. Quotes group words.",
-            ),
-            Parameter::ScriptArguments => json!({
-                "type": "array",
-                "items": {"type": "string"},
-                "description": "Its arguments. No shell expands them.",
-            }),
+        Tool::ReadResource => {
+            schema.add_text("path", "The file's path as the skill gives it.");
+            let description = "The byte to go on from, as an earlier result gave it.";
+            schema.add_optional("offset", "integer", description);
+        }
+        Tool::List => {
+            let description = "The entry to go on from, as an earlier result gave it.";
+            schema.add_optional("offset", "integer", description);
+        }
+        Tool::Search => {
+            let description =
+                "Keywords for the task, in the language that the skills are written in.";
+            schema.add_text("query", description);
+        }
+        Tool::RunScript => {
+            schema.add_text("path", "The script's path as the skill gives it.");
+            let description = "Its arguments. No shell expands them.";
+            let list =
+                json!({"type": "array", "items": {"type": "string"}, "description": description});
+            schema.add_required(ARGS, list);
         }
     }
-
-    fn offered_skill(&self) -> Value {
-        let mut schema = self.property(&Parameter::Skill);
-        let names: Vec<_> = self.view.snapshot.offered().map(Skill::name).collect();
-        let has_every_name = !self.view.defers() && !self.view.options.has_stable_prompt;
-        if has_every_name && (self.api.takes_enum)(&names, self.strict) {
-            schema["enum"] = names.into();
-        }
-        schema
+    // A server that keeps no state needs them again to read the rest of a long body.
+    if view.options.substitutes && matches!(tool, Tool::Load | Tool::ReadResource) {
+        let description = "Arguments for the skill, if it takes any. Quotes group words.";
+        schema.add_optional(ARGUMENTS, "string", description);
     }
-
-    fn optional(&self, kind: &str, description: &str) -> Value {
-        let kind = if self.requires_all() { json!([kind, "null"]) } else { json!(kind) };
-        json!({"type": kind, "description": description})
-    }
-
-    fn requires_all(&self) -> bool {
-        self.strict && self.api.requires_all
-    }
+    let Schema { properties, required, .. } = schema;
+    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }
 
-fn string_schema(description: &str) -> Value {
-    json!({"type": "string", "description": description})
-}
-
-/// Each is a list, in which every line starts with a line break.
 #[derive(Default)]
-struct Changes {
-    added: String,
-    changed: String,
-    removed: String,
+struct Schema {
+    properties: Map<String, Value>,
+    required: Vec<String>,
+    /// OpenAI's strict mode requires every property, so an optional one is nullable instead.
+    requires_all: bool,
 }
 
-impl Changes {
-    fn message(self) -> Option<String> {
-        let mut text = String::new();
-        for (heading, list) in [
-            ("These skills were added:", self.added),
-            ("These skills have changed. Load one again before you use it:", self.changed),
-            ("These skills were removed. Do not use them:", self.removed),
-        ] {
-            if !list.is_empty() {
-                text += &format!("{heading}{list}\n");
-            }
-        }
-        if text.is_empty() {
-            None
+impl Schema {
+    fn add_required(&mut self, name: &str, property: Value) {
+        self.properties.insert(name.into(), property);
+        self.required.push(name.into());
+    }
+
+    fn add_text(&mut self, name: &str, description: &str) {
+        self.add_required(name, json!({"type": "string", "description": description}));
+    }
+
+    fn add_optional(&mut self, name: &str, kind: &str, description: &str) {
+        if self.requires_all {
+            self.add_required(name, json!({"type": [kind, "null"], "description": description}));
         } else {
-            Some(format!("<skill_changes>\n{text}</skill_changes>"))
+            self.properties.insert(name.into(), json!({"type": kind, "description": description}));
         }
     }
+}
+
+/// Each argument is a list, in which every line starts with a line break.
+fn changes_message(added: &str, changed: &str, removed: &str) -> Option<String> {
+    let mut text = String::new();
+    for (heading, list) in [
+        ("These skills were added:", added),
+        ("These skills have changed. Load one again before you use it:", changed),
+        ("These skills were removed. Do not use them:", removed),
+    ] {
+        if !list.is_empty() {
+            text += &format!("{heading}{list}\n");
+        }
+    }
+    if text.is_empty() { None } else { Some(format!("<skill_changes>\n{text}</skill_changes>")) }
 }
 
 fn list_item(text: &str) -> String {

@@ -1,6 +1,5 @@
 //! What a tool call gives back: text, an image, or an error.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -115,8 +114,16 @@ impl ToolError {
         asked: &str,
         candidates: impl Iterator<Item = &'a str> + Clone,
     ) -> Self {
-        let nearest = suggest::nearest(asked, candidates.clone(), MAX_SUGGESTIONS);
-        let shown = names_that_fit(nearest);
+        let mut shown = Vec::new();
+        let mut bytes = 0;
+        for name in suggest::nearest(asked, candidates.clone(), MAX_SUGGESTIONS) {
+            let name = escape::terminal_line(name);
+            bytes += name.len() + ", ".len();
+            if bytes > MAX_SUGGESTION_BYTES {
+                break;
+            }
+            shown.push(name);
+        }
         if shown.is_empty() {
             return Self::new(ErrorKind::NotFound, statement);
         }
@@ -126,10 +133,6 @@ impl ToolError {
             more => format!("{statement} The nearest are: {names}, and there are {more} more."),
         };
         Self::new(ErrorKind::NotFound, message)
-    }
-
-    pub(super) fn message(&self) -> &str {
-        &self.message
     }
 
     /// The same error, followed by what the model should do next.
@@ -173,21 +176,6 @@ impl fmt::Display for ToolError {
 }
 
 impl std::error::Error for ToolError {}
-
-/// The first of `names`, each on one line, as long as they fit in a list of suggestions.
-fn names_that_fit(names: Vec<&str>) -> Vec<Cow<'_, str>> {
-    let mut fitting = Vec::new();
-    let mut bytes = 0;
-    for name in names {
-        let name = escape::terminal_line(name);
-        bytes += name.len() + ", ".len();
-        if bytes > MAX_SUGGESTION_BYTES {
-            break;
-        }
-        fitting.push(name);
-    }
-    fitting
-}
 
 /// A name or a path inside a sentence: quoted, on one line, and short.
 pub(super) fn quoted(text: &str) -> String {

@@ -6,13 +6,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use skills_core::tokens;
+
 use super::options::{Disclosure, Options};
 use super::reply::{ToolError, quoted};
 use super::state::{ActiveSkill, State};
 use super::substitution::{self, SKILL_DIR};
 use super::tool::Tool;
 use crate::registry::Snapshot;
-use crate::skill::{Skill, estimate_tokens};
+use crate::skill::Skill;
 
 pub(super) struct View<'a> {
     /// The skills that pass the conversation's filters.
@@ -43,7 +45,7 @@ impl View<'_> {
             Disclosure::UpFront | Disclosure::Names => false,
             Disclosure::Deferred => true,
             Disclosure::Auto { percent } => {
-                let tokens = estimate_tokens(&self.snapshot.catalog(options.format));
+                let tokens = tokens::estimate(&self.snapshot.catalog(options.format));
                 tokens.saturating_mul(100) >= options.context_window.saturating_mul(percent.into())
             }
         }

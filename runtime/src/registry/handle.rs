@@ -6,11 +6,12 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
 
 use skills_core::catalog::Format;
+use skills_core::tokens;
 
 #[cfg(feature = "fs")]
 use super::on_disk::LoadedSource;
 use super::snapshot::{SearchHit, Shadowed, Snapshot};
-use crate::skill::{Skill, Skills, TokenEstimate, estimate_tokens};
+use crate::skill::{Skill, Skills, TokenEstimate};
 
 /// The skills that an agent can use: embedded, made in code, and loaded from disk.
 ///
@@ -166,7 +167,7 @@ impl Registry {
     #[must_use]
     pub fn token_estimate(&self) -> TokenEstimate {
         let snapshot = self.snapshot();
-        let catalog = estimate_tokens(&snapshot.catalog(Format::Xml));
+        let catalog = tokens::estimate(&snapshot.catalog(Format::Xml));
         let mut total = TokenEstimate { catalog, body: 0, resources: 0 };
         for skill in snapshot.skills() {
             let estimate = skill.token_estimate();
@@ -322,10 +323,16 @@ impl Layers {
         }
         weakest_first.extend(self.replaced.values());
 
-        let only_set = match self.built_in[..] {
-            [Cow::Borrowed(_)] => self.embedded.first().copied(),
+        // The catalogs that were made at compile time hold while nothing is added or disabled.
+        let only_set = match (&parent, &self.built_in[..]) {
+            (Some(parent), _) if weakest_first.is_empty() => parent.precomputed,
+            (None, [Cow::Borrowed(set)]) if set.len() == weakest_first.len() => {
+                self.embedded.first().copied()
+            }
             _ => None,
         };
-        Snapshot::new(weakest_first, &self.disabled, only_set, parent)
+        let precomputed =
+            only_set.filter(|set| self.disabled.iter().all(|name| set.get(name).is_none()));
+        Snapshot::new(weakest_first, &self.disabled, precomputed, parent)
     }
 }

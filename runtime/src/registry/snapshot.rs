@@ -23,7 +23,7 @@ pub(crate) struct Snapshot {
     /// The skills that would be in `own` if they were not disabled.
     disabled_skills: Vec<Skill>,
     /// The embedded set that has exactly these skills, and so has their catalogs ready.
-    precomputed: Option<Skills>,
+    pub(super) precomputed: Option<Skills>,
     /// The search index, and the skill of each of its documents.
     index: OnceLock<(Index, Vec<Skill>)>,
     /// A snapshot that has all the skills of this one, and whose index this one shares.
@@ -31,15 +31,12 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    /// `embedded` has the registry's built-in skills, if those are one embedded set.
     pub(super) fn new(
         weakest_first: Vec<&Skill>,
         disabled: &HashSet<String>,
-        embedded: Option<Skills>,
+        precomputed: Option<Skills>,
         parent: Option<Arc<Self>>,
     ) -> Self {
-        let precomputed =
-            Self::set_with_same_catalog(weakest_first.len(), disabled, embedded, parent.as_deref());
         let mut snapshot =
             Self { parent, disabled: disabled.clone(), precomputed, ..Self::default() };
         snapshot.add_strongest_of_each_name(weakest_first);
@@ -47,25 +44,6 @@ impl Snapshot {
             snapshot.superset = snapshot.parent.clone();
         }
         snapshot
-    }
-
-    /// The embedded set, of the registry or of its parent, if no skill was added to it or disabled.
-    /// `count` is the number of skills that do not come from the parent.
-    fn set_with_same_catalog(
-        count: usize,
-        disabled: &HashSet<String>,
-        embedded: Option<Skills>,
-        parent: Option<&Self>,
-    ) -> Option<Skills> {
-        let set = match (parent, embedded) {
-            // A child that has no skills of its own.
-            (Some(parent), _) if count == 0 => parent.precomputed?,
-            // A registry that has those of its embedded set, and no more.
-            (None, Some(embedded)) if count == embedded.len() => embedded,
-            _ => return None,
-        };
-        let has_disabled_skills = disabled.iter().any(|name| set.get(name).is_some());
-        if has_disabled_skills { None } else { Some(set) }
     }
 
     fn add_strongest_of_each_name(&mut self, mut weakest_first: Vec<&Skill>) {

@@ -35,7 +35,6 @@ type Approve = dyn Fn(&ScriptRequest) -> bool + Send + Sync;
 ///     .with_env([("LANG", "C.UTF-8")])
 ///     .with_time_limit(Duration::from_secs(10));
 /// let conversation = Registry::new().conversation().with_scripts(runner);
-/// assert!(conversation.handles("run_skill_script"));
 /// ```
 #[derive(Clone)]
 #[must_use]

@@ -49,30 +49,23 @@ fn new_members(root: u32, mark: &str, known: &BTreeSet<u32>) -> Vec<u32> {
             continue;
         }
         let process_dir = entry.path();
-        let Some(stat) = ProcessStat::read(&process_dir) else { continue };
-        if stat.group == root || known.contains(&stat.parent) || has_mark(&process_dir, mark) {
+        let Some((parent, group)) = parent_and_group(&process_dir) else { continue };
+        if group == root || known.contains(&parent) || has_mark(&process_dir, mark) {
             members.push(id);
         }
     }
     members
 }
 
-struct ProcessStat {
-    parent: u32,
-    group: u32,
-}
-
-impl ProcessStat {
-    fn read(process_dir: &Path) -> Option<Self> {
-        // The file has `pid (name) state parent group …`, and the name may contain anything.
-        let bytes = fs::read(process_dir.join("stat")).ok()?;
-        let text = String::from_utf8_lossy(&bytes);
-        let (_, after_name) = text.rsplit_once(')')?;
-        let mut after_state = after_name.split_whitespace().skip(1);
-        let parent = after_state.next()?.parse().ok()?;
-        let group = after_state.next()?.parse().ok()?;
-        Some(Self { parent, group })
-    }
+fn parent_and_group(process_dir: &Path) -> Option<(u32, u32)> {
+    // The file has `pid (name) state parent group …`, and the name may contain anything.
+    let bytes = fs::read(process_dir.join("stat")).ok()?;
+    let text = String::from_utf8_lossy(&bytes);
+    let (_, after_name) = text.rsplit_once(')')?;
+    let mut after_state = after_name.split_whitespace().skip(1);
+    let parent = after_state.next()?.parse().ok()?;
+    let group = after_state.next()?.parse().ok()?;
+    Some((parent, group))
 }
 
 fn has_mark(process_dir: &Path, mark: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Turns text into weighted terms.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
@@ -37,22 +37,20 @@ const EXCLUSIONS: [&str; 7] = [
 ];
 
 /// Each term of a skill's name and description, with how often it occurs.
-pub fn document_terms(name: &str, description: &str) -> Vec<(String, f32)> {
-    let mut terms = terms_of_weight(name, NAME_WEIGHT);
+pub fn document_terms(name: &str, description: &str) -> BTreeMap<String, f32> {
+    let mut parts = vec![(name, NAME_WEIGHT)];
     for sentence in description.split(". ").flat_map(str::lines) {
         let (wanted, excluded) = sentence.split_at(start_of_exclusion(sentence));
-        terms.extend(terms_of_weight(wanted, 1.0));
-        terms.extend(terms_of_weight(excluded, EXCLUSION_WEIGHT));
+        parts.extend([(wanted, 1.0), (excluded, EXCLUSION_WEIGHT)]);
     }
-    merged(terms, |a, b| a + b)
-}
-
-/// In a document, a term weighs by where it is, and not by its kind.
-fn terms_of_weight(text: &str, weight: f32) -> Vec<(String, f32)> {
-    let corrects_nothing = |_: &str| None;
-    let mut terms = Vec::new();
-    each_term(text, &corrects_nothing, &mut |term, _weight_of_kind| terms.push((term, weight)));
-    terms
+    let mut counts = BTreeMap::new();
+    for (text, weight) in parts {
+        // In a document, a term weighs by where it is, and not by its kind.
+        for (term, _) in terms(text, |_| None) {
+            *counts.entry(term).or_default() += weight;
+        }
+    }
+    counts
 }
 
 /// Where `sentence` starts to say what the skill is not for, or else its end.
@@ -78,39 +76,26 @@ pub fn words(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
 }
 
 /// Each distinct term of a request, with its weight. `correct` gives what a typo was meant to be.
-pub fn query_terms(query: &str, correct: impl Fn(&str) -> Option<String>) -> Vec<(String, f32)> {
-    let mut terms = Vec::new();
-    let query = head(query, MAX_QUERY_BYTES);
-    each_term(query, &correct, &mut |term, weight| terms.push((term, weight)));
-    merged(terms, f32::max)
+pub fn query_terms(query: &str, correct: impl Fn(&str) -> Option<String>) -> BTreeMap<String, f32> {
+    let mut weights = BTreeMap::new();
+    for (term, weight) in terms(head(query, MAX_QUERY_BYTES), correct) {
+        let highest = weights.entry(term).or_insert(weight);
+        *highest = weight.max(*highest);
+    }
+    weights
 }
 
-/// Each term once, in order, with its weights combined.
-fn merged(mut terms: Vec<(String, f32)>, combine: fn(f32, f32) -> f32) -> Vec<(String, f32)> {
-    terms.sort_by(|a, b| a.0.cmp(&b.0));
-    terms.dedup_by(|again, first| {
-        let is_same = again.0 == first.0;
-        if is_same {
-            first.1 = combine(first.1, again.1);
-        }
-        is_same
-    });
-    terms
-}
-
-/// Calls `emit` with each term of `text` and the weight of that kind of term.
-fn each_term(
-    text: &str,
-    correct: &dyn Fn(&str) -> Option<String>,
-    emit: &mut dyn FnMut(String, f32),
-) {
+/// Each term of `text`, with the weight of that kind of term.
+fn terms(text: &str, correct: impl Fn(&str) -> Option<String>) -> Vec<(String, f32)> {
     let characters: Vec<char> = normalize(text).chars().collect();
+    let mut terms = Vec::new();
     let mut previous_word: Option<String> = None;
     for run in characters.chunk_by(|&a, &b| WritingSystem::of(a) == WritingSystem::of(b)) {
         match WritingSystem::of(run[0]) {
             WritingSystem::Separator => {}
             WritingSystem::Unspaced => {
-                emit_characters_and_pairs(run, emit);
+                terms.extend(run.iter().map(|single| (single.to_string(), CHARACTER_WEIGHT)));
+                terms.extend(run.windows(2).map(|pair| (pair.iter().collect(), 1.0)));
                 previous_word = None;
             }
             WritingSystem::Spaced => {
@@ -118,38 +103,30 @@ fn each_term(
                 if is_stop_word(&word) {
                     continue;
                 }
-                emit_parts_and_prefix(run, emit);
+                add_parts_and_prefix(run, &mut terms);
                 // A pair is joined without a space, so that `fine-tune` also matches `finetune`.
                 if let Some(previous) = &previous_word {
-                    emit(stem(&format!("{previous}{word}")), PAIR_WEIGHT);
+                    terms.push((stem(&format!("{previous}{word}")), PAIR_WEIGHT));
                 }
-                emit(stem(&word), 1.0);
+                terms.push((stem(&word), 1.0));
                 if let Some(corrected) = correct(&word) {
-                    emit(stem(&corrected), CORRECTION_WEIGHT);
+                    terms.push((stem(&corrected), CORRECTION_WEIGHT));
                 }
                 previous_word = Some(word);
             }
         }
     }
+    terms
 }
 
-fn emit_characters_and_pairs(run: &[char], emit: &mut dyn FnMut(String, f32)) {
-    for character in run {
-        emit(character.to_string(), CHARACTER_WEIGHT);
-    }
-    for pair in run.windows(2) {
-        emit(pair.iter().collect(), 1.0);
-    }
-}
-
-fn emit_parts_and_prefix(word: &[char], emit: &mut dyn FnMut(String, f32)) {
+fn add_parts_and_prefix(word: &[char], terms: &mut Vec<(String, f32)>) {
     for part in word.chunk_by(|&a, &b| !is_between_parts(a, b)) {
         if part.len() >= MIN_PART_LENGTH && part.len() < word.len() {
-            emit(stem(&lowercase(part)), PREFIX_WEIGHT);
+            terms.push((stem(&lowercase(part)), PREFIX_WEIGHT));
         }
     }
     if word.len() >= PREFIX_LENGTH {
-        emit(lowercase(&word[..PREFIX_LENGTH]) + "*", PREFIX_WEIGHT);
+        terms.push((lowercase(&word[..PREFIX_LENGTH]) + "*", PREFIX_WEIGHT));
     }
 }
 

@@ -10,7 +10,6 @@ use skills_core::declared::{REQUIRES_SKILLS, names_at};
 use skills_core::escape::yaml_string;
 use skills_core::spec::{
     self, DISABLE_MODEL_INVOCATION, MAX_COMPATIBILITY, MAX_DESCRIPTION, MAX_FILE_SIZE, SKILL_MD,
-    USER_INVOCABLE,
 };
 use skills_core::value::{self, Value, ValueKind};
 use skills_core::vars::{self, Vars};
@@ -31,7 +30,6 @@ pub struct SkillBuilder {
     allowed_tools: Vec<String>,
     metadata: BTreeMap<String, String>,
     model_invocable: bool,
-    user_invocable: bool,
     resources: BTreeMap<String, OwnedFile>,
     vars: Vars,
     origin: Origin,
@@ -73,7 +71,6 @@ impl Skill {
             allowed_tools: Vec::new(),
             metadata: BTreeMap::new(),
             model_invocable: true,
-            user_invocable: true,
             resources: BTreeMap::new(),
             vars: Vars::new(),
             origin: Origin::Code,
@@ -97,7 +94,6 @@ impl Skill {
         SkillBuilder {
             body: self.body().into(),
             model_invocable: self.is_model_invocable(),
-            user_invocable: self.is_user_invocable(),
             base: Some(self.clone()),
             ..Self::builder(self.name(), self.description())
         }
@@ -146,11 +142,6 @@ impl SkillBuilder {
     /// Keeps the skill from the model, as `disable-model-invocation: true` does.
     pub fn hidden_from_model(self) -> Self {
         Self { model_invocable: false, ..self }
-    }
-
-    /// Keeps the skill from the user's `/name`, as `user-invocable: false` does.
-    pub fn hidden_from_user(self) -> Self {
-        Self { user_invocable: false, ..self }
     }
 
     /// Sets the file at `path`, which is relative and has `/`. It is executable if it has a shebang.
@@ -225,12 +216,10 @@ impl SkillBuilder {
     fn assemble(&self) -> Result<OwnedSkill, String> {
         let description = self.fill_in(&self.description);
         self.check_fields(&description)?;
-        self.check_resources()?;
         let files = self.files()?;
 
         let frontmatter = self.frontmatter();
-        let before_body = self.text_before_body(&frontmatter);
-        let frontmatter = frontmatter.pack();
+        let before_body = self.text_before_body(value::map(&frontmatter));
         let body = self.fill_in(&self.body).replace("\r\n", "\n");
         let tools: Vec<_> = self.all_tools().map(|tool| self.fill_in(tool)).collect();
         let base = self.base.as_ref();
@@ -245,7 +234,7 @@ impl SkillBuilder {
             text: before_body + &body,
             original: None,
             model_invocable: self.model_invocable,
-            user_invocable: self.user_invocable,
+            user_invocable: base.is_none_or(Skill::is_user_invocable),
             irregularity: None,
             category: base.and_then(Skill::category).unwrap_or_default().into(),
             files,
@@ -279,18 +268,6 @@ impl SkillBuilder {
         check_length("compatibility", &compatibility, MAX_COMPATIBILITY)
     }
 
-    fn check_resources(&self) -> Result<(), String> {
-        for (path, file) in &self.resources {
-            if !self.is_valid_resource_path(path) {
-                return Err(format!("{path:?} is no path for a resource"));
-            }
-            if matches!(file.contents, OwnedContents::Fetched(_)) && file.size > MAX_FILE_SIZE {
-                return Err(format!("{path:?} has more than {MAX_FILE_SIZE} bytes"));
-            }
-        }
-        Ok(())
-    }
-
     /// Whether `path` is a plain one that does not clash with another file, as `a` and `a/b` do.
     fn is_valid_resource_path(&self, path: &str) -> bool {
         let first_part = path.split('/').next().unwrap_or_default();
@@ -322,25 +299,31 @@ impl SkillBuilder {
 
     /// The resources that were set here and the other ones of the base skill, sorted by path.
     fn files(&self) -> Result<Vec<OwnedFile>, String> {
+        for (path, file) in &self.resources {
+            if !self.is_valid_resource_path(path) {
+                return Err(format!("{path:?} is no path for a resource"));
+            }
+            if matches!(file.contents, OwnedContents::Fetched(_)) && file.size > MAX_FILE_SIZE {
+                return Err(format!("{path:?} has more than {MAX_FILE_SIZE} bytes"));
+            }
+        }
         let mut by_path = self.resources.clone();
         for resource in self.base_resources() {
             by_path.entry(resource.path().into()).or_insert(OwnedFile::from_resource(resource));
         }
-        let mut files = Vec::new();
-        for (path, mut file) in by_path {
-            if !self.vars.is_empty() && path::is_markdown(&path) {
+        for (path, file) in &mut by_path {
+            if !self.vars.is_empty() && path::is_markdown(path) {
                 file.fill(&self.vars)
                     .map_err(|error| format!("{path:?} cannot be read: {error}"))?;
             }
-            files.push(file);
         }
-        Ok(files)
+        Ok(by_path.into_values().collect())
     }
 
-    /// The frontmatter of the base skill, with each key that was set here.
-    fn frontmatter(&self) -> Node {
+    /// The packed frontmatter of the base skill, with each key that was set here.
+    fn frontmatter(&self) -> String {
         let base = self.base.as_ref();
-        let mut map = Node::map_or_empty(base.map(Skill::frontmatter));
+        let mut changes = Vec::new();
 
         // A copy of `sales:brief` keeps `name: brief`, since its source added the namespace.
         let base_name = base.and_then(|base| base.text_field("name"));
@@ -348,51 +331,45 @@ impl SkillBuilder {
             written == self.name || written == name::without_namespace(&self.name)
         });
         if !base_has_this_name {
-            map.set("name", Node::text(&self.name));
+            changes.push(Entry::text("name", &self.name));
         }
         let base_description = base.and_then(|base| base.text_field("description"));
         if base_description != Some(&self.description) {
-            map.set("description", Node::text(&self.description));
+            changes.push(Entry::text("description", &self.description));
         }
         if let Some(license) = &self.license {
-            map.set("license", Node::text(license));
+            changes.push(Entry::text("license", license));
         }
         if let Some(compatibility) = &self.compatibility {
-            map.set("compatibility", Node::text(compatibility));
+            changes.push(Entry::text("compatibility", compatibility));
         }
         if !self.allowed_tools.is_empty() {
-            map.set("allowed-tools", Node::List(self.all_tools().map(Node::text).collect()));
+            let content = value::strings(self.all_tools());
+            changes.push(Entry { key: "allowed-tools", kind: ValueKind::List, content });
         }
         if !self.metadata.is_empty() {
-            let mut metadata = Node::map_or_empty(base.and_then(Skill::metadata));
-            for (key, text) in &self.metadata {
-                metadata.set(key, Node::text(text));
-            }
-            map.set("metadata", metadata);
+            let entries = self.metadata.iter().map(|(key, text)| Entry::text(key, text));
+            let content = changed_map(base.and_then(Skill::metadata), entries.collect());
+            changes.push(Entry { key: "metadata", kind: ValueKind::Map, content });
         }
-
-        let was_hidden_from_model = base.is_some_and(|base| !base.is_model_invocable());
-        if !self.model_invocable && !was_hidden_from_model {
-            map.set(DISABLE_MODEL_INVOCATION, Node::flag(true));
+        if !self.model_invocable && base.is_none_or(Skill::is_model_invocable) {
+            let content = "true".into();
+            changes.push(Entry { key: DISABLE_MODEL_INVOCATION, kind: ValueKind::Bool, content });
         }
-        let was_hidden_from_user = base.is_some_and(|base| !base.is_user_invocable());
-        if !self.user_invocable && !was_hidden_from_user {
-            map.set(USER_INVOCABLE, Node::flag(false));
-        }
-        map.fill(&self.vars);
-        map
+        let unfilled = changed_map(base.map(Skill::frontmatter), changes);
+        filled_content(value::map(&unfilled), &self.vars)
     }
 
     /// `frontmatter` as YAML between its `---` lines.
-    fn text_before_body(&self, frontmatter: &Node) -> String {
+    fn text_before_body(&self, frontmatter: Value) -> String {
         // A frontmatter that still says the same keeps its comments and layout.
         if let Some(base) = &self.base
             && base.irregularity().is_none()
-            && Node::of(base.frontmatter()) == *frontmatter
+            && base.frontmatter() == frontmatter
         {
             return format!("{}\n", base.text_before_body().trim_end_matches('\n'));
         }
-        format!("---{}\n---\n", frontmatter.yaml(0))
+        format!("---{}\n---\n", yaml(frontmatter, 0))
     }
 }
 
@@ -403,122 +380,73 @@ fn check_length(key: &str, text: &str, max: usize) -> Result<(), String> {
     Ok(())
 }
 
-/// A value in a frontmatter that is being made in code. It is written both as YAML and as a packed
-/// tree, since there may be no parser to make one from the other.
-#[derive(Clone, Debug, PartialEq)]
-enum Node {
-    Scalar(ValueKind, String),
-    List(Vec<Node>),
-    Map(Vec<(Node, Node)>),
+/// A key to set in a map.
+struct Entry<'a> {
+    key: &'a str,
+    kind: ValueKind,
+    /// The text of its value, or the [packed](skills_core::value) children.
+    content: String,
 }
 
-impl Node {
-    fn text(text: impl Into<String>) -> Self {
-        Self::Scalar(ValueKind::String, text.into())
+impl<'a> Entry<'a> {
+    fn text(key: &'a str, text: &str) -> Self {
+        Self { key, kind: ValueKind::String, content: text.into() }
     }
+}
 
-    fn flag(value: bool) -> Self {
-        Self::Scalar(ValueKind::Bool, value.to_string())
-    }
-
-    fn of(value: Value) -> Self {
-        if let Some(text) = value.as_str() {
-            return Self::Scalar(value.kind(), text.into());
-        }
-        if value.kind() == ValueKind::List {
-            return Self::List(value.items().map(Self::of).collect());
-        }
-        // `entries` gives each key as text, and `keys` gives it with its type.
-        let keys = value.keys().map(Self::of);
-        let values = value.entries().map(|(_, value)| Self::of(value));
-        Self::Map(keys.zip(values).collect())
-    }
-
-    fn map_or_empty(map: Option<Value>) -> Self {
-        map.map_or(Self::Map(Vec::new()), Self::of)
-    }
-
-    /// Gives `key` this value in a map. A new key goes at the end.
-    fn set(&mut self, key: &str, value: Self) {
-        let Self::Map(entries) = self else { return };
-        for (own_key, own_value) in entries.iter_mut() {
-            if matches!(own_key, Self::Scalar(_, text) if text == key) {
-                *own_value = value;
-                return;
-            }
-        }
-        entries.push((Self::text(key), value));
-    }
-
-    /// Fills `vars` into each value, but into no key.
-    fn fill(&mut self, vars: &Vars) {
-        match self {
-            Self::Scalar(_, text) => {
-                let (filled, _) = vars::fill(text, vars);
-                *text = filled;
-            }
-            Self::List(items) => {
-                for item in items {
-                    item.fill(vars);
-                }
-            }
-            Self::Map(entries) => {
-                for (_, value) in entries {
-                    value.fill(vars);
-                }
-            }
+/// The packed entries of `base` with `changes` made. A new key goes at the end.
+fn changed_map(base: Option<Value>, mut changes: Vec<Entry>) -> String {
+    let base = base.unwrap_or(value::map(""));
+    let mut out = String::new();
+    for (typed_key, (key, old)) in base.keys().zip(base.entries()) {
+        value::push(&mut out, typed_key.kind(), key);
+        match changes.extract_if(.., |change| change.key == key).next() {
+            Some(new) => value::push(&mut out, new.kind, &new.content),
+            None => value::push(&mut out, old.kind(), &filled_content(old, &Vars::new())),
         }
     }
-
-    /// The [packed](skills_core::value) form of its text or children.
-    fn pack(&self) -> String {
-        let children: Vec<_> = match self {
-            Self::Scalar(_, text) => return text.clone(),
-            Self::List(items) => items.iter().collect(),
-            Self::Map(entries) => entries.iter().flat_map(|(key, value)| [key, value]).collect(),
-        };
-        let mut out = String::new();
-        for child in children {
-            value::push(&mut out, child.kind(), &child.pack());
-        }
-        out
+    for new in changes {
+        value::push(&mut out, ValueKind::String, new.key);
+        value::push(&mut out, new.kind, &new.content);
     }
+    out
+}
 
-    fn kind(&self) -> ValueKind {
-        match self {
-            Self::Scalar(kind, _) => *kind,
-            Self::List(_) => ValueKind::List,
-            Self::Map(_) => ValueKind::Map,
-        }
+/// The text or the packed children of `node`, with `vars` filled into each value, but into no key.
+fn filled_content(node: Value, vars: &Vars) -> String {
+    if let Some(text) = node.as_str() {
+        let (filled, _) = vars::fill(text, vars);
+        return filled;
     }
-
-    /// The YAML that follows a `:` or a `-`, with its lines at this depth.
-    fn yaml(&self, depth: usize) -> String {
-        let new_line = format!("\n{}", "  ".repeat(depth));
-        match self {
-            Self::Scalar(ValueKind::String, text) => format!(" {}", yaml_string(text)),
-            Self::Scalar(_, text) => format!(" {text}"),
-            Self::List(items) if items.is_empty() => " []".into(),
-            Self::Map(entries) if entries.is_empty() => " {}".into(),
-            Self::List(items) => {
-                items.iter().map(|item| format!("{new_line}-{}", item.yaml(depth + 1))).collect()
-            }
-            Self::Map(entries) => {
-                let mut out = String::new();
-                for (key, value) in entries {
-                    out += &format!("{new_line}{}:{}", key.yaml_key(depth), value.yaml(depth + 1));
-                }
-                out
-            }
-        }
+    let mut out = String::new();
+    for item in node.items() {
+        value::push(&mut out, item.kind(), &filled_content(item, vars));
     }
+    for (typed_key, (key, item)) in node.keys().zip(node.entries()) {
+        value::push(&mut out, typed_key.kind(), key);
+        value::push(&mut out, item.kind(), &filled_content(item, vars));
+    }
+    out
+}
 
-    /// The YAML that comes before a `:`.
-    fn yaml_key(&self, depth: usize) -> String {
-        match self {
-            Self::Scalar(_, name) if depth == 0 && is_bare_key(name) => name.clone(),
-            _ => self.yaml(depth).trim_start().into(),
-        }
+/// The YAML that follows a `:` or a `-`, with its lines at this depth. It is written here because a
+/// default build has no YAML library.
+fn yaml(node: Value, depth: usize) -> String {
+    let new_line = format!("\n{}", "  ".repeat(depth));
+    let mut lines = String::new();
+    for item in node.items() {
+        lines += &format!("{new_line}-{}", yaml(item, depth + 1));
+    }
+    for (typed_key, (key, item)) in node.keys().zip(node.entries()) {
+        let key = if depth == 0 && is_bare_key(key) { key } else { &yaml(typed_key, depth) };
+        lines += &format!("{new_line}{}:{}", key.trim_start(), yaml(item, depth + 1));
+    }
+    match (node.kind(), node.as_str()) {
+        (ValueKind::String, Some(text)) => format!(" {}", yaml_string(text)),
+        (_, Some(text)) => format!(" {text}"),
+        (ValueKind::List, _) if lines.is_empty() => " []".into(),
+        (ValueKind::Map, _) if lines.is_empty() => " {}".into(),
+        _ => lines,
     }
 }
 

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use skills_core::catalog::{self, CatalogEntry, Format};
-use skills_core::declared;
 use skills_core::spec::{Irregularity, is_eval};
 use skills_core::value::{self, Value, ValueKind};
+use skills_core::{declared, tokens};
 
 use super::embedded::{EmbeddedSkill, ProjectMarks};
 use super::resource::{OwnedFile, Resource, ResourceRepr, as_text};
@@ -172,14 +172,13 @@ impl Skill {
     }
 
     /// Whether a user may call for the skill by name: false with `user-invocable: false`.
-    #[must_use]
-    pub fn is_user_invocable(&self) -> bool {
+    pub(crate) fn is_user_invocable(&self) -> bool {
         *field!(self.user_invocable)
     }
 
     /// Why a strict client that parses [`skill_md`](Self::skill_md) itself might refuse it, or
     /// read it otherwise.
-    #[must_use]
+    #[doc(hidden)]
     pub fn irregularity(&self) -> Option<Irregularity> {
         *field!(self.irregularity)
     }
@@ -254,7 +253,8 @@ impl Skill {
     }
 
     /// The resources that a model may see. `evals/` has the answers to the skill's own tests.
-    pub(crate) fn served_resources(&self) -> impl Iterator<Item = Resource<'_>> + Clone {
+    #[doc(hidden)]
+    pub fn served_resources(&self) -> impl Iterator<Item = Resource<'_>> + Clone {
         self.resources().filter(|file| self.is_served(file.path()))
     }
 
@@ -263,7 +263,8 @@ impl Skill {
     }
 
     /// The resource at `path`, if a model may see it.
-    pub(crate) fn served_resource(&self, path: &str) -> Option<Resource<'_>> {
+    #[doc(hidden)]
+    pub fn served_resource(&self, path: &str) -> Option<Resource<'_>> {
         self.resource(path).filter(|file| self.is_served(file.path()))
     }
 
@@ -368,9 +369,9 @@ impl Skill {
         }
         let contents = self.served_resources().filter_map(|resource| resource.read().ok());
         TokenEstimate {
-            catalog: estimate_tokens(&entry),
-            body: estimate_tokens(self.body()),
-            resources: contents.map(|bytes| as_text(&bytes).map_or(0, estimate_tokens)).sum(),
+            catalog: tokens::estimate(&entry),
+            body: tokens::estimate(self.body()),
+            resources: contents.map(|bytes| as_text(&bytes).map_or(0, tokens::estimate)).sum(),
         }
     }
 }
@@ -382,12 +383,6 @@ impl fmt::Debug for Skill {
             .field("origin", &self.origin())
             .finish_non_exhaustive()
     }
-}
-
-/// Estimates the tokens in `text`, without a tokenizer. Real counts differ from model to model.
-#[must_use]
-pub fn estimate_tokens(text: &str) -> usize {
-    skills_core::tokens::estimate(text)
 }
 
 /// Estimated tokens at each of the three levels at which a model sees skills.

@@ -9,6 +9,6 @@ pub(crate) mod resource;
 pub(crate) mod set;
 
 pub use builder::{InvalidSkill, SkillBuilder};
-pub use handle::{Origin, Skill, TokenEstimate, estimate_tokens};
+pub use handle::{Origin, Skill, TokenEstimate};
 pub use resource::Resource;
 pub use set::{Skills, UnknownSkill};

@@ -205,7 +205,6 @@ fn a_skill_from_fields_writes_a_file_that_says_the_same() {
         .allowed_tool("Bash(a, b)")
         .metadata("v", "1.10")
         .hidden_from_model()
-        .hidden_from_user()
         .body("Go.\n")
         .build()
         .unwrap();

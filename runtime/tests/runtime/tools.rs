@@ -1,9 +1,8 @@
 //! The system prompt and the tool definitions.
 
 use serde_json::{Value, json};
-use skills_runtime::{
-    Disclosure, Format, Provider, Registry, Skill, Tool, ToolNames, estimate_tokens,
-};
+use skills_core::tokens::estimate as estimate_tokens;
+use skills_runtime::{Disclosure, Format, Provider, Registry, Skill, Tool, ToolNames};
 
 use crate::support::{SKILLS, builder, is_deferred, load, read, skill};
 

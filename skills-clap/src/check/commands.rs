@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use clap::Command;
 
-use super::grammar::Grammar;
+use super::grammar::{Grammar, all_commands};
 use super::line::{check_whole, check_words};
 use super::markdown::{Excerpt, scripts_in};
 use super::pages::Page;
@@ -243,8 +243,7 @@ fn may_run_other_program(grammar: &Grammar, shown: &ShownCommand) -> bool {
 /// Each long flag of `program`, at any depth, without its dashes.
 fn long_flags(program: &Command) -> BTreeSet<String> {
     let mut names = Vec::new();
-    let mut pending = vec![program];
-    while let Some(command) = pending.pop() {
+    for (_, command) in all_commands(program) {
         for arg in command.get_arguments() {
             names.extend(arg.get_long());
             names.extend(arg.get_all_aliases().unwrap_or_default());
@@ -252,7 +251,6 @@ fn long_flags(program: &Command) -> BTreeSet<String> {
         // A subcommand can be spelled as a flag too.
         names.extend(command.get_long_flag());
         names.extend(command.get_all_long_flag_aliases());
-        pending.extend(command.get_subcommands());
     }
     names.into_iter().map(String::from).collect()
 }

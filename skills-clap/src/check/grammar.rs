@@ -3,6 +3,7 @@
 //! A `line` is the words after the program's name. A `path` is the names of the subcommands that
 //! lead to a command, such as `["remote", "add"]`.
 
+use std::collections::HashMap;
 use std::ffi::OsStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -21,18 +22,11 @@ pub(super) struct Grammar {
     for_words: Command,
     /// This copy ignores errors, and so can say which subcommand a half-typed line has reached.
     for_paths: Command,
-    env_arguments: Vec<EnvArgument>,
+    /// By the path of a command, a word that gives each argument which has an environment variable.
+    env_words: HashMap<Vec<String>, Vec<String>>,
     other_names: Vec<String>,
     /// The only external subcommands that are meant, if the author has said.
     external: Option<Vec<String>>,
-}
-
-/// An argument that clap can take from an environment variable.
-struct EnvArgument {
-    /// The path of the command that has it.
-    path: Vec<String>,
-    /// A word that gives the argument on the command line.
-    word: String,
 }
 
 impl Grammar {
@@ -42,11 +36,15 @@ impl Grammar {
         external: Option<Vec<String>>,
     ) -> Self {
         command.build();
-        let env_arguments = env_arguments(&command, &[]);
+        let mut env_words = HashMap::new();
+        for (path, inner) in all_commands(&command) {
+            let with_env = inner.get_arguments().filter(|arg| arg.get_env().is_some());
+            env_words.insert(path, with_env.map(word_that_gives).collect());
+        }
         let for_whole_lines = without_own_parsers(command).no_binary_name(true).multicall(false);
         let for_words = stopping_only_at_unknown_words(for_whole_lines.clone());
         let for_paths = ignoring_errors(for_words.clone());
-        Self { for_whole_lines, for_words, for_paths, env_arguments, other_names, external }
+        Self { for_whole_lines, for_words, for_paths, env_words, other_names, external }
     }
 
     /// What users may type to run the program.
@@ -90,8 +88,7 @@ impl Grammar {
     /// Whether clap accepts `line`, which reaches `path`, once the reader has set one of that
     /// command's environment variables, or all of them.
     pub fn accepts_with_env(&mut self, line: &[String], path: &[String]) -> bool {
-        let own = self.env_arguments.iter().filter(|argument| argument.path == path);
-        let words: Vec<_> = own.map(|argument| argument.word.clone()).collect();
+        let words = self.env_words.get(path).cloned().unwrap_or_default();
         let mut accepts_with = |added: &[String]| self.error_of(&[line, added].concat()).is_none();
         words.chunks(1).any(&mut accepts_with) || accepts_with(&words)
     }
@@ -131,18 +128,16 @@ pub(super) fn error_detail(error: &clap::Error, kind: ContextKind) -> String {
     error.get(kind).map(ContextValue::to_string).unwrap_or_default()
 }
 
-/// The arguments with a variable in `command`, which is at `path`, and in all its subcommands.
-fn env_arguments(command: &Command, path: &[String]) -> Vec<EnvArgument> {
-    let mut found = Vec::new();
-    for arg in command.get_arguments().filter(|arg| arg.get_env().is_some()) {
-        found.push(EnvArgument { path: path.into(), word: word_that_gives(arg) });
+/// `root` and its subcommands at any depth, each with its path.
+pub(super) fn all_commands(root: &Command) -> Vec<(Vec<String>, &Command)> {
+    let mut all = vec![(Vec::new(), root)];
+    for subcommand in root.get_subcommands() {
+        for (mut path, inner) in all_commands(subcommand) {
+            path.insert(0, subcommand.get_name().into());
+            all.push((path, inner));
+        }
     }
-    for subcommand in command.get_subcommands() {
-        let mut inner_path = path.to_vec();
-        inner_path.push(subcommand.get_name().into());
-        found.extend(env_arguments(subcommand, &inner_path));
-    }
-    found
+    all
 }
 
 fn word_that_gives(arg: &clap::Arg) -> String {

@@ -126,7 +126,11 @@ pub(super) fn scripts_in(FencedCode { info, code: block, .. }: &FencedCode) -> V
     if is_shell {
         return vec![block.clone()];
     }
-    vec![block.lines().filter(|line| !is_sentence(&line.text)).collect()]
+    let mut script = Excerpt::default();
+    for line in block.lines().filter(|line| !is_sentence(&line.text)) {
+        script.push(&line);
+    }
+    vec![script]
 }
 
 /// The commands of a session. Every other line is output.
@@ -287,15 +291,5 @@ impl Excerpt {
     /// Where `range`, which is not empty, is in the file.
     pub fn span_in_file(&self, range: Range<usize>) -> Range<usize> {
         self.offsets[range.start]..self.offsets[range.end - 1] + 1
-    }
-}
-
-impl FromIterator<Self> for Excerpt {
-    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
-        let mut whole = Self::default();
-        for part in parts {
-            whole.push(&part);
-        }
-        whole
     }
 }

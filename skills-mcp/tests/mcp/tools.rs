@@ -119,7 +119,7 @@ async fn a_filter_holds_for_the_extension_too() {
 #[tokio::test]
 async fn a_limit_of_the_hosts_holds_even_if_it_is_the_runtimes_default() {
     let conversation = registry([skill("a").body("é".repeat(50_000))]).conversation();
-    let default_limit = conversation.max_result_bytes();
+    let default_limit = 256 * 1024;
     let server = SkillsServer::from_conversation(conversation.with_max_result_bytes(default_limit));
     let client = connect(server).await;
     let whole = call(&client, "load_skill", json!({"name": "a"})).await.unwrap();

@@ -1,9 +1,8 @@
 //! Token counts by real tokenizers.
 
 use serde_json::{Value, json};
-use skills_runtime::{
-    Conversation, Disclosure, Provider, Registry, Skill, Source, Strictness, estimate_tokens,
-};
+use skills_core::tokens::estimate as estimate_tokens;
+use skills_runtime::{Conversation, Disclosure, Provider, Registry, Skill, Source, Strictness};
 use validation::shared;
 
 fn skills(dir: &str) -> Vec<Skill> {

@@ -44,9 +44,12 @@ pub fn search(view: &View, arguments: &Arguments) -> Result<Output, ToolError> {
     let hits = view.snapshot.search(arguments.text("query")?, SEARCH_RESULTS);
     let lines = fitting_lines(view, hits.iter().map(|hit| hit.skill()));
     let mut text = if lines.is_empty() {
-        no_match(view)
+        let list = view.options.tool(Tool::List);
+        let or_list = list.map(|list| format!(", or call {list} to see them all"));
+        format!("No skill matches. Try other words{}.", or_list.unwrap_or_default())
     } else {
-        format!("{}\n\n{}", heading(view), lines.join("\n"))
+        let load = view.options.tool(Tool::Load).map(|load| format!(" Load one with {load}."));
+        format!("Best matches first.{}\n\n{}", load.unwrap_or_default(), lines.join("\n"))
     };
     if lines.len() < hits.len() {
         text += &format!("\n\n[{} weaker matches did not fit.]", hits.len() - lines.len());
@@ -58,20 +61,6 @@ pub fn search(view: &View, arguments: &Arguments) -> Result<Output, ToolError> {
         skills.push(summary);
     }
     Ok(Output::new(text, json!({"skills": skills})))
-}
-
-fn no_match(view: &View) -> String {
-    match view.options.tool(Tool::List) {
-        Some(list) => format!("No skill matches. Try other words, or call {list} to see them all."),
-        None => "No skill matches. Try other words.".into(),
-    }
-}
-
-fn heading(view: &View) -> String {
-    match view.options.tool(Tool::Load) {
-        Some(load) => format!("Best matches first. Load one with {load}."),
-        None => "Best matches first.".into(),
-    }
 }
 
 /// A line for each skill, while they fit in a result. There is always one for the first.
