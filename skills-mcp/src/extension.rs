@@ -39,10 +39,11 @@ impl Extension {
     }
 
     pub fn list_skills(&self, cursor: Option<&str>) -> Result<ListSkillsResult, ErrorData> {
-        let page = Page::of("skills", cursor, self.conversation.skills(), Skill::name)?;
-        let entries = page.items.iter().filter_map(|skill| self.or_report(skill, entry(skill)));
+        let (skills, next_cursor) =
+            page("skills", cursor, self.conversation.skills(), Skill::name)?;
+        let entries = skills.iter().filter_map(|skill| self.or_report(skill, entry(skill)));
         let mut result = ListSkillsResult::with_all_items(entries.collect());
-        result.next_cursor = page.next_cursor;
+        result.next_cursor = next_cursor;
         Ok(result)
     }
 
@@ -61,14 +62,14 @@ impl Extension {
     pub fn list_resources(&self, cursor: Option<&str>) -> Result<ListResourcesResult, ErrorData> {
         let mut skills = self.conversation.skills();
         skills.retain(Skill::is_model_invocable);
-        let page = Page::of("resources", cursor, skills, Skill::name)?;
+        let (skills, next_cursor) = page("resources", cursor, skills, Skill::name)?;
         let mut resources = Vec::new();
-        for skill in &page.items {
+        for skill in &skills {
             if let Some(served) = self.or_report(skill, ServedSkill::new(skill)) {
                 resources.push(served.skill_md());
             }
         }
-        Ok(resource_list(resources, page.next_cursor))
+        Ok(resource_list(resources, next_cursor))
     }
 
     pub fn read_file(&self, uri: &str) -> Result<ReadResourceResult, ErrorData> {
@@ -89,8 +90,8 @@ impl Extension {
             return Err(unknown("directory", uri));
         }
         let listing = uri::format(skill.name(), &path);
-        let page = Page::of(&listing, cursor, children, |child| &child.uri)?;
-        Ok(resource_list(page.items, page.next_cursor))
+        let (children, next_cursor) = page(&listing, cursor, children, |child| &child.uri)?;
+        Ok(resource_list(children, next_cursor))
     }
 
     /// The skill that `uri` leads into, and the path inside it. `wanted` is a noun for the error.
@@ -136,42 +137,32 @@ fn failed(skill: &Skill, cause: &Cause) -> ErrorData {
     ErrorData::internal_error(message, None)
 }
 
-/// One page of a listing.
+/// The part of `items` that follows `cursor`, and the next cursor. They must be sorted by `key`.
+/// `listing` is a name for the list, so that the cursor of another list is refused.
 ///
 /// A cursor names the last key that was sent. It needs no state on the server, and a change to the
 /// registry between two pages neither repeats nor skips an entry that was there all along.
-struct Page<T> {
-    items: Vec<T>,
-    next_cursor: Option<String>,
-}
-
-impl<T> Page<T> {
-    /// The part of `items` that follows `cursor`. They must be sorted by `key`. `listing` is a
-    /// name for the list, so that the cursor of another list is refused.
-    fn of(
-        listing: &str,
-        cursor: Option<&str>,
-        mut items: Vec<T>,
-        key: impl Fn(&T) -> &str,
-    ) -> Result<Self, ErrorData> {
-        let size = items.len().div_ceil(MAX_PAGES).max(MIN_PAGE_SIZE);
-        if let Some(cursor) = cursor {
-            let last_key = decode_cursor(listing, cursor).ok_or_else(|| {
-                ErrorData::invalid_params("the cursor is not one that this listing gave", None)
-            })?;
-            let already_sent = items.partition_point(|item| key(item) <= last_key.as_str());
-            items.drain(..already_sent);
-        }
-        let has_more = items.len() > size;
-        items.truncate(size);
-        let next_cursor =
-            if has_more { Some(encode_cursor(listing, key(&items[size - 1]))) } else { None };
-        Ok(Self { items, next_cursor })
+fn page<T>(
+    listing: &str,
+    cursor: Option<&str>,
+    mut items: Vec<T>,
+    key: impl Fn(&T) -> &str,
+) -> Result<(Vec<T>, Option<String>), ErrorData> {
+    let size = items.len().div_ceil(MAX_PAGES).max(MIN_PAGE_SIZE);
+    if let Some(cursor) = cursor {
+        let last_key = decode_cursor(listing, cursor).ok_or_else(|| {
+            ErrorData::invalid_params("the cursor is not one that this listing gave", None)
+        })?;
+        let already_sent = items.partition_point(|item| key(item) <= last_key.as_str());
+        items.drain(..already_sent);
     }
-}
-
-fn encode_cursor(listing: &str, key: &str) -> String {
-    BASE64_URL_SAFE_NO_PAD.encode(format!("{listing}\n{key}"))
+    if items.len() <= size {
+        return Ok((items, None));
+    }
+    items.truncate(size);
+    let next_cursor =
+        BASE64_URL_SAFE_NO_PAD.encode(format!("{listing}\n{}", key(&items[size - 1])));
+    Ok((items, Some(next_cursor)))
 }
 
 fn decode_cursor(listing: &str, cursor: &str) -> Option<String> {

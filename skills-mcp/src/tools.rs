@@ -98,7 +98,16 @@ pub(crate) fn instructions(conversation: &Conversation) -> Option<String> {
 fn shortened(conversation: &Conversation) -> String {
     let mut skills = conversation.skills();
     skills.retain(Skill::is_model_invocable);
-    let mut text = introduction(conversation, skills.len());
+    let load = match name_of(conversation, Tool::Load) {
+        Some(tool) => format!("call `{tool}`"),
+        None => "read its SKILL.md".into(),
+    };
+    let mut text = format!(
+        "This server has {} skills, which hold instructions for particular tasks. When a \
+         task matches one, {load} before you start. {}",
+        skills.len(),
+        way_to_the_rest(conversation)
+    );
 
     let name_bytes: usize = skills.iter().map(|skill| "\n- : ".len() + skill.name().len()).sum();
     let description_bytes = MAX_BYTES.saturating_sub(text.len() + name_bytes) / skills.len().max(1);
@@ -113,18 +122,6 @@ fn shortened(conversation: &Conversation) -> String {
         text += &line;
     }
     text
-}
-
-fn introduction(conversation: &Conversation, skill_count: usize) -> String {
-    let load = match name_of(conversation, Tool::Load) {
-        Some(tool) => format!("call `{tool}`"),
-        None => "read its SKILL.md".into(),
-    };
-    format!(
-        "This server has {skill_count} skills, which hold instructions for particular tasks. When a \
-         task matches one, {load} before you start. {}",
-        way_to_the_rest(conversation)
-    )
 }
 
 /// Tells a model how to find the skills that a cut list leaves out. It is empty if no tool can.

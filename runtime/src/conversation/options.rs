@@ -1,7 +1,6 @@
 //! What the host can set for a conversation.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -157,17 +156,6 @@ impl FromStr for Disclosure {
                      but found {text:?}"
                 ))),
             },
-        }
-    }
-}
-
-impl fmt::Display for Disclosure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::UpFront => f.write_str("false"),
-            Self::Deferred => f.write_str("true"),
-            Self::Names => f.write_str("names"),
-            Self::Auto { percent } => write!(f, "auto:{percent}"),
         }
     }
 }

@@ -197,6 +197,23 @@ fn a_feature_never_refuses_a_name_that_builds_without_it() {
 }
 
 #[test]
+fn a_changed_copy_keeps_the_shape_and_the_types_of_the_other_keys() {
+    let text = |team: &str, more: &str| {
+        format!(
+            "---\nname: a\ndescription: Pages people.\nuser-invocable: false\n\
+             metadata: {{owner: '{team}'{more}}}\nhooks: [{{1: [], on: {{}}, run: ['{team}', 2.50, ~]}}]\n---\nGo.\n"
+        )
+    };
+    let parse = |text: &[u8]| Skill::parse(text, Strictness::Lenient).unwrap().0;
+    let base = parse(text("{{team}}", "").as_bytes());
+    let copy = base.to_builder().metadata("v", "1").var("team", "storage").build().unwrap();
+    let expected = parse(text("storage", ", v: '1'").as_bytes());
+    assert_eq!(copy.frontmatter(), expected.frontmatter());
+    assert_eq!(parse(copy.skill_md()).frontmatter(), expected.frontmatter());
+    assert!(Registry::from_iter([copy]).conversation().activate("a").is_err());
+}
+
+#[test]
 fn a_skill_from_fields_writes_a_file_that_says_the_same() {
     let built = Skill::builder("123", "Says \"it\": \\ #all\non two lines.")
         .license("MIT")

@@ -38,7 +38,7 @@ pub(super) fn check(grammar: &mut Grammar, pages: &[Page]) -> Report {
     for page in pages {
         let commands = commands_of(page, grammar);
         let mut mismatches = Vec::new();
-        let mut reached = Vec::new();
+        let mut mentioned = HashSet::new();
         for ShownCommand { command, is_in_block } in &commands {
             let Some(arguments) = own_arguments(&command.words, grammar) else { continue };
             if page.ignored.covers(&command.span()) {
@@ -50,28 +50,20 @@ pub(super) fn check(grammar: &mut Grammar, pages: &[Page]) -> Report {
                 mismatches.extend(check_whole(grammar, command, &parsed, &page.text));
             }
             mismatches.extend(in_words);
-            reached.push(parsed.path);
-            reached.extend(parsed.alternative_paths);
+            // `remote add` mentions `remote` too.
+            for path in parsed.alternative_paths.iter().chain([&parsed.path]) {
+                mentioned.extend((1..=path.len()).map(|depth| path[..depth].join(" ")));
+            }
         }
         mismatches.extend(check_lone_flags(grammar, &own_flags, page, &commands));
         mismatches.sort_by_key(|mismatch| mismatch.span.start);
         report.findings.extend(mismatches.iter().map(|mismatch| Finding::new(page, mismatch)));
         // A generated reference shows every subcommand, so it does not count.
         if !page.text.starts_with(HEADER) {
-            let mentioned = with_parents(&reached);
             report.unmentioned.retain(|path| !mentioned.contains(path));
         }
     }
     report
-}
-
-/// Each subcommand on the way to one of `paths`: `remote` and `remote add`, for `["remote", "add"]`.
-fn with_parents(paths: &[Vec<String>]) -> HashSet<String> {
-    let mut all = HashSet::new();
-    for path in paths {
-        all.extend((1..=path.len()).map(|depth| path[..depth].join(" ")));
-    }
-    all
 }
 
 fn commands_of(page: &Page, grammar: &Grammar) -> Vec<ShownCommand> {

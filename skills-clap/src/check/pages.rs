@@ -14,8 +14,6 @@ use super::markdown::{Excerpt, IgnoredLines, PageCode};
 
 #[derive(Default)]
 pub(super) struct Page {
-    /// The name of its skill. It is empty for a file that is in none.
-    pub skill: String,
     /// Its path from the package's folder, where that is known.
     pub path: String,
     pub text: String,
@@ -57,11 +55,11 @@ impl Pages {
             Some(known) => self.package_dir.join(known),
             None => self.package_dir.join(skill.name()).join(SKILL_MD),
         };
-        self.add(skill.name(), &skill_md, skill.skill_md());
+        self.add(&skill_md, skill.skill_md());
         for file in skill.resources().filter(|file| path::is_markdown(file.path())) {
             let path = skill_md.with_file_name(file.path());
             match file.read() {
-                Ok(bytes) => self.add(skill.name(), &path, &bytes),
+                Ok(bytes) => self.add(&path, &bytes),
                 Err(error) => self.add_unreadable(&path, &format!("this cannot be read: {error}")),
             }
         }
@@ -81,7 +79,7 @@ impl Pages {
             return Ok(true);
         }
         if real.is_file() {
-            self.add(&enclosing_skill(path), path, &fs::read(path)?);
+            self.add(path, &fs::read(path)?);
             return Ok(true);
         }
         self.seen.insert(real);
@@ -95,7 +93,7 @@ impl Pages {
         Ok(has_markdown)
     }
 
-    fn add(&mut self, skill: &str, path: &Path, bytes: &[u8]) {
+    fn add(&mut self, path: &Path, bytes: &[u8]) {
         if let Ok(real) = path.canonicalize() {
             self.seen.insert(real);
         }
@@ -103,7 +101,6 @@ impl Pages {
         let text = decoded.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let body_start = Delimiters::find(&text).map_or(0, |found| found.body_start);
         self.read.push(Page {
-            skill: skill.into(),
             path: self.shown(path),
             code: PageCode::find(&Excerpt::of(&text, body_start)),
             ignored: IgnoredLines::find(&text),
@@ -120,12 +117,6 @@ impl Pages {
     fn shown(&self, file: &Path) -> String {
         path::display(file.strip_prefix(&self.package_dir).unwrap_or(file))
     }
-}
-
-/// The name of the nearest folder above `file` that has a `SKILL.md`. It is empty if there is none.
-fn enclosing_skill(file: &Path) -> String {
-    let folder = file.ancestors().find(|dir| dir.join(SKILL_MD).is_file());
-    folder.and_then(Path::file_name).unwrap_or_default().to_string_lossy().into()
 }
 
 /// Hidden folders and tools' folders have other people's Markdown.

@@ -41,7 +41,6 @@ impl Mismatch {
 /// Something in a skill that the program would refuse. `Display` draws it with its line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
-    skill: String,
     path: String,
     line: usize,
     message: String,
@@ -52,18 +51,11 @@ impl Finding {
     pub(super) fn new(page: &Page, mismatch: &Mismatch) -> Self {
         let line = 1 + page.line_breaks.partition_point(|&at| at < mismatch.span.start);
         Self {
-            skill: page.skill.clone(),
             path: page.path.clone(),
             line,
             message: visible(&mismatch.message),
             drawn: visible(&draw(page, mismatch, line)),
         }
-    }
-
-    /// The name of the skill. It is empty for a file that is in none.
-    #[must_use]
-    pub fn skill(&self) -> &str {
-        &self.skill
     }
 
     /// The file's path from the package's folder, such as `skills/notes/SKILL.md`. For a skill that was

@@ -203,7 +203,6 @@ fn a_path_opens_from_the_packages_folder() {
     ] {
         let report = check.run();
         let [found] = report.findings() else { panic!("{report}") };
-        assert_eq!(found.skill(), "notes");
         let text = fs::read_to_string(found.path()).unwrap();
         assert!(text.lines().nth(found.line() - 1).unwrap().contains("--stale"), "{found}");
     }

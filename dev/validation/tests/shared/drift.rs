@@ -74,7 +74,7 @@ fn real_skills_have_the_findings_that_were_read_and_found_true() {
     for tool in ["stax", "memex", "detail", "gws", "stax-old"] {
         let report = report(tool);
         for found in report.findings() {
-            println!("{tool}: {}:{}: {}", found.skill(), found.line(), found.message());
+            println!("{tool}: {}:{}: {}", found.path(), found.line(), found.message());
         }
         println!("{tool}: {} findings in {} commands", report.findings().len(), report.checked());
         counts.push(report.findings().len());

@@ -58,15 +58,6 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    #[cfg(feature = "scripts")]
-    fn texts(&self, key: &str) -> Result<Vec<&'a str>, ToolError> {
-        let texts = match &self.0[key] {
-            Value::Null => Some(Vec::new()),
-            value => value.as_array().and_then(|list| list.iter().map(Value::as_str).collect()),
-        };
-        texts.ok_or_else(|| invalid(format!("The `{key}` argument must be a list of strings.")))
-    }
-
     /// Models also write a number as `"4096"` or `4096.0`.
     fn offset(&self) -> Result<usize, ToolError> {
         let offset = match &self.0["offset"] {

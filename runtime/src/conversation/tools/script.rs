@@ -3,6 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use serde::Deserialize;
 use serde_json::json;
 use skills_core::escape::one_line;
 use skills_core::text::head;
@@ -78,7 +79,10 @@ pub fn run(view: &View, arguments: &Arguments) -> Result<Output, ToolError> {
 }
 
 fn script_arguments<'a>(arguments: &Arguments<'a>) -> Result<Vec<&'a str>, ToolError> {
-    let args = arguments.texts(ARGS)?;
+    let Ok(args) = Option::<Vec<&str>>::deserialize(&arguments.0[ARGS]) else {
+        return Err(invalid(format!("The `{ARGS}` argument must be a list of strings.")));
+    };
+    let args = args.unwrap_or_default();
     let bytes: usize = args.iter().map(|arg| arg.len() + 1).sum();
     if bytes > MAX_ARGUMENT_BYTES || args.iter().any(|arg| arg.contains('\0')) {
         return Err(invalid(format!(
