@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use clap::Command;
 
-use super::grammar::Grammar;
+use super::grammar::{Grammar, all_commands};
 use super::line::{check_whole, check_words};
 use super::markdown::{Excerpt, scripts_in};
 use super::pages::Page;
@@ -38,7 +38,7 @@ pub(super) fn check(grammar: &mut Grammar, pages: &[Page]) -> Report {
     for page in pages {
         let commands = commands_of(page, grammar);
         let mut mismatches = Vec::new();
-        let mut reached = Vec::new();
+        let mut mentioned = HashSet::new();
         for ShownCommand { command, is_in_block } in &commands {
             let Some(arguments) = own_arguments(&command.words, grammar) else { continue };
             if page.ignored.covers(&command.span()) {
@@ -50,28 +50,20 @@ pub(super) fn check(grammar: &mut Grammar, pages: &[Page]) -> Report {
                 mismatches.extend(check_whole(grammar, command, &parsed, &page.text));
             }
             mismatches.extend(in_words);
-            reached.push(parsed.path);
-            reached.extend(parsed.alternative_paths);
+            // `remote add` mentions `remote` too.
+            for path in parsed.alternative_paths.iter().chain([&parsed.path]) {
+                mentioned.extend((1..=path.len()).map(|depth| path[..depth].join(" ")));
+            }
         }
         mismatches.extend(check_lone_flags(grammar, &own_flags, page, &commands));
         mismatches.sort_by_key(|mismatch| mismatch.span.start);
         report.findings.extend(mismatches.iter().map(|mismatch| Finding::new(page, mismatch)));
         // A generated reference shows every subcommand, so it does not count.
         if !page.text.starts_with(HEADER) {
-            let mentioned = with_parents(&reached);
             report.unmentioned.retain(|path| !mentioned.contains(path));
         }
     }
     report
-}
-
-/// Each subcommand on the way to one of `paths`: `remote` and `remote add`, for `["remote", "add"]`.
-fn with_parents(paths: &[Vec<String>]) -> HashSet<String> {
-    let mut all = HashSet::new();
-    for path in paths {
-        all.extend((1..=path.len()).map(|depth| path[..depth].join(" ")));
-    }
-    all
 }
 
 fn commands_of(page: &Page, grammar: &Grammar) -> Vec<ShownCommand> {
@@ -243,8 +235,7 @@ fn may_run_other_program(grammar: &Grammar, shown: &ShownCommand) -> bool {
 /// Each long flag of `program`, at any depth, without its dashes.
 fn long_flags(program: &Command) -> BTreeSet<String> {
     let mut names = Vec::new();
-    let mut pending = vec![program];
-    while let Some(command) = pending.pop() {
+    for (_, command) in all_commands(program) {
         for arg in command.get_arguments() {
             names.extend(arg.get_long());
             names.extend(arg.get_all_aliases().unwrap_or_default());
@@ -252,7 +243,6 @@ fn long_flags(program: &Command) -> BTreeSet<String> {
         // A subcommand can be spelled as a flag too.
         names.extend(command.get_long_flag());
         names.extend(command.get_all_long_flag_aliases());
-        pending.extend(command.get_subcommands());
     }
     names.into_iter().map(String::from).collect()
 }
