@@ -129,23 +129,30 @@ fn document(found: &Diagnostic) -> Value {
     })
 }
 
-/// A finding, and the others that say the same elsewhere.
-struct RepeatedFinding<'a> {
-    first: &'a Diagnostic,
-    others: Vec<&'a Diagnostic>,
-}
-
-/// The findings as `check` draws them.
+/// The findings as `check` draws them. One that is made often stands only where it is first made.
 pub fn print_diagnostics(diagnostics: &[Diagnostic], out: &mut Printer) {
+    let key = |found: &Diagnostic| (found.rule.id, found.severity, found.message.clone());
+    let mut by_key = HashMap::<_, Vec<_>>::new();
+    for found in diagnostics {
+        by_key.entry(key(found)).or_default().push(found);
+    }
     let mut counts_by_rule = HashMap::<_, usize>::new();
     let mut brief_lines = Vec::new();
-    for finding in group_repeats(diagnostics) {
-        let count = counts_by_rule.entry(finding.first.rule.id).or_default();
+    for found in diagnostics {
+        let repeats = match by_key[&key(found)].as_slice() {
+            alike if alike.len() < MIN_REPEATS => &[],
+            [first, repeats @ ..] if std::ptr::eq(*first, found) => repeats,
+            _ => continue,
+        };
+        let count = counts_by_rule.entry(found.rule.id).or_default();
         *count += 1;
-        if *count > MAX_DRAWN {
-            brief_lines.push(finding.line());
+        if *count <= MAX_DRAWN {
+            draw(found, repeats, out);
+        } else if repeats.is_empty() {
+            brief_lines.push(render::line(found));
         } else {
-            finding.draw(out);
+            let line = render::line(found);
+            brief_lines.push(format!("{line} (and in {} more places)", repeats.len()));
         }
     }
     if !brief_lines.is_empty() {
@@ -153,47 +160,19 @@ pub fn print_diagnostics(diagnostics: &[Diagnostic], out: &mut Printer) {
     }
 }
 
-/// The findings in their order. One that is made often stands only where it is first made.
-fn group_repeats(diagnostics: &[Diagnostic]) -> Vec<RepeatedFinding<'_>> {
-    let key = |found: &Diagnostic| (found.rule.id, found.severity, found.message.clone());
-    let mut by_key = HashMap::<_, Vec<_>>::new();
-    for found in diagnostics {
-        by_key.entry(key(found)).or_default().push(found);
+/// `repeats` say the same as `found`, elsewhere.
+fn draw(found: &Diagnostic, repeats: &[&Diagnostic], out: &mut Printer) {
+    out.lines(&render::snippet(found, out.style()));
+    if !repeats.is_empty() {
+        out.lines(&format!("The same in {} more places:", repeats.len()));
     }
-    let mut groups = Vec::new();
-    for found in diagnostics {
-        let alike = &by_key[&key(found)];
-        if alike.len() < MIN_REPEATS {
-            groups.push(RepeatedFinding { first: found, others: Vec::new() });
-        } else if std::ptr::eq(alike[0], found) {
-            groups.push(RepeatedFinding { first: found, others: alike[1..].to_vec() });
-        }
+    for other in repeats.iter().take(MAX_PLACES) {
+        out.lines(&format!("    {}", terminal_line(&render::place(other))));
     }
-    groups
-}
-
-impl RepeatedFinding<'_> {
-    fn line(&self) -> String {
-        let mut line = render::line(self.first);
-        if !self.others.is_empty() {
-            line += &format!(" (and in {} more places)", self.others.len());
-        }
-        line
+    if repeats.len() > MAX_PLACES {
+        out.lines("    and others, which `--format short` lists");
     }
-
-    fn draw(&self, out: &mut Printer) {
-        out.lines(&render::snippet(self.first, out.style()));
-        if !self.others.is_empty() {
-            out.lines(&format!("The same in {} more places:", self.others.len()));
-        }
-        for other in self.others.iter().take(MAX_PLACES) {
-            out.lines(&format!("    {}", terminal_line(&render::place(other))));
-        }
-        if self.others.len() > MAX_PLACES {
-            out.lines("    and others, which `--format short` lists");
-        }
-        out.lines("");
-    }
+    out.lines("");
 }
 
 /// A workflow command, which GitHub Actions shows beside the code.

@@ -36,7 +36,14 @@ impl Reference {
     #[track_caller]
     pub fn assert_fresh(&self, path: impl AsRef<Path>) {
         let path = path.as_ref();
-        let Some(problem) = self.problem_with_copy(path) else { return };
+        let problem = match fs::read_to_string(path) {
+            Ok(copy) => {
+                let Some(difference) = self.first_difference(&copy) else { return };
+                format!("is out of date at {difference}")
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => "is missing".into(),
+            Err(error) => panic!("{error}"),
+        };
         let is_updating = env::var_os(UPDATE_VARIABLE).is_some_and(|value| value == "1");
         if !is_updating {
             let help = format!("run the test again with {UPDATE_VARIABLE}=1 to write it");
@@ -44,15 +51,6 @@ impl Reference {
         }
         if let Err(error) = self.write_to(path) {
             panic!("{error}");
-        }
-    }
-
-    #[track_caller]
-    fn problem_with_copy(&self, path: &Path) -> Option<String> {
-        match fs::read_to_string(path) {
-            Ok(copy) => Some(format!("is out of date at {}", self.first_difference(&copy)?)),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Some("is missing".into()),
-            Err(error) => panic!("{error}"),
         }
     }
 

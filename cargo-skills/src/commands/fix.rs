@@ -12,7 +12,7 @@ use skills_core::spec::SKILL_MD;
 use skills_lint::fix::{FileChange, FixPlan};
 use skills_read::diagnostic::Diagnostic;
 use skills_read::text_file::TextFile;
-use skills_write::{Lock, real_path, remove_partials, single};
+use skills_write::{Lock, real_path, single};
 
 use crate::findings::Findings;
 use crate::output::{Printer, counted, tell};
@@ -103,7 +103,7 @@ fn added_files(target: &Target) -> HashSet<PathBuf> {
                 folder.clone_from(&moved.place.dir);
             }
             let folder = real_path(&folder);
-            files.extend(entry.record().paths().map(|file| path::join(&folder, file)));
+            files.extend(entry.record.paths().map(|file| path::join(&folder, file)));
         }
     }
     files
@@ -147,8 +147,8 @@ fn write_file(path: &Path, change: &FileChange) -> io::Result<()> {
     let FileChange { before, after, rename, .. } = change;
     let real = real_path(path);
     let folder = real.parent().unwrap_or(&real);
-    let _lock = Lock::wait(folder)?;
-    remove_partials(folder)?;
+    let lock = Lock::wait(folder)?;
+    lock.clean(folder)?;
     match before {
         None => single::create(path, after)?,
         // A file that two skills link to may have been fixed through the other.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use skills_read::check::{inspect_build_script, read_settings};
 use skills_read::config::Root;
@@ -14,7 +14,7 @@ use skills_write::single;
 use super::Verdict;
 use crate::credentials::refuse_credentials;
 use crate::output::Printer;
-use crate::project::dependency::{self, RuntimeSource};
+use crate::project::dependency;
 use crate::project::directory::{SkillsDir, edit_settings};
 use crate::project::{Package, Packages, RUNTIME, Target, Workspace};
 
@@ -67,26 +67,33 @@ pub fn run(arguments: &InitArguments, out: &mut Printer) -> Result<Verdict> {
     // Whatever can be refused is settled before anything is written.
     let choice = SkillsDir::new(&package, &settings, arguments.dir.as_deref())?;
     inspect_build_script(&Disk, package.dir(), &[])?;
-    let source = arguments.runtime_source(&package)?;
+    let runtime_entry = if package.runtime().is_some() {
+        dependency::for_all_targets(&package)?
+    } else if let Some(url) = &arguments.git {
+        Some(dependency::in_git(url, None))
+    } else if let Some(path) = &arguments.path {
+        Some(dependency::at(path, &package)?)
+    } else {
+        Some(dependency::default_for(&package)?)
+    };
 
     if let Some(choice) = choice {
-        for line in choice.apply(&package, &settings)? {
-            out.line(&line);
-        }
+        choice.apply(&package, &settings, out)?;
     }
     let target = Target::to_change(package.clone())?;
     let roots = Root::written_by_hand(&target.roots);
     create_folders(&roots, &target, out)?;
-    add_dependency(&package, source, !arguments.clap, out)?;
+    if let Some(entry) = runtime_entry {
+        dependency::add(&package, entry, !arguments.clap, out)?;
+    } else if package.runtime().is_some_and(|runtime| runtime.optional) {
+        out.line(&format!(
+            "Kept the dependency on {RUNTIME}. It is optional, so embed the skills under its feature"
+        ));
+    } else {
+        out.line(&format!("Kept the dependency on {RUNTIME} as it is"));
+    }
     if arguments.clap {
-        let Some(lines) = dependency::add_for_clap(&package)? else {
-            bail!(
-                "cannot tell where {RUNTIME} comes from; add skills-clap from the same place, and run this without --clap"
-            );
-        };
-        for line in lines {
-            out.line(&format!("Added {line}"));
-        }
+        dependency::add_for_clap(&package, out)?;
     }
     declare_inheritance(&package, &target, out)?;
     create_gitignore(&package, &target, out)?;
@@ -99,23 +106,6 @@ pub fn run(arguments: &InitArguments, out: &mut Printer) -> Result<Verdict> {
     Ok(Verdict::Clean)
 }
 
-impl InitArguments {
-    /// Where to take the runtime from. It is `None` if the package has the dependency that it needs.
-    fn runtime_source(&self, package: &Package) -> Result<Option<RuntimeSource>> {
-        if package.runtime().is_some() {
-            return RuntimeSource::of_target(package);
-        }
-        let source = if let Some(url) = &self.git {
-            RuntimeSource::Git { url: url.clone(), rev: None }
-        } else if let Some(path) = &self.path {
-            RuntimeSource::at(path, package)?
-        } else {
-            RuntimeSource::default_for(package)?
-        };
-        Ok(Some(source))
-    }
-}
-
 fn create_folders(roots: &[Root], target: &Target, out: &mut Printer) -> Result<()> {
     for Root { path, .. } in roots {
         let is_skill_file = path.extension().is_some_and(|extension| extension == "md");
@@ -123,25 +113,6 @@ fn create_folders(roots: &[Root], target: &Target, out: &mut Printer) -> Result<
             fs_err::create_dir_all(path)?;
             out.line(&format!("Created {}/", target.shown(path)));
         }
-    }
-    Ok(())
-}
-
-fn add_dependency(
-    package: &Package,
-    source: Option<RuntimeSource>,
-    has_agent: bool,
-    out: &mut Printer,
-) -> Result<()> {
-    if let Some(source) = source {
-        let line = dependency::add(package, &source, has_agent)?;
-        out.line(&format!("Added {line}"));
-    } else if package.runtime().is_some_and(|runtime| runtime.optional) {
-        out.line(&format!(
-            "Kept the dependency on {RUNTIME}. It is optional, so embed the skills under its feature"
-        ));
-    } else {
-        out.line(&format!("Kept the dependency on {RUNTIME} as it is"));
     }
     Ok(())
 }

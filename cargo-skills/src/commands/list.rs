@@ -114,17 +114,37 @@ fn as_written(value: Value) -> serde_json::Value {
     }
 }
 
-/// The cells of one line of the table.
-type Row = [String; 6];
-
 fn show_table(skills: &[ListedSkill], out: &mut Printer) {
     let mut rows =
         vec![["NAME", "CATALOG", "BODY", "RESOURCES", "SIZE", "LICENCE"].map(String::from)];
-    let mut totals = Totals::default();
+    let mut body_tokens = 0;
+    let mut resource_tokens = 0;
+    let mut all_bytes = 0;
     for ListedSkill { skill, .. } in skills {
-        rows.push(skill_row(skill, &mut totals));
+        let tokens = skill.token_estimate();
+        let resource_bytes: u64 = skill.resources().map(|file| file.size()).sum();
+        let bytes = skill.skill_md().len() as u64 + resource_bytes;
+        body_tokens += tokens.body();
+        resource_tokens += tokens.resources();
+        all_bytes += bytes;
+        rows.push([
+            terminal_line(skill.name()).into(),
+            if skill.is_model_invocable() { tokens.catalog().to_string() } else { "hidden".into() },
+            tokens.body().to_string(),
+            tokens.resources().to_string(),
+            ByteSize(bytes).to_string(),
+            terminal_line(&shorten(skill.license().unwrap_or("-"), MAX_LICENCE)).into(),
+        ]);
     }
-    rows.push(total_row(skills, &totals));
+    let registry: Registry = skills.iter().map(|listed| listed.skill.clone()).collect();
+    rows.push([
+        format!("Total ({})", counted(skills.len(), "skill")),
+        estimate_tokens(&registry.catalog(Format::Xml)).to_string(),
+        body_tokens.to_string(),
+        resource_tokens.to_string(),
+        ByteSize(all_bytes).to_string(),
+        String::new(),
+    ]);
 
     let longest_name = rows.iter().map(|row| row[0].chars().count()).max().unwrap_or(0);
     let width = longest_name.min(MAX_NAME_WIDTH);
@@ -136,47 +156,6 @@ fn show_table(skills: &[ListedSkill], out: &mut Printer) {
     out.lines(
         "\nEstimated tokens: CATALOG in every prompt, BODY on loading, RESOURCES if all are read.",
     );
-}
-
-#[derive(Default)]
-struct Totals {
-    body_tokens: usize,
-    resource_tokens: usize,
-    bytes: u64,
-}
-
-/// The row of `skill`, whose figures are added to `totals`.
-fn skill_row(skill: &Skill, totals: &mut Totals) -> Row {
-    let tokens = skill.token_estimate();
-    let resource_bytes: u64 = skill.resources().map(|file| file.size()).sum();
-    let bytes = skill.skill_md().len() as u64 + resource_bytes;
-    totals.body_tokens += tokens.body();
-    totals.resource_tokens += tokens.resources();
-    totals.bytes += bytes;
-
-    let catalog =
-        if skill.is_model_invocable() { tokens.catalog().to_string() } else { "hidden".into() };
-    let licence = shorten(skill.license().unwrap_or("-"), MAX_LICENCE);
-    [
-        terminal_line(skill.name()).into(),
-        catalog,
-        tokens.body().to_string(),
-        tokens.resources().to_string(),
-        ByteSize(bytes).to_string(),
-        terminal_line(&licence).into(),
-    ]
-}
-
-fn total_row(skills: &[ListedSkill], totals: &Totals) -> Row {
-    let registry: Registry = skills.iter().map(|listed| listed.skill.clone()).collect();
-    [
-        format!("Total ({})", counted(skills.len(), "skill")),
-        estimate_tokens(&registry.catalog(Format::Xml)).to_string(),
-        totals.body_tokens.to_string(),
-        totals.resource_tokens.to_string(),
-        ByteSize(totals.bytes).to_string(),
-        String::new(),
-    ]
 }
 
 fn show_budget(skills: &[ListedSkill], budget: usize, out: &mut Printer) {

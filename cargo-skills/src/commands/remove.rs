@@ -16,7 +16,7 @@ use super::Verdict;
 use super::vendoring::{Options, check_locked};
 use crate::output::{Printer, TextOrJson, tell};
 use crate::vendor::destination::Destination;
-use crate::vendor::lock::{LockEntry, LockFile};
+use crate::vendor::lock::LockFile;
 use crate::vendor::source::Location;
 
 #[derive(Args)]
@@ -144,30 +144,24 @@ fn plan(destination: &Destination, name: &str, edits: Edits) -> Result<Removal> 
     if metadata(&dir)?.is_some_and(|found| !found.is_dir()) {
         return Ok(removal(Outcome::OnlyEntry, None));
     }
+    // The folder that the skill was copied from must never be removed.
+    let source = Location::of_lock(&entry.source, destination.package_dir());
+    let local_dir = source.ok().and_then(|source| source.local_dir());
     let folder = SkillFolder {
         path: &dir,
-        record: Some(&entry.record()),
+        record: Some(&entry.record),
         edits,
         deleted: Deleted::IsEdit,
-        sources: &original_folder(&entry, destination),
+        sources: &SourcePaths::from_iter(local_dir.map(|top| top.join(&entry.path))),
     };
     Ok(match folder.plan_removal()? {
-        Ok(change) if entry.record().has_additions(&dir)? => {
+        Ok(change) if entry.record.has_additions(&dir)? => {
             removal(Outcome::ExceptAdditions, Some(change))
         }
         Ok(change) => removal(Outcome::Whole, Some(change)),
         Err(Refusal::Source) => removal(Outcome::OnlyEntry, None),
         Err(refusal) => removal(Outcome::Refused(format!("{refusal}\n`--force` removes it")), None),
     })
-}
-
-/// The folder that the skill was copied from, if that is on this disk. It must never be removed.
-fn original_folder(entry: &LockEntry, destination: &Destination) -> SourcePaths {
-    let location = Location::of_lock(&entry.source, destination.package_dir());
-    match location.ok().and_then(|location| location.local_dir()) {
-        Some(top) => SourcePaths::from_iter([top.join(&entry.path)]),
-        None => SourcePaths::default(),
-    }
 }
 
 /// Carries out `removals`, of which none is refused.
@@ -193,11 +187,10 @@ fn apply(destination: &mut Destination, removals: &[Removal]) -> Result<()> {
 
 fn record_start(removal: &Removal, lock_file: &mut LockFile) {
     let Some(change) = &removal.change else { return };
-    let mut entry =
-        lock_file.skills[&removal.name].with_record(change.record_at(Progress::Starting));
+    let entry = lock_file.skills.get_mut(&removal.name).expect("the lock has the skill");
+    entry.record = change.record_at(Progress::Starting);
     // A skill that was moved cannot be found once its `SKILL.md` is gone.
     entry.dir = path::between(&lock_file.package_dir, &removal.dir);
-    lock_file.skills.insert(removal.name.clone(), entry);
 }
 
 fn record_finish(removal: &Removal, lock_file: &mut LockFile, other_lock_files: &mut [LockFile]) {

@@ -115,7 +115,7 @@ impl Packer<'_> {
         })?;
         // These come after the record. Without it, the next run would take them for the user's files.
         if let Metadata::Plugin(manifests) = &metadata {
-            manifests.save()?;
+            manifests.save(&lock)?;
         }
         self.summarize(&packed, metadata, &mut report);
         Ok(report)

@@ -10,7 +10,7 @@ use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 use skills_core::{name, path};
 use skills_read::text_file::TextFile;
-use skills_write::{remove_partials, single};
+use skills_write::{Lock, names_in, single};
 
 use super::kind::Kind;
 use crate::credentials::without_credentials;
@@ -25,16 +25,10 @@ const RESERVED_WORDS: [&str; 3] = ["claude", "anthropic", "anthropics"];
 const RESERVED_NAMES: [&str; 5] =
     ["agent-skills", "builtin", "healthcare", "inline", "life-sciences"];
 
-/// What the manifests say of the plugin, from `Cargo.toml`.
-struct Keys {
-    /// The name as the package or the folder has it, which may be reserved.
-    wanted_name: String,
-    name: String,
-    /// The keys that every manifest takes, the name too.
-    all: Map<String, Value>,
-}
-
 pub(super) struct Manifests {
+    name: String,
+    /// What every manifest says of the plugin, from `Cargo.toml`. The name is among them.
+    keys: Map<String, Value>,
     files: Vec<JsonFile>,
     claude_plugin_dir: PathBuf,
     pub warnings: Vec<String>,
@@ -72,26 +66,18 @@ impl JsonFile {
 impl Manifests {
     /// Fails if `out` is something else than this plugin.
     pub fn new(package: Option<&Package>, out: &Path, is_recorded: bool) -> Result<Self> {
-        let keys = Keys::new(package, out)?;
-        let mut manifests = Self {
-            files: Vec::new(),
-            claude_plugin_dir: out.join(".claude-plugin"),
-            warnings: Vec::new(),
-        };
-        if keys.name != keys.wanted_name {
-            let Keys { name, wanted_name, .. } = &keys;
-            manifests.warnings.push(format!(
+        let (wanted_name, name) = plugin_names(package, out)?;
+        let mut warnings = Vec::new();
+        if name != wanted_name {
+            warnings.push(format!(
                 "the plugin is called `{name}`, because Claude Code reserves names like `{wanted_name}`"
             ));
         }
-        manifests.add_for_claude_code(&keys, out, is_recorded)?;
-        manifests.add_portable(&keys, out);
-        manifests.add_marketplace(&keys);
-        Ok(manifests)
-    }
+        let mut keys = package.map(of_package).unwrap_or_default();
+        keys.insert("name".into(), name.clone().into());
 
-    fn add_for_claude_code(&mut self, keys: &Keys, out: &Path, is_recorded: bool) -> Result<()> {
-        let mut file = JsonFile::read(self.claude_plugin_dir.join("plugin.json"))?;
+        let claude_plugin_dir = out.join(".claude-plugin");
+        let mut file = JsonFile::read(claude_plugin_dir.join("plugin.json"))?;
         if file.saved.is_none() {
             let is_free = is_recorded || skill_names(out).is_empty();
             ensure!(
@@ -101,23 +87,25 @@ impl Manifests {
             );
         } else {
             ensure!(
-                file.has("name", &keys.name) || file.has("name", &keys.wanted_name),
-                "{} is not that of the plugin \"{}\", so it is left alone",
-                path::display(&file.path),
-                keys.name
+                file.has("name", &name) || file.has("name", &wanted_name),
+                "{} is not that of the plugin \"{name}\", so it is left alone",
+                path::display(&file.path)
             );
         }
-        file.set(keys.all.clone());
-        self.files.push(file);
-        Ok(())
+        file.set(keys.clone());
+
+        let mut manifests = Self { name, keys, files: vec![file], claude_plugin_dir, warnings };
+        manifests.add_portable(out);
+        manifests.add_marketplace();
+        Ok(manifests)
     }
 
     /// Many other programs have a `plugin.json` at their root.
-    fn add_portable(&mut self, keys: &Keys, out: &Path) {
+    fn add_portable(&mut self, out: &Path) {
         let path = out.join("plugin.json");
         let is_ours = |file: &JsonFile| {
             file.saved.is_none()
-                || (file.has("$schema", PORTABLE_SCHEMA) && file.has("name", &keys.name))
+                || (file.has("$schema", PORTABLE_SCHEMA) && file.has("name", &self.name))
         };
         let Some(mut file) = JsonFile::read(path.clone()).ok().filter(is_ours) else {
             let shown = path::display(&path);
@@ -127,19 +115,19 @@ impl Manifests {
             return;
         };
         file.set(Map::from_iter([("$schema".into(), PORTABLE_SCHEMA.into())]));
-        file.set(keys.all.clone());
+        file.set(self.keys.clone());
         self.files.push(file);
     }
 
     /// It has no version or description from `Cargo.toml`, so it is written once and never updated.
-    fn add_marketplace(&mut self, keys: &Keys) {
+    fn add_marketplace(&mut self) {
         let mut file = match JsonFile::read(self.claude_plugin_dir.join("marketplace.json")) {
             Ok(file) => file,
             Err(error) => return self.warnings.push(format!("{error:#}; it is left alone")),
         };
-        let name = &keys.name;
+        let name = &self.name;
         if file.saved.is_none() {
-            file.set(new_marketplace(keys));
+            file.set(new_marketplace(name, &self.keys));
         }
         let plugins = file.keys.get("plugins").and_then(Value::as_array);
         let is_listed =
@@ -165,8 +153,8 @@ impl Manifests {
     }
 
     /// Writes those that have changed.
-    pub fn save(&self) -> io::Result<()> {
-        remove_partials(&self.claude_plugin_dir)?;
+    pub fn save(&self, lock: &Lock) -> io::Result<()> {
+        lock.clean(&self.claude_plugin_dir)?;
         for file in self.files.iter().filter(|file| file.is_changed) {
             let text = format!("{:#}\n", json!(file.keys));
             single::replace(&file.path, file.saved.as_deref(), text.as_bytes())?;
@@ -176,9 +164,8 @@ impl Manifests {
 }
 
 /// A marketplace that lists only this plugin.
-fn new_marketplace(keys: &Keys) -> Map<String, Value> {
-    let name = &keys.name;
-    let author = keys.all.get("author").and_then(|author| author["name"].as_str());
+fn new_marketplace(name: &str, keys: &Map<String, Value>) -> Map<String, Value> {
+    let author = keys.get("author").and_then(|author| author["name"].as_str());
     let owner = author.filter(|author| !author.is_empty()).unwrap_or(name);
     Map::from_iter([
         ("name".into(), marketplace_name(name).into()),
@@ -202,38 +189,36 @@ fn marketplace_name(plugin: &str) -> String {
 
 /// The name of each skill that is in the plugin in `out`.
 pub(super) fn skill_names(out: &Path) -> Vec<String> {
-    let Ok(entries) = Kind::Plugin.parent(out).read_dir() else { return Vec::new() };
-    let skills = entries.flatten().filter(|entry| entry.path().join(SKILL_MD).exists());
-    skills.map(|entry| entry.file_name().to_string_lossy().into()).collect()
+    let dir = Kind::Plugin.parent(out);
+    let mut names = names_in(&dir).unwrap_or_default();
+    names.retain(|name| dir.join(name).join(SKILL_MD).exists());
+    names
 }
 
-impl Keys {
-    /// Without a package, the plugin is named after its folder.
-    fn new(package: Option<&Package>, out: &Path) -> Result<Self> {
-        let folder = path::lexical(&std::path::absolute(out)?);
-        let folder = folder.file_name().unwrap_or_default().to_string_lossy();
-        let (written, source) = match package {
-            Some(package) => (package.name(), "the package"),
-            None => (&*folder, "--out"),
-        };
-        let wanted_name = name::slug(written).with_context(|| {
-            format!("the plugin is named after {source}, which has no letter or digit")
-        })?;
-        ensure!(
-            wanted_name.is_ascii(),
-            "the plugin is named after {source}, and {} has letters outside ASCII, which no client takes",
+/// The name that the package gives the plugin, and that name without what is reserved. Without a
+/// package, the plugin is named after its folder.
+fn plugin_names(package: Option<&Package>, out: &Path) -> Result<(String, String)> {
+    let folder = path::lexical(&std::path::absolute(out)?);
+    let folder = folder.file_name().unwrap_or_default().to_string_lossy();
+    let (written, source) = match package {
+        Some(package) => (package.name(), "the package"),
+        None => (&*folder, "--out"),
+    };
+    let wanted_name = name::slug(written).with_context(|| {
+        format!("the plugin is named after {source}, which has no letter or digit")
+    })?;
+    ensure!(
+        wanted_name.is_ascii(),
+        "the plugin is named after {source}, and {} has letters outside ASCII, which no client takes",
+        quoted(written)
+    );
+    let name = unreserved(&wanted_name).with_context(|| {
+        format!(
+            "the plugin is named after {source}, and Claude Code reserves the name {}",
             quoted(written)
-        );
-        let name = unreserved(&wanted_name).with_context(|| {
-            format!(
-                "the plugin is named after {source}, and Claude Code reserves the name {}",
-                quoted(written)
-            )
-        })?;
-        let mut all = package.map(of_package).unwrap_or_default();
-        all.insert("name".into(), name.clone().into());
-        Ok(Self { wanted_name, name, all })
-    }
+        )
+    })?;
+    Ok((wanted_name, name))
 }
 
 /// `claude-notes` becomes `notes-plugin`. It is `None` if nothing is left of `name`.

@@ -34,9 +34,8 @@ pub(super) struct PackRecord {
 impl LedgerFormat for PackRecord {
     const VERSION: u64 = 1;
 
-    fn records(&self) -> Vec<Record> {
-        let entries = self.kinds.values().flat_map(Entries::values);
-        entries.map(|entry| entry.record.clone()).collect()
+    fn records(&self) -> Vec<&Record> {
+        self.kinds.values().flat_map(Entries::values).map(|entry| &entry.record).collect()
     }
 }
 

@@ -40,7 +40,8 @@ impl Index {
         let saved = single::read(&path)?;
         let shown = path::display(&path);
         let document = match &saved {
-            Some(bytes) => parse(bytes).with_context(|| format!("cannot read {shown}"))?,
+            Some(bytes) => serde_json::from_str(&TextFile::decode(&path, bytes).text)
+                .with_context(|| format!("cannot read {shown}"))?,
             None => IndexJson { schema: SCHEMA.into(), skills: Vec::new(), others: Map::new() },
         };
         ensure!(document.schema == SCHEMA, "{shown} has another schema, so it is left alone");
@@ -82,10 +83,6 @@ impl Index {
         let text = format!("{:#}\n", json!(self.document));
         single::replace(&self.path, self.saved.as_deref(), text.as_bytes())
     }
-}
-
-fn parse(bytes: &[u8]) -> serde_json::Result<IndexJson> {
-    serde_json::from_str(&TextFile::decode("", bytes).text)
 }
 
 fn name_of(listing: &Listing) -> &str {

@@ -1,8 +1,8 @@
 //! Adds the runtime to a manifest.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use percent_encoding::percent_decode_str;
 use skills_core::path;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
@@ -10,180 +10,155 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
 use super::cargo::{Package, RUNTIME};
 use super::manifest::{edit_manifest, item_at, read_toml};
 use crate::credentials::without_credentials;
+use crate::output::Printer;
 
 const SKILLS_CLAP: &str = "skills-clap";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Where the runtime comes from.
-#[derive(Debug, PartialEq)]
-pub enum RuntimeSource {
-    Git {
-        url: String,
-        rev: Option<String>,
-    },
-    Path(PathBuf),
-    Registry,
-    Workspace,
-    /// The same as an entry that is only for some targets. Cargo allows no other source beside it.
-    ForAllTargets {
-        name: String,
-        entry: String,
-    },
+/// An entry such as `{ path = "../runtime" }`.
+fn entry_with(key: &str, value: impl Into<Value>) -> InlineTable {
+    InlineTable::from_iter([(key, value)])
 }
 
-impl RuntimeSource {
-    /// The runtime at `path`, or in the checkout there, as `package` can refer to it.
-    pub fn at(path: &Path, package: &Package) -> Result<Self> {
-        let runtime =
-            [path.to_owned(), path.join("runtime")].into_iter().find(|dir| is_runtime(dir));
-        let runtime = runtime.with_context(|| {
-            format!(
-                "{} holds neither {RUNTIME} nor a checkout of cargo-skills",
-                path::display(path)
-            )
-        })?;
-        let is_here = std::env::current_dir().is_ok_and(|here| here == package.dir());
-        Ok(Self::Path(if is_here { runtime } else { std::path::absolute(runtime)? }))
-    }
-
-    /// Where the package takes the runtime from, if it does so only under `[target]`.
-    pub fn of_target(package: &Package) -> Result<Option<Self>> {
-        let Some(dependency) = package.runtime().filter(|own| own.target.is_some()) else {
-            return Ok(None);
-        };
-        let name = dependency.rename.as_deref().unwrap_or(RUNTIME);
-        let manifest = read_toml(package.manifest())?;
-        let mut entry = entry_under_target(&manifest, name)
-            .context("cannot find the dependency under `[target]`")?;
-        if let Some(keys) = entry.as_inline_table_mut() {
-            keys.retain(|key, _| !matches!(key, "features" | "optional"));
-            keys.fmt();
-        }
-        entry.decor_mut().clear();
-        Ok(Some(Self::ForAllTargets { name: name.into(), entry: entry.to_string() }))
-    }
-
-    /// The workspace's entry if it has one, or else the source of this program.
-    pub fn default_for(package: &Package) -> Result<Self> {
-        let root = read_toml(&package.workspace_root.join("Cargo.toml"))?;
-        if item_at(&root, &["workspace", "dependencies", RUNTIME]).is_some() {
-            return Ok(Self::Workspace);
-        }
-        let source = match install_record() {
-            Some(id) => Self::from_id(&id),
-            // A program that was built but not installed has no record.
-            None => Self::beside(Path::new(env!("CARGO_MANIFEST_DIR"))),
-        };
-        source.context("cannot tell where cargo-skills came from; pass `--git URL` or `--path DIR`")
-    }
-
-    /// Reads a source as cargo records it, such as `git+URL?branch=main#COMMIT`.
-    fn from_id(id: &str) -> Option<Self> {
-        match id.split_once('+')? {
-            ("git", url) => {
-                let rev = url.split_once('#').map(|(_, commit)| commit.into());
-                let url = without_credentials(url).split(['?', '#']).next()?.into();
-                Some(Self::Git { url, rev })
-            }
-            ("path", url) => {
-                let path = percent_decode_str(url.strip_prefix("file://")?).decode_utf8().ok()?;
-                let path = if cfg!(windows) { path.trim_start_matches('/') } else { &path };
-                Self::beside(Path::new(path))
-            }
-            _ => Some(Self::Registry),
-        }
-    }
-
-    /// The runtime that goes with the source of this program in `dir`.
-    fn beside(dir: &Path) -> Option<Self> {
-        // An unpacked `cargo package` archive takes its siblings from the registry, or a `[patch]`.
-        if dir.join("Cargo.toml.orig").exists() {
-            return Some(Self::Registry);
-        }
-        let runtime = dir.with_file_name("runtime");
-        if is_runtime(&runtime) { Some(Self::Path(runtime)) } else { None }
-    }
-
-    fn value(&self) -> Value {
-        let entries: Vec<(&str, Value)> = match self {
-            Self::Registry => return VERSION.into(),
-            Self::ForAllTargets { entry, .. } => {
-                return entry.parse().expect("it was printed as TOML");
-            }
-            Self::Workspace => vec![("workspace", true.into())],
-            Self::Path(path) => vec![("path", path::display(path).into())],
-            Self::Git { url, rev: None } => vec![("git", url.into())],
-            Self::Git { url, rev: Some(rev) } => vec![("git", url.into()), ("rev", rev.into())],
-        };
-        InlineTable::from_iter(entries).into()
-    }
+/// The entry for the runtime in a git repository.
+pub fn in_git(url: &str, rev: Option<&str>) -> Value {
+    let mut entry = entry_with("git", url);
+    entry.extend(rev.map(|rev| ("rev", rev)));
+    entry.into()
 }
 
-/// Adds the dependency, keeping the rest of the manifest as it is. Returns the new line.
-pub fn add(package: &Package, source: &RuntimeSource, has_agent: bool) -> Result<String> {
-    let name = match source {
-        RuntimeSource::ForAllTargets { name, .. } => name,
-        _ => RUNTIME,
+/// The entry for the runtime at `path`, or in the checkout there, as `package` can refer to it.
+pub fn at(path: &Path, package: &Package) -> Result<Value> {
+    let runtime = [path.to_owned(), path.join("runtime")].into_iter().find(|dir| is_runtime(dir));
+    let runtime = runtime.with_context(|| {
+        format!("{} holds neither {RUNTIME} nor a checkout of cargo-skills", path::display(path))
+    })?;
+    let is_here = std::env::current_dir().is_ok_and(|here| here == package.dir());
+    let dir = if is_here { runtime } else { std::path::absolute(runtime)? };
+    Ok(entry_with("path", path::display(&dir)).into())
+}
+
+/// The entry to repeat for all targets, if the package has the runtime only under `[target]`. Cargo
+/// allows no other source beside that one.
+pub fn for_all_targets(package: &Package) -> Result<Option<Value>> {
+    if package.runtime().is_none_or(|own| own.target.is_none()) {
+        return Ok(None);
+    }
+    let mut entry = entry_under_target(&read_toml(package.manifest())?, runtime_key(package))
+        .context("cannot find the dependency under `[target]`")?;
+    if let Some(keys) = entry.as_inline_table_mut() {
+        keys.retain(|key, _| !matches!(key, "features" | "optional"));
+        keys.set_dotted(false);
+        keys.fmt();
+    }
+    entry.decor_mut().clear();
+    Ok(Some(entry))
+}
+
+/// The workspace's entry if it has one, or else one for the source of this program.
+pub fn default_for(package: &Package) -> Result<Value> {
+    let root = read_toml(&package.workspace_root.join("Cargo.toml"))?;
+    if item_at(&root, &["workspace", "dependencies", RUNTIME]).is_some() {
+        return Ok(entry_with("workspace", true).into());
+    }
+    let entry = match install_record() {
+        Some(id) => from_id(&id),
+        // A program that was built but not installed has no record.
+        None => beside(Path::new(env!("CARGO_MANIFEST_DIR"))),
     };
-    let mut value = source.value();
+    entry.context("cannot tell where cargo-skills came from; pass `--git URL` or `--path DIR`")
+}
+
+/// The entry for a source as cargo records it, such as `git+URL?branch=main#COMMIT`.
+fn from_id(id: &str) -> Option<Value> {
+    match id.split_once('+')? {
+        ("git", url) => {
+            let rev = url.split_once('#').map(|(_, commit)| commit);
+            Some(in_git(without_credentials(url).split(['?', '#']).next()?, rev))
+        }
+        ("path", url) => {
+            let path = percent_decode_str(url.strip_prefix("file://")?).decode_utf8().ok()?;
+            let path = if cfg!(windows) { path.trim_start_matches('/') } else { &path };
+            beside(Path::new(path))
+        }
+        _ => Some(VERSION.into()),
+    }
+}
+
+/// The entry for the runtime that goes with the source of this program in `dir`.
+fn beside(dir: &Path) -> Option<Value> {
+    // An unpacked `cargo package` archive takes its siblings from the registry, or a `[patch]`.
+    if dir.join("Cargo.toml.orig").exists() {
+        return Some(VERSION.into());
+    }
+    let runtime = dir.with_file_name("runtime");
+    is_runtime(&runtime).then(|| entry_with("path", path::display(&runtime)).into())
+}
+
+/// What the manifest calls the runtime.
+fn runtime_key(package: &Package) -> &str {
+    package.runtime().and_then(|own| own.rename.as_deref()).unwrap_or(RUNTIME)
+}
+
+/// Adds `entry` as the dependency on the runtime.
+pub fn add(package: &Package, mut entry: Value, has_agent: bool, out: &mut Printer) -> Result<()> {
     if !has_agent {
-        let mut table = match value {
+        let mut table = match entry {
             Value::InlineTable(table) => table,
-            version => InlineTable::from_iter([("version", version)]),
+            version => entry_with("version", version),
         };
         // Cargo lets only the workspace's own entry turn default features off.
         if !table.contains_key("workspace") {
             table.insert("default-features", false.into());
         }
         table.fmt();
-        value = table.into();
+        entry = table.into();
     }
-    edit_manifest(package.manifest(), |manifest| {
-        let dependencies = manifest.entry("dependencies").or_insert(toml_edit::table());
-        let dependencies = dependencies
-            .as_table_like_mut()
-            .context("`dependencies` in Cargo.toml is not a table")?;
-        dependencies.insert(name, Item::Value(value.clone()));
-        Ok(())
-    })?;
-    Ok(format!("{name} = {value}"))
+    let name = runtime_key(package);
+    let is_added = add_if_absent(package, "dependencies", name, &entry)?;
+    ensure!(is_added, "Cargo.toml calls another package `{name}`; rename that dependency");
+    out.line(&format!("Added {name} = {entry}"));
+    Ok(())
 }
 
 /// Adds clap, and `skills-clap` from where the runtime comes from, unless the package has them.
-/// Returns the new lines, or `None` if the runtime is not under `[dependencies]` by its own name.
-pub fn add_for_clap(package: &Package) -> Result<Option<Vec<String>>> {
-    let Some(source) = source_of_skills_clap(package)? else { return Ok(None) };
+pub fn add_for_clap(package: &Package, out: &mut Printer) -> Result<()> {
+    let source = source_of_skills_clap(package)?.with_context(|| {
+        format!("cannot tell where {RUNTIME} comes from; add skills-clap from the same place, and run this without --clap")
+    })?;
     let with_feature = |mut entry: InlineTable, feature: &str| {
         entry.insert("features", Array::from_iter([feature]).into());
         entry
     };
-    let wanted = [
-        (
-            "dependencies",
-            "clap",
-            with_feature(InlineTable::from_iter([("version", "4")]), "derive"),
-        ),
+    for (section, name, entry) in [
+        ("dependencies", "clap", with_feature(entry_with("version", "4"), "derive")),
         ("dependencies", SKILLS_CLAP, source.clone()),
         ("dev-dependencies", SKILLS_CLAP, with_feature(source, "check")),
-    ];
-    let mut lines = Vec::new();
-    edit_manifest(package.manifest(), |manifest| {
-        for (section, name, mut entry) in wanted {
-            let table = manifest.entry(section).or_insert(toml_edit::table()).as_table_like_mut();
-            let table =
-                table.with_context(|| format!("`{section}` in Cargo.toml is not a table"))?;
-            if !table.contains_key(name) {
-                entry.fmt();
-                lines.push(format!("{name} = {entry} to [{section}]"));
-                table.insert(name, toml_edit::value(entry));
-            }
+    ] {
+        let entry = entry.into();
+        if add_if_absent(package, section, name, &entry)? {
+            out.line(&format!("Added {name} = {entry} to [{section}]"));
         }
-        Ok(())
-    })?;
-    Ok(Some(lines))
+    }
+    Ok(())
 }
 
-/// The keys that say where the runtime is, changed to lead to `skills-clap` beside it.
+/// Returns whether `section` had no `name` before.
+fn add_if_absent(package: &Package, section: &str, name: &str, entry: &Value) -> Result<bool> {
+    if item_at(&read_toml(package.manifest())?, &[section, name]).is_some() {
+        return Ok(false);
+    }
+    edit_manifest(package.manifest(), |manifest| {
+        let table = manifest.entry(section).or_insert(toml_edit::table()).as_table_like_mut();
+        let table = table.with_context(|| format!("`{section}` in Cargo.toml is not a table"))?;
+        table.insert(name, toml_edit::value(entry));
+        Ok(())
+    })?;
+    Ok(true)
+}
+
+/// The keys that say where the runtime is, changed to lead to `skills-clap` beside it. There are
+/// none if the runtime is not under `[dependencies]` by its own name.
 fn source_of_skills_clap(package: &Package) -> Result<Option<InlineTable>> {
     let manifest = read_toml(package.manifest())?;
     let root = read_toml(&package.workspace_root.join("Cargo.toml"))?;
@@ -241,24 +216,15 @@ fn install_record() -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::RuntimeSource;
-
     #[test]
     fn reads_the_sources_that_cargo_records() {
-        let git = RuntimeSource::Git {
-            url: "https://example.com/skills.git".into(),
-            rev: Some("abc123".into()),
-        };
+        let entry = |id| super::from_id(id).map(|entry| entry.to_string());
         assert_eq!(
-            RuntimeSource::from_id(
-                "git+https://me:token@example.com/skills.git?branch=main#abc123"
-            ),
-            Some(git)
+            entry("git+https://me:token@example.com/skills.git?branch=main#abc123").unwrap(),
+            r#"{ git = "https://example.com/skills.git", rev = "abc123" }"#
         );
-        assert_eq!(
-            RuntimeSource::from_id("registry+https://example.com/index"),
-            Some(RuntimeSource::Registry)
-        );
-        assert_eq!(RuntimeSource::from_id("path+file:///no/such/checkout/cargo-skills"), None);
+        let version = format!("{:?}", super::VERSION);
+        assert_eq!(entry("registry+https://example.com/index"), Some(version));
+        assert_eq!(entry("path+file:///no/such/checkout/cargo-skills"), None);
     }
 }

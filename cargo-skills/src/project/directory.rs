@@ -9,10 +9,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use skills_core::path;
 use skills_read::config::{DEFAULT_DIR, Settings};
+use skills_write::real_path;
 use toml_edit::{Item, Table};
 
 use super::cargo::Package;
 use super::manifest::edit_manifest;
+use crate::output::Printer;
 
 /// A folder that a package is to embed.
 pub struct SkillsDir {
@@ -45,7 +47,7 @@ impl SkillsDir {
             let name = path::display(inside);
             return Ok(Some(Self { dir, name, needs_link: false }));
         }
-        let is_linked = is_same_folder(&own, &dir);
+        let is_linked = own.exists() && real_path(&own) == real_path(&dir);
         if !is_linked && own.symlink_metadata().is_ok() {
             bail!(
                 "{} is outside the package, and {} is in the way of a link to it",
@@ -57,33 +59,25 @@ impl SkillsDir {
     }
 
     /// Makes the link and the setting that are needed, and says what it did.
-    pub fn apply(&self, package: &Package, settings: &Settings) -> Result<Vec<String>> {
-        let mut done = Vec::new();
+    pub fn apply(&self, package: &Package, settings: &Settings, out: &mut Printer) -> Result<()> {
+        let name = &self.name;
+        let in_package = package.dir().join(name);
         if self.needs_link {
-            let target = self.link(package)?;
-            done.push(format!(
-                "Linked {} to {target}, so that `cargo package` takes the skills along",
-                self.name
+            let target = path::between(package.dir(), &self.dir);
+            fs_err::create_dir_all(&self.dir)?;
+            symlink(path::join(Path::new(""), &target), &in_package).with_context(|| {
+                let link = path::display(&in_package);
+                format!("cannot link {link} to {target}; move the skills into the package instead")
+            })?;
+            out.line(&format!(
+                "Linked {name} to {target}, so that `cargo package` takes the skills along"
             ));
         }
-        let in_package = package.dir().join(&self.name);
         if !settings.roots().iter().any(|root| root.path == in_package) {
-            add_to_dirs(package, &dirs_in_use(package, settings), &self.name.replace('$', "$$"))?;
-            done.push(format!("Added `{}` to `dirs` in Cargo.toml", self.name));
+            add_to_dirs(package, settings, &name.replace('$', "$$"))?;
+            out.line(&format!("Added `{name}` to `dirs` in Cargo.toml"));
         }
-        Ok(done)
-    }
-
-    /// Makes a link in the package to the folder, and returns the link's text.
-    fn link(&self, package: &Package) -> Result<String> {
-        let link = package.dir().join(&self.name);
-        let target = path::between(package.dir(), &self.dir);
-        fs_err::create_dir_all(&self.dir)?;
-        symlink(path::join(Path::new(""), &target), &link).with_context(|| {
-            let link = path::display(&link);
-            format!("cannot link {link} to {target}; move the skills into the package instead")
-        })?;
-        Ok(target)
+        Ok(())
     }
 }
 
@@ -105,20 +99,6 @@ fn spelled_like(package_dir: &Path, dir: PathBuf) -> PathBuf {
     dir
 }
 
-fn is_same_folder(one: &Path, other: &Path) -> bool {
-    let Ok(one) = one.canonicalize() else { return false };
-    other.canonicalize().is_ok_and(|other| other == one)
-}
-
-/// Setting `dirs` ends the default, which must not drop the skills that are there.
-fn dirs_in_use(package: &Package, settings: &Settings) -> Vec<String> {
-    match &settings.dirs {
-        Some(dirs) => dirs.clone(),
-        None if package.dir().join(DEFAULT_DIR).exists() => vec![DEFAULT_DIR.into()],
-        None => Vec::new(),
-    }
-}
-
 /// Changes the `[package.metadata.skills]` of `package`, which is made if it is missing.
 pub fn edit_settings(package: &Package, edit: impl FnOnce(&mut Item) -> Result<()>) -> Result<()> {
     edit_manifest(package.manifest(), |manifest| {
@@ -130,8 +110,13 @@ pub fn edit_settings(package: &Package, edit: impl FnOnce(&mut Item) -> Result<(
     })
 }
 
-/// If the manifest has no `dirs`, it gets one that starts with those `in_use`.
-fn add_to_dirs(package: &Package, in_use: &[String], new_dir: &str) -> Result<()> {
+fn add_to_dirs(package: &Package, settings: &Settings, new_dir: &str) -> Result<()> {
+    // Setting `dirs` ends the default or the workspace's list, which must not drop those skills.
+    let in_use = match &settings.dirs {
+        Some(dirs) => dirs.clone(),
+        None if package.dir().join(DEFAULT_DIR).exists() => vec![DEFAULT_DIR.into()],
+        None => Vec::new(),
+    };
     edit_settings(package, |skills| {
         let dirs = skills["dirs"].or_insert(toml_edit::value(toml_edit::Array::from_iter(in_use)));
         let dirs = dirs.as_array_mut().context("`dirs` in Cargo.toml is not a list")?;

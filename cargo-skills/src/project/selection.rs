@@ -51,7 +51,7 @@ impl Selection {
             let roots = settings.roots();
             return Ok(vec![Target::new(settings, roots, unset)?]);
         }
-        packages.into_iter().map(Target::of_package).collect()
+        packages.into_iter().map(|package| Target::of_package(package, Script::Run)).collect()
     }
 }
 

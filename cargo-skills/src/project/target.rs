@@ -1,6 +1,5 @@
 //! Some skills, with the settings that they are under.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -37,17 +36,13 @@ pub struct Target {
 }
 
 impl Target {
-    /// All the skills of `package`. Cargo is asked for those that its build script makes.
-    pub fn of_package(package: Package) -> Result<Self> {
-        Self::with_script(package, Script::Run)
-    }
-
     /// The skills that are in its own files, for a command that adds to them.
     pub fn to_change(package: Package) -> Result<Self> {
-        Self::with_script(package, Script::Skip)
+        Self::of_package(package, Script::Skip)
     }
 
-    fn with_script(package: Package, script: Script) -> Result<Self> {
+    /// With `Script::Run`, cargo is also asked for the skills that the build script makes.
+    pub(super) fn of_package(package: Package, script: Script) -> Result<Self> {
         let mut settings = read_settings(&Disk, package.manifest())?;
         let unset = variables::bind(&mut settings, script, || Some(package.clone()));
         let roots = package_roots(&settings, script);
@@ -82,7 +77,16 @@ impl Target {
     /// What the rules about the package need, if there is one.
     pub fn package_facts(&self) -> Result<Option<load::PackageFacts>> {
         let Some(package) = &self.package else { return Ok(None) };
-        let packaged = self.packaged_files(package);
+        let mut packaged = None;
+        if self.checks_packaging(package) {
+            match package.packaged_files() {
+                Ok(files) => packaged = Some(files),
+                Err(error) => tell(
+                    "warning",
+                    &format!("`not-packaged` was not checked, because cargo failed:\n{error:#}"),
+                ),
+            }
+        }
         let script =
             if self.settings.levels.is_off(&untracked_dir::RULE) || package.embeds_nothing() {
                 None
@@ -91,22 +95,6 @@ impl Target {
                 Some(inspect_build_script(&Disk, package.dir(), &watched)?)
             };
         Ok(Some(load::PackageFacts::new(package.dir(), &self.roots, script, packaged)))
-    }
-
-    /// The files that cargo would publish, if `not-packaged` applies and cargo can tell.
-    fn packaged_files(&self, package: &Package) -> Option<HashSet<PathBuf>> {
-        if !self.checks_packaging(package) {
-            return None;
-        }
-        match package.packaged_files() {
-            Ok(files) => Some(files),
-            Err(error) => {
-                let warning =
-                    format!("`not-packaged` was not checked, because cargo failed:\n{error:#}");
-                tell("warning", &warning);
-                None
-            }
-        }
     }
 
     fn checks_packaging(&self, package: &Package) -> bool {

@@ -30,54 +30,33 @@ pub(super) fn bind(
     script: Script,
     find_package: impl FnOnce() -> Option<Package>,
 ) -> Vec<Unset> {
-    let variables = BuildVariables {
-        package: LazyCell::new(find_package),
-        script,
-        set_by_script: OnceCell::new(),
+    // Both cells are filled by running cargo, and so only once a variable needs them.
+    let package = LazyCell::new(find_package);
+    let set_by_script = OnceCell::new();
+    let value_of = |name: &str| {
+        let value = if is_set_by_cargo(name) {
+            of_package(package.as_ref()?, name)
+        } else {
+            configured_variable(name)
+        };
+        if script == Script::Run
+            && let Some(package) = package.as_ref()
+            && let Some(code) = build_script_code(package)
+            && (value.is_none() || sets_variable(&code, name))
+        {
+            let variables = set_by_script.get_or_init(|| script_variables(package));
+            return variables.get(name).cloned().or(value);
+        }
+        value
     };
     let sources = [settings.dirs(), settings.alternatives.clone()].concat();
-    let unset = settings.bind(&sources, |name| variables.value_of(name));
+    let unset = settings.bind(&sources, value_of);
 
     // The script may not make a source under the default features.
     let mut absent = sources;
     absent.retain(|written| was_not_generated(written, settings));
     settings.unavailable.extend(absent);
     unset
-}
-
-/// Both cells are filled by running cargo, and so only once a variable needs them.
-struct BuildVariables<F> {
-    package: LazyCell<Option<Package>, F>,
-    script: Script,
-    set_by_script: OnceCell<HashMap<String, String>>,
-}
-
-impl<F: FnOnce() -> Option<Package>> BuildVariables<F> {
-    fn value_of(&self, name: &str) -> Option<String> {
-        let without_script = self.value_without_script(name);
-        self.value_from_script(name, without_script.is_some()).or(without_script)
-    }
-
-    fn value_without_script(&self, name: &str) -> Option<String> {
-        if is_set_by_cargo(name) {
-            of_package(self.package.as_ref()?, name)
-        } else {
-            configured_variable(name)
-        }
-    }
-
-    /// If `name` has a value already, the script is run only if it seems to set another.
-    fn value_from_script(&self, name: &str, has_value: bool) -> Option<String> {
-        if self.script == Script::Skip {
-            return None;
-        }
-        let package = self.package.as_ref()?;
-        let code = build_script_code(package)?;
-        if has_value && !sets_variable(&code, name) {
-            return None;
-        }
-        self.set_by_script.get_or_init(|| script_variables(package)).get(name).cloned()
-    }
 }
 
 /// These are never taken from the environment. Cargo may have started this program with the values

@@ -160,3 +160,13 @@ fn init_keeps_each_line_end_and_adds_a_dependency_for_all_targets() {
     assert_eq!(folder.write("Cargo.toml", &before).run("init").status, 0);
     assert_eq!(folder.read("Cargo.toml"), format!("{before}\n[dependencies]\n{entry} }}\n"));
 }
+
+#[test]
+fn init_keeps_another_dependency_that_has_the_runtimes_name() {
+    let folder = Folder::new();
+    let other = "\n[dependencies]\nskills-runtime = { package = 'other', version = '1' }\n";
+    folder.package(".", "app", other);
+    let before = folder.read("Cargo.toml");
+    let run = folder.run("init --git https://example.com/skills.git");
+    assert_eq!((run.status, folder.read("Cargo.toml")), (2, before), "{}", run.stderr);
+}

@@ -33,10 +33,16 @@ impl<'a> WantedFile<'a> {
 
 const LABEL: &str = "sha256:";
 
-/// A SHA-256, in hexadecimal.
+/// A SHA-256, in hexadecimal. It is read with or without its [label](Self::labelled).
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(transparent)]
-pub struct Digest(String);
+#[serde(from = "String")]
+pub struct Digest(pub(crate) String);
+
+impl From<String> for Digest {
+    fn from(text: String) -> Self {
+        Self(text.strip_prefix(LABEL).unwrap_or(&text).into())
+    }
+}
 
 impl Digest {
     /// The digest of `bytes`.
@@ -51,11 +57,6 @@ impl Digest {
             hasher.update(part);
         }
         Self(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
-    }
-
-    /// Reads what [`labelled`](Self::labelled) gives.
-    pub fn from_labelled(text: &str) -> Self {
-        Self(text.strip_prefix(LABEL).unwrap_or(text).into())
     }
 
     /// As in `sha256:0123…`.

@@ -96,13 +96,6 @@ impl Change<'_> {
         }
         record
     }
-
-    /// The folders inside this one that had files of ours, and are to have none. The deepest are first.
-    fn vacated_folders(&self) -> Vec<&str> {
-        let before = self.before.folders();
-        let after = self.after.folders();
-        before.into_iter().rev().filter(|folder| !after.contains(folder)).collect()
-    }
 }
 
 /// Changes that are being carried out.
@@ -148,19 +141,17 @@ impl<'a> Job<'a> {
         let Some(step) = self.steps.pop_front() else { return Ok(()) };
         match step {
             Step::RemovePartials(dir) => self.lock.clean(&dir),
-            Step::WritePartial { folder, path, file } => self.write_partial(folder, path, file),
+            Step::WritePartial { folder, path, file } => {
+                // In the skill's own folder if it has one, since a link may lead to another disk.
+                let dir = nearest_folder(folder);
+                self.written.push_back(Partial::write(&dir, file, &path::join(folder, path))?);
+                Ok(())
+            }
             Step::Store(progress) => store(progress),
             Step::Perform { folder, operation } => self.perform(folder, operation),
             Step::MakeFoldersAbove { folder, path } => make_folders_above(folder, path),
             Step::RemoveIfEmpty { folder, inner } => remove_if_empty(folder, inner),
         }
-    }
-
-    fn write_partial(&mut self, folder: &Path, path: &str, file: &WantedFile) -> io::Result<()> {
-        // In the skill's own folder if it has one, since a link may lead to another disk.
-        let dir = nearest_folder(folder);
-        self.written.push_back(Partial::write(&dir, file, &path::join(folder, path))?);
-        Ok(())
     }
 
     /// Compares with what the survey saw, and then acts.
@@ -305,8 +296,12 @@ fn file_steps<'a>(change: &'a Change<'a>) -> Vec<Step<'a>> {
     for operation in removals {
         steps.push(Step::Perform { folder, operation });
     }
-    for inner in change.vacated_folders() {
-        steps.push(Step::RemoveIfEmpty { folder, inner });
+    // In reverse order, `a/b` comes before `a`.
+    let kept_folders = change.after.folders();
+    for inner in change.before.folders().into_iter().rev() {
+        if !kept_folders.contains(inner) {
+            steps.push(Step::RemoveIfEmpty { folder, inner });
+        }
     }
     let removes_all = change.after.is_empty() && !change.before.is_empty();
     if removes_all {

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use fs_err as fs;
 
-use crate::single::remove_partials;
+use crate::paths::names_in;
+use crate::single::is_partial;
 
 /// It lasts until it is dropped, or the process ends.
 #[derive(Debug)]
@@ -33,7 +34,9 @@ impl Lock {
     /// while this lock is held, so a folder is listed once, however many skills are written there.
     pub fn clean(&self, dir: &Path) -> io::Result<()> {
         if !self.cleaned.borrow().contains(dir) {
-            remove_partials(dir)?;
+            for name in names_in(dir)?.iter().filter(|name| is_partial(name)) {
+                fs::remove_file(dir.join(name))?;
+            }
             self.cleaned.borrow_mut().insert(dir.into());
         }
         Ok(())

@@ -121,7 +121,7 @@ pub(crate) fn nearest_folder(dir: &Path) -> PathBuf {
 }
 
 /// The names in `dir`, of which there are none if it does not exist.
-pub(crate) fn names_in(dir: &Path) -> io::Result<Vec<String>> {
+pub fn names_in(dir: &Path) -> io::Result<Vec<String>> {
     let entries = match fs::read_dir(dir) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
         entries => entries?,

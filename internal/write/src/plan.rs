@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::fs::{File, Metadata};
+use std::fs::Metadata;
 use std::io::{self, Seek, Write};
 use std::path::Path;
 
@@ -404,20 +404,13 @@ fn ignored_among<'a>(
         command
     };
     in_repository().args(["init", "--quiet", "--template="]).output()?;
-    let output = in_repository()
-        .args(["check-ignore", "--no-index", "--stdin", "-z"])
-        .stdin(list_in_file(paths)?)
-        .output()?;
-    let answer = String::from_utf8_lossy(&output.stdout);
-    Ok(answer.split('\0').filter_map(|path| path.strip_prefix("./")).map(String::from).collect())
-}
-
-/// A temporary file with a NUL after each path, ready to be read.
-fn list_in_file<'a>(paths: impl Iterator<Item = &'a str>) -> io::Result<File> {
     let mut list = tempfile::tempfile()?;
     for path in paths {
         write!(list, "./{path}\0")?;
     }
     list.rewind()?;
-    Ok(list)
+    let arguments = ["check-ignore", "--no-index", "--stdin", "-z"];
+    let output = in_repository().args(arguments).stdin(list).output()?;
+    let answer = String::from_utf8_lossy(&output.stdout);
+    Ok(answer.split('\0').filter_map(|path| path.strip_prefix("./")).map(String::from).collect())
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use fs_err as fs;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use skills_core::{path, text};
 
 use crate::contents::{Digest, WantedFiles, is_among};
@@ -60,6 +60,16 @@ impl Record {
                 *known = Digest::of(&file.bytes);
             }
         }
+    }
+
+    /// Writes the record with `sha256:` before each digest, as `skills.lock` has it.
+    pub fn serialize_labelled<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut labelled = self.clone();
+        let versions = labelled.pending.iter_mut().chain([&mut labelled.files]);
+        for digest in versions.flat_map(Digests::values_mut) {
+            digest.0 = digest.labelled();
+        }
+        labelled.serialize(serializer)
     }
 
     /// Whether no file in the folder is ours.
@@ -149,7 +159,7 @@ pub trait LedgerFormat: Clone + Default + PartialEq + Serialize + DeserializeOwn
     const VERSION: u64;
 
     /// Every record in it.
-    fn records(&self) -> Vec<Record>;
+    fn records(&self) -> Vec<&Record>;
 }
 
 /// The file in which a command stores its [records](Record): an install record, `skills.lock`, or

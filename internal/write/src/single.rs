@@ -8,7 +8,7 @@ use fs_err as fs;
 use tempfile::TempPath;
 
 use crate::contents::WantedFile;
-use crate::paths::{changed_error, metadata, names_in, real_path};
+use crate::paths::{changed_error, metadata, real_path};
 
 /// Makes a new file, and fails if anything has its name.
 pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -164,12 +164,4 @@ pub fn is_unfinished(name: &str) -> bool {
     name.strip_prefix(PREFIX).is_some_and(|rest| {
         rest.len() == RANDOM_LETTERS && rest.chars().all(|c| c.is_ascii_alphanumeric())
     })
-}
-
-/// Removes the half-written files that a killed run left in `dir`. Hold a [`Lock`](crate::Lock).
-pub fn remove_partials(dir: &Path) -> io::Result<()> {
-    for name in names_in(dir)?.iter().filter(|name| is_partial(name)) {
-        fs::remove_file(dir.join(name))?;
-    }
-    Ok(())
 }

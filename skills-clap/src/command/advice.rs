@@ -122,7 +122,13 @@ fn warn_of_missing_requirements(results: &FolderResults, skills: &[&Skill]) {
 
 /// Names each agent that was not named, and has lost its last copy of a skill.
 fn warn_of_shared_copies(report: &Report, other_agents: &[AgentCopies]) {
-    let removed = removed_copies(report);
+    let mut removed = BTreeSet::new();
+    for results in &report.folders {
+        let dir = real_path(&results.folder.path);
+        for name in names_where(&results.skills, SkillResult::is_removed) {
+            removed.insert(dir.join(name));
+        }
+    }
     let mut detected = Vec::new();
     let mut undetected = Vec::new();
     for AgentCopies { client, copies } in other_agents {
@@ -144,18 +150,6 @@ fn warn_of_shared_copies(report: &Report, other_agents: &[AgentCopies]) {
         let names = undetected.join(", ");
         note(&format!("note: these agents read the same copy too, if you use them: {names}"));
     }
-}
-
-/// The real path of each skill's folder that was removed.
-fn removed_copies(report: &Report) -> BTreeSet<PathBuf> {
-    let mut removed = BTreeSet::new();
-    for results in &report.folders {
-        let dir = real_path(&results.folder.path);
-        for name in names_where(&results.skills, SkillResult::is_removed) {
-            removed.insert(dir.join(name));
-        }
-    }
-    removed
 }
 
 /// Gives the flags that would reach the skills `left` in a folder that the command did not work in.

@@ -112,30 +112,35 @@ impl Args for SkillsCommand {
 
 /// Adds our flags, in the order of the help. By now clap has handed down the host's global flags.
 fn add_flags(mut command: Command) -> Command {
-    let stand_ins = stand_ins_for_taken_flags(&command);
+    // `add_to` leaves out a flag whose name the host has taken. Two of ours come back in another form.
+    let mut stand_ins = Vec::new();
 
     let agent = AGENT
-        .option("NAME")
+        .option("NAME", "The agents to work for, in place of those that are detected")
         .value_parser(AgentParser)
         .action(ArgAction::Append)
         .num_args(1..)
-        .value_delimiter(',')
-        .help("The agents to work for, in place of those that are detected");
+        .value_delimiter(',');
     command = AGENT.add_to(command, agent);
 
-    let scope = SCOPE
-        .option("SCOPE")
-        .value_parser(["project", "user"])
-        .help("Work in this project, or in your home directory");
-    command = SCOPE.add_to(command, scope);
+    let scope = SCOPE.option("SCOPE", "Work in this project, or in your home directory");
+    command = SCOPE.add_to(command, scope.value_parser(["project", "user"]));
 
     let mut global = GLOBAL.switch("Short for `--scope user`");
     if !has_short_flag(&command, 'g') {
         global = global.short('g');
+        if GLOBAL.host_id(&command).is_some() {
+            stand_ins.push(global.clone().id(SHORT_GLOBAL).long(None));
+        }
     }
     command = GLOBAL.add_to(command, global);
 
-    command = DIR.add_to(command, dir_flag());
+    let dir = DIR.option("DIR", "Work directly in this skills directory");
+    let dir = dir.value_parser(value_parser!(PathBuf));
+    if DIR.host_id(&command).is_some() {
+        stand_ins.insert(0, dir.clone().long(OTHER_DIR));
+    }
+    command = DIR.add_to(command, dir);
 
     let help = "With `install`, also point to the skills from AGENTS.md, CLAUDE.md or the like";
     command = AGENTS_MD.add_to(command, AGENTS_MD.switch(help));
@@ -146,35 +151,10 @@ fn add_flags(mut command: Command) -> Command {
     let help = "Say what would happen, and change nothing";
     command = DRY_RUN.add_to(command, DRY_RUN.switch(help));
 
-    let format =
-        FORMAT.option("FORMAT").value_parser(["text", "json"]).help("How to print the result");
-    command = FORMAT.add_to(command, format);
+    let format = FORMAT.option("FORMAT", "How to print the result");
+    command = FORMAT.add_to(command, format.value_parser(["text", "json"]));
 
     command.args(stand_ins)
-}
-
-fn dir_flag() -> Arg {
-    DIR.option("DIR")
-        .value_parser(value_parser!(PathBuf))
-        .help("Work directly in this skills directory")
-}
-
-/// `add_to` leaves out a flag whose name the `host` has taken. Two of ours come back in another form.
-fn stand_ins_for_taken_flags(host: &Command) -> Vec<Arg> {
-    let mut stand_ins = Vec::new();
-    if DIR.host_id(host).is_some() {
-        stand_ins.push(dir_flag().long(OTHER_DIR));
-    }
-    // The host's `--global` takes the place of ours, which had the `-g`.
-    if GLOBAL.host_id(host).is_some() && !has_short_flag(host, 'g') {
-        let short_global = Arg::new(SHORT_GLOBAL)
-            .short('g')
-            .global(true)
-            .action(ArgAction::SetTrue)
-            .help("Short for `--scope user`");
-        stand_ins.push(short_global);
-    }
-    stand_ins
 }
 
 fn has_short_flag(command: &Command, letter: char) -> bool {
@@ -286,8 +266,8 @@ struct Flag {
 
 impl Flag {
     /// Our own flag, as one that takes a value.
-    fn option(self, value_name: &'static str) -> Arg {
-        Arg::new(self.id).long(self.long).global(true).value_name(value_name)
+    fn option(self, value_name: &'static str, help: &'static str) -> Arg {
+        Arg::new(self.id).long(self.long).global(true).value_name(value_name).help(help)
     }
 
     /// Our own flag, as one that takes no value.
@@ -360,10 +340,7 @@ impl Flag {
 
 /// The values of `id`. There are none if the subcommand has no such argument.
 fn raw_values<'a>(matches: &'a ArgMatches, id: &str) -> RawValues<'a> {
-    match matches.try_get_raw(id) {
-        Ok(Some(values)) => values,
-        Ok(None) | Err(_) => RawValues::default(),
-    }
+    matches.try_get_raw(id).ok().flatten().unwrap_or_default()
 }
 
 fn client_called(typed: &OsStr) -> Option<Client> {

@@ -22,12 +22,9 @@ use self::arguments::Action;
 pub use self::arguments::SkillsCommand;
 pub(crate) use self::folders::Folder;
 use self::manage::Request;
+use self::results::FAILED;
 use crate::program::Program;
 use crate::terminal::{note, print, visible};
-
-const SUCCEEDED: u8 = 0;
-const REFUSED: u8 = 1;
-const FAILED: u8 = 2;
 
 impl SkillsCommand {
     /// Does what the user asked with `skills`, and prints the result. It never prompts, unless the
@@ -36,16 +33,13 @@ impl SkillsCommand {
     /// The status is 1 if a skill was left alone because of a conflict, and 2 after an error.
     #[must_use = "return it from `main`"]
     pub fn run(&self, skills: &Skills, program: Program) -> ExitCode {
-        match self.try_run(skills, &program) {
-            Ok(status) => ExitCode::from(status),
-            Err(error) => {
-                note(&format!("error: {error}"));
-                ExitCode::from(FAILED)
-            }
-        }
+        self.try_run(skills, &program).unwrap_or_else(|error| {
+            note(&format!("error: {error}"));
+            ExitCode::from(FAILED)
+        })
     }
 
-    fn try_run(&self, embedded: &Skills, program: &Program) -> io::Result<u8> {
+    fn try_run(&self, embedded: &Skills, program: &Program) -> io::Result<ExitCode> {
         let offered = &program.offered(embedded)?;
         match &self.action {
             Action::List => show::list(offered, &self.options)?,
@@ -60,11 +54,11 @@ impl SkillsCommand {
                 return run_task(&request);
             }
         }
-        Ok(SUCCEEDED)
+        Ok(ExitCode::SUCCESS)
     }
 }
 
-fn run_task(request: &Request) -> io::Result<u8> {
+fn run_task(request: &Request) -> io::Result<ExitCode> {
     let other_agents = advice::copies_of_other_agents(request);
     let report = request.run()?;
     if request.options.json {
@@ -73,11 +67,5 @@ fn run_task(request: &Request) -> io::Result<u8> {
         print(visible(&report.text()))?;
     }
     advice::give(request, &report, &other_agents);
-    if report.has_error() {
-        Ok(FAILED)
-    } else if report.has_conflict() {
-        Ok(REFUSED)
-    } else {
-        Ok(SUCCEEDED)
-    }
+    Ok(report.exit_status())
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::process::ExitCode;
 use std::{fmt, io};
 
 use serde_json::{Value, json};
@@ -13,6 +14,9 @@ use crate::instructions::FileResults;
 use crate::terminal::message;
 
 pub(super) const JSON_VERSION: u32 = 1;
+
+const REFUSED: u8 = 1;
+pub(super) const FAILED: u8 = 2;
 
 /// What became of each skill, by its name.
 pub(super) type SkillResults = Vec<(String, io::Result<SkillResult>)>;
@@ -130,10 +134,6 @@ impl FolderResults {
         self.skills.iter().filter_map(|(_, result)| conflict(result.as_ref().ok()?.outcome()?))
     }
 
-    pub fn has_conflict(&self) -> bool {
-        self.conflicts().next().is_some()
-    }
-
     pub fn has_error(&self) -> bool {
         self.skills.iter().any(|(_, result)| result.is_err())
     }
@@ -188,14 +188,17 @@ impl Report {
         self.instruction_files.values().flatten().filter_map(conflict)
     }
 
-    pub fn has_conflict(&self) -> bool {
-        self.folders.iter().any(FolderResults::has_conflict)
-            || self.block_conflicts().next().is_some()
-    }
-
-    pub fn has_error(&self) -> bool {
-        self.folders.iter().any(FolderResults::has_error)
-            || self.instruction_files.iter().any(|(_, result)| result.is_err())
+    pub fn exit_status(&self) -> ExitCode {
+        let has_error = self.folders.iter().any(FolderResults::has_error)
+            || self.instruction_files.values().any(Result::is_err);
+        let conflicts = self.folders.iter().flat_map(FolderResults::conflicts);
+        if has_error {
+            ExitCode::from(FAILED)
+        } else if conflicts.chain(self.block_conflicts()).next().is_some() {
+            ExitCode::from(REFUSED)
+        } else {
+            ExitCode::SUCCESS
+        }
     }
 
     pub fn text(&self) -> String {

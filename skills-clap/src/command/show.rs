@@ -44,11 +44,17 @@ pub(super) fn get(
     path: Option<&str>,
     options: &Options,
 ) -> io::Result<()> {
-    let skill = match name {
-        Some(name) => find(skills, name)?,
-        None => only_skill(skills)?,
+    let skill = match (name, skills) {
+        (Some(name), _) => find(skills, name)?,
+        (None, [only]) => only,
+        _ => return Err(io::Error::other(format!("name one of the skills: {}", names(skills)))),
     };
-    let (skill, file) = follow_path(skills, skill, path.unwrap_or(SKILL_MD))?;
+    // `../NAME/` leads to another skill.
+    let file = path.unwrap_or(SKILL_MD);
+    let (skill, file) = match file.strip_prefix("../").and_then(|rest| rest.split_once('/')) {
+        Some((other_skill, rest)) => (find(skills, other_skill)?, rest),
+        None => (skill, file.trim_start_matches("./")),
+    };
     let files = portable_files(skill)?;
     let Some(WantedFile { bytes, .. }) = files.get(file) else {
         return Err(io::Error::other(format!(
@@ -71,18 +77,6 @@ pub(super) fn get(
     Ok(())
 }
 
-/// The skill that `path` leads to from `skill`, and the path in it. `../NAME/` leads to another skill.
-fn follow_path<'a>(
-    skills: &[&'static Skill],
-    skill: &'static Skill,
-    path: &'a str,
-) -> io::Result<(&'static Skill, &'a str)> {
-    match path.strip_prefix("../").and_then(|rest| rest.split_once('/')) {
-        Some((other_skill, rest)) => Ok((find(skills, other_skill)?, rest)),
-        None => Ok((skill, path.trim_start_matches("./"))),
-    }
-}
-
 fn print_as_json(skill: &Skill, path: &str, bytes: &[u8]) -> io::Result<()> {
     let Ok(content) = str::from_utf8(bytes) else {
         let message = format!("`{path}` is not UTF-8 text, so JSON cannot hold it");
@@ -101,13 +95,6 @@ pub(super) fn find(skills: &[&'static Skill], name: &str) -> io::Result<&'static
             None => format!("there is no skill `{name}`; the skills are: {}", names(skills)),
         })
     })
-}
-
-fn only_skill(skills: &[&'static Skill]) -> io::Result<&'static Skill> {
-    match skills {
-        [only] => Ok(only),
-        _ => Err(io::Error::other(format!("name one of the skills: {}", names(skills)))),
-    }
 }
 
 fn names(skills: &[&'static Skill]) -> String {

@@ -107,7 +107,7 @@ impl Request<'_> {
 
     /// Removes the copies of the tool's old installer, but only once the new ones are in place.
     fn remove_earlier_copies(&self, folders: &mut [FolderResults]) {
-        if folders.iter().any(|results| results.has_error() || results.has_conflict()) {
+        if folders.iter().any(|results| results.has_error() || results.conflicts().count() > 0) {
             return;
         }
         let mut skipped = BTreeSet::new();

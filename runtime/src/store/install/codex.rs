@@ -23,14 +23,8 @@ pub(super) fn forbid_implicit_invocation(files: &mut WantedFiles) {
 fn with_policy(own: &str) -> String {
     let lines = editable_lines(own);
     let block = policy_block(&lines);
-    let before = &lines[..block.start];
-    let after = &lines[block.end..];
-
-    let mut out = String::new();
-    push_lines(&mut out, before);
-    out += &corrected_policy(&lines[block]);
-    push_lines(&mut out, after);
-    out
+    let policy = corrected_policy(&lines[block.clone()]);
+    [&lines[..block.start], &[&policy], &lines[block.end..]].concat().join("\n") + "\n"
 }
 
 /// The runtime has no YAML parser, so it edits only a file that has its keys on lines of their own.
@@ -58,22 +52,18 @@ fn policy_block(lines: &[&str]) -> Range<usize> {
 fn corrected_policy(block: &[&str]) -> String {
     let setting = format!("{KEY}: false");
     if !has_a_line_for_each_key(block) {
-        return format!("policy:\n  {setting}\n");
+        return format!("policy:\n  {setting}");
     }
-    let heading = block[0];
     let inner = &block[1..];
-    let mut out = format!("{heading}\n");
     if inner.iter().any(|line| content(line) == setting) {
-        push_lines(&mut out, inner);
-        return out;
+        return block.join("\n");
     }
     let first_key = inner.iter().find(|line| !content(line).is_empty());
     let indent = first_key.map_or(2, |line| line.len() - line.trim_start().len());
-    out += &format!("{:indent$}{setting}\n", "");
-    let other_lines: Vec<_> =
-        inner.iter().copied().filter(|line| !content(line).contains(KEY)).collect();
-    push_lines(&mut out, &other_lines);
-    out
+    let indented = format!("{:indent$}{setting}", "");
+    let mut lines = vec![block[0], &indented];
+    lines.extend(inner.iter().filter(|line| !content(line).contains(KEY)));
+    lines.join("\n")
 }
 
 /// It is false if there is no block, or if braces open on its first line or below that.
@@ -82,13 +72,6 @@ fn has_a_line_for_each_key(block: &[&str]) -> bool {
     let first_content = inner.iter().map(|line| content(line)).find(|content| !content.is_empty());
     let opens_braces_below = first_content.is_some_and(|content| content.starts_with('{'));
     content(heading) == "policy:" && !opens_braces_below
-}
-
-fn push_lines(out: &mut String, lines: &[&str]) {
-    for line in lines {
-        out.push_str(line);
-        out.push('\n');
-    }
 }
 
 /// A line without its indent and comment.

@@ -5,7 +5,7 @@ use std::io;
 use fs_err as fs;
 use skills_core::path;
 use skills_core::spec::SKILL_MD;
-use skills_write::{Job, Record, WantedFiles, single};
+use skills_write::{Job, Record, WantedFiles, names_in, single};
 
 use super::installer::Installer;
 use super::record::{Claim, RECORDS_DIR};
@@ -17,9 +17,8 @@ impl Installer {
     /// The names of the folders that have no record and that the tool claims, sorted.
     #[doc(hidden)]
     pub fn earlier_installs(&self) -> Vec<String> {
-        let Ok(entries) = fs::read_dir(&self.dir) else { return Vec::new() };
-        let names = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok());
-        let mut names: Vec<_> = names.filter(|name| self.has_earlier_install(name)).collect();
+        let mut names = names_in(&self.dir).unwrap_or_default();
+        names.retain(|name| self.has_earlier_install(name));
         // `with_earlier_installs(|_| true)` is meant only for the folders that have the names of the
         // tool's skills. Here it would claim the user's skills too.
         if !names.is_empty() && self.claims_any_skill().unwrap_or(true) {

@@ -145,12 +145,9 @@ impl Installer {
     /// The agents that any of the tool's skills here is known to be installed for.
     #[doc(hidden)]
     pub fn installed_agents(&self) -> Vec<Client> {
-        let mut names = BTreeSet::new();
-        for install in self.records().all_ours().unwrap_or_default().into_values() {
-            if !install.record.is_empty() {
-                names.extend(install.agents);
-            }
-        }
+        let installs = self.records().all_ours().unwrap_or_default().into_values();
+        let present = installs.filter(|install| !install.record.is_empty());
+        let names: BTreeSet<_> = present.flat_map(|install| install.agents).collect();
         Client::all().filter(|client| names.contains(client.name())).collect()
     }
 
@@ -279,7 +276,18 @@ impl Installer {
         };
         let original = served_files(skill)?;
         let sources = self.sources(&[skill]);
-        if let Some(conflict) = self.unforceable_conflict(skill.name(), &sources)? {
+        // Even force does not write a source, or through a link, which may lead anywhere: `npx skills`
+        // links one agent's folder to another's.
+        let is_link_or_file = metadata(&folder)?.is_some_and(|found| !found.is_dir());
+        if is_link_or_file || sources.contain(&folder) {
+            let conflict = if !is_link_or_file {
+                Conflict::Source
+            } else if self.force {
+                // `Foreign` tells the user to try force, so it is no answer once they have.
+                Conflict::InTheWay(vec![skill.name().into()])
+            } else {
+                Conflict::Foreign
+            };
             let is_copy =
                 folder.is_dir() && (has_files(&folder, files)? || has_files(&folder, &original)?);
             return Ok(if is_copy { Decision::UseCopy } else { Decision::Refuse(conflict) });
@@ -321,22 +329,6 @@ impl Installer {
             Outcome::Updated
         };
         Ok(Decision::Write { change, old, outcome })
-    }
-
-    /// Why even force may not write the folder called `name`.
-    fn unforceable_conflict(
-        &self,
-        name: &str,
-        sources: &SourcePaths,
-    ) -> io::Result<Option<Conflict>> {
-        let folder = self.folder(name)?;
-        // A link may lead anywhere, as when `npx skills` links one agent's folder to another's.
-        if metadata(&folder)?.is_some_and(|found| !found.is_dir()) {
-            // `Foreign` tells the user to try force, so it is no answer once they have.
-            let in_the_way = Conflict::InTheWay(vec![name.into()]);
-            return Ok(Some(if self.force { in_the_way } else { Conflict::Foreign }));
-        }
-        Ok(sources.contain(&folder).then_some(Conflict::Source))
     }
 
     /// Whether only other binaries of the tool's package are known to ship the skill of `install`.

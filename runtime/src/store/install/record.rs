@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use fs_err as fs;
 use semver::Version;
 use serde::{Deserialize, Serialize};
-use skills_write::{Ledger, LedgerFormat, Lock, Record, folder_name, metadata};
+use skills_write::{Ledger, LedgerFormat, Lock, Record, folder_name, metadata, names_in};
 
 #[cfg(feature = "fs")]
 use crate::registry::on_disk::InstallingTool;
@@ -42,8 +42,8 @@ pub(super) struct Install {
 impl LedgerFormat for Install {
     const VERSION: u64 = 1;
 
-    fn records(&self) -> Vec<Record> {
-        vec![self.record.clone()]
+    fn records(&self) -> Vec<&Record> {
+        vec![&self.record]
     }
 }
 
@@ -67,14 +67,8 @@ impl<'a> Records<'a> {
 
     /// The name of each skill that has a record, whoever's it is, in no order.
     pub fn names(&self) -> io::Result<Vec<String>> {
-        let mut names = Vec::new();
-        if self.exists()? {
-            for entry in fs::read_dir(&self.dir)? {
-                let file_name = entry?.file_name();
-                names.extend(file_name.to_string_lossy().strip_suffix(".json").map(String::from));
-            }
-        }
-        Ok(names)
+        let files = if self.exists()? { names_in(&self.dir)? } else { Vec::new() };
+        Ok(files.iter().filter_map(|file| file.strip_suffix(".json")).map(String::from).collect())
     }
 
     /// This owner's records, by name. One that cannot be read is left out: it may be any tool's.

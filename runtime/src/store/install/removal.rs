@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
 use skills_core::requirements::still_needed;
-use skills_write::{Change, Job, Lock, Progress, SourcePaths, metadata};
+use skills_write::{Job, Lock, Progress, SourcePaths, metadata};
 
 use super::installer::{Installer, all_names};
 use super::record::{Claim, Install};
@@ -228,7 +228,7 @@ impl Installer {
         let folder = self.folder(name)?;
         let records = self.records();
         let found = metadata(&folder)?;
-        let mut install = match records.claim(name)? {
+        let install = match records.claim(name)? {
             Claim::Ours(install) if !install.record.is_empty() => *install,
             // An earlier uninstall had to leave the user's files.
             Claim::Ours(install) if found.is_some() && !self.has_skill_md(name) => *install,
@@ -260,39 +260,25 @@ impl Installer {
                 Err(refusal) => return Ok(Outcome::Refused(Conflict::of(refusal))),
             };
         let outcome = Outcome::of_removing(&install.record, &folder)?;
-        if let Some(lock) = lock {
-            let was_deleted = found.is_none() && !install.record.is_interrupted();
-            install.uninstalled |= reason == Reason::Asked || was_deleted;
-            self.remove_files(lock, name, &install, &change, &outcome)?;
-        }
-        Ok(outcome)
-    }
+        let Some(lock) = lock else { return Ok(outcome) };
 
-    /// Carries out `change`, and keeps the record of `name` in step with it.
-    fn remove_files(
-        &self,
-        lock: &Lock,
-        name: &str,
-        install: &Install,
-        change: &Change,
-        outcome: &Outcome,
-    ) -> io::Result<()> {
-        let records = self.records();
-        let record_stays = install.uninstalled || *outcome == Outcome::RemovedExceptAdditions;
-        Job::new(lock, [change]).run(|progress| match progress {
+        let was_deleted = found.is_none() && !install.record.is_interrupted();
+        let uninstalled = install.uninstalled || reason == Reason::Asked || was_deleted;
+        let record_stays = uninstalled || outcome == Outcome::RemovedExceptAdditions;
+        Job::new(lock, [&change]).run(|progress| match progress {
             Progress::Starting => {
-                let starting = Install { record: change.record_at(progress), ..install.clone() };
+                let record = change.record_at(progress);
                 // If this fails the disk may be full, which is a reason to go on.
-                let _ = records.write(lock, name, starting);
+                let _ =
+                    records.write(lock, name, Install { record, uninstalled, ..install.clone() });
                 Ok(())
             }
-            Progress::Finished if record_stays => records.write(
-                lock,
-                name,
-                Install { uninstalled: install.uninstalled, ..Install::default() },
-            ),
+            Progress::Finished if record_stays => {
+                records.write(lock, name, Install { uninstalled, ..Install::default() })
+            }
             Progress::Finished => records.remove(lock, name),
-        })
+        })?;
+        Ok(outcome)
     }
 
     /// Removes the records that say `uninstalled`, once the tool's last skill has gone. They only keep
