@@ -473,16 +473,14 @@ impl Client {
         }
         match self.row().user_only {
             // The skill may be hidden only by Codex's file, or by a flag in the wrong place.
-            UserOnly::NotKnownToIgnore => !is_hidden_by_frontmatter(skill),
+            UserOnly::NotKnownToIgnore => {
+                let flag = skill.frontmatter().get(DISABLE_MODEL_INVOCATION);
+                flag.and_then(|flag| parse_flag(flag.as_str()?)) != Some(true)
+            }
             UserOnly::PolicyFile => false,
             UserOnly::Ignored => true,
         }
     }
-}
-
-fn is_hidden_by_frontmatter(skill: &Skill) -> bool {
-    let Some(flag) = skill.frontmatter().get(DISABLE_MODEL_INVOCATION) else { return false };
-    flag.as_str().and_then(parse_flag) == Some(true)
 }
 
 /// The root of the git work tree that holds `dir`, or `dir` itself outside one.

@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
-use clap::{ArgGroup, ArgMatches, Args, ValueEnum};
+use clap::builder::PossibleValue;
+use clap::{ArgGroup, ArgMatches, Args};
 use rayon::prelude::*;
 use skills_lint::fix::{FixPlan, withdraw_unworkable};
-use skills_read::diagnostic::{self, Diagnostic, Level, Safety, Severity, find_rule};
+use skills_read::diagnostic::{self, Diagnostic, Level, Profile, Safety, Severity, find_rule};
 use skills_read::fs::Disk;
 use skills_read::load::PackageFacts;
 use skills_read::rules;
 
-use super::Verdict;
 use super::fix::{self, Guard};
+use super::{Verdict, one_of};
 use crate::findings::{Findings, Format, has_errors};
 use crate::output::{Printer, counted, tell};
 use crate::project::{Selection, Target, version_mismatch};
@@ -26,8 +27,8 @@ pub struct CheckArguments {
     #[arg(long, default_value = "text")]
     format: Format,
     /// The levels to start from, in place of the `profile` setting
-    #[arg(long)]
-    profile: Option<ProfileFlag>,
+    #[arg(long, value_parser = one_of(profiles()))]
+    profile: Option<Profile>,
     /// Say nothing about this rule
     #[arg(short = 'A', long, value_name = "RULE")]
     allow: Vec<String>,
@@ -51,27 +52,18 @@ pub struct CheckArguments {
     unsafe_fixes: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum ProfileFlag {
-    /// Each rule's own level
-    Default,
-    /// Also warn of guesses and matters of taste
-    Pedantic,
-    /// What the reference validator, skills-ref, demands
-    Spec,
-    /// What an upload to Anthropic's Skills API demands
-    Anthropic,
-}
-
-impl From<ProfileFlag> for diagnostic::Profile {
-    fn from(profile: ProfileFlag) -> Self {
-        match profile {
-            ProfileFlag::Default => Self::Default,
-            ProfileFlag::Pedantic => Self::Pedantic,
-            ProfileFlag::Spec => Self::Spec,
-            ProfileFlag::Anthropic => Self::Anthropic,
-        }
-    }
+/// Each profile, with its name and help.
+pub(super) fn profiles() -> [(PossibleValue, Profile); 4] {
+    let value = |name, help| PossibleValue::new(name).help(help);
+    [
+        (value("default", "Each rule's own level"), Profile::Default),
+        (value("pedantic", "Also warn of guesses and matters of taste"), Profile::Pedantic),
+        (value("spec", "What the reference validator, skills-ref, demands"), Profile::Spec),
+        (
+            value("anthropic", "What an upload to Anthropic's Skills API demands"),
+            Profile::Anthropic,
+        ),
+    ]
 }
 
 pub fn run(arguments: &CheckArguments, matches: &ArgMatches, out: &mut Printer) -> Result<Verdict> {
@@ -84,7 +76,7 @@ pub fn run(arguments: &CheckArguments, matches: &ArgMatches, out: &mut Printer) 
         let levels = &mut target.settings.levels;
         levels.flags = flags.clone();
         if let Some(profile) = arguments.profile {
-            levels.profile = profile.into();
+            levels.profile = profile;
         }
     }
     // Each of these waits for cargo.
@@ -152,7 +144,9 @@ fn check(
     withdraw_unworkable(&Disk, &target.settings, &mut checked.diagnostics);
     let withdrawn = guard.withdraw(&mut checked.diagnostics);
     if is_fixing {
-        fix::mention_withdrawn(&withdrawn);
+        for (place, count) in withdrawn {
+            tell("note", &format!("left {} in {place}", counted(count, "problem")));
+        }
     }
     findings.skills += checked.found;
     findings.diagnostics.extend(diagnostic::merge_shared_causes(checked.diagnostics));

@@ -8,6 +8,7 @@ use skills_read::diagnostic::{Profile, Rule, find_rule};
 use skills_read::rules;
 
 use super::Verdict;
+use super::check::profiles;
 use crate::output::Printer;
 
 #[derive(Args)]
@@ -44,12 +45,8 @@ pub fn run(arguments: &ExplainArguments, out: &mut Printer) -> Result<Verdict> {
 
 fn section(rule: &Rule) -> String {
     let mut levels = format!("Default level: `{}`.", rule.level(Profile::Default).as_str());
-    let profiles = [
-        ("pedantic", Profile::Pedantic),
-        ("spec", Profile::Spec),
-        ("anthropic", Profile::Anthropic),
-    ];
-    for (name, profile) in profiles {
+    for (value, profile) in profiles() {
+        let name = value.get_name();
         if rule.level(profile) != rule.level(Profile::Default) {
             levels += &format!(" With `--profile {name}`: `{}`.", rule.level(profile).as_str());
         }

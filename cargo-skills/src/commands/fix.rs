@@ -15,21 +15,9 @@ use skills_read::text_file::TextFile;
 use skills_write::{Lock, real_path, single};
 
 use crate::findings::Findings;
-use crate::output::{Printer, counted, tell};
+use crate::output::{Printer, tell};
 use crate::project::Target;
 use crate::vendor::lock::LockFile;
-
-/// Why a file is not fixed.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Protection {
-    ReadOnly,
-    /// `add` wrote it, and `update` would refuse it after an edit.
-    Added,
-    /// A tool installed it, and would refuse to update it after an edit.
-    Installed,
-    /// Its skill has a signature, which an edit would break.
-    Signed,
-}
 
 /// Knows which files of a target must not be fixed.
 pub struct Guard<'a> {
@@ -43,8 +31,8 @@ impl<'a> Guard<'a> {
         Self { target, added: OnceCell::new() }
     }
 
-    /// Takes back each fix to a protected file, and counts them.
-    pub fn withdraw(&self, diagnostics: &mut [Diagnostic]) -> BTreeMap<Protection, usize> {
+    /// Takes back each fix to a protected file, and counts them by the [kind](Self::protection) of file.
+    pub fn withdraw(&self, diagnostics: &mut [Diagnostic]) -> BTreeMap<&'static str, usize> {
         let mut counts = BTreeMap::new();
         for found in diagnostics.iter_mut().filter(|found| found.fix.is_some()) {
             if let Some(protection) = self.protection(found.location.path()) {
@@ -55,17 +43,18 @@ impl<'a> Guard<'a> {
         counts
     }
 
-    fn protection(&self, file: &Path) -> Option<Protection> {
+    /// The kind of files that `file` is among, if it must not be fixed, in words for the user.
+    fn protection(&self, file: &Path) -> Option<&'static str> {
         let found = file.metadata().ok().filter(|found| found.is_file())?;
         let real = real_path(file);
         if self.added.get_or_init(|| added_files(self.target)).contains(&real) {
-            Some(Protection::Added)
+            Some("skills that skills.lock records, since `update` would then refuse them")
         } else if real.ancestors().any(skills_runtime::__private::is_installed) {
-            Some(Protection::Installed)
+            Some("skills that a tool installed, since it would then refuse to update them")
         } else if is_in_signed_skill(&real) {
-            Some(Protection::Signed)
+            Some("signed skills, since an edit would break the signature")
         } else if found.permissions().readonly() {
-            Some(Protection::ReadOnly)
+            Some("read-only files")
         } else {
             None
         }
@@ -107,23 +96,6 @@ fn added_files(target: &Target) -> HashSet<PathBuf> {
         }
     }
     files
-}
-
-/// Says why some findings that have fixes were not fixed.
-pub fn mention_withdrawn(counts: &BTreeMap<Protection, usize>) {
-    for (protection, &count) in counts {
-        let place = match protection {
-            Protection::Signed => "signed skills, since an edit would break the signature",
-            Protection::ReadOnly => "read-only files",
-            Protection::Added => {
-                "skills that skills.lock records, since `update` would then refuse them"
-            }
-            Protection::Installed => {
-                "skills that a tool installed, since it would then refuse to update them"
-            }
-        };
-        tell("note", &format!("left {} in {place}", counted(count, "problem")));
-    }
 }
 
 /// Names each file as it is changed, so that the user knows even if the run ends early. A file that

@@ -15,8 +15,7 @@ use skills_read::diagnostic::Severity;
 use skills_read::fs::Memory;
 use skills_read::syntax::yaml::scalar;
 use skills_write::{
-    Change, Deleted, Edits, Job, Lock, Plan, Record, SkillFolder, SourcePaths, WantedFile,
-    WantedFiles,
+    Deleted, Edits, Job, Lock, Plan, Record, SkillFolder, SourcePaths, WantedFile, WantedFiles,
 };
 
 use super::Verdict;
@@ -183,18 +182,8 @@ fn write(dir: &Path, texts: &[(&str, String)]) -> Result<()> {
         files.insert((*path).into(), WantedFile { bytes: text.as_bytes().into(), is_executable });
     }
     let lock = Lock::wait(&std::env::current_dir()?)?;
-    let Some(change) = change_if_free(&std::path::absolute(dir)?, &files)? else {
-        bail!("{} already exists", path::display(dir));
-    };
-    Ok(Job::new(&lock, [&change]).run(|_| Ok(()))?)
-}
-
-/// The change that writes `files`, unless something else is at `folder` or in it.
-fn change_if_free<'a>(folder: &Path, files: &'a WantedFiles) -> Result<Option<Change<'a>>> {
+    let folder = &std::path::absolute(dir)?;
     let has_skill = folder.join(SKILL_MD).symlink_metadata().is_ok();
-    if folder.is_symlink() || folder.is_file() || has_skill {
-        return Ok(None);
-    }
     let target = SkillFolder {
         path: folder,
         record: Some(&Record::default()),
@@ -202,9 +191,11 @@ fn change_if_free<'a>(folder: &Path, files: &'a WantedFiles) -> Result<Option<Ch
         deleted: Deleted::Restore,
         sources: &SourcePaths::default(),
     };
-    let Plan::Write(change) = target.plan(files, files)? else { return Ok(None) };
-    if Record::of(files).has_additions(folder)? {
-        return Ok(None);
+    if !(folder.is_symlink() || folder.is_file() || has_skill)
+        && let Plan::Write(change) = target.plan(&files, &files)?
+        && !Record::of(&files).has_additions(folder)?
+    {
+        return Ok(Job::new(&lock, [&change]).run(|_| Ok(()))?);
     }
-    Ok(Some(change))
+    bail!("{} already exists", path::display(dir))
 }

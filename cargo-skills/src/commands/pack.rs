@@ -154,8 +154,7 @@ impl PackArguments {
         };
         let mut with_origins = Vec::new();
         for skill in skills {
-            let around =
-                roots.iter().find(|found| skill.place.skill_md.starts_with(&found.root.path));
+            let around = roots.iter().find(|root| skill.place.skill_md.starts_with(&root.path));
             let origin = around.unwrap_or(&roots[0]).origin.clone();
             with_origins.push((as_embedded(skill), origin));
         }

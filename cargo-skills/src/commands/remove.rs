@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::{Value, json};
+use serde_json::json;
 use skills_core::path;
 use skills_core::requirements::still_needed;
 use skills_write::{
@@ -32,24 +32,10 @@ pub struct RemoveArguments {
 struct Removal {
     name: String,
     dir: PathBuf,
-    outcome: Outcome,
+    /// What is done, in words for the user, or else why the skill is left alone.
+    outcome: Result<String, String>,
+    /// There is none if the skill is left alone, or if only its entry goes.
     change: Option<Change<'static>>,
-}
-
-#[derive(PartialEq)]
-enum Outcome {
-    Whole,
-    /// The folder stays, with the files that `add` did not write.
-    ExceptAdditions,
-    /// The folder is a link, and what that leads to may be anyone's.
-    OnlyEntry,
-    Refused(String),
-}
-
-impl Removal {
-    fn is_refused(&self) -> bool {
-        matches!(self.outcome, Outcome::Refused(_))
-    }
 }
 
 pub fn run(
@@ -68,9 +54,9 @@ pub fn run(
         refuse_required(&destination, &mut removals);
     }
 
-    let is_refused = removals.iter().any(Removal::is_refused);
+    let is_refused = removals.iter().any(|removal| removal.outcome.is_err());
     for Removal { name, outcome, .. } in &removals {
-        if let Outcome::Refused(reason) = outcome {
+        if let Err(reason) = outcome {
             tell("error", &format!("`{name}` is left alone: {reason}"));
         }
     }
@@ -84,52 +70,34 @@ pub fn run(
         apply(&mut destination, &removals)?;
     }
 
-    let shown_dir = |removal: &Removal| destination.target.shown(&removal.dir);
     if options.format == TextOrJson::Json {
-        let skills: Value =
-            removals.iter().map(|removal| document(removal, &shown_dir(removal))).collect();
+        let mut skills = Vec::new();
+        for Removal { name, dir, outcome, .. } in &removals {
+            let action = if outcome.is_ok() { "remove" } else { "refuse" };
+            let reason = outcome.as_ref().err();
+            let dir = destination.target.shown(dir);
+            skills.push(json!({"name": name, "action": action, "reason": reason, "dir": dir}));
+        }
         out.json(&json!({"version": 1, "written": is_written, "skills": skills}));
     } else {
-        for removal in &removals {
-            let what = describe(&removal.outcome, &shown_dir(removal));
-            out.line(&format!("{}: {what}", removal.name));
+        for Removal { name, outcome, .. } in &removals {
+            out.line(&format!("{name}: {}", outcome.as_deref().unwrap_or("left alone")));
         }
         out.lines(if is_written { "Removed from skills.lock." } else { "Nothing was changed." });
     }
     Ok(if is_refused { Verdict::Errors } else { Verdict::Clean })
 }
 
-fn describe(outcome: &Outcome, dir: &str) -> String {
-    match outcome {
-        Outcome::Whole => format!("remove {dir}"),
-        Outcome::ExceptAdditions => {
-            format!("remove what `add` wrote in {dir}; your own files stay")
-        }
-        Outcome::OnlyEntry => {
-            format!("remove its entry only; {dir} is reached through a link, and stays")
-        }
-        Outcome::Refused(_) => "left alone".into(),
-    }
-}
-
-fn document(Removal { name, outcome, .. }: &Removal, dir: &str) -> Value {
-    let (action, reason) = match outcome {
-        Outcome::Refused(reason) => ("refuse", Some(reason)),
-        _ => ("remove", None),
-    };
-    json!({"name": name, "action": action, "reason": reason, "dir": dir})
-}
-
 /// Refuses to remove a skill that one which stays requires.
 fn refuse_required(destination: &Destination, removals: &mut [Removal]) {
-    let leaving = removals.iter().filter(|removal| !removal.is_refused());
+    let leaving = removals.iter().filter(|removal| removal.outcome.is_ok());
     let leaving = leaving.map(|removal| removal.name.as_str()).collect();
     let mut needed = still_needed(&leaving, &destination.requirements);
     for removal in removals {
         let Some(users) = needed.remove(&removal.name) else { continue };
         let users = users.join("`, `");
         let reason = format!("it is required by `{users}`\nremove those too, or pass `--force`");
-        removal.outcome = Outcome::Refused(reason);
+        removal.outcome = Err(reason);
         removal.change = None;
     }
 }
@@ -141,8 +109,11 @@ fn plan(destination: &Destination, name: &str, edits: Edits) -> Result<Removal> 
     let entry = destination.entry_for(name, &dir)?.expect("the lock has the skill");
     let removal =
         |outcome, change| Removal { name: name.into(), dir: dir.clone(), outcome, change };
+    let shown = destination.target.shown(&dir);
+    // What a link leads to may be anyone's.
+    let only_entry = format!("remove its entry only; {shown} is reached through a link, and stays");
     if metadata(&dir)?.is_some_and(|found| !found.is_dir()) {
-        return Ok(removal(Outcome::OnlyEntry, None));
+        return Ok(removal(Ok(only_entry), None));
     }
     // The folder that the skill was copied from must never be removed.
     let source = Location::of_lock(&entry.source, destination.package_dir());
@@ -156,11 +127,12 @@ fn plan(destination: &Destination, name: &str, edits: Edits) -> Result<Removal> 
     };
     Ok(match folder.plan_removal()? {
         Ok(change) if entry.record.has_additions(&dir)? => {
-            removal(Outcome::ExceptAdditions, Some(change))
+            let outcome = format!("remove what `add` wrote in {shown}; your own files stay");
+            removal(Ok(outcome), Some(change))
         }
-        Ok(change) => removal(Outcome::Whole, Some(change)),
-        Err(Refusal::Source) => removal(Outcome::OnlyEntry, None),
-        Err(refusal) => removal(Outcome::Refused(format!("{refusal}\n`--force` removes it")), None),
+        Ok(change) => removal(Ok(format!("remove {shown}")), Some(change)),
+        Err(Refusal::Source) => removal(Ok(only_entry), None),
+        Err(refusal) => removal(Err(format!("{refusal}\n`--force` removes it")), None),
     })
 }
 

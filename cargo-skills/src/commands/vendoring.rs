@@ -19,8 +19,8 @@ use crate::output::{Printer, TextOrJson, tell};
 use crate::project::{Package, Packages, Target, Workspace};
 use crate::vendor::candidate::{self, Candidate};
 use crate::vendor::destination::Destination;
-use crate::vendor::lock::{LockEntry, LockFile};
-use crate::vendor::plan::{self, Action, Command, Kept, Step};
+use crate::vendor::lock::LockFile;
+use crate::vendor::plan::{self, Action, Command, Step};
 use crate::vendor::upstream::{self, Upstream};
 
 const SHORT_COMMIT: usize = 10;
@@ -224,7 +224,7 @@ fn document(step: &Step) -> Value {
     let (action, reason) = match &step.action {
         Action::Add => ("add", None),
         Action::Update => ("update", None),
-        Action::Keep(_) => ("keep", None),
+        Action::Keep(_) | Action::KeepFrom(_) => ("keep", None),
         Action::Refuse(reason) => ("refuse", Some(reason)),
     };
     json!({
@@ -256,29 +256,18 @@ fn show(step: &Step, out: &mut Printer) {
     }
 }
 
-fn describe(step: &Step) -> String {
-    match &step.action {
-        Action::Add => format!("add {}", folder_and_source(&step.entry)),
-        Action::Update => format!("update {}", folder_and_source(&step.entry)),
-        Action::Keep(Kept::Current) => "up to date".into(),
-        Action::Keep(Kept::Edited) => "up to date, with your edits".into(),
-        Action::Keep(Kept::OwnCopy) => {
-            "up to date; this copy is your own, so `update` and `remove` leave its files alone"
-                .into()
-        }
-        Action::Keep(Kept::Elsewhere(source)) => {
-            format!("required, and kept as it is from {source}")
-        }
+fn describe(Step { action, entry, .. }: &Step) -> String {
+    let mut what = format!("{} from {}", entry.dir, entry.source);
+    if let Some(commit) = &entry.commit {
+        what += &format!(" at {}", head(commit, SHORT_COMMIT));
+    }
+    match action {
+        Action::Add => format!("add {what}"),
+        Action::Update => format!("update {what}"),
+        Action::Keep(state) => state.to_string(),
+        Action::KeepFrom(source) => format!("required, and kept as it is from {source}"),
         Action::Refuse(_) => "left alone".into(),
     }
-}
-
-fn folder_and_source(entry: &LockEntry) -> String {
-    let mut text = format!("{} from {}", entry.dir, entry.source);
-    if let Some(commit) = &entry.commit {
-        text += &format!(" at {}", head(commit, SHORT_COMMIT));
-    }
-    text
 }
 
 fn show_updated_file(step: &Step, path: &str, out: &mut Printer) {

@@ -1,7 +1,7 @@
 //! `cargo skills show`, `prompt` and `search`, which print what the runtime would give a model.
 
 use anyhow::Result;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use skills_core::escape::one_line;
@@ -12,7 +12,7 @@ use skills_read::render;
 use skills_runtime::__private::{as_embedded, providers};
 use skills_runtime::{Disclosure, Format, Layout, Provider, Registry, SearchHit};
 
-use super::Verdict;
+use super::{Verdict, one_of};
 use crate::output::{Printer, TextOrJson, counted, tell};
 use crate::project::Selection;
 
@@ -23,27 +23,19 @@ pub struct ShowArguments {
     #[command(flatten)]
     selection: Selection,
     /// How the skill is presented to the model
-    #[arg(long, default_value = "tagged")]
-    layout: LayoutFlag,
+    #[arg(long, default_value = "tagged", value_parser = one_of(LAYOUTS))]
+    layout: Layout,
     /// `text` spells out control characters; `json` is exact
     #[arg(long, default_value = "text")]
     format: TextOrJson,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum LayoutFlag {
-    Tagged,
-    Provenance,
-    Strands,
-}
+const LAYOUTS: [(&str, Layout); 3] =
+    [("tagged", Layout::Tagged), ("provenance", Layout::Provenance), ("strands", Layout::Strands)];
 
 pub fn show(arguments: &ShowArguments, out: &mut Printer) -> Result<Verdict> {
     let (registry, verdict) = registry(&arguments.selection)?;
-    let mut conversation = registry.conversation().with_layout(match arguments.layout {
-        LayoutFlag::Tagged => Layout::Tagged,
-        LayoutFlag::Provenance => Layout::Provenance,
-        LayoutFlag::Strands => Layout::Strands,
-    });
+    let mut conversation = registry.conversation().with_layout(arguments.layout);
     let name = &arguments.name;
     if verdict == Verdict::Errors && registry.get(name).is_none() {
         tell("error", &format!("no skill `{name}` could be read"));
@@ -108,11 +100,8 @@ impl PromptFormat {
 }
 
 fn provider_parser() -> impl TypedValueParser<Value = Provider> {
-    let choices = providers().map(|(_, names)| PossibleValue::new(names[0]).aliases(&names[1..]));
-    PossibleValuesParser::new(choices).try_map(|typed| {
-        let named = providers().find(|(_, names)| names.contains(&typed.as_str()));
-        named.map(|(provider, _)| provider).ok_or("no such provider")
-    })
+    let value = |names: &[&'static str]| PossibleValue::new(names[0]).aliases(&names[1..]);
+    one_of(providers().map(move |(provider, names)| (value(names), provider)))
 }
 
 pub fn prompt(arguments: &PromptArguments, out: &mut Printer) -> Result<Verdict> {

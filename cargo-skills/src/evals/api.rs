@@ -37,24 +37,6 @@ pub(super) struct Reply {
     pub end: Option<String>,
 }
 
-impl Reply {
-    /// Whether the model ended it, and no limit, filter or error did.
-    pub fn has_good_end(&self) -> bool {
-        // Some servers that copy OpenAI say `eos` or `eos_token` where it says `stop`.
-        const GOOD_ENDS: [&str; 8] = [
-            "end_turn",
-            "tool_use",
-            "stop_sequence",
-            "stop",
-            "eos",
-            "eos_token",
-            "tool_calls",
-            "completed",
-        ];
-        self.end.as_deref().is_some_and(|end| GOOD_ENDS.contains(&end))
-    }
-}
-
 impl Api {
     pub(super) fn provider(self) -> Provider {
         match self {

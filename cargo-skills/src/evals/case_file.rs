@@ -125,39 +125,21 @@ impl<'a> Outline<'a> {
         if self.is_yaml || self.any_item_has(&["expected_skill"]) {
             return false;
         }
+        // A task is called a `prompt`. The other words are for requests that may not need the skill.
+        let has_queries = self.any_item_has(&["query", "question"]);
+        let names_skills = self.whole["skills"].is_array();
         match self.shape {
             // `{"skills": ["notes"], "query": "…"}` or `{"prompt": "…"}`
-            Shape::OneCase => self.names_skills() || self.any_item_has(&["prompt"]),
+            Shape::OneCase => names_skills || self.any_item_has(&["prompt"]),
+            // `{"should_trigger": false, "cases": […]}`: to take these for tasks would invert them.
+            Shape::ListUnderKey if has_key(self.whole, &VERDICT_KEYS) => false,
+            // `{"skills": ["notes"], "cases": [{"query": "…"}]}`
+            Shape::ListUnderKey if names_skills => !self.has_verdicts(),
+            // skill-creator's `{"evals": [{"prompt": "…"}]}`, where only some tasks may have a verdict.
+            Shape::ListUnderKey if self.whole["evals"].is_array() => !has_queries,
             // `[{"prompt": "…"}]`
-            Shape::BareList => !self.has_queries() && !self.has_verdicts(),
-            Shape::ListUnderKey => self.has_tasks_under_key(),
+            Shape::ListUnderKey | Shape::BareList => !has_queries && !self.has_verdicts(),
         }
-    }
-
-    fn has_tasks_under_key(&self) -> bool {
-        // `{"should_trigger": false, "cases": […]}`: to take these for tasks would invert them.
-        if has_key(self.whole, &VERDICT_KEYS) {
-            return false;
-        }
-        // `{"skills": ["notes"], "cases": [{"query": "…"}]}`
-        if self.names_skills() {
-            return !self.has_verdicts();
-        }
-        // `{"evals": [{"prompt": "…"}]}`. There one task may have a verdict while the others need none.
-        let is_from_skill_creator = self.whole["evals"].is_array();
-        if is_from_skill_creator {
-            return !self.has_queries();
-        }
-        !self.has_queries() && !self.has_verdicts()
-    }
-
-    fn names_skills(&self) -> bool {
-        self.whole["skills"].is_array()
-    }
-
-    /// A task is called a `prompt`. The other words are for requests that may or may not need the skill.
-    fn has_queries(&self) -> bool {
-        self.any_item_has(&["query", "question"])
     }
 
     fn has_verdicts(&self) -> bool {

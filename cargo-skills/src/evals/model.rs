@@ -16,6 +16,18 @@ use crate::output::tell;
 
 /// Enough to search, to load a few skills one after another, and to answer.
 const MAX_REPLIES: usize = 6;
+/// The model ended a reply that has one of these, and no limit, filter or error did. Some servers that
+/// copy OpenAI say `eos` or `eos_token` where it says `stop`.
+const GOOD_ENDS: &[&str] = &[
+    "end_turn",
+    "tool_use",
+    "stop_sequence",
+    "stop",
+    "eos",
+    "eos_token",
+    "tool_calls",
+    "completed",
+];
 const RETRIES: u32 = 4;
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 /// Waiting longer would look like a hang, and an earlier retry would be refused.
@@ -83,7 +95,7 @@ impl Model {
             let reply = api.read(&self.post(&body)?)?;
             // Half a tool call can still look valid.
             if let Some(end) = &reply.end
-                && !reply.has_good_end()
+                && !GOOD_ENDS.contains(&end.as_str())
             {
                 let end = self.endpoint.without_secrets(end);
                 return Ok(Some(format!("a reply ended with {}", quoted(&end))));
@@ -122,12 +134,12 @@ impl Model {
             };
             let cause = self.shown_cause(&failure.cause);
             let Some(wait) = failure.retry_after else { bail!(cause) };
-            if retries == RETRIES {
-                bail!(cause);
-            }
-            if wait > MAX_WAIT {
-                bail!("{cause}\nthe server says to try again in {} s", wait.as_secs());
-            }
+            ensure!(retries < RETRIES, cause);
+            ensure!(
+                wait <= MAX_WAIT,
+                "{cause}\nthe server says to try again in {} s",
+                wait.as_secs()
+            );
             tell("note", &format!("{cause}; trying again in {:.1} s", wait.as_secs_f64()));
             thread::sleep(wait);
             retries += 1;

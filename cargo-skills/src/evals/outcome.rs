@@ -80,19 +80,15 @@ impl Outcome {
     /// One line on a case that failed.
     pub fn failure(&self) -> String {
         let Case { query, file, .. } = &self.case;
-        let mut what = self.what_went_wrong();
+        let mut what = match &self.case.expected {
+            Expected::Own => self.why_not_loaded(&self.case.skill),
+            Expected::Other(name) => self.why_not_loaded(name),
+            Expected::NotOwn | Expected::NoSkill => self.why_not_left_alone(),
+        };
         if self.runs.len() > 1 {
             what += &format!(" (loaded in {} of {} runs)", self.triggered(), self.runs.len());
         }
         format!("FAIL {file}: {what}: {}", shorten(&one_line(query), MAX_SHOWN_QUERY))
-    }
-
-    fn what_went_wrong(&self) -> String {
-        match &self.case.expected {
-            Expected::Own => self.why_not_loaded(&self.case.skill),
-            Expected::Other(name) => self.why_not_loaded(name),
-            Expected::NotOwn | Expected::NoSkill => self.why_not_left_alone(),
-        }
     }
 
     fn why_not_loaded(&self, wanted: &str) -> String {

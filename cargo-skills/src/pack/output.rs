@@ -71,7 +71,14 @@ impl Packer<'_> {
         let lock = Lock::wait(self.out)?;
         let mut ledger = Ledger::<PackRecord>::read(&self.out.join(RECORD_FILE))?;
         let recorded = ledger.contents().kinds.get(&self.kind);
-        let mut metadata = self.read_metadata(recorded)?;
+        let mut metadata = match self.kind {
+            Kind::Skill => Metadata::None,
+            Kind::Plugin => {
+                let is_recorded = recorded.is_some();
+                Metadata::Plugin(Manifests::new(self.package.as_ref(), self.out, is_recorded)?)
+            }
+            Kind::WellKnown => Metadata::WellKnown(Index::read(&self.kind.parent(self.out))?),
+        };
         let entries = recorded.cloned().unwrap_or_default();
         let is_first_pack = entries.values().all(|entry| entry.record.is_empty());
 
@@ -139,17 +146,6 @@ impl Packer<'_> {
             packed.push(PackedSkill { skill, origin, folder, files });
         }
         Ok(packed)
-    }
-
-    fn read_metadata(&self, recorded: Option<&Entries>) -> Result<Metadata> {
-        Ok(match self.kind {
-            Kind::Skill => Metadata::None,
-            Kind::Plugin => {
-                let is_recorded = recorded.is_some();
-                Metadata::Plugin(Manifests::new(self.package.as_ref(), self.out, is_recorded)?)
-            }
-            Kind::WellKnown => Metadata::WellKnown(Index::read(&self.kind.parent(self.out))?),
-        })
     }
 
     fn plan<'a>(

@@ -2,7 +2,7 @@
 //! only a pack of that whole set removes the skill.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use skills_core::path;
@@ -51,7 +51,7 @@ pub enum Origin {
 
 /// The origin of the skills under one root.
 pub struct RootOrigin {
-    pub root: Root,
+    pub path: PathBuf,
     pub origin: Origin,
     /// Whether the command packs every skill that has this origin.
     pub is_whole: bool,
@@ -68,24 +68,20 @@ pub fn origins(target: &Target, out: &Path) -> Vec<RootOrigin> {
     for root in &target.roots {
         let is_in_package = target.package.is_some()
             || package_roots.iter().any(|own| root.path.starts_with(&own.path));
-        origins.push(match &package {
-            Some(package) if is_in_package => RootOrigin {
-                root: root.clone(),
-                origin: Origin::Package(package.name().into()),
-                is_whole: is_package_whole,
-            },
-            _ => outside_package(root, out),
-        });
+        let (origin, is_whole) = match &package {
+            Some(package) if is_in_package => {
+                (Origin::Package(package.name().into()), is_package_whole)
+            }
+            _ => {
+                let folder = match &root.kind {
+                    RootKind::Picked { home: Some(skills_dir) } => skills_dir,
+                    _ => &root.path,
+                };
+                let digest = Digest::of(path::between(&real_path(out), &real_path(folder)));
+                (Origin::Folder(digest.as_str()[..HASH_DIGITS].into()), *folder == root.path)
+            }
+        };
+        origins.push(RootOrigin { path: root.path.clone(), origin, is_whole });
     }
     origins
-}
-
-fn outside_package(root: &Root, out: &Path) -> RootOrigin {
-    let folder = match &root.kind {
-        RootKind::Picked { home: Some(skills_dir) } => skills_dir,
-        _ => &root.path,
-    };
-    let digest = Digest::of(path::between(&real_path(out), &real_path(folder)));
-    let origin = Origin::Folder(digest.as_str()[..HASH_DIGITS].into());
-    RootOrigin { root: root.clone(), origin, is_whole: *folder == root.path }
 }

@@ -108,7 +108,13 @@ fn picked(path: PathBuf, settings: &Settings) -> Root {
     };
     let package_roots = if settings.package_dir.is_some() { settings.roots() } else { Vec::new() };
     let Some(root) = package_roots.into_iter().find(|root| dir.starts_with(&root.path)) else {
-        return Root { kind: kind_outside_package(dir), ..Root::at(path) };
+        // A folder is one skill, picked from those around it, or else is taken for a folder of skills.
+        let kind = if dir.join(SKILL_MD).exists() {
+            RootKind::Picked { home: skills_dir_around(dir) }
+        } else {
+            RootKind::Source
+        };
+        return Root { kind, ..Root::at(path) };
     };
     if root.glob.is_some() && root.path == path {
         // The folder of a glob stands for the files that the glob matches.
@@ -119,15 +125,6 @@ fn picked(path: PathBuf, settings: &Settings) -> Root {
         return Root { kind: RootKind::Source, ..Root::at(path) };
     }
     Root { kind: RootKind::Picked { home: Some(root.path) }, ..Root::at(path) }
-}
-
-/// A folder is one skill, picked from those around it, or else is taken for a folder of skills.
-fn kind_outside_package(dir: &Path) -> RootKind {
-    if dir.join(SKILL_MD).exists() {
-        RootKind::Picked { home: skills_dir_around(dir) }
-    } else {
-        RootKind::Source
-    }
 }
 
 /// The skills directory around a skill's folder: one called `skills`, or one with other skills in it.

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
@@ -61,18 +60,12 @@ impl Digest {
 
     /// As in `sha256:0123…`.
     pub fn labelled(&self) -> String {
-        format!("{LABEL}{self}")
+        format!("{LABEL}{}", self.0)
     }
 
     /// The digits alone.
     pub fn as_str(&self) -> &str {
         &self.0
-    }
-}
-
-impl fmt::Display for Digest {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }
 

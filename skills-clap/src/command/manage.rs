@@ -155,8 +155,8 @@ impl<'a> FolderManager<'a> {
         let was_unrecorded_copy = status == Some(Status::Current) && !installer.has_record(name);
         let result = SkillResult::Outcome(installer.install_reusing_lock(lock, skill)?);
         // Installing adopts an identical copy only if the tool's old installer wrote it.
-        if was_unrecorded_copy {
-            return Ok(self.marked_if_own_copy(skill, result));
+        if was_unrecorded_copy && !installer.has_record(name) {
+            return Ok(SkillResult::OwnCopy(Box::new(result)));
         }
         Ok(result)
     }
@@ -226,12 +226,10 @@ impl<'a> FolderManager<'a> {
         if self.is_linked(skill) {
             return Ok(SkillResult::Linked);
         }
-        match self.installer.status(skill)? {
-            Status::Current => {
-                Ok(self.marked_if_own_copy(skill, SkillResult::Status(Status::Current)))
-            }
-            status => Ok(SkillResult::Status(status)),
-        }
+        let status = self.installer.status(skill)?;
+        let is_own_copy = status == Status::Current && !self.installer.has_record(skill.name());
+        let result = SkillResult::Status(status);
+        Ok(if is_own_copy { SkillResult::OwnCopy(Box::new(result)) } else { result })
     }
 
     fn uninstall(&self) -> io::Result<SkillResults> {
@@ -359,15 +357,6 @@ impl<'a> FolderManager<'a> {
         let path = self.folder.path.join(skill.name());
         path.is_symlink()
             && self.all_dirs.iter().any(|dir| real_path(&path) == dir.join(skill.name()))
-    }
-
-    /// `result` is about a skill that is up to date. Without a record, that is the user's own copy.
-    fn marked_if_own_copy(&self, skill: &Skill, result: SkillResult) -> SkillResult {
-        if self.installer.has_record(skill.name()) {
-            result
-        } else {
-            SkillResult::OwnCopy(Box::new(result))
-        }
     }
 }
 

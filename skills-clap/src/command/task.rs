@@ -107,11 +107,11 @@ impl Request<'_> {
 
     /// Removes the copies of the tool's old installer, but only once the new ones are in place.
     fn remove_earlier_copies(&self, folders: &mut [FolderResults]) {
-        if folders.iter().any(|results| results.has_error() || results.conflicts().count() > 0) {
-            return;
-        }
         let mut skipped = BTreeSet::new();
         for results in folders.iter() {
+            if results.has_error() || results.conflicts().next().is_some() {
+                return;
+            }
             let names = names_where(&results.skills, SkillResult::is_skipped);
             skipped.extend(names.into_iter().map(String::from));
         }

@@ -118,6 +118,10 @@ impl<'a> InstructionFiles<'a> {
                 };
                 let dir = real_path(dir);
                 let is_asked_for = self.adding_for.contains(&(scope, client));
+                let is_chosen = || {
+                    is_asked_for
+                        || self.program.installer(&dir).installed_agents().contains(&client)
+                };
                 let in_force = file_in_force(&places);
                 for path in places.instruction_groups.iter().flatten().chain([usual]) {
                     // People link `CLAUDE.md` to `AGENTS.md`, and that is one file.
@@ -131,8 +135,7 @@ impl<'a> InstructionFiles<'a> {
                     file.is_asked_for |= is_asked_for && is_in_force;
                     // opencode may read `CLAUDE.md` and `.agents/skills`. Unless it was chosen, that
                     // must not make Claude Code's block name what was installed there for Codex.
-                    let is_read = path == usual
-                        || (is_in_force && (is_asked_for || self.has_installed_for(client, &dir)));
+                    let is_read = path == usual || (is_in_force && is_chosen());
                     if is_read {
                         file.skills_dirs.insert(dir.clone());
                     }
@@ -144,10 +147,6 @@ impl<'a> InstructionFiles<'a> {
             }
         }
         files.into_values()
-    }
-
-    fn has_installed_for(&self, client: Client, dir: &Path) -> bool {
-        self.program.installer(dir).installed_agents().contains(&client)
     }
 
     /// A broken block counts too, so that it is reported.
@@ -215,7 +214,10 @@ impl<'a> InstructionFiles<'a> {
         if has_nothing_new && !asks_to_undo_edit {
             return (Edit::Keep, Outcome::Unchanged);
         }
-        if block.is_edited() && !self.may_discard_edit(file, wanted.as_deref()) {
+        // `--force` reaches a block only if the user asks for it again, or uninstalls its last skill.
+        let is_uninstalled = self.is_uninstall && wanted.is_none();
+        let may_discard_edit = self.force && (file.is_asked_for || is_uninstalled);
+        if block.is_edited() && !may_discard_edit {
             let conflict = Conflict::Edited(vec![format!("the block of {tool}")]);
             return (Edit::Keep, Outcome::Refused(conflict));
         }
@@ -227,12 +229,6 @@ impl<'a> InstructionFiles<'a> {
             return (Edit::Remove, Outcome::Removed);
         }
         (Edit::Write(rest), Outcome::Removed)
-    }
-
-    /// `--force` reaches a block only if the user asks for it again, or uninstalls its last skill.
-    fn may_discard_edit(&self, file: &InstructionFile, wanted: Option<&str>) -> bool {
-        let is_uninstalled = self.is_uninstall && wanted.is_none();
-        self.force && (file.is_asked_for || is_uninstalled)
     }
 
     /// What the block should say, or `None` if it has no skill to name.
