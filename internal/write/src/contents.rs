@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
@@ -33,10 +32,16 @@ impl<'a> WantedFile<'a> {
 
 const LABEL: &str = "sha256:";
 
-/// A SHA-256, in hexadecimal.
+/// A SHA-256, in hexadecimal. It is read with or without its [label](Self::labelled).
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(transparent)]
-pub struct Digest(String);
+#[serde(from = "String")]
+pub struct Digest(pub(crate) String);
+
+impl From<String> for Digest {
+    fn from(text: String) -> Self {
+        Self(text.strip_prefix(LABEL).unwrap_or(&text).into())
+    }
+}
 
 impl Digest {
     /// The digest of `bytes`.
@@ -53,25 +58,14 @@ impl Digest {
         Self(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
     }
 
-    /// Reads what [`labelled`](Self::labelled) gives.
-    pub fn from_labelled(text: &str) -> Self {
-        Self(text.strip_prefix(LABEL).unwrap_or(text).into())
-    }
-
     /// As in `sha256:0123…`.
     pub fn labelled(&self) -> String {
-        format!("{LABEL}{self}")
+        format!("{LABEL}{}", self.0)
     }
 
     /// The digits alone.
     pub fn as_str(&self) -> &str {
         &self.0
-    }
-}
-
-impl fmt::Display for Digest {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }
 
