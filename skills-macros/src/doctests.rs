@@ -3,7 +3,6 @@
 //! Each block gets a documented module, since rustdoc names a test after its module.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -51,9 +50,9 @@ fn tests_by_module(
     test_of: impl Fn(&RustBlock) -> Option<String>,
 ) -> BTreeMap<String, String> {
     let mut tests = BTreeMap::<String, String>::new();
-    for (file, text) in loaded.skills.iter().flat_map(markdown_files) {
-        let file = path::between(loaded.settings.package_dir(), &file);
-        for block in fenced_blocks(&text) {
+    for page in loaded.skills.iter().flat_map(markdown_files) {
+        let file = path::between(loaded.settings.package_dir(), &page.path);
+        for block in fenced_blocks(&page.text) {
             let Some(rust) = RustBlock::new(&block, &file) else { continue };
             let Some(test) = test_of(&rust) else { continue };
             // Two files may give one name, and a module may have several tests.
@@ -67,20 +66,12 @@ fn module_name(file: &str, line: usize) -> String {
     format!("{file}_line_{line}").replace(|c: char| !c.is_ascii_alphanumeric(), "_")
 }
 
-/// The path and the text of each Markdown file that a model may read.
-fn markdown_files(skill: &UsableSkill) -> Vec<(PathBuf, String)> {
-    let mut found = vec![(skill.source.path.clone(), skill.source.text.clone())];
-    let has_file = |path: &str| skill.files.iter().any(|file| file.path == path);
-    for file in &skill.files {
-        if path::is_markdown(&file.path)
-            && !is_eval(&file.path, has_file)
-            && let Some(bytes) = file.bytes()
-        {
-            let decoded = TextFile::decode(path::join(&skill.place.dir, &file.path), bytes);
-            found.push((decoded.path, decoded.text));
-        }
-    }
-    found
+/// Each Markdown file that a model may read.
+fn markdown_files(skill: &UsableSkill) -> impl Iterator<Item = &TextFile> {
+    let has_file = |path: &str| skill.files.binary_search_by_key(&path, |file| &file.path).is_ok();
+    let for_model = skill.files.iter().filter(move |file| !is_eval(&file.path, has_file));
+    let pages = for_model.filter_map(|file| Some(&*file.document()?.file));
+    [&*skill.source].into_iter().chain(pages)
 }
 
 /// One Rust block, which becomes the Markdown of a test that is compiled and never run.

@@ -26,21 +26,20 @@ pub(crate) fn expand(input: TokenStream, build: &Build) -> TokenStream {
     // An editor needs only the type, and a finding there would stay after the skill is corrected.
     let loaded = if build.is_editor { Loaded::default() } else { load(&request, build) };
     let warnings = messages::warnings(&loaded.messages.warnings, request.span());
-    let value = expression(&request, build, &loaded)
-        .unwrap_or_else(|errors| messages::errors(&errors, request.span()));
+    let value = expression(&request, build, &loaded).unwrap_or_else(|errors| errors);
     quote!({ #warnings #value })
 }
 
-/// An expression of type `Skills`, or all the errors that keep the skills from being embedded.
+/// An expression of type `Skills`, or one that raises all the errors that keep the skills from being embedded.
 pub(crate) fn expression(
     request: &Request,
     build: &Build,
     loaded: &Loaded,
-) -> Result<TokenStream, Vec<String>> {
+) -> Result<TokenStream, TokenStream> {
     if !loaded.messages.errors.is_empty() {
-        return Err(loaded.messages.errors.clone());
+        return Err(messages::errors(&loaded.messages.errors, request.span()));
     }
-    statics(request, build, loaded).map_err(|error| vec![error])
+    statics(request, build, loaded).map_err(|error| messages::errors(&[error], request.span()))
 }
 
 fn statics(request: &Request, build: &Build, loaded: &Loaded) -> Result<TokenStream, String> {

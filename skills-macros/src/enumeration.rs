@@ -1,7 +1,6 @@
 //! `#[skills]`: an enum with a variant for each skill.
 
-use std::collections::{HashMap, HashSet};
-use std::mem;
+use std::collections::HashMap;
 use std::path::Path;
 
 use proc_macro2::{Span, TokenStream};
@@ -65,16 +64,15 @@ pub(crate) fn expand(input: TokenStream, build: &Build) -> syn::Result<TokenStre
     let request: Request = syn::parse2(input)?;
     let item: DeriveInput = syn::parse2(request.item.clone())?;
     let mut loaded = load(&request, build);
-    let variants = if build.is_editor {
+    let variants = variants(&mut loaded);
+    if build.is_editor {
         // An editor needs only the variants, so the skills and their findings are dropped.
-        variants_for_editor(&mem::take(&mut loaded))
-    } else {
-        variants(&loaded.skills, loaded.settings.package_dir(), &mut loaded.messages.errors)
-    };
+        loaded = Loaded::default();
+    }
     let warnings = messages::warnings(&loaded.messages.warnings, request.span());
     let items = match embed::expression(&request, build, &loaded) {
         Ok(skills) => enum_with_impls(&item, &request, &skills, &variants),
-        Err(errors) => stand_in(&item, &messages::errors(&errors, request.span())),
+        Err(errors) => stand_in(&item, &errors),
     };
     Ok(quote!(#warnings #items))
 }
@@ -163,36 +161,31 @@ fn has_derive(item: &DeriveInput, name: &str) -> bool {
     traits.any(|path| path.segments.last().is_some_and(|last| last.ident == name))
 }
 
-/// A variant for each skill. A name that gives none, or another's, is added to `errors`.
-fn variants(skills: &[UsableSkill], package_dir: &Path, errors: &mut Vec<String>) -> Vec<Variant> {
+/// A variant for each skill. A name that gives none, or another's, is added to the errors.
+fn variants(Loaded { skills, broken, settings, messages, .. }: &mut Loaded) -> Vec<Variant> {
     let mut names_by_variant = HashMap::new();
     let mut variants = Vec::new();
     for skill in skills {
-        let name = name_with_file(skill, package_dir);
+        let name = name_with_file(skill, settings.package_dir());
         let Some(variant) = variant(&skill.name) else {
-            errors.push(format!(
+            messages.errors.push(format!(
                 "the name {name} cannot be a Rust identifier; rename it, or use `include_skills!`"
             ));
             continue;
         };
-        if let Some(first) = names_by_variant.insert(variant.clone(), name.clone()) {
-            errors.push(format!(
+        match names_by_variant.insert(variant.clone(), name.clone()) {
+            None => variants.push(Variant::new(&variant, &skill.name, &skill.description)),
+            Some(first) => messages.errors.push(format!(
                 "{first} and {name} would both be the variant `{variant}`; rename one"
-            ));
+            )),
         }
-        variants.push(Variant::new(&variant, &skill.name, &skill.description));
     }
-    variants
-}
-
-/// A variant for each skill that can have one. A skill that cannot be read goes by its folder's name.
-fn variants_for_editor(Loaded { skills, broken, .. }: &Loaded) -> Vec<Variant> {
-    let usable = skills.iter().map(|skill| (&skill.name, skill.description.as_str()));
-    let mut seen = HashSet::new();
-    let mut variants = Vec::new();
-    for (name, description) in usable.chain(broken.iter().map(|folder| (folder, ""))) {
-        if let Some(variant) = variant(name).filter(|variant| seen.insert(variant.clone())) {
-            variants.push(Variant::new(&variant, name, description));
+    // A skill that cannot be read fails a build. In an editor, it goes by its folder's name.
+    for folder in broken {
+        if let Some(variant) = variant(folder)
+            && names_by_variant.insert(variant.clone(), folder.clone()).is_none()
+        {
+            variants.push(Variant::new(&variant, folder, ""));
         }
     }
     variants

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use skills_core::path;
-use skills_read::check::{Checked, Checker, InOrder, inspect_build_script, read_settings};
+use skills_read::check::{Checked, Checker, InOrder, inspect_build_script, package_settings};
 use skills_read::config::{Root, Settings, Unset};
-use skills_read::fs::EntryKind;
 use skills_read::load::{BuildScript, PackageFacts, UsableSkill};
 use skills_read::rules::untracked_dir;
 use syn::LitStr;
@@ -47,7 +46,11 @@ pub(crate) fn load(request: &Request, build: &Build) -> Loaded {
 
 /// Fails if the settings or the paths are wrong, with a line for each mistake.
 fn try_load(request: &Request, build: &Build) -> Result<Loaded, String> {
-    let mut settings = package_settings(build)?;
+    let dir = build.package_dir().map_err(|error| format!("cannot find the package: {error}"))?;
+    let mut settings = package_settings(build.fs, &dir).map_err(|mut error| {
+        error.path = path::between(&dir, &error.path).into();
+        error.to_string()
+    })?;
     let mut sources: Vec<_> = request.dirs.iter().map(LitStr::value).collect();
     if sources.is_empty() {
         sources = settings.dirs();
@@ -63,7 +66,10 @@ fn try_load(request: &Request, build: &Build) -> Result<Loaded, String> {
              or pass that to `cargo skills check` as a flag instead"
         ));
     }
-    let roots = find_roots(&settings, &sources)?;
+    let mut roots = Vec::new();
+    for source in &sources {
+        roots.push(settings.root(source).map_err(|unset| cannot_find(source, &unset))?);
+    }
 
     let package_dir = settings.package_dir();
     let build_script = build_script(build, &settings, &roots);
@@ -94,26 +100,6 @@ fn always_newer_file(build: &Build) -> io::Result<PathBuf> {
     let path = Path::new(&out_dir).join(".skills-rebuild");
     File::create(&path)?.set_modified(SystemTime::now() + TEN_YEARS)?;
     Ok(path)
-}
-
-fn package_settings(build: &Build) -> Result<Settings, String> {
-    let dir = build.package_dir().map_err(|error| format!("cannot find the package: {error}"))?;
-    let manifest = dir.join("Cargo.toml");
-    if !build.fs.is(EntryKind::File, &manifest) {
-        return Ok(Settings::without_manifest(&dir));
-    }
-    read_settings(build.fs, &manifest).map_err(|mut error| {
-        error.path = path::between(&dir, &error.path).into();
-        error.to_string()
-    })
-}
-
-fn find_roots(settings: &Settings, sources: &[String]) -> Result<Vec<Root>, String> {
-    let mut roots = Vec::new();
-    for source in sources {
-        roots.push(settings.root(source).map_err(|unset| cannot_find(source, &unset))?);
-    }
-    Ok(roots)
 }
 
 fn cannot_find(source: &str, unset: &Unset) -> String {

@@ -88,8 +88,7 @@ fn show_left_out(skills: &[ListedSkill], out: &mut Printer) {
 }
 
 fn document(ListedSkill { path, skill, left_out }: &ListedSkill) -> serde_json::Value {
-    let left_out =
-        left_out.iter().map(|file| json!({"path": file.path, "reason": file.reason.as_str()}));
+    let left_out = left_out.iter().map(|file| json!({"path": file.path, "reason": file.reason}));
     json!({
         "name": skill.name(),
         "description": skill.description(),

@@ -202,163 +202,106 @@ fn apply(file: &mut FileChange, actions: &[FixAction], vars: &Vars) -> bool {
         }
     }
     let before = TextFile::decode("", &file.after);
-    let Some(edited) = edit(&before, actions, vars) else { return false };
-    file.after = edited.bytes;
-    file.fixed += edited.fixed;
-    true
-}
-
-struct EditedFile {
-    bytes: Vec<u8>,
-    /// How many findings the edits fix.
-    fixed: usize,
-}
-
-/// The file after the first group of edits that is sound. The other fixes come back in the next
-/// round.
-fn edit(before: &TextFile, actions: &[FixAction], vars: &Vars) -> Option<EditedFile> {
     if actions.iter().any(|action| matches!(action, FixAction::ToUtf8)) {
-        return Some(EditedFile { bytes: before.as_typed().into(), fixed: 1 });
+        file.after = before.as_typed().into();
+        file.fixed += 1;
+        return true;
     }
-    if !before.is_editable() {
-        return None;
+    // Only the first sound group is applied. The other fixes come back in the next round.
+    for group in groups(actions) {
+        if let Some(bytes) = try_group(&before, &group, vars) {
+            file.after = bytes;
+            file.fixed += group.len();
+            return true;
+        }
     }
-    let editor = Editor::new(before, vars);
-    editor
-        .try_repairs(actions)
-        .or_else(|| editor.try_fields(actions))
-        .or_else(|| editor.try_body(actions))
+    false
 }
 
-/// Tries edits on one file, each time from the same start.
-struct Editor<'a> {
-    before: &'a TextFile,
-    vars: &'a Vars,
-    /// The text with its own line ends.
-    typed: String,
-    /// The text as it is embedded. Edits are verified on that, since YAML reads `{{name}}` as a map.
-    filled: String,
+/// The `actions` that edit text, in the groups and the order in which they are tried.
+fn groups(actions: &[FixAction]) -> Vec<Vec<&FixAction>> {
+    let mut repairs = Vec::new();
+    let mut of_fields = Vec::new();
+    let mut of_body = Vec::new();
+    for action in actions {
+        match action {
+            FixAction::Repair(_) => repairs.push(action),
+            FixAction::Fields { .. } => of_fields.push(action),
+            FixAction::Body(_) if of_body.last().is_some_and(|&last| touches(last, action)) => {}
+            FixAction::Body(_) => of_body.push(action),
+            FixAction::ToUtf8 | FixAction::Rename(_) | FixAction::Create { .. } => {}
+        }
+    }
+    // Repairs go together first, as they were recovered: one alone may parse as something else.
+    let mut groups = vec![repairs.clone()];
+    // Other fixes to the frontmatter are proved one at a time.
+    groups.extend(repairs.into_iter().chain(of_fields).map(|action| vec![action]));
+    groups.push(of_body);
+    groups
 }
 
-impl<'a> Editor<'a> {
-    fn new(before: &'a TextFile, vars: &'a Vars) -> Self {
-        let (filled, _) = vars::fill(&before.text, vars);
-        Self { before, vars, typed: before.as_typed(), filled }
-    }
+/// Whether `next` starts no later than `last` ends.
+fn touches(last: &FixAction, next: &FixAction) -> bool {
+    let ends = edits_of(last).last().zip(edits_of(next).first());
+    ends.is_some_and(|(last, next)| next.span.start <= last.span.end)
+}
 
-    /// Repairs go together first, as they were recovered: one alone may parse as something else.
-    fn try_repairs(&self, actions: &[FixAction]) -> Option<EditedFile> {
-        let mut repairs = Vec::new();
-        for action in actions {
-            if let FixAction::Repair(edit) = action {
-                repairs.push(edit);
-            }
-        }
-        if let Some(bytes) = self.try_edits(&repairs, Scope::Repair) {
-            return Some(EditedFile { bytes, fixed: repairs.len() });
-        }
-        let bytes = repairs.iter().find_map(|edit| self.try_edits(&[edit], Scope::Repair))?;
-        Some(EditedFile { bytes, fixed: 1 })
+fn edits_of(action: &FixAction) -> &[Edit] {
+    match action {
+        FixAction::Repair(edit) | FixAction::Fields { edit, .. } => std::slice::from_ref(edit),
+        FixAction::Body(edits) => edits,
+        FixAction::ToUtf8 | FixAction::Rename(_) | FixAction::Create { .. } => &[],
     }
+}
 
-    /// Other fixes to the frontmatter are proved one at a time.
-    fn try_fields(&self, actions: &[FixAction]) -> Option<EditedFile> {
-        for action in actions {
-            if let FixAction::Fields { edit, keys } = action
-                && let Some(bytes) = self.try_edits(&[edit], Scope::Keys(keys))
-            {
-                return Some(EditedFile { bytes, fixed: 1 });
-            }
-        }
-        None
+/// The file's bytes after a `group` of fixes of one kind, if they change something, and only what
+/// that kind may change.
+fn try_group(before: &TextFile, group: &[&FixAction], vars: &Vars) -> Option<Vec<u8>> {
+    let kind = group.first()?;
+    let edits = group.iter().flat_map(|action| edits_of(action));
+    let mut saved = splice(&before.as_typed(), edits)?;
+    if before.encoding == Encoding::Utf8Bom {
+        saved.insert(0, '\u{feff}');
     }
-
-    /// Fixes to the body go together, apart from any that touches the one before it.
-    fn try_body(&self, actions: &[FixAction]) -> Option<EditedFile> {
-        let mut chosen = Vec::<&Edit>::new();
-        let mut fixed = 0;
-        for action in actions {
-            let FixAction::Body(edits) = action else { continue };
-            if let Some(last) = chosen.last()
-                && let Some(next) = edits.first()
-                && next.span.start <= last.span.end
-            {
-                continue;
-            }
-            chosen.extend(edits);
-            fixed += 1;
-        }
-        let bytes = self.try_edits(&chosen, Scope::Body)?;
-        Some(EditedFile { bytes, fixed })
-    }
-
-    /// The file's bytes after `edits`, if they change something, and nothing outside `scope`.
-    fn try_edits(&self, edits: &[&Edit], scope: Scope) -> Option<Vec<u8>> {
-        let mut saved = splice(&self.typed, edits)?;
-        if self.before.encoding == Encoding::Utf8Bom {
-            saved.insert(0, '\u{feff}');
-        }
-        let after = TextFile::decode("", saved.as_bytes());
-        let (filled_after, _) = vars::fill(&after.text, self.vars);
-        let is_sound = after.text != self.before.text
-            && after.damage.is_none()
-            && stays_hidden(&self.filled, &filled_after)
-            && keeps_the_rest(&self.filled, &filled_after, scope);
-        is_sound.then_some(saved.into_bytes())
-    }
+    let after = TextFile::decode("", saved.as_bytes());
+    // Edits are verified on the text as it is embedded, since YAML reads `{{name}}` as a map.
+    let (filled_before, _) = vars::fill(&before.text, vars);
+    let (filled_after, _) = vars::fill(&after.text, vars);
+    let is_sound = before.is_editable()
+        && after.text != before.text
+        && after.damage.is_none()
+        && stays_hidden(&filled_before, &filled_after)
+        && keeps_the_rest(&filled_before, &filled_after, kind);
+    is_sound.then_some(saved.into_bytes())
 }
 
 /// Makes `edits`, whose spans count a CRLF as one byte, in text that has its own line ends.
 ///
 /// It is `None` if a span does not fit, which can happen only if the file changed after it was
 /// checked.
-fn splice(typed: &str, edits: &[&Edit]) -> Option<String> {
+fn splice<'a>(typed: &str, edits: impl Iterator<Item = &'a Edit>) -> Option<String> {
     let line_end = line_end(typed);
-    let line_feeds = line_feeds(typed);
+    let dropped = dropped_returns(typed);
+    let typed_offset = |offset: usize| offset + dropped.partition_point(|&at| at < offset);
     let mut out = String::with_capacity(typed.len());
     let mut copied = 0;
     for Edit { span, text } in edits {
-        out.push_str(typed.get(copied..typed_offset(&line_feeds, span.start))?);
+        out.push_str(typed.get(copied..typed_offset(span.start))?);
         out.push_str(&text.replace('\n', line_end));
-        copied = typed_offset(&line_feeds, span.end);
+        copied = typed_offset(span.end);
     }
     out.push_str(typed.get(copied..)?);
     Some(out)
 }
 
-struct LineFeed {
-    /// Where it is in the text that was checked, which has no carriage return before a line feed.
-    offset: usize,
-    /// How many carriage returns that text lacks up to here.
-    dropped_returns: usize,
-}
-
-fn line_feeds(typed: &str) -> Vec<LineFeed> {
-    let mut line_feeds = Vec::new();
-    let mut dropped_returns = 0;
+/// For each carriage return that the checked text lacks, where that text has the line feed after it.
+fn dropped_returns(typed: &str) -> Vec<usize> {
+    let mut dropped = Vec::new();
     for (at, _) in typed.match_indices('\n') {
-        dropped_returns += at - typed[..at].trim_end_matches('\r').len();
-        line_feeds.push(LineFeed { offset: at - dropped_returns, dropped_returns });
+        let so_far = dropped.len() + at - typed[..at].trim_end_matches('\r').len();
+        dropped.resize(so_far, at - so_far);
     }
-    line_feeds
-}
-
-/// Where `offset` of the checked text is in the typed text.
-fn typed_offset(line_feeds: &[LineFeed], offset: usize) -> usize {
-    let count_before = line_feeds.partition_point(|line_feed| line_feed.offset < offset);
-    let last_before = line_feeds[..count_before].last();
-    offset + last_before.map_or(0, |line_feed| line_feed.dropped_returns)
-}
-
-/// What an edit is meant to change.
-#[derive(Clone, Copy)]
-enum Scope<'a> {
-    /// Nothing that is read. The YAML must need fewer repairs.
-    Repair,
-    /// The values of these keys.
-    Keys(&'a [String]),
-    /// Text outside the frontmatter.
-    Body,
+    dropped
 }
 
 /// Whether a skill that is kept from the model or the user in `before` still is in `after`.
@@ -376,12 +319,12 @@ fn read_frontmatter(text: &str) -> Option<Frontmatter> {
     Frontmatter::read(text, delimiters).ok()
 }
 
-/// Whether `after` reads as `before` does, outside `scope`.
-fn keeps_the_rest(before: &str, after: &str, scope: Scope) -> bool {
-    match scope {
-        Scope::Body => yaml_text(before) == yaml_text(after),
-        Scope::Keys(keys) => keeps_other_fields(before, after, keys, 0),
-        Scope::Repair => keeps_other_fields(before, after, &[], 1),
+/// Whether `after` reads as `before` does, outside what a fix of this `kind` may change.
+fn keeps_the_rest(before: &str, after: &str, kind: &FixAction) -> bool {
+    match kind {
+        FixAction::Repair(_) => keeps_other_fields(before, after, &[], 1),
+        FixAction::Fields { keys, .. } => keeps_other_fields(before, after, keys, 0),
+        _ => yaml_text(before) == yaml_text(after),
     }
 }
 

@@ -55,7 +55,7 @@ impl Linter for Lints {
             let Notes { mentions, absent } = &notes[index];
 
             findings.extend(set.rules.one(&missing_file::RULE, folder, |report| {
-                missing_file::report_near_misses(&absent.near_misses, report);
+                report.findings.extend_from_slice(&absent.near_misses);
                 missing_file::report_absent(skill, &absent.certain, &owners, report);
             }));
             findings.extend(set.rules.one(&maybe_missing_file::RULE, folder, |report| {

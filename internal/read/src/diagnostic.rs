@@ -162,6 +162,54 @@ pub struct Diagnostic {
     pub is_fatal: bool,
     /// Its cause, if other skills may have the same.
     pub shared_cause: Option<SharedCause>,
+    /// The other rules that report the same mistake.
+    pub overlaps: Vec<Overlap>,
+    /// For a rule about the set, the folder of the skill whose overrides apply.
+    pub folder: Option<String>,
+}
+
+/// Another rule that reports the same mistake. One mistake should give one finding.
+#[derive(Clone, Debug)]
+pub enum Overlap {
+    /// Drop this finding unless that rule is allowed.
+    Any(&'static Rule),
+    /// Drop this finding unless that rule is less severe.
+    AsSevere(&'static Rule),
+}
+
+impl Diagnostic {
+    /// An error, until `check` applies the level of `rule`.
+    pub fn new(rule: &'static Rule, location: Location, message: String) -> Self {
+        Self {
+            rule,
+            severity: Severity::Error,
+            path: location.path().into(),
+            location,
+            message,
+            help: None,
+            fix: None,
+            is_fatal: false,
+            shared_cause: None,
+            overlaps: Vec::new(),
+            folder: None,
+        }
+    }
+
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn fix(&mut self, safety: Safety, change: FixAction) -> &mut Self {
+        self.fix = Some(Fix { safety, change });
+        self
+    }
+
+    /// Makes it an error at every level, because allowing it would lose content in silence.
+    pub fn fatal_if(&mut self, is_fatal: bool) -> &mut Self {
+        self.is_fatal = is_fatal;
+        self
+    }
 }
 
 /// A cause that other skills may have too. Each finding that has it counts as one of `counted`.
@@ -197,46 +245,29 @@ impl SharedCause {
 /// How many of the other places a merged finding names.
 const MAX_NAMED: usize = 5;
 
-/// Findings are merged only if both their cause and their severity are the same.
-type GroupKey = (SharedCause, Severity);
-
 /// Keeps only the first of the `diagnostics` that share a cause, and gives it their number. It is
 /// for showing findings: a caller that asks which skills have one must do so before.
-pub fn merge_shared_causes(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let groups = paths_by_group(&diagnostics);
-    let mut shown_groups = HashSet::new();
-    let mut merged = Vec::new();
-    for mut found in diagnostics {
-        if let Some(key) = group_key(&found)
-            && let Some(paths) = groups.get(&key)
-        {
-            if shown_groups.contains(&key) {
-                continue;
-            }
-            let (cause, _) = &key;
-            found.message = format!("{} {} {}", paths.len(), cause.counted, cause.statement);
-            found.help = Some(format!("{}; this is also in {}", cause.help, listed(&paths[1..])));
-            shown_groups.insert(key);
-        }
-        merged.push(found);
-    }
-    merged
-}
-
-/// The paths of the findings in each group that is large enough to be merged.
-fn paths_by_group(diagnostics: &[Diagnostic]) -> HashMap<GroupKey, Vec<String>> {
-    let mut groups = HashMap::<GroupKey, Vec<String>>::new();
-    for found in diagnostics {
-        if let Some(key) = group_key(found) {
-            groups.entry(key).or_default().push(path::display(&found.path));
+pub fn merge_shared_causes(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    // An error is never merged with a warning.
+    let mut groups = HashMap::<_, Vec<usize>>::new();
+    for (index, found) in diagnostics.iter().enumerate() {
+        if let Some(cause) = &found.shared_cause {
+            groups.entry((cause.clone(), found.severity)).or_default().push(index);
         }
     }
-    groups.retain(|(cause, _), paths| paths.len() >= cause.min_count);
-    groups
-}
+    groups.retain(|(cause, _), group| group.len() >= cause.min_count);
 
-fn group_key(found: &Diagnostic) -> Option<GroupKey> {
-    Some((found.shared_cause.clone()?, found.severity))
+    let mut merged = HashSet::<&usize>::new();
+    for ((cause, _), group) in &groups {
+        let others = &group[1..];
+        let paths: Vec<_> = others.iter().map(|&at| path::display(&diagnostics[at].path)).collect();
+        let first = &mut diagnostics[group[0]];
+        first.message = format!("{} {} {}", group.len(), cause.counted, cause.statement);
+        first.help(format!("{}; this is also in {}", cause.help, listed(&paths)));
+        merged.extend(others);
+    }
+    let kept = diagnostics.into_iter().enumerate().filter(|(index, _)| !merged.contains(index));
+    kept.map(|(_, found)| found).collect()
 }
 
 fn listed(paths: &[String]) -> String {
@@ -370,15 +401,14 @@ fn with_placeholders(text: &str, vars: &[&FilledVar], source: &TextFile) -> Opti
     let mut rest = text;
     for FilledVar { span, placeholder } in vars {
         // Only a value that occurs once can be told from the author's own words.
-        let at = find_only(rest, &source.text[span.clone()])?;
-        restored += &rest[..at];
+        let value = &source.text[span.clone()];
+        if rest.matches(value).count() != 1 {
+            return None;
+        }
+        let (before, after) = rest.split_once(value)?;
+        restored += before;
         restored += placeholder;
-        rest = &rest[at + span.len()..];
+        rest = after;
     }
     Some(restored + rest)
-}
-
-/// Where `part` is in `text`, if it is there exactly once.
-fn find_only(text: &str, part: &str) -> Option<usize> {
-    if text.matches(part).count() == 1 { text.find(part) } else { None }
 }

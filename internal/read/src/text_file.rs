@@ -82,15 +82,9 @@ impl TextFile {
 
     /// The text up to `end`, as a file that can be kept when the rest is dropped.
     pub fn head(&self, end: usize) -> Self {
-        Self {
-            path: self.path.clone(),
-            text: self.text[..end].into(),
-            original: None,
-            encoding: Encoding::Utf8,
-            damage: None,
-            filled_vars: Vec::new(),
-            line_starts: OnceLock::new(),
-        }
+        let head = Self::decode(&self.path, &self.text.as_bytes()[..end]);
+        // A fix needs these to find its place in the file as it is saved.
+        Self { filled_vars: self.filled_vars.clone(), encoding: self.encoding, ..head }
     }
 
     /// The bytes as saved.

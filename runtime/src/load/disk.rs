@@ -8,7 +8,7 @@ use skills_core::text::quoted;
 use skills_core::{name, path, value};
 use skills_read::check::Checker;
 use skills_read::config::{Root, Settings};
-use skills_read::diagnostic::{Diagnostic, Level, Location, Severity};
+use skills_read::diagnostic::{Diagnostic, Level, Location};
 use skills_read::fs::Disk;
 use skills_read::load::UsableSkill;
 use skills_read::rules::{invalid_name, no_skills, symlink_escape};
@@ -200,17 +200,9 @@ fn check_namespace(source: &Source) -> Result<(), LoadError> {
     let Some(namespace) = &source.namespace else { return Ok(()) };
     let Some(problem) = name::fault(namespace) else { return Ok(()) };
     let path = source.dirs.first().cloned().unwrap_or_default();
-    let finding = Diagnostic {
-        rule: &invalid_name::RULE,
-        severity: Severity::Error,
-        location: Location::Path(path.clone()),
-        path,
-        message: format!("the namespace {} {problem}", quoted(namespace)),
-        help: name::slug(namespace).map(|valid| format!("write `{valid}`")),
-        fix: None,
-        is_fatal: true,
-        shared_cause: None,
-    };
+    let message = format!("the namespace {} {problem}", quoted(namespace));
+    let mut finding = Diagnostic::new(&invalid_name::RULE, Location::Path(path), message);
+    finding.help = name::slug(namespace).map(|valid| format!("write `{valid}`"));
     Err(LoadError(LoadReport::new(vec![finding])))
 }
 

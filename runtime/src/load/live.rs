@@ -9,8 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use skills_core::path;
-use skills_read::check::{Checked, Checker, read_settings};
-use skills_read::config::Settings;
+use skills_read::check::{Checked, Checker, package_settings};
 use skills_read::diagnostic::Severity;
 use skills_read::fs::{Bytes, Disk, EntryKind, FileSystem, IgnoredByGit, Metadata};
 use skills_read::load::{SkillPlace, UsableSkill};
@@ -116,11 +115,8 @@ impl Live {
     fn check(&self) -> Result<Checked, String> {
         let package_dir = Path::new(self.sources.package_dir);
         let manifest = package_dir.join("Cargo.toml");
-        let mut settings = if self.disk.is(EntryKind::File, &manifest) {
-            read_settings(&self.disk, &manifest).map_err(|error| error.to_string())?
-        } else {
-            Settings::without_manifest(package_dir)
-        };
+        let mut settings =
+            package_settings(&self.disk, package_dir).map_err(|error| error.to_string())?;
 
         let dirs: Vec<_> = self.sources.dirs.iter().map(|&dir| dir.to_owned()).collect();
         let needs_build =
@@ -143,17 +139,16 @@ impl Live {
     /// Takes the skills that have no error, and returns the errors, one on each line.
     fn accept(&mut self, checked: Checked) -> Result<(), String> {
         let Checked { skills, broken, diagnostics, .. } = checked;
-        let errors: Vec<_> =
-            diagnostics.iter().filter(|found| found.severity == Severity::Error).collect();
+        self.findings = LoadReport::new(diagnostics).findings;
+        let mut errors = self.findings.clone();
+        errors.retain(|found| found.severity == Severity::Error);
         // An error that is no one skill's, such as a missing folder, holds back the whole change.
         let is_in_broken_skill =
             |path: &Path| broken.iter().any(|place| path.starts_with(&place.dir));
-        if errors.iter().all(|error| is_in_broken_skill(error.location.path())) {
+        if errors.iter().all(|error| is_in_broken_skill(&error.path)) {
             self.replace_unbroken(skills, &broken);
         }
-        self.findings = LoadReport::new(diagnostics).findings;
-        let errors = self.findings.iter().filter(|found| found.severity() == Severity::Error);
-        let lines: Vec<_> = errors.map(Finding::to_string).collect();
+        let lines: Vec<_> = errors.iter().map(Finding::to_string).collect();
         if lines.is_empty() { Ok(()) } else { Err(lines.join("\n")) }
     }
 

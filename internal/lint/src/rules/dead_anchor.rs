@@ -38,13 +38,9 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
     let anchors: HashMap<_, _> =
         all.iter().map(|&(path, document)| (path, anchors(document))).collect();
     for &(path, document) in &all {
-        let dead = document.markdown().links.iter().filter_map(|link| {
-            let anchor = AnchorLink::of(link, path, &document.folder)?;
-            anchor.is_dead(&anchors).then_some((link, anchor))
-        });
-        for (link, AnchorLink { file, fragment }) in dead.take(MAX_FINDINGS) {
-            let message =
-                format!("{} has no heading for {}", quoted(&file), quoted(&format!("#{fragment}")));
+        let links = document.markdown().links.iter();
+        let dead = links.filter_map(|link| Some((link, why_dead(link, path, &anchors)?)));
+        for (link, message) in dead.take(MAX_FINDINGS) {
             report
                 .at(&document.file, link.span.clone(), message)
                 .help("correct the anchor, or remove it");
@@ -52,31 +48,17 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
     }
 }
 
-/// Where a link with a `#` leads.
-struct AnchorLink {
-    /// The path of the file in the skill.
-    file: String,
-    /// In lowercase.
-    fragment: String,
-}
-
-impl AnchorLink {
-    /// `link` is in the file at `path`, which is in `folder`.
-    fn of(link: &Link, path: &str, folder: &str) -> Option<Self> {
-        let fragment = decode(link.fragment.as_deref()?).to_lowercase();
-        let file = if link.path.is_empty() {
-            path.into()
-        } else {
-            path::normalize(folder, &decode(&link.path))
-        };
-        Some(Self { file, fragment })
+/// The message for `link`, which is in the file at `path`, if its anchor is dead. A link to a file
+/// that is not in `anchors` is for other rules.
+fn why_dead(link: &Link, path: &str, anchors: &HashMap<&str, HashSet<String>>) -> Option<String> {
+    let fragment = decode(link.fragment.as_deref()?).to_lowercase();
+    let (folder, own_name) = path::split(path);
+    let written = if link.path.is_empty() { own_name.into() } else { decode(&link.path) };
+    let file = path::normalize(folder, &written);
+    if anchors.get(&*file)?.contains(&fragment) || matches!(&*fragment, "" | "top") {
+        return None;
     }
-
-    /// A link to a file that is not in `anchors_by_file` is for other rules.
-    fn is_dead(&self, anchors_by_file: &HashMap<&str, HashSet<String>>) -> bool {
-        let Some(anchors) = anchors_by_file.get(&*self.file) else { return false };
-        !anchors.contains(&self.fragment) && !matches!(&*self.fragment, "" | "top")
-    }
+    Some(format!("{} has no heading for {}", quoted(&file), quoted(&format!("#{fragment}"))))
 }
 
 fn anchors(document: &Document) -> HashSet<String> {

@@ -32,7 +32,7 @@ fn check(references: &[Reference], report: &mut Report) {
         let message =
             format!("the model cannot read this, because only a user can load {}", quoted(name));
         report
-            .at(&reference.document.file, reference.path.span.clone(), message)
+            .at(&reference.path.file, reference.path.span.clone(), message)
             .help("move the file to a skill that the model may load, or list it in `shared`");
     }
 }
@@ -45,6 +45,6 @@ fn hidden_target<'a>(reference: &Reference<'a>) -> Option<&'a str> {
         return None;
     }
     let is_own_skill = target.place.kind != PlaceKind::File
-        && reference.document.file.path.starts_with(&target.place.dir);
+        && reference.path.file.path.starts_with(&target.place.dir);
     if is_own_skill { None } else { Some(&identity.name) }
 }

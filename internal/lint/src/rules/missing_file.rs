@@ -8,6 +8,7 @@ use skills_core::path;
 use skills_core::spec::SKILL_MD;
 use skills_core::text::quoted;
 use skills_read::check::LinkedSet;
+use skills_read::diagnostic::{Diagnostic, Location};
 use skills_read::fs::EntryKind;
 use skills_read::load::{
     Correction, Document, LeftOutReason, LoadedSkill, Outline, PathForm, PathIndex, PlainPath,
@@ -53,15 +54,6 @@ rule! {
 
 /// How many of a skill's paths are looked for elsewhere.
 const MAX_PATHS: usize = 1000;
-
-pub(crate) fn report_near_misses(misses: &[NearMiss], report: &mut Report) {
-    for NearMiss { file, span, near, can_be_replaced } in misses {
-        let written = quoted(&file.text[span.clone()]);
-        let message = format!("the skill has no {written}, but it has {}", quoted(&near.path));
-        let finding = report.at(file, span.clone(), message);
-        offer(finding, can_be_replaced.then(|| span.clone()), near);
-    }
-}
 
 /// One file that is missing in many places is one mistake.
 pub(crate) fn report_absent(
@@ -132,19 +124,10 @@ const PROJECT_FILES: [&str; 8] =
 /// count, and never the words around it.
 #[derive(Default)]
 pub(crate) struct AbsentPaths {
-    pub near_misses: Vec<NearMiss>,
+    pub near_misses: Vec<Diagnostic>,
     /// Those that are plainly meant as the skill's own.
     pub certain: Vec<AbsentPath>,
     pub doubtful: Vec<AbsentPath>,
-}
-
-/// Where a wrong path is written, and what it was meant to be.
-pub(crate) struct NearMiss {
-    pub file: Arc<TextFile>,
-    pub span: Range<usize>,
-    pub near: Correction,
-    /// Whether no shell would take it for a file in the user's own folder, and no other skill has the page.
-    pub can_be_replaced: bool,
 }
 
 pub(crate) struct AbsentPath {
@@ -226,7 +209,8 @@ fn is_page_or_script(path: &str) -> bool {
     path::is_markdown(path) || SCRIPT_EXTENSIONS.contains(&extension)
 }
 
-fn near_miss(document: &Document, index: &PathIndex, path: &PlainPath) -> Option<NearMiss> {
+/// The finding for `path`, if it is nearly that of a bundled file.
+fn near_miss(document: &Document, index: &PathIndex, path: &PlainPath) -> Option<Diagnostic> {
     let (folder, name) = path::split(path.written);
     let stem = name.split('.').next().unwrap_or_default();
     if !index.may_resemble(name) || PROJECT_FILES.contains(&stem) {
@@ -259,13 +243,16 @@ fn near_miss(document: &Document, index: &PathIndex, path: &PlainPath) -> Option
     let is_only_meaning =
         (is_page || near.path.contains("scripts/")) && !document.file.text.contains(&near.path);
     let is_certain = near.is_certain && (path.has_folder_variable || is_only_meaning);
+    // A shell may take an argument for a file in the user's own folder, so no fix changes one.
     let is_skills_own = path.has_folder_variable || (!is_argument && (is_page || is_certain));
-    Some(NearMiss {
-        file: document.file.clone(),
-        span: path.span.clone(),
-        can_be_replaced: is_skills_own && !document.is_linked,
-        near: Correction { is_certain, ..near },
-    })
+    let span_to_replace = (is_skills_own && !document.is_linked).then(|| path.span.clone());
+
+    let message =
+        format!("the skill has no {}, but it has {}", quoted(path.written), quoted(&near.path));
+    let location = Location::span(&document.file, path.span.clone());
+    let mut finding = Diagnostic::new(&RULE, location, message);
+    offer(&mut finding, span_to_replace, &Correction { is_certain, ..near });
+    Some(finding)
 }
 
 /// Tells where else a file may be that a skill lacks.
@@ -300,7 +287,7 @@ impl<'a> FileOwners<'a> {
         let owners = by_path.get(&*path.in_skill).map_or(&[][..], Vec::as_slice);
         let is_named =
             |owner: &&Outline| owner.names().iter().any(|name| path.file.text.contains(name));
-        self.set.linker.is_embedded(skill, &path.in_skill)
+        self.set.linker.embedded(skill, &path.in_skill).is_some()
             || (owners.len() <= MAX_SKILLS_WITH_PATH && owners.iter().any(is_named))
     }
 }

@@ -3,7 +3,7 @@ use std::collections::HashSet;
 
 use skills_core::path;
 use skills_core::spec::{SKILL_MD, is_eval};
-use skills_read::load::{Document, LoadedFile, LoadedSkill, decode, has_samples};
+use skills_read::load::{Document, LoadedFile, LoadedSkill, candidates, decode, has_samples};
 use skills_read::rules::define::{Report, rule};
 
 rule! {
@@ -54,9 +54,7 @@ fn named_paths(document: &Document) -> Vec<String> {
     let linked = document.markdown().links.iter().map(|link| decode(&link.path));
     let mut paths = Vec::new();
     for written in typed.chain(linked).filter(|path| path.ends_with("/SKILL.md")) {
-        let written = path::split_variable(&written).map_or(&*written, |(_, rest)| rest);
-        paths.push(path::normalize(&document.folder, written));
-        paths.push(path::normalize("", written));
+        paths.extend(candidates(&document.folder, &written));
     }
     paths
 }

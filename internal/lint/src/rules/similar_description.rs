@@ -52,7 +52,8 @@ fn check(set: &Set, report: &mut Report) {
         if let Some(twin) = rivals.find(|rival| are_twins(skill, rival)) {
             let message =
                 format!("the description is nearly that of {}", quoted(&twin.identity.name));
-            let finding = report.add(skill.identity.description_location.clone(), message);
+            let Identity { file, description_span, .. } = skill.identity;
+            let finding = report.at(file, description_span.clone(), message);
             finding.help("say in each what sets it apart");
             finding.folder = skill.outline.place.folder.clone();
         }

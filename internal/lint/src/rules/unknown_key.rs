@@ -1,7 +1,8 @@
 use skills_core::spec::{Key, ValueShape};
 use skills_core::text::quoted;
+use skills_read::diagnostic::Overlap;
 use skills_read::load::Fields;
-use skills_read::rules::define::{MAX_FINDINGS, Overlap, Report, rule};
+use skills_read::rules::define::{MAX_FINDINGS, Report, rule};
 use skills_read::rules::misspelled_key;
 
 rule! {
@@ -45,9 +46,9 @@ fn check(fields: &Fields, report: &mut Report) {
         };
         let finding = report.at(&fields.file, field.key_span, message).help(help);
         if misspelled_key::has_odd_space(key) {
-            finding.overlaps(Overlap::Any(&misspelled_key::RULE));
+            finding.overlaps.push(Overlap::Any(&misspelled_key::RULE));
         } else if meant.is_some() {
-            finding.overlaps(Overlap::AsSevere(&misspelled_key::RULE));
+            finding.overlaps.push(Overlap::AsSevere(&misspelled_key::RULE));
         }
     }
 }

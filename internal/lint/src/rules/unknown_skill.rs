@@ -2,13 +2,13 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 use std::path::Path;
 
-use skills_core::declared::{OPENCLAW_REQUIRES, RENAMED_FROM, REQUIRES_SKILLS};
+use skills_core::declared::{OPENCLAW_REQUIRES, RENAMED_FROM};
 use skills_core::text::{self, head, quoted};
 use skills_core::{name, path};
 use skills_read::check::LinkedSet;
 use skills_read::diagnostic::{Edit, FixAction, Safety};
 use skills_read::fs::{EntryKind, FileSystem};
-use skills_read::load::{Document, LoadedSkill, Outline, SkillNames, decode};
+use skills_read::load::{Document, Identity, LoadedSkill, Outline, SkillNames, decode};
 use skills_read::rules::define::{MAX_FINDINGS, Report, rule};
 use skills_read::rules::missing_requirement::{help, report_missing};
 use skills_read::syntax::markdown::is_within;
@@ -43,7 +43,7 @@ rule! {
     Requirements(check_declared)
 }
 
-fn check_declared(skill: &Outline, names: &SkillNames, report: &mut Report) {
+fn check_declared(skill: &Identity, names: &SkillNames, report: &mut Report) {
     report_missing(skill, OPENCLAW_REQUIRES, names, report);
 }
 
@@ -111,9 +111,7 @@ fn reported_elsewhere(skill: &LoadedSkill, document: &Document) -> Vec<Range<usi
     if let Some(fields) =
         skill.fields.as_ref().filter(|fields| fields.file.path == document.file.path)
     {
-        for keys in [REQUIRES_SKILLS, OPENCLAW_REQUIRES] {
-            spans.extend(fields.declared_names(keys).into_iter().map(|declared| declared.span));
-        }
+        spans.extend(fields.required().into_iter().map(|declared| declared.span));
     }
     spans.extend(
         document

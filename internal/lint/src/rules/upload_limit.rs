@@ -29,7 +29,7 @@ const MAX_FILES: usize = 200;
 
 fn check(skill: &LoadedSkill, report: &mut Report) {
     let Some(skill_md) = &skill.skill_md else { return };
-    let has = |path: &str| skill.files.iter().any(|file| file.path == path);
+    let has = |path: &str| skill.index.has(path);
     let packed: Vec<_> = skill.files.iter().filter(|file| !is_eval(&file.path, has)).collect();
     if packed.len() >= MAX_FILES {
         let with_skill_md = packed.len() + 1;

@@ -113,3 +113,15 @@ fn encodings() {
     let marked = |key| format!("\u{feff}{}", file(key)).into_bytes();
     assert_eq!(fixed(&marked("licence"), &settings, Safe), marked("license"));
 }
+
+#[test]
+fn a_renamed_requirement_is_fixed_in_its_place_below_a_variable() {
+    let file = |required: &str| {
+        let metadata = format!("  requires-skills: {required}\n  renamed-from: minutes\n");
+        skill_md("notes", &format!("license: See {{{{tool}}}}.\nmetadata:\n{metadata}"), "Go.\n")
+    };
+    let mut settings = Settings::default();
+    settings.vars.insert("tool".into(), "a-tool".into());
+    let after = fixed(file("minutes").as_bytes(), &settings, Unsafe);
+    assert_eq!(String::from_utf8(after).unwrap(), file("notes"));
+}

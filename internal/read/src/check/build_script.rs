@@ -3,8 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
-use syn::parse::{ParseStream, Parser};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use super::manifest::{MANIFEST, Manifest, read};
 use crate::config::Root;
@@ -93,14 +92,10 @@ impl Words {
 
 /// A doc comment arrives as `[doc = "…"]`.
 fn is_doc_comment(group: &Group) -> bool {
-    let key = |input: ParseStream| {
-        let key: Ident = input.parse()?;
-        input.parse::<syn::Token![=]>()?;
-        input.parse::<TokenStream>()?;
-        Ok(key)
-    };
-    group.delimiter() == Delimiter::Bracket
-        && key.parse2(group.stream()).is_ok_and(|key| key == "doc")
+    let mut tokens = group.stream().into_iter();
+    let is_doc = matches!(tokens.next(), Some(TokenTree::Ident(key)) if key == "doc");
+    let has_value = matches!(tokens.next(), Some(TokenTree::Punct(sign)) if sign.as_char() == '=');
+    group.delimiter() == Delimiter::Bracket && is_doc && has_value
 }
 
 #[cfg(test)]

@@ -65,15 +65,6 @@ pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-impl Checked {
-    fn sort(&mut self) {
-        self.skills.sort_by(|a, b| a.name.cmp(&b.name));
-        self.diagnostics.sort_by(|a, b| {
-            a.path.cmp(&b.path).then_with(|| a.location.offset().cmp(&b.location.offset()))
-        });
-    }
-}
-
 /// What a run knows so far. Each list starts with the checked skills, in the order of `discovery.skills`.
 struct LoadedSet<'a, Notes> {
     discovery: Discovery<'a>,
@@ -135,7 +126,10 @@ impl<'a> Checker<'a> {
         }
         let skills = set.outlines.iter().zip(set.usable).collect();
         self.judge_set(skills, &set.discovery.problems, &rules, &mut checked);
-        checked.sort();
+        checked.skills.sort_by(|a, b| a.name.cmp(&b.name));
+        checked.diagnostics.sort_by(|a, b| {
+            a.path.cmp(&b.path).then_with(|| a.location.offset().cmp(&b.location.offset()))
+        });
         checked
     }
 
@@ -271,14 +265,10 @@ fn link(set: &LinkedSet, usable: &mut [Option<UsableSkill>], findings: &mut [Vec
     for (index, findings) in findings.iter_mut().enumerate() {
         let skill = &set.skills[index];
         let mut references = set.linker.follow(skill);
-        match set.names {
-            None => references.retain(|reference| !reference.may_lead_to_another_source()),
-            Some(_) if skill.required().is_empty() => {}
-            Some(names) => findings.extend(set.rules.requirements(skill, names)),
+        if set.names.is_none() {
+            references.retain(|reference| !reference.may_lead_to_another_source());
         }
-        if !references.is_empty() {
-            findings.extend(set.rules.references(&references, skill.place.folder.as_deref()));
-        }
+        findings.extend(set.rules.links(skill, &references, set.names));
         if let Some(usable) = &mut usable[index] {
             set.linker.attach(usable, &references, skill.required());
         }

@@ -20,6 +20,15 @@ use crate::text_file::TextFile;
 
 pub(super) const MANIFEST: &str = "Cargo.toml";
 
+/// The settings of the package in `dir`. A build without cargo has no manifest, and gets the defaults.
+pub fn package_settings(fs: &dyn FileSystem, dir: &Path) -> Result<Settings, SettingsError> {
+    let manifest = dir.join(MANIFEST);
+    if fs.is(EntryKind::File, &manifest) {
+        return read_settings(fs, &manifest);
+    }
+    Ok(Settings { package_dir: Some(dir.into()), ..Settings::default() })
+}
+
 /// Reads the settings of the manifest at `path`, over those of its workspace. Without either
 /// table, they are the defaults.
 pub fn read_settings(fs: &dyn FileSystem, path: &Path) -> Result<Settings, SettingsError> {

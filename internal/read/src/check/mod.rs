@@ -10,4 +10,4 @@ mod runner;
 #[cfg(feature = "build-script")]
 pub use build_script::inspect_build_script;
 pub use checker::{Checked, Checker, InOrder, LinkedSet, Linter, NoLinter, Purpose, Workers};
-pub use manifest::read_settings;
+pub use manifest::{package_settings, read_settings};

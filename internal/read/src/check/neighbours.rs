@@ -87,7 +87,8 @@ fn linked_skill_dirs(fs: &dyn FileSystem, skills: &[Outline]) -> BTreeSet<PathBu
     let is_skill = |dir: &&Path| fs.is(EntryKind::File, &dir.join(SKILL_MD));
     let mut dirs = BTreeSet::new();
     for skill in skills {
-        for path in skill.outward_candidates().filter(|path| climbs(path) > 0) {
+        let candidates = skill.outward.iter().flat_map(|path| &path.candidates);
+        for path in candidates.filter(|path| climbs(path) > 0) {
             let target = lexical(&skill.place.dir.join(path));
             if let Some(dir) = target.ancestors().find(is_skill) {
                 dirs.insert(dir.to_owned());

@@ -3,12 +3,10 @@
 use std::path::Path;
 
 use crate::config::{Settings, exact_glob};
-use crate::diagnostic::{Diagnostic, Fix, Level, Location, Rule, Severity};
+use crate::diagnostic::{Diagnostic, Fix, Level, Location, Overlap, Rule, Severity};
 use crate::load::{Cause, LoadedSkill, Outline, PackageFacts, Problem, Reference, SkillNames};
 use crate::rules::TABLE;
-use crate::rules::define::{
-    Check, Finding, LeftOutPath, MAX_FINDINGS, Overlap, Report, RuleTable, Set,
-};
+use crate::rules::define::{Check, LeftOutPath, MAX_FINDINGS, Report, RuleTable, Set};
 use crate::syntax::allow_comment::allowed_at;
 
 /// Runs each kind of rule on its data, and applies the levels.
@@ -26,11 +24,11 @@ impl Runner<'_> {
         let folder = skill.place.folder.as_deref();
         let is_whole =
             skill.is_usable() && skill.left_out.iter().all(|file| file.recorded_in.is_none());
-        self.run(folder, |rule, check, report| {
+        self.run(folder, |check, report| {
             // An allowed rule is run only for its fatal findings. If the skill is usable and has lost no
             // recorded file, only a check of a `Problem` can have one.
             let may_be_fatal = !is_whole || matches!(check, Check::Problem(_));
-            if may_be_fatal || self.settings.levels.of(rule, folder) != Level::Allow {
+            if may_be_fatal || self.settings.levels.of(report.rule, folder) != Level::Allow {
                 self.check_skill(check, skill, report);
             }
         })
@@ -63,20 +61,24 @@ impl Runner<'_> {
         }
     }
 
-    /// What is wrong with the paths that leave the skill in `folder`.
-    pub fn references(&self, references: &[Reference], folder: Option<&str>) -> Vec<Diagnostic> {
-        self.run(folder, |_, check, report| {
-            if let Check::References(check) = check {
-                check(references, report);
-            }
-        })
-    }
-
-    /// What is wrong with the requirements that `skill` declares.
-    pub fn requirements(&self, skill: &Outline, names: &SkillNames) -> Vec<Diagnostic> {
-        self.run(skill.place.folder.as_deref(), |_, check, report| {
-            if let Check::Requirements(check) = check {
-                check(skill, names, report);
+    /// What is wrong with the paths that leave `skill`, and with the requirements that it declares.
+    /// Those are not checked without the `names` of the whole set.
+    pub fn links(
+        &self,
+        skill: &Outline,
+        references: &[Reference],
+        names: Option<&SkillNames>,
+    ) -> Vec<Diagnostic> {
+        if references.is_empty() && skill.required().is_empty() {
+            return Vec::new();
+        }
+        self.run(skill.place.folder.as_deref(), |check, report| {
+            match (check, &skill.identity, names) {
+                (Check::References(check), _, _) => check(references, report),
+                (Check::Requirements(check), Some(identity), Some(names)) => {
+                    check(identity, names, report)
+                }
+                _ => {}
             }
         })
     }
@@ -92,24 +94,20 @@ impl Runner<'_> {
         if self.settings.levels.of(rule, folder) == Level::Allow {
             return Vec::new();
         }
-        let mut report = self.report();
+        let mut report = self.report(rule);
         check(&mut report);
-        report
-            .findings
-            .into_iter()
-            .filter_map(|found| self.apply_level(rule, found, folder))
-            .collect()
+        report.findings.into_iter().filter_map(|found| self.apply_level(found, folder)).collect()
     }
 
-    fn report(&self) -> Report<'_> {
+    fn report(&self, rule: &'static Rule) -> Report<'_> {
         let Self { settings, base, package, .. } = *self;
         let profile = settings.levels.profile;
-        Report { profile, base, settings, package, findings: Vec::new() }
+        Report { rule, profile, base, settings, package, findings: Vec::new() }
     }
 
     /// What is wrong beyond any one skill. `problems` were met in the search for the skills.
     pub fn set(&self, set: &Set, problems: &[Problem]) -> Vec<Diagnostic> {
-        self.run(None, |_, check, report| match check {
+        self.run(None, |check, report| match check {
             Check::Problem(check) => {
                 for problem in problems {
                     check(problem, report);
@@ -132,34 +130,25 @@ impl Runner<'_> {
     }
 
     /// Calls `run` with each check of each rule. The overrides for the skill in `folder` apply.
-    fn run(
-        &self,
-        folder: Option<&str>,
-        run: impl Fn(&Rule, Check, &mut Report),
-    ) -> Vec<Diagnostic> {
+    fn run(&self, folder: Option<&str>, run: impl Fn(Check, &mut Report)) -> Vec<Diagnostic> {
         let mut diagnostics = Vec::new();
         for &(rule, checks) in TABLE.iter().chain(self.more_rules) {
-            let mut report = self.report();
+            let mut report = self.report(rule);
             for &check in checks {
-                run(rule, check, &mut report);
+                run(check, &mut report);
             }
             for found in report.findings {
-                diagnostics.extend(self.apply_level(rule, found, folder));
+                diagnostics.extend(self.apply_level(found, folder));
             }
         }
         diagnostics
     }
 
-    /// The diagnostic for `finding`, unless its rule is allowed or another rule reports the mistake.
-    fn apply_level(
-        &self,
-        rule: &'static Rule,
-        finding: Finding,
-        folder: Option<&str>,
-    ) -> Option<Diagnostic> {
-        let folder = finding.folder.as_deref().or(folder);
-        let level = self.settings.levels.of(rule, folder);
-        let is_reported_by_another = finding.overlaps.iter().any(|overlap| match *overlap {
+    /// `found` with its severity, unless its rule is allowed or another rule reports the mistake.
+    fn apply_level(&self, mut found: Diagnostic, folder: Option<&str>) -> Option<Diagnostic> {
+        let folder = found.folder.as_deref().or(folder);
+        let level = self.settings.levels.of(found.rule, folder);
+        let is_reported_by_another = found.overlaps.iter().any(|overlap| match *overlap {
             Overlap::Any(other) => self.settings.levels.of(other, folder) > Level::Allow,
             Overlap::AsSevere(other) => self.settings.levels.of(other, folder) >= level,
         });
@@ -167,33 +156,26 @@ impl Runner<'_> {
             return None;
         }
 
-        let Finding { location, mut message, help, mut fix, is_fatal, shared_cause, .. } = finding;
-        let severity = match level {
+        found.severity = match level {
             Level::Deny => Severity::Error,
-            _ if is_fatal => {
-                message += " (this cannot be allowed, because content would be lost)";
+            _ if found.is_fatal => {
+                found.message += " (this cannot be allowed, because content would be lost)";
                 Severity::Error
             }
             Level::Warn => Severity::Warning,
             Level::Allow => return None,
         };
-        if let Location::Span(file, span) = &location {
-            if severity == Severity::Warning && allowed_at(file, span.start).contains(&rule.id) {
+        if let Location::Span(file, span) = &found.location {
+            let is_warning = found.severity == Severity::Warning;
+            if is_warning && allowed_at(file, span.start).contains(&found.rule.id) {
                 return None;
             }
-            fix = fix.and_then(|fix| Some(Fix { change: fix.change.for_file(file)?, ..fix }));
+            found.fix =
+                found.fix.and_then(|fix| Some(Fix { change: fix.change.for_file(file)?, ..fix }));
         }
-        let path = location.path().strip_prefix(self.base).unwrap_or(location.path()).into();
-        Some(Diagnostic {
-            rule,
-            severity,
-            location,
-            path,
-            message,
-            help,
-            fix,
-            is_fatal,
-            shared_cause,
-        })
+        if let Ok(relative) = found.location.path().strip_prefix(self.base) {
+            found.path = relative.into();
+        }
+        Some(found)
     }
 }

@@ -12,7 +12,7 @@ use skills_core::vars::Vars;
 use skills_core::{escape, path};
 
 use super::globs::Globs;
-use super::variables::{self, Unset, Variables};
+use super::variables::{self, Unset};
 use crate::diagnostic::{Level, Location, Profile, Rule};
 
 /// The skills directory of a package that names none.
@@ -54,7 +54,7 @@ pub struct Settings {
     /// What is filled in, once the variables are [bound](Self::bind).
     pub vars: Vars,
     /// The values that were [bound](Self::bind).
-    pub variables: Variables,
+    pub variables: Vars,
     /// The names that had no value then.
     pub unset_variables: BTreeSet<String>,
     /// Generated sources that are not there to be read. They count as if their variable were unset.
@@ -90,11 +90,6 @@ pub struct Budget {
 }
 
 impl Settings {
-    /// The defaults, for a package in `dir` that has no manifest.
-    pub fn without_manifest(dir: &Path) -> Self {
-        Self { package_dir: Some(dir.into()), ..Self::default() }
-    }
-
     /// The package's folder, or the empty path.
     pub fn package_dir(&self) -> &Path {
         self.package_dir.as_deref().unwrap_or(Path::new(""))

@@ -1,6 +1,5 @@
 //! `$NAME`, `${NAME}` and `${NAME:-default}` in the settings and in a macro's paths.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 /// A variable that has no value.
@@ -12,9 +11,6 @@ impl fmt::Display for Unset {
         write!(f, "`${}` is not set", self.0)
     }
 }
-
-/// The values of the variables that are in use.
-pub type Variables = BTreeMap<String, String>;
 
 /// `text` with each variable replaced by what `value` gives. `$$` is one `$`.
 pub(super) fn expand(

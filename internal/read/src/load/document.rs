@@ -9,7 +9,7 @@ use skills_core::path::{self, FOLDER_VARIABLES};
 
 use super::left_out::{LeftOut, LeftOutReason};
 use super::paths::{
-    LinkTarget, PathIndex, decode, has_samples, is_usual_folder, may_have_loose_link,
+    LinkTarget, PathIndex, decode, has_samples, is_usual_folder, may_have_loose_link, prefixes,
 };
 use crate::syntax::markdown::{self, Link, Markdown, is_within};
 use crate::text_file::{TextFile, is_part_of_word, words_around};
@@ -123,7 +123,6 @@ impl Document {
                 continue;
             }
             *target = LinkTarget::Unrelated;
-            let left_out = left_out.clone();
             found.push(LeftOutMention { span: link.marked(), path, is_link: true, left_out });
         }
         found
@@ -138,12 +137,7 @@ impl Document {
             };
             let names_file = !left_out.path.ends_with('/') || path::split(&path).1.contains('.');
             if names_file && !self.markdown().is_in_link(span.start) {
-                found.push(LeftOutMention {
-                    span,
-                    path,
-                    is_link: false,
-                    left_out: left_out.clone(),
-                });
+                found.push(LeftOutMention { span, path, is_link: false, left_out });
             }
         }
         found
@@ -159,31 +153,28 @@ impl Document {
     }
 }
 
-/// What `written` names among `all_left_out`, and its path in the skill. It is read from `folder`,
-/// and then from the skill's own.
-fn find_left_out<'a>(
-    all_left_out: &LeftOutByPath<'a>,
+/// What `written` names among `all_left_out` when it is read from `folder`, and its path in the skill.
+fn find_left_out(
+    all_left_out: &LeftOutByPath,
     folder: &str,
     written: &str,
-) -> Option<(&'a LeftOut, String)> {
-    let written = path::split_variable(written).map_or(written, |(_, rest)| rest);
-    for start in [folder, ""] {
-        let Some(path) = path::resolve(start, written) else { continue };
-        let found = path::folders(&path).chain([&*path]).find_map(|part| all_left_out.get(part));
-        if let Some(left_out) = found {
-            return Some((left_out, path));
-        }
-    }
-    None
+) -> Option<(LeftOut, String)> {
+    candidates(folder, written).into_iter().find_map(|path| {
+        let &left_out = prefixes(&path).find_map(|part| all_left_out.get(part))?;
+        Some((left_out.clone(), path))
+    })
 }
 
 /// A path in a skill's Markdown that names none of its own files.
 #[derive(Clone, Debug)]
 pub struct OutwardPath {
+    pub file: Arc<TextFile>,
+    /// The folder of `file` inside the skill.
+    pub folder: String,
     pub written: String,
     /// What a finding underlines.
     pub span: Range<usize>,
-    /// Whether `span` is just the path, so that a fix can replace it.
+    /// Whether `span` is just the path, in a file that no other skill has, so that a fix can replace it.
     pub is_replaceable: bool,
     pub form: PathForm,
     /// The paths from the skill's folder that it may mean, in the order in which they are tried.
@@ -191,6 +182,20 @@ pub struct OutwardPath {
 }
 
 impl OutwardPath {
+    /// The path that stands at `span` of `document`.
+    pub(super) fn at(document: &Document, span: Range<usize>, form: PathForm) -> Self {
+        let written = &document.file.text[span.clone()];
+        Self {
+            file: document.file.clone(),
+            folder: document.folder.clone(),
+            written: written.into(),
+            span,
+            is_replaceable: true,
+            form,
+            candidates: candidates(&document.folder, written),
+        }
+    }
+
     /// Whether it is a link, or `../NAME/SKILL.md` in backticks. Any other path that leaves the skill
     /// may be in the user's project.
     pub fn is_reported_if_dead(&self) -> bool {
@@ -236,10 +241,9 @@ fn outward_links(document: &Document) -> Vec<OutwardPath> {
         if matches!(target, LinkTarget::Elsewhere) {
             found.push(OutwardPath {
                 written: link.path.clone(),
-                span: link.marked(),
                 is_replaceable: link.path_span.is_some(),
-                form: PathForm::Link,
                 candidates: candidates(&document.folder, &decode(&link.path)),
+                ..OutwardPath::at(document, link.marked(), PathForm::Link)
             });
         }
     }
@@ -256,19 +260,14 @@ fn climbing_paths(document: &Document, index: &PathIndex) -> Vec<OutwardPath> {
         }
         let is_code = is_within(&document.markdown().code, span.start)
             || path::split_variable(written).is_some();
-        found.push(OutwardPath {
-            written: written.into(),
-            span,
-            is_replaceable: true,
-            form: if is_code { PathForm::Backticks } else { PathForm::Mention },
-            candidates: candidates(&document.folder, written),
-        });
+        let form = if is_code { PathForm::Backticks } else { PathForm::Mention };
+        found.push(OutwardPath::at(document, span, form));
     }
     found
 }
 
 /// `written` as it is read from `folder`, and then from the skill's own.
-fn candidates(folder: &str, written: &str) -> Vec<String> {
+pub fn candidates(folder: &str, written: &str) -> Vec<String> {
     if let Some((_, rest)) = path::split_variable(written) {
         return vec![path::normalize("", rest)];
     }
@@ -308,11 +307,8 @@ fn plugin_paths(document: &Document, index: &PathIndex) -> Vec<OutwardPath> {
         let span = at..text.len() - after_variable.len() + in_plugin.len();
         let from_levels_up = |levels| path::normalize(&"../".repeat(levels), in_plugin);
         found.push(OutwardPath {
-            written: text[span.clone()].into(),
-            span,
-            is_replaceable: false,
-            form: PathForm::InPlugin,
             candidates: (1..=MAX_PLUGIN_DEPTH).map(from_levels_up).collect(),
+            ..OutwardPath::at(document, span, PathForm::InPlugin)
         });
     }
     found

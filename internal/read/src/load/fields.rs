@@ -11,7 +11,7 @@ use skills_core::spec::Irregularity;
 use skills_core::text::lines;
 use skills_core::value::{ValueKind, parse_flag};
 
-use super::place::{PlaceKind, SkillPlace};
+use super::place::SkillPlace;
 use super::problem::{Cause, Problem};
 use crate::config::{Limits, Size};
 use crate::diagnostic::Location;
@@ -25,11 +25,7 @@ use crate::text_file::{TextFile, shift};
 pub struct Fields {
     pub file: Arc<TextFile>,
     pub frontmatter: Frontmatter,
-    /// The name of the skill's folder, if it has one.
-    pub folder: Option<String>,
-    pub kind: PlaceKind,
-    /// Whether the file has another place too, whose folder may have another name.
-    pub is_linked: bool,
+    pub place: SkillPlace,
 }
 
 /// How the `description` is given.
@@ -47,6 +43,8 @@ pub enum Description<'a> {
 pub struct DeclaredName {
     pub name: String,
     pub span: Range<usize>,
+    /// The keys under `metadata` that lead to it.
+    pub keys: &'static [&'static str],
 }
 
 /// The skills that a `SKILL.md` with this `text` declares that it requires. It is for fetching them
@@ -57,8 +55,7 @@ pub fn required_names(text: &str) -> Vec<String> {
     let fields =
         Fields::read(&file, delimiters, &SkillPlace::at(Path::new("")), &Limits::default());
     let Ok(fields) = fields else { return Vec::new() };
-    let declared = [REQUIRES_SKILLS, OPENCLAW_REQUIRES].map(|keys| fields.declared_names(keys));
-    declared.into_iter().flatten().map(|declared| declared.name).collect()
+    fields.required().into_iter().map(|declared| declared.name).collect()
 }
 
 impl Fields {
@@ -77,13 +74,7 @@ impl Fields {
         }
         let (span, cause) = match Frontmatter::read(&file.text, delimiters) {
             Ok(frontmatter) if frontmatter.root.kind == ValueKind::Map => {
-                return Ok(Self {
-                    file: file.clone(),
-                    frontmatter,
-                    folder: place.folder.clone(),
-                    kind: place.kind,
-                    is_linked: place.is_linked,
-                });
+                return Ok(Self { file: file.clone(), frontmatter, place: place.clone() });
             }
             Ok(frontmatter) => (yaml, Cause::NotAMap(frontmatter.root.describe())),
             Err(YamlError::Limit(message)) => (opening, Cause::YamlOverLimit(message)),
@@ -97,7 +88,7 @@ impl Fields {
 
     /// The name that the skill goes by: its own, or else its folder's.
     pub fn name(&self) -> Option<&str> {
-        self.frontmatter.text("name").or(self.folder.as_deref())
+        self.frontmatter.text("name").or(self.place.folder.as_deref())
     }
 
     pub fn description(&self) -> Description<'_> {
@@ -162,8 +153,14 @@ impl Fields {
         Some((span, node))
     }
 
+    /// The skills that it declares that it requires.
+    pub fn required(&self) -> Vec<DeclaredName> {
+        let all_keys = [REQUIRES_SKILLS, OPENCLAW_REQUIRES];
+        all_keys.into_iter().flat_map(|keys| self.declared_names(keys)).collect()
+    }
+
     /// The names that `keys` lead to under `metadata`, as text or as a list.
-    pub fn declared_names(&self, keys: &[&str]) -> Vec<DeclaredName> {
+    pub fn declared_names(&self, keys: &'static [&'static str]) -> Vec<DeclaredName> {
         let Some((key_span, value)) = self.metadata_at(keys) else { return Vec::new() };
         let is_list = value.kind == ValueKind::List;
         let scalars = if is_list { &value.children[..] } else { std::slice::from_ref(value) };
@@ -177,7 +174,7 @@ impl Fields {
                     Some(whole) => shift(start..end, whole.start),
                     None => key_span.clone(),
                 };
-                names.push(DeclaredName { name: name.into(), span });
+                names.push(DeclaredName { name: name.into(), span, keys });
             }
         }
         names

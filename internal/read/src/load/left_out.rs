@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use serde::Serialize;
+
 /// A file or a folder that does not ship.
 #[derive(Clone, Debug)]
 pub struct LeftOut {
@@ -22,7 +24,8 @@ pub struct LeftOut {
 }
 
 /// Why a file does not ship.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum LeftOutReason {
     /// A `.gitignore` matches it.
     Ignored,
@@ -46,18 +49,6 @@ pub enum RecordedIn {
 }
 
 impl LeftOutReason {
-    /// Its name in JSON.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Ignored => "ignored",
-            Self::Hidden => "hidden",
-            Self::Leftover => "leftover",
-            Self::Secret => "secret",
-            Self::Excluded => "excluded",
-            Self::Eval => "eval",
-        }
-    }
-
     /// Whether any glob of `include` overrides it, and not only a file's exact path.
     pub(crate) fn yields_to_globs(self) -> bool {
         matches!(self, Self::Ignored | Self::Hidden)

@@ -1,6 +1,6 @@
 //! Follows the paths that leave a skill, through the whole set.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -11,8 +11,9 @@ use skills_core::spec::SKILL_MD;
 use skills_core::value;
 
 use super::document::{OutwardPath, PathForm};
-use super::outline::{DocumentOutline, Outline, Requirement};
-use super::paths::{Correction, decode, installed_path};
+use super::fields::DeclaredName;
+use super::outline::Outline;
+use super::paths::{Correction, decode, installed_path, prefixes};
 use super::place::{PlaceKind, SkillPlace};
 use super::skill::{LoadedFile, SharedFile, UsableSkill};
 use crate::config::{DEFAULT_DIR, Settings};
@@ -21,7 +22,6 @@ use crate::syntax::allow_comment::allowed_at;
 
 /// A path that leaves its skill, and where it leads.
 pub struct Reference<'a> {
-    pub document: &'a DocumentOutline,
     pub path: &'a OutwardPath,
     pub destination: Destination<'a>,
 }
@@ -33,7 +33,7 @@ impl Reference<'_> {
 
     /// Whether a comment may allow a finding about it, which then cannot stand for others like it.
     pub(crate) fn has_allow_comment(&self) -> bool {
-        !allowed_at(&self.document.file, self.path.span.start).is_empty()
+        !allowed_at(&self.path.file, self.path.span.start).is_empty()
     }
 
     /// What to write in its place, if it leads nowhere and something fits.
@@ -96,7 +96,7 @@ impl<'a> Linker<'a> {
             linker.by_disk_path.entry(lexical(skill.place.own_path()).into()).or_insert(skill);
             linker.by_merged_path.entry(skill.merged_path()).or_insert(skill);
             let old_names = skill.identity.iter().flat_map(|identity| &identity.old_names);
-            for name in skill.names().into_iter().chain(old_names.map(|(name, _)| name.as_str())) {
+            for name in skill.names().into_iter().chain(old_names.map(|old| old.name.as_str())) {
                 linker.by_name.entry(name).or_default().push(skill);
             }
         }
@@ -105,17 +105,11 @@ impl<'a> Linker<'a> {
 
     /// Where each of the outward paths of `skill` leads.
     pub fn follow<'s>(&'s self, skill: &'s Outline) -> Vec<Reference<'s>> {
-        if skill.documents.is_empty() {
-            return Vec::new();
-        }
-        let own_files = files_by_name(skill);
+        let own_files = OnceCell::new();
         let mut references = Vec::new();
-        for document in &skill.documents {
-            for path in &document.outward {
-                let written = WrittenPath { skill, document, path };
-                if let Some(destination) = self.destination(written, &own_files) {
-                    references.push(Reference { document, path, destination });
-                }
+        for path in &skill.outward {
+            if let Some(destination) = self.destination(skill, path, &own_files) {
+                references.push(Reference { path, destination });
             }
         }
         references
@@ -127,7 +121,7 @@ impl<'a> Linker<'a> {
         &self,
         skill: &mut UsableSkill,
         references: &[Reference],
-        declared: &[Requirement],
+        declared: &[DeclaredName],
     ) {
         skill.shared = self.shared_files(skill, references);
 
@@ -135,7 +129,7 @@ impl<'a> Linker<'a> {
         let mut required: BTreeSet<_> =
             linked.filter_map(|(other, path)| Some((other.name()?, path))).collect();
         let mut names: HashSet<_> = required.iter().map(|(name, _)| *name).collect();
-        for Requirement { name, .. } in declared {
+        for DeclaredName { name, .. } in declared {
             if *name != skill.name && names.insert(name) {
                 required.insert((name, format!("../{name}")));
                 skill.needed_by_name.push(name.clone());
@@ -243,52 +237,40 @@ impl<'a> Linker<'a> {
         lexical(&self.package_dir.join(&shared.path))
     }
 
-    /// Whether `path`, from the folder of `skill`, names a file of another skill or a shared one.
-    pub fn is_embedded(&self, skill: &Outline, path: &str) -> bool {
-        self.in_set(skill, path).or_else(|| self.in_shared(&skill.place, path)).is_some()
+    /// The file of another skill, or the shared file, that `path` names from the folder of `skill`.
+    pub fn embedded<'s>(&'s self, skill: &Outline, path: &'s str) -> Option<Destination<'s>> {
+        self.in_set(skill, path).or_else(|| self.in_shared(&skill.place, path))
     }
 
-    /// Where a path leads, or `None` if it neither links to anything nor is a mistake.
+    /// Where a `path` of `skill` leads, or `None` if it neither links to anything nor is a mistake.
     fn destination<'s>(
         &'s self,
-        written: WrittenPath<'s>,
-        own_files: &FilesByName,
+        skill: &'s Outline,
+        path: &'s OutwardPath,
+        own_files: &OnceCell<FilesByName<'s>>,
     ) -> Option<Destination<'s>> {
-        let WrittenPath { skill, path, .. } = written;
-        let embedded = path.candidates.iter().find_map(|candidate| {
-            self.in_set(skill, candidate).or_else(|| self.in_shared(&skill.place, candidate))
-        });
-        if embedded.is_some() {
-            // A path from the plugin's folder counts only if what it names is not embedded.
-            return if path.form == PathForm::InPlugin { None } else { embedded };
-        }
+        let embedded = path.candidates.iter().find_map(|candidate| self.embedded(skill, candidate));
         match path.form {
-            PathForm::Mention => None,
-            PathForm::InPlugin => self.outside(written),
-            PathForm::Link | PathForm::Backticks => self.not_embedded(written, own_files),
+            // A path from the plugin's folder counts only if what it names is not embedded.
+            PathForm::InPlugin if embedded.is_some() => return None,
+            PathForm::InPlugin => return self.outside(&skill.place, path),
+            PathForm::Link | PathForm::Backticks if embedded.is_none() => {}
+            _ => return embedded,
         }
-    }
-
-    /// Where a link or a path in backticks leads, if that is to nothing that is embedded.
-    fn not_embedded(
-        &self,
-        written: WrittenPath,
-        own_files: &FilesByName,
-    ) -> Option<Destination<'a>> {
-        let WrittenPath { skill, path, .. } = written;
         // As in `skills/notes/a.md`, from the skill `notes`. Outside a link, a shell may well find that.
-        if let Some(file) =
-            installed_path(&path.written, &skill.names()).filter(|file| skill.has(file))
+        if let Some(file) = installed_path(&path.written, &skill.names())
+            && skill.has(file)
         {
             let correction =
-                Some(Correction { path: written.rewritten_to(skill, file), is_certain: true });
+                Some(Correction { path: rewritten(path, skill, skill, file), is_certain: true });
             return (path.form == PathForm::Link).then_some(Destination::Nowhere { correction });
         }
-        if let Some(outside) = self.outside(written) {
+        if let Some(outside) = self.outside(&skill.place, path) {
             return Some(outside);
         }
-        let correction =
-            self.correct_to_named_skill(written).or_else(|| written.correct_to_own_file(own_files));
+        let to_own_file =
+            || correct_to_own_file(path, own_files.get_or_init(|| files_by_name(skill)));
+        let correction = self.correct_to_named_skill(skill, path).or_else(to_own_file);
         Some(Destination::Nowhere { correction })
     }
 
@@ -326,10 +308,9 @@ impl<'a> Linker<'a> {
         Some(Destination::Shared { index, relative_path: candidate })
     }
 
-    /// What the path names on disk, outside its skill.
-    fn outside(&self, written: WrittenPath) -> Option<Destination<'a>> {
-        let from = &written.skill.place;
-        for candidate in &written.path.candidates {
+    /// What `path` names on disk, outside the skill at `from`.
+    fn outside(&self, from: &SkillPlace, path: &OutwardPath) -> Option<Destination<'a>> {
+        for candidate in &path.candidates {
             // What is in the skill's own folder, and not bundled, was left out on purpose.
             if path::climbs(candidate) == 0 && from.kind != PlaceKind::File {
                 continue;
@@ -346,14 +327,14 @@ impl<'a> Linker<'a> {
     }
 
     /// The right path, if a part of this one is the name of just one other skill that has the rest.
-    fn correct_to_named_skill(&self, written: WrittenPath) -> Option<Correction> {
-        let candidate = written.path.candidates.last()?;
+    fn correct_to_named_skill(&self, from: &Outline, path: &OutwardPath) -> Option<Correction> {
+        let candidate = path.candidates.last()?;
         let mut only_fit = None;
         for prefix in prefixes(candidate) {
             let (_, name) = path::split(prefix);
             let rest = path::inside(prefix, candidate).unwrap_or_default();
             for &skill in self.by_name.get(name).into_iter().flatten() {
-                if std::ptr::eq(skill, written.skill) || !skill.has(rest) {
+                if std::ptr::eq(skill, from) || !skill.has(rest) {
                     continue;
                 }
                 if only_fit.is_some() {
@@ -364,48 +345,30 @@ impl<'a> Linker<'a> {
         }
         let (skill, rest) = only_fit?;
         // A bare `docs/` may be any folder of that name.
-        Some(Correction { path: written.rewritten_to(skill, rest), is_certain: !rest.is_empty() })
+        Some(Correction { path: rewritten(path, from, skill, rest), is_certain: !rest.is_empty() })
     }
 }
 
-/// Each folder above `path`, the outermost first, and then `path` itself.
-fn prefixes(path: &str) -> impl Iterator<Item = &str> {
-    path::folders(path).chain([path])
+/// What to write in place of `path`, for it to lead from the skill `from` to `file` in the skill `to`.
+fn rewritten(path: &OutwardPath, from: &Outline, to: &Outline, file: &str) -> String {
+    let (variable, _) = path::split_variable(&path.written).unwrap_or_default();
+    let folder = if variable.is_empty() { &path.folder } else { "" };
+    let start = path::normalize(&from.merged_path(), folder);
+    let end = path::normalize(&to.merged_path(), file);
+    let relative = path::between(Path::new(&start), Path::new(&end));
+    let spelled = if path.form == PathForm::Link { encode(&relative) } else { relative };
+    format!("{variable}{spelled}")
 }
 
-/// An outward path, with the skill and the document that it is written in.
-#[derive(Clone, Copy)]
-struct WrittenPath<'a> {
-    skill: &'a Outline,
-    document: &'a DocumentOutline,
-    path: &'a OutwardPath,
-}
-
-impl WrittenPath<'_> {
-    /// What to write in its place, for it to lead to `file` in the skill `to`.
-    fn rewritten_to(self, to: &Outline, file: &str) -> String {
-        let form = self.path.form;
-        let (variable, _) = path::split_variable(&self.path.written).unwrap_or_default();
-        let starts_at_document =
-            variable.is_empty() && matches!(form, PathForm::Link | PathForm::Backticks);
-        let folder = if starts_at_document { &self.document.folder } else { "" };
-        let start = path::normalize(&self.skill.merged_path(), folder);
-        let end = path::normalize(&to.merged_path(), file);
-        let relative = path::between(Path::new(&start), Path::new(&end));
-        let spelled = if form == PathForm::Link { encode(&relative) } else { relative };
-        format!("{variable}{spelled}")
+/// The right link, if just one of the skill's own files has the name that `path` ends in.
+fn correct_to_own_file(path: &OutwardPath, own_files: &FilesByName) -> Option<Correction> {
+    let (_, name) = path::split(path.candidates.first()?);
+    if path.form != PathForm::Link || name == SKILL_MD {
+        return None;
     }
-
-    /// The right link, if just one of the skill's own files has the name that this link ends in.
-    fn correct_to_own_file(self, own_files: &FilesByName) -> Option<Correction> {
-        let (_, name) = path::split(self.path.candidates.first()?);
-        if self.path.form != PathForm::Link || name == SKILL_MD {
-            return None;
-        }
-        let file = (*own_files.get(name)?)?;
-        let relative = path::between(Path::new(&self.document.folder), Path::new(file));
-        Some(Correction { path: encode(&relative), is_certain: false })
-    }
+    let file = (*own_files.get(name)?)?;
+    let relative = path::between(Path::new(&path.folder), Path::new(file));
+    Some(Correction { path: encode(&relative), is_certain: false })
 }
 
 /// For each name of a skill's files, the path if only one file has it.

@@ -17,12 +17,14 @@ mod ship;
 mod skill;
 mod stray;
 
-pub use document::{Document, LeftOutMention, OutwardPath, PathForm, PlainPath, plain_paths};
-pub use fields::{Description, Fields, required_names};
+pub use document::{
+    Document, LeftOutMention, OutwardPath, PathForm, PlainPath, candidates, plain_paths,
+};
+pub use fields::{DeclaredName, Description, Fields, required_names};
 pub(crate) use find::{Discovery, FoundSkill, discover};
 pub use left_out::{LeftOut, LeftOutReason, RecordedIn};
 pub use linker::{Destination, Linker, Reference};
-pub use outline::{Identity, Outline, Requirement, SkillNames};
+pub use outline::{Identity, Outline, SkillNames};
 pub(crate) use package::unwatched_links;
 pub use package::{BuildScript, PackageFacts, WatchedPaths};
 pub use paths::{

@@ -2,10 +2,11 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use skills_core::declared::{OPENCLAW_REQUIRES, RENAMED_FROM, REQUIRES_SKILLS};
+use skills_core::declared::RENAMED_FROM;
 use skills_core::spec::SKILL_MD;
 use skills_core::{path, suggest};
 
@@ -15,7 +16,6 @@ use super::paths::has_path;
 use super::place::{PlaceKind, SkillPlace};
 use super::skill::LoadedSkill;
 use crate::config::Settings;
-use crate::diagnostic::Location;
 use crate::text_file::TextFile;
 
 pub struct Outline {
@@ -26,8 +26,8 @@ pub struct Outline {
     pub linked_files: Vec<PathBuf>,
     /// Its files, sorted.
     pub paths: Vec<String>,
-    /// Each Markdown file with paths that lead out.
-    pub documents: Vec<DocumentOutline>,
+    /// The paths in its Markdown that lead out, file by file.
+    pub outward: Vec<OutwardPath>,
 }
 
 /// What a catalog says of a skill, and where that is written.
@@ -35,52 +35,30 @@ pub struct Identity {
     pub name: String,
     pub description: String,
     pub is_model_invocable: bool,
-    /// Where its name is written.
-    pub location: Location,
-    pub description_location: Location,
-    /// The names under `renamed-from`, each with where it is written.
-    pub old_names: Vec<(String, Location)>,
-    pub required: Vec<Requirement>,
-}
-
-/// A skill that another declares that it requires.
-pub struct Requirement {
-    pub name: String,
-    pub location: Location,
-    /// The keys under `metadata` that lead to it.
-    pub keys: &'static [&'static str],
+    /// Its `SKILL.md`, without the body. The spans are in this.
+    pub file: Arc<TextFile>,
+    pub name_span: Range<usize>,
+    pub description_span: Range<usize>,
+    /// The names under `renamed-from`.
+    pub old_names: Vec<DeclaredName>,
+    pub required: Vec<DeclaredName>,
 }
 
 impl Identity {
     fn of(skill: &LoadedSkill) -> Option<Self> {
         let fields = skill.fields.as_ref()?;
         let frontmatter = &fields.frontmatter;
-        let head = Arc::new(fields.file.head(frontmatter.delimiters.body_start));
-        let located = |DeclaredName { name, span }| (name, Location::Span(head.clone(), span));
-        let mut required = Vec::new();
-        for keys in [REQUIRES_SKILLS, OPENCLAW_REQUIRES] {
-            let declared = fields.declared_names(keys).into_iter().map(located);
-            required.extend(declared.map(|(name, location)| Requirement { name, location, keys }));
-        }
         Some(Self {
-            required,
-            old_names: fields.declared_names(&[RENAMED_FROM]).into_iter().map(located).collect(),
             name: fields.name()?.into(),
             description: fields.description_text()?.into(),
             is_model_invocable: skill.is_model_invocable(),
-            location: Location::Span(head.clone(), frontmatter.span_of("name")),
-            description_location: Location::Span(head, frontmatter.span_of("description")),
+            file: Arc::new(fields.file.head(frontmatter.delimiters.body_start)),
+            name_span: frontmatter.span_of("name"),
+            description_span: frontmatter.span_of("description"),
+            old_names: fields.declared_names(&[RENAMED_FROM]),
+            required: fields.required(),
         })
     }
-}
-
-/// A Markdown file with paths that lead out of its skill.
-pub struct DocumentOutline {
-    pub file: Arc<TextFile>,
-    pub folder: String,
-    /// Whether it has another place too, from which its paths lead elsewhere.
-    pub is_linked: bool,
-    pub outward: Vec<OutwardPath>,
 }
 
 impl Outline {
@@ -94,19 +72,16 @@ impl Outline {
     }
 
     pub fn of(skill: &LoadedSkill) -> Self {
-        let mut documents = Vec::new();
+        let mut outward = Vec::new();
         for document in skill.documents() {
-            let mut outward = document.outward.clone();
+            // From the other place of a linked file, its paths lead elsewhere.
+            let is_linked = document.is_linked || skill.place.is_linked;
+            for mut path in document.outward.clone() {
+                path.is_replaceable &= !is_linked;
+                outward.push(path);
+            }
             if skill.place.kind == PlaceKind::File {
                 outward.extend(paths_to_neighbours(document));
-            }
-            if !outward.is_empty() {
-                documents.push(DocumentOutline {
-                    file: document.file.clone(),
-                    folder: document.folder.clone(),
-                    is_linked: document.is_linked || skill.place.is_linked,
-                    outward,
-                });
             }
         }
         Self {
@@ -114,12 +89,12 @@ impl Outline {
             identity: Identity::of(skill),
             linked_files: skill.linked_files(),
             paths: skill.files.iter().map(|file| file.path.clone()).collect(),
-            documents,
+            outward,
         }
     }
 
     /// The skills that it declares that it requires.
-    pub fn required(&self) -> &[Requirement] {
+    pub fn required(&self) -> &[DeclaredName] {
         self.identity.as_ref().map_or(&[], |identity| &identity.required)
     }
 
@@ -141,14 +116,6 @@ impl Outline {
         self.name().into_iter().chain(folder).collect()
     }
 
-    /// Each path from its folder that its text may mean, outside its own files.
-    pub(crate) fn outward_candidates(&self) -> impl Iterator<Item = &String> {
-        self.documents
-            .iter()
-            .flat_map(|document| &document.outward)
-            .flat_map(|path| &path.candidates)
-    }
-
     /// Whether `path` is the skill's own folder, or a file or a folder in it.
     pub fn has(&self, path: &str) -> bool {
         path == SKILL_MD || has_path(&self.paths, path)
@@ -160,13 +127,7 @@ fn paths_to_neighbours(document: &Document) -> impl Iterator<Item = OutwardPath>
     let paths = plain_paths(&document.file.text, document.body_start()).into_iter();
     let in_folders =
         paths.filter(|path| path.written.contains('/') && !path.written.starts_with("../"));
-    in_folders.map(|path| OutwardPath {
-        written: path.written.into(),
-        candidates: vec![path::normalize("", path.written)],
-        span: path.span,
-        is_replaceable: false,
-        form: PathForm::Mention,
-    })
+    in_folders.map(|path| OutwardPath::at(document, path.span, PathForm::Mention))
 }
 
 /// Near names are found for this many missing ones, since each is compared with every skill.
@@ -193,9 +154,9 @@ impl<'a> SkillNames<'a> {
             near: RefCell::default(),
         };
         for identity in skills.iter().filter_map(|skill| skill.identity.as_ref()) {
-            for (old_name, _) in &identity.old_names {
-                if set.lacks(old_name) {
-                    set.renamed.insert(old_name, &identity.name);
+            for old in &identity.old_names {
+                if set.lacks(&old.name) {
+                    set.renamed.insert(&old.name, &identity.name);
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use percent_encoding::percent_decode_str;
 use skills_core::name::normalize;
@@ -99,6 +99,11 @@ pub fn has_samples(folder: &str) -> bool {
     folder.split('/').any(|part| SAMPLE_FOLDERS.contains(&part))
 }
 
+/// Each folder above `path`, the outermost first, and then `path` itself.
+pub(super) fn prefixes(path: &str) -> impl Iterator<Item = &str> {
+    folders(path).chain([path])
+}
+
 /// The path that a link's destination stands for.
 pub fn decode(written: &str) -> Cow<'_, str> {
     percent_decode_str(written).decode_utf8().unwrap_or(written.into())
@@ -178,8 +183,8 @@ pub struct PathIndex {
     paths: Vec<String>,
     /// Each first letter and length that a name like a resource's can have.
     shapes: BTreeSet<(u8, usize)>,
-    /// The folded form of each path with its index, sorted. Made on the first miss.
-    folded: OnceCell<Vec<(String, usize)>>,
+    /// Each file and folder, by its folded form. Made on the first miss.
+    folded: OnceCell<HashMap<String, String>>,
 }
 
 impl PathIndex {
@@ -263,30 +268,13 @@ impl PathIndex {
 
     /// The file or folder that differs from `path` only in case or Unicode form.
     fn same_but_for_case(&self, path: &str) -> Option<&str> {
-        let folded = fold(path);
-        if let Some((next, file)) = self.first_folded_from(&folded)
-            && next == folded
-        {
-            return Some(file);
-        }
-        // Only files are listed, so a folder is cut from the path of a file in it.
-        let as_folder = format!("{folded}/");
-        let (next, file) = self.first_folded_from(&as_folder)?;
-        if !next.starts_with(&as_folder) {
-            return None;
-        }
-        folders(file).nth(folded.matches('/').count())
-    }
-
-    /// The first folded path that does not sort before `key`, and that path as it really is.
-    fn first_folded_from(&self, key: &str) -> Option<(&str, &str)> {
-        let all = self.folded.get_or_init(|| {
-            let mut all: Vec<_> = self.paths.iter().map(|path| fold(path)).zip(0..).collect();
-            all.sort();
-            all
+        let by_folded = self.folded.get_or_init(|| {
+            let files = self.paths.iter().map(String::as_str);
+            let all = files.clone().chain(files.flat_map(folders));
+            // In reverse, so that of two with one folded form the first counts.
+            all.rev().map(|path| (fold(path), path.to_owned())).collect()
         });
-        let (folded, index) = all.get(all.partition_point(|(folded, _)| folded.as_str() < key))?;
-        Some((folded, &self.paths[*index]))
+        by_folded.get(&fold(path)).map(String::as_str)
     }
 
     fn similar(&self, path: &str) -> Option<&str> {

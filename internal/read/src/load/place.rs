@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// Where a skill was found.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct SkillPlace {
     /// Its folder, as reached from the skills directory.
     pub dir: PathBuf,
@@ -27,11 +27,12 @@ pub struct SkillPlace {
 }
 
 /// What a skill is to its source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PlaceKind {
     /// A folder among others, which is named after it.
     Member,
     /// The whole source, whatever that folder is called.
+    #[default]
     Folder,
     /// The whole source, which is one file. `folder` is then the file's stem.
     File,
@@ -40,17 +41,7 @@ pub enum PlaceKind {
 impl SkillPlace {
     /// A place that only stands for a skill.
     pub fn at(dir: &Path) -> Self {
-        Self {
-            dir: dir.into(),
-            resolved_dir: dir.into(),
-            folder: None,
-            skill_md: dir.into(),
-            category: None,
-            kind: PlaceKind::Folder,
-            is_generated: false,
-            is_linked: false,
-            path_in_source: String::new(),
-        }
+        Self { dir: dir.into(), resolved_dir: dir.into(), skill_md: dir.into(), ..Self::default() }
     }
 
     /// How many folders are between its source and it.

@@ -1,4 +1,5 @@
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use skills_core::text::quoted;
 
@@ -52,7 +53,7 @@ fn check_left_out(skill: &LoadedSkill, report: &mut Report) {
 }
 
 fn check_missing(references: &[Reference], report: &mut Report) {
-    for in_file in references.chunk_by(|a, b| std::ptr::eq(a.document, b.document)) {
+    for in_file in references.chunk_by(|a, b| Arc::ptr_eq(&a.path.file, &b.path.file)) {
         check_missing_in_file(in_file, report);
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use skills_core::path;
 
 use crate::config::{Root, Settings, exact_glob};
-use crate::diagnostic::{Fix, FixAction, Location, Profile, Rule, Safety, SharedCause};
+use crate::diagnostic::{Diagnostic, Location, Profile, Rule};
 use crate::load::{
     Fields, Identity, LeftOut, LoadedSkill, Outline, PackageFacts, Problem, Reference, SkillNames,
 };
@@ -25,7 +25,7 @@ pub enum Check {
     /// Runs on the paths that leave each skill, once the whole set is read.
     References(fn(&[Reference], &mut Report)),
     /// Runs on each skill that declares a requirement, once the whole set is read.
-    Requirements(fn(&Outline, &SkillNames, &mut Report)),
+    Requirements(fn(&Identity, &SkillNames, &mut Report)),
     /// Runs once, on all the skills.
     Set(fn(&Set, &mut Report)),
     /// Runs on each file, folder or whole skill that does not ship, unless that was plainly meant.
@@ -107,6 +107,7 @@ pub const MAX_FINDINGS: usize = 100;
 
 /// Collects the findings of one rule.
 pub struct Report<'a> {
+    pub(crate) rule: &'static Rule,
     /// The client that the skills must suit.
     pub profile: Profile,
     /// Paths under this folder are shown relative to it.
@@ -114,43 +115,13 @@ pub struct Report<'a> {
     pub settings: &'a Settings,
     /// The cargo package that embeds the skills, if there is one.
     pub package: Option<&'a PackageFacts>,
-    pub findings: Vec<Finding>,
-}
-
-/// What a rule found. `check` makes a diagnostic of it, or drops it.
-pub struct Finding {
-    pub location: Location,
-    pub message: String,
-    pub help: Option<String>,
-    pub fix: Option<Fix>,
-    pub is_fatal: bool,
-    pub overlaps: Vec<Overlap>,
-    pub shared_cause: Option<SharedCause>,
-    /// For a rule about the set, the folder of the skill whose overrides apply.
-    pub folder: Option<String>,
-}
-
-/// Another rule that reports the same mistake. One mistake should give one finding.
-pub enum Overlap {
-    /// Drop this finding unless that rule is allowed.
-    Any(&'static Rule),
-    /// Drop this finding unless that rule is less severe.
-    AsSevere(&'static Rule),
+    pub findings: Vec<Diagnostic>,
 }
 
 impl Report<'_> {
-    pub fn add(&mut self, location: Location, message: impl Into<String>) -> &mut Finding {
+    pub fn add(&mut self, location: Location, message: impl Into<String>) -> &mut Diagnostic {
         let index = self.findings.len();
-        self.findings.push(Finding {
-            location,
-            message: message.into(),
-            help: None,
-            fix: None,
-            is_fatal: false,
-            overlaps: Vec::new(),
-            shared_cause: None,
-            folder: None,
-        });
+        self.findings.push(Diagnostic::new(self.rule, location, message.into()));
         &mut self.findings[index]
     }
 
@@ -160,7 +131,7 @@ impl Report<'_> {
         file: &Arc<TextFile>,
         span: Range<usize>,
         message: impl Into<String>,
-    ) -> &mut Finding {
+    ) -> &mut Diagnostic {
         self.add(Location::span(file, span), message)
     }
 
@@ -170,17 +141,17 @@ impl Report<'_> {
         fields: &Fields,
         key: &str,
         message: impl Into<String>,
-    ) -> &mut Finding {
+    ) -> &mut Diagnostic {
         self.at(&fields.file, fields.frontmatter.span_of(key), message)
     }
 
     /// A finding about a file or a folder as a whole.
-    pub fn at_path(&mut self, path: &Path, message: impl Into<String>) -> &mut Finding {
+    pub fn at_path(&mut self, path: &Path, message: impl Into<String>) -> &mut Diagnostic {
         self.add(Location::Path(path.into()), message)
     }
 
     /// The finding for something that loading met.
-    pub fn problem(&mut self, problem: &Problem, message: impl Into<String>) -> &mut Finding {
+    pub fn problem(&mut self, problem: &Problem, message: impl Into<String>) -> &mut Diagnostic {
         self.add(problem.location.clone(), message).fatal_if(problem.is_fatal)
     }
 
@@ -217,27 +188,4 @@ pub(crate) const UNDER_TABLE: &str = "under `[package.metadata.skills]`";
 pub(crate) fn list_line(key: &str, existing: &[String], new: &str) -> String {
     let entries: Vec<&str> = existing.iter().map(String::as_str).chain([new]).collect();
     format!("`{key} = {entries:?}`")
-}
-
-impl Finding {
-    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
-        self.help = Some(help.into());
-        self
-    }
-
-    pub fn fix(&mut self, safety: Safety, change: FixAction) -> &mut Self {
-        self.fix = Some(Fix { safety, change });
-        self
-    }
-
-    /// Makes it an error at every level, because allowing it would lose content in silence.
-    pub fn fatal_if(&mut self, is_fatal: bool) -> &mut Self {
-        self.is_fatal = is_fatal;
-        self
-    }
-
-    pub fn overlaps(&mut self, overlap: Overlap) -> &mut Self {
-        self.overlaps.push(overlap);
-        self
-    }
 }

@@ -30,7 +30,7 @@ fn check(set: &Set, report: &mut Report) {
     let only_warns = set.is_review && report.profile == Profile::Spec;
     // A name has several owners only if each is in another alternative.
     let mut owners_by_name = HashMap::<_, Vec<&Outline>>::new();
-    for &(copy, Identity { name, location, .. }) in &set.skills {
+    for &(copy, Identity { name, file, name_span, .. }) in &set.skills {
         let owners = owners_by_name.entry(normalize(name)).or_default();
         let Some(&owner) = owners.iter().find(|owner| set.can_share_a_build(owner, copy)) else {
             owners.push(copy);
@@ -39,7 +39,7 @@ fn check(set: &Set, report: &mut Report) {
         let shown_owner = report.shown(&owner.place.skill_md);
         let message = format!("the name {} is already that of {shown_owner}", quoted(name));
         let shared_cause = among_copies(owner, copy, report);
-        let finding = report.add(location.clone(), message).fatal_if(!only_warns);
+        let finding = report.at(file, name_span.clone(), message).fatal_if(!only_warns);
         finding.help("rename one, or leave it out with `exclude`");
         finding.folder = copy.place.folder.clone();
         finding.shared_cause = shared_cause;

@@ -34,8 +34,8 @@ fn check(fields: &Fields, report: &mut Report) {
         finding.help("use lowercase letters, digits and single hyphens");
         return;
     };
-    let differs_from_folder = fields.folder.as_ref().is_some_and(|folder| *folder != slug);
-    if differs_from_folder && fields.kind == PlaceKind::Member {
+    let differs_from_folder = fields.place.folder.as_ref().is_some_and(|folder| *folder != slug);
+    if differs_from_folder && fields.place.kind == PlaceKind::Member {
         finding.help(format!("name both the skill and its folder `{slug}`"));
     } else {
         finding.help(format!("write `{slug}`"));

@@ -2,9 +2,10 @@ use std::collections::HashSet;
 
 use skills_core::text::quoted;
 
-use super::define::{LeftOutPath, MAX_FINDINGS, Overlap, Report, rule};
+use super::define::{LeftOutPath, MAX_FINDINGS, Report, rule};
 use super::git_mismatch;
 use super::support::{include_or_exclude, why};
+use crate::diagnostic::Overlap;
 use crate::load::{LeftOutReason, LoadedSkill, RecordedIn};
 
 rule! {
@@ -47,7 +48,7 @@ fn check(LeftOutPath { left_out, path, glob }: &LeftOutPath, report: &mut Report
     };
     let finding = report.at_path(path, message).help(help).fatal_if(is_locked);
     if left_out.recorded_in == Some(RecordedIn::Git) {
-        finding.overlaps(Overlap::Any(&git_mismatch::RULE));
+        finding.overlaps.push(Overlap::Any(&git_mismatch::RULE));
     }
 }
 

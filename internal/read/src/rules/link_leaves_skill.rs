@@ -35,7 +35,7 @@ rule! {
 fn check(references: &[Reference], report: &mut Report) {
     let mut seen = HashSet::new();
     for reference in references {
-        let Reference { document, path, destination } = reference;
+        let Reference { path, destination } = reference;
         let Destination::Outside { path: target, kind } = destination else { continue };
         // `cd ../..` names a folder that happens to exist.
         let is_in_passing = *kind == EntryKind::Folder && path.form != PathForm::Link;
@@ -60,7 +60,7 @@ fn check(references: &[Reference], report: &mut Report) {
             let line = list_line("shared", &report.settings.shared, &report.in_settings(target));
             format!("move the file into a skill, or add {line} {UNDER_TABLE}")
         };
-        let finding = report.at(&document.file, path.span.clone(), message).help(&help);
+        let finding = report.at(&path.file, path.span.clone(), message).help(&help);
         finding.shared_cause = Some(SharedCause::of_skills(statement, help));
     }
 }

@@ -39,7 +39,7 @@ fn check(fields: &Fields, report: &mut Report) {
     let finding =
         report.at_key(fields, "name", "the skill has no `name`").fatal_if(fields.name().is_none());
     let Some(name) = folder_as_name(fields) else {
-        finding.help(if fields.kind == PlaceKind::Member {
+        finding.help(if fields.place.kind == PlaceKind::Member {
             "add a `name`, equal to that of the folder"
         } else {
             "add a `name`"
@@ -50,7 +50,7 @@ fn check(fields: &Fields, report: &mut Report) {
     finding.help(format!("write `{line}`"));
 
     let has_key = fields.frontmatter.field("name").is_some();
-    if !has_key && !fields.is_linked && !has_misspelled_name_key(fields) {
+    if !has_key && !fields.place.is_linked && !has_misspelled_name_key(fields) {
         let top = fields.frontmatter.delimiters.yaml.start;
         finding.fix(Safety::Safe, FixAction::fields(Edit::new(top..top, line + "\n"), &["name"]));
     }
@@ -58,8 +58,8 @@ fn check(fields: &Fields, report: &mut Report) {
 
 /// The name of the skill's folder, if it would do for the skill.
 fn folder_as_name(fields: &Fields) -> Option<&str> {
-    let folder = fields.folder.as_deref()?;
-    let is_generic = fields.kind != PlaceKind::Member && matches!(folder, "skill" | "skills");
+    let folder = fields.place.folder.as_deref()?;
+    let is_generic = fields.place.kind != PlaceKind::Member && matches!(folder, "skill" | "skills");
     (name::fault(folder).is_none() && !is_generic).then_some(folder)
 }
 

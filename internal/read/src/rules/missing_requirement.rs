@@ -2,8 +2,8 @@ use skills_core::declared::REQUIRES_SKILLS;
 use skills_core::text::quoted;
 
 use super::define::{MAX_FINDINGS, Report, UNDER_TABLE, list_line, rule};
-use crate::diagnostic::{Edit, FixAction, Location, Safety};
-use crate::load::{Outline, Requirement, SkillNames};
+use crate::diagnostic::{Edit, FixAction, Safety};
+use crate::load::{DeclaredName, Identity, SkillNames};
 
 rule! {
     /// A name under `requires-skills` is neither that of a skill in the set, nor in `external`.
@@ -29,25 +29,23 @@ rule! {
     Requirements(check)
 }
 
-fn check(skill: &Outline, names: &SkillNames, report: &mut Report) {
+fn check(skill: &Identity, names: &SkillNames, report: &mut Report) {
     report_missing(skill, REQUIRES_SKILLS, names, report);
 }
 
 /// Reports each name that `keys` lead to under `metadata`, and that the set lacks.
-pub fn report_missing(skill: &Outline, keys: &[&str], names: &SkillNames, report: &mut Report) {
+pub fn report_missing(skill: &Identity, keys: &[&str], names: &SkillNames, report: &mut Report) {
     let missing = skill
-        .required()
+        .required
         .iter()
         .filter(|required| required.keys == keys && names.lacks(&required.name));
-    for Requirement { name, location, .. } in missing.take(MAX_FINDINGS) {
+    for DeclaredName { name, span, .. } in missing.take(MAX_FINDINGS) {
         let message = format!("this requires {}, and there is no such skill", quoted(name));
         let help = help(name, &names.near(name), report);
-        let finding = report.add(location.clone(), message).help(help);
+        let finding = report.at(&skill.file, span.clone(), message).help(help);
         if let Some(new_name) = names.renamed.get(name.as_str()) {
             finding.help(format!("it is now called {}", quoted(new_name)));
-            if let Location::Span(file, span) = location
-                && file.text.get(span.clone()) == Some(name)
-            {
+            if skill.file.text.get(span.clone()) == Some(name) {
                 let edit = Edit::new(span.clone(), *new_name);
                 finding.fix(Safety::Unsafe, FixAction::fields(edit, &["metadata"]));
             }

@@ -1,10 +1,10 @@
 use skills_core::name;
 use skills_core::text::quoted;
 
-use super::define::{Overlap, Report, rule};
+use super::define::{Report, rule};
 use super::invalid_name;
 use super::support::{at_name, rename_to_folder};
-use crate::diagnostic::Profile;
+use crate::diagnostic::{Overlap, Profile};
 use crate::load::{Fields, PlaceKind};
 
 rule! {
@@ -32,8 +32,8 @@ rule! {
 
 fn check(fields: &Fields, report: &mut Report) {
     let Some(name) = fields.name() else { return };
-    let Some(folder) = &fields.folder else { return };
-    if may_differ(fields.kind, folder, report.profile)
+    let Some(folder) = &fields.place.folder else { return };
+    if may_differ(fields.place.kind, folder, report.profile)
         || name::normalize(name) == name::normalize(folder)
     {
         return;
@@ -44,7 +44,7 @@ fn check(fields: &Fields, report: &mut Report) {
     let is_folder_miswritten =
         name::slug(name).is_some_and(|slug| letters(&slug) == letters(folder));
     if name::fault(name).is_some() && is_folder_miswritten {
-        finding.overlaps(Overlap::Any(&invalid_name::RULE));
+        finding.overlaps.push(Overlap::Any(&invalid_name::RULE));
     }
     rename_to_folder(finding, fields);
 }

@@ -4,7 +4,7 @@ use skills_core::name::normalize;
 use skills_core::text::quoted;
 
 use super::define::{Report, Set, rule};
-use crate::load::Outline;
+use crate::load::{DeclaredName, Outline};
 
 rule! {
     /// A name under `renamed-from` is still in use, or two skills give the same one.
@@ -33,7 +33,7 @@ fn check(set: &Set, report: &mut Report) {
         }
     }
     for &(skill, identity) in &set.skills {
-        for (old_name, location) in &identity.old_names {
+        for DeclaredName { name: old_name, span, .. } in &identity.old_names {
             let owners = owners_by_name.entry(normalize(old_name)).or_default();
             // To give an old name twice is harmless, but to give one's own name is not.
             let is_rival = |owner: &&Outline| {
@@ -48,7 +48,7 @@ fn check(set: &Set, report: &mut Report) {
             let what = if is_in_use { "is still the name of" } else { "is also an old name of" };
             let message =
                 format!("{} {what} {}", quoted(old_name), report.shown(&other.place.skill_md));
-            let finding = report.add(location.clone(), message);
+            let finding = report.at(&identity.file, span.clone(), message);
             finding.help("take it out of `renamed-from`, or leave the other skill out");
             finding.folder = skill.place.folder.clone();
         }

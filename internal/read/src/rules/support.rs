@@ -6,16 +6,16 @@ use std::ops::Range;
 use skills_core::name;
 use skills_core::text::quoted;
 
-use super::define::{Finding, MAX_FINDINGS, Overlap, Report, UNDER_TABLE, list_line};
+use super::define::{MAX_FINDINGS, Report, UNDER_TABLE, list_line};
 use super::{invalid_encoding, missing_name, wrong_type};
-use crate::diagnostic::{Edit, FixAction, Profile, Safety};
+use crate::diagnostic::{Diagnostic, Edit, FixAction, Overlap, Profile, Safety};
 use crate::load::{
     Correction, Fields, LeftOut, LeftOutMention, LeftOutReason, LoadedSkill, Reference,
 };
 use crate::syntax::yaml::scalar;
 
 /// A finding about the name that the skill goes by.
-pub fn at_name<'a>(report: &'a mut Report, fields: &Fields, message: String) -> &'a mut Finding {
+pub fn at_name<'a>(report: &'a mut Report, fields: &Fields, message: String) -> &'a mut Diagnostic {
     let finding = report.at_key(fields, "name", message);
     finding.overlaps.extend(overlap(fields));
     finding
@@ -35,11 +35,11 @@ fn overlap(fields: &Fields) -> Option<Overlap> {
 }
 
 /// Offers to write the folder's name as the `name`, if that is valid.
-pub(crate) fn rename_to_folder(finding: &mut Finding, fields: &Fields) {
-    let Some(folder) = fields.folder.as_deref() else { return };
+pub(crate) fn rename_to_folder(finding: &mut Diagnostic, fields: &Fields) {
+    let Some(folder) = fields.place.folder.as_deref() else { return };
     let Some(field) = fields.frontmatter.field("name") else { return };
     let Some(span) = field.value.span.clone() else { return };
-    if fields.is_linked || name::fault(folder).is_some() {
+    if fields.place.is_linked || name::fault(folder).is_some() {
         return;
     }
     let in_quotes = fields.file.text[..span.start].ends_with(['"', '\'']);
@@ -60,20 +60,16 @@ pub(crate) fn check_length(fields: &Fields, key: &str, max: usize, report: &mut 
 
 /// Reports a path that leads nowhere, with its correction if it has one, and else with `help`.
 pub fn report_dead_end(reference: &Reference, message: String, help: &str, report: &mut Report) {
-    let Reference { document, path, .. } = reference;
-    let finding = report.at(&document.file, path.span.clone(), message);
-    let Some(correction) = reference.correction() else {
-        finding.help(help);
-        return;
-    };
-    let span =
-        if path.is_replaceable && !document.is_linked { Some(path.span.clone()) } else { None };
-    offer(finding, span, correction);
+    let path = reference.path;
+    let finding = report.at(&path.file, path.span.clone(), message).help(help);
+    if let Some(correction) = reference.correction() {
+        offer(finding, path.is_replaceable.then(|| path.span.clone()), correction);
+    }
 }
 
 /// Suggests `correction`, and offers to write it at `span`. Give no `span` in a linked file, since the
 /// edit could be wrong for another skill that has it.
-pub fn offer(finding: &mut Finding, span: Option<Range<usize>>, correction: &Correction) {
+pub fn offer(finding: &mut Diagnostic, span: Option<Range<usize>>, correction: &Correction) {
     finding.help(format!("write {}", quoted(&correction.path)));
     if let Some(span) = span {
         let edit = Edit::new(span, &correction.path);

@@ -5,8 +5,8 @@ use skills_core::spec::{Key, ValueShape};
 use skills_core::text::quoted;
 use skills_core::value::{ValueKind, parse_flag};
 
-use super::define::{Finding, Report, rule};
-use crate::diagnostic::{Edit, FixAction, Profile, Safety};
+use super::define::{Report, rule};
+use crate::diagnostic::{Diagnostic, Edit, FixAction, Profile, Safety};
 use crate::load::{Cause, Description, Fields, Problem};
 use crate::syntax::yaml::requote;
 
@@ -102,7 +102,7 @@ fn help(key: &Key) -> String {
 }
 
 /// Text in brackets only lacks quotes. With any other list or map for a description, the skill is lost.
-fn quote_description_or_fail(fields: &Fields, finding: &mut Finding) {
+fn quote_description_or_fail(fields: &Fields, finding: &mut Diagnostic) {
     if let Description::Bracketed(span) = fields.description() {
         let edit = Edit::new(span.clone(), requote(&fields.file.text[span]));
         finding.fix(Safety::Safe, FixAction::fields(edit, &["description"]));

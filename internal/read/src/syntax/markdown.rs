@@ -152,11 +152,7 @@ pub fn fenced_blocks(text: &str) -> Vec<FencedBlock> {
                     block.code += &text[span];
                 }
             }
-            Event::End(TagEnd::CodeBlock) => {
-                if let Some(block) = open_block.take() {
-                    blocks.push(block);
-                }
-            }
+            Event::End(TagEnd::CodeBlock) => blocks.extend(open_block.take()),
             _ => {}
         }
     }

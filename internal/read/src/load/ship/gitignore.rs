@@ -151,12 +151,8 @@ fn submodules(fs: &dyn FileSystem, dir: &Path) -> Vec<PathBuf> {
 /// The problem with the empty folder `dir`, if git has a submodule there.
 pub(crate) fn empty_submodule(fs: &dyn FileSystem, dir: &Path) -> Option<Problem> {
     let real = fs.resolve(dir).ok()?;
-    for top in real.ancestors() {
-        if submodules(fs, top).contains(&real) {
-            return Some(Problem::at(dir, Cause::EmptySubmodule));
-        }
-    }
-    None
+    let is_submodule = real.ancestors().any(|top| submodules(fs, top).contains(&real));
+    is_submodule.then(|| Problem::at(dir, Cause::EmptySubmodule))
 }
 
 impl IgnoreRules {

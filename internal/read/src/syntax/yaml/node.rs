@@ -81,10 +81,7 @@ impl YamlNode {
     pub fn pack(&self) -> String {
         let mut out = self.text.clone();
         for child in &self.children {
-            match child.as_text() {
-                Some(text) => value::push(&mut out, child.kind, text),
-                None => value::push(&mut out, child.kind, &child.pack()),
-            }
+            value::push(&mut out, child.kind, &child.pack());
         }
         out
     }
@@ -107,7 +104,8 @@ impl YamlNode {
         let is_merge =
             |(key, value): (&YamlNode, &YamlNode)| key.text == "<<" && value.is_mergeable();
         let Some(index) = self.entries().position(is_merge) else { return has_any };
-        let merged = self.remove_entry(index);
+        let merged = self.children.remove(2 * index + 1);
+        self.children.remove(2 * index);
         let maps = if merged.kind == ValueKind::List { merged.children } else { vec![merged] };
 
         let mut given: HashSet<_> = self.entries().map(|(key, _)| key.text.clone()).collect();
@@ -128,24 +126,16 @@ impl YamlNode {
         }
     }
 
-    /// Removes an entry of a map, and returns its value.
-    fn remove_entry(&mut self, index: usize) -> YamlNode {
-        let value = self.children.remove(2 * index + 1);
-        self.children.remove(2 * index);
-        value
-    }
-
     /// Keeps the last value of each key, as lenient parsers do, and collects the repeats.
     pub fn drop_duplicates(&mut self, repeats: &mut Vec<YamlNode>) {
         let mut last_index_of_key = HashMap::new();
-        let mut has_repeats = false;
+        let repeats_before = repeats.len();
         for (index, (key, _)) in self.entries().enumerate() {
             if last_index_of_key.insert(&key.text, index).is_some() {
                 repeats.push(key.clone());
-                has_repeats = true;
             }
         }
-        if has_repeats {
+        if repeats.len() > repeats_before {
             let mut kept = Vec::new();
             for (index, (key, value)) in self.entries().enumerate() {
                 if last_index_of_key[&key.text] == index {
