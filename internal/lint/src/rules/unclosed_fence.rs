@@ -3,7 +3,7 @@ use std::ops::Range;
 use skills_core::markdown::{closes_fence, opening_fence};
 use skills_read::load::LoadedSkill;
 use skills_read::rules::define::{Report, rule};
-use skills_read::text_file::{TextFile, is_part_of_word};
+use skills_read::text_file::TextFile;
 
 rule! {
     /// A code block is never closed.
@@ -60,7 +60,7 @@ fn check(skill: &LoadedSkill, report: &mut Report) {
 enum BadEnding {
     InnerFence,
     EndOfFile,
-    /// A line at the margin of a list item, or a fence in a here-document. A reader pairs the fences anyway.
+    /// A line at the margin of a list item. A reader pairs the fences anyway.
     OnlyForParsers,
 }
 
@@ -69,34 +69,16 @@ fn bad_ending(file: &TextFile, block: &Range<usize>, fence: &str) -> Option<BadE
     // In an item of a list, each line has the indent of the block.
     let (_, first_line) = file.line_at(block.start);
     let indent = &file.text[first_line.start..block.start];
-    let mut here_document_end = None;
-    for line in text.lines().skip(1) {
-        if opens_block(line.strip_prefix(indent).unwrap_or(line), fence) {
-            return Some(if here_document_end.is_some() {
-                BadEnding::OnlyForParsers
-            } else {
-                BadEnding::InnerFence
-            });
-        }
-        here_document_end = match here_document_end {
-            Some(end) if line.trim() == end => None,
-            open => open.or_else(|| end_of_here_document(line)),
-        };
-    }
-    if is_closed(text, fence) {
+    let mut inner_lines = text.lines().skip(1);
+    if inner_lines.any(|line| opens_block(line.strip_prefix(indent).unwrap_or(line), fence)) {
+        Some(BadEnding::InnerFence)
+    } else if is_closed(text, fence) {
         None
     } else if file.text[block.end..].trim_start().is_empty() {
         Some(BadEnding::EndOfFile)
     } else {
         Some(BadEnding::OnlyForParsers)
     }
-}
-
-/// The `END` of `cat <<'END'`.
-fn end_of_here_document(line: &str) -> Option<&str> {
-    let (_, rest) = line.split_once("<<")?;
-    let word = rest.split_whitespace().find(|word| *word != "-")?.trim_matches(['-', '\'', '"']);
-    word.chars().all(is_part_of_word).then_some(word)
 }
 
 /// The backticks or tildes that open `block`, unless it is an indented one.

@@ -122,3 +122,11 @@ fn a_comment_is_no_part_of_a_description_in_brackets() {
     tree.file("notes/SKILL.md", "---\nname: notes\ndescription: [Beta] #standup notes\n---\nGo.\n");
     assert_eq!(tree.load().skills[0].description, "[Beta] #standup notes");
 }
+
+#[test]
+fn a_fence_in_a_here_document_ends_its_block_too() {
+    let body = "```sh\ncat > a.md <<END\n```rust\nlet a = 1;\n```\nEND\n```\n";
+    let tree = Tree::new();
+    tree.file("skills/notes/SKILL.md", skill_md("notes", "", body));
+    assert_eq!(found(&tree.load()), "unclosed-fence@5");
+}
