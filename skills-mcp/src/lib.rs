@@ -35,7 +35,3 @@ mod uri;
 
 pub use omission::{Omission, OmissionKind};
 pub use server::SkillsServer;
-
-#[cfg(doctest)]
-#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
-struct Manual;

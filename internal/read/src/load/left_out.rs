@@ -49,9 +49,13 @@ pub enum RecordedIn {
 }
 
 impl LeftOutReason {
-    /// Whether any glob of `include` overrides it, and not only a file's exact path.
+    /// Whether any glob of `include` overrides it, and not only a file's exact path. It is false for
+    /// whatever `include = ["notes/**"]` must not ship by accident.
     pub(crate) fn yields_to_globs(self) -> bool {
-        matches!(self, Self::Ignored | Self::Hidden)
+        match self {
+            Self::Ignored | Self::Hidden => true,
+            Self::Leftover | Self::Secret | Self::Excluded | Self::Eval => false,
+        }
     }
 }
 
