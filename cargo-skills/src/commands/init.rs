@@ -76,6 +76,9 @@ pub fn run(arguments: &InitArguments, out: &mut Printer) -> Result<Verdict> {
     } else {
         Some(dependency::default_for(&package)?)
     };
+    if runtime_entry.is_some() {
+        dependency::check_name_is_free(&package)?;
+    }
 
     if let Some(choice) = choice {
         choice.apply(&package, &settings, out)?;

@@ -100,6 +100,14 @@ fn runtime_key(package: &Package) -> &str {
     package.runtime().and_then(|own| own.rename.as_deref()).unwrap_or(RUNTIME)
 }
 
+/// Fails if the runtime cannot be added, because another package goes by its name.
+pub fn check_name_is_free(package: &Package) -> Result<()> {
+    let name = runtime_key(package);
+    let is_free = item_at(&read_toml(package.manifest())?, &["dependencies", name]).is_none();
+    ensure!(is_free, "Cargo.toml calls another package `{name}`; rename that dependency");
+    Ok(())
+}
+
 /// Adds `entry` as the dependency on the runtime.
 pub fn add(package: &Package, mut entry: Value, has_agent: bool, out: &mut Printer) -> Result<()> {
     if !has_agent {
@@ -115,8 +123,7 @@ pub fn add(package: &Package, mut entry: Value, has_agent: bool, out: &mut Print
         entry = table.into();
     }
     let name = runtime_key(package);
-    let is_added = add_if_absent(package, "dependencies", name, &entry)?;
-    ensure!(is_added, "Cargo.toml calls another package `{name}`; rename that dependency");
+    add_if_absent(package, "dependencies", name, &entry)?;
     out.line(&format!("Added {name} = {entry}"));
     Ok(())
 }

@@ -166,7 +166,7 @@ fn init_keeps_another_dependency_that_has_the_runtimes_name() {
     let folder = Folder::new();
     let other = "\n[dependencies]\nskills-runtime = { package = 'other', version = '1' }\n";
     folder.package(".", "app", other);
-    let before = folder.read("Cargo.toml");
-    let run = folder.run("init --git https://example.com/skills.git");
-    assert_eq!((run.status, folder.read("Cargo.toml")), (2, before), "{}", run.stderr);
+    let before = folder.tree();
+    let run = folder.run("init --dir more --git https://example.com/skills.git");
+    assert_eq!((run.status, folder.tree()), (2, before), "{}", run.stderr);
 }

@@ -298,8 +298,9 @@ fn splice<'a>(typed: &str, edits: impl Iterator<Item = &'a Edit>) -> Option<Stri
 fn dropped_returns(typed: &str) -> Vec<usize> {
     let mut dropped = Vec::new();
     for (at, _) in typed.match_indices('\n') {
-        let so_far = dropped.len() + at - typed[..at].trim_end_matches('\r').len();
-        dropped.resize(so_far, at - so_far);
+        let returns = at - typed[..at].trim_end_matches('\r').len();
+        let line_feed = at - returns - dropped.len();
+        dropped.extend(std::iter::repeat_n(line_feed, returns));
     }
     dropped
 }

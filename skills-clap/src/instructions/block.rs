@@ -11,7 +11,6 @@
 
 use std::ops::Range;
 
-use skills_core::markdown::{closes_fence, opening_fence};
 use skills_write::Digest;
 
 const BEGIN: &str = "<!-- skills:begin ";
@@ -166,24 +165,31 @@ impl Line<'_> {
     fn starts_with(&self, text: &str) -> bool {
         self.bytes.starts_with(text.as_bytes())
     }
+
+    /// The signs with which it opens or closes a code block.
+    fn fence(&self) -> Option<&'static str> {
+        let text = self.bytes.trim_ascii_start();
+        ["```", "~~~"].into_iter().find(|fence| text.starts_with(fence.as_bytes()))
+    }
 }
 
 /// Markers in a code block are only an example. A fence that nothing closes hides nothing, or a
 /// block that was added below it would be lost.
+///
+/// Fences are paired more loosely than in Markdown. That is part of the stored format: paired in
+/// any other way, they could hide a block that was written before.
 fn lines_outside_code(file: &[u8]) -> Vec<Line<'_>> {
+    let all = lines(file);
     let mut outside = Vec::new();
-    // The fence of the block that is open, and the number of lines above it.
-    let mut open = None;
-    for line in lines(file) {
-        let text = str::from_utf8(line.bytes).unwrap_or_default();
-        outside.push(line);
-        match open {
-            None => open = opening_fence(text).map(|(fence, _)| (fence, outside.len() - 1)),
-            Some((fence, above)) if closes_fence(text, fence) => {
-                outside.truncate(above);
-                open = None;
-            }
-            Some(_) => {}
+    let mut rest = all.as_slice();
+    while let [line, below @ ..] = rest {
+        if let Some(fence) = line.fence()
+            && let Some(closing) = below.iter().position(|other| other.fence() == Some(fence))
+        {
+            rest = &below[closing + 1..];
+        } else {
+            outside.push(*line);
+            rest = below;
         }
     }
     outside

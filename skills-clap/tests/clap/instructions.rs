@@ -87,6 +87,19 @@ fn a_stored_block_still_opens() {
 }
 
 #[test]
+fn untidy_fences_hide_an_example_and_never_the_block() {
+    let example = "~~~\n<!-- skills:begin tool v1 0 -->\n<!-- skills:end tool -->\n~~~\n";
+    for fences in ["```sh\nmake\n``` (from the top)\n", "````sh\nmake\n```\n"] {
+        let machine = Machine::with(&[]);
+        machine.write(AGENTS_MD, format!("{fences}{example}"));
+        assert_eq!(machine.run("2 skills install --agents-md").status, 0);
+        machine.write(AGENTS_MD, machine.read(AGENTS_MD).unwrap() + "```\nls\n```\n");
+        machine.run("2 skills uninstall");
+        assert_eq!(machine.read(AGENTS_MD).unwrap(), format!("{fences}{example}```\nls\n```\n"));
+    }
+}
+
+#[test]
 #[cfg_attr(windows, ignore = "needs links")]
 fn a_file_that_cannot_take_a_block_is_left_with_the_cause() {
     let open = "Mine.\n<!-- skills:begin tool v1 0 -->\nMine too.\n";

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use percent_encoding::percent_decode_str;
 use skills_core::name::normalize;
@@ -269,10 +269,16 @@ impl PathIndex {
     /// The file or folder that differs from `path` only in case or Unicode form.
     fn same_but_for_case(&self, path: &str) -> Option<&str> {
         let by_folded = self.folded.get_or_init(|| {
-            let files = self.paths.iter().map(String::as_str);
-            let all = files.clone().chain(files.flat_map(folders));
-            // In reverse, so that of two with one folded form the first counts.
-            all.rev().map(|path| (fold(path), path.to_owned())).collect()
+            let mut by_folded = HashMap::new();
+            let mut seen = HashSet::new();
+            for file in &self.paths {
+                // A folder that was seen came with all those above it.
+                let new_folders = folders(file).rev().take_while(|folder| seen.insert(*folder));
+                for path in [file.as_str()].into_iter().chain(new_folders) {
+                    by_folded.entry(fold(path)).or_insert_with(|| path.to_owned());
+                }
+            }
+            by_folded
         });
         by_folded.get(&fold(path)).map(String::as_str)
     }
