@@ -45,9 +45,6 @@
 #![cfg_attr(not(feature = "agent"), allow(dead_code))]
 
 // Each layer imports only those above it in this list.
-#[cfg(feature = "extract")]
-mod table;
-
 #[cfg(feature = "parse")]
 mod finding;
 mod skill;

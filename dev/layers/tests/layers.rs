@@ -80,7 +80,6 @@ fn the_runtime_keeps_the_checker_in_one_layer() {
     assert_layers(
         &own,
         &[
-            "table",
             "finding skill",
             "search",
             "client",
