@@ -7,8 +7,6 @@ pub use core::{include_bytes as bytes, include_str as text};
 pub use skills_core::spec::Irregularity;
 pub use skills_macros::{embed, embed_enum};
 
-#[cfg(feature = "agent")]
-use crate::conversation::Provider;
 pub use crate::skill::Skill;
 pub use crate::skill::embedded::{EmbeddedFile, EmbeddedSkill, MacroCall, ProjectMarks, USUAL};
 use crate::skill::handle::Repr;
@@ -66,12 +64,6 @@ pub fn source_path(skill: &Skill) -> Option<&'static str> {
 #[cfg(feature = "fs")]
 pub fn is_installed(dir: &std::path::Path) -> bool {
     crate::store::install::is_installed(dir)
-}
-
-/// Each provider, with the names that the command line takes for it.
-#[cfg(feature = "agent")]
-pub fn providers() -> impl Iterator<Item = (Provider, &'static [&'static str])> {
-    Provider::NAMES.into_iter()
 }
 
 #[cfg(feature = "extract")]

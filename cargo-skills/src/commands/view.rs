@@ -1,7 +1,7 @@
 //! `cargo skills show`, `prompt` and `search`, which print what the runtime would give a model.
 
 use anyhow::Result;
-use clap::builder::{PossibleValue, TypedValueParser};
+use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use skills_core::escape::one_line;
@@ -9,7 +9,7 @@ use skills_core::text::shorten;
 use skills_read::check::Checked;
 use skills_read::diagnostic::Severity;
 use skills_read::render;
-use skills_runtime::__private::{as_embedded, providers};
+use skills_runtime::__private::as_embedded;
 use skills_runtime::{Disclosure, Format, Layout, Provider, Registry, SearchHit};
 
 use super::{Verdict, one_of};
@@ -71,7 +71,7 @@ pub struct PromptArguments {
     system: bool,
     /// Print this provider's tool definitions instead
     #[arg(long, visible_alias = "provider", value_name = "PROVIDER", conflicts_with = "system")]
-    #[arg(value_parser = provider_parser())]
+    #[arg(value_parser = one_of(providers()))]
     tools: Option<Provider>,
     /// When the system prompt and the tools defer skills to a search: true, false, auto or auto:N
     #[arg(long, value_name = "WHEN", default_value = "auto")]
@@ -99,9 +99,14 @@ impl PromptFormat {
     }
 }
 
-fn provider_parser() -> impl TypedValueParser<Value = Provider> {
-    let value = |names: &[&'static str]| PossibleValue::new(names[0]).aliases(&names[1..]);
-    one_of(providers().map(move |(provider, names)| (value(names), provider)))
+/// What the command line and the JSON call each provider.
+fn providers() -> [(PossibleValue, Provider); 4] {
+    [
+        (PossibleValue::new("anthropic"), Provider::Anthropic),
+        (PossibleValue::new("openai-chat").alias("openai"), Provider::OpenAiChat),
+        (PossibleValue::new("openai-responses"), Provider::OpenAiResponses),
+        (PossibleValue::new("gemini"), Provider::Gemini),
+    ]
 }
 
 pub fn prompt(arguments: &PromptArguments, out: &mut Printer) -> Result<Verdict> {
@@ -123,7 +128,8 @@ pub fn prompt(arguments: &PromptArguments, out: &mut Printer) -> Result<Verdict>
             "markdown": catalog(PromptFormat::Markdown),
             "list": catalog(PromptFormat::List),
         });
-        let all_tools = providers().map(|(provider, names)| (names[0], tools(provider)));
+        let all_tools =
+            providers().map(|(value, provider)| (value.get_name().to_owned(), tools(provider)));
         out.json(&json!({
             "version": 1,
             "system_prompt": conversation.system_prompt(),

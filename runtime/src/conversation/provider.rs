@@ -27,14 +27,6 @@ pub(super) struct ToolCall<'a> {
 }
 
 impl Provider {
-    /// What `cargo skills` calls each provider, and then any aliases.
-    pub(crate) const NAMES: [(Self, &[&str]); 4] = [
-        (Self::Anthropic, &["anthropic"]),
-        (Self::OpenAiChat, &["openai-chat", "openai"]),
-        (Self::OpenAiResponses, &["openai-responses"]),
-        (Self::Gemini, &["gemini"]),
-    ];
-
     /// The same kind of result as [`Conversation::answer`](crate::Conversation::answer) gives, for a call of one of your own
     /// tools. It is `None` if `tool_call` is no tool call.
     #[must_use]
