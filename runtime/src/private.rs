@@ -13,6 +13,10 @@ use crate::skill::handle::Repr;
 use crate::skill::{Skills, UnknownSkill};
 #[cfg(feature = "extract")]
 pub use crate::store::files::{own_files, portable_files};
+#[cfg(feature = "extract")]
+pub use crate::{client::Places, store::install::removal::Outcomes};
+#[cfg(feature = "fs")]
+pub use crate::{load::convert::as_embedded, store::install::record::is_installed};
 
 /// A `Skill` for each of `records`.
 pub const fn handles<const N: usize>(records: &'static [EmbeddedSkill; N]) -> [Skill; N] {
@@ -46,12 +50,6 @@ pub fn position(skills: Skills, name: &str) -> Result<usize, UnknownSkill> {
     skills.position(name).ok_or_else(|| UnknownSkill::new(name, skills))
 }
 
-/// A skill read from disk, presented as the macro would embed it.
-#[cfg(feature = "fs")]
-pub fn as_embedded(skill: crate::load::UsableSkill) -> Skill {
-    crate::load::from_disk(skill, crate::skill::Origin::BuiltIn)
-}
-
 /// The path from the package's folder to the `SKILL.md` that `skill` was embedded from.
 pub fn source_path(skill: &Skill) -> Option<&'static str> {
     match skill.0 {
@@ -59,15 +57,6 @@ pub fn source_path(skill: &Skill) -> Option<&'static str> {
         _ => None,
     }
 }
-
-/// Whether some tool has a record of installing the skill in `dir`.
-#[cfg(feature = "fs")]
-pub fn is_installed(dir: &std::path::Path) -> bool {
-    crate::store::install::is_installed(dir)
-}
-
-#[cfg(feature = "extract")]
-pub use crate::{client::Places, store::install::removal::Outcomes};
 
 /// What people type in place of the client's name.
 #[cfg(feature = "extract")]

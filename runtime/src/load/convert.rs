@@ -71,11 +71,17 @@ pub(super) fn from_memory(files: &Memory, root: &Path, origin: Origin) -> (Vec<S
 
 /// A skill whose resources stay on disk until they are read.
 #[cfg(feature = "fs")]
-pub(crate) fn from_disk(skill: UsableSkill, origin: Origin) -> Skill {
+pub(super) fn from_disk(skill: UsableSkill, origin: Origin) -> Skill {
     convert(skill, origin, |place, file| match file.bytes() {
         Some(bytes) if file.differs_from_disk() => OwnedContents::Memory(bytes.to_vec().into()),
         _ => OwnedContents::Disk(real_path(place, file)),
     })
+}
+
+/// A skill read from disk, presented as the macro would embed it.
+#[cfg(feature = "fs")]
+pub fn as_embedded(skill: UsableSkill) -> Skill {
+    from_disk(skill, Origin::BuiltIn)
 }
 
 /// A skill that keeps its small files as they were checked, whatever happens to them later.

@@ -18,7 +18,7 @@ use super::report::{LoadError, LoadReport, Strictness};
 use crate::registry::on_disk::{DiskSkill, LoadedSource};
 use crate::registry::{Registry, Source, Trust};
 use crate::skill::{Origin, Skill, Skills};
-use crate::store::install::{RECORDS_DIR, unedited_install};
+use crate::store::install::record::{RECORDS_DIR, unedited_install};
 
 impl Registry {
     /// Loads the skills in `source`, and remembers it for [`reload`](Self::reload). Loading the

@@ -1,6 +1,6 @@
 //! Skills that are read at run time. Nothing else in this crate uses `skills-read`.
 
-mod convert;
+pub(crate) mod convert;
 #[cfg(feature = "fs")]
 mod disk;
 #[cfg(feature = "include_dir")]
@@ -9,9 +9,5 @@ mod included;
 mod live;
 mod report;
 
-#[cfg(feature = "fs")]
-pub(crate) use convert::from_disk;
 pub use report::{LoadError, LoadReport, Strictness};
 pub use skills_read::diagnostic::Severity;
-#[cfg(feature = "fs")]
-pub(crate) use skills_read::load::UsableSkill;

@@ -26,13 +26,11 @@
 mod codex;
 mod earlier;
 mod installer;
-mod record;
+pub(crate) mod record;
 mod refresh;
 pub(crate) mod removal;
 mod status;
 
 pub use installer::Installer;
-#[cfg(feature = "fs")]
-pub(crate) use record::{RECORDS_DIR, is_installed, unedited_install};
 pub use semver::Version;
 pub use status::{Conflict, Outcome, Status};

@@ -148,7 +148,7 @@ impl<'a> Records<'a> {
 
 /// Whether some tool has a record of installing the skill in `dir`.
 #[cfg(feature = "fs")]
-pub(crate) fn is_installed(dir: &Path) -> bool {
+pub fn is_installed(dir: &Path) -> bool {
     install_in(dir).is_some_and(|install| !install.record.is_empty())
 }
 
