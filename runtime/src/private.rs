@@ -7,14 +7,16 @@ pub use core::{include_bytes as bytes, include_str as text};
 pub use skills_core::spec::Irregularity;
 pub use skills_macros::{embed, embed_enum};
 
-#[cfg(feature = "agent")]
-use crate::conversation::Provider;
 pub use crate::skill::Skill;
 pub use crate::skill::embedded::{EmbeddedFile, EmbeddedSkill, MacroCall, ProjectMarks, USUAL};
 use crate::skill::handle::Repr;
 use crate::skill::{Skills, UnknownSkill};
 #[cfg(feature = "extract")]
 pub use crate::store::files::{own_files, portable_files};
+#[cfg(feature = "extract")]
+pub use crate::{client::Places, store::install::removal::Outcomes};
+#[cfg(feature = "fs")]
+pub use crate::{load::convert::as_embedded, store::install::record::is_installed};
 
 /// A `Skill` for each of `records`.
 pub const fn handles<const N: usize>(records: &'static [EmbeddedSkill; N]) -> [Skill; N] {
@@ -48,12 +50,6 @@ pub fn position(skills: Skills, name: &str) -> Result<usize, UnknownSkill> {
     skills.position(name).ok_or_else(|| UnknownSkill::new(name, skills))
 }
 
-/// A skill read from disk, presented as the macro would embed it.
-#[cfg(feature = "fs")]
-pub fn as_embedded(skill: crate::load::UsableSkill) -> Skill {
-    crate::load::from_disk(skill, crate::skill::Origin::BuiltIn)
-}
-
 /// The path from the package's folder to the `SKILL.md` that `skill` was embedded from.
 pub fn source_path(skill: &Skill) -> Option<&'static str> {
     match skill.0 {
@@ -61,21 +57,6 @@ pub fn source_path(skill: &Skill) -> Option<&'static str> {
         _ => None,
     }
 }
-
-/// Whether some tool has a record of installing the skill in `dir`.
-#[cfg(feature = "fs")]
-pub fn is_installed(dir: &std::path::Path) -> bool {
-    crate::store::install::is_installed(dir)
-}
-
-/// Each provider, with the names that the command line takes for it.
-#[cfg(feature = "agent")]
-pub fn providers() -> impl Iterator<Item = (Provider, &'static [&'static str])> {
-    Provider::NAMES.into_iter()
-}
-
-#[cfg(feature = "extract")]
-pub use crate::{client::Places, store::install::removal::Outcomes};
 
 /// What people type in place of the client's name.
 #[cfg(feature = "extract")]
