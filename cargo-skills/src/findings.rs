@@ -8,11 +8,12 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use skills_core::escape::terminal_line;
 use skills_core::path;
+use skills_core::text::counted;
 use skills_lint::all_rules;
 use skills_read::diagnostic::{Diagnostic, Level, Location, Profile, Rule, Safety, Severity};
 use skills_read::render;
 
-use crate::output::{Printer, counted, without_workflow_commands};
+use crate::output::{Printer, without_workflow_commands};
 
 /// A finding that is made this often is drawn once.
 const MIN_REPEATS: usize = 4;

@@ -125,11 +125,6 @@ pub fn tell(label: &str, message: &str) {
     }
 }
 
-/// `count` with `noun`, in the plural where that is needed.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// GitHub Actions obeys a log line that starts with `::`, or has `##[` anywhere.
 pub fn without_workflow_commands(line: &str) -> Cow<'_, str> {
     let starts_command = line.trim_start().starts_with("::");

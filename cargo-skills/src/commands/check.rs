@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 use clap::builder::PossibleValue;
 use clap::{ArgGroup, ArgMatches, Args};
 use rayon::prelude::*;
+use skills_core::text::counted;
 use skills_lint::fix::{FixPlan, withdraw_unworkable};
 use skills_read::diagnostic::{self, Diagnostic, Level, Profile, Safety, Severity, find_rule};
 use skills_read::fs::Disk;
@@ -15,7 +16,7 @@ use skills_read::rules;
 use super::fix::{self, Guard};
 use super::{Verdict, one_of};
 use crate::findings::{Findings, Format, has_errors};
-use crate::output::{Printer, counted, tell};
+use crate::output::{Printer, tell};
 use crate::project::{Selection, Target, version_mismatch};
 
 #[derive(Args)]

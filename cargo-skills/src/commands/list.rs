@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::json;
 use skills_core::catalog::{self, CatalogEntry};
 use skills_core::escape::terminal_line;
-use skills_core::text::shorten;
+use skills_core::text::{counted, shorten};
 use skills_core::tokens::estimate as estimate_tokens;
 use skills_read::load::{self, LeftOut};
 use skills_runtime::__private::as_embedded;
@@ -14,7 +14,7 @@ use skills_runtime::{Format, Registry, Skill, Value, ValueKind};
 
 use super::Verdict;
 use super::view::mention_errors;
-use crate::output::{Printer, TextOrJson, counted};
+use crate::output::{Printer, TextOrJson};
 use crate::project::{Selection, Target};
 
 const MAX_LICENCE: usize = 40;

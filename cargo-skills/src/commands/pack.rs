@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use serde_json::{Value, json};
-use skills_core::text::quoted;
+use skills_core::text::{counted, quoted};
 use skills_core::{path, value};
 use skills_read::check::Checked;
 use skills_read::diagnostic::{Diagnostic, Profile, merge_shared_causes};
@@ -16,7 +16,7 @@ use skills_write::Edits;
 
 use super::Verdict;
 use crate::findings::{diagnostics_json, has_errors, print_diagnostics};
-use crate::output::{Printer, TextOrJson, counted, tell};
+use crate::output::{Printer, TextOrJson, tell};
 use crate::pack::kind::Kind;
 use crate::pack::output::{Packer, Report, find_sources};
 use crate::pack::record::origins;

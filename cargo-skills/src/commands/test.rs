@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::{Value, json};
+use skills_core::text::counted;
 use skills_runtime::Registry;
 
 use super::Verdict;
@@ -14,7 +15,7 @@ use crate::evals::api::{Api, Endpoint};
 use crate::evals::cases::{self, Case};
 use crate::evals::model::Model;
 use crate::evals::outcome::{Outcome, Run};
-use crate::output::{Printer, TextOrJson, counted, tell, timed_counter};
+use crate::output::{Printer, TextOrJson, tell, timed_counter};
 use crate::project::Selection;
 
 #[derive(Args)]

@@ -6,12 +6,12 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use clap::Args;
 use skills_core::path;
-use skills_core::text::quoted;
+use skills_core::text::{counted, quoted};
 use skills_read::config::DEFAULT_DIR;
 
 use super::Verdict;
 use super::vendoring::{Options, Report, check_locked};
-use crate::output::{Printer, counted, tell};
+use crate::output::{Printer, tell};
 use crate::vendor::candidate::Candidate;
 use crate::vendor::destination::Destination;
 use crate::vendor::local::LocalCopy;

@@ -5,7 +5,7 @@ use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use skills_core::escape::one_line;
-use skills_core::text::shorten;
+use skills_core::text::{counted, shorten};
 use skills_read::check::Checked;
 use skills_read::diagnostic::Severity;
 use skills_read::render;
@@ -13,7 +13,7 @@ use skills_runtime::__private::as_embedded;
 use skills_runtime::{Disclosure, Format, Layout, Provider, Registry, SearchHit};
 
 use super::{Verdict, one_of};
-use crate::output::{Printer, TextOrJson, counted, tell};
+use crate::output::{Printer, TextOrJson, tell};
 use crate::project::Selection;
 
 #[derive(Args)]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use skills_core::text::{quoted, shorten};
+use skills_core::text::{counted, quoted, shorten};
 use skills_read::config::{Root, RootKind};
 use skills_read::fs::{Disk, EntryKind, FileSystem};
 use skills_read::load::{PlaceKind, UsableSkill};
@@ -11,7 +11,7 @@ use skills_runtime::__private::as_embedded;
 use skills_runtime::Registry;
 
 use super::case_file::{self, Request, has_extension, is_yaml};
-use crate::output::{counted, tell};
+use crate::output::tell;
 use crate::project::Target;
 
 /// Other folders in `evals/` have the inputs of tasks, which may be any JSON.

@@ -34,6 +34,11 @@ pub fn folders(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     path.match_indices('/').map(|(slash, _)| &path[..slash])
 }
 
+/// Each folder above `path`, the outermost first, and then `path` itself.
+pub fn prefixes(path: &str) -> impl Iterator<Item = &str> {
+    folders(path).chain([path])
+}
+
 /// The path that `written` names when it is read from `folder`. It starts with `..` parts if it
 /// climbs above the folder that both are relative to, and has none anywhere else.
 pub fn normalize(folder: &str, written: &str) -> String {

@@ -34,6 +34,11 @@ pub fn quoted(value: &str) -> String {
     format!("`{}`", shorten(value, 100))
 }
 
+/// `count` with `noun`, in the plural where that is needed.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// The characters of `bytes`, which are UTF-8, or UTF-16 after a byte-order mark. The mark stays.
 /// The error has them too, with U+FFFD for the bytes that are not text.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {

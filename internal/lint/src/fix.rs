@@ -207,6 +207,9 @@ fn apply(file: &mut FileChange, actions: &[FixAction], vars: &Vars) -> bool {
         file.fixed += 1;
         return true;
     }
+    if !before.is_editable() {
+        return false;
+    }
     // Only the first sound group is applied. The other fixes come back in the next round.
     for group in groups(actions) {
         if let Some(bytes) = try_group(&before, &group, vars) {
@@ -267,8 +270,7 @@ fn try_group(before: &TextFile, group: &[&FixAction], vars: &Vars) -> Option<Vec
     // Edits are verified on the text as it is embedded, since YAML reads `{{name}}` as a map.
     let (filled_before, _) = vars::fill(&before.text, vars);
     let (filled_after, _) = vars::fill(&after.text, vars);
-    let is_sound = before.is_editable()
-        && after.text != before.text
+    let is_sound = after.text != before.text
         && after.damage.is_none()
         && stays_hidden(&filled_before, &filled_after)
         && keeps_the_rest(&filled_before, &filled_after, kind);

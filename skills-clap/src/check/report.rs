@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use skills_core::text::counted;
+
 use super::markdown::IGNORE_COMMENT;
 use super::pages::Page;
 use crate::terminal::visible;
@@ -172,8 +174,4 @@ impl fmt::Display for Report {
         }
         write!(f, ": {}.", counted(self.findings.len(), "error"))
     }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    if count == 1 { format!("1 {noun}") } else { format!("{count} {noun}s") }
 }

@@ -9,7 +9,7 @@ use skills_core::path::{self, FOLDER_VARIABLES};
 
 use super::left_out::{LeftOut, LeftOutReason};
 use super::paths::{
-    LinkTarget, PathIndex, decode, has_samples, is_usual_folder, may_have_loose_link, prefixes,
+    LinkTarget, PathIndex, decode, has_samples, is_usual_folder, may_have_loose_link,
 };
 use crate::syntax::markdown::{self, Link, Markdown, is_within};
 use crate::text_file::{TextFile, is_part_of_word, words_around};
@@ -160,7 +160,7 @@ fn find_left_out(
     written: &str,
 ) -> Option<(LeftOut, String)> {
     candidates(folder, written).into_iter().find_map(|path| {
-        let &left_out = prefixes(&path).find_map(|part| all_left_out.get(part))?;
+        let &left_out = path::prefixes(&path).find_map(|part| all_left_out.get(part))?;
         Some((left_out.clone(), path))
     })
 }

@@ -13,7 +13,7 @@ use skills_core::value;
 use super::document::{OutwardPath, PathForm};
 use super::fields::DeclaredName;
 use super::outline::Outline;
-use super::paths::{Correction, decode, installed_path, prefixes};
+use super::paths::{Correction, decode, installed_path};
 use super::place::{PlaceKind, SkillPlace};
 use super::skill::{LoadedFile, SharedFile, UsableSkill};
 use crate::config::{DEFAULT_DIR, Settings};
@@ -216,7 +216,7 @@ impl<'a> Linker<'a> {
         let mut found = Vec::new();
         for (link, _) in &document.links {
             let written = path::normalize("", &decode(&link.path));
-            for prefix in prefixes(&written).filter(|prefix| !prefix.is_empty()) {
+            for prefix in path::prefixes(&written).filter(|prefix| !prefix.is_empty()) {
                 found.push((prefix.into(), lexical(&folder_on_disk.join(prefix))));
             }
         }
@@ -277,7 +277,7 @@ impl<'a> Linker<'a> {
     /// The skill of the set that has what `candidate` names from the folder of `from`.
     fn in_set<'s>(&'s self, from: &Outline, candidate: &'s str) -> Option<Destination<'s>> {
         let merged_path = from.merged_path();
-        for prefix in prefixes(candidate) {
+        for prefix in path::prefixes(candidate) {
             // A skill that is one file has its neighbours in its own folder.
             let leaves_skill = from.place.kind == PlaceKind::File || prefix.starts_with("..");
             if !leaves_skill {
@@ -330,7 +330,7 @@ impl<'a> Linker<'a> {
     fn correct_to_named_skill(&self, from: &Outline, path: &OutwardPath) -> Option<Correction> {
         let candidate = path.candidates.last()?;
         let mut only_fit = None;
-        for prefix in prefixes(candidate) {
+        for prefix in path::prefixes(candidate) {
             let (_, name) = path::split(prefix);
             let rest = path::inside(prefix, candidate).unwrap_or_default();
             for &skill in self.by_name.get(name).into_iter().flatten() {

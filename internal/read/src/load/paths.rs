@@ -99,11 +99,6 @@ pub fn has_samples(folder: &str) -> bool {
     folder.split('/').any(|part| SAMPLE_FOLDERS.contains(&part))
 }
 
-/// Each folder above `path`, the outermost first, and then `path` itself.
-pub(super) fn prefixes(path: &str) -> impl Iterator<Item = &str> {
-    folders(path).chain([path])
-}
-
 /// The path that a link's destination stands for.
 pub fn decode(written: &str) -> Cow<'_, str> {
     percent_decode_str(written).decode_utf8().unwrap_or(written.into())

@@ -158,7 +158,7 @@ fn in_other_skill<'a, 'p>(
         }
     }
     // No link was recorded for it, so each folder on the path is tried as a skill's.
-    for folder in path::folders(path).chain([path]) {
+    for folder in path::prefixes(path) {
         if path::climbs(folder) > 0
             && let Some(other) = skill_at(view, skill, folder)
             && let Some(rest) = path::inside(folder, path)
